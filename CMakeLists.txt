@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(Riposte VERSION 0.1.0 LANGUAGES CXX)
+
+option(RIPOSTE_PROGRAMS "Build the server, the client library and the load tester" ${PROJECT_IS_TOP_LEVEL})
+option(RIPOSTE_TESTS "Build the tests and the benchmarks" ${RIPOSTE_PROGRAMS})
+option(RIPOSTE_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+include(cmake/Target.cmake)
+
+add_subdirectory(core)
+
+if(RIPOSTE_PROGRAMS)
+  find_package(Boost 1.81 REQUIRED CONFIG)
+  find_package(CLI11 REQUIRED)
+  find_package(fmt REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+  find_package(Protobuf REQUIRED)
+  find_package(spdlog REQUIRED)
+  find_package(Threads REQUIRED)
+  find_package(tomlplusplus REQUIRED)
+
+  #add_subdirectory(common)
+  #add_subdirectory(proto)
+  #add_subdirectory(server)
+  #add_subdirectory(clients/cpp)
+  #add_subdirectory(client_sim)
+endif()
+
+if(RIPOSTE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,10 @@
+# The settings that every target of ours is built with.
+function(riposte_target target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # A fused multiply-add rounds differently, and would make verdicts depend on the compiler.
+  target_compile_options(${target} PRIVATE
+    -ffp-contract=off
+    -Wall -Wextra -Wconversion -Wshadow -Wno-missing-field-initializers
+    $<$<BOOL:${RIPOSTE_WERROR}>:-Werror>)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/common/include)
+endfunction()

@@ -1,0 +1,129 @@
+// Everything that a world reports.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "riposte/game.hpp"
+#include "riposte/units.hpp"
+
+namespace riposte {
+
+enum class Refusal : std::uint8_t {
+  unknown_entity = 1,
+  dead,
+  staggered,
+  guarding,
+  busy,           ///< Another cast is under way.
+  unknown_skill,  ///< Not one of the caster's.
+  cooldown,
+  wrong_aim,     ///< Not the kind of aim that the skill takes.
+  no_target,     ///< The aimed unit is gone or dead.
+  wrong_target,  ///< The skill does not affect that unit's side.
+  out_of_range,
+  out_of_world,
+  unknown_archetype,
+  unknown_team,
+  unknown_collider,
+  cannot_guard,
+  world_full,
+};
+
+/// The enumerator's own name.
+[[nodiscard]] std::string_view name_of(Refusal refusal);
+
+struct Spawned {
+  EntityId entity{};
+  std::size_t command = 0;  ///< Its index among the step's commands.
+  bool operator==(const Spawned&) const = default;
+};
+
+struct Despawned {
+  EntityId entity{};
+  bool operator==(const Despawned&) const = default;
+};
+
+/// For any command but a cast.
+struct CommandRefused {
+  std::size_t command = 0;
+  Refusal reason{};
+  bool operator==(const CommandRefused&) const = default;
+};
+
+/// Names one cast in all of its events.
+struct CastId {
+  EntityId caster{};
+  SkillId skill{};
+  std::uint64_t sequence = 0;
+  bool operator==(const CastId&) const = default;
+};
+
+struct CastStarted {
+  CastId cast;
+  Pose aim;           ///< Where its areas would stand now.
+  EntityId target{};  ///< The aimed unit, if any.
+  bool operator==(const CastStarted&) const = default;
+};
+
+struct CastRefused {
+  CastId cast;
+  Refusal reason{};
+  bool operator==(const CastRefused&) const = default;
+};
+
+struct CastInterrupted {
+  CastId cast;
+  bool operator==(const CastInterrupted&) const = default;
+};
+
+enum class Outcome : std::uint8_t {
+  landed = 1,
+  guarded,
+  already_dead,  ///< Another hit of the same tick killed the victim first.
+};
+
+struct Hit {
+  CastId cast;
+  EntityId victim{};
+  std::uint32_t hurtbox = 0;
+  Outcome outcome = Outcome::landed;
+  Health damage;  ///< The health that the victim lost.
+  Health health;  ///< The health that it has left.
+  bool operator==(const Hit&) const = default;
+};
+
+struct Died {
+  EntityId entity{};
+  EntityId killer{};
+  SkillId skill{};
+  bool operator==(const Died&) const = default;
+};
+
+struct Respawned {
+  EntityId entity{};
+  bool operator==(const Respawned&) const = default;
+};
+
+/// One of an entity's colliders or, with no entity, one of the map's triggers.
+struct ColliderId {
+  EntityId entity{};
+  std::uint32_t index = 0;
+  bool operator==(const ColliderId&) const = default;
+};
+
+/// Each enter and each exit is reported twice, once from each side.
+struct Contact {
+  ColliderId own;
+  ColliderId other;
+  bool entered = true;
+  bool operator==(const Contact&) const = default;
+};
+
+using Event = std::variant<Spawned, Despawned, CommandRefused, CastStarted, CastRefused,
+                           CastInterrupted, Hit, Died, Respawned, Contact>;
+using Events = std::vector<Event>;
+
+}  // namespace riposte

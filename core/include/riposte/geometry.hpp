@@ -1,0 +1,129 @@
+// Areas, bodies, and the exact verdict on whether they touch. None of it needs a world.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "riposte/units.hpp"
+
+namespace riposte {
+
+/// A disc round the origin, or a ring.
+struct Circle {
+  Length radius;
+  Length inner_radius;
+};
+
+/// A fan centred on the yaw. `angle` is its full width.
+struct Sector {
+  Length radius;
+  Angle angle;
+  Length inner_radius;
+};
+
+/// Apex at the origin, with `angle` between two sides of length `side`.
+struct Triangle {
+  Length side;
+  Angle angle;
+};
+
+/// Starts at the origin and runs `length` forward.
+struct Rect {
+  Length length;
+  Length width;
+};
+
+/// Everything within `radius` of the segment that runs `length` forward.
+struct Capsule {
+  Length length;
+  Length radius;
+};
+
+struct Corner {
+  Length right;
+  Length forward;
+  bool operator==(const Corner&) const = default;
+};
+
+/// Simple, convex or not, in either winding.
+struct Polygon {
+  std::vector<Corner> points;
+};
+
+using AreaShape = std::variant<Circle, Sector, Triangle, Rect, Capsule, Polygon>;
+
+/// Heights relative to an area's origin, both ends included.
+struct HeightBand {
+  Length low;
+  Length high;
+};
+
+enum class HitTest : std::uint8_t {
+  any,     ///< Touching any part of the body is a hit.
+  center,  ///< The area must contain the body's `at`.
+};
+
+struct Area {
+  AreaShape shape;
+  Position at;
+  Angle yaw;
+  std::optional<HeightBand> height;  ///< Unbounded if empty.
+  Angle pitch;                       ///< The slope at which the band climbs along the yaw.
+  HitTest test = HitTest::any;
+};
+
+struct Point {};
+
+struct Cylinder {
+  Length radius;
+  Length height;
+};
+
+/// Upright, with its full size along each of its own axes.
+struct Box {
+  Length x;
+  Length y;
+  Length z;
+};
+
+using BodyShape = std::variant<Point, Cylinder, Box>;
+
+struct Body {
+  BodyShape shape;
+  Position at;  ///< The centre of its base.
+  Angle yaw;
+};
+
+/// Gaps are in millimetres. One of `touching_gap` or less counts as touching, and is given as 0.
+struct Verdict {
+  bool hit = false;
+  double gap = 0;    ///< Along the ground.
+  double gap_y = 0;  ///< Vertical.
+  bool operator==(const Verdict&) const = default;
+};
+
+inline constexpr double touching_gap = 0.5;
+inline constexpr Length max_size = max_coordinate;
+inline constexpr std::size_t max_polygon_points = 256;
+
+/// Something that makes no sense, such as {"radius", "must be more than 0"}.
+struct Flaw {
+  std::string field;
+  std::string problem;
+};
+
+[[nodiscard]] std::vector<Flaw> check(const Area& area);
+[[nodiscard]] std::vector<Flaw> check(const Body& body);
+
+/// The arguments must be free of flaws.
+[[nodiscard]] Verdict judge(const Area& area, const Body& body);
+[[nodiscard]] Verdict judge(const Body& first, const Body& second);
+
+/// The yaw that faces from one place to another; 0 if one is straight above the other.
+[[nodiscard]] Angle bearing(Position from, Position to);
+
+}  // namespace riposte

@@ -1,0 +1,23 @@
+#include "broadphase/grid.hpp"
+
+#include <numeric>
+
+namespace riposte {
+
+void Grid::rebuild(std::span<const Disc> discs) {
+  levels_.clear();
+  unfiled_.reset(discs.size());
+  std::iota(unfiled_.begin(), unfiled_.end(), 0U);
+  // Each level takes the usual size among what is left, so a few giants cost the rest nothing.
+  while (unfiled_.size() > 0) {
+    if (stores_.size() == levels_.size()) stores_.emplace_back();
+    levels_.push_back(stores_[levels_.size()].rebuild(discs, unfiled_));
+  }
+}
+
+void Grid::find_pairs(Column<PairKey>& pairs) const {
+  pairs.clear();
+  kernels_->pair(levels_, pairs);
+}
+
+}  // namespace riposte

@@ -1,0 +1,27 @@
+// The grid's inner loops. There are two sets, which lead to the same answers.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "broadphase/column.hpp"
+#include "broadphase/level.hpp"
+#include "broadphase/pair_key.hpp"
+
+namespace riposte {
+
+struct Kernels {
+  /// Appends the discs that the area may hit if each can be up to `margin` from where it is filed.
+  /// Returns whether any is `unsure`.
+  bool (*sift)(std::span<const Level> levels, const PlacedArea& area, std::int32_t margin,
+               Column<std::uint32_t>& found);
+  /// Appends each pair of discs whose boxes touch and whose filters match, once.
+  void (*pair)(std::span<const Level> levels, Column<PairKey>& pairs);
+};
+
+/// The best that this processor can run.
+const Kernels& simd_kernels();
+/// Plain C++, which leaves every verdict to the exact test.
+const Kernels& scalar_kernels();
+
+}  // namespace riposte

@@ -1,0 +1,39 @@
+// Compares each tick's pairs with the last tick's, to tell which began and which ended.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "broadphase/column.hpp"
+#include "broadphase/pair_key.hpp"
+
+namespace riposte {
+
+class PairTracker {
+ public:
+  /// Takes this tick's pairs, each once, in any order. Enters keep that order, and exits keep the
+  /// last tick's: a hash finds the pairs, but decides no order.
+  void update(std::span<const PairKey> pairs);
+
+  [[nodiscard]] std::span<const PairKey> enters() const { return enters_; }
+  [[nodiscard]] std::span<const PairKey> exits() const { return exits_; }
+
+ private:
+  void find_enters(std::span<const PairKey> pairs);
+  void find_exits();
+  void remember(std::span<const PairKey> pairs);
+
+  // The last tick's pairs, in a chained hash table. Places count from 1, and 0 ends a chain.
+  Column<PairKey> keys_;
+  Column<std::uint32_t> next_;
+  Column<std::uint32_t> buckets_;
+  Column<std::uint8_t> kept_;
+  unsigned shift_ = 0;
+
+  Column<std::uint32_t> places_;     ///< Where the search for each new pair has got to.
+  Column<std::uint32_t> searching_;  ///< The new pairs whose search goes on.
+  Column<PairKey> enters_;
+  Column<PairKey> exits_;
+};
+
+}  // namespace riposte

@@ -1,0 +1,47 @@
+// Bodies as the exact tests see them, and as their owners carry them.
+#pragma once
+
+#include <cstdint>
+
+#include "geometry/footprint.hpp"
+#include "riposte/geometry.hpp"
+
+namespace riposte {
+
+struct Solid {
+  Slab footprint;
+  double height = 0;
+};
+
+/// The body in a frame that faces `frame_yaw`, and in which it stands at `center`.
+inline Solid solid_of(const Body& body, Vec center, Angle frame_yaw) {
+  if (const auto* cylinder = std::get_if<Cylinder>(&body.shape)) {
+    return {{.center = center, .radius = real(cylinder->radius)}, real(cylinder->height)};
+  }
+  if (const auto* box = std::get_if<Box>(&body.shape)) {
+    return {{.center = center,
+             .half = {real(box->x) / 2, real(box->z) / 2},
+             .turn = rotation(normalized(body.yaw) - normalized(frame_yaw))},
+            real(box->y)};
+  }
+  return {{center}};
+}
+
+inline Verdict verdict_of(double gap, double gap_y) {
+  const bool touches = gap <= touching_gap;
+  const bool touches_y = gap_y <= touching_gap;
+  return {touches && touches_y, touches ? 0 : gap, touches_y ? 0 : gap_y};
+}
+
+/// Of a circle round the body's centre that holds its footprint. Only a box's is loose.
+std::int32_t bounding_radius(const BodyShape& shape);
+
+/// A pose given as right, up and forward of its owner's, in the world, to the nearest millimetre.
+Pose carried(Pose local, Pose owner);
+
+inline Body carried(const Body& local, Pose owner) {
+  const Pose pose = carried(Pose{local.at, local.yaw}, owner);
+  return {local.shape, pose.at, pose.yaw};
+}
+
+}  // namespace riposte

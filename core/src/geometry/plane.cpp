@@ -1,0 +1,72 @@
+#include "geometry/plane.hpp"
+
+#include <array>
+#include <cstdint>
+#include <numbers>
+
+#include "riposte/geometry.hpp"
+
+namespace riposte {
+namespace {
+
+// Angles here count half-hundredths of a degree.
+constexpr std::uint32_t quarter = 18'000;
+constexpr std::uint32_t coarse_step = 128;
+
+/// By Taylor series. Up to a quarter turn, the first term left out is below 1e-20.
+constexpr Rotation by_series(std::uint32_t angle) {
+  const double radians = angle * (std::numbers::pi / 2 / quarter);
+  double sin_over_radians = 1;
+  double cos = 1;
+  for (int power = 24; power > 0; power -= 2) {
+    sin_over_radians = 1 - (sin_over_radians * radians * radians / (power * (power + 1)));
+    cos = 1 - (cos * radians * radians / (power * (power - 1)));
+  }
+  return {radians * sin_over_radians, cos};
+}
+
+template <std::size_t Count>
+constexpr std::array<Rotation, Count> table_of(std::uint32_t step) {
+  std::array<Rotation, Count> table;
+  for (std::uint32_t i = 0; i < Count; ++i) table[i] = by_series(i * step);
+  return table;
+}
+
+constexpr auto coarse = table_of<(quarter / coarse_step) + 1>(coarse_step);
+constexpr auto fine = table_of<coarse_step>(1);
+
+Rotation turn(std::uint32_t angle) {
+  const std::uint32_t quarters = angle / quarter;
+  const std::uint32_t rest = angle % quarter;
+  const auto [sin, cos] = coarse[rest / coarse_step].to_world(fine[rest % coarse_step].forward());
+  const std::array cycle{sin, cos, -sin, -cos};
+  return {cycle[quarters % 4], cycle[(quarters + 1) % 4]};
+}
+
+}  // namespace
+
+Rotation rotation(Angle yaw) { return turn(2 * static_cast<std::uint32_t>(normalized(yaw).count)); }
+
+Rotation half_rotation(Angle width) { return turn(static_cast<std::uint32_t>(width.count)); }
+
+Angle bearing(Position from, Position to) {
+  const Vec way = offset(from, to);
+  if (way.x == 0 && way.z == 0) return {};
+
+  // Mirrors the way into the right half, and bisects on the midpoints between whole angles.
+  const Vec mirrored{std::abs(way.x), way.z};
+  std::uint32_t low = 0;
+  auto high = static_cast<std::uint32_t>(half_turn.count);
+  while (low < high) {
+    const std::uint32_t middle = (low + high) / 2;
+    if (turn((2 * middle) + 1).to_local(mirrored).x > 0) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  const Angle yaw{static_cast<std::int32_t>(low)};
+  return normalized(way.x < 0 ? -yaw : yaw);
+}
+
+}  // namespace riposte

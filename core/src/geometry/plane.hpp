@@ -1,0 +1,67 @@
+// Vectors and rotations on the ground plane, in millimetres, in double precision.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "riposte/units.hpp"
+
+namespace riposte {
+
+struct Vec {
+  double x = 0;
+  double z = 0;
+};
+
+inline Vec operator+(Vec a, Vec b) { return {a.x + b.x, a.z + b.z}; }
+inline Vec operator-(Vec a, Vec b) { return {a.x - b.x, a.z - b.z}; }
+inline Vec operator*(Vec a, double scale) { return {a.x * scale, a.z * scale}; }
+inline double dot(Vec a, Vec b) { return (a.x * b.x) + (a.z * b.z); }
+inline double cross(Vec a, Vec b) { return (a.x * b.z) - (a.z * b.x); }
+
+// Not std::hypot, whose last bit differs between C libraries. A square root's does not.
+inline double length(Vec a) { return std::sqrt(dot(a, a)); }
+
+inline double real(Length value) { return value.count; }
+
+/// Exact, which is why a verdict is the same anywhere in the world.
+inline Vec offset(Position from, Position to) {
+  return {real(to.x) - real(from.x), real(to.z) - real(from.z)};
+}
+
+struct Segment {
+  Vec from;
+  Vec to;
+};
+
+inline Vec closest_point(const Segment& segment, Vec point) {
+  const Vec along = segment.to - segment.from;
+  const double squared = dot(along, along);
+  if (squared == 0) return segment.from;
+  return segment.from + along * std::clamp(dot(point - segment.from, along) / squared, 0.0, 1.0);
+}
+
+inline double distance(const Segment& segment, Vec point) {
+  return length(point - closest_point(segment, point));
+}
+
+/// A yaw. In its local frame x is to the right and z is forward.
+struct Rotation {
+  double sin = 0;
+  double cos = 1;
+
+  [[nodiscard]] Vec forward() const { return {sin, cos}; }
+  [[nodiscard]] Vec to_local(Vec v) const {
+    return {(v.x * cos) - (v.z * sin), (v.x * sin) + (v.z * cos)};
+  }
+  [[nodiscard]] Vec to_world(Vec v) const {
+    return {(v.x * cos) + (v.z * sin), (v.z * cos) - (v.x * sin)};
+  }
+};
+
+/// The same bits on every platform, and exact at quarter turns.
+Rotation rotation(Angle yaw);
+/// Half of a width from 0 to a full turn. An odd width loses nothing.
+Rotation half_rotation(Angle width);
+
+}  // namespace riposte

@@ -1,0 +1,28 @@
+#include "riposte/events.hpp"
+
+namespace riposte {
+
+std::string_view name_of(Refusal refusal) {
+  switch (refusal) {
+    case Refusal::unknown_entity: return "unknown_entity";
+    case Refusal::dead: return "dead";
+    case Refusal::staggered: return "staggered";
+    case Refusal::guarding: return "guarding";
+    case Refusal::busy: return "busy";
+    case Refusal::unknown_skill: return "unknown_skill";
+    case Refusal::cooldown: return "cooldown";
+    case Refusal::wrong_aim: return "wrong_aim";
+    case Refusal::no_target: return "no_target";
+    case Refusal::wrong_target: return "wrong_target";
+    case Refusal::out_of_range: return "out_of_range";
+    case Refusal::out_of_world: return "out_of_world";
+    case Refusal::unknown_archetype: return "unknown_archetype";
+    case Refusal::unknown_team: return "unknown_team";
+    case Refusal::unknown_collider: return "unknown_collider";
+    case Refusal::cannot_guard: return "cannot_guard";
+    case Refusal::world_full: return "world_full";
+  }
+  return "unknown";  // A client can hear of a reason that is newer than itself.
+}
+
+}  // namespace riposte

@@ -1,0 +1,107 @@
+#include "world/scene.hpp"
+
+#include <algorithm>
+
+#include "geometry/body.hpp"
+#include "movement/stride.hpp"
+
+namespace riposte {
+namespace {
+
+/// The grid has half as many groups as there are layers, so it lets some pairs through in vain.
+std::uint16_t folded(Layers layers) { return static_cast<std::uint16_t>(layers | (layers >> 16U)); }
+
+bool has(ColliderSet set, std::uint32_t index) { return (set >> index & 1U) != 0; }
+
+}  // namespace
+
+void Scene::capture(const Roster& roster) {
+  stances_.clear();
+  for (const Entity& entity : roster.slots()) {
+    stances_.push_back({entity.id, entity.archetype, Path{entity.pose_before, entity.pose},
+                        entity.alive() ? entity.colliders_on : 0});
+  }
+  index();
+}
+
+void Scene::restore(std::span<const Stance> stances) {
+  stances_.assign(stances.begin(), stances.end());
+  index();
+}
+
+void Scene::index() {
+  discs_.clear();
+  handles_.clear();
+  std::int64_t most_travel = 0;
+  for (Slot slot = 0; slot < stances_.size(); ++slot) {
+    const Stance& stance = stances_[slot];
+    if (stance.id == EntityId::none) continue;
+    const std::vector<Collider>& colliders = (*game_)[stance.archetype].colliders;
+    for (std::uint32_t i = 0; i < colliders.size(); ++i) {
+      const bool on = has(stance.colliders_on, i);
+      if (!on && i > 0) continue;  // The body stays, so that onlookers can find the entity.
+      const Body& local = colliders[i].body;
+      add({slot, i}, colliders[i], carried(local, stance.path.to).at, on);
+      most_travel = std::max(most_travel, center_travel(local, stance.path));
+    }
+  }
+  for (std::uint32_t i = 0; i < game_->triggers.size(); ++i) {
+    const Collider& trigger = game_->triggers[i];
+    if (trigger.on) add(Handle::of_trigger(i), trigger, trigger.body.at, true);
+  }
+  most_travel_ = static_cast<std::int32_t>(most_travel);
+  grid_.rebuild(discs_);
+}
+
+void Scene::add(Handle handle, const Collider& collider, Position at, bool on) {
+  const BodyShape& shape = collider.body.shape;
+  const Filter filter = on ? Filter{folded(collider.layers), folded(collider.touches)} : Filter{};
+  discs_.push_back({at.x.count, at.z.count, bounding_radius(shape), std::holds_alternative<Box>(shape), filter});
+  handles_.push_back(handle);
+}
+
+const Collider& Scene::collider(Handle handle) const {
+  if (handle.fixed()) return game_->triggers[handle.index()];
+  return (*game_)[stances_[handle.slot()].archetype].colliders[handle.index()];
+}
+
+ColliderId Scene::id_of(Handle handle) const {
+  return {handle.fixed() ? EntityId::none : stances_[handle.slot()].id, handle.index()};
+}
+
+Body Scene::body(Handle handle, int time) const {
+  const Body& local = collider(handle).body;
+  if (handle.fixed()) return local;
+  const Path& path = stances_[handle.slot()].path;
+  return carried(local,
+                 time == end_of_tick ? path.to : interpolate(path.from, path.to, time, end_of_tick));
+}
+
+bool Scene::is_live_hurtbox(Handle handle) const {
+  return !handle.fixed() && has(stances_[handle.slot()].colliders_on, handle.index()) &&
+         collider(handle).role == Role::hurtbox;
+}
+
+void Scene::find_in(const PlacedArea& area, int time, Column<std::uint32_t>& found) const {
+  const auto hits = [&](std::uint32_t id) { return area.judge(body(handles_[id], time)).hit; };
+  grid_.query(area, time == end_of_tick ? 0 : most_travel_, hits, found);
+  to_sorted_handles(found);
+}
+
+void Scene::find_passing(Position center, std::int64_t range, Column<std::uint32_t>& found) const {
+  const Area around{.shape = Circle{Length(static_cast<std::int32_t>(range))}, .at = center};
+  grid_.query(PlacedArea(around), most_travel_, [](std::uint32_t) { return true; }, found);
+  to_sorted_handles(found);
+}
+
+void Scene::find_pairs(Column<PairKey>& pairs) const {
+  grid_.find_pairs(pairs);
+  for (PairKey& key : pairs) key = pair_key(handles_[lesser_of(key)].bits(), handles_[greater_of(key)].bits());
+}
+
+void Scene::to_sorted_handles(Column<std::uint32_t>& ids) const {
+  for (std::uint32_t& id : ids) id = handles_[id].bits();
+  std::ranges::sort(ids);
+}
+
+}  // namespace riposte

@@ -1,0 +1,84 @@
+// Where every collider was during one tick, with a grid over them. It never changes once built.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "broadphase/grid.hpp"
+#include "movement/sweep.hpp"
+#include "riposte/events.hpp"
+#include "world/roster.hpp"
+
+namespace riposte {
+
+/// What a scene keeps of an entity.
+struct Stance {
+  EntityId id = EntityId::none;
+  ArchetypeId archetype{};
+  Path path;
+  ColliderSet colliders_on = 0;  ///< None when dead.
+  bool operator==(const Stance&) const = default;
+};
+
+/// Names a collider for as long as its owner exists: a slot and an index, or one of the map's.
+class Handle {
+ public:
+  static constexpr std::uint32_t index_bits = 6;
+  static constexpr std::uint32_t fixed_bit = 1U << 31U;
+  static_assert(max_colliders == 1U << index_bits);
+
+  explicit Handle(std::uint32_t bits) : bits_(bits) {}
+  Handle(Slot slot, std::uint32_t index) : bits_((slot << index_bits) | index) {}
+  static Handle of_trigger(std::uint32_t index) { return Handle(fixed_bit | index); }
+
+  [[nodiscard]] bool fixed() const { return (bits_ & fixed_bit) != 0; }
+  [[nodiscard]] Slot slot() const { return bits_ >> index_bits; }
+  [[nodiscard]] std::uint32_t index() const {
+    return bits_ & (fixed() ? ~fixed_bit : (1U << index_bits) - 1);
+  }
+  [[nodiscard]] std::uint32_t bits() const { return bits_; }
+
+ private:
+  std::uint32_t bits_;
+};
+
+class Scene {
+ public:
+  /// A time within the tick, in 256ths.
+  static constexpr int end_of_tick = 256;
+
+  explicit Scene(const Game& game) : game_(&game) {}
+
+  void capture(const Roster& roster);
+  void restore(std::span<const Stance> stances);
+
+  [[nodiscard]] std::span<const Stance> stances() const { return stances_; }
+  [[nodiscard]] const Collider& collider(Handle handle) const;
+  [[nodiscard]] ColliderId id_of(Handle handle) const;
+  [[nodiscard]] Body body(Handle handle, int time = end_of_tick) const;
+  [[nodiscard]] bool is_live_hurtbox(Handle handle) const;
+
+  // The queries fill `found` with the bits of handles, in order, so an entity's come together.
+
+  /// Every collider that the area hits at that time, switched on or not.
+  void find_in(const PlacedArea& area, int time, Column<std::uint32_t>& found) const;
+  /// At least every collider that came within `range` of a point during the tick.
+  void find_passing(Position center, std::int64_t range, Column<std::uint32_t>& found) const;
+  /// At least every pair of colliders that make contact, as the bits of their handles.
+  void find_pairs(Column<PairKey>& pairs) const;
+
+ private:
+  void index();
+  void add(Handle handle, const Collider& collider, Position at, bool on);
+  void to_sorted_handles(Column<std::uint32_t>& ids) const;
+
+  const Game* game_;
+  std::vector<Stance> stances_;  ///< By slot.
+  std::vector<Disc> discs_;
+  std::vector<Handle> handles_;  ///< For each disc.
+  Grid grid_;
+  std::int32_t most_travel_ = 0;  ///< Of any collider's centre.
+};
+
+}  // namespace riposte

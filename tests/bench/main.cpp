@@ -1,0 +1,97 @@
+// riposte-bench: Google Benchmark's own command line, then each time as a ratio to Riposte's.
+#include <algorithm>
+#include <array>
+#include <map>
+#include <string_view>
+
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+
+#include "bench/collision.hpp"
+
+namespace {
+
+/// How many times slower than `riposte` a peer must be.
+const std::map<std::string, double>& targets() {
+  static const std::map<std::string, double> least{
+      {"collision/field/10000/jolt", 2.5},     {"collision/siege/10000/jolt", 4.5},
+      {"collision/field/100000/jolt", 4},      {"collision/siege/100000/jolt", 6},
+      {"collision/field/10000/chipmunk", 4},   {"collision/siege/10000/chipmunk", 7},
+      {"collision/field/100000/chipmunk", 8},  {"collision/siege/100000/chipmunk", 10}};
+  return least;
+}
+
+/// Passes everything on to the usual display, and keeps the times.
+class Recorder final : public benchmark::BenchmarkReporter {
+ public:
+  bool ReportContext(const Context& context) override { return display_->ReportContext(context); }
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      failed_ |= run.error_occurred;
+      // With repetitions, the median comes last.
+      if (!run.error_occurred && (run.run_type == Run::RT_Iteration || run.aggregate_name == "median")) {
+        times_[run.run_name.function_name] = run.GetAdjustedCPUTime();
+      }
+    }
+    display_->ReportRuns(runs);
+  }
+
+  void Finalize() override { display_->Finalize(); }
+
+  /// Returns whether every target that was measured holds.
+  [[nodiscard]] bool print_ratios() const {
+    bool all_hold = true;
+    fmt::print(stderr, "\n{:<44}{:>10}{:>10}{:>9}\n", "thread CPU time", "ms", "ratio", "target");
+    for (const auto& [name, time] : times_) {
+      const auto own = times_.find(name.substr(0, name.rfind('/')) + "/riposte");
+      if (own == times_.end()) continue;
+      const double ratio = time / own->second;
+      fmt::print(stderr, "{:<44}{:>10.3f}{:>10.1f}", name, time, ratio);
+      if (const auto target = targets().find(name); target != targets().end()) {
+        fmt::print(stderr, "{:>9} {}", target->second, ratio >= target->second ? "holds" : "MISSED");
+        all_hold &= ratio >= target->second;
+      }
+      fmt::print(stderr, "\n");
+    }
+    return all_hold;
+  }
+
+  [[nodiscard]] bool failed() const { return failed_; }
+
+ private:
+  benchmark::BenchmarkReporter* display_ = benchmark::CreateDefaultDisplayReporter();
+  std::map<std::string, double> times_;
+  bool failed_ = false;
+};
+
+void print_help() {
+  fmt::print(
+      "riposte-bench [--check] [--sweep] [benchmark options]\n"
+      "  --check  exit with 1 if a measured target is missed\n"
+      "  --sweep  also run each peer under other settings\n\n");
+  benchmark::PrintDefaultHelp();
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  benchmark::Initialize(&argc, argv, print_help);
+  const auto take_flag = [&](std::string_view flag) {
+    const int before = argc;
+    argc = static_cast<int>(std::remove(argv + 1, argv + argc, flag) - argv);
+    return argc != before;
+  };
+  const bool check = take_flag("--check");
+  const bool sweep = take_flag("--sweep");
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+#ifndef RIPOSTE_WITH_JOLT
+  fmt::print(stderr, "Built without Jolt. `./dev bench` installs it.\n");
+#endif
+
+  riposte::bench::register_collision(sweep);
+  Recorder recorder;
+  if (benchmark::RunSpecifiedBenchmarks(&recorder) == 0) return 2;
+  const bool targets_hold = recorder.print_ratios();
+  return recorder.failed() || (check && !targets_hold) ? 1 : 0;
+}
