@@ -6,5 +6,9 @@ function(riposte_target target)
     -ffp-contract=off
     -Wall -Wextra -Wconversion -Wshadow -Wno-missing-field-initializers
     $<$<BOOL:${RIPOSTE_WERROR}>:-Werror>)
+  # GCC 12 raises these falsely inside std::variant and std::string (its bugs 80635 and 105329).
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    target_compile_options(${target} PRIVATE -Wno-maybe-uninitialized -Wno-restrict)
+  endif()
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/common/include)
 endfunction()

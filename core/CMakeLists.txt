@@ -11,6 +11,7 @@ add_library(riposte_core STATIC
   src/combat/casts.cpp
   src/combat/contacts.cpp
   src/combat/life.cpp
+  src/combat/reach.cpp
   src/combat/strikes.cpp
   src/combat/swings.cpp
   src/geometry/body.cpp

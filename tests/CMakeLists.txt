@@ -1,6 +1,67 @@
+find_package(GTest REQUIRED CONFIG)
+find_package(hwy REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
 # Tests and benchmarks may look inside the core.
 add_library(riposte_core_internals INTERFACE)
 target_include_directories(riposte_core_internals INTERFACE . ${PROJECT_SOURCE_DIR}/core/src)
 target_link_libraries(riposte_core_internals INTERFACE riposte::core)
 
-add_subdirectory(bench)
+# Test code is not worth the optimizer's time. What it tests is built as it ships.
+function(riposte_test_code target)
+  riposte_target(${target})
+  target_compile_options(${target} PRIVATE -O0)
+endfunction()
+
+add_library(riposte_test_support STATIC
+  support/arena.cpp
+  support/files.cpp
+  support/printing.cpp
+  support/process.cpp
+  support/raw_client.cpp
+  support/table.cpp)
+riposte_test_code(riposte_test_support)
+target_compile_definitions(riposte_test_support PRIVATE
+  RIPOSTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  RIPOSTE_BINARY_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(riposte_test_support PUBLIC
+  riposte_core_internals riposte_game_file riposte_room riposte::client GTest::gmock_main)
+
+function(riposte_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  riposte_test_code(${name})
+  target_link_libraries(${name} PRIVATE riposte_test_support ${arg_LIBRARIES})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    PROPERTIES LABELS ${arg_LABEL} TIMEOUT 300)
+endfunction()
+
+riposte_tests(riposte_core_tests LABEL core
+  SOURCES
+    core/broadphase_test.cpp
+    core/casts_test.cpp
+    core/colliders_test.cpp
+    core/geometry_test.cpp
+    core/world_test.cpp
+  LIBRARIES hwy::hwy rapidcheck)
+
+riposte_tests(riposte_server_tests LABEL server
+  SOURCES
+    client_sim/bot_test.cpp
+    proto/wire_test.cpp
+    server/game_file_test.cpp
+    server/judge_test.cpp
+    server/room_test.cpp
+  LIBRARIES riposte_cli riposte_sim nlohmann_json::nlohmann_json)
+
+riposte_tests(riposte_integration_tests LABEL threaded
+  SOURCES
+    integration/commands_test.cpp
+    integration/serve_test.cpp
+  LIBRARIES nlohmann_json::nlohmann_json)
+add_dependencies(riposte_integration_tests riposte riposte-sim riposte_python_proto)
+
+if(RIPOSTE_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

@@ -8,7 +8,8 @@ namespace {
 
 cpBB box_of(void* object) {
   const auto& disc = *static_cast<const Disc*>(object);
-  return cpBBNew(disc.x - disc.radius, disc.z - disc.radius, disc.x + disc.radius, disc.z + disc.radius);
+  return cpBBNew(disc.x - disc.radius, disc.z - disc.radius, disc.x + disc.radius,
+                 disc.z + disc.radius);
 }
 
 class ChipmunkEngine final : public Engine {
@@ -36,8 +37,9 @@ class ChipmunkEngine final : public Engine {
   void find_hits(const PlacedArea& area, Column<std::uint32_t>& hits) override {
     hits.clear();
     const Bounds bounds = area.bounds();
-    const cpBB box = cpBBNew(static_cast<cpFloat>(bounds.min_x), static_cast<cpFloat>(bounds.min_z),
-                             static_cast<cpFloat>(bounds.max_x), static_cast<cpFloat>(bounds.max_z));
+    const cpBB box =
+        cpBBNew(static_cast<cpFloat>(bounds.min_x), static_cast<cpFloat>(bounds.min_z),
+                static_cast<cpFloat>(bounds.max_x), static_cast<cpFloat>(bounds.max_z));
     auto on_body = [&](void* /*query*/, void* object) {
       if (cpBBIntersects(box, box_of(object)) == cpFalse) return;
       if (workload_.hits(area, id_of(object))) hits.push_back(id_of(object));

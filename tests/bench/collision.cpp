@@ -87,7 +87,8 @@ void add_chipmunk([[maybe_unused]] Engines& engines, [[maybe_unused]] Layout lay
 Engines engines_for(Layout layout, std::size_t bodies, bool sweep) {
   Engines engines;
   engines.emplace_back("riposte", make_riposte);
-  engines.emplace_back("scalar", [](const Workload& workload) { return make_grid(workload, scalar_kernels()); });
+  engines.emplace_back(
+      "scalar", [](const Workload& workload) { return make_grid(workload, scalar_kernels()); });
   add_jolt(engines, layout, sweep);
   add_chipmunk(engines, layout, sweep);
   if (bodies <= 10'000) engines.emplace_back("naive", make_naive);
@@ -113,8 +114,11 @@ void register_collision(bool sweep) {
       if (layout == Layout::towns && bodies != 100'000) continue;
       for (auto& [engine, make] : engines_for(layout, bodies, sweep)) {
         const std::string name = fmt::format("collision/{}/{}/{}", name_of(layout), bodies, engine);
-        benchmark::RegisterBenchmark(name.c_str(), [run = std::make_shared<Case>(Case{layout, bodies, std::move(make)})](benchmark::State& state) { (*run)(state); })
-            ->Unit(benchmark::kMillisecond);
+        benchmark::RegisterBenchmark(name.c_str(), [run = std::make_shared<Case>(
+                                                        Case{layout, bodies, std::move(make)})](
+                                                       benchmark::State& state) {
+          (*run)(state);
+        })->Unit(benchmark::kMillisecond);
       }
     }
   }

@@ -28,7 +28,8 @@ std::unique_ptr<Engine> make_naive(const Workload& workload);
 /// `cell` is in millimetres.
 std::unique_ptr<Engine> make_chipmunk(const Workload& workload, int cell, int buckets_per_body);
 
-/// A body's box covers `lookahead` ticks of its path, and the tree is rebuilt once in `rebuild_every`.
+/// A body's box covers `lookahead` ticks of its path, and the tree is rebuilt once in
+/// `rebuild_every`.
 std::unique_ptr<Engine> make_jolt(const Workload& workload, int lookahead, int rebuild_every);
 
 }  // namespace riposte::bench

@@ -117,7 +117,8 @@ class JoltEngine final : public Engine {
     for (std::uint32_t id = 0; id < boxes_.size(); ++id) {
       const Disc& disc = workload_.discs()[id];
       Stretched& box = boxes_[id];
-      if (std::abs(disc.x - box.x) <= box.slack_x && std::abs(disc.z - box.z) <= box.slack_z) continue;
+      if (std::abs(disc.x - box.x) <= box.slack_x && std::abs(disc.z - box.z) <= box.slack_z)
+        continue;
       const Velocity velocity = workload_.velocity(id);
       box.x = disc.x + (velocity.x < 0 ? -box.slack_x : box.slack_x);
       box.z = disc.z + (velocity.z < 0 ? -box.slack_z : box.slack_z);

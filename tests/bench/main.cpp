@@ -14,10 +14,10 @@ namespace {
 /// How many times slower than `riposte` a peer must be.
 const std::map<std::string, double>& targets() {
   static const std::map<std::string, double> least{
-      {"collision/field/10000/jolt", 2.5},     {"collision/siege/10000/jolt", 4.5},
-      {"collision/field/100000/jolt", 4},      {"collision/siege/100000/jolt", 6},
-      {"collision/field/10000/chipmunk", 4},   {"collision/siege/10000/chipmunk", 7},
-      {"collision/field/100000/chipmunk", 8},  {"collision/siege/100000/chipmunk", 10}};
+      {"collision/field/10000/jolt", 2.5},    {"collision/siege/10000/jolt", 4.5},
+      {"collision/field/100000/jolt", 4},     {"collision/siege/100000/jolt", 6},
+      {"collision/field/10000/chipmunk", 4},  {"collision/siege/10000/chipmunk", 7},
+      {"collision/field/100000/chipmunk", 8}, {"collision/siege/100000/chipmunk", 10}};
   return least;
 }
 
@@ -30,7 +30,8 @@ class Recorder final : public benchmark::BenchmarkReporter {
     for (const Run& run : runs) {
       failed_ |= run.error_occurred;
       // With repetitions, the median comes last.
-      if (!run.error_occurred && (run.run_type == Run::RT_Iteration || run.aggregate_name == "median")) {
+      if (!run.error_occurred &&
+          (run.run_type == Run::RT_Iteration || run.aggregate_name == "median")) {
         times_[run.run_name.function_name] = run.GetAdjustedCPUTime();
       }
     }
@@ -49,7 +50,8 @@ class Recorder final : public benchmark::BenchmarkReporter {
       const double ratio = time / own->second;
       fmt::print(stderr, "{:<44}{:>10.3f}{:>10.1f}", name, time, ratio);
       if (const auto target = targets().find(name); target != targets().end()) {
-        fmt::print(stderr, "{:>9} {}", target->second, ratio >= target->second ? "holds" : "MISSED");
+        fmt::print(stderr, "{:>9} {}", target->second,
+                   ratio >= target->second ? "holds" : "MISSED");
         all_hold &= ratio >= target->second;
       }
       fmt::print(stderr, "\n");

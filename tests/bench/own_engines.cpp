@@ -7,7 +7,8 @@ namespace {
 
 class GridEngine final : public Engine {
  public:
-  GridEngine(const Workload& workload, const Kernels& kernels) : workload_(workload), grid_(kernels) {}
+  GridEngine(const Workload& workload, const Kernels& kernels)
+      : workload_(workload), grid_(kernels) {}
 
   void update(Column<PairKey>& pairs) override {
     grid_.rebuild(workload_.discs());

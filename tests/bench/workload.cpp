@@ -13,7 +13,8 @@ std::int32_t side_for(std::size_t bodies, double square_metres_each) {
 }
 
 void bounce(std::int32_t& at, std::int32_t& velocity, std::int32_t low, std::int32_t side) {
-  const bool leaving = static_cast<std::uint32_t>(at + velocity - low) > static_cast<std::uint32_t>(side);
+  const bool leaving =
+      static_cast<std::uint32_t>(at + velocity - low) > static_cast<std::uint32_t>(side);
   if (leaving) velocity = -velocity;
   at += velocity;
 }
@@ -49,7 +50,8 @@ void Workload::add_town(std::size_t bodies, bool crowded, std::int32_t x, std::i
 void Workload::fill(Pen pen, std::size_t bodies) {
   for (std::size_t i = 0; i < bodies; ++i) {
     const std::int32_t radius = discs_.size() % 200 == 0 ? 5000 : draw(300, 800);
-    discs_.push_back({pen.x + draw(0, pen.side), pen.z + draw(0, pen.side), radius, false, {1, 1}});
+    const Position at{Length(pen.x + draw(0, pen.side)), {}, Length(pen.z + draw(0, pen.side))};
+    discs_.push_back(disc_at(at, radius, false, {1, 1}));
     const Vec way = rotation(Angle(draw(0, 35'999))).forward() * stride;
     velocities_.push_back({static_cast<std::int32_t>(std::lround(way.x)),
                            static_cast<std::int32_t>(std::lround(way.z))});
@@ -79,7 +81,8 @@ void Workload::move() {
 void Workload::draw_casts(std::vector<PlacedArea>& casts) {
   casters_.resize(discs_.size() / 10);
   for (Pose& pose : casters_) {
-    const Disc& caster = discs_[static_cast<std::size_t>(draw(0, static_cast<std::int32_t>(discs_.size()) - 1))];
+    const Disc& caster =
+        discs_[static_cast<std::size_t>(draw(0, static_cast<std::int32_t>(discs_.size()) - 1))];
     pose = {{Length(caster.x), {}, Length(caster.z)}, Angle(draw(0, 35'999))};
   }
   casts.clear();
@@ -88,7 +91,8 @@ void Workload::draw_casts(std::vector<PlacedArea>& casts) {
 
 std::int32_t Workload::draw(std::int32_t low, std::int32_t high) {
   const auto choices = static_cast<std::uint64_t>(std::int64_t{high} - low + 1);
-  return static_cast<std::int32_t>(low + static_cast<std::int64_t>(((random_.next() >> 32U) * choices) >> 32U));
+  return static_cast<std::int32_t>(
+      low + static_cast<std::int64_t>(((random_.next() >> 32U) * choices) >> 32U));
 }
 
 }  // namespace riposte::bench

@@ -28,7 +28,8 @@ struct Velocity {
 };
 
 /// Cylinders of radius 0.3 to 0.8 m, one in 200 of them a boss of 5 m, at 6 m/s and 30 Hz.
-/// Each bounces within its own crowd or field, so the scene keeps its density for any length of run.
+/// Each bounces within its own crowd or field, so the scene keeps its density for any length of
+/// run.
 class Workload {
  public:
   Workload(Layout layout, std::size_t bodies);
@@ -43,7 +44,8 @@ class Workload {
   /// The exact test, which is the same for every engine.
   [[nodiscard]] bool hits(const PlacedArea& area, std::uint32_t id) const {
     const Disc& disc = discs_[id];
-    const Body body{Cylinder{Length(disc.radius), Length(1800)}, {Length(disc.x), {}, Length(disc.z)}};
+    const Body body{Cylinder{Length(disc.radius), Length(1800)},
+                    {Length(disc.x), {}, Length(disc.z)}};
     return area.judge(body).hit;
   }
 

@@ -150,4 +150,7 @@ inline constexpr std::size_t max_colliders = 64;
 /// The ticks from the start of a cast until its caster can cast again.
 [[nodiscard]] Tick cast_length(const Game& game, const Skill& skill);
 
+/// About how far ahead of its caster a skill can hit, for bots and cursors. It decides nothing.
+[[nodiscard]] Length reach_of(const Game& game, const Skill& skill);
+
 }  // namespace riposte

@@ -63,7 +63,9 @@ struct Moment {
 };
 
 constexpr bool in_world(Position at) {
-  const auto fits = [](Length value) { return -max_coordinate <= value && value <= max_coordinate; };
+  const auto fits = [](Length value) {
+    return -max_coordinate <= value && value <= max_coordinate;
+  };
   return fits(at.x) && fits(at.y) && fits(at.z);
 }
 

@@ -18,17 +18,23 @@ namespace riposte {
 
 inline constexpr std::size_t max_entities = 1'000'000;
 
-/// What an onlooker can know of an entity.
-struct EntityView {
-  EntityId id{};
-  ArchetypeId archetype{};
+/// The part of an entity's looks that seldom changes.
+struct Condition {
   TeamId team{};
-  Pose pose;
   Health health;  ///< 0 when dead.
   bool staggered = false;
   bool guarding = false;
   std::optional<SkillId> casting;
   ColliderSet colliders_on = 0;
+  Tick placed;  ///< Its last spawn, respawn or teleport.
+  bool operator==(const Condition&) const = default;
+};
+
+/// What an onlooker can know of an entity.
+struct EntityView : Condition {
+  EntityId id{};
+  ArchetypeId archetype{};
+  Pose pose;
   bool operator==(const EntityView&) const = default;
 };
 

@@ -25,7 +25,8 @@ std::uint32_t usual_width(std::span<const Disc> discs, std::span<const std::uint
 
 Folding folding_for(std::span<const Disc> discs, std::span<const std::uint32_t> ids) {
   const int column_shift = std::countr_zero(usual_width(discs, ids));
-  const auto cell_count = static_cast<std::uint32_t>(std::bit_ceil(std::max(ids.size() / 2, least_cells)));
+  const auto cell_count =
+      static_cast<std::uint32_t>(std::bit_ceil(std::max(ids.size() / 2, least_cells)));
   // Steps of the golden ratio keep any run of rows evenly spread over the table.
   const auto row_stride = static_cast<std::uint32_t>(cell_count / std::numbers::phi) | 1U;
   return {column_shift, column_shift + row_aspect_shift, cell_count, row_stride};
@@ -46,8 +47,8 @@ void LevelStore::sort_ids(std::span<const Disc> discs, std::span<const std::uint
   std::ranges::fill(starts_, 0);
   for (std::size_t i = 0; i < ids.size(); ++i) {
     const Disc& disc = discs[ids[i]];
-    const std::uint32_t cell =
-        folding.cell_at(folding.column_of(disc.x - disc.radius), folding.row_of(disc.z - disc.radius));
+    const std::uint32_t cell = folding.cell_at(folding.column_of(disc.x - disc.radius),
+                                               folding.row_of(disc.z - disc.radius));
     cells[i] = disc.radius <= widest_radius ? cell : too_large;
   }
   // Counting in a loop of its own keeps more cache misses in flight.

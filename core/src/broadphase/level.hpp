@@ -23,7 +23,8 @@ struct Filter {
   [[nodiscard]] std::uint32_t packed() const { return groups | (std::uint32_t{seeks} << 16U); }
 };
 
-/// What the grid knows of a body: a circle that holds its footprint. Its box is the square round that.
+/// What the grid knows of a body: a circle that holds its footprint. Its box is the square round
+/// that.
 struct Disc {
   std::int32_t x = 0;
   std::int32_t z = 0;
@@ -32,6 +33,11 @@ struct Disc {
   Filter filter;
 };
 static_assert(sizeof(Disc) == 16);
+
+inline Disc disc_at(Position at, std::int32_t radius, bool loose, Filter filter) {
+  constexpr std::int32_t fits = (1 << 30) - 1;
+  return {at.x.count, at.z.count, radius & fits, loose, filter};
+}
 
 /// Set on an id that the exact test must settle.
 inline constexpr std::uint32_t unsure = 1U << 31U;
@@ -60,7 +66,7 @@ struct Level : Folding {
   const std::int32_t* z = nullptr;
   const std::int32_t* radius = nullptr;
   const std::uint32_t* filter = nullptr;
-  const std::uint32_t* id = nullptr;  ///< With `unsure` set on a loose disc's.
+  const std::uint32_t* id = nullptr;      ///< With `unsure` set on a loose disc's.
   const std::uint32_t* starts = nullptr;  ///< Each cell's first entry, then `size` twice.
 };
 
@@ -134,7 +140,8 @@ class Spans {
 
 /// The box of one entry.
 inline Bounds bounds_of(const Level& level, std::uint32_t entry) {
-  return Bounds{level.x[entry], level.z[entry], level.x[entry], level.z[entry]}.grown(level.radius[entry]);
+  return Bounds{level.x[entry], level.z[entry], level.x[entry], level.z[entry]}.grown(
+      level.radius[entry]);
 }
 
 }  // namespace riposte

@@ -7,7 +7,9 @@
 namespace riposte {
 namespace {
 
-std::size_t bucket_of(PairKey key, unsigned shift) { return (key * 0x9E37'79B9'7F4A'7C15U) >> shift; }
+std::size_t bucket_of(PairKey key, unsigned shift) {
+  return (key * 0x9E37'79B9'7F4A'7C15U) >> shift;
+}
 
 }  // namespace
 

@@ -25,7 +25,8 @@ bool sift(std::span<const Level> levels, const PlacedArea& area, std::int32_t ma
           Column<std::uint32_t>& found) {
   const Bounds bounds = area.bounds().grown(margin);
   for (const Level& level : levels) {
-    for_each_touching(level, bounds, 0, [&](std::uint32_t i) { found.push_back(level.id[i] | unsure); });
+    for_each_touching(level, bounds, 0,
+                      [&](std::uint32_t i) { found.push_back(level.id[i] | unsure); });
   }
   return true;
 }
@@ -36,9 +37,11 @@ void pair(std::span<const Level> levels, Column<PairKey>& pairs) {
     for (std::uint32_t entry = 0; entry < own.size; ++entry) {
       const std::uint32_t wanted = std::rotl(own.filter[entry], 16);
       for (const Level& other : levels.first(depth + 1)) {
-        for_each_touching(other, bounds_of(own, entry), &other == &own ? entry + 1 : 0, [&](std::uint32_t i) {
-          if ((other.filter[i] & wanted) != 0) pairs.push_back(pair_key(own.id[entry] & ~unsure, other.id[i] & ~unsure));
-        });
+        for_each_touching(
+            other, bounds_of(own, entry), &other == &own ? entry + 1 : 0, [&](std::uint32_t i) {
+              if ((other.filter[i] & wanted) != 0)
+                pairs.push_back(pair_key(own.id[entry] & ~unsure, other.id[i] & ~unsure));
+            });
       }
     }
   }

@@ -68,8 +68,9 @@ HWY_INLINE Ints packed(Ints values, std::uint32_t chosen) {
 
 /// The lanes from `index` on that lie past the span's end, or belong to another row.
 HWY_INLINE Flags strays(const Span& span, std::uint32_t index, Ints edges) {
-  return hn::Or(hn::Gt(hn::Iota(IntTag(), 1), all_ints(span.end - index)),
-                hn::Or(hn::Lt(edges, all_ints(span.min_edge)), hn::Gt(edges, all_ints(span.max_edge))));
+  return hn::Or(
+      hn::Gt(hn::Iota(IntTag(), 1), all_ints(span.end - index)),
+      hn::Or(hn::Lt(edges, all_ints(span.min_edge)), hn::Gt(edges, all_ints(span.max_edge))));
 }
 
 }  // namespace riposte::HWY_NAMESPACE

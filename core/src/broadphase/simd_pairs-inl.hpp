@@ -33,7 +33,8 @@ HWY_INLINE Entries copies_of(const Level& level, std::uint32_t i) {
 /// Writes the pairs among two vectors' lanes, less those dropped, and returns where they end.
 HWY_INLINE PairKey* meet(const Entries& own, const Entries& other, Flags dropped, PairKey* out) {
   const Ints apart = hn::Max(hn::Abs(hn::Sub(other.x, own.x)), hn::Abs(hn::Sub(other.z, own.z)));
-  const Ints wanted = hn::BitCast(IntTag(), hn::RotateRight<16>(hn::BitCast(UnsignedTag(), own.filter)));
+  const Ints wanted =
+      hn::BitCast(IntTag(), hn::RotateRight<16>(hn::BitCast(UnsignedTag(), own.filter)));
   const Flags unwanted = hn::Eq(hn::And(other.filter, wanted), all_ints(0));
   const std::uint32_t kept =
       all_but(hn::Or(hn::Or(hn::Gt(apart, hn::Add(own.radius, other.radius)), unwanted), dropped));
@@ -41,12 +42,13 @@ HWY_INLINE PairKey* meet(const Entries& own, const Entries& other, Flags dropped
   static_assert(std::endian::native == std::endian::little);
   const Ints a = hn::And(own.id, all_ints(~unsure));
   const Ints b = hn::And(other.id, all_ints(~unsure));
-  hn::StoreInterleaved2(packed(hn::Max(a, b), kept), packed(hn::Min(a, b), kept),
-                        IntTag(), reinterpret_cast<std::int32_t*>(out));
+  hn::StoreInterleaved2(packed(hn::Max(a, b), kept), packed(hn::Min(a, b), kept), IntTag(),
+                        reinterpret_cast<std::int32_t*>(out));
   return out + std::popcount(kept);
 }
 
-HWY_INLINE void scan(const Entries& own, const Level& level, const Span& span, Column<PairKey>& pairs) {
+HWY_INLINE void scan(const Entries& own, const Level& level, const Span& span,
+                     Column<PairKey>& pairs) {
   PairKey* out = pairs.make_room(span.end - span.begin);
   std::uint32_t i = span.begin;
   do {
@@ -60,18 +62,22 @@ HWY_INLINE void scan(const Entries& own, const Level& level, const Span& span, C
 /// Meets a vector of entries with the same vector shifted by 1, 2 and so on, which fills every lane
 /// even where each entry has few neighbours. Returns the lanes that reach the next row, or the
 /// table's start.
-HWY_INLINE std::uint32_t pair_along_row(const Level& level, std::uint32_t first, Column<PairKey>& pairs) {
+HWY_INLINE std::uint32_t pair_along_row(const Level& level, std::uint32_t first,
+                                        Column<PairKey>& pairs) {
   const Entries own = entries_from(level, first);
   const Ints index = hn::Iota(IntTag(), static_cast<std::int32_t>(first));
   const Flags unused = hn::Gt(index, all_ints(level.size - 1));
   const Ints row = hn::ShiftRightSame(own.edge(), level.row_shift);
   const Ints column = hn::ShiftRightSame(hn::Sub(own.x, own.radius), level.column_shift);
   const Ints last_column = hn::ShiftRightSame(hn::Add(own.x, own.radius), level.column_shift);
-  const auto row_start = hn::Mul(hn::BitCast(UnsignedTag(), row), hn::Set(UnsignedTag(), level.row_stride));
-  const Ints cell = hn::And(hn::BitCast(IntTag(), hn::Add(row_start, hn::BitCast(UnsignedTag(), column))),
-                            all_ints(level.cell_count - 1));
+  const auto row_start =
+      hn::Mul(hn::BitCast(UnsignedTag(), row), hn::Set(UnsignedTag(), level.row_stride));
+  const Ints cell =
+      hn::And(hn::BitCast(IntTag(), hn::Add(row_start, hn::BitCast(UnsignedTag(), column))),
+              all_ints(level.cell_count - 1));
   const Ints last_cell = hn::IfThenZeroElse(unused, hn::Add(cell, hn::Sub(last_column, column)));
-  const Ints end = hn::BitCast(IntTag(), hn::GatherIndex(UnsignedTag(), level.starts + 1, last_cell));
+  const Ints end =
+      hn::BitCast(IntTag(), hn::GatherIndex(UnsignedTag(), level.starts + 1, last_cell));
   const Ints neighbours = hn::Sub(hn::Sub(end, index), all_ints(1));
   const auto most = static_cast<std::uint32_t>(hn::GetLane(hn::MaxOfLanes(IntTag(), neighbours)));
 
@@ -83,7 +89,8 @@ HWY_INLINE std::uint32_t pair_along_row(const Level& level, std::uint32_t first,
   pairs.keep_until(out);
 
   const Ints last_row = hn::ShiftRightSame(hn::Add(own.z, own.radius), level.row_shift);
-  const Flags contained = hn::And(hn::Eq(last_row, row), hn::Lt(last_cell, all_ints(level.cell_count)));
+  const Flags contained =
+      hn::And(hn::Eq(last_row, row), hn::Lt(last_cell, all_ints(level.cell_count)));
   return all_but(hn::Or(contained, unused));
 }
 
@@ -94,7 +101,8 @@ HWY_INLINE void pair_beyond_row(const Level& level, std::uint32_t entry, Column<
   const std::int32_t radius = level.radius[entry];
   const std::int32_t row = level.row_of(level.z[entry] - radius);
   const std::int32_t column = level.column_of(level.x[entry] - radius);
-  const auto further = static_cast<std::uint32_t>(level.column_of(level.x[entry] + radius) - column);
+  const auto further =
+      static_cast<std::uint32_t>(level.column_of(level.x[entry] + radius) - column);
   if (level.cell_at(column, row) + further == level.cell_count) [[unlikely]] {
     scan(own, level, {0, level.starts[1]}, pairs);
     if (level.row_of(level.z[entry] + radius) == row) return;
@@ -118,7 +126,8 @@ inline void pair_within(const Level level, Column<PairKey>& pairs) {
       store(packed(hn::Iota(IntTag(), static_cast<std::int32_t>(i)), chosen), out);
       out += std::popcount(chosen);
     }
-    for (const std::uint32_t entry : std::span(reaching.data(), out)) pair_beyond_row(level, entry, pairs);
+    for (const std::uint32_t entry : std::span(reaching.data(), out))
+      pair_beyond_row(level, entry, pairs);
   }
 }
 

@@ -34,7 +34,8 @@ HWY_INLINE bool sift_by(const Depth depth, std::span<const Level> levels, const 
   for (const Level& shared : levels) {
     const Level level = shared;
     // 1e-5 is over a hundred roundings of the largest number in play; a depth takes under twenty.
-    const double doubt = margin + 1 + (1e-5 * static_cast<double>(reach + (1 << level.column_shift)));
+    const double doubt =
+        margin + 1 + (1e-5 * static_cast<double>(reach + (1 << level.column_shift)));
     const Floats miss_beyond = all(doubt);
     const Floats hit_within = all(-doubt - never);
     std::uint32_t* out = found.make_room(level.size);
@@ -52,7 +53,8 @@ HWY_INLINE bool sift_by(const Depth depth, std::span<const Level> levels, const 
         const Flags missed = hn::RebindMask(IntTag(), hn::Gt(to_edge, miss_beyond));
         const Flags doubted = hn::RebindMask(IntTag(), hn::Gt(to_edge, hit_within));
         const Flags dropped = hn::Or(missed, strays(span, i, hn::Sub(at_z, radius)));
-        const Ints marked = hn::Or(load(level.id + i), hn::IfThenElseZero(doubted, all_ints(unsure)));
+        const Ints marked =
+            hn::Or(load(level.id + i), hn::IfThenElseZero(doubted, all_ints(unsure)));
         const std::uint32_t kept = all_but(dropped);
         store(packed(marked, kept), out);
         out += std::popcount(kept);
@@ -66,7 +68,7 @@ HWY_INLINE bool sift_by(const Depth depth, std::span<const Level> levels, const 
 }
 
 inline bool sift(std::span<const Level> levels, const PlacedArea& area, std::int32_t margin,
-          Column<std::uint32_t>& found) {
+                 Column<std::uint32_t>& found) {
   const Footprint& shape = area.footprint();
   if (const auto* fan = std::get_if<Fan>(&shape)) {
     return sift_by(FanDepth{*fan}, levels, area, margin, found);

@@ -18,7 +18,8 @@ const Strike& strike_of(const Blow& blow, const Game& game) {
 Health weight_of(const Strike& strike) {
   Health heaviest;
   for (const Effect& effect : strike.effects) {
-    if (const auto* damage = std::get_if<Damage>(&effect)) heaviest = std::max(heaviest, damage->amount);
+    if (const auto* damage = std::get_if<Damage>(&effect))
+      heaviest = std::max(heaviest, damage->amount);
   }
   return heaviest;
 }

@@ -91,7 +91,8 @@ Tick cast_length(const Game& game, const Skill& skill) {
   Tick length = std::max(game.ticks(skill.recovery), Tick{1});
   for (const Strike& strike : skill.strikes) {
     const auto* swing = std::get_if<Swing>(&strike.delivery);
-    const Tick after = (swing != nullptr ? game.ticks(swing->active) : Tick{}) + game.ticks(skill.recovery);
+    const Tick after =
+        (swing != nullptr ? game.ticks(swing->active) : Tick{}) + game.ticks(skill.recovery);
     length = std::max(length, game.ticks(strike.windup) + std::max(after, Tick{1}));
   }
   return length;
@@ -100,7 +101,8 @@ Tick cast_length(const Game& game, const Skill& skill) {
 void start_casts(std::span<const Cast> casts, Step& step) {
   for (const Cast& cast : casts) {
     const CastId id{cast.entity, cast.skill, cast.sequence};
-    if (const auto refusal = start(cast, id, step)) step.events.emplace_back(CastRefused{id, *refusal});
+    if (const auto refusal = start(cast, id, step))
+      step.events.emplace_back(CastRefused{id, *refusal});
   }
 }
 

@@ -16,7 +16,8 @@ void interrupt(Entity& entity, Step& step);
 
 inline bool affects(const Targets& targets, const Entity& caster, const Entity& other) {
   if (caster.id == other.id) return targets.self;
-  return caster.team != TeamId::none && caster.team == other.team ? targets.allies : targets.enemies;
+  return caster.team != TeamId::none && caster.team == other.team ? targets.allies
+                                                                  : targets.enemies;
 }
 
 }  // namespace riposte

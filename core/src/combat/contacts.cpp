@@ -26,7 +26,8 @@ void Contacts::report(const History& history, Step& step) {
   report(tracker_.enters(), true, scene, step.events);
 }
 
-void Contacts::report(std::span<const PairKey> keys, bool entered, const Scene& scene, Events& events) {
+void Contacts::report(std::span<const PairKey> keys, bool entered, const Scene& scene,
+                      Events& events) {
   sorted_.assign(keys.begin(), keys.end());
   std::ranges::sort(sorted_);  // The grid's order depends on the processor.
   for (const PairKey key : sorted_) {

@@ -11,7 +11,9 @@ namespace {
 
 const SpawnPoint* pick_spawn_point(TeamId team, Step& step) {
   const std::vector<SpawnPoint>& points = step.game.spawn_points;
-  const auto count_for = [&](TeamId id) { return std::ranges::count(points, id, &SpawnPoint::team); };
+  const auto count_for = [&](TeamId id) {
+    return std::ranges::count(points, id, &SpawnPoint::team);
+  };
   if (count_for(team) == 0) team = TeamId::none;
   const bool any_will_do = count_for(team) == 0;
   const std::int64_t choices = any_will_do ? std::ssize(points) : count_for(team);

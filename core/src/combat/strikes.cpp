@@ -22,7 +22,8 @@ void gather_direct(const Striking& striking, const Scene& scene, const Step& ste
   const Slot slot = step.state.roster.slot_of(*subject);
   const std::vector<Collider>& colliders = step.game[subject->archetype].colliders;
   for (std::uint32_t i = 0; i < colliders.size(); ++i) {
-    if (scene.is_live_hurtbox({slot, i}) && (colliders[i].layers & striking.strike.targets.layers) != 0) {
+    if (scene.is_live_hurtbox({slot, i}) &&
+        (colliders[i].layers & striking.strike.targets.layers) != 0) {
       blows.push_back(striking.blow_on({slot, i}));
       return;
     }

@@ -42,12 +42,14 @@ void sweep(const Collider& hitbox, const Striking& striking, const Scene& scene,
   };
   const Path path = active_part({striking.caster.pose_before, striking.caster.pose});
   const Body ending = carried(hitbox.body, path.to);
-  scene.find_passing(ending.at, bounding_radius(ending.shape) + center_travel(hitbox.body, path), found);
+  scene.find_passing(ending.at, bounding_radius(ending.shape) + center_travel(hitbox.body, path),
+                     found);
 
   std::optional<Graze> graze;
   for (const std::uint32_t bits : found) {
     const Handle handle(bits);
-    if (!scene.is_live_hurtbox(handle) || scene.id_of(handle).entity == striking.caster.id) continue;
+    if (!scene.is_live_hurtbox(handle) || scene.id_of(handle).entity == striking.caster.id)
+      continue;
     const Collider& hurtbox = scene.collider(handle);
     if ((hurtbox.layers & hitbox.touches & striking.strike.targets.layers) == 0) continue;
 
@@ -69,7 +71,8 @@ void gather_swing(const Swing& swing, const Striking& striking, const Scene& sce
   const std::vector<Collider>& colliders = step.game[caster.archetype].colliders;
   for (std::uint32_t i = 0; i < colliders.size(); ++i) {
     const bool on = (caster.colliders_on >> i & 1U) != 0;
-    if (!on || std::ranges::find(swing.hitboxes, colliders[i].name) == swing.hitboxes.end()) continue;
+    if (!on || std::ranges::find(swing.hitboxes, colliders[i].name) == swing.hitboxes.end())
+      continue;
     sweep(colliders[i], striking, scene, scratch, [&](const Graze& graze) {
       const Entity& victim = step.entities()[graze.first.slot];
       if (affects(striking.strike.targets, caster, victim) &&

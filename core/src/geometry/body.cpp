@@ -7,7 +7,9 @@ namespace riposte {
 std::int32_t bounding_radius(const BodyShape& shape) {
   return match(
       shape, [](Point) { return 0; }, [](Cylinder cylinder) { return cylinder.radius.count; },
-      [](Box box) { return static_cast<std::int32_t>(length({real(box.x), real(box.z)}) / 2) + 1; });
+      [](Box box) {
+        return static_cast<std::int32_t>(length({real(box.x), real(box.z)}) / 2) + 1;
+      });
 }
 
 Pose carried(Pose local, Pose owner) {

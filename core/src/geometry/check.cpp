@@ -24,7 +24,8 @@ void check_extent(Flaws& flaws, const char* field, Length size) {
 void check_radii(Flaws& flaws, Length radius, Length inner) {
   check_extent(flaws, "radius", radius);
   check_size(flaws, "inner_radius", inner);
-  flaws.require(inner < radius || radius <= Length{}, "inner_radius", "must be less than the radius");
+  flaws.require(inner < radius || radius <= Length{}, "inner_radius",
+                "must be less than the radius");
 }
 
 struct Step {

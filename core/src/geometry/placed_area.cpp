@@ -72,7 +72,11 @@ Bounds bounds_of(const Footprint& footprint, Position at, Rotation turn) {
 }  // namespace
 
 PlacedArea::PlacedArea(const Area& area, Pose pose)
-    : area_(&area), pose_(pose), turn_(rotation(pose.yaw)), footprint_(footprint_of(area.shape)), bounds_(bounds_of(footprint_, pose.at, turn_)) {
+    : area_(&area),
+      pose_(pose),
+      turn_(rotation(pose.yaw)),
+      footprint_(footprint_of(area.shape)),
+      bounds_(bounds_of(footprint_, pose.at, turn_)) {
   if (area.pitch != Angle{}) {
     const Rotation pitch = rotation(area.pitch);
     slope_ = pitch.sin / pitch.cos;

@@ -43,7 +43,8 @@ Heading heading_of(Angle yaw) {
 
 Position stride(Position from, Heading heading, Speed speed, int tick_rate, Remainder& remainder) {
   const std::int64_t per_millimetre = heading_unit * tick_rate;
-  return {advance(from.x, std::int64_t{heading.x} * speed.count, per_millimetre, remainder.x), from.y,
+  return {advance(from.x, std::int64_t{heading.x} * speed.count, per_millimetre, remainder.x),
+          from.y,
           advance(from.z, std::int64_t{heading.z} * speed.count, per_millimetre, remainder.z)};
 }
 

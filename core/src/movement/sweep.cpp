@@ -32,8 +32,8 @@ std::int64_t center_travel(const Body& local, const Path& path) {
 }
 
 bool touch_on_the_way(const Body& a, const Path& a_path, const Body& b, const Path& b_path) {
-  const double travel = length(shift(a_path) - shift(b_path)) + turning_travel(a, a_path) +
-                        turning_travel(b, b_path);
+  const double travel =
+      length(shift(a_path) - shift(b_path)) + turning_travel(a, a_path) + turning_travel(b, b_path);
   const double climb = std::abs(rise(a_path) - rise(b_path));
   const auto steps = static_cast<std::int64_t>(std::max(travel, climb)) + 1;
 

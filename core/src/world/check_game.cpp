@@ -60,7 +60,8 @@ class GameCheck {
   }
 
   void check_duration(const string& path, Duration duration) {
-    flaws_.require(Duration{} <= duration && duration <= max_duration, path, "must be 0 to 365 days");
+    flaws_.require(Duration{} <= duration && duration <= max_duration, path,
+                   "must be 0 to 365 days");
   }
 
   void check_offset(const string& path, Position at) {
@@ -91,7 +92,8 @@ class GameCheck {
       check_body(part, collider.body);
       check_offset(part, collider.body.at);
       flaws_.require(!is_body || (collider.body.at.x == Length{} && collider.body.at.z == Length{}),
-                     part + ".at", "can only be raised or lowered; add a collider for an offset part");
+                     part + ".at",
+                     "can only be raised or lowered; add a collider for an offset part");
     }
     for (const SkillId skill : archetype.skills) check_known_skill(path, archetype, skill);
   }
@@ -108,8 +110,8 @@ class GameCheck {
         const auto found = std::ranges::find(archetype.colliders, name, &Collider::name);
         flaws_.require(found != archetype.colliders.end() && found->role == Role::hitbox,
                        path + ".skills",
-                       "includes \"" + game_[id].name + "\", which needs a collider named \"" + name +
-                           R"(" with role = "hitbox")");
+                       "includes \"" + game_[id].name + "\", which needs a collider named \"" +
+                           name + R"(" with role = "hitbox")");
       }
     }
   }

@@ -15,7 +15,8 @@ bool History::covers(Moment moment, Tick now) const {
 
 History::Saved History::save() const {
   Saved saved;
-  for (const Scene& scene : scenes_) saved.emplace_back(scene.stances().begin(), scene.stances().end());
+  for (const Scene& scene : scenes_)
+    saved.emplace_back(scene.stances().begin(), scene.stances().end());
   return saved;
 }
 

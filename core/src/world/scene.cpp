@@ -56,7 +56,7 @@ void Scene::index() {
 void Scene::add(Handle handle, const Collider& collider, Position at, bool on) {
   const BodyShape& shape = collider.body.shape;
   const Filter filter = on ? Filter{folded(collider.layers), folded(collider.touches)} : Filter{};
-  discs_.push_back({at.x.count, at.z.count, bounding_radius(shape), std::holds_alternative<Box>(shape), filter});
+  discs_.push_back(disc_at(at, bounding_radius(shape), std::holds_alternative<Box>(shape), filter));
   handles_.push_back(handle);
 }
 
@@ -73,8 +73,8 @@ Body Scene::body(Handle handle, int time) const {
   const Body& local = collider(handle).body;
   if (handle.fixed()) return local;
   const Path& path = stances_[handle.slot()].path;
-  return carried(local,
-                 time == end_of_tick ? path.to : interpolate(path.from, path.to, time, end_of_tick));
+  return carried(
+      local, time == end_of_tick ? path.to : interpolate(path.from, path.to, time, end_of_tick));
 }
 
 bool Scene::is_live_hurtbox(Handle handle) const {
@@ -96,7 +96,8 @@ void Scene::find_passing(Position center, std::int64_t range, Column<std::uint32
 
 void Scene::find_pairs(Column<PairKey>& pairs) const {
   grid_.find_pairs(pairs);
-  for (PairKey& key : pairs) key = pair_key(handles_[lesser_of(key)].bits(), handles_[greater_of(key)].bits());
+  for (PairKey& key : pairs)
+    key = pair_key(handles_[lesser_of(key)].bits(), handles_[greater_of(key)].bits());
 }
 
 void Scene::to_sorted_handles(Column<std::uint32_t>& ids) const {

@@ -84,15 +84,16 @@ EntityView view_of(const Entity& entity, Tick now) {
   // Between steps, an onlooker wants to know what holds on the coming tick.
   const Tick next = now + Tick{1};
   const bool casting = entity.casting && next < entity.casting->ends;
-  return {.id = entity.id,
-          .archetype = entity.archetype,
-          .team = entity.team,
-          .pose = entity.pose,
-          .health = entity.health,
-          .staggered = entity.staggered(next),
-          .guarding = entity.guard_held && entity.able(next) && !casting,
-          .casting = casting ? std::optional(entity.casting->id.skill) : std::nullopt,
-          .colliders_on = entity.colliders_on};
+  return {{.team = entity.team,
+           .health = entity.health,
+           .staggered = entity.staggered(next),
+           .guarding = entity.guard_held && entity.able(next) && !casting,
+           .casting = casting ? std::optional(entity.casting->id.skill) : std::nullopt,
+           .colliders_on = entity.colliders_on,
+           .placed = entity.placed},
+          entity.id,
+          entity.archetype,
+          entity.pose};
 }
 
 Column<std::uint32_t>& query_scratch() {
@@ -133,12 +134,14 @@ void World::list_near(Position center, Length range, std::vector<EntityId>& enti
 tl::expected<std::vector<EntityId>, Flaw> World::query(const Area& area, Moment moment) const {
   if (const auto flaws = check(area); !flaws.empty()) return tl::unexpected(flaws.front());
   if (!parts_->history.covers(moment, tick())) {
-    return tl::unexpected(Flaw{"moment", "must not be in the future, or older than the game's history"});
+    return tl::unexpected(
+        Flaw{"moment", "must not be in the future, or older than the game's history"});
   }
   const Roster& roster = parts_->state.roster;
   std::vector<EntityId> entities;
-  parts_->history.for_each_in(PlacedArea(area), moment, all_layers, roster, query_scratch(),
-                              [&](Found found) { entities.push_back(roster.slots()[found.slot].id); });
+  parts_->history.for_each_in(
+      PlacedArea(area), moment, all_layers, roster, query_scratch(),
+      [&](Found found) { entities.push_back(roster.slots()[found.slot].id); });
   std::ranges::sort(entities);
   return entities;
 }

@@ -1,0 +1,106 @@
+// The `riposte-sim` program's command line.
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <fstream>
+
+#include <fmt/format.h>
+
+#include "client_sim/swarm.hpp"
+#include "common/address.hpp"
+#include "common/command_line.hpp"
+#include "common/descriptors.hpp"
+
+namespace riposte::sim {
+namespace {
+
+constexpr std::uint64_t own_descriptors = 16;
+
+volatile std::sig_atomic_t interrupted = 0;
+
+Watcher watch_in_terminal(bool show_hits) {
+  for (const int signal : {SIGINT, SIGTERM})
+    static_cast<void>(std::signal(signal, [](int) { interrupted = 1; }));
+  Watcher watcher{.interrupted = [] { return interrupted != 0; }};
+  const bool live = isatty(STDERR_FILENO) == 1 && !show_hits;
+  watcher.each_second = [=](const Report& report) {
+    if (!show_hits) fmt::print(stderr, "{}{}", progress_line(report), live ? "\x1b[K\r" : "\n");
+  };
+  if (show_hits) {
+    watcher.show_hit = [](const std::string& line) {
+      fmt::print("{}\n", line);
+      static_cast<void>(std::fflush(stdout));
+    };
+  }
+  return watcher;
+}
+
+int refuse(int status, const std::string& why) {
+  fmt::print(stderr, "riposte-sim: {}\n", why);
+  return status;
+}
+
+int run_plan(const Plan& plan, const std::string& json_file, bool show_hits) {
+  if (const auto address = parse_address(plan.address); !address) {
+    return refuse(exit_status::unusable_input, "--connect: " + address.error());
+  }
+  if (const std::uint64_t limit = raise_descriptor_limit();
+      limit < plan.clients + own_descriptors) {
+    return refuse(
+        exit_status::invalid_run,
+        fmt::format("{} clients need {} file descriptors, and the limit is {} (ulimit -n)",
+                    plan.clients, plan.clients + own_descriptors, limit));
+  }
+  // Tried first, so that a long run is not lost to a mistyped path.
+  const bool to_file = !json_file.empty() && json_file != "-";
+  const auto cannot_write = [&] {
+    return refuse(exit_status::unusable_input,
+                  fmt::format("cannot write {}: {}", in_quotes(json_file), system_message(errno)));
+  };
+  if (to_file && !std::ofstream(json_file, std::ios::app)) return cannot_write();
+
+  Report report;
+  run_swarm(plan, watch_in_terminal(show_hits), report);
+  if (isatty(STDERR_FILENO) == 1) fmt::print(stderr, "\r\x1b[K");
+  fmt::print(json_file == "-" ? stderr : stdout, "{}", summary(report));
+  if (json_file == "-") fmt::print("{}", to_json(report));
+  if (to_file && !(std::ofstream(json_file) << to_json(report) << std::flush))
+    return cannot_write();
+  if (!report.valid()) return exit_status::invalid_run;
+  return report.errors() == 0 ? exit_status::done : exit_status::check_failed;
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Plays a Riposte server with bots, and reports how it went.", "riposte-sim");
+  app.set_version_flag("--version", "riposte-sim " RIPOSTE_VERSION);
+  app.option_defaults()->always_capture_default();
+  Plan plan;
+  std::string json_file;
+  bool show_hits = false;
+  app.add_option("--connect", plan.address, "The server")->type_name("HOST:PORT");
+  app.add_option("--clients", plan.clients, "Bots")->check(CLI::Range(1, 1'000'000));
+  app.add_option("--rooms", plan.rooms, "Rooms to spread them over")
+      ->check(CLI::Range(1, 1'000'000));
+  add_duration(app, "--duration", plan.duration, "How long to play; Ctrl-C ends it early");
+  app.add_option("--seed", plan.seed, "For the bots' choices");
+  app.add_option("--json", json_file, "Write the report there too; - is standard output")
+      ->type_name("FILE");
+  app.add_flag("--show-hits", show_hits, "Print each hit instead of the progress line");
+  if (const auto status = parse_command_line(app, argc, argv)) return *status;
+
+  return run_plan(plan, json_file, show_hits);
+}
+
+}  // namespace
+}  // namespace riposte::sim
+
+int main(int argc, char** argv) {
+  try {
+    return riposte::sim::run(argc, argv);
+  } catch (const std::exception& error) {
+    static_cast<void>(std::fprintf(stderr, "riposte-sim: %s\n", error.what()));
+    return riposte::exit_status::invalid_run;
+  }
+}

@@ -1,0 +1,103 @@
+#include "client_sim/swarm.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <queue>
+
+#include <fmt/format.h>
+
+#include "client_sim/bot.hpp"
+#include "riposte/client/connection.hpp"
+
+namespace riposte::sim {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr auto time_between_joins = 500us;
+constexpr auto time_for_last_answers = 5s;
+/// Waking for each input on its own would cost more than sending it.
+constexpr auto shortest_sleep = 1ms;
+
+class Swarm {
+ public:
+  Swarm(const Plan& plan, const Watcher& watcher, Report& report)
+      : plan_(&plan), watcher_(&watcher), surroundings_{report, Clock::now, watcher.show_hit} {}
+
+  void run() {
+    Report& report = surroundings_.report;
+    report.clients = plan_->clients;
+    Instant next_progress = start_ + 1s;
+    while (report.elapsed < plan_->duration && !watcher_->interrupted() &&
+           report.errors() < plan_->clients) {
+      connect_those_due();
+      act_those_due();
+      loop_.run_for(shortest_sleep);
+      report.elapsed = Clock::now() - start_;
+      if (Clock::now() >= next_progress) {
+        watcher_->each_second(report);
+        next_progress += 1s;
+      }
+    }
+    finish();
+  }
+
+ private:
+  using Turn = std::pair<Instant, Bot*>;
+
+  void connect_those_due() {
+    while (bots_.size() < plan_->clients &&
+           start_ + (time_between_joins * bots_.size()) <= Clock::now()) {
+      const std::size_t index = bots_.size();
+      const std::string room =
+          plan_->rooms == 1 ? "" : fmt::format("room-{}", (index % plan_->rooms) + 1);
+      Bot& bot = bots_.emplace_back(client::Join{fmt::format("bot-{}", index + 1), room},
+                                    (plan_->seed << 32U) + index, surroundings_);
+      connections_.emplace_back(loop_, plan_->address, bot.session());
+      turns_.emplace(Clock::now(), &bot);
+    }
+  }
+
+  void act_those_due() {
+    // At most one round, so that a tester that has fallen behind still reads.
+    const Instant now = Clock::now();
+    for (std::size_t left = turns_.size(); left > 0 && turns_.top().first <= now; --left) {
+      const auto [due, bot] = turns_.top();
+      turns_.pop();
+      bot->act(due);
+      const int rate = bot->session().joined() ? bot->session().game().tick_rate : 30;
+      turns_.emplace(due + (Clock::duration(1s) / rate), bot);
+    }
+  }
+
+  void finish() {
+    const auto settled = [](Bot& bot) {
+      return bot.session().ending() || (bot.session().joined() && !bot.awaits_answers());
+    };
+    const Instant deadline = Clock::now() + time_for_last_answers;
+    while (!std::ranges::all_of(bots_, settled) && Clock::now() < deadline)
+      loop_.run_for(shortest_sleep);
+    for (Bot& bot : bots_) bot.finish();
+    for (std::size_t i = bots_.size(); i < plan_->clients && !watcher_->interrupted(); ++i) {
+      surroundings_.report.fail("never_joined", "the run was too short to connect every client");
+    }
+  }
+
+  const Plan* plan_;
+  const Watcher* watcher_;
+  Bot::Surroundings surroundings_;
+  Instant start_ = Clock::now();
+  client::Loop loop_;
+  std::deque<Bot> bots_;
+  std::deque<client::Connection> connections_;
+  std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns_;
+};
+
+}  // namespace
+
+void run_swarm(const Plan& plan, const Watcher& watcher, Report& report) {
+  Swarm(plan, watcher, report).run();
+}
+
+}  // namespace riposte::sim

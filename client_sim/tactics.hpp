@@ -1,0 +1,38 @@
+// How a bot plays. It knows only what the server tells any player, so it can play any game.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <random>
+
+#include "riposte/client/session.hpp"
+
+namespace riposte::sim {
+
+class Tactics {
+ public:
+  explicit Tactics(std::uint64_t seed) : random_(seed) {}
+
+  /// Call it once a tick. `turn` counts the calls, so a silent server does not slow the bot.
+  client::Input decide(const client::Session& session, Tick turn);
+  void observe(const client::Session& session, const Event& event, Tick turn);
+
+ private:
+  Angle roam(const EntityView& self, Tick turn, int tick_rate);
+  std::optional<client::CastOrder> choose_cast(const client::Session& session,
+                                               const EntityView& self, const EntityView& enemy,
+                                               Tick turn);
+  std::int32_t draw(std::int32_t below) {
+    return static_cast<std::int32_t>(random_() % static_cast<std::uint64_t>(below));
+  }
+
+  std::mt19937_64 random_;
+
+  Angle heading_;
+  Tick next_turn_;
+  Tick next_cast_;
+  std::map<SkillId, Tick> ready_;
+};
+
+}  // namespace riposte::sim

@@ -1,0 +1,7 @@
+add_library(riposte_client STATIC src/connection.cpp src/game_info.cpp src/session.cpp)
+add_library(riposte::client ALIAS riposte_client)
+riposte_target(riposte_client)
+target_include_directories(riposte_client PUBLIC include PRIVATE src)
+target_link_libraries(riposte_client
+  PUBLIC riposte::core
+  PRIVATE riposte_common riposte_proto Boost::headers Threads::Threads)

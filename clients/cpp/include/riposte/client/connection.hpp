@@ -1,0 +1,47 @@
+// Carries sessions over TCP. Handlers are called only from inside a loop's `poll` or `run_until`.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string_view>
+
+#include "riposte/client/session.hpp"
+
+namespace riposte::client {
+
+/// Serves any number of connections on the thread that calls it, and must outlive them.
+class Loop {
+ public:
+  Loop();
+  Loop(const Loop&) = delete;
+  Loop& operator=(const Loop&) = delete;
+  ~Loop();
+
+  /// Handles what has arrived, and does not wait. Call it once a frame.
+  void poll();
+  void run_until(std::chrono::steady_clock::time_point time);
+  void run_for(std::chrono::steady_clock::duration time) {
+    run_until(std::chrono::steady_clock::now() + time);
+  }
+
+ private:
+  friend class Connection;
+  struct Context;
+  std::unique_ptr<Context> context_;
+};
+
+/// Connects, and closes when it is destroyed. Any failure ends the session, which must outlive it.
+class Connection {
+ public:
+  /// `address` is "HOST:PORT".
+  Connection(Loop& loop, std::string_view address, Session& session);
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection();
+
+ private:
+  class Socket;
+  std::shared_ptr<Socket> socket_;
+};
+
+}  // namespace riposte::client

@@ -1,0 +1,101 @@
+// One player's side of the protocol. It knows no socket: a `Connection` carries its bytes, or your
+// engine's own networking can. One thread at a time calls it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "riposte/client/game_info.hpp"
+#include "riposte/world.hpp"
+
+namespace riposte::client {
+
+/// The server chooses whatever is empty.
+struct Join {
+  std::string name;
+  std::string room;
+  std::string team;
+  std::string archetype;
+};
+
+struct Stand {};
+
+struct CastOrder {
+  SkillId skill{};
+  AimedAt aim;
+};
+
+/// A part that is left empty stays as it was.
+struct Input {
+  std::variant<std::monostate, Angle, Stand> walk;
+  std::optional<Angle> face;
+  std::optional<bool> guard;
+  std::optional<CastOrder> cast;
+};
+
+/// Why a session ended.
+struct Ending {
+  /// The server's, such as "shutdown" or "full"; or "unreachable", "lost" or "protocol".
+  std::string reason;
+  std::string detail;
+};
+
+/// Any can be empty. They may send inputs, but must not destroy the session.
+struct Handlers {
+  /// Once, when the game and your own entity are known.
+  std::function<void()> on_join;
+  /// With the entities already as they stand after the tick. A `CommandRefused` holds the sequence
+  /// of its input.
+  std::function<void(const Event&)> on_event;
+  /// After each tick's events.
+  std::function<void()> on_tick;
+  std::function<void(const Ending&)> on_end;
+};
+
+class Session {
+ public:
+  using Sender = std::function<void(std::string_view bytes)>;
+
+  Session(Join join, Handlers handlers);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  /// Returns the sequence number by which events name it; 0, having sent nothing, unless `joined`.
+  std::uint64_t send(const Input& input);
+
+  /// From `on_join` until the end.
+  [[nodiscard]] bool joined() const;
+  [[nodiscard]] const std::optional<Ending>& ending() const;
+  [[nodiscard]] const GameInfo& game() const;
+  [[nodiscard]] Tick tick() const;
+  /// Your own entity.
+  [[nodiscard]] EntityId id() const;
+  /// Those in sight, in order of id. They last until the next tick.
+  [[nodiscard]] std::span<const EntityView> entities() const;
+  /// Null if it is out of sight.
+  [[nodiscard]] const EntityView* find(EntityId id) const;
+  /// Its player's; empty if it has none or is out of sight.
+  [[nodiscard]] std::string_view name_of(EntityId id) const;
+  [[nodiscard]] std::uint64_t bytes_received() const;
+
+  // For whatever carries the bytes.
+
+  /// Says hello.
+  void open(Sender sender);
+  void receive(std::string_view bytes);
+  /// Only the first ending counts.
+  void end(Ending ending);
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace riposte::client

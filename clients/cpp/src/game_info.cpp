@@ -1,0 +1,54 @@
+#include <algorithm>
+
+#include "decode_game.hpp"
+#include "wire/geometry.hpp"
+
+namespace riposte::client {
+namespace {
+
+ColliderInfo decode(const v1::Collider& collider) {
+  return {collider.name(), static_cast<Role>(collider.role() - 1), wire::decode(collider.body())};
+}
+
+ArchetypeInfo decode(const v1::Archetype& archetype) {
+  ArchetypeInfo info{.name = archetype.name(),
+                     .health = Health(archetype.health()),
+                     .speed = Speed(archetype.speed()),
+                     .can_guard = archetype.can_guard()};
+  for (const v1::Collider& collider : archetype.colliders())
+    info.colliders.push_back(decode(collider));
+  for (const std::uint32_t skill : archetype.skills()) info.skills.push_back(SkillId{skill});
+  return info;
+}
+
+SkillInfo decode(const v1::Skill& skill) {
+  SkillInfo info{.name = skill.name(),
+                 .aim = static_cast<Aim>(skill.aim() - 1),
+                 .range = Length(skill.range()),
+                 .cooldown = wire::tick_of(skill.cooldown_ticks()),
+                 .cast_length = wire::tick_of(skill.cast_ticks()),
+                 .reach = Length(skill.reach()),
+                 .hostile = skill.hostile()};
+  for (const v1::Area& area : skill.areas()) info.areas.push_back(wire::decode(area));
+  return info;
+}
+
+}  // namespace
+
+GameInfo decode_game(const v1::Game& game) {
+  GameInfo info{
+      game.name(), static_cast<int>(game.tick_rate()), {game.teams().begin(), game.teams().end()}};
+  for (const v1::Archetype& archetype : game.archetypes())
+    info.archetypes.push_back(decode(archetype));
+  for (const v1::Skill& skill : game.skills()) info.skills.push_back(decode(skill));
+  for (const v1::Collider& trigger : game.triggers()) info.triggers.push_back(decode(trigger));
+  return info;
+}
+
+std::optional<SkillId> GameInfo::find_skill(std::string_view skill) const {
+  const auto found = std::ranges::find(skills, skill, &SkillInfo::name);
+  if (found == skills.end()) return std::nullopt;
+  return static_cast<SkillId>(found - skills.begin());
+}
+
+}  // namespace riposte::client

@@ -1,0 +1,187 @@
+#include "riposte/client/session.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "common/match.hpp"
+#include "decode_game.hpp"
+#include "riposte/v1/session.pb.h"
+#include "wire/events.hpp"
+#include "wire/framing.hpp"
+#include "wire/geometry.hpp"
+#include "wire/snapshot.hpp"
+
+namespace riposte::client {
+namespace {
+
+void encode(const CastOrder& order, v1::Cast& out) {
+  out.set_skill(wire::number(order.skill));
+  match(
+      order.aim, [](std::monostate) {}, [&](Angle yaw) { out.set_yaw(yaw.count); },
+      [&](Position point) { wire::encode(point, *out.mutable_point()); },
+      [&](EntityId unit) { out.set_unit(wire::number(unit)); });
+}
+
+void encode(const Input& input, v1::Input& out) {
+  match(
+      input.walk, [](std::monostate) {}, [&](Angle yaw) { out.set_walk(yaw.count); },
+      [&](Stand) { out.mutable_stand(); });
+  if (input.face) out.set_face(input.face->count);
+  if (input.guard) out.set_guard(*input.guard);
+  if (input.cast) encode(*input.cast, *out.mutable_cast());
+}
+
+template <class Handler, class... Arguments>
+void call(const Handler& handler, const Arguments&... arguments) {
+  if (handler) handler(arguments...);
+}
+
+}  // namespace
+
+class Session::State {
+ public:
+  State(Join join, Handlers handlers) : join_(std::move(join)), handlers_(std::move(handlers)) {}
+
+ private:
+  friend class Session;
+
+  void send(const v1::ClientMessage& message) {
+    std::string bytes;
+    wire::append_frame(bytes, message);
+    quiet_for_ = {};
+    call(sender_, bytes);
+  }
+
+  void end(Ending ending) {
+    if (ending_) return;
+    sender_ = nullptr;
+    call(handlers_.on_end, ending_.emplace(std::move(ending)));
+  }
+
+  void take(std::string_view bytes) {
+    if (!wire::parse(bytes, message_)) {
+      end({"protocol", "a message is not a ServerMessage; is this a Riposte server's game port?"});
+    } else if (message_.has_welcome()) {
+      take(message_.welcome());
+    } else if (message_.has_update()) {
+      take(message_.update());
+    } else if (message_.has_farewell()) {
+      end({wire::name_of(message_.farewell().reason()), message_.farewell().detail()});
+    }
+  }
+
+  void take(const v1::Welcome& welcome) {
+    game_ = decode_game(welcome.game());
+    id_ = EntityId{welcome.entity()};
+    ping_after_ = Tick(std::int64_t{welcome.idle_timeout_ms()} * game_.tick_rate / 4000);
+    if (game_.tick_rate < 1 || game_.tick_rate > max_tick_rate)
+      end({"protocol", "the game has no usable tick rate"});
+  }
+
+  void take(const v1::Update& update) {
+    const bool first = tick_ == Tick{};
+    if (id_ == EntityId::none || !apply(update.snapshot())) {
+      end({"protocol", "an update does not follow from the one before it"});
+      return;
+    }
+    tick_ = wire::tick_of(update.tick());
+    if (first) call(handlers_.on_join);
+    for (const v1::Event& message : update.events()) {
+      if (const auto event = wire::decode(message)) call(handlers_.on_event, *event);
+    }
+    call(handlers_.on_tick);
+    if ((quiet_for_ += Tick{1}) > ping_after_) {
+      v1::ClientMessage ping;
+      ping.mutable_ping();
+      send(ping);
+    }
+  }
+
+  bool apply(const v1::Snapshot& snapshot) {
+    if (wire::tick_of(snapshot.baseline()) != tick_ ||
+        !wire::apply_changes(view_, snapshot, next_view_))
+      return false;
+    view_.swap(next_view_);
+    for (const std::uint64_t left : snapshot.left()) names_.erase(EntityId{left});
+    for (const v1::Entity& entity : snapshot.entered())
+      names_[EntityId{entity.condition().entity()}] = entity.name();
+    return true;
+  }
+
+  Join join_;
+  Handlers handlers_;
+  Sender sender_;
+  wire::Deframer deframer_{wire::max_server_message};
+  v1::ServerMessage message_;
+  std::uint64_t bytes_received_ = 0;
+  std::uint64_t sequence_ = 0;
+  Tick quiet_for_;
+  Tick ping_after_;
+  std::optional<Ending> ending_;
+
+  GameInfo game_;
+  EntityId id_ = EntityId::none;
+  Tick tick_;
+  std::vector<EntityView> view_;
+  std::vector<EntityView> next_view_;
+  std::unordered_map<EntityId, std::string> names_;
+};
+
+Session::Session(Join join, Handlers handlers)
+    : state_(std::make_unique<State>(std::move(join), std::move(handlers))) {}
+Session::~Session() = default;
+
+void Session::open(Sender sender) {
+  v1::ClientMessage message;
+  v1::Hello& hello = *message.mutable_hello();
+  hello.set_protocol_version(wire::protocol_version);
+  hello.set_name(state_->join_.name);
+  hello.set_room(state_->join_.room);
+  hello.set_team(state_->join_.team);
+  hello.set_archetype(state_->join_.archetype);
+  state_->sender_ = std::move(sender);
+  state_->send(message);
+}
+
+void Session::receive(std::string_view bytes) {
+  state_->bytes_received_ += bytes.size();
+  state_->deframer_.feed(bytes);
+  while (!state_->ending_) {
+    const auto message = state_->deframer_.next();
+    if (!message) break;
+    state_->take(*message);
+  }
+  if (state_->deframer_.oversized())
+    end({"protocol", "a message is longer than the limit of 64 MiB"});
+}
+
+void Session::end(Ending ending) { state_->end(std::move(ending)); }
+
+std::uint64_t Session::send(const Input& input) {
+  if (!joined()) return 0;
+  v1::ClientMessage message;
+  encode(input, *message.mutable_input());
+  message.mutable_input()->set_sequence(++state_->sequence_);
+  state_->send(message);
+  return state_->sequence_;
+}
+
+bool Session::joined() const { return state_->tick_ != Tick{} && !state_->ending_; }
+const std::optional<Ending>& Session::ending() const { return state_->ending_; }
+const GameInfo& Session::game() const { return state_->game_; }
+Tick Session::tick() const { return state_->tick_; }
+EntityId Session::id() const { return state_->id_; }
+std::span<const EntityView> Session::entities() const { return state_->view_; }
+std::uint64_t Session::bytes_received() const { return state_->bytes_received_; }
+
+const EntityView* Session::find(EntityId id) const {
+  const auto found = std::ranges::lower_bound(state_->view_, id, {}, &EntityView::id);
+  return found != state_->view_.end() && found->id == id ? &*found : nullptr;
+}
+
+std::string_view Session::name_of(EntityId id) const {
+  const auto found = state_->names_.find(id);
+  return found == state_->names_.end() ? std::string_view() : found->second;
+}
+
+}  // namespace riposte::client

@@ -1,0 +1,38 @@
+// What the programs' command lines have in common.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include <CLI/CLI.hpp>
+
+#include "common/exit_status.hpp"
+#include "common/text.hpp"
+
+namespace riposte {
+
+inline CLI::Option* add_duration(CLI::App& app, const std::string& flag,
+                                 std::chrono::milliseconds& value, const std::string& help) {
+  const auto store = [&value, flag](const std::string& text) {
+    const auto parsed = parse_duration(text);
+    if (!parsed) throw CLI::ValidationError(flag, parsed.error());
+    if (parsed->count() == 0) throw CLI::ValidationError(flag, "must be more than 0");
+    value = *parsed;
+  };
+  return app.add_option_function<std::string>(flag, store, help)
+      ->type_name("TIME")
+      ->default_str(format_duration(value));
+}
+
+/// Gives an exit status if the program has nothing more to do.
+inline std::optional<int> parse_command_line(CLI::App& app, int argc, char** argv) {
+  try {
+    app.parse(argc, argv);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? exit_status::done : exit_status::unusable_input;
+  }
+}
+
+}  // namespace riposte

@@ -1,0 +1,11 @@
+// The limit on open files, of which each connection takes one.
+#pragma once
+
+#include <cstdint>
+
+namespace riposte {
+
+/// Raises the soft limit as far as the hard one, and returns it.
+std::uint64_t raise_descriptor_limit();
+
+}  // namespace riposte

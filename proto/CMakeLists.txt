@@ -1,0 +1,29 @@
+set(names events game geometry session snapshot)
+list(TRANSFORM names REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/riposte/v1/\\0.proto" OUTPUT_VARIABLE protos)
+
+set(cpp_dir ${PROJECT_BINARY_DIR}/generated)
+list(TRANSFORM names REPLACE ".+" "${cpp_dir}/riposte/v1/\\0.pb.cc" OUTPUT_VARIABLE cpp_sources)
+list(TRANSFORM names REPLACE ".+" "${cpp_dir}/riposte/v1/\\0.pb.h" OUTPUT_VARIABLE cpp_headers)
+add_custom_command(
+  OUTPUT ${cpp_sources} ${cpp_headers}
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${cpp_dir}
+  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out ${cpp_dir} ${protos}
+  DEPENDS ${protos})
+add_library(riposte_messages STATIC ${cpp_sources})
+target_compile_features(riposte_messages PUBLIC cxx_std_20)
+target_include_directories(riposte_messages SYSTEM PUBLIC ${cpp_dir})
+target_link_libraries(riposte_messages PUBLIC protobuf::libprotobuf)
+
+add_library(riposte_proto STATIC wire/events.cpp wire/framing.cpp wire/geometry.cpp wire/snapshot.cpp)
+riposte_target(riposte_proto)
+target_include_directories(riposte_proto PUBLIC .)
+target_link_libraries(riposte_proto PUBLIC riposte::core riposte_messages PRIVATE riposte_common)
+
+# For the Python example's test and type check.
+set(python_dir ${PROJECT_BINARY_DIR}/python)
+add_custom_command(
+  OUTPUT ${python_dir}/riposte/v1/session_pb2.py
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${python_dir}
+  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} --python_out ${python_dir} --pyi_out ${python_dir} ${protos}
+  DEPENDS ${protos})
+add_custom_target(riposte_python_proto DEPENDS ${python_dir}/riposte/v1/session_pb2.py)

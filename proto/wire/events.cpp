@@ -1,0 +1,135 @@
+#include "wire/events.hpp"
+
+#include "common/text.hpp"
+#include "wire/geometry.hpp"
+
+namespace riposte::wire {
+namespace {
+
+void write(const CastId& cast, v1::CastId& out) {
+  out.set_caster(number(cast.caster));
+  out.set_skill(number(cast.skill));
+  out.set_sequence(cast.sequence);
+}
+
+void write(const Spawned& /*event*/, v1::Event& /*out*/) {}
+void write(const Despawned& /*event*/, v1::Event& /*out*/) {}
+
+void write(const CommandRefused& event, v1::Event& out) {
+  out.mutable_input_refused()->set_sequence(event.command);
+  out.mutable_input_refused()->set_reason(static_cast<v1::Refusal>(event.reason));
+}
+
+void write(const CastStarted& event, v1::Event& out) {
+  v1::CastStarted& started = *out.mutable_cast_started();
+  write(event.cast, *started.mutable_cast());
+  encode(event.aim, *started.mutable_aim());
+  started.set_target(number(event.target));
+}
+
+void write(const CastRefused& event, v1::Event& out) {
+  write(event.cast, *out.mutable_cast_refused()->mutable_cast());
+  out.mutable_cast_refused()->set_reason(static_cast<v1::Refusal>(event.reason));
+}
+
+void write(const CastInterrupted& event, v1::Event& out) {
+  write(event.cast, *out.mutable_cast_interrupted()->mutable_cast());
+}
+
+void write(const Hit& event, v1::Event& out) {
+  v1::Hit& hit = *out.mutable_hit();
+  write(event.cast, *hit.mutable_cast());
+  hit.set_victim(number(event.victim));
+  hit.set_hurtbox(event.hurtbox);
+  hit.set_outcome(static_cast<v1::Outcome>(event.outcome));
+  hit.set_damage(event.damage.count);
+  hit.set_health(event.health.count);
+}
+
+void write(const Died& event, v1::Event& out) {
+  v1::Died& died = *out.mutable_died();
+  died.set_entity(number(event.entity));
+  died.set_killer(number(event.killer));
+  died.set_skill(number(event.skill));
+}
+
+void write(const Respawned& event, v1::Event& out) {
+  out.mutable_respawned()->set_entity(number(event.entity));
+}
+
+void write(const Contact& event, v1::Event& out) {
+  v1::Contact& contact = *out.mutable_contact();
+  contact.set_entity(number(event.own.entity));
+  contact.set_collider(event.own.index);
+  contact.set_other(number(event.other.entity));
+  contact.set_other_collider(event.other.index);
+  contact.set_entered(event.entered);
+}
+
+CastId read(const v1::CastId& cast) {
+  return {EntityId{cast.caster()}, SkillId{cast.skill()}, cast.sequence()};
+}
+
+Event read(const v1::InputRefused& event) {
+  return CommandRefused{event.sequence(), static_cast<Refusal>(event.reason())};
+}
+
+Event read(const v1::CastStarted& event) {
+  return CastStarted{read(event.cast()), decode(event.aim()), EntityId{event.target()}};
+}
+
+Event read(const v1::CastRefused& event) {
+  return CastRefused{read(event.cast()), static_cast<Refusal>(event.reason())};
+}
+
+Event read(const v1::CastInterrupted& event) { return CastInterrupted{read(event.cast())}; }
+
+Event read(const v1::Hit& event) {
+  return Hit{.cast = read(event.cast()),
+             .victim = EntityId{event.victim()},
+             .hurtbox = event.hurtbox(),
+             .outcome = static_cast<Outcome>(event.outcome()),
+             .damage = Health(event.damage()),
+             .health = Health(event.health())};
+}
+
+Event read(const v1::Died& event) {
+  return Died{EntityId{event.entity()}, EntityId{event.killer()}, SkillId{event.skill()}};
+}
+
+Event read(const v1::Respawned& event) { return Respawned{EntityId{event.entity()}}; }
+
+Event read(const v1::Contact& event) {
+  return Contact{{EntityId{event.entity()}, event.collider()},
+                 {EntityId{event.other()}, event.other_collider()},
+                 event.entered()};
+}
+
+}  // namespace
+
+void encode(const Event& event, v1::Event& out) {
+  out.Clear();
+  std::visit([&](const auto& kind) { write(kind, out); }, event);
+}
+
+std::optional<Event> decode(const v1::Event& event) {
+  switch (event.kind_case()) {
+    case v1::Event::kInputRefused: return read(event.input_refused());
+    case v1::Event::kCastStarted: return read(event.cast_started());
+    case v1::Event::kCastRefused: return read(event.cast_refused());
+    case v1::Event::kCastInterrupted: return read(event.cast_interrupted());
+    case v1::Event::kHit: return read(event.hit());
+    case v1::Event::kDied: return read(event.died());
+    case v1::Event::kRespawned: return read(event.respawned());
+    case v1::Event::kContact: return read(event.contact());
+    case v1::Event::KIND_NOT_SET: break;
+  }
+  return std::nullopt;
+}
+
+std::string name_of(v1::Farewell::Reason reason) {
+  if (!v1::Farewell::Reason_IsValid(reason)) return "unknown";
+  return lower_case(v1::Farewell::Reason_Name(reason)).substr(std::string_view("reason_").size());
+}
+
+}  // namespace riposte::wire

@@ -1,0 +1,21 @@
+// Events, to and from their messages. On the wire, a `CommandRefused` names its input's sequence.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "riposte/events.hpp"
+#include "riposte/v1/session.pb.h"
+
+namespace riposte::wire {
+
+/// A spawn and a despawn have no message: snapshots show them.
+void encode(const Event& event, v1::Event& out);
+
+/// Empty for a kind that is newer than this code.
+std::optional<Event> decode(const v1::Event& event);
+
+/// Such as "not_reading".
+std::string name_of(v1::Farewell::Reason reason);
+
+}  // namespace riposte::wire

@@ -1,0 +1,42 @@
+// Puts messages on a byte stream, each behind its length as a varint, and takes them off again.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <google/protobuf/message_lite.h>
+
+namespace riposte::wire {
+
+inline constexpr std::uint32_t protocol_version = 1;
+inline constexpr std::size_t max_client_message = 4096;
+inline constexpr std::size_t max_server_message = std::size_t{64} << 20U;
+
+void append_varint(std::string& out, std::uint64_t value);
+/// What comes before `size` bytes to make them a message's field.
+void append_field_header(std::string& out, int field, std::size_t size);
+void append_frame(std::string& out, const google::protobuf::MessageLite& message);
+[[nodiscard]] bool parse(std::string_view bytes, google::protobuf::MessageLite& message);
+
+/// Keeps only bytes that have arrived: a length alone never makes it allocate.
+class Deframer {
+ public:
+  explicit Deframer(std::size_t max_message) : max_message_(max_message) {}
+
+  void feed(std::string_view bytes);
+  /// The next whole message, good until the next `feed`.
+  std::optional<std::string_view> next();
+  /// Whether it has met a length past the limit, after which it gives nothing more.
+  [[nodiscard]] bool oversized() const { return oversized_; }
+
+ private:
+  std::size_t max_message_;
+  std::string buffer_;
+  std::size_t taken_ = 0;
+  bool oversized_ = false;
+};
+
+}  // namespace riposte::wire

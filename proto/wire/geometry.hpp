@@ -1,0 +1,30 @@
+// Places, shapes and ids, to and from their messages.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "riposte/geometry.hpp"
+#include "riposte/v1/geometry.pb.h"
+
+namespace riposte::wire {
+
+template <class Id>
+constexpr auto number(Id id) {
+  return static_cast<std::underlying_type_t<Id>>(id);
+}
+
+inline std::uint64_t number(Tick tick) { return static_cast<std::uint64_t>(tick.count); }
+inline Tick tick_of(std::uint64_t number) { return Tick(static_cast<std::int64_t>(number)); }
+
+void encode(Position position, v1::Position& out);
+void encode(Pose pose, v1::Pose& out);
+void encode(const Area& area, v1::Area& out);
+void encode(const Body& body, v1::Body& out);
+
+Position decode(const v1::Position& position);
+Pose decode(const v1::Pose& pose);
+Area decode(const v1::Area& area);
+Body decode(const v1::Body& body);
+
+}  // namespace riposte::wire

@@ -1,0 +1,151 @@
+#include "wire/snapshot.hpp"
+
+#include <algorithm>
+
+#include "wire/geometry.hpp"
+
+namespace riposte::wire {
+namespace {
+
+using Deltas = google::protobuf::RepeatedField<std::int32_t>;
+
+void encode_condition(EntityId id, const Condition& condition, v1::Condition& out) {
+  out.set_entity(number(id));
+  out.set_team(number(condition.team));
+  out.set_health(condition.health.count);
+  out.set_staggered(condition.staggered);
+  out.set_guarding(condition.guarding);
+  if (condition.casting) out.set_casting(number(*condition.casting));
+  out.set_colliders_on(condition.colliders_on);
+  out.set_placed(number(condition.placed));
+}
+
+Condition decode_condition(const v1::Condition& condition) {
+  return {.team = TeamId{condition.team()},
+          .health = Health(condition.health()),
+          .staggered = condition.staggered(),
+          .guarding = condition.guarding(),
+          .casting =
+              condition.has_casting() ? std::optional(SkillId{condition.casting()}) : std::nullopt,
+          .colliders_on = condition.colliders_on(),
+          .placed = tick_of(condition.placed())};
+}
+
+void encode_entered(const EntityView& entity, v1::Entity& out) {
+  out.set_archetype(number(entity.archetype));
+  encode(entity.pose, *out.mutable_pose());
+  encode_condition(entity.id, entity, *out.mutable_condition());
+}
+
+void add_move(Pose from, Pose to, v1::Snapshot& out) {
+  out.add_dx((to.at.x - from.at.x).count);
+  out.add_dy((to.at.y - from.at.y).count);
+  out.add_dz((to.at.z - from.at.z).count);
+  out.add_dyaw((normalized(to.yaw - from.yaw + half_turn) - half_turn).count);
+}
+
+void drop_if_zero(Deltas& column) {
+  if (std::ranges::all_of(column, [](std::int32_t delta) { return delta == 0; })) column.Clear();
+}
+
+/// Wraps round, so that no message can overflow it.
+template <class Unit>
+void add(Unit& value, const Deltas& column, int row) {
+  if (column.empty()) return;
+  value.count = static_cast<std::int32_t>(std::int64_t{value.count} + column[row]);
+}
+
+/// Finds entities of a view whose ids are asked for in rising order.
+class Cursor {
+ public:
+  explicit Cursor(std::vector<EntityView>& view) : next_(view.begin()), end_(view.end()) {}
+
+  EntityView* seek(std::uint64_t id) {
+    while (next_ != end_ && number(next_->id) < id) ++next_;
+    return next_ != end_ && number(next_->id) == id ? &*next_ : nullptr;
+  }
+
+ private:
+  std::vector<EntityView>::iterator next_, end_;
+};
+
+bool apply_moves(const v1::Snapshot& snapshot, std::vector<EntityView>& view) {
+  for (const Deltas* column : {&snapshot.dx(), &snapshot.dy(), &snapshot.dz(), &snapshot.dyaw()}) {
+    if (!column->empty() && column->size() != snapshot.moved_size()) return false;
+  }
+  Cursor cursor(view);
+  std::uint64_t id = 0;
+  for (int row = 0; row < snapshot.moved_size(); ++row) {
+    EntityView* entity = cursor.seek(id += snapshot.moved(row));
+    if (entity == nullptr) return false;
+    add(entity->pose.at.x, snapshot.dx(), row);
+    add(entity->pose.at.y, snapshot.dy(), row);
+    add(entity->pose.at.z, snapshot.dz(), row);
+    add(entity->pose.yaw, snapshot.dyaw(), row);
+    entity->pose.yaw = normalized(entity->pose.yaw);
+  }
+  return true;
+}
+
+bool apply_conditions(const v1::Snapshot& snapshot, std::vector<EntityView>& view) {
+  Cursor cursor(view);
+  for (const v1::Condition& condition : snapshot.changed()) {
+    Condition* held = cursor.seek(condition.entity());
+    if (held == nullptr) return false;
+    *held = decode_condition(condition);
+  }
+  return true;
+}
+
+}  // namespace
+
+void encode_changes(std::span<const EntityView> baseline, std::span<const EntityView> view,
+                    v1::Snapshot& out) {
+  out.Clear();
+  auto old = baseline.begin();
+  std::uint64_t last_moved = 0;
+  for (const EntityView& entity : view) {
+    for (; old != baseline.end() && old->id < entity.id; ++old) out.add_left(number(old->id));
+    if (old == baseline.end() || old->id != entity.id) {
+      encode_entered(entity, *out.add_entered());
+      continue;
+    }
+    if (old->pose != entity.pose) {
+      out.add_moved(number(entity.id) - std::exchange(last_moved, number(entity.id)));
+      add_move(old->pose, entity.pose, out);
+    }
+    if (const Condition& before = *old++; before != entity) {
+      encode_condition(entity.id, entity, *out.add_changed());
+    }
+  }
+  for (; old != baseline.end(); ++old) out.add_left(number(old->id));
+  for (Deltas* column :
+       {out.mutable_dx(), out.mutable_dy(), out.mutable_dz(), out.mutable_dyaw()}) {
+    drop_if_zero(*column);
+  }
+}
+
+bool apply_changes(std::span<const EntityView> baseline, const v1::Snapshot& snapshot,
+                   std::vector<EntityView>& view) {
+  view.clear();
+  auto left = snapshot.left().begin();
+  for (const EntityView& entity : baseline) {
+    if (left != snapshot.left().end() && *left == number(entity.id)) {
+      ++left;
+    } else {
+      view.push_back(entity);
+    }
+  }
+  if (left != snapshot.left().end()) return false;
+
+  for (const v1::Entity& entity : snapshot.entered()) {
+    const EntityId id{entity.condition().entity()};
+    const auto place = std::ranges::lower_bound(view, id, {}, &EntityView::id);
+    if (place != view.end() && place->id == id) return false;
+    view.insert(place, {decode_condition(entity.condition()), id, ArchetypeId{entity.archetype()},
+                        decode(entity.pose())});
+  }
+  return apply_moves(snapshot, view) && apply_conditions(snapshot, view);
+}
+
+}  // namespace riposte::wire

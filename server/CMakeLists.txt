@@ -1,0 +1,56 @@
+# Makes a library whose users include its headers from this folder.
+function(riposte_server_library name)
+  add_library(${name} STATIC ${ARGN})
+  riposte_target(${name})
+  target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${name} PUBLIC riposte::core riposte_common fmt::fmt)
+endfunction()
+
+riposte_server_library(riposte_document
+  document/fields.cpp
+  document/json.cpp
+  document/node.cpp
+  document/reading.cpp
+  document/shapes.cpp
+  document/spelling.cpp
+  document/toml.cpp)
+target_link_libraries(riposte_document PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+
+set(arena_file ${PROJECT_SOURCE_DIR}/examples/arena/game.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${arena_file})
+file(READ ${arena_file} arena)
+configure_file(game_file/default_arena.cpp.in default_arena.cpp @ONLY)
+riposte_server_library(riposte_game_file
+  ${CMAKE_CURRENT_BINARY_DIR}/default_arena.cpp
+  game_file/archetypes.cpp
+  game_file/game_file.cpp
+  game_file/names.cpp
+  game_file/skills.cpp)
+target_link_libraries(riposte_game_file PUBLIC riposte_document)
+
+riposte_server_library(riposte_room
+  log/log.cpp
+  room/frame.cpp
+  room/hello.cpp
+  room/link.cpp
+  room/room.cpp
+  room/session.cpp
+  room/viewer.cpp
+  room/welcome.cpp)
+target_link_libraries(riposte_room PUBLIC riposte_proto PRIVATE riposte_document spdlog::spdlog)
+
+riposte_server_library(riposte_net
+  net/connection.cpp
+  net/listener.cpp
+  net/lobby.cpp
+  net/room_host.cpp
+  net/server.cpp)
+target_link_libraries(riposte_net PUBLIC riposte_room PRIVATE Boost::headers Threads::Threads)
+
+riposte_server_library(riposte_cli cli/judge.cpp)
+target_link_libraries(riposte_cli PUBLIC riposte_document)
+
+add_executable(riposte cli/main.cpp)
+riposte_target(riposte)
+target_compile_definitions(riposte PRIVATE RIPOSTE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(riposte PRIVATE riposte_cli riposte_game_file riposte_net CLI11::CLI11)

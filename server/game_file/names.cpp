@@ -1,0 +1,27 @@
+#include "game_file/names.hpp"
+
+#include <algorithm>
+
+#include "common/text.hpp"
+
+namespace riposte {
+
+void NameList::add(const std::string& name, const Node& where) {
+  constexpr std::size_t max_name = 128;
+  if (name.empty() || name.size() > max_name) {
+    where.fail("needs a name of 1 to 128 bytes");
+  } else if (std::ranges::find(views_, name) != views_.end()) {
+    where.fail("repeats the name " + in_quotes(name));
+  }
+  add(name);
+}
+
+void NameList::add_each(const std::vector<Node>& nodes) {
+  for (const Node& node : nodes) {
+    std::string name;
+    read(node, name);
+    if (node.is<std::string>()) add(name, node);
+  }
+}
+
+}  // namespace riposte

@@ -1,0 +1,67 @@
+// One tick's outcome, made ready for every client's update. Encoding only reads it.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "riposte/v1/events.pb.h"
+#include "riposte/world.hpp"
+
+namespace riposte {
+
+/// Who hears of an event besides the owners of the entities in it.
+enum class Audience : std::uint8_t {
+  nobody,
+  onlookers,          ///< All who see one of its entities.
+  onlookers_if_room,  ///< The same, unless their update is crowded.
+};
+
+/// An event, and those whom it is about.
+struct Notice {
+  const Event* event = nullptr;
+  Audience audience{};
+  EntityId subject{};
+  EntityId other{};        ///< None, or a second entity that it names.
+  bool for_other = false;  ///< Seeing or owning the second entity is reason enough to hear of it.
+  std::size_t begin = 0;   ///< Of its bytes.
+  std::size_t end = 0;
+};
+
+class Frame {
+ public:
+  using PlayerNames = std::unordered_map<EntityId, std::string>;
+
+  /// Borrows all three until the next call.
+  void capture(const World& world, const Events& events, const PlayerNames& names);
+
+  [[nodiscard]] const World& world() const { return *world_; }
+  [[nodiscard]] const EntityView* find(EntityId id) const;
+  [[nodiscard]] std::string_view name_of(EntityId id) const;
+
+  /// The notices that are for anyone who sees one of these entities, in the order of their events.
+  void list_notices(std::span<const EntityView> seen, std::vector<const Notice*>& notices) const;
+  /// As a field of an update.
+  [[nodiscard]] std::string_view bytes_of(const Notice& notice) const {
+    return std::string_view(bytes_).substr(notice.begin, notice.end - notice.begin);
+  }
+
+ private:
+  const World* world_ = nullptr;
+  const PlayerNames* names_ = nullptr;
+  std::vector<EntityView> entities_;
+  std::vector<Notice> notices_;
+  std::vector<std::pair<EntityId, const Notice*>> by_entity_;
+  std::string bytes_;
+};
+
+/// Appends an event as a field of an update.
+void append_event(std::string& out, const Event& event);
+
+/// The event as told to one who cannot see that entity.
+Event without(EntityId unseen, Event event);
+
+}  // namespace riposte

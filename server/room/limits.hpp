@@ -1,0 +1,26 @@
+// What the server allows a client, and clients in all.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+
+#include "riposte/units.hpp"
+
+namespace riposte {
+
+struct Limits {
+  std::size_t max_clients = 20'000;
+  std::size_t max_rooms = 1'000;
+  std::size_t max_room_size = 5'000;
+  std::size_t max_backlog = std::size_t{1} << 20U;
+  Duration idle_timeout = std::chrono::seconds(10);
+};
+
+inline constexpr std::size_t max_name_bytes = 64;
+inline constexpr int max_messages_a_second = 300;
+/// Enough for what a client sent while its link stalled.
+inline constexpr int max_message_burst = 1'500;
+/// Of other entities' casts and hits, in one update.
+inline constexpr std::size_t max_bystander_bytes = 2'048;
+
+}  // namespace riposte

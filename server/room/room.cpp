@@ -1,0 +1,148 @@
+#include "room/room.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "log/log.hpp"
+#include "room/welcome.hpp"
+#include "wire/geometry.hpp"
+
+namespace riposte {
+
+Room::Room(std::string name, World world, const Limits& limits, Instant now)
+    : name_(std::move(name)),
+      world_(std::move(world)),
+      limits_(limits),
+      last_heard_(now),
+      team_sizes_(world_.game().teams.size() + 1) {
+  v1::Welcome& welcome = *welcome_.mutable_welcome();
+  welcome.set_protocol_version(wire::protocol_version);
+  welcome.set_room(name_);
+  welcome.set_idle_timeout_ms(
+      static_cast<std::uint32_t>(std::min<std::int64_t>(limits.idle_timeout.count(), UINT32_MAX)));
+  describe_game(world_.game(), *welcome.mutable_game());
+}
+
+Seat Room::join(std::shared_ptr<Link> link, const Applicant& applicant, wire::Deframer unread) {
+  if (sessions_.size() >= limits_.max_room_size) {
+    dismiss(*link,
+            {v1::Farewell::REASON_FULL,
+             fmt::format("the room has {} players (--max-room-size)", sessions_.size())},
+            name_, applicant.name);
+    return Seat::none;
+  }
+  log::info("joined", {{"room", name_}, {"player", applicant.name}, {"from", link->address()}});
+  const Seat seat{++last_seat_};
+  sessions_.try_emplace(seat, std::move(link), applicant.name, spawn_for(applicant),
+                        std::move(unread));
+  receive(seat, "", last_heard_);
+  return seat;
+}
+
+Spawn Room::spawn_for(const Applicant& applicant) {
+  const auto first_team = team_sizes_.begin() + (team_sizes_.size() > 1 ? 1 : 0);
+  const auto smallest = std::min_element(first_team, team_sizes_.end()) - team_sizes_.begin();
+  const TeamId team = applicant.team.value_or(static_cast<TeamId>(smallest));
+  const std::size_t rank = team_sizes_[wire::number(team)]++;
+  if (applicant.archetype) return {*applicant.archetype, team};
+
+  // In turn within each team, so that teams come out alike.
+  std::vector<ArchetypeId> playable;
+  for (std::uint32_t i = 0; i < world_.game().archetypes.size(); ++i) {
+    if (world_.game().archetypes[i].playable) playable.push_back(ArchetypeId{i});
+  }
+  return {playable[rank % playable.size()], team};
+}
+
+void Room::receive(Seat seat, std::string_view bytes, Instant now) {
+  const auto session = sessions_.find(seat);
+  if (session == sessions_.end()) return;
+  pass_time(now);
+  if (const auto dismissal = session->second.receive(bytes)) remove(session, dismissal);
+}
+
+void Room::leave(Seat seat) {
+  if (const auto session = sessions_.find(seat); session != sessions_.end())
+    remove(session, std::nullopt);
+}
+
+void Room::close() {
+  while (!sessions_.empty()) remove(sessions_.begin(), shutting_down());
+}
+
+Room::Sessions::iterator Room::remove(Sessions::iterator session,
+                                      const std::optional<Dismissal>& dismissal) {
+  const Session& player = session->second;
+  if (dismissal) {
+    dismiss(player.link(), *dismissal, name_, player.name());
+  } else {
+    log::info("left",
+              {{"room", name_}, {"player", player.name()}, {"from", player.link().address()}});
+  }
+  if (player.entity() != EntityId::none) {
+    commands_.emplace_back(Despawn{player.entity()});
+    origins_.emplace_back();
+  }
+  --team_sizes_[wire::number(player.team())];
+  return sessions_.erase(session);
+}
+
+void Room::pass_time(Instant now) {
+  if (now - last_heard_ < std::chrono::milliseconds(100)) return;
+  const auto gap = now - std::exchange(last_heard_, now);
+  for (auto& [seat, session] : sessions_) session.pass_time(gap);
+}
+
+void Room::tick(Instant now) {
+  pass_time(now);
+  gather_commands();
+  const Events& events = world_.step(commands_);
+  answer_commands(events);
+  frame_.capture(world_, events, names_);
+  send_updates();
+}
+
+void Room::gather_commands() {
+  for (auto& [seat, session] : sessions_) {
+    for (const Order& order : session.take_orders()) {
+      commands_.push_back(order.command);
+      origins_.push_back({&session, order.sequence});
+    }
+  }
+}
+
+void Room::answer_commands(const Events& events) {
+  for (const Event& event : events) {
+    if (const auto* spawned = std::get_if<Spawned>(&event)) {
+      Session& session = *origins_[spawned->command].session;
+      session.embody(spawned->entity);
+      names_.emplace(spawned->entity, session.name());
+    } else if (const auto* despawned = std::get_if<Despawned>(&event)) {
+      names_.erase(despawned->entity);
+    } else if (const auto* refused = std::get_if<CommandRefused>(&event)) {
+      const auto [session, sequence] = origins_[refused->command];
+      if (session != nullptr) session->refuse(sequence, refused->reason);
+    }
+  }
+  commands_.clear();
+  origins_.clear();
+}
+
+void Room::send_updates() {
+  for (auto session = sessions_.begin(); session != sessions_.end();) {
+    Session& player = session->second;
+    const auto dismissal =
+        player.update(frame_, limits_, player.welcomed() ? "" : welcome(player.entity()));
+    session = dismissal ? remove(session, dismissal) : std::next(session);
+  }
+}
+
+std::string Room::welcome(EntityId entity) {
+  welcome_.mutable_welcome()->set_entity(wire::number(entity));
+  std::string bytes;
+  wire::append_frame(bytes, welcome_);
+  return bytes;
+}
+
+}  // namespace riposte

@@ -1,0 +1,120 @@
+#include "room/session.hpp"
+
+#include <fmt/format.h>
+
+#include "common/text.hpp"
+#include "wire/geometry.hpp"
+
+namespace riposte {
+namespace {
+
+AimedAt aim_of(const v1::Cast& cast, const Viewer& viewer) {
+  switch (cast.aim_case()) {
+    case v1::Cast::kYaw: return Angle(cast.yaw());
+    case v1::Cast::kPoint: return wire::decode(cast.point());
+    // One that is out of sight is answered like one that does not exist.
+    case v1::Cast::kUnit:
+      return viewer.sees(EntityId{cast.unit()}) ? EntityId{cast.unit()} : EntityId::none;
+    case v1::Cast::AIM_NOT_SET: break;
+  }
+  return {};
+}
+
+}  // namespace
+
+Session::Session(std::shared_ptr<Link> link, std::string name, Spawn spawn, wire::Deframer unread)
+    : link_(std::move(link)),
+      name_(std::move(name)),
+      team_(spawn.team),
+      deframer_(std::move(unread)),
+      orders_{{spawn}} {}
+
+std::optional<Dismissal> Session::receive(std::string_view bytes) {
+  deframer_.feed(bytes);
+  while (const auto message = deframer_.next()) {
+    if (auto dismissal = take(*message)) return dismissal;
+  }
+  return deframer_.oversized() ? std::optional(oversized()) : std::nullopt;
+}
+
+std::optional<Dismissal> Session::take(std::string_view message) {
+  if (!allowance_.spend()) {
+    return Dismissal{
+        v1::Farewell::REASON_FLOODING,
+        fmt::format("it sent more than the limit of {} messages a second", max_messages_a_second)};
+  }
+  thread_local v1::ClientMessage parsed;
+  if (!wire::parse(message, parsed)) return malformed("a message is not a ClientMessage");
+  silence_ = {};
+  switch (parsed.kind_case()) {
+    case v1::ClientMessage::kHello: return malformed("it sent a second Hello");
+    case v1::ClientMessage::KIND_NOT_SET:
+      return malformed("a message holds nothing that this server knows");
+    case v1::ClientMessage::kPing: ping_ = parsed.ping().token(); break;
+    case v1::ClientMessage::kInput:
+      if (parsed.input().sequence() <= last_received_) {
+        return malformed(fmt::format("an input's sequence is {}, and must be greater than {}",
+                                     parsed.input().sequence(), last_received_));
+      }
+      last_received_ = parsed.input().sequence();
+      parsed.mutable_input()->DiscardUnknownFields();
+      inputs_.push_back(parsed.input());
+      break;
+  }
+  return std::nullopt;
+}
+
+std::span<const Order> Session::take_orders() {
+  // Inputs that came with the hello wait for the entity.
+  if (entity_ != EntityId::none) {
+    for (const v1::Input& input : inputs_) queue(input);
+    inputs_.clear();
+    last_applied_ = last_received_;
+  }
+  return orders_;
+}
+
+void Session::queue(const v1::Input& input) {
+  if (input.entity() != 0 && EntityId{input.entity()} != entity_) {
+    refuse(input.sequence(), Refusal::unknown_entity);
+    return;
+  }
+  const auto order = [&](Command command) { orders_.push_back({command, input.sequence()}); };
+  if (input.has_walk()) order(Walk{entity_, Angle(input.walk())});
+  if (input.has_stand()) order(Walk{entity_});
+  if (input.has_face()) order(Face{entity_, Angle(input.face())});
+  if (input.has_guard()) order(Guard{entity_, input.guard()});
+  if (input.has_cast()) {
+    order(Cast{entity_, SkillId{input.cast().skill()}, aim_of(input.cast(), viewer_),
+               input.sequence()});
+  }
+}
+
+std::optional<Dismissal> Session::update(const Frame& frame, const Limits& limits,
+                                         std::string_view first) {
+  if (link_->backlog() > limits.max_backlog) {
+    return Dismissal{
+        v1::Farewell::REASON_NOT_READING,
+        fmt::format("it left more than {} bytes unread (--max-backlog)", limits.max_backlog)};
+  }
+  if ((silence_ += Tick{1}) > frame.world().game().ticks(limits.idle_timeout)) {
+    return Dismissal{v1::Farewell::REASON_SILENT,
+                     fmt::format("it sent nothing for {} (--idle-timeout)",
+                                 format_duration(limits.idle_timeout))};
+  }
+
+  thread_local std::string bytes;
+  bytes = first;
+  viewer_.update(frame, entity_, last_applied_, refusals_, bytes);
+  if (const auto token = std::exchange(ping_, std::nullopt)) {
+    v1::ServerMessage message;
+    message.mutable_pong()->set_token(*token);
+    wire::append_frame(bytes, message);
+  }
+  link_->send(bytes);
+  orders_.clear();
+  refusals_.clear();
+  return std::nullopt;
+}
+
+}  // namespace riposte

@@ -1,0 +1,69 @@
+// One player in a room: its messages become commands, and each tick's frame becomes its update.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "room/allowance.hpp"
+#include "room/hello.hpp"
+#include "room/viewer.hpp"
+#include "wire/framing.hpp"
+
+namespace riposte {
+
+/// A command, and the input that it came from.
+struct Order {
+  Command command;
+  std::uint64_t sequence = 0;
+};
+
+class Session {
+ public:
+  Session(std::shared_ptr<Link> link, std::string name, Spawn spawn, wire::Deframer unread);
+
+  [[nodiscard]] Link& link() const { return *link_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] TeamId team() const { return team_; }
+  /// None until its first tick.
+  [[nodiscard]] EntityId entity() const { return entity_; }
+
+  [[nodiscard]] bool welcomed() const { return viewer_.tick() != Tick{}; }
+
+  /// Only checks and queues. Gives the reason if the client must go.
+  std::optional<Dismissal> receive(std::string_view bytes);
+  void pass_time(std::chrono::nanoseconds gap) { allowance_.earn(gap); }
+
+  /// The orders for this tick, which last until the update.
+  std::span<const Order> take_orders();
+  void embody(EntityId entity) { entity_ = entity; }
+  void refuse(std::uint64_t sequence, Refusal reason) { refusals_.push_back({sequence, reason}); }
+
+  /// Sends `first`, if any, and then this tick's messages, in one write.
+  std::optional<Dismissal> update(const Frame& frame, const Limits& limits, std::string_view first);
+
+ private:
+  std::optional<Dismissal> take(std::string_view message);
+  void queue(const v1::Input& input);
+
+  std::shared_ptr<Link> link_;
+  std::string name_;
+  TeamId team_;
+  EntityId entity_ = EntityId::none;
+
+  wire::Deframer deframer_;
+  Allowance allowance_;
+  Tick silence_;  ///< In ticks, so that the server's own stall does not count.
+  std::uint64_t last_received_ = 0;
+  std::vector<v1::Input> inputs_;
+  std::optional<std::uint64_t> ping_;
+
+  std::vector<Order> orders_;
+  std::uint64_t last_applied_ = 0;
+  std::vector<CommandRefused> refusals_;
+  Viewer viewer_;
+};
+
+}  // namespace riposte

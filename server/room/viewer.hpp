@@ -1,0 +1,34 @@
+// What one client sees, and the update that tells it so.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "room/frame.hpp"
+
+namespace riposte {
+
+class Viewer {
+ public:
+  /// Appends one framed update. `refusals` are for this client alone.
+  void update(const Frame& frame, EntityId self, std::uint64_t last_input,
+              std::span<const CommandRefused> refusals, std::string& out);
+
+  /// Of the last update.
+  [[nodiscard]] Tick tick() const { return tick_; }
+  /// As of the last update.
+  [[nodiscard]] bool sees(EntityId id) const;
+
+ private:
+  void look(const Frame& frame, EntityId self);
+  /// Returns how many hits it left out.
+  std::uint32_t append_events(const Frame& frame, EntityId self, std::string& out) const;
+
+  Tick tick_;
+  std::vector<EntityView> view_;
+  std::vector<EntityView> baseline_;
+};
+
+}  // namespace riposte

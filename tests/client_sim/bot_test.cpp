@@ -1,0 +1,60 @@
+#include "client_sim/bot.hpp"
+
+#include "game_file/game_file.hpp"
+#include "support/table.hpp"
+
+namespace riposte::test {
+namespace {
+
+class Bots : public ::testing::Test {
+ protected:
+  Bots() {
+    for (std::uint64_t seed = 0; seed < 10; ++seed)
+      table.connect(bots.emplace_back(client::Join{}, seed, surroundings).session());
+  }
+
+  void act() {
+    for (sim::Bot& bot : bots) bot.act(table.now());
+  }
+
+  Table table{game_of(default_arena())};
+  sim::Report report;
+  sim::Bot::Surroundings surroundings{report, [this] { return table.now(); }};
+  std::deque<sim::Bot> bots;
+};
+
+TEST_F(Bots, FightWithWhatTheServerTellsThem) {
+  for (int tick = 0; tick < 900; ++tick) {
+    act();
+    table.step();
+  }
+  for (sim::Bot& bot : bots) bot.finish();
+  EXPECT_EQ(report.connected, 10);
+  EXPECT_EQ(report.errors(), 0);
+  EXPECT_GT(report.hits, report.casts / 2);
+  EXPECT_GT(report.kills, 5);
+  EXPECT_NEAR(report.cast_latency.quantile(0.99).value(), 33.3, 0.4);
+}
+
+TEST_F(Bots, CountWhatAStalledServerLeavesUnanswered) {
+  table.step();
+  for (int tick = 0; tick < 30; ++tick) {
+    act();
+    table.stall(33ms);
+  }
+  for (sim::Bot& bot : bots) bot.finish();
+  EXPECT_GT(report.casts, 0);
+  EXPECT_EQ(report.failures.at("unanswered").count, report.casts);
+  EXPECT_NEAR(report.cast_latency.quantile(1).value(), 990, 10);
+}
+
+TEST(Latencies, GiveQuantilesWithinOnePercent) {
+  sim::Latencies latencies;
+  EXPECT_FALSE(latencies.quantile(0.5));
+  for (int i = 1; i <= 1000; ++i) latencies.add(1ms * i);
+  EXPECT_NEAR(latencies.quantile(0.5).value(), 500, 5);
+  EXPECT_NEAR(latencies.quantile(0.99).value(), 990, 10);
+}
+
+}  // namespace
+}  // namespace riposte::test

@@ -1,0 +1,107 @@
+#include "support/arena.hpp"
+#include "support/raw_client.hpp"
+#include "wire/events.hpp"
+#include "wire/geometry.hpp"
+#include "wire/snapshot.hpp"
+
+#include "common/text.hpp"
+
+namespace riposte::test {
+namespace {
+
+using ::testing::ElementsAre;
+
+TEST(Framing, DecodesAMessageSplitAtAnyByteOnce) {
+  const std::string body(300, 'x');
+  std::string stream;
+  wire::append_varint(stream, body.size());
+  stream += body + "\x01y";
+  for (std::size_t cut = 0; cut <= stream.size(); ++cut) {
+    wire::Deframer deframer(4096);
+    std::vector<std::string> messages;
+    for (const std::string& part : {stream.substr(0, cut), stream.substr(cut)}) {
+      deframer.feed(part);
+      while (const auto message = deframer.next()) messages.emplace_back(*message);
+    }
+    EXPECT_THAT(messages, ElementsAre(body, "y")) << cut;
+  }
+}
+
+TEST(Framing, RefusesALengthPastTheLimitOrWithoutEnd) {
+  const auto oversized = [](const std::string& bytes) {
+    wire::Deframer deframer(4096);
+    deframer.feed(bytes);
+    return !deframer.next() && deframer.oversized();
+  };
+  EXPECT_FALSE(oversized("\x80\x20"));
+  EXPECT_TRUE(oversized("\x81\x20"));
+  EXPECT_TRUE(oversized("\x80\x80\x80\x80\x08"));  // 2 GiB.
+  EXPECT_TRUE(oversized(std::string(20, '\x80')));
+}
+
+TEST(Wire, CarriesEveryViewAndEventOfABrawl) {
+  std::mt19937_64 random(1);
+  World world = World::create(duel()).value();
+  std::vector<EntityView> truth;
+  std::vector<EntityView> received;
+  for (int tick = 0; tick < 600; ++tick) {
+    for (const Event& event : world.step(random_commands(world, 40, random))) {
+      if (std::holds_alternative<Spawned>(event) || std::holds_alternative<Despawned>(event))
+        continue;
+      v1::Event message;
+      wire::encode(event, message);
+      ASSERT_EQ(wire::decode(message), event);
+    }
+    const std::vector<EntityView> baseline = received;
+    world.list(truth);
+    v1::Snapshot snapshot;
+    wire::encode_changes(baseline, truth, snapshot);
+    ASSERT_TRUE(wire::apply_changes(baseline, snapshot, received));
+    ASSERT_EQ(received, truth);
+  }
+}
+
+TEST(Snapshots, SayNothingOfWhatHasNotChanged) {
+  const std::vector<EntityView> view{{{}, EntityId{1}}, {{}, EntityId{2}}};
+  v1::Snapshot snapshot;
+  wire::encode_changes(view, view, snapshot);
+  EXPECT_EQ(snapshot.ByteSizeLong(), 0);
+}
+
+TEST(Snapshots, ThatDoNotFitTheirBaselineAreRefused) {
+  const std::vector<EntityView> baseline{{{}, EntityId{1}}};
+  std::array<v1::Snapshot, 5> snapshots;
+  snapshots[0].add_left(2);
+  snapshots[1].add_moved(2);
+  snapshots[2].add_dx(1);
+  snapshots[3].add_changed()->set_entity(2);
+  snapshots[4].add_entered()->mutable_condition()->set_entity(1);
+  std::vector<EntityView> view;
+  for (const v1::Snapshot& snapshot : snapshots)
+    EXPECT_FALSE(wire::apply_changes(baseline, snapshot, view)) << snapshot.DebugString();
+}
+
+TEST(Wire, NumbersRefusalsAsTheCoreDoes) {
+  for (int number = 1; number <= v1::Refusal_MAX; ++number) {
+    EXPECT_EQ(lower_case(v1::Refusal_Name(number)),
+              "refusal_" + std::string(name_of(static_cast<Refusal>(number))));
+  }
+  EXPECT_EQ(name_of(static_cast<Refusal>(v1::Refusal_MAX + 1)), "unknown");
+}
+
+TEST(Wire, CarriesEveryShape) {
+  const Body body{Box{1_m, 2_m, 3_m}, {4_m, 3_m, 6_m}, 20_deg};
+  v1::Body sent_body;
+  wire::encode(body, sent_body);
+  for (const AreaShape& shape : std::vector<AreaShape>{
+           Circle{20_m, 15_m}, Sector{20_m, 40_deg, 9_m}, Triangle{3_m, 50_deg}, Rect{2_m, 1_m},
+           Capsule{2_m, 1_m}, Polygon{{{0_m, 0_m}, {1_m, 2_m}, {-1_m, 3_m}}}}) {
+    const Area area{shape, at(1, 2), 10_deg, HeightBand{-1_m, 1_m}, 5_deg};
+    v1::Area sent;
+    wire::encode(area, sent);
+    EXPECT_EQ(judge(wire::decode(sent), wire::decode(sent_body)), judge(area, body));
+  }
+}
+
+}  // namespace
+}  // namespace riposte::test

@@ -1,0 +1,217 @@
+#include "support/raw_client.hpp"
+#include "support/table.hpp"
+
+namespace riposte::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::SizeIs;
+
+/// Players walk 1 m a tick, and each team starts at its own place on the z axis.
+std::shared_ptr<const Game> lane() {
+  return game_of(R"(
+    game = { teams = ["zero", "five", "thirty"], view_range = 10, view_hysteresis = 3 }
+    spawn = [{ team = "zero" }, { team = "five", at = [0, 5] }, { team = "thirty", at = [0, 30] }]
+    archetype.runner = { health = 1000000, speed = 30, body.shape = "point", skills = ["poke", "snipe", "smite"] }
+    archetype.boss = { health = 1, body.shape = "point", playable = false }
+    skill.poke = { area = { shape = "circle", radius = 6 }, damage = 10, cooldown = "1s" }
+    skill.snipe = { area = { shape = "rect", length = 50, width = 1, at = [0, 20] }, damage = 10 }
+    skill.smite = { aim = "unit", range = 50, damage = 1 }
+  )");
+}
+
+class Rooms : public ::testing::Test {
+ protected:
+  Table table{lane()};
+  Player& ann = table.join({.name = "ann", .team = "zero"});
+  Player& bob = table.join({.name = "bob", .team = "five"});
+  Player& far = table.join({.name = "far", .team = "thirty"});
+};
+
+TEST_F(Rooms, WelcomeAPlayerWithTheGameAndWhatIsInSight) {
+  EXPECT_EQ(bob.session.game().skills.at(0).reach.count / 100, 60);
+  EXPECT_THAT(bob.session.entities(), SizeIs(2));
+  EXPECT_EQ(bob.session.name_of(ann.session.id()), "ann");
+  EXPECT_EQ(bob.session.find(bob.session.id())->pose.at, at(0, 5));
+}
+
+TEST_F(Rooms, BroadcastAHitToAllWhoCanSeeItInOneWrite) {
+  const Player& onlooker = table.join({.team = "zero"});
+  const int writes = bob.pipe->writes;
+  ann.cast("poke");
+  table.step();
+  for (const Player* player : std::array<const Player*, 3>{&ann, &bob, &onlooker}) {
+    EXPECT_THAT(player->all<Hit>(), ElementsAre(HitOn(bob.session.id(), 10)));
+  }
+  EXPECT_THAT(far.events, IsEmpty());
+  EXPECT_EQ(bob.pipe->writes, writes + 1);
+}
+
+TEST_F(Rooms, TellARefusalOnlyToItsSender) {
+  ann.cast("smite");
+  const std::uint64_t guard = ann.session.send({.guard = true});
+  table.step();
+  EXPECT_EQ(ann.all<CastRefused>().at(0).reason, Refusal::wrong_aim);
+  EXPECT_THAT(ann.all<CommandRefused>(), ElementsAre(CommandRefused{guard, Refusal::cannot_guard}));
+  EXPECT_THAT(bob.events, IsEmpty());
+}
+
+TEST_F(Rooms, HideWhoeverIsOutOfSight) {
+  ann.cast("snipe");
+  table.step();
+  ASSERT_THAT(far.all<Hit>(), ElementsAre(HitOn(far.session.id(), 10)));
+  EXPECT_EQ(far.all<Hit>()[0].cast.caster, EntityId::none);
+  ASSERT_THAT(ann.all<Hit>(), ElementsAre(HitOn(EntityId::none, 10)));
+  EXPECT_EQ(ann.all<Hit>()[0].health, 0_hp);
+
+  ann.cast("smite", far.session.id());
+  table.step();
+  EXPECT_EQ(ann.all<CastRefused>().at(0).reason, Refusal::no_target);
+}
+
+TEST_F(Rooms, KeepAnEntityInViewThroughTheHysteresis) {
+  const auto seen_at = [&](int z) {
+    const int now = bob.session.find(bob.session.id())->pose.at.z.count / 1000;
+    bob.session.send({.walk = z > now ? 0_deg : 180_deg});
+    table.step(std::abs(z - now));
+    return ann.session.find(bob.session.id()) != nullptr;
+  };
+  EXPECT_TRUE(seen_at(13));
+  EXPECT_FALSE(seen_at(14));
+  EXPECT_FALSE(seen_at(11));
+  EXPECT_TRUE(seen_at(10));
+}
+
+TEST_F(Rooms, LetNobodyActForAnother) {
+  v1::ClientMessage message;
+  message.mutable_input()->set_sequence(1);
+  message.mutable_input()->set_entity(static_cast<std::uint64_t>(bob.session.id()));
+  message.mutable_input()->set_walk(0);
+  std::string bytes;
+  wire::append_frame(bytes, message);
+  table.send(ann, bytes);
+  table.step();
+  EXPECT_THAT(ann.all<CommandRefused>(), ElementsAre(CommandRefused{1, Refusal::unknown_entity}));
+  EXPECT_EQ(bob.session.find(bob.session.id())->pose.at, at(0, 5));
+
+  table.send(ann, bytes);
+  table.step();
+  EXPECT_EQ(ann.ending(), "malformed");
+}
+
+TEST_F(Rooms, ShedOnlyBystandersHitsInACrowd) {
+  std::vector<Player*> crowd;
+  crowd.reserve(40);
+  for (int i = 0; i < 40; ++i) crowd.push_back(&table.join({.team = i % 2 == 0 ? "zero" : "five"}));
+  for (Player* player : crowd) player->cast("poke");
+  table.step();
+  const Player& last = *crowd.back();
+  const auto hits = last.all<Hit>();
+  EXPECT_EQ(std::ranges::count(hits, last.session.id(), &Hit::victim), 20);
+  EXPECT_EQ(
+      std::ranges::count(hits, last.session.id(), [](const Hit& hit) { return hit.cast.caster; }),
+      21);
+  EXPECT_LT(hits.size(), 40 * 21 / 4);
+}
+
+TEST_F(Rooms, DropAClientThatBreaksTheProtocolAndNobodyElse) {
+  std::string flood;
+  for (int i = 0; i <= max_message_burst; ++i) flood += ping_frame();
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"\x03\xFF\xFF\xFF", "malformed"},
+      {std::string(1, '\0'), "malformed"},
+      {hello_frame(), "malformed"},
+      {"\x80\x80\x80\x80\x08", "oversized"},
+      {flood, "flooding"}};
+  for (const auto& [bytes, reason] : cases) {
+    const Player& rogue = table.join({.team = "zero"});
+    table.send(rogue, bytes);
+    table.step();
+    EXPECT_EQ(rogue.ending(), reason);
+    EXPECT_TRUE(rogue.pipe->closed);
+    EXPECT_EQ(ann.session.tick(), table.room().world().tick());
+    EXPECT_THAT(ann.session.entities(), SizeIs(2));
+  }
+}
+
+TEST_F(Rooms, DropASilentClientButNotAnIdleLibrary) {
+  bob.pipe->reading = false;  // So it never pings.
+  table.step(290);
+  EXPECT_FALSE(bob.pipe->closed);
+  bob.pipe->reading = true;
+  table.step(1);
+  far.pipe->reading = false;
+  table.step(301);
+  far.pipe->reading = true;
+  table.step(1000);
+  EXPECT_EQ(far.ending(), "silent");
+  EXPECT_EQ(ann.ending(), "none");
+}
+
+TEST_F(Rooms, DoNotHoldTheirOwnStallAgainstAClient) {
+  table.stall(60s);
+  for (int tick = 0; tick < 4; ++tick) {
+    for (int i = 0; i < 15 * 128; ++i) ann.session.send({.face = 1_deg});
+    table.step();
+  }
+  EXPECT_EQ(ann.ending(), "none");
+  EXPECT_EQ(bob.ending(), "none");
+}
+
+TEST_F(Rooms, RefuseAHelloThatNamesWhatTheGameLacks) {
+  const auto detail_for = [&](client::Join join) {
+    return table.join(std::move(join)).session.ending().value().detail;
+  };
+  EXPECT_EQ(detail_for({.team = "fiv"}), R"(unknown team "fiv"; did you mean "five"?)");
+  EXPECT_EQ(detail_for({.archetype = "boss"}), R"(unknown archetype "boss"; expected runner)");
+  EXPECT_THAT(detail_for({.name = std::string(65, 'x')}), HasSubstr("limit of 64 bytes"));
+}
+
+TEST_F(Rooms, PutANewcomerInTheSmallestTeam) {
+  table.room().leave(bob.pipe->seat);
+  const Player& newcomer = table.join({});
+  EXPECT_EQ(newcomer.session.find(newcomer.session.id())->team, TeamId{2});
+}
+
+TEST(RoomLimits, DropAClientThatStopsReading) {
+  Table table(lane(), {.max_backlog = 1000});
+  const Player& reader = table.join({});
+  const Player& sleeper = table.join({});
+  sleeper.pipe->reading = false;
+  table.step(200);
+  EXPECT_LT(sleeper.pipe->unread.size(), 1100);
+  sleeper.pipe->reading = true;
+  table.step();
+  EXPECT_EQ(sleeper.ending(), "not_reading");
+  EXPECT_EQ(reader.session.tick(), table.room().world().tick());
+}
+
+TEST(RoomLimits, TurnAwayOnePlayerTooMany) {
+  Table table(lane(), {.max_room_size = 1});
+  EXPECT_EQ(table.join({}).ending(), "none");
+  EXPECT_EQ(table.join({}).ending(), "full");
+}
+
+TEST(Schedule, TicksExactlyOverTenMinutesHoweverLateEachIs) {
+  for (const int rate : {30, 128}) {
+    Schedule schedule({}, rate);
+    int ticks = 0;
+    for (; schedule.deadline() < Instant(10min); ++ticks)
+      ASSERT_EQ(schedule.advance(schedule.deadline() + 7ms), 0);
+    EXPECT_EQ(ticks, 600 * rate);
+  }
+}
+
+TEST(Schedule, CapsAndCountsItsCatchUp) {
+  Schedule schedule({}, 30);
+  const Instant woken(10'010ms);
+  EXPECT_EQ(schedule.advance(woken), 295);
+  int ticks = 0;
+  for (; schedule.deadline() <= woken; ++ticks) schedule.advance(woken);
+  EXPECT_EQ(ticks, Schedule::max_catch_up);
+}
+
+}  // namespace
+}  // namespace riposte::test

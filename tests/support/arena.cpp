@@ -1,0 +1,116 @@
+#include "support/arena.hpp"
+
+#include <stdexcept>
+
+#include "game_file/game_file.hpp"
+#include "support/files.hpp"
+
+namespace riposte::test {
+namespace {
+
+template <class Id, class Named>
+Id id_of(const std::vector<Named>& list, std::string_view name) {
+  const auto found = std::ranges::find(list, name, &Named::name);
+  if (found == list.end()) throw std::invalid_argument("the game lacks " + std::string(name));
+  return static_cast<Id>(found - list.begin());
+}
+
+}  // namespace
+
+std::shared_ptr<const Game> game_of(std::string_view toml) {
+  const LoadedGame game = parse_game(toml, "test.toml");
+  if (game) return *game;
+  std::string mistakes;
+  for (const Mistake& mistake : game.error()) mistakes += describe(mistake) + "\n";
+  throw std::invalid_argument(mistakes);
+}
+
+std::shared_ptr<const Game> duel() {
+  static const auto game = game_of(contents_of(source_file("tests/data/duel.toml")));
+  return game;
+}
+
+Arena::Arena(std::shared_ptr<const Game> game, std::uint64_t seed)
+    : world_(World::create(std::move(game), seed).value()) {}
+
+EntityId Arena::spawn(std::string_view archetype, Position where, TeamId team, Angle yaw) {
+  order(Spawn{id_of<ArchetypeId>(world_.game().archetypes, archetype), team, Pose{where, yaw}})
+      .step();
+  return all<Spawned>().back().entity;
+}
+
+Arena& Arena::order(const Command& command) {
+  commands_.push_back(command);
+  return *this;
+}
+
+Arena& Arena::cast(EntityId caster, std::string_view skill, const AimedAt& aim) {
+  return order(Cast{caster, id_of<SkillId>(world_.game().skills, skill), aim});
+}
+
+Arena& Arena::step(std::int64_t ticks) {
+  for (; ticks > 0; --ticks) {
+    for (const Event& event : world_.step(std::exchange(commands_, {})))
+      events_.emplace_back(world_.tick(), event);
+  }
+  return *this;
+}
+
+std::vector<Refusal> Arena::refusals() const {
+  std::vector<Refusal> reasons;
+  for (const auto& [tick, event] : events_) {
+    if (const auto* cast = std::get_if<CastRefused>(&event)) reasons.push_back(cast->reason);
+    if (const auto* other = std::get_if<CommandRefused>(&event)) reasons.push_back(other->reason);
+  }
+  return reasons;
+}
+
+::testing::Matcher<Hit> HitOn(EntityId victim, std::int64_t damage) {
+  using ::testing::Field;
+  return AllOf(Field("victim", &Hit::victim, victim),
+               Field("damage", &Hit::damage, Health(damage)));
+}
+
+std::vector<Command> random_commands(const World& world, std::size_t size,
+                                     std::mt19937_64& random) {
+  // Only the generator's own output is the same on every platform, and only braces fix the order of
+  // draws.
+  const auto draw = [&](std::size_t below) { return static_cast<std::uint32_t>(random() % below); };
+  const auto yaw = [&] { return Angle(static_cast<std::int32_t>(draw(36'000))); };
+  const auto coordinate = [&] { return Length(static_cast<std::int32_t>(draw(16'000)) - 8000); };
+  const auto place = [&] { return Position{coordinate(), {}, coordinate()}; };
+  const Game& game = world.game();
+  std::vector<EntityView> entities;
+  world.list(entities);
+
+  std::vector<Command> commands;
+  if (entities.size() < size) {
+    commands.emplace_back(Spawn{ArchetypeId{draw(game.archetypes.size())},
+                                TeamId{draw(game.teams.size() + 1)}, Pose{place(), yaw()}});
+  }
+  for (const EntityView& entity : entities) {
+    const std::uint32_t choice = draw(400);
+    const std::vector<SkillId>& skills = game[entity.archetype].skills;
+    if (choice < 60 && !skills.empty()) {
+      const SkillId skill = skills[draw(skills.size())];
+      const std::array<AimedAt, 4> aims{yaw(), place(), entities[draw(entities.size())].id, {}};
+      commands.emplace_back(
+          Cast{entity.id, skill, aims.at(static_cast<std::size_t>(game[skill].aim))});
+    } else if (choice < 90) {
+      commands.emplace_back(Walk{entity.id, bearing(entity.pose.at, place())});
+    } else if (choice < 110) {
+      commands.emplace_back(Face{entity.id, yaw()});
+    } else if (choice < 120) {
+      commands.emplace_back(Guard{entity.id, draw(4) == 0});
+    } else if (choice < 123) {
+      commands.emplace_back(Switch{entity.id, draw(3), draw(4) != 0});
+    } else if (choice < 125) {
+      commands.emplace_back(Teleport{entity.id, {place(), yaw()}});
+    } else if (choice == 125) {
+      commands.emplace_back(Despawn{entity.id});
+    }
+  }
+  return commands;
+}
+
+}  // namespace riposte::test

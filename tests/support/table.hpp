@@ -1,0 +1,81 @@
+// A real room and real client sessions, joined by strings instead of sockets, on a made-up clock.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "riposte/client/session.hpp"
+#include "room/room.hpp"
+#include "support/arena.hpp"
+
+namespace riposte::test {
+
+struct Pipe final : Link {
+  void send(std::string_view bytes) override {
+    unread += bytes;
+    ++writes;
+  }
+  [[nodiscard]] std::size_t backlog() const override { return unread.size(); }
+  void close() override { closed = true; }
+  [[nodiscard]] std::string address() const override { return "pipe"; }
+
+  std::string unread;
+  int writes = 0;
+  bool closed = false;
+  bool reading = true;
+  Seat seat{};
+};
+
+struct Player {
+  explicit Player(client::Join join);
+
+  template <class Kind>
+  [[nodiscard]] std::vector<Kind> all() const {
+    std::vector<Kind> found;
+    for (const Event& event : events) {
+      if (const auto* kind = std::get_if<Kind>(&event)) found.push_back(*kind);
+    }
+    return found;
+  }
+  /// "none" while it is in the room.
+  [[nodiscard]] std::string ending() const {
+    return session.ending().value_or(client::Ending{"none"}).reason;
+  }
+  void cast(std::string_view skill, const AimedAt& aim = {});
+
+  std::vector<Event> events;
+  client::Session session;
+  std::shared_ptr<Pipe> pipe;
+};
+
+class Table {
+ public:
+  explicit Table(std::shared_ptr<const Game> game, const Limits& limits = {});
+
+  /// Takes a tick.
+  Player& join(client::Join join);
+  std::shared_ptr<Pipe> connect(client::Session& session);
+  /// As if from that player.
+  void send(const Player& player, std::string_view bytes) {
+    room_.receive(player.pipe->seat, bytes, now_);
+  }
+
+  void step(std::int64_t ticks = 1);
+  /// Time passes, and the room is not called.
+  void stall(Duration time) { now_ += time; }
+
+  [[nodiscard]] Room& room() { return room_; }
+  [[nodiscard]] Instant now() const { return now_; }
+
+ private:
+  void take(const std::shared_ptr<Pipe>& pipe, std::string_view bytes);
+
+  Instant now_;
+  Room room_;
+  std::deque<Player> players_;
+  std::vector<std::pair<std::shared_ptr<Pipe>, client::Session*>> connected_;
+};
+
+}  // namespace riposte::test
