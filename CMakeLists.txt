@@ -31,6 +31,8 @@ if(RIPOSTE_PROGRAMS)
   find_package(tl-expected REQUIRED)
   find_package(tomlplusplus REQUIRED)
 
+  add_compile_definitions(BOOST_ASIO_NO_DEPRECATED)
+
   add_subdirectory(common)
   add_subdirectory(proto)
   add_subdirectory(server)

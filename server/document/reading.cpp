@@ -80,8 +80,8 @@ bool Reading::gave_up_on(std::string_view field) const {
 std::vector<Mistake> Reading::take() {
   const auto listed =
       mistakes_.begin() + std::min<std::ptrdiff_t>(std::ssize(mistakes_), max_mistakes);
-  std::ranges::stable_sort(mistakes_.begin(), listed, {}, [](const Mistake& mistake) {
-    return std::tie(mistake.file, mistake.line);
+  std::ranges::sort(mistakes_.begin(), listed, {}, [](const Mistake& mistake) {
+    return std::tie(mistake.file, mistake.line, mistake.message);
   });
   return std::move(mistakes_);
 }

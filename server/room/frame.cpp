@@ -87,7 +87,7 @@ void Frame::list_notices(std::span<const EntityView> seen,
 }
 
 void append_event(std::string& out, const Event& event) {
-  thread_local v1::Event message;
+  static thread_local v1::Event message;
   wire::encode(event, message);
   wire::append_field_header(out, v1::Update::kEventsFieldNumber, message.ByteSizeLong());
   message.AppendToString(&out);

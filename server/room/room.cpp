@@ -34,8 +34,8 @@ Seat Room::join(std::shared_ptr<Link> link, const Applicant& applicant, wire::De
   }
   log::info("joined", {{"room", name_}, {"player", applicant.name}, {"from", link->address()}});
   const Seat seat{++last_seat_};
-  sessions_.try_emplace(seat, std::move(link), applicant.name, spawn_for(applicant),
-                        std::move(unread));
+  sessions_.emplace(
+      seat, Session(std::move(link), applicant.name, spawn_for(applicant), std::move(unread)));
   receive(seat, "", last_heard_);
   return seat;
 }

@@ -43,7 +43,7 @@ std::optional<Dismissal> Session::take(std::string_view message) {
         v1::Farewell::REASON_FLOODING,
         fmt::format("it sent more than the limit of {} messages a second", max_messages_a_second)};
   }
-  thread_local v1::ClientMessage parsed;
+  static thread_local v1::ClientMessage parsed;
   if (!wire::parse(message, parsed)) return malformed("a message is not a ClientMessage");
   silence_ = {};
   switch (parsed.kind_case()) {
@@ -97,13 +97,14 @@ std::optional<Dismissal> Session::update(const Frame& frame, const Limits& limit
         v1::Farewell::REASON_NOT_READING,
         fmt::format("it left more than {} bytes unread (--max-backlog)", limits.max_backlog)};
   }
-  if ((silence_ += Tick{1}) > frame.world().game().ticks(limits.idle_timeout)) {
+  silence_ += Tick{1};
+  if (silence_ > frame.world().game().ticks(limits.idle_timeout)) {
     return Dismissal{v1::Farewell::REASON_SILENT,
                      fmt::format("it sent nothing for {} (--idle-timeout)",
                                  format_duration(limits.idle_timeout))};
   }
 
-  thread_local std::string bytes;
+  static thread_local std::string bytes;
   bytes = first;
   viewer_.update(frame, entity_, last_applied_, refusals_, bytes);
   if (const auto token = std::exchange(ping_, std::nullopt)) {

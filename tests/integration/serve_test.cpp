@@ -124,8 +124,7 @@ TEST_F(Serve, TurnsAwayClientsAndRoomsPastTheirLimits) {
   EXPECT_THAT(join(server, {.room = "b"}).session.ending().value().detail,
               HasSubstr("--max-rooms"));
   const RawClient third(server.address());
-  RawClient fourth(server.address());
-  RawClient fifth(server.address());
+  const RawClient fourth(server.address());
   EXPECT_TRUE(server.logs("--max-clients"));
 }
 

@@ -14,7 +14,7 @@
 
 namespace riposte::test {
 
-using namespace std::chrono_literals;  // NOLINT(google-build-using-namespace)
+using namespace std::chrono_literals;
 
 /// From the text of a game file. Throws its mistakes.
 std::shared_ptr<const Game> game_of(std::string_view toml);

@@ -71,8 +71,10 @@ int Process::wait() {
   return eventually([&] { return !running(); }) ? status_.value_or(-1) : -1;
 }
 
-Words riposte(Words arguments) { return joined({built_file("bin/riposte")}, arguments); }
-Words riposte_sim(Words arguments) { return joined({built_file("bin/riposte-sim")}, arguments); }
+Words riposte(const Words& arguments) { return joined({built_file("bin/riposte")}, arguments); }
+Words riposte_sim(const Words& arguments) {
+  return joined({built_file("bin/riposte-sim")}, arguments);
+}
 
 Server::Server(const Words& arguments, const std::string& shell)
     : Process(joined({"sh", "-c", shell + "; exec \"$@\"", "sh"},

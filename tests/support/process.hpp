@@ -40,8 +40,8 @@ class Process {
   std::optional<int> status_;
 };
 
-Words riposte(Words arguments);
-Words riposte_sim(Words arguments);
+Words riposte(const Words& arguments);
+Words riposte_sim(const Words& arguments);
 
 /// `riposte serve` on a free port of the loopback interface. A test fails unless it stops cleanly.
 class Server : public Process {

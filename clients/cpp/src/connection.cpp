@@ -63,8 +63,6 @@ class Connection::Socket : public std::enable_shared_from_this<Socket> {
     session_ = nullptr;
     ErrorCode ignored;
     socket_.close(ignored);
-    resolver_.cancel();
-    watchdog_.cancel();
   }
 
  private:

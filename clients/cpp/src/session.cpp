@@ -90,7 +90,8 @@ class Session::State {
       if (const auto event = wire::decode(message)) call(handlers_.on_event, *event);
     }
     call(handlers_.on_tick);
-    if ((quiet_for_ += Tick{1}) > ping_after_) {
+    quiet_for_ += Tick{1};
+    if (quiet_for_ > ping_after_) {
       v1::ClientMessage ping;
       ping.mutable_ping();
       send(ping);

@@ -17,9 +17,10 @@ bool in_contact(Handle a, Handle b, const Scene& scene) {
 void Contacts::report(const History& history, Step& step) {
   const Scene& scene = history.scene(step.now());
   scene.find_pairs(touching_);
-  touching_.keep_until(std::remove_if(touching_.begin(), touching_.end(), [&](PairKey key) {
+  const auto apart = [&](PairKey key) {
     return !in_contact(Handle(lesser_of(key)), Handle(greater_of(key)), scene);
-  }));
+  };
+  touching_.keep_until(std::ranges::remove_if(touching_, apart).begin());
   tracker_.update(touching_);
   // The last tick's scene still knows those who have left since.
   report(tracker_.exits(), false, history.scene(step.now() - Tick{1}), step.events);
