@@ -7,6 +7,19 @@
 
 namespace riposte::sim {
 
+namespace {
+
+std::string result_of(const Hit& hit) {
+  if (hit.outcome != Outcome::landed) return std::string(name_of(hit.outcome));
+  std::string result = hit.healing > hit.damage ? fmt::format("{} healing", hit.healing.count)
+                                                : fmt::format("{} damage", hit.damage.count);
+  if (hit.victim == EntityId::none) return result;
+  return result +
+         (hit.health == Health{} ? ", a kill" : fmt::format(", {} left", hit.health.count));
+}
+
+}  // namespace
+
 Bot::Bot(client::Join join, std::uint64_t seed, const Surroundings& surroundings)
     : surroundings_(&surroundings),
       session_(std::move(join), {.on_join =
@@ -35,7 +48,7 @@ void Bot::act(Instant due) {
 
 void Bot::observe(const Event& event) {
   Report& report = surroundings_->report;
-  tactics_.observe(session_, event, turn_);
+
   match(
       event, [&](const CastStarted& started) { answered(started.cast); },
       [&](const CastRefused& refused) {
@@ -65,15 +78,11 @@ void Bot::show(const Hit& hit) const {
     const std::string& kind = session_.game()[entity->archetype].name;
     return session_.name_of(id).empty() ? kind : fmt::format("{} ({})", session_.name_of(id), kind);
   };
-  std::string result = fmt::format("{} damage", hit.damage.count);
-  if (hit.outcome == Outcome::guarded) result = "guarded";
-  if (hit.outcome == Outcome::already_dead) result = "already dead";
-  if (hit.outcome == Outcome::landed && hit.victim != EntityId::none) {
-    result += hit.health == Health{} ? ", a kill" : fmt::format(", {} left", hit.health.count);
-  }
+  const bool by_skill = static_cast<std::size_t>(hit.cast.skill) < session_.game().skills.size();
   surroundings_->show_hit(printable(
       fmt::format("tick {}: {} hits {} with {}: {}", session_.tick().count, who(hit.cast.caster),
-                  who(hit.victim), session_.game()[hit.cast.skill].name, result)));
+                  who(hit.victim), by_skill ? session_.game()[hit.cast.skill].name : "a passive",
+                  result_of(hit))));
 }
 
 void Bot::count_traffic() {

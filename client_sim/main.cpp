@@ -20,7 +20,7 @@ constexpr std::uint64_t own_descriptors = 16;
 
 volatile std::sig_atomic_t interrupted = 0;
 
-Watcher watch_in_terminal(bool show_hits) {
+Watcher watch_in_terminal(bool show_hits, std::FILE* results) {
   for (const int signal : {SIGINT, SIGTERM})
     static_cast<void>(std::signal(signal, [](int) { interrupted = 1; }));
   Watcher watcher{.interrupted = [] { return interrupted != 0; }};
@@ -29,9 +29,9 @@ Watcher watch_in_terminal(bool show_hits) {
     if (!show_hits) fmt::print(stderr, "{}{}", progress_line(report), live ? "\x1b[K\r" : "\n");
   };
   if (show_hits) {
-    watcher.show_hit = [](const std::string& line) {
-      fmt::print("{}\n", line);
-      static_cast<void>(std::fflush(stdout));
+    watcher.show_hit = [results](const std::string& line) {
+      fmt::print(results, "{}\n", line);
+      static_cast<void>(std::fflush(results));
     };
   }
   return watcher;
@@ -62,9 +62,10 @@ int run_plan(const Plan& plan, const std::string& json_file, bool show_hits) {
   if (to_file && !std::ofstream(json_file, std::ios::app)) return cannot_write();
 
   Report report;
-  run_swarm(plan, watch_in_terminal(show_hits), report);
+  std::FILE* results = json_file == "-" ? stderr : stdout;
+  run_swarm(plan, watch_in_terminal(show_hits, results), report);
   if (isatty(STDERR_FILENO) == 1) fmt::print(stderr, "\r\x1b[K");
-  fmt::print(json_file == "-" ? stderr : stdout, "{}", summary(report));
+  fmt::print(results, "{}", summary(report));
   if (json_file == "-") fmt::print("{}", to_json(report));
   if (to_file && !(std::ofstream(json_file) << to_json(report) << std::flush))
     return cannot_write();

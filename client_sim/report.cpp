@@ -46,7 +46,7 @@ std::uint64_t Report::errors() const {
 }
 
 bool Report::valid() const {
-  return send_delay.quantile(0.5).value_or(0) <= max_median_send_delay_ms;
+  return !too_short && send_delay.quantile(0.5).value_or(0) <= max_median_send_delay_ms;
 }
 
 std::string progress_line(const Report& report) {
@@ -75,7 +75,9 @@ std::string summary(const Report& report) {
   for (const auto& [reason, failure] : report.failures) {
     text += fmt::format("  {} {}: {}\n", failure.count, reason, printable(failure.first_detail));
   }
-  if (!report.valid()) {
+  if (report.too_short) {
+    text += "This run is invalid: it was too short to start every client.\n";
+  } else if (!report.valid()) {
     text +=
         fmt::format("This run is invalid: the tester itself sent late ({}). Use fewer clients.\n",
                     in_words(report.send_delay));

@@ -20,6 +20,7 @@ struct Failures {
 struct Report {
   std::uint64_t clients = 0;
   std::uint64_t connected = 0;  ///< Those that ever joined.
+  bool too_short = false;       ///< To start every client.
   Seconds elapsed{};
   Seconds client_time{};  ///< Spent in a room, summed over the clients.
   std::uint64_t bytes = 0;

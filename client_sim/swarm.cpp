@@ -1,7 +1,9 @@
 #include "client_sim/swarm.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
+#include <numbers>
 #include <queue>
 
 #include <fmt/format.h>
@@ -55,7 +57,10 @@ class Swarm {
       Bot& bot = bots_.emplace_back(client::Join{fmt::format("bot-{}", index + 1), room},
                                     (plan_->seed << 32U) + index, surroundings_);
       connections_.emplace_back(loop_, plan_->address, bot.session());
-      turns_.emplace(Clock::now(), &bot);
+      // Spread evenly over a tick, or a few bots would all wait equally long for the next one.
+      const double phase = std::fmod(static_cast<double>(index) * std::numbers::phi, 1);
+      turns_.emplace(Clock::now() + std::chrono::duration_cast<Clock::duration>(Seconds(phase)),
+                     &bot);
     }
   }
 
@@ -79,9 +84,8 @@ class Swarm {
     while (!std::ranges::all_of(bots_, settled) && Clock::now() < deadline)
       loop_.run_for(shortest_sleep);
     for (Bot& bot : bots_) bot.finish();
-    for (std::size_t i = bots_.size(); i < plan_->clients && !watcher_->interrupted(); ++i) {
-      surroundings_.report.fail("never_joined", "the run was too short to connect every client");
-    }
+    const bool cut_short = watcher_->interrupted() || surroundings_.report.errors() > 0;
+    surroundings_.report.too_short = bots_.size() < plan_->clients && !cut_short;
   }
 
   const Plan* plan_;

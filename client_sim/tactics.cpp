@@ -15,6 +15,13 @@ constexpr double leash = 15'000;
 
 double distance(Position a, Position b) { return std::hypot((a.x - b.x).count, (a.z - b.z).count); }
 
+double radius_of(const EntityView& entity, const Session& session) {
+  const auto& colliders = session.game()[entity.archetype].colliders;
+  const auto* cylinder =
+      colliders.empty() ? nullptr : std::get_if<Cylinder>(&colliders.front().body.shape);
+  return cylinder == nullptr ? 0 : cylinder->radius.count;
+}
+
 bool allied(const EntityView& a, const EntityView& b) {
   return a.id == b.id || (a.team != TeamId::none && a.team == b.team);
 }
@@ -35,9 +42,7 @@ const EntityView* nearest_enemy(const Session& session, const EntityView& self) 
 
 /// The most wounded ally in reach, which may be the bot itself.
 const EntityView& patient(const Session& session, const EntityView& self, Length reach) {
-  const auto wounds = [&](const EntityView& entity) {
-    return session.game()[entity.archetype].health - entity.health;
-  };
+  const auto wounds = [](const EntityView& entity) { return entity.max_health - entity.health; };
   const EntityView* worst = &self;
   for (const EntityView& other : session.entities()) {
     const bool reachable =
@@ -72,18 +77,33 @@ double shortest_reach(const Session& session, const EntityView& self) {
 client::Input Tactics::decide(const Session& session, Tick turn) {
   const EntityView* self = session.find(session.id());
   if (self == nullptr || self->health == Health{}) return {.walk = client::Stand{}};
-  const EntityView* enemy = nearest_enemy(session, *self);
+  client::Input input = choose_input(session, *self, turn);
+  // It knows no paths, so when something is in its way it tries another for a while.
+  const bool free = !self->staggered && !self->casting && self->traits == 0;
+  if (std::exchange(last_place_, self->pose.at) == self->pose.at && free && draw(10) == 0) {
+    heading_ = Angle(draw(full_turn.count));
+    detour_ends_ = turn + Tick(session.game().tick_rate);
+  }
+  if (turn < detour_ends_) input.walk = heading_;
+  // Walking would cancel some casts.
+  if (self->casting || input.cast) input.walk = {};
+  return input;
+}
+
+client::Input Tactics::choose_input(const Session& session, const EntityView& self, Tick turn) {
+  const EntityView* enemy = nearest_enemy(session, self);
   if (enemy == nullptr) {
-    const Angle heading = roam(*self, turn, session.game().tick_rate);
+    const Angle heading = roam(self, turn, session.game().tick_rate);
     return {.walk = heading, .face = heading};
   }
 
   // It closes in, and then circles.
-  const Angle toward = bearing(self->pose.at, enemy->pose.at);
-  const bool close = distance(self->pose.at, enemy->pose.at) < 0.7 * shortest_reach(session, *self);
+  const Angle toward = bearing(self.pose.at, enemy->pose.at);
+  const bool close = distance(self.pose.at, enemy->pose.at) <
+                     (0.7 * shortest_reach(session, self)) + radius_of(*enemy, session);
   return {.walk = close ? toward + 90_deg : toward,
           .face = toward,
-          .cast = choose_cast(session, *self, *enemy, turn)};
+          .cast = choose_cast(session, self, *enemy, turn)};
 }
 
 Angle Tactics::roam(const EntityView& self, Tick turn, int tick_rate) {
@@ -97,28 +117,26 @@ Angle Tactics::roam(const EntityView& self, Tick turn, int tick_rate) {
 
 std::optional<CastOrder> Tactics::choose_cast(const Session& session, const EntityView& self,
                                               const EntityView& enemy, Tick turn) {
-  const std::vector<SkillId>& skills = session.game()[self.archetype].skills;
-  if (turn < next_cast_ || self.staggered || self.casting || skills.empty()) return std::nullopt;
+  const std::vector<SkillView>& skills = session.kit().skills;
+  if (turn < next_cast_ || self.staggered || (self.traits & bit_of(Trait::stun)) != 0 ||
+      (self.casting && !session.game()[*self.casting].attack) || skills.empty())
+    return std::nullopt;
   const auto first = static_cast<std::size_t>(draw(static_cast<std::int32_t>(skills.size())));
   for (std::size_t i = 0; i < skills.size(); ++i) {
-    const SkillId id = skills[(first + i) % skills.size()];
+    const auto [id, rank, charges, ready, affordable] = skills[(first + i) % skills.size()];
     const SkillInfo& skill = session.game()[id];
     const EntityView& target = skill.hostile ? enemy : patient(session, self, skill.reach);
-    const bool in_reach = skill.reach == Length{} ||
-                          distance(self.pose.at, target.pose.at) <= 0.9 * skill.reach.count;
-    if (turn < ready_[id] || !in_reach) continue;
+    const double way = distance(self.pose.at, target.pose.at);
+    const bool in_reach =
+        skill.reach == Length{} || (skill.min_range.count <= way &&
+                                    way <= (0.9 * skill.reach.count) + radius_of(target, session));
+    if (rank == 0 || ready != Tick{} || !affordable || !in_reach) continue;
     // About one cast a second.
     const int rate = session.game().tick_rate;
     next_cast_ = turn + std::max(skill.cast_length, Tick((rate / 2) + draw(rate)));
     return CastOrder{id, aim_at(target, self, skill.aim)};
   }
   return std::nullopt;
-}
-
-void Tactics::observe(const Session& session, const Event& event, Tick turn) {
-  const auto* started = std::get_if<CastStarted>(&event);
-  if (started == nullptr || started->cast.caster != session.id()) return;
-  ready_[started->cast.skill] = turn + session.game()[started->cast.skill].cooldown;
 }
 
 }  // namespace riposte::sim

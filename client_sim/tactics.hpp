@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
+
 #include <optional>
 #include <random>
 
@@ -16,9 +16,9 @@ class Tactics {
 
   /// Call it once a tick. `turn` counts the calls, so a silent server does not slow the bot.
   client::Input decide(const client::Session& session, Tick turn);
-  void observe(const client::Session& session, const Event& event, Tick turn);
 
  private:
+  client::Input choose_input(const client::Session& session, const EntityView& self, Tick turn);
   Angle roam(const EntityView& self, Tick turn, int tick_rate);
   std::optional<client::CastOrder> choose_cast(const client::Session& session,
                                                const EntityView& self, const EntityView& enemy,
@@ -32,7 +32,8 @@ class Tactics {
   Angle heading_;
   Tick next_turn_;
   Tick next_cast_;
-  std::map<SkillId, Tick> ready_;
+  Position last_place_;
+  Tick detour_ends_;
 };
 
 }  // namespace riposte::sim

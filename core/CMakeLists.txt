@@ -7,27 +7,49 @@ add_library(riposte_core STATIC
   src/broadphase/pair_tracker.cpp
   src/broadphase/scalar_kernels.cpp
   src/broadphase/simd_kernels.cpp
+  src/combat/aim.cpp
   src/combat/blows.cpp
   src/combat/casts.cpp
   src/combat/contacts.cpp
+  src/combat/damage.cpp
+  src/combat/effects.cpp
+  src/combat/gathering.cpp
+  src/combat/kit.cpp
   src/combat/life.cpp
-  src/combat/reach.cpp
+  src/combat/projectiles.cpp
+  src/combat/pursuit.cpp
+  src/combat/statuses.cpp
   src/combat/strikes.cpp
   src/combat/swings.cpp
+  src/combat/vision.cpp
+  src/combat/zones.cpp
   src/geometry/body.cpp
   src/geometry/check.cpp
   src/geometry/footprint.cpp
   src/geometry/placed_area.cpp
   src/geometry/plane.cpp
+  src/map/spawning.cpp
+  src/map/terrain.cpp
+  src/map/wall_index.cpp
   src/movement/movement.cpp
+  src/movement/solids.cpp
   src/movement/stride.cpp
   src/movement/sweep.cpp
+  src/rules/check_archetypes.cpp
+  src/rules/check_effects.cpp
+  src/rules/check_map.cpp
+  src/rules/check_skills.cpp
+  src/rules/checker.cpp
+  src/rules/numbers.cpp
+  src/rules/outline.cpp
+  src/rules/timing.cpp
   src/world/accept.cpp
-  src/world/check_game.cpp
   src/world/events.cpp
+  src/world/hash.cpp
   src/world/history.cpp
   src/world/roster.cpp
   src/world/scene.cpp
+  src/world/views.cpp
   src/world/world.cpp)
 add_library(riposte::core ALIAS riposte_core)
 riposte_target(riposte_core)

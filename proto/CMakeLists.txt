@@ -14,7 +14,7 @@ target_compile_features(riposte_messages PUBLIC cxx_std_20)
 target_include_directories(riposte_messages SYSTEM PUBLIC ${cpp_dir})
 target_link_libraries(riposte_messages PUBLIC protobuf::libprotobuf)
 
-add_library(riposte_proto STATIC wire/events.cpp wire/framing.cpp wire/geometry.cpp wire/snapshot.cpp)
+add_library(riposte_proto STATIC wire/events.cpp wire/framing.cpp wire/geometry.cpp wire/hazards.cpp wire/kit.cpp wire/snapshot.cpp)
 riposte_target(riposte_proto)
 target_include_directories(riposte_proto PUBLIC .)
 target_link_libraries(riposte_proto PUBLIC riposte::core riposte_messages PRIVATE riposte_common)

@@ -8,6 +8,7 @@ endfunction()
 
 riposte_server_library(riposte_document
   document/fields.cpp
+  document/includes.cpp
   document/json.cpp
   document/node.cpp
   document/reading.cpp
@@ -23,9 +24,14 @@ configure_file(game_file/default_arena.cpp.in default_arena.cpp @ONLY)
 riposte_server_library(riposte_game_file
   ${CMAKE_CURRENT_BINARY_DIR}/default_arena.cpp
   game_file/archetypes.cpp
+  game_file/deliveries.cpp
+  game_file/effects.cpp
+  game_file/formulas.cpp
   game_file/game_file.cpp
+  game_file/map.cpp
   game_file/names.cpp
-  game_file/skills.cpp)
+  game_file/skills.cpp
+  game_file/statuses.cpp)
 target_link_libraries(riposte_game_file PUBLIC riposte_document)
 
 riposte_server_library(riposte_room
@@ -47,8 +53,16 @@ riposte_server_library(riposte_net
   net/server.cpp)
 target_link_libraries(riposte_net PUBLIC riposte_room PRIVATE Boost::headers Threads::Threads)
 
-riposte_server_library(riposte_cli cli/judge.cpp)
-target_link_libraries(riposte_cli PUBLIC riposte_document)
+riposte_server_library(riposte_scenario
+  scenario/expectations.cpp
+  scenario/orders.cpp
+  scenario/scenario.cpp
+  scenario/states.cpp
+  scenario/wording.cpp)
+target_link_libraries(riposte_scenario PUBLIC riposte_game_file)
+
+riposte_server_library(riposte_cli cli/judge.cpp cli/test.cpp)
+target_link_libraries(riposte_cli PUBLIC riposte_scenario)
 
 add_executable(riposte cli/main.cpp)
 riposte_target(riposte)

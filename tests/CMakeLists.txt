@@ -39,10 +39,13 @@ endfunction()
 
 riposte_tests(riposte_core_tests LABEL core
   SOURCES
+    core/brawl_test.cpp
     core/broadphase_test.cpp
     core/casts_test.cpp
     core/colliders_test.cpp
+    core/damage_test.cpp
     core/geometry_test.cpp
+    core/terrain_test.cpp
     core/world_test.cpp
   LIBRARIES hwy::hwy rapidcheck)
 
@@ -52,7 +55,9 @@ riposte_tests(riposte_server_tests LABEL server
     proto/wire_test.cpp
     server/game_file_test.cpp
     server/judge_test.cpp
+    server/reference_test.cpp
     server/room_test.cpp
+    server/scenario_test.cpp
   LIBRARIES riposte_cli riposte_sim nlohmann_json::nlohmann_json)
 
 riposte_tests(riposte_integration_tests LABEL threaded
@@ -61,6 +66,12 @@ riposte_tests(riposte_integration_tests LABEL threaded
     integration/serve_test.cpp
   LIBRARIES nlohmann_json::nlohmann_json)
 add_dependencies(riposte_integration_tests riposte riposte-sim riposte_python_proto)
+
+add_test(NAME Scenarios.Examples COMMAND riposte test examples WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME Scenarios.Rules COMMAND riposte test tests/scenarios WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+# Debian's own Python is the one that has Debian's modules.
+add_test(NAME Schema.FitsTheReferenceAndTheExamples
+  COMMAND /usr/bin/python3 -B tests/schema_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 if(RIPOSTE_BENCHMARKS)
   add_subdirectory(bench)

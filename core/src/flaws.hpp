@@ -28,6 +28,7 @@ class Flaws {
     require(in_world(at), std::move(field), "must lie within 1,000 km of the origin");
   }
 
+  [[nodiscard]] bool none() const { return found_.empty(); }
   std::vector<Flaw> take() { return std::move(found_); }
 
  private:

@@ -1,6 +1,7 @@
 """Joins a Riposte server, walks to the nearest enemy and casts at it until a hit lands.
 
-It needs only stock protobuf and the .proto files. From the project's root:
+It needs stock protobuf, the .proto files, and an opponent such as `riposte-sim --clients 3`.
+From the project's root:
 
     protoc -I proto --python_out examples/python_client proto/riposte/v1/*.proto
     python3 examples/python_client/first_hit.py 127.0.0.1:7777
@@ -54,7 +55,8 @@ def attack(
     ways = [
         (other.pose.at.x - me.pose.at.x, other.pose.at.z - me.pose.at.z)
         for other in view.values()
-        if other.condition.team != me.condition.team and other.condition.health > 0
+        if other is not me and other.condition.health > 0
+        if other.condition.team != me.condition.team or me.condition.team == 0
     ]
     if not ways:
         return session_pb2.Input()

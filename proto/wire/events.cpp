@@ -44,6 +44,10 @@ void write(const Hit& event, v1::Event& out) {
   hit.set_outcome(static_cast<v1::Outcome>(event.outcome));
   hit.set_damage(event.damage.count);
   hit.set_health(event.health.count);
+  hit.set_absorbed(event.absorbed.count);
+  hit.set_healing(event.healing.count);
+  hit.set_critical(event.critical);
+  if (event.status) hit.set_status(number(*event.status));
 }
 
 void write(const Died& event, v1::Event& out) {
@@ -51,6 +55,19 @@ void write(const Died& event, v1::Event& out) {
   died.set_entity(number(event.entity));
   died.set_killer(number(event.killer));
   died.set_skill(number(event.skill));
+  for (const EntityId assist : event.assists) died.add_assists(number(assist));
+}
+
+void write(const StatusChanged& event, v1::Event& out) {
+  v1::StatusChanged& changed = *out.mutable_status_changed();
+  changed.set_entity(number(event.entity));
+  changed.set_status(number(event.status));
+  changed.set_stacks(event.stacks);
+}
+
+void write(const LimitReached& event, v1::Event& out) {
+  write(event.cast, *out.mutable_limit_reached()->mutable_cast());
+  out.mutable_limit_reached()->set_reason(static_cast<v1::Refusal>(event.reason));
 }
 
 void write(const Respawned& event, v1::Event& out) {
@@ -90,11 +107,25 @@ Event read(const v1::Hit& event) {
              .hurtbox = event.hurtbox(),
              .outcome = static_cast<Outcome>(event.outcome()),
              .damage = Health(event.damage()),
-             .health = Health(event.health())};
+             .health = Health(event.health()),
+             .absorbed = Health(event.absorbed()),
+             .healing = Health(event.healing()),
+             .critical = event.critical(),
+             .status = event.has_status() ? std::optional(StatusId{event.status()}) : std::nullopt};
 }
 
 Event read(const v1::Died& event) {
-  return Died{EntityId{event.entity()}, EntityId{event.killer()}, SkillId{event.skill()}};
+  Died died{EntityId{event.entity()}, EntityId{event.killer()}, SkillId{event.skill()}};
+  for (const std::uint64_t assist : event.assists()) died.assists.push_back(EntityId{assist});
+  return died;
+}
+
+Event read(const v1::StatusChanged& event) {
+  return StatusChanged{EntityId{event.entity()}, StatusId{event.status()}, event.stacks()};
+}
+
+Event read(const v1::LimitReached& event) {
+  return LimitReached{read(event.cast()), static_cast<Refusal>(event.reason())};
 }
 
 Event read(const v1::Respawned& event) { return Respawned{EntityId{event.entity()}}; }
@@ -122,6 +153,8 @@ std::optional<Event> decode(const v1::Event& event) {
     case v1::Event::kDied: return read(event.died());
     case v1::Event::kRespawned: return read(event.respawned());
     case v1::Event::kContact: return read(event.contact());
+    case v1::Event::kStatusChanged: return read(event.status_changed());
+    case v1::Event::kLimitReached: return read(event.limit_reached());
     case v1::Event::KIND_NOT_SET: break;
   }
   return std::nullopt;

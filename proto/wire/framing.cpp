@@ -25,6 +25,17 @@ void append_frame(std::string& out, const google::protobuf::MessageLite& message
   message.AppendToString(&out);
 }
 
+void append_spliced_frame(std::string& out, int field, const google::protobuf::MessageLite& message,
+                          std::string_view more) {
+  const std::size_t size = message.ByteSizeLong() + more.size();
+  std::string header;
+  append_field_header(header, field, size);
+  append_varint(out, header.size() + size);
+  out += header;
+  message.AppendToString(&out);
+  out += more;
+}
+
 bool parse(std::string_view bytes, google::protobuf::MessageLite& message) {
   return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
 }

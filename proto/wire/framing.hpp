@@ -19,6 +19,10 @@ void append_varint(std::string& out, std::uint64_t value);
 /// What comes before `size` bytes to make them a message's field.
 void append_field_header(std::string& out, int field, std::size_t size);
 void append_frame(std::string& out, const google::protobuf::MessageLite& message);
+/// A frame that holds one field: a message, and more of its fields that are already encoded. A
+/// message's fields can come in any order.
+void append_spliced_frame(std::string& out, int field, const google::protobuf::MessageLite& message,
+                          std::string_view more);
 [[nodiscard]] bool parse(std::string_view bytes, google::protobuf::MessageLite& message);
 
 /// Keeps only bytes that have arrived: a length alone never makes it allocate.

@@ -68,6 +68,11 @@ void encode(Position position, v1::Position& out) {
   out.set_z(position.z.count);
 }
 
+void encode(GroundPoint point, v1::GroundPoint& out) {
+  out.set_x(point.x.count);
+  out.set_z(point.z.count);
+}
+
 void encode(Pose pose, v1::Pose& out) {
   encode(pose.at, *out.mutable_at());
   out.set_yaw(pose.yaw.count);

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "riposte/geometry.hpp"
+#include "riposte/game.hpp"
 #include "riposte/v1/geometry.pb.h"
 
 namespace riposte::wire {
@@ -18,11 +18,15 @@ inline std::uint64_t number(Tick tick) { return static_cast<std::uint64_t>(tick.
 inline Tick tick_of(std::uint64_t number) { return Tick(static_cast<std::int64_t>(number)); }
 
 void encode(Position position, v1::Position& out);
+void encode(GroundPoint point, v1::GroundPoint& out);
 void encode(Pose pose, v1::Pose& out);
 void encode(const Area& area, v1::Area& out);
 void encode(const Body& body, v1::Body& out);
 
 Position decode(const v1::Position& position);
+inline GroundPoint decode(const v1::GroundPoint& point) {
+  return {Length(point.x()), Length(point.z())};
+}
 Pose decode(const v1::Pose& pose);
 Area decode(const v1::Area& area);
 Body decode(const v1::Body& body);

@@ -18,17 +18,35 @@ void encode_condition(EntityId id, const Condition& condition, v1::Condition& ou
   if (condition.casting) out.set_casting(number(*condition.casting));
   out.set_colliders_on(condition.colliders_on);
   out.set_placed(number(condition.placed));
+  out.set_max_health(condition.max_health.count);
+  out.set_shield(condition.shield.count);
+  out.set_traits(condition.traits);
+  for (const StatusView& status : condition.statuses) {
+    v1::Condition::Status& held = *out.add_statuses();
+    held.set_status(number(status.status));
+    held.set_stacks(status.stacks);
+    held.set_ends(number(status.ends.value_or(Tick{})));
+  }
 }
 
 Condition decode_condition(const v1::Condition& condition) {
-  return {.team = TeamId{condition.team()},
-          .health = Health(condition.health()),
-          .staggered = condition.staggered(),
-          .guarding = condition.guarding(),
-          .casting =
-              condition.has_casting() ? std::optional(SkillId{condition.casting()}) : std::nullopt,
-          .colliders_on = condition.colliders_on(),
-          .placed = tick_of(condition.placed())};
+  Condition result{.team = TeamId{condition.team()},
+                   .health = Health(condition.health()),
+                   .max_health = Health(condition.max_health()),
+                   .shield = Health(condition.shield()),
+                   .staggered = condition.staggered(),
+                   .guarding = condition.guarding(),
+                   .traits = condition.traits(),
+                   .casting = condition.has_casting() ? std::optional(SkillId{condition.casting()})
+                                                      : std::nullopt,
+                   .colliders_on = condition.colliders_on(),
+                   .placed = tick_of(condition.placed())};
+  for (const v1::Condition::Status& held : condition.statuses()) {
+    result.statuses.push_back(
+        {StatusId{held.status()}, held.stacks(),
+         held.ends() == 0 ? std::nullopt : std::optional(tick_of(held.ends()))});
+  }
+  return result;
 }
 
 void encode_entered(const EntityView& entity, v1::Entity& out) {

@@ -79,7 +79,7 @@ Answer judge_line(std::string_view text, std::uint64_t line) {
   Reading reading(json.value, Writer::program);
   Area area;
   Body body;
-  read_table(Node(reading), [&](Fields& fields) {
+  read_table(Node(reading), "case", [&](Fields& fields) {
     fields.require("area", area);
     fields.require("body", body);
     fields.allow_others();

@@ -1,11 +1,11 @@
 // The `riposte` program's command line.
 #include <cstdio>
 #include <exception>
-#include <map>
 
 #include <fmt/format.h>
 
 #include "cli/judge.hpp"
+#include "cli/test.hpp"
 #include "common/command_line.hpp"
 #include "game_file/game_file.hpp"
 #include "log/log.hpp"
@@ -14,10 +14,9 @@
 namespace riposte {
 namespace {
 
-/// Null if there are mistakes, which it prints. The built-in game if `file` is empty.
-std::shared_ptr<const Game> load_or_report(const std::string& file) {
-  const LoadedGame game =
-      file.empty() ? parse_game(default_arena(), "arena.toml") : load_game(file);
+/// Null if there are mistakes, which it prints. The built-in game if there is no file.
+std::shared_ptr<const Game> load_or_report(const std::optional<std::string>& file) {
+  const LoadedGame game = file ? load_game(*file) : parse_game(default_arena(), "arena.toml");
   if (game) return *game;
   for (const Mistake& mistake : game.error()) fmt::print(stderr, "{}\n", describe(mistake));
   return nullptr;
@@ -31,9 +30,11 @@ int run_check(const std::string& file) {
   return exit_status::done;
 }
 
-int run_serve(const std::string& file, const ServerOptions& options, const log::Options& logging) {
+int run_serve(const std::optional<std::string>& file, const ServerOptions& options,
+              const log::Options& logging) {
   const auto game = load_or_report(file);
   if (!game) return exit_status::unusable_input;
+  hold_stop_signals();
   const log::Output output(logging);
   return serve(game, options) ? exit_status::done : exit_status::unusable_input;
 }
@@ -75,13 +76,22 @@ int run(int argc, char** argv) {
   CLI::App& check = *app.add_subcommand("check", "List the mistakes in a game file");
   check.add_option("GAME", game, "A game file")->required();
 
+  std::vector<std::string> paths;
+  bool verbose = false;
+  CLI::App& test = *app.add_subcommand("test", "Run scenario tests");
+  test.add_option("PATH", paths, "Scenario files, or folders of them")->required()->default_str("");
+  test.add_flag("-v,--verbose", verbose, "Show the timeline of those that pass too");
+
   std::string cases = "-";
   CLI::App& judge = *app.add_subcommand("judge", "Judge areas against bodies, given as JSON Lines");
   judge.add_option("FILE", cases, "One case on each line; - is standard input");
 
   if (const auto status = parse_command_line(app, argc, argv)) return *status;
-  if (serve.parsed()) return run_serve(game, options, logging);
+  if (serve.parsed())
+    return run_serve(serve.count("GAME") > 0 ? std::optional(game) : std::nullopt, options,
+                     logging);
   if (check.parsed()) return run_check(game);
+  if (test.parsed()) return run_test(paths, verbose);
   if (judge.parsed()) return run_judge(cases);
   fmt::print(stderr, "{}", app.help());
   return exit_status::unusable_input;

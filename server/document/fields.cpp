@@ -9,7 +9,7 @@
 
 namespace riposte {
 
-Fields::Fields(Node node) : node_(std::move(node)) {
+Fields::Fields(Node node, std::string_view section) : node_(std::move(node)), section_(section) {
   if (const auto* table = std::get_if<Value::Table>(&node_.value().data)) {
     members_ = *table;
   } else {
@@ -24,12 +24,12 @@ const Member* Fields::member(std::string_view key) const {
 
 std::optional<Node> Fields::find(std::string_view key) {
   if (std::ranges::find(asked_, key) == asked_.end()) asked_.push_back(key);
+  node_.reading().note_key(section_, key);
   const Member* found = member(key);
   if (found == nullptr) return std::nullopt;
   Node child = node_.child(key, found->value);
   if (std::ranges::count(members_, key, &Member::key) > 1) child.fail("is given twice");
-  if (child.is<std::monostate>() && node_.reading().writer() == Writer::program)
-    return std::nullopt;
+
   return child;
 }
 

@@ -11,11 +11,15 @@ namespace riposte {
 
 class Fields {
  public:
-  explicit Fields(Node node);
+  /// `section` is the part of the reference that lists its keys.
+  Fields(Node node, std::string_view section);
+  /// For keys of another section that stand in the same table.
+  void enter(std::string_view section) { section_ = section; }
 
+  [[nodiscard]] std::string_view section() const { return section_; }
   [[nodiscard]] const Node& node() const { return node_; }
 
-  /// Keys must outlive this object. A null counts as left out.
+  /// Keys must outlive this object.
   std::optional<Node> find(std::string_view key);
   std::optional<Node> require(std::string_view key);
   /// Does not count as asking.
@@ -42,6 +46,7 @@ class Fields {
   [[nodiscard]] const Member* member(std::string_view key) const;
 
   Node node_;
+  std::string_view section_;
   std::span<const Member> members_;
   std::vector<std::string_view> asked_;
   std::vector<std::string_view> missing_;
@@ -50,8 +55,8 @@ class Fields {
 
 /// Calls `read_keys(Fields&)` on a table, and finishes it.
 template <class ReadKeys>
-void read_table(const Node& node, const ReadKeys& read_keys) {
-  Fields fields(node);
+void read_table(const Node& node, std::string_view section, const ReadKeys& read_keys) {
+  Fields fields(node, section);
   read_keys(fields);
   fields.finish();
 }

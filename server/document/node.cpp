@@ -80,7 +80,7 @@ std::vector<Node> Node::items() const {
   if (const auto* list = std::get_if<Value::List>(&value_->data)) {
     for (const Value& item : *list) nodes.push_back(child(std::to_string(nodes.size()), item));
   } else if (reading_->writer() == Writer::person) {
-    reading_->rename(path_to("0"), path_);
+    if (is<Value::Table>()) reading_->rename(path_to("0"), path_);
     nodes.push_back(*this);
   } else {
     expected("a list");
@@ -146,6 +146,7 @@ void read(const Node& node, std::string& out) {
 void read(const Node& node, int& out) {
   out = static_cast<int>(whole_number(node, 1e9).value_or(out));
 }
+void read(const Node& node, double& out) { out = node.number().value_or(out); }
 void read(const Node& node, Health& out) {
   out.count = whole_number(node, 1e15).value_or(out.count);
 }
@@ -165,6 +166,13 @@ void read(const Node& node, Duration& out) {
   } else {
     node.fail(parsed.error());
   }
+}
+
+void read(const Node& node, GroundPoint& out) {
+  const auto parts = node.items(2, "[x, z]");
+  if (parts.empty()) return;
+  read(parts.front(), out.x);
+  read(parts.back(), out.z);
 }
 
 void read(const Node& node, Position& out) {

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "document/reading.hpp"
-#include "riposte/units.hpp"
+#include "riposte/game.hpp"
 
 namespace riposte {
 
@@ -25,6 +25,8 @@ class Node {
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] Reading& reading() const { return *reading_; }
   [[nodiscard]] Node child(std::string_view key, const Value& value) const;
+  /// Another value at the same path.
+  [[nodiscard]] Node with(const Value& value) const { return {*reading_, value, path_}; }
   [[nodiscard]] std::string path_to(std::string_view key) const;
 
   template <class T>
@@ -70,6 +72,7 @@ class Node {
 
 void read(const Node& node, bool& out);
 void read(const Node& node, int& out);
+void read(const Node& node, double& out);
 void read(const Node& node, std::string& out);
 void read(const Node& node, Length& out);
 void read(const Node& node, Speed& out);
@@ -77,6 +80,7 @@ void read(const Node& node, Angle& out);
 void read(const Node& node, Health& out);
 void read(const Node& node, Duration& out);
 void read(const Node& node, Position& out);
+void read(const Node& node, GroundPoint& out);
 /// Any number of degrees, as the same direction within one turn.
 void read_yaw(const Node& node, Angle& out);
 

@@ -21,7 +21,12 @@ enum class Writer : std::uint8_t {
 
 class Reading {
  public:
-  Reading(const Value& root, Writer writer) : root_(&root), writer_(writer) {}
+  Reading(const Value& root, Writer writer, KeyLog* keys = nullptr)
+      : root_(&root), writer_(writer), keys_(keys) {}
+
+  void note_key(std::string_view section, std::string_view key) {
+    if (keys_ != nullptr) keys_->emplace(section, key);
+  }
 
   [[nodiscard]] const Value& root() const { return *root_; }
   [[nodiscard]] Writer writer() const { return writer_; }
@@ -45,6 +50,7 @@ class Reading {
 
   const Value* root_;
   Writer writer_;
+  KeyLog* keys_;
   std::vector<Mistake> mistakes_;
   std::set<std::string, std::less<>> given_up_;
   std::vector<std::pair<std::string, std::string>> renames_;

@@ -3,30 +3,41 @@
 namespace riposte {
 namespace {
 
-void read_sizes(Fields& fields, Circle& circle) {
-  fields.require("radius", circle.radius);
-  fields.get("inner_radius", circle.inner_radius);
+/// Reads an area's sizes: as constants, or through a reader that takes formulas too.
+struct Sizes {
+  Fields& fields;
+  const ReadSize& read_size;
+
+  template <class Unit>
+  void take(const std::optional<Node>& node, Dimension dimension, Unit& size) const {
+    if (node && !(read_size && read_size(*node, dimension))) read(*node, size);
+  }
+};
+
+void read_sizes(const Sizes& sizes, Circle& circle) {
+  sizes.take(sizes.fields.require("radius"), Dimension::radius, circle.radius);
+  sizes.take(sizes.fields.find("inner_radius"), Dimension::inner_radius, circle.inner_radius);
 }
 
-void read_sizes(Fields& fields, Sector& sector) {
-  fields.require("radius", sector.radius);
-  fields.require("angle", sector.angle);
-  fields.get("inner_radius", sector.inner_radius);
+void read_sizes(const Sizes& sizes, Sector& sector) {
+  sizes.take(sizes.fields.require("radius"), Dimension::radius, sector.radius);
+  sizes.take(sizes.fields.require("angle"), Dimension::angle, sector.angle);
+  sizes.take(sizes.fields.find("inner_radius"), Dimension::inner_radius, sector.inner_radius);
 }
 
-void read_sizes(Fields& fields, Triangle& triangle) {
-  fields.require("side", triangle.side);
-  fields.require("angle", triangle.angle);
+void read_sizes(const Sizes& sizes, Triangle& triangle) {
+  sizes.take(sizes.fields.require("side"), Dimension::side, triangle.side);
+  sizes.take(sizes.fields.require("angle"), Dimension::angle, triangle.angle);
 }
 
-void read_sizes(Fields& fields, Rect& rect) {
-  fields.require("length", rect.length);
-  fields.require("width", rect.width);
+void read_sizes(const Sizes& sizes, Rect& rect) {
+  sizes.take(sizes.fields.require("length"), Dimension::length, rect.length);
+  sizes.take(sizes.fields.require("width"), Dimension::width, rect.width);
 }
 
-void read_sizes(Fields& fields, Capsule& capsule) {
-  fields.require("length", capsule.length);
-  fields.require("radius", capsule.radius);
+void read_sizes(const Sizes& sizes, Capsule& capsule) {
+  sizes.take(sizes.fields.require("length"), Dimension::length, capsule.length);
+  sizes.take(sizes.fields.require("radius"), Dimension::radius, capsule.radius);
 }
 
 void read_lengths(const Node& node, std::string_view form, std::initializer_list<Length*> lengths) {
@@ -34,8 +45,8 @@ void read_lengths(const Node& node, std::string_view form, std::initializer_list
   for (const Node& part : node.items(lengths.size(), form)) read(part, **length++);
 }
 
-void read_sizes(Fields& fields, Polygon& polygon) {
-  const auto points = fields.require("points");
+void read_sizes(const Sizes& sizes, Polygon& polygon) {
+  const auto points = sizes.fields.require("points");
   if (!points) return;
   for (const Node& point : points->items()) {
     Corner corner;
@@ -59,18 +70,19 @@ void read_sizes(Fields& fields, Box& box) {
     read_lengths(*size, "[x, y, z]", {&box.x, &box.y, &box.z});
 }
 
+/// Returns whether it is known.
 template <class Shape>
-void read_shape(Fields& fields, Shape& out,
+bool read_shape(Fields& fields, Shape& out,
                 std::initializer_list<std::pair<std::string_view, std::optional<Shape>>> choices) {
   std::optional<Shape> chosen;
   if (const auto shape = fields.require("shape")) shape->choose(chosen, "shape", choices);
   if (!chosen) {
     fields.allow_others();
     fields.node().reading().give_up_on(fields.node().path());
-    return;
+    return false;
   }
   out = *chosen;
-  std::visit([&](auto& sizes) { read_sizes(fields, sizes); }, out);
+  return true;
 }
 
 }  // namespace
@@ -81,21 +93,28 @@ void read_pose(Fields& fields, Position& at, Angle& yaw) {
 }
 
 void read_body(Fields& fields, Body& out) {
-  read_shape(fields, out.shape, {{"point", Point{}}, {"cylinder", Cylinder{}}, {"box", Box{}}});
+  fields.enter("body");
+  if (read_shape(fields, out.shape,
+                 {{"point", Point{}}, {"cylinder", Cylinder{}}, {"box", Box{}}})) {
+    std::visit([&](auto& shape) { read_sizes(fields, shape); }, out.shape);
+  }
   read_pose(fields, out.at, out.yaw);
 }
 
-void read(const Node& node, Area& out) {
-  Fields fields(node);
-  read_shape(fields, out.shape,
-             {{"circle", Circle{}},
-              {"sector", Sector{}},
-              {"triangle", Triangle{}},
-              {"rect", Rect{}},
-              {"capsule", Capsule{}},
-              {"polygon", Polygon{}}});
+void read(const Node& node, Area& out, const ReadSize& read_size) {
+  Fields fields(node, "area");
+  if (read_shape(fields, out.shape,
+                 {{"circle", Circle{}},
+                  {"sector", Sector{}},
+                  {"triangle", Triangle{}},
+                  {"rect", Rect{}},
+                  {"capsule", Capsule{}},
+                  {"polygon", Polygon{}}})) {
+    std::visit([&](auto& shape) { read_sizes({fields, read_size}, shape); }, out.shape);
+  }
   read_pose(fields, out.at, out.yaw);
-  if (const auto height = fields.find("height")) {
+  // Only here is a null no mistake. Elsewhere it may be a NaN, as JavaScript writes one.
+  if (const auto height = fields.find("height"); height && !height->is<std::monostate>()) {
     HeightBand& band = out.height.emplace();
     read_lengths(*height, "[low, high]", {&band.low, &band.high});
   }
@@ -107,7 +126,7 @@ void read(const Node& node, Area& out) {
 }
 
 void read(const Node& node, Body& out) {
-  read_table(node, [&](Fields& fields) { read_body(fields, out); });
+  read_table(node, "body", [&](Fields& fields) { read_body(fields, out); });
 }
 
 }  // namespace riposte

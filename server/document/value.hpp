@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
+
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -38,6 +40,9 @@ struct Mistake {
   std::string field;  ///< A path such as "area.radius"; empty for the document as a whole.
   std::string message;
 };
+
+/// The section and the name of every key that a reader looked for, to hold the reference to.
+using KeyLog = std::set<std::pair<std::string, std::string>>;
 
 /// "FILE:LINE: MESSAGE".
 std::string describe(const Mistake& mistake);

@@ -1,21 +1,34 @@
 #include "game_file/game_file.hpp"
 
-#include "document/shapes.hpp"
+#include <algorithm>
+
+#include "document/includes.hpp"
 #include "document/toml.hpp"
 #include "game_file/archetypes.hpp"
+#include "game_file/map.hpp"
 #include "game_file/skills.hpp"
+#include "game_file/statuses.hpp"
 
 namespace riposte {
 namespace {
 
+using Named = std::vector<std::pair<std::string, Node>>;
+
 void read_settings(const Node& node, Game& game, Names& names, Duration& stagger) {
-  Fields fields(node);
+  Fields fields(node, "game");
   fields.get("name", game.name);
   fields.get("tick_rate", game.tick_rate);
   fields.get("history", game.history);
+  fields.get("global_cooldown", game.global_cooldown);
+  fields.get("queue_window", game.queue_window);
+  fields.get("assist_window", game.assist_window);
+  fields.get("max_depth", game.max_depth);
+  fields.get("stagger", stagger);
   fields.get("view_range", game.view_range);
   fields.get("view_hysteresis", game.view_hysteresis);
-  fields.get("stagger", stagger);
+  fields.get("shared_vision", game.shared_vision);
+  fields.get("walls_block_vision", game.walls_block_vision);
+  if (const auto bounds = fields.find("bounds")) read_bounds(*bounds, game.bounds);
   names.teams.add_each(fields.items("teams"));
   game.teams = names.teams.all();
   if (const auto layers = fields.find("layers")) {
@@ -25,57 +38,120 @@ void read_settings(const Node& node, Game& game, Names& names, Duration& stagger
   fields.finish();
 }
 
-SpawnPoint read_spawn_point(const Node& node, const Names& names) {
-  SpawnPoint point;
-  Fields fields(node);
-  if (const auto team = fields.find("team")) {
-    if (const auto index = names.teams.find(*team)) point.team = TeamId{*index + 1};
+void read_attributes(const Named& declared, Game& game, Names& names) {
+  for (const Attribute& attribute : game.attributes) names.attributes.add(attribute.name);
+  for (const auto& [name, node] : declared) {
+    if (name == "base" || name == "target")
+      node.fail("has a meaning in formulas; choose another name");
+    if (!names.attributes.has(name)) {
+      names.attributes.add(name, node);
+      game.attributes.push_back({name});
+    }
+    const auto found = std::ranges::find(game.attributes, name, &Attribute::name);
+    if (found - game.attributes.begin() <= static_cast<std::ptrdiff_t>(AttributeId::speed))
+      node.fail("is each archetype's own to set");
+    read(node, found->usual);
   }
-  read_pose(fields, point.pose.at, point.pose.yaw);
-  fields.get("radius", point.radius);
-  fields.get("spacing", point.spacing);
-  fields.finish();
-  return point;
 }
 
-void read_game(Fields& fields, Game& game) {
-  Names names;
-  for (const std::string_view role : {"hurtbox", "hitbox", "trigger"}) names.layers.add(role);
-  Duration stagger{};
-  if (const auto settings = fields.find("game")) read_settings(*settings, game, names, stagger);
+DamageType read_damage_type(const std::string& name, const Node& node, const Names& names) {
+  DamageType type{name};
+  Fields fields(node, "damage_type");
+  if (const auto found = fields.find("resistance"))
+    type.resistance = names.attributes.find<AttributeId>(*found);
+  if (const auto found = fields.find("penetration"))
+    type.penetration = names.attributes.find<AttributeId>(*found);
+  if (const auto found = fields.find("formula")) {
+    found->choose(
+        type.formula, "formula",
+        {{"ratio", Resisting::ratio}, {"percent", Resisting::percent}, {"flat", Resisting::flat}});
+  }
+  fields.get("constant", type.constant);
+  fields.get("least", type.least);
+  fields.finish();
+  return type;
+}
 
-  for (const auto& [name, node] : fields.named("skill")) {
-    names.skills.add(name, node);
-    game.skills.push_back(read_skill(name, node, names, stagger));
+/// Tags and resources exist by being given to something, so they are gathered before anything
+/// refers to them. Whatever is amiss here is reported when it is read again.
+void gather_given_names(const Named& holders, Names& names) {
+  for (const auto& [holder, node] : holders) {
+    if (!node.is<Value::Table>()) continue;
+    for (const auto& [key, value] : node.named()) {
+      for (const Node& tag : key == "tags" ? value.items() : std::vector<Node>{}) {
+        const auto* text = std::get_if<std::string>(&tag.value().data);
+        if (text == nullptr || names.tags.has(*text)) continue;
+        names.tags.add(*text, tag);
+        if (names.tags.size() == 65)
+          tag.fail("is one too many: a game has at most 64 different tags");
+      }
+      for (const auto& [name, pool] :
+           key == "resource" && value.is<Value::Table>() ? value.named() : Named{}) {
+        if (!names.resources.has(name)) names.resources.add(name, pool);
+      }
+    }
   }
-  for (const auto& [name, node] : fields.named("archetype")) {
-    game.archetypes.push_back(read_archetype(name, node, names));
-  }
-  for (const Node& node : fields.items("spawn"))
-    game.spawn_points.push_back(read_spawn_point(node, names));
-  for (const auto& [name, node] : fields.named("trigger")) {
-    game.triggers.push_back(read_collider(name, node, Role::trigger, names));
-  }
+}
+
+void declare(const Named& things, NameList& names) {
+  for (const auto& [name, node] : things) names.add(name, node);
 }
 
 }  // namespace
 
-LoadedGame parse_game(std::string_view text, const std::filesystem::path& file) {
-  const auto root = parse_toml(text, file.native());
-  if (!root) return tl::unexpected(std::vector{root.error()});
+Game read_game(Fields& fields, Names& names) {
+  Game game{.name = std::filesystem::path(fields.node().value().place.file).stem().string()};
+  fields.enter("file");
+  fields.find("include");  // It has been dealt with, but a misspelling of it needs its mend.
+  for (const std::string_view role : {"hurtbox", "hitbox", "trigger"}) names.layers.add(role);
+  Duration stagger{};
+  if (const auto settings = fields.find("game")) read_settings(*settings, game, names, stagger);
+  read_attributes(fields.named("attribute"), game, names);
+  for (const auto& [name, node] : fields.named("damage_type")) {
+    names.damage_types.add(name, node);
+    game.damage_types.push_back(read_damage_type(name, node, names));
+  }
 
-  Reading reading(*root, Writer::person);
-  Game game{.name = file.stem().string()};
-  read_table(Node(reading), [&](Fields& fields) { read_game(fields, game); });
+  const Named archetypes = fields.named("archetype");
+  const Named skills = fields.named("skill");
+  const Named statuses = fields.named("status");
+  declare(archetypes, names.archetypes);
+  declare(skills, names.skills);
+  declare(statuses, names.statuses);
+  const std::vector<Status> built_in = declare_built_in_statuses(names);
+  gather_given_names(archetypes, names);
+  gather_given_names(statuses, names);
+  game.resources = names.resources.all();
+
+  for (const auto& [name, node] : archetypes)
+    game.archetypes.push_back(read_archetype(name, node, names));
+  for (const auto& [name, node] : statuses) game.statuses.push_back(read_status(name, node, names));
+  game.statuses.insert(game.statuses.end(), built_in.begin(), built_in.end());
+  for (const auto& [name, node] : skills)
+    game.skills.push_back(read_skill(name, node, names, stagger));
+  read_map(fields, names, game);
+  return game;
+}
+
+LoadedGame parse_game(std::string_view text, const std::filesystem::path& file, KeyLog* keys) {
+  Includes includes;
+  const Value root = includes.parse(text, file);
+  if (!includes.mistakes().empty()) return tl::unexpected(includes.mistakes());
+
+  Reading reading(root, Writer::person, keys);
+  Fields fields(Node(reading), "file");
+  Names names;
+  Game game = read_game(fields, names);
+  fields.finish();
   reading.add(check(game));
   if (!reading.clean()) return tl::unexpected(reading.take());
   return std::make_shared<const Game>(std::move(game));
 }
 
-LoadedGame load_game(const std::filesystem::path& file) {
+LoadedGame load_game(const std::filesystem::path& file, KeyLog* keys) {
   const auto text = read_file(file);
   if (!text) return tl::unexpected(std::vector{text.error()});
-  return parse_game(*text, file);
+  return parse_game(*text, file, keys);
 }
 
 }  // namespace riposte

@@ -8,16 +8,20 @@
 
 #include <tl/expected.hpp>
 
-#include "document/value.hpp"
-#include "riposte/game.hpp"
+#include "document/fields.hpp"
+#include "game_file/names.hpp"
 
 namespace riposte {
 
 using LoadedGame = tl::expected<std::shared_ptr<const Game>, std::vector<Mistake>>;
 
-LoadedGame load_game(const std::filesystem::path& file);
+LoadedGame load_game(const std::filesystem::path& file, KeyLog* keys = nullptr);
 /// As if `text` were that file's.
-LoadedGame parse_game(std::string_view text, const std::filesystem::path& file);
+LoadedGame parse_game(std::string_view text, const std::filesystem::path& file,
+                      KeyLog* keys = nullptr);
+
+/// Reads a game's keys from the top of a document that may have others. It does not `check` it.
+Game read_game(Fields& fields, Names& names);
 
 /// The game that is built into the server.
 std::string_view default_arena();

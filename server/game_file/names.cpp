@@ -10,10 +10,14 @@ void NameList::add(const std::string& name, const Node& where) {
   constexpr std::size_t max_name = 128;
   if (name.empty() || name.size() > max_name) {
     where.fail("needs a name of 1 to 128 bytes");
-  } else if (std::ranges::find(views_, name) != views_.end()) {
+  } else if (has(name)) {
     where.fail("repeats the name " + in_quotes(name));
   }
   add(name);
+}
+
+bool NameList::has(std::string_view name) const {
+  return std::ranges::find(views_, name) != views_.end();
 }
 
 void NameList::add_each(const std::vector<Node>& nodes) {

@@ -21,6 +21,7 @@ class NameList {
   void add(const std::string& name, const Node& where);
   /// Adds a name that needs no check.
   void add(std::string_view name) { views_.emplace_back(names_.emplace_back(name)); }
+  [[nodiscard]] bool has(std::string_view name) const;
   void add_each(const std::vector<Node>& nodes);
 
   [[nodiscard]] std::vector<std::string> all() const { return {names_.begin(), names_.end()}; }
@@ -31,6 +32,22 @@ class NameList {
   [[nodiscard]] std::optional<Id> find(const Node& node) const {
     const auto index = node.one_of(what_, views_);
     return index ? std::optional(static_cast<Id>(*index)) : std::nullopt;
+  }
+
+  /// The same for a table's key.
+  template <class Id>
+  [[nodiscard]] std::optional<Id> find_key(const std::string& key, const Node& value) const {
+    const Value word{key, value.value().place};
+    return find<Id>(value.with(word));
+  }
+
+  template <class Id>
+  [[nodiscard]] std::vector<Id> find_each(const std::vector<Node>& nodes) const {
+    std::vector<Id> ids;
+    for (const Node& node : nodes) {
+      if (const auto id = find<Id>(node)) ids.push_back(*id);
+    }
+    return ids;
   }
 
   /// One bit for each name of a list.
@@ -53,7 +70,19 @@ class NameList {
 struct Names {
   NameList teams{"team"};
   NameList layers{"layer"};
+  NameList tags{"tag"};
+  NameList attributes{"attribute"};
+  NameList resources{"resource"};
+  NameList damage_types{"damage type"};
   NameList skills{"skill"};
+  NameList statuses{"status"};
+  NameList archetypes{"archetype"};
+
+  /// Teams count from 1.
+  [[nodiscard]] TeamId team_of(const Node& node) const {
+    const auto index = teams.find(node);
+    return index ? TeamId{*index + 1} : TeamId::none;
+  }
 };
 
 }  // namespace riposte

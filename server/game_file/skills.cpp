@@ -1,70 +1,121 @@
 #include "game_file/skills.hpp"
 
-#include "document/shapes.hpp"
+#include "game_file/deliveries.hpp"
+#include "game_file/effects.hpp"
 
 namespace riposte {
 namespace {
 
-Targets read_targets(Fields& fields, const Names& names) {
-  Targets targets;
+void read_targets(ScaledFields& fields, Targets& targets) {
   if (const auto sides = fields.find("targets")) {
-    targets.enemies = false;
+    targets.enemies = targets.self = false;
     for (const Node& word : sides->items()) {
       bool* side = nullptr;
       word.choose(
           side, "target",
           {{"enemies", &targets.enemies}, {"allies", &targets.allies}, {"self", &targets.self}});
-      if (side != nullptr) *side = true;
+      // So that the mistake is not also taken for an empty list.
+      *(side != nullptr ? side : &targets.self) = true;
     }
   }
   if (const auto layers = fields.find("layers"))
-    targets.layers = names.layers.set_of<Layers>(*layers);
-  return targets;
+    targets.layers = fields.names.layers.set_of<Layers>(*layers);
+  if (const auto tags = fields.find("with_tags"))
+    targets.with_tags = fields.names.tags.set_of<Tags>(*tags);
+  if (const auto tags = fields.find("without_tags"))
+    targets.without_tags = fields.names.tags.set_of<Tags>(*tags);
+  fields.scaled("max_targets", targets.most);
+  fields.get("through_walls", targets.through_walls);
 }
 
-Delivery read_delivery(Fields& fields) {
-  const auto area = fields.find("area");
-  const auto hitboxes = fields.find("hitboxes");
-  if (area && hitboxes) hitboxes->fail("cannot go with an area; give one or the other");
-  if (hitboxes) {
-    Swing swing;
-    read(*hitboxes, swing.hitboxes);
-    fields.require("active", swing.active);
-    fields.get("rehit", swing.rehit);
-    return swing;
+Falloff read_falloff(const Node& node, const Names& names) {
+  ScaledFields fields(node, "falloff", names);
+  Falloff falloff;
+  fields.scaled("from", falloff.from);
+  fields.require_scaled("to", falloff.to);
+  fields.require_scaled("factor", falloff.factor);
+  fields.finish();
+  return falloff;
+}
+
+Strike read_strike(ScaledFields& fields, const Skill& skill, Duration stagger) {
+  fields.enter("strike");
+  Strike strike;
+  fields.scaled("windup", strike.windup);
+  fields.scaled("times", strike.times);
+  fields.scaled("interval", strike.interval);
+  fields.get("at_caster", strike.at_caster);
+  strike.delivery = read_delivery(fields, skill);
+  const bool direct = std::holds_alternative<Direct>(strike.delivery);
+  if (direct && (skill.aim == Aim::self || strike.at_caster))
+    strike.targets = {.enemies = false, .self = true};
+  read_targets(fields, strike.targets);
+  strike.at_caster |= direct && !strike.targets.enemies && !strike.targets.allies;
+  if (const auto falloff = fields.find("falloff"))
+    strike.falloff = read_falloff(*falloff, fields.names);
+  fields.get("guardable", strike.guardable);
+  strike.effects = read_effects(fields, stagger);
+  return strike;
+}
+
+void read_limits(ScaledFields& fields, Skill& skill) {
+  const Names& names = fields.names;
+  fields.scaled("cooldown", skill.cooldown);
+  fields.scaled("charges", skill.charges);
+  fields.get("global_cooldown", skill.global_cooldown);
+  fields.get("attack", skill.attack);
+  for (const auto& [name, amount] : fields.named("cost")) {
+    const auto resource = names.resources.find_key<ResourceId>(name, amount);
+    if (resource) read(amount, names, skill.costs.emplace_back(Cost{*resource}).amount);
   }
-  if (!area) return Direct{};
-  Area shape;
-  read(*area, shape);
-  return shape;
+  if (const auto node = fields.find("combo")) {
+    ScaledFields keys(*node, "combo", names);
+    Combo& combo = skill.combo.emplace();
+    if (const auto after = keys.require("after"))
+      combo.after = names.skills.find_each<SkillId>(after->items());
+    keys.scaled("window", combo.window);
+    keys.finish();
+  }
 }
 
 }  // namespace
 
 Skill read_skill(const std::string& name, const Node& node, const Names& names, Duration stagger) {
   Skill skill{name};
-  Fields fields(node);
+  ScaledFields fields(node, "skill", names);
   if (const auto aim = fields.find("aim")) {
-    aim->choose(skill.aim, "aim",
-                {{"direction", Aim::direction},
-                 {"point", Aim::point},
-                 {"unit", Aim::unit},
-                 {"self", Aim::self}});
+    std::optional<Aim> chosen;
+    aim->choose<std::optional<Aim>>(chosen, "aim",
+                                    {{"direction", Aim::direction},
+                                     {"point", Aim::point},
+                                     {"unit", Aim::unit},
+                                     {"self", Aim::self}});
+    skill.aim = chosen.value_or(Aim::unit);
+    if (!chosen) node.reading().give_up_on(node.path_to("range"));
   }
-  fields.get("range", skill.range);
-  fields.get("cooldown", skill.cooldown);
-  fields.get("recovery", skill.recovery);
+  fields.scaled("range", skill.range);
+  fields.scaled("min_range", skill.min_range);
+  fields.scaled("facing", skill.facing);
+  read_limits(fields, skill);
+  fields.scaled("recovery", skill.recovery);
+  if (const auto footing = fields.find("footing")) {
+    footing->choose(
+        skill.footing, "footing",
+        {{"free", Footing::free}, {"rooted", Footing::rooted}, {"still", Footing::still}});
+  }
+  fields.get("cancellable", skill.cancellable);
+  fields.get("interruptible", skill.interruptible);
 
-  node.reading().rename(node.path_to("strike.0"), node.path());
-  Strike& strike = skill.strikes.emplace_back();
-  fields.get("windup", strike.windup);
-  strike.delivery = read_delivery(fields);
-  strike.targets = read_targets(fields, names);
-  Damage damage;
-  fields.get("damage", damage.amount);
-  if (damage.amount == Health{}) stagger = {};
-  fields.get("stagger", stagger);
-  strike.effects = {damage, Stagger{stagger}};
+  if (const auto strikes = fields.find("strike")) {
+    for (const Node& item : strikes->items()) {
+      ScaledFields keys(item, "strike", names);
+      skill.strikes.push_back(read_strike(keys, skill, stagger));
+      keys.finish();
+    }
+  } else {
+    node.reading().rename(node.path_to("strike.0"), node.path());
+    skill.strikes.push_back(read_strike(fields, skill, stagger));
+  }
   fields.finish();
   return skill;
 }

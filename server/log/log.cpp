@@ -17,23 +17,23 @@
 namespace riposte::log {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 constexpr std::size_t queued_lines = 8192;
 
-/// Standard error, which it gives up on if the server is stopping and nobody reads it.
+/// Standard error, which it gives up on if the server is stopping and its reader is slow.
 class StandardError final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
  public:
-  void begin_stopping() { stopping_ = true; }
+  void begin_stopping() { deadline_ = Clock::now() + std::chrono::seconds(1); }
 
  private:
   void sink_it_(const spdlog::details::log_msg& message) override {
     spdlog::memory_buf_t line;
     formatter_->format(message, line);
-    for (std::string_view rest(line.data(), line.size()); !rest.empty() && !given_up_;) {
+    for (std::string_view rest(line.data(), line.size());
+         !rest.empty() && Clock::now() < deadline_.load();) {
       pollfd out{STDERR_FILENO, POLLOUT, 0};
-      if (poll(&out, 1, 500) <= 0) {
-        given_up_ = stopping_;
-        continue;
-      }
+      if (poll(&out, 1, 100) <= 0) continue;
       const ssize_t written =
           ::write(STDERR_FILENO, rest.data(), std::min<std::size_t>(rest.size(), PIPE_BUF));
       if (written < 0) return;
@@ -42,8 +42,7 @@ class StandardError final : public spdlog::sinks::base_sink<spdlog::details::nul
   }
   void flush_() override {}
 
-  std::atomic<bool> stopping_ = false;
-  bool given_up_ = false;
+  std::atomic<Clock::time_point> deadline_ = Clock::time_point::max();
 };
 
 struct Log {

@@ -21,7 +21,7 @@ class Output {
   explicit Output(const Options& options);
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
-  /// Writes what is left, for as long as someone reads it.
+  /// Writes what is left, for up to a second.
   ~Output();
 };
 

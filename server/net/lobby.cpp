@@ -117,7 +117,7 @@ Lobby::OpenRoom& Lobby::open(const std::string& name) {
     });
   };
   World world =
-      World::create(game_, options_.seed ? *options_.seed : std::random_device()()).value();
+      World::create(game_, {options_.seed ? *options_.seed : std::random_device()()}).value();
   OpenRoom& room = rooms_[name];
   room.host = std::make_shared<RoomHost>(strand_.get_inner_executor().context(), name,
                                          std::move(world), options_.limits, close_if_unvisited);

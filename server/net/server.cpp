@@ -12,6 +12,20 @@
 
 namespace riposte {
 
+namespace {
+
+void mask_stop_signals(int how) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  pthread_sigmask(how, &signals, nullptr);
+}
+
+}  // namespace
+
+void hold_stop_signals() { mask_stop_signals(SIG_BLOCK); }
+
 bool serve(const std::shared_ptr<const Game>& game, const ServerOptions& options) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));  // The log's reader may go away.
   const std::uint64_t descriptors = raise_descriptor_limit();
@@ -49,7 +63,11 @@ bool serve(const std::shared_ptr<const Game>& game, const ServerOptions& options
   // They end when the last connection has closed.
   std::vector<std::jthread> pool;
   pool.reserve(options.threads);
-  for (unsigned i = 0; i < options.threads; ++i) pool.emplace_back([&] { context.run(); });
+  for (unsigned i = 0; i < options.threads; ++i)
+    pool.emplace_back([&] {
+      mask_stop_signals(SIG_UNBLOCK);
+      context.run();
+    });
   pool.clear();
   log::info("stopped", {});
   return true;

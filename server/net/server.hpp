@@ -22,6 +22,10 @@ struct ServerOptions {
   Limits limits;
 };
 
+/// Call it before starting any thread. Only the server's own threads then take SIGINT and SIGTERM,
+/// so that one which comes as it starts or stops cannot kill it.
+void hold_stop_signals();
+
 /// Runs until SIGINT or SIGTERM. Returns false, having logged why, if it cannot start.
 [[nodiscard]] bool serve(const std::shared_ptr<const Game>& game, const ServerOptions& options);
 

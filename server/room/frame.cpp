@@ -28,11 +28,18 @@ Notice notice_of(const Event& event) {
                       .for_other = true};
       },
       [](const Died& e) {
-        return Notice{
-            .audience = onlookers, .subject = e.entity, .other = e.killer, .for_other = true};
+        return Notice{.audience = onlookers,
+                      .subject = e.entity,
+                      .other = e.killer,
+                      .for_other = true,
+                      .more = e.assists};
       },
       [](const Respawned& e) { return Notice{.audience = onlookers, .subject = e.entity}; },
-      [](const Contact& e) { return Notice{.audience = nobody, .subject = e.own.entity}; },
+      [](const Contact& e) {
+        return Notice{.audience = nobody, .subject = e.own.entity, .other = e.other.entity};
+      },
+      [](const StatusChanged& e) { return Notice{.audience = nobody, .subject = e.entity}; },
+      [](const LimitReached& e) { return Notice{.audience = nobody, .subject = e.cast.caster}; },
       [](const auto&) { return Notice{}; });
 }
 
@@ -42,6 +49,46 @@ void Frame::capture(const World& world, const Events& events, const PlayerNames&
   world_ = &world;
   names_ = &names;
   world.list(entities_);
+  world.list(hazards_);
+  capture_notices(events);
+  if (world.game().shared_vision) capture_team_sights();
+}
+
+void Frame::capture_team_sights() {
+  team_sights_.resize(world_->game().teams.size());
+  std::vector<EntityId> eyes;
+  for (std::uint32_t i = 0; i < team_sights_.size(); ++i) {
+    EntityId member = EntityId::none;
+    eyes.clear();
+    for (const EntityView& entity : entities_) {
+      if (entity.team != TeamId{i + 1}) continue;
+      member = entity.id;
+      if (entity.health > Health{}) eyes.push_back(entity.id);
+    }
+    look(member, TeamId{i + 1}, eyes, team_sights_[i]);
+  }
+}
+
+void Frame::look(EntityId observer, TeamId team, std::span<const EntityId> eyes,
+                 Sight& sight) const {
+  world_->look(observer, sight.entities);
+  sight.hazards.clear();
+  for (const HazardView& hazard : hazards_) {
+    const bool ours = team != TeamId::none && hazard.team == team;
+    if (ours || hazard.caster == observer || world_->in_sight(hazard, eyes))
+      sight.hazards.push_back(&hazard);
+  }
+}
+
+const Sight& Frame::sight_of(EntityId observer, Sight& storage) const {
+  const EntityView* entity = team_sights_.empty() ? nullptr : find(observer);
+  if (entity != nullptr && entity->team != TeamId::none)
+    return team_sights_[static_cast<std::size_t>(entity->team) - 1];
+  look(observer, TeamId::none, {&observer, 1}, storage);
+  return storage;
+}
+
+void Frame::capture_notices(const Events& events) {
   notices_.clear();
   bytes_.clear();
   for (const Event& event : events) {
@@ -58,6 +105,7 @@ void Frame::capture(const World& world, const Events& events, const PlayerNames&
   for (const Notice& notice : notices_) {
     by_entity_.emplace_back(notice.subject, &notice);
     if (notice.for_other) by_entity_.emplace_back(notice.other, &notice);
+    for (const EntityId other : notice.more) by_entity_.emplace_back(other, &notice);
   }
   std::ranges::sort(by_entity_);
 }
@@ -93,26 +141,27 @@ void append_event(std::string& out, const Event& event) {
   message.AppendToString(&out);
 }
 
-Event without(EntityId unseen, Event event) {
+Event as_known(Event event, const std::function<bool(EntityId)>& known) {
+  // Returns whether it was hidden.
   const auto hide = [&](EntityId& id) {
-    if (id == unseen) id = EntityId::none;
+    return !known(id) && std::exchange(id, EntityId::none) != EntityId::none;
   };
   match(
       event,
       [&](CastStarted& started) {
-        // A unit's pose is where the areas stand.
-        if (started.target == unseen) started.aim.at = {};
-        hide(started.target);
+        if (hide(started.target)) started.aim.at = {};  // That is where the unit stands.
       },
       [&](Hit& hit) {
-        if (hit.victim == unseen) hit.health = {};
-        if (hit.cast.caster == unseen) hit.cast.sequence = 0;
-        hide(hit.victim);
-        hide(hit.cast.caster);
+        if (hide(hit.victim)) hit.health = {};
+        if (hide(hit.cast.caster)) hit.cast.sequence = 0;
       },
       [&](Died& died) {
         hide(died.entity);
         hide(died.killer);
+        std::erase_if(died.assists, std::not_fn(known));
+      },
+      [&](Contact& contact) {
+        if (hide(contact.other.entity)) contact.other.index = UINT32_MAX;
       },
       [](auto&) {});
   return event;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,8 +28,15 @@ struct Notice {
   EntityId subject{};
   EntityId other{};        ///< None, or a second entity that it names.
   bool for_other = false;  ///< Seeing or owning the second entity is reason enough to hear of it.
-  std::size_t begin = 0;   ///< Of its bytes.
+  std::span<const EntityId> more;  ///< Any others, who hear of it too.
+  std::size_t begin = 0;           ///< Of its bytes.
   std::size_t end = 0;
+};
+
+/// What one player, or one team that shares its vision, can see.
+struct Sight {
+  std::vector<Sighting> entities;
+  std::vector<const HazardView*> hazards;
 };
 
 class Frame {
@@ -42,6 +50,9 @@ class Frame {
   [[nodiscard]] const EntityView* find(EntityId id) const;
   [[nodiscard]] std::string_view name_of(EntityId id) const;
 
+  /// It is either one of the frame's own or `storage`.
+  [[nodiscard]] const Sight& sight_of(EntityId observer, Sight& storage) const;
+
   /// The notices that are for anyone who sees one of these entities, in the order of their events.
   void list_notices(std::span<const EntityView> seen, std::vector<const Notice*>& notices) const;
   /// As a field of an update.
@@ -50,9 +61,15 @@ class Frame {
   }
 
  private:
+  void capture_notices(const Events& events);
+  void capture_team_sights();
+  void look(EntityId observer, TeamId team, std::span<const EntityId> eyes, Sight& sight) const;
+
   const World* world_ = nullptr;
   const PlayerNames* names_ = nullptr;
   std::vector<EntityView> entities_;
+  std::vector<HazardView> hazards_;
+  std::vector<Sight> team_sights_;  ///< Empty unless vision is shared.
   std::vector<Notice> notices_;
   std::vector<std::pair<EntityId, const Notice*>> by_entity_;
   std::string bytes_;
@@ -61,7 +78,7 @@ class Frame {
 /// Appends an event as a field of an update.
 void append_event(std::string& out, const Event& event);
 
-/// The event as told to one who cannot see that entity.
-Event without(EntityId unseen, Event event);
+/// The event as told to one who knows of only some entities.
+Event as_known(Event event, const std::function<bool(EntityId)>& known);
 
 }  // namespace riposte

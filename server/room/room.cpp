@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "log/log.hpp"
-#include "room/welcome.hpp"
+
 #include "wire/geometry.hpp"
 
 namespace riposte {
@@ -15,14 +15,8 @@ Room::Room(std::string name, World world, const Limits& limits, Instant now)
       world_(std::move(world)),
       limits_(limits),
       last_heard_(now),
-      team_sizes_(world_.game().teams.size() + 1) {
-  v1::Welcome& welcome = *welcome_.mutable_welcome();
-  welcome.set_protocol_version(wire::protocol_version);
-  welcome.set_room(name_);
-  welcome.set_idle_timeout_ms(
-      static_cast<std::uint32_t>(std::min<std::int64_t>(limits.idle_timeout.count(), UINT32_MAX)));
-  describe_game(world_.game(), *welcome.mutable_game());
-}
+      team_sizes_(world_.game().teams.size() + 1),
+      greeting_(name_, world_.game(), limits) {}
 
 Seat Room::join(std::shared_ptr<Link> link, const Applicant& applicant, wire::Deframer unread) {
   if (sessions_.size() >= limits_.max_room_size) {
@@ -131,18 +125,9 @@ void Room::answer_commands(const Events& events) {
 
 void Room::send_updates() {
   for (auto session = sessions_.begin(); session != sessions_.end();) {
-    Session& player = session->second;
-    const auto dismissal =
-        player.update(frame_, limits_, player.welcomed() ? "" : welcome(player.entity()));
+    const auto dismissal = session->second.update(frame_, limits_, greeting_);
     session = dismissal ? remove(session, dismissal) : std::next(session);
   }
-}
-
-std::string Room::welcome(EntityId entity) {
-  welcome_.mutable_welcome()->set_entity(wire::number(entity));
-  std::string bytes;
-  wire::append_frame(bytes, welcome_);
-  return bytes;
 }
 
 }  // namespace riposte

@@ -47,7 +47,7 @@ class Room {
   void gather_commands();
   void answer_commands(const Events& events);
   void send_updates();
-  std::string welcome(EntityId entity);
+
   Sessions::iterator remove(Sessions::iterator session, const std::optional<Dismissal>& dismissal);
 
   std::string name_;
@@ -60,7 +60,7 @@ class Room {
   std::vector<std::size_t> team_sizes_;  ///< By id, so the first counts those with no team.
 
   Frame::PlayerNames names_;
-  v1::ServerMessage welcome_;
+  Greeting greeting_;
 
   std::vector<Command> commands_;
   std::vector<Origin> origins_;  ///< For each command.

@@ -8,13 +8,23 @@
 namespace riposte {
 namespace {
 
+/// One that is out of sight is answered like one that does not exist.
+EntityId in_sight(std::uint64_t unit, const Viewer& viewer) {
+  return viewer.sees(EntityId{unit}) ? EntityId{unit} : EntityId::none;
+}
+
+Route route_of(EntityId entity, const v1::Input::Route& message) {
+  Route route{entity};
+  for (const v1::GroundPoint& point : message.waypoints())
+    route.waypoints.push_back(wire::decode(point));
+  return route;
+}
+
 AimedAt aim_of(const v1::Cast& cast, const Viewer& viewer) {
   switch (cast.aim_case()) {
     case v1::Cast::kYaw: return Angle(cast.yaw());
     case v1::Cast::kPoint: return wire::decode(cast.point());
-    // One that is out of sight is answered like one that does not exist.
-    case v1::Cast::kUnit:
-      return viewer.sees(EntityId{cast.unit()}) ? EntityId{cast.unit()} : EntityId::none;
+    case v1::Cast::kUnit: return in_sight(cast.unit(), viewer);
     case v1::Cast::AIM_NOT_SET: break;
   }
   return {};
@@ -79,9 +89,14 @@ void Session::queue(const v1::Input& input) {
     refuse(input.sequence(), Refusal::unknown_entity);
     return;
   }
-  const auto order = [&](Command command) { orders_.push_back({command, input.sequence()}); };
+  const auto order = [&](Command command) {
+    orders_.push_back({std::move(command), input.sequence()});
+  };
+  if (input.cancel()) order(Cancel{entity_});
   if (input.has_walk()) order(Walk{entity_, Angle(input.walk())});
   if (input.has_stand()) order(Walk{entity_});
+  if (input.has_route()) order(route_of(entity_, input.route()));
+  if (input.has_attack()) order(Attack{entity_, in_sight(input.attack(), viewer_)});
   if (input.has_face()) order(Face{entity_, Angle(input.face())});
   if (input.has_guard()) order(Guard{entity_, input.guard()});
   if (input.has_cast()) {
@@ -91,8 +106,8 @@ void Session::queue(const v1::Input& input) {
 }
 
 std::optional<Dismissal> Session::update(const Frame& frame, const Limits& limits,
-                                         std::string_view first) {
-  if (link_->backlog() > limits.max_backlog) {
+                                         const Greeting& greeting) {
+  if (link_->backlog() > limits.max_backlog + greeting.size()) {
     return Dismissal{
         v1::Farewell::REASON_NOT_READING,
         fmt::format("it left more than {} bytes unread (--max-backlog)", limits.max_backlog)};
@@ -105,7 +120,8 @@ std::optional<Dismissal> Session::update(const Frame& frame, const Limits& limit
   }
 
   static thread_local std::string bytes;
-  bytes = first;
+  bytes.clear();
+  if (viewer_.tick() == Tick{}) greeting.append_for(entity_, bytes);
   viewer_.update(frame, entity_, last_applied_, refusals_, bytes);
   if (const auto token = std::exchange(ping_, std::nullopt)) {
     v1::ServerMessage message;

@@ -10,6 +10,7 @@
 #include "room/allowance.hpp"
 #include "room/hello.hpp"
 #include "room/viewer.hpp"
+#include "room/welcome.hpp"
 #include "wire/framing.hpp"
 
 namespace riposte {
@@ -30,8 +31,6 @@ class Session {
   /// None until its first tick.
   [[nodiscard]] EntityId entity() const { return entity_; }
 
-  [[nodiscard]] bool welcomed() const { return viewer_.tick() != Tick{}; }
-
   /// Only checks and queues. Gives the reason if the client must go.
   std::optional<Dismissal> receive(std::string_view bytes);
   void pass_time(std::chrono::nanoseconds gap) { allowance_.earn(gap); }
@@ -41,8 +40,9 @@ class Session {
   void embody(EntityId entity) { entity_ = entity; }
   void refuse(std::uint64_t sequence, Refusal reason) { refusals_.push_back({sequence, reason}); }
 
-  /// Sends `first`, if any, and then this tick's messages, in one write.
-  std::optional<Dismissal> update(const Frame& frame, const Limits& limits, std::string_view first);
+  /// Sends this tick's messages, in one write.
+  std::optional<Dismissal> update(const Frame& frame, const Limits& limits,
+                                  const Greeting& greeting);
 
  private:
   std::optional<Dismissal> take(std::string_view message);

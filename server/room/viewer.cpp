@@ -6,6 +6,8 @@
 #include "room/limits.hpp"
 #include "wire/framing.hpp"
 #include "wire/geometry.hpp"
+#include "wire/hazards.hpp"
+#include "wire/kit.hpp"
 #include "wire/snapshot.hpp"
 
 namespace riposte {
@@ -13,7 +15,9 @@ namespace {
 
 /// Memory that is reused from one client's update to the next.
 struct Scratch {
-  std::vector<EntityId> near;
+  Sight sight;
+  std::vector<std::pair<HazardId, Pose>> hazards;
+  Kit kit;
   std::vector<const Notice*> notices;
   v1::Update update;
   std::string events;
@@ -28,27 +32,38 @@ bool holds(std::span<const EntityView> view, EntityId id) {
   return std::ranges::binary_search(view, id, {}, &EntityView::id);
 }
 
-bool within(Length range, Position a, Position b) {
-  const auto squared = [](std::int64_t value) { return value * value; };
-  return squared((a.x - b.x).count) + squared((a.z - b.z).count) <= squared(range.count);
-}
-
 }  // namespace
 
 bool Viewer::sees(EntityId id) const { return holds(view_, id); }
 
-void Viewer::look(const Frame& frame, EntityId self) {
+void Viewer::look(const Frame& frame, const Sight& sight) {
   baseline_.swap(view_);
   view_.clear();
-  const EntityView* eye = frame.find(self);
-  if (eye == nullptr) return;
-  const Game& game = frame.world().game();
-  frame.world().list_near(eye->pose.at, game.view_range + game.view_hysteresis, scratch().near);
-  for (const EntityId id : scratch().near) {
-    const EntityView& entity = *frame.find(id);
-    if (within(game.view_range, eye->pose.at, entity.pose.at) || holds(baseline_, id))
-      view_.push_back(entity);
+  for (const auto [id, fringe] : sight.entities) {
+    if (!fringe || holds(baseline_, id)) view_.push_back(*frame.find(id));
   }
+}
+
+void Viewer::encode_hazards(const Sight& sight, v1::Snapshot& snapshot) {
+  std::vector<std::pair<HazardId, Pose>>& now = scratch().hazards;
+  now.clear();
+  auto old = hazards_.begin();
+  for (const HazardView* hazard : sight.hazards) {
+    for (; old != hazards_.end() && old->first < hazard->id; ++old)
+      snapshot.add_hazards_left(wire::number(old->first));
+    const Pose pose = now.emplace_back(hazard->id, Pose{hazard->area.at, hazard->area.yaw}).second;
+    if (old == hazards_.end() || old->first != hazard->id) {
+      v1::Hazard& entered = *snapshot.add_hazards_entered();
+      wire::encode(*hazard, entered);
+      if (!sees(hazard->caster)) entered.clear_caster();
+    } else if (old++->second != pose) {
+      v1::HazardMove& move = *snapshot.add_hazards_moved();
+      move.set_id(wire::number(hazard->id));
+      wire::encode(pose, *move.mutable_pose());
+    }
+  }
+  for (; old != hazards_.end(); ++old) snapshot.add_hazards_left(wire::number(old->first));
+  hazards_ = now;
 }
 
 std::uint32_t Viewer::append_events(const Frame& frame, EntityId self, std::string& out) const {
@@ -57,7 +72,7 @@ std::uint32_t Viewer::append_events(const Frame& frame, EntityId self, std::stri
   frame.list_notices(view_, scratch().notices);
   for (const Notice* notice : scratch().notices) {
     const bool own = notice->subject == self || notice->other == self;
-    if (!own && notice->audience == Audience::nobody) continue;
+    if (notice->subject != self && notice->audience == Audience::nobody) continue;
     if (!own && notice->audience == Audience::onlookers_if_room) {
       bystander_bytes += frame.bytes_of(*notice).size();
       if (bystander_bytes > max_bystander_bytes) {
@@ -65,11 +80,16 @@ std::uint32_t Viewer::append_events(const Frame& frame, EntityId self, std::stri
         continue;
       }
     }
-    const EntityId unseen = !sees(notice->subject) ? notice->subject : notice->other;
-    if (unseen == EntityId::none || sees(unseen)) {
+    // A contact's exit can name one that has only just left the view.
+    const bool parting = std::holds_alternative<Contact>(*notice->event);
+    const auto known = [&](EntityId id) {
+      return id == EntityId::none || sees(id) || (parting && holds(baseline_, id));
+    };
+    if (known(notice->subject) && known(notice->other) &&
+        std::ranges::all_of(notice->more, known)) {
       out += frame.bytes_of(*notice);
     } else {
-      append_event(out, without(unseen, *notice->event));
+      append_event(out, as_known(*notice->event, known));
     }
   }
   return hits_left_out;
@@ -77,10 +97,12 @@ std::uint32_t Viewer::append_events(const Frame& frame, EntityId self, std::stri
 
 void Viewer::update(const Frame& frame, EntityId self, std::uint64_t last_input,
                     std::span<const CommandRefused> refusals, std::string& out) {
-  look(frame, self);
+  const Sight& sight = frame.sight_of(self, scratch().sight);
+  look(frame, sight);
   v1::Update& update = scratch().update;
   v1::Snapshot& snapshot = *update.mutable_snapshot();
   wire::encode_changes(baseline_, view_, snapshot);
+  encode_hazards(sight, snapshot);
   snapshot.set_baseline(wire::number(std::exchange(tick_, frame.world().tick())));
   for (v1::Entity& entity : *snapshot.mutable_entered()) {
     entity.set_name(std::string(frame.name_of(EntityId{entity.condition().entity()})));
@@ -93,14 +115,10 @@ void Viewer::update(const Frame& frame, EntityId self, std::uint64_t last_input,
   update.set_tick(wire::number(tick_));
   update.set_last_input(last_input);
 
-  // A message's fields can come in any order, so the events' bytes simply follow the rest.
-  const std::size_t size = update.ByteSizeLong() + events.size();
-  std::string header;
-  wire::append_field_header(header, v1::ServerMessage::kUpdateFieldNumber, size);
-  wire::append_varint(out, header.size() + size);
-  out += header;
-  update.AppendToString(&out);
-  out += events;
+  update.clear_kit();
+  frame.world().read_kit(self, scratch().kit);
+  if (scratch().kit != kit_) wire::encode(kit_ = scratch().kit, *update.mutable_kit());
+  wire::append_spliced_frame(out, v1::ServerMessage::kUpdateFieldNumber, update, events);
 }
 
 }  // namespace riposte

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "riposte/v1/snapshot.pb.h"
 #include "room/frame.hpp"
 
 namespace riposte {
@@ -22,13 +23,16 @@ class Viewer {
   [[nodiscard]] bool sees(EntityId id) const;
 
  private:
-  void look(const Frame& frame, EntityId self);
+  void look(const Frame& frame, const Sight& sight);
+  void encode_hazards(const Sight& sight, v1::Snapshot& snapshot);
   /// Returns how many hits it left out.
   std::uint32_t append_events(const Frame& frame, EntityId self, std::string& out) const;
 
   Tick tick_;
   std::vector<EntityView> view_;
   std::vector<EntityView> baseline_;
+  std::vector<std::pair<HazardId, Pose>> hazards_;
+  Kit kit_;
 };
 
 }  // namespace riposte

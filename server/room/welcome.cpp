@@ -1,5 +1,7 @@
 #include "room/welcome.hpp"
 
+#include "riposte/v1/session.pb.h"
+#include "wire/framing.hpp"
 #include "wire/geometry.hpp"
 
 namespace riposte {
@@ -17,34 +19,62 @@ void describe(const Archetype& archetype, v1::Archetype& out) {
   out.set_name(archetype.name);
   out.set_health(archetype.health.count);
   out.set_speed(archetype.speed.count);
-  out.set_can_guard(archetype.can_guard);
+  out.set_can_guard(archetype.guard.has_value());
   for (const Collider& collider : archetype.colliders) describe(collider, *out.add_colliders());
-  for (const SkillId skill : archetype.skills) out.add_skills(number(skill));
+  for (const KnownSkill known : archetype.skills) out.add_skills(number(known.skill));
 }
 
 void describe(const Skill& skill, const Game& game, v1::Skill& out) {
+  const SkillOutline outline = outline_of(skill, game);
   out.set_name(skill.name);
   out.set_aim(static_cast<v1::Aim>(number(skill.aim) + 1));
-  out.set_range(skill.range.count);
-  out.set_cooldown_ticks(number(game.ticks(skill.cooldown)));
-  out.set_cast_ticks(number(cast_length(game, skill)));
-  out.set_reach(reach_of(game, skill).count);
-  for (const Strike& strike : skill.strikes) {
-    if (const auto* area = std::get_if<Area>(&strike.delivery))
-      wire::encode(*area, *out.add_areas());
-    if (strike.targets.enemies) out.set_hostile(true);
-  }
+  out.set_attack(skill.attack);
+  out.set_range(outline.range.count);
+  out.set_min_range(outline.min_range.count);
+  out.set_reach(outline.reach.count);
+  out.set_cooldown_ticks(number(outline.cooldown));
+  out.set_cast_ticks(number(outline.cast_length));
+  out.set_hostile(outline.hostile);
+  for (const Area& area : outline.areas) wire::encode(area, *out.add_areas());
 }
 
-}  // namespace
+void describe(const Wall& wall, v1::Wall& out) {
+  for (const GroundPoint point : wall.points) wire::encode(point, *out.add_points());
+  out.set_thickness(wall.thickness.count);
+  out.set_base(wall.base.count);
+  out.set_top(wall.top.count);
+}
 
-void describe_game(const Game& game, v1::Game& out) {
+void describe(const Game& game, v1::Game& out) {
   out.set_name(game.name);
   out.set_tick_rate(static_cast<std::uint32_t>(game.tick_rate));
   for (const std::string& team : game.teams) out.add_teams(team);
   for (const Archetype& archetype : game.archetypes) describe(archetype, *out.add_archetypes());
   for (const Skill& skill : game.skills) describe(skill, game, *out.add_skills());
   for (const Collider& trigger : game.triggers) describe(trigger, *out.add_triggers());
+  for (const Status& status : game.statuses) out.add_statuses(status.name);
+  for (const std::string& resource : game.resources) out.add_resources(resource);
+  for (const Wall& wall : game.walls) describe(wall, *out.add_walls());
+  wire::encode(game.bounds.min, *out.mutable_min());
+  wire::encode(game.bounds.max, *out.mutable_max());
+}
+
+}  // namespace
+
+Greeting::Greeting(const std::string& room, const Game& game, const Limits& limits) {
+  v1::Welcome welcome;
+  welcome.set_protocol_version(wire::protocol_version);
+  welcome.set_room(room);
+  welcome.set_idle_timeout_ms(
+      static_cast<std::uint32_t>(std::min<std::int64_t>(limits.idle_timeout.count(), UINT32_MAX)));
+  describe(game, *welcome.mutable_game());
+  shared_ = welcome.SerializeAsString();
+}
+
+void Greeting::append_for(EntityId entity, std::string& out) const {
+  v1::Welcome own;
+  own.set_entity(number(entity));
+  wire::append_spliced_frame(out, v1::ServerMessage::kWelcomeFieldNumber, own, shared_);
 }
 
 }  // namespace riposte

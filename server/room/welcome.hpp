@@ -1,11 +1,23 @@
-// What a player is told of the game.
+// A room's first message to each player. The game is encoded once, however large its map.
 #pragma once
 
+#include <string>
+
 #include "riposte/game.hpp"
-#include "riposte/v1/game.pb.h"
+#include "room/limits.hpp"
 
 namespace riposte {
 
-void describe_game(const Game& game, v1::Game& out);
+class Greeting {
+ public:
+  Greeting(const std::string& room, const Game& game, const Limits& limits);
+
+  /// Appends a framed welcome.
+  void append_for(EntityId entity, std::string& out) const;
+  [[nodiscard]] std::size_t size() const { return shared_.size(); }
+
+ private:
+  std::string shared_;
+};
 
 }  // namespace riposte

@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_executable(riposte-bench collision.cpp main.cpp own_engines.cpp workload.cpp)
+add_executable(riposte-bench collision.cpp main.cpp own_engines.cpp walls.cpp workload.cpp)
 riposte_target(riposte-bench)
 target_link_libraries(riposte-bench PRIVATE riposte_core_internals benchmark::benchmark fmt::fmt)
 

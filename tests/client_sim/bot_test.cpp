@@ -1,6 +1,7 @@
 #include "client_sim/bot.hpp"
 
 #include "game_file/game_file.hpp"
+#include "support/files.hpp"
 #include "support/table.hpp"
 
 namespace riposte::test {
@@ -46,6 +47,25 @@ TEST_F(Bots, CountWhatAStalledServerLeavesUnanswered) {
   EXPECT_GT(report.casts, 0);
   EXPECT_EQ(report.failures.at("unanswered").count, report.casts);
   EXPECT_NEAR(report.cast_latency.quantile(1).value(), 990, 10);
+}
+
+TEST(ExampleGames, ArePlayableByBots) {
+  for (const auto& [name, players] : {std::pair{"moba", 10U}, {"raid", 40U}, {"brawler", 2U}}) {
+    const auto game =
+        load_game(source_file(std::string("examples/") + name + "/game.toml")).value();
+    Table table(game);
+    sim::Report report;
+    const sim::Bot::Surroundings surroundings{report, [&] { return table.now(); }};
+    std::deque<sim::Bot> bots;
+    for (std::uint64_t seed = 0; seed < players; ++seed)
+      table.connect(bots.emplace_back(client::Join{}, seed, surroundings).session());
+    for (int tick = 0; tick < 40 * game->tick_rate; ++tick) {
+      for (sim::Bot& bot : bots) bot.act(table.now());
+      table.step();
+    }
+    EXPECT_EQ(report.errors(), 0) << name;
+    EXPECT_GT(report.hits, 5 * players) << name;
+  }
 }
 
 TEST(Latencies, GiveQuantilesWithinOnePercent) {

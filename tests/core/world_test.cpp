@@ -87,7 +87,7 @@ TEST(Checkpoints, RestoredMidFightRunOnAlike) {
   std::size_t hits = 0;
   for_seeds(20, [&](std::uint64_t seed) {
     std::mt19937_64 random(seed);
-    World original = World::create(duel(), seed).value();
+    World original = World::create(duel(), {seed}).value();
     for (auto tick = 40 + (seed % 60); tick > 0; --tick)
       original.step(random_commands(original, 40, random));
     const Checkpoint midway = original.save();

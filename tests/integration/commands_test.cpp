@@ -62,6 +62,8 @@ TEST(Commands, NameUnusableInputAndExitWithTwo) {
       {riposte({"serve", "--port", "70000"}), "--port"},
       {riposte({"serve", "--idle-timeout", "5"}), "with a unit"},
       {riposte({"srve"}), "srve"},
+      {riposte({"check", ""}), "cannot be read"},
+      {riposte({"test", folder / ""}), "holds no scenario"},
       {riposte_sim({"--clients", "0"}), "--clients"},
       {riposte_sim({"--connect", "127.0.0.1:port"}), "HOST:PORT"},
       {riposte_sim({"--json", folder / "none/report.json"}), "cannot write"}};
@@ -70,6 +72,25 @@ TEST(Commands, NameUnusableInputAndExitWithTwo) {
     EXPECT_EQ(run.wait(), 2) << cause;
     EXPECT_THAT(run.err(), HasSubstr(cause));
   }
+}
+
+TEST(TestCommand, ShowsAFailureBesideItsTimelineAndExitsWithOne) {
+  Folder folder;
+  folder.write("game.toml", contents_of(source_file("tests/data/duel.toml")));
+  const std::string scenario = R"(entity.ann = { archetype = "knight", at = [0, 0] }
+entity.bob = { archetype = "dummy", at = [0, 3] }
+commands = [{ who = "ann", cast = "cleave" }]
+expect = [{ entity = "bob", time = "1s", health = )";
+  const std::string bad = folder.write("scenarios/bad.toml", scenario + "70 }]");
+  const std::string good = folder.write("scenarios/good.toml", scenario + "75 }]");
+  Process run(riposte({"test", folder / ""}));
+  EXPECT_EQ(run.wait(), 1);
+  EXPECT_THAT(lines_of(run.out()),
+              ElementsAre("FAIL " + bad, "  " + bad + ":4", "    expected  at 1s, bob: health = 70",
+                          "    actual    at 1s, bob: health = 75", "  timeline",
+                          "        0s  ann casts cleave",
+                          "      0.2s  ann hits bob with cleave: 25 damage, health 75",
+                          "ok   " + good, "1 passed, 1 failed"));
 }
 
 TEST(SimCommand, PlaysManyRoomsAndReports) {

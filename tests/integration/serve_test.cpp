@@ -103,7 +103,19 @@ TEST_F(Serve, DropsSilentClientsBeforeAndAfterTheirHello) {
 }
 
 TEST_F(Serve, DropsAClientThatStopsReading) {
-  // A welcome that is larger than the kernel's buffers stands in for minutes of updates.
+  // One update that is larger than the kernel's buffers stands in for minutes of them.
+  std::string game = contents_of(duel_file) + "\n";
+  for (int i = 0; i < 25'000; ++i)
+    game += "[[npc]]\narchetype = 'dummy'\nat = [" + std::to_string(i / 400.0) + ", 1]\n";
+  Folder folder;
+  const Server server(
+      {folder.write("large.toml", game), "--max-backlog", "100000", "--idle-timeout", "1h"});
+  const RawClient sleeper(server.address());
+  sleeper.send(hello_frame());
+  EXPECT_TRUE(server.logs("dropped reason=not_reading"));
+}
+
+TEST_F(Serve, DoesNotCountALargeWelcomeAgainstAClient) {
   std::string game = contents_of(duel_file) + "\n";
   for (int i = 0; i < 5000; ++i)
     game += "[trigger." + std::string(100, 'x') + std::to_string(i) +
@@ -111,10 +123,21 @@ TEST_F(Serve, DropsAClientThatStopsReading) {
   Folder folder;
   const Server server(
       {folder.write("large.toml", game), "--max-backlog", "100000", "--idle-timeout", "1h"});
-  const RawClient sleeper(server.address());
-  sleeper.send(hello_frame());
-  EXPECT_TRUE(server.logs("dropped reason=not_reading"));
-  EXPECT_TRUE(plays_on(join(server)));
+  const RawClient slow(server.address());
+  slow.send(hello_frame());
+  EXPECT_TRUE(plays_on(join(server), 10));
+  server.signal(SIGTERM);
+  EXPECT_TRUE(server.logs("stopped"));
+  EXPECT_THAT(server.err(), Not(HasSubstr("not_reading")));
+}
+
+TEST_F(Serve, LetsASessionJoinAgain) {
+  const Server server;
+  Player& player = join(server);
+  const EntityId first = player.session.id();
+  connections.clear();
+  connections.emplace_back(loop, server.address(), player.session);
+  EXPECT_TRUE(play_until([&] { return player.session.joined() && player.session.id() != first; }));
 }
 
 TEST_F(Serve, TurnsAwayClientsAndRoomsPastTheirLimits) {

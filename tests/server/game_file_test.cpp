@@ -3,6 +3,7 @@
 #include <set>
 
 #include "support/arena.hpp"
+#include "support/files.hpp"
 
 namespace riposte::test {
 namespace {
@@ -37,8 +38,7 @@ TEST(GameFile, TheBuiltInArenaHasASkillOfEachShape) {
   std::set<std::size_t> shapes;
   const auto arena = game_of(default_arena());
   for (const Skill& skill : arena->skills) {
-    if (const auto* area = std::get_if<Area>(&skill.strikes.at(0).delivery))
-      shapes.insert(area->shape.index());
+    for (const Area& area : outline_of(skill, *arena).areas) shapes.insert(area.shape.index());
   }
   EXPECT_EQ(shapes.size(), std::variant_size_v<AreaShape>);
 }
@@ -73,6 +73,87 @@ TEST(GameFile, ASwingNeedsItsHitboxes) {
               ElementsAre(HasSubstr("arena.toml:5: ")));
 }
 
+TEST(GameFile, MistakesInFormulasStrikesAndEffectsAreFoundWhereTheyAreWritten) {
+  const std::string area = "area = { shape = 'circle', radius = 1 }\n";
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {area + "damage = { base = 1, sped = 2 }",
+       R"(9: unknown attribute "sped"; did you mean "speed"?)"},
+      {area + "damage = [1, -2]", "9: skill.cleave.damage must be 0 to 10^15"},
+      {area + "cooldown = { target.speed = '1s' }",
+       "9: skill.cleave.cooldown cannot use a target's attributes"},
+      {"area = { shape = 'sector', radius = 1, angle = [90, 400] }",
+       "8: skill.cleave.area.angle must be more than 0 and at most 360"},
+      {area + "damage = 1\neffects = [\n{ heal = 1 },\n{ heal = 1, chance = 30 }]",
+       "12: skill.cleave.effects.1.chance must be 0 to 1"},
+      {area + "status = 'stunn'", R"(9: unknown status "stunn"; did you mean "stun"?)"},
+      {area + "lasts = '3s'", "7: skill.cleave.pulse is needed"},
+      {area + "active = '3s'", "9: skill.cleave.active only goes with hitboxes"},
+      {area + "projectile = { speed = 1, range = 1 }",
+       R"(9: skill.cleave.projectile cannot go with "area")"},
+      {"damage = 5", "7: skill.cleave can reach nobody"},
+      {"[[skill.cleave.strike]]\n" + area + "[[skill.cleave.strike]]\n" + area + "times = 3",
+       "10: skill.cleave.strike.1.interval is needed"},
+      {area + "cast = 'b'\n[skill.b]\nprojectile = { speed = 1, range = 1, then = 'cleave' }",
+       "7: skill.cleave starts itself again: cleave -> b -> cleave"},
+      {area + "[[wall]]\npoints = [[-1, 0], [1, 0]]\n[[npc]]\narchetype = 'knight'",
+       "11: npc.0.at is in a wall"}};
+  for (const auto& [text, mistake] : cases)
+    EXPECT_THAT(mistakes_in_skill(text), ElementsAre(HasSubstr("arena.toml:" + mistake))) << text;
+}
+
+TEST(GameFile, AnyValueOfAnotherKindIsAMistakeAndNeverACrash) {
+  int refused = 0;
+  for (const char* file :
+       {"examples/moba/skills.toml", "examples/raid/boss.toml", "examples/brawler/game.toml"}) {
+    const std::string text = contents_of(source_file(file));
+    std::mt19937_64 random(1);
+    for (std::size_t at = text.find(" = "); at != std::string::npos;
+         at = text.find(" = ", at + 1)) {
+      const std::array values{"[]",   "{}",   "-1",         "1e300", "\"\"",
+                              "[[]]", "[{}]", "1979-05-27", "true"};
+      refused += mistakes_in(text.substr(0, at + 3) + values.at(random() % values.size()) +
+                             text.substr(text.find('\n', at)))
+                         .empty()
+                     ? 0
+                     : 1;
+    }
+  }
+  EXPECT_GT(refused, 300);
+}
+
+TEST(Includes, MergeTablesJoinListsAndGiveWayToTheirIncluder) {
+  Folder folder;
+  folder.write("parts/base.toml",
+               std::string(knight) + "aim = 'self'\n[[wall]]\npoints = [[5, 5]]");
+  folder.write("parts/more.toml", "include = 'base.toml'\n[[wall]]\npoints = [[6, 6]]");
+  const auto game =
+      load_game(folder.write("game.toml", R"(include = ['parts\more.toml', "parts/base.toml"]
+    archetype.knight.health = 7)"))
+          .value();
+  EXPECT_EQ(game->walls.size(), 2);
+  EXPECT_EQ(game->archetypes.at(0).health, 7_hp);
+  EXPECT_EQ(game->archetypes.at(0).speed, Speed{6000});
+}
+
+TEST(Includes, NameACycleAClashAMissingFileAndTheFileOfAMistake) {
+  Folder folder;
+  const auto mistake_of = [&](const std::string& text) {
+    return describe(load_game(folder.write("a.toml", text)).error().at(0));
+  };
+  const std::string a = folder / "a.toml";
+  const std::string b = folder.write("b.toml", "include = ['a.toml']");
+  const std::string c = folder.write("c.toml", "\ngame.tick_rate = 0");
+  const std::string d = folder.write("d.toml", "game.tick_rate = 1");
+  EXPECT_EQ(mistake_of("include = ['b.toml']"),
+            b + ":1: these files include each other: " + a + " -> " + b + " -> " + a);
+  EXPECT_EQ(mistake_of("include = ['c.toml', 'd.toml']"),
+            d + ":1: game.tick_rate is also set at " + c + ":2");
+  EXPECT_THAT(mistake_of("include = ['e.toml']"),
+              AllOf(HasSubstr(a + ":1: "), HasSubstr("e.toml\" cannot be read")));
+  EXPECT_EQ(mistake_of("include = ['c.toml']\n" + std::string(knight) + "aim = 'self'"),
+            c + ":2: game.tick_rate must be 1 to 128");
+}
+
 TEST(GameFile, WhatIsNoGameAtAllGetsAMessage) {
   EXPECT_THAT(mistakes_in(""), ElementsAre(HasSubstr("archetype is missing")));
   EXPECT_THAT(mistakes_in("\n[game"), ElementsAre(HasSubstr("arena.toml:2: not valid TOML")));
@@ -93,11 +174,10 @@ TEST(GameFile, OrdinaryVariationsLoadTheSame) {
       "[skill.\"Удар\"]\r\narea = { shape = \"SECTOR\", radius = 5, angle = 60.0 }\r\ncooldown = "
       "\"1.5 S\"\r\nwindup = 0");
   EXPECT_EQ(game->archetypes.at(0).name, "騎士");
-  EXPECT_THAT(game->archetypes.at(0).skills, ElementsAre(SkillId{0}));
-  EXPECT_EQ(game->skills.at(0).cooldown, 1500ms);
-  EXPECT_EQ(
-      std::get<Sector>(std::get<Area>(game->skills.at(0).strikes.at(0).delivery).shape).radius,
-      5_m);
+  EXPECT_EQ(game->archetypes.at(0).skills.size(), 1);
+  const SkillOutline skill = outline_of(game->skills.at(0), *game);
+  EXPECT_EQ(skill.cooldown, Tick{45});
+  EXPECT_EQ(std::get<Sector>(skill.areas.at(0).shape).radius, 5_m);
 }
 
 TEST(GameFile, ALongListOfDecimalsIsNoDeepKey) {

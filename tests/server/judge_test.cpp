@@ -40,6 +40,8 @@ TEST(Judge, NamesTheLineAndTheFieldOfAMistake) {
        R"(area: unknown key "raduis"; did you mean "radius"?)"},
       {line_with(R"("shape":"circel","radius":5)"),
        R"(area.shape: unknown shape "circel"; did you mean "circle"?)"},
+      {line_with(R"("shape":"circle","radius":1,"yaw":null)"),
+       "area.yaw must be a number, not a null or a date"},
       {line_with(R"("shape":"circle")"), "area.radius is missing"},
       {line_with(R"("shape":"circle","radius":-5)"), "area.radius must be at least 1 mm"},
       {line_with(R"("shape":"circle","radius":"5")"),

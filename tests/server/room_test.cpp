@@ -175,13 +175,74 @@ TEST_F(Rooms, PutANewcomerInTheSmallestTeam) {
   EXPECT_EQ(newcomer.session.find(newcomer.session.id())->team, TeamId{2});
 }
 
+class Sights : public ::testing::Test {
+ protected:
+  Table table{game_of(R"(
+    game = { teams = ["red", "blue"], view_range = 10, shared_vision = true }
+    spawn = [{ team = "red" }, { team = "blue", at = [0, 15] }]
+    skill.bolt = { projectile = { speed = 30, range = 20 }, damage = 1, cooldown = "2s", cost.mana = 30 }
+    skill.vanish = { aim = "self", status = "stealth" }
+    skill.punch = { attack = true, aim = "unit", range = 1, damage = 1 }
+    [archetype.scout]
+    health = 100
+    speed = 30
+    body = { shape = "cylinder", radius = 0.5, height = 2 }
+    collider.aura = { shape = "cylinder", radius = 20, height = 2, role = "trigger" }
+    resource.mana.max = 50
+    skills = ["bolt", "vanish", "punch"]
+  )")};
+  Player& ann = table.join({.team = "red"});
+  Player& bob = table.join({.team = "blue"});
+};
+
+TEST_F(Sights, HideWhomAContactIsWith) {
+  EXPECT_THAT(ann.all<Contact>(), SizeIs(2));
+  for (const Contact& contact : ann.all<Contact>())
+    EXPECT_EQ(contact.other, (ColliderId{EntityId::none, UINT32_MAX}));
+}
+
+TEST_F(Sights, ShowAProjectileButNotItsUnseenCaster) {
+  ann.cast("bolt");
+  table.step(4);
+  EXPECT_EQ(ann.session.hazards()[0].caster, ann.session.id());
+  EXPECT_TRUE(bob.session.hazards().empty());
+  table.step(5);
+  ASSERT_THAT(bob.session.hazards(), SizeIs(1));
+  EXPECT_EQ(bob.session.hazards()[0].caster, EntityId::none);
+  EXPECT_EQ(bob.session.hazards()[0].area.at, (Position{0_m, 1_m, 8_m}));
+  table.step(10);
+  EXPECT_TRUE(bob.session.hazards().empty());
+  EXPECT_THAT(bob.all<Hit>(), SizeIs(1));
+}
+
+TEST_F(Sights, TellAPlayerItsOwnKit) {
+  ann.cast("bolt");
+  table.step();
+  EXPECT_EQ(ann.session.kit().skills.at(0),
+            (SkillView{SkillId{0}, 1, 0, ann.session.tick() + Tick{60}, false}));
+  EXPECT_THAT(ann.session.kit().pools, ElementsAre(PoolView{ResourceId{0}, 20, 50}));
+}
+
+TEST_F(Sights, AreSharedByATeamAndDefeatedByStealth) {
+  Player& scout = table.join({.team = "red"});
+  scout.session.send({.walk = client::Waypoints{{0_m, 8_m}}});
+  table.step(10);
+  ASSERT_NE(ann.session.find(bob.session.id()), nullptr);
+  ann.session.send({.walk = bob.session.id()});
+  table.step(20);
+  EXPECT_FALSE(ann.all<Hit>().empty());
+  bob.cast("vanish");
+  table.step();
+  EXPECT_EQ(ann.session.find(bob.session.id()), nullptr);
+}
+
 TEST(RoomLimits, DropAClientThatStopsReading) {
   Table table(lane(), {.max_backlog = 1000});
   const Player& reader = table.join({});
   const Player& sleeper = table.join({});
   sleeper.pipe->reading = false;
   table.step(200);
-  EXPECT_LT(sleeper.pipe->unread.size(), 1100);
+  EXPECT_LT(sleeper.pipe->unread.size(), 1400);  // With the room that a welcome is allowed.
   sleeper.pipe->reading = true;
   table.step();
   EXPECT_EQ(sleeper.ending(), "not_reading");

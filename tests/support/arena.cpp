@@ -31,7 +31,7 @@ std::shared_ptr<const Game> duel() {
 }
 
 Arena::Arena(std::shared_ptr<const Game> game, std::uint64_t seed)
-    : world_(World::create(std::move(game), seed).value()) {}
+    : world_(World::create(std::move(game), {seed}).value()) {}
 
 EntityId Arena::spawn(std::string_view archetype, Position where, TeamId team, Angle yaw) {
   order(Spawn{id_of<ArchetypeId>(world_.game().archetypes, archetype), team, Pose{where, yaw}})
@@ -90,9 +90,9 @@ std::vector<Command> random_commands(const World& world, std::size_t size,
   }
   for (const EntityView& entity : entities) {
     const std::uint32_t choice = draw(400);
-    const std::vector<SkillId>& skills = game[entity.archetype].skills;
+    const std::vector<KnownSkill>& skills = game[entity.archetype].skills;
     if (choice < 60 && !skills.empty()) {
-      const SkillId skill = skills[draw(skills.size())];
+      const SkillId skill = skills[draw(skills.size())].skill;
       const std::array<AimedAt, 4> aims{yaw(), place(), entities[draw(entities.size())].id, {}};
       commands.emplace_back(
           Cast{entity.id, skill, aims.at(static_cast<std::size_t>(game[skill].aim))});
@@ -106,7 +106,15 @@ std::vector<Command> random_commands(const World& world, std::size_t size,
       commands.emplace_back(Switch{entity.id, draw(3), draw(4) != 0});
     } else if (choice < 125) {
       commands.emplace_back(Teleport{entity.id, {place(), yaw()}});
-    } else if (choice == 125) {
+    } else if (choice < 128) {
+      const Position first = place();
+      const Position second = place();
+      commands.emplace_back(Route{entity.id, {{first.x, first.z}, {second.x, second.z}}});
+    } else if (choice < 131) {
+      commands.emplace_back(Attack{entity.id, entities[draw(entities.size())].id});
+    } else if (choice < 135) {
+      commands.emplace_back(Cancel{entity.id});
+    } else if (choice == 135 && draw(2) == 0) {
       commands.emplace_back(Despawn{entity.id});
     }
   }

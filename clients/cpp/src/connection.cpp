@@ -130,8 +130,13 @@ class Connection::Socket : public std::enable_shared_from_this<Socket> {
   }
 
   void send(std::string_view bytes) {
+    if (unsent_.size() > max_unsent) {
+      asio::post(socket_.get_executor(),
+                 then([this] { fail("the server left more than 1 MiB unread"); }));
+      return;
+    }
     const bool waiting = !unsent_.empty();
-    if (unsent_.size() <= max_unsent) unsent_.append(bytes);
+    unsent_.append(bytes);
     if (!waiting) write();
   }
 
@@ -141,13 +146,7 @@ class Connection::Socket : public std::enable_shared_from_this<Socket> {
     // The read reports a broken connection, after any farewell that came before the break.
     if (error && error != asio::error::would_block) unsent_.clear();
     if (unsent_.empty()) return;
-    socket_.async_wait(tcp::socket::wait_write, on_success([this] {
-                         if (unsent_.size() > max_unsent) {
-                           fail("the server left more than 1 MiB unread");
-                         } else {
-                           write();
-                         }
-                       }));
+    socket_.async_wait(tcp::socket::wait_write, on_success([this] { write(); }));
   }
 
   void watch() {

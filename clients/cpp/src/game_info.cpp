@@ -22,15 +22,23 @@ ArchetypeInfo decode(const v1::Archetype& archetype) {
 }
 
 SkillInfo decode(const v1::Skill& skill) {
-  SkillInfo info{.name = skill.name(),
-                 .aim = static_cast<Aim>(skill.aim() - 1),
-                 .range = Length(skill.range()),
-                 .cooldown = wire::tick_of(skill.cooldown_ticks()),
-                 .cast_length = wire::tick_of(skill.cast_ticks()),
-                 .reach = Length(skill.reach()),
-                 .hostile = skill.hostile()};
+  SkillInfo info{{.range = Length(skill.range()),
+                  .min_range = Length(skill.min_range()),
+                  .reach = Length(skill.reach()),
+                  .cooldown = wire::tick_of(skill.cooldown_ticks()),
+                  .cast_length = wire::tick_of(skill.cast_ticks()),
+                  .hostile = skill.hostile()},
+                 skill.name(),
+                 static_cast<Aim>(skill.aim() - 1),
+                 skill.attack()};
   for (const v1::Area& area : skill.areas()) info.areas.push_back(wire::decode(area));
   return info;
+}
+
+Wall decode(const v1::Wall& message) {
+  Wall wall{{}, Length(message.thickness()), Length(message.base()), Length(message.top())};
+  for (const v1::GroundPoint& point : message.points()) wall.points.push_back(wire::decode(point));
+  return wall;
 }
 
 }  // namespace
@@ -42,6 +50,10 @@ GameInfo decode_game(const v1::Game& game) {
     info.archetypes.push_back(decode(archetype));
   for (const v1::Skill& skill : game.skills()) info.skills.push_back(decode(skill));
   for (const v1::Collider& trigger : game.triggers()) info.triggers.push_back(decode(trigger));
+  for (const v1::Wall& wall : game.walls()) info.walls.push_back(decode(wall));
+  info.statuses.assign(game.statuses().begin(), game.statuses().end());
+  info.resources.assign(game.resources().begin(), game.resources().end());
+  info.bounds = {wire::decode(game.min()), wire::decode(game.max())};
   return info;
 }
 

@@ -9,6 +9,8 @@
 #include "wire/events.hpp"
 #include "wire/framing.hpp"
 #include "wire/geometry.hpp"
+#include "wire/hazards.hpp"
+#include "wire/kit.hpp"
 #include "wire/snapshot.hpp"
 
 namespace riposte::client {
@@ -25,7 +27,13 @@ void encode(const CastOrder& order, v1::Cast& out) {
 void encode(const Input& input, v1::Input& out) {
   match(
       input.walk, [](std::monostate) {}, [&](Angle yaw) { out.set_walk(yaw.count); },
-      [&](Stand) { out.mutable_stand(); });
+      [&](Stand) { out.mutable_stand(); },
+      [&](const Waypoints& waypoints) {
+        v1::Input::Route& route = *out.mutable_route();
+        for (const GroundPoint point : waypoints) wire::encode(point, *route.add_waypoints());
+      },
+      [&](EntityId unit) { out.set_attack(wire::number(unit)); });
+  out.set_cancel(input.cancel);
   if (input.face) out.set_face(input.face->count);
   if (input.guard) out.set_guard(*input.guard);
   if (input.cast) encode(*input.cast, *out.mutable_cast());
@@ -80,11 +88,12 @@ class Session::State {
 
   void take(const v1::Update& update) {
     const bool first = tick_ == Tick{};
-    if (id_ == EntityId::none || !apply(update.snapshot())) {
+    if (id_ == EntityId::none || !fits_game(update) || !apply(update.snapshot())) {
       end({"protocol", "an update does not follow from the one before it"});
       return;
     }
     tick_ = wire::tick_of(update.tick());
+    if (update.has_kit()) kit_ = wire::decode(update.kit());
     if (first) call(handlers_.on_join);
     for (const v1::Event& message : update.events()) {
       if (const auto event = wire::decode(message)) call(handlers_.on_event, *event);
@@ -98,6 +107,15 @@ class Session::State {
     }
   }
 
+  [[nodiscard]] bool fits_game(const v1::Update& update) const {
+    return std::ranges::all_of(
+               update.snapshot().entered(),
+               [&](const auto& entity) { return entity.archetype() < game_.archetypes.size(); }) &&
+           std::ranges::all_of(update.kit().skills(), [&](const auto& skill) {
+             return skill.skill() < game_.skills.size();
+           });
+  }
+
   bool apply(const v1::Snapshot& snapshot) {
     if (wire::tick_of(snapshot.baseline()) != tick_ ||
         !wire::apply_changes(view_, snapshot, next_view_))
@@ -106,7 +124,7 @@ class Session::State {
     for (const std::uint64_t left : snapshot.left()) names_.erase(EntityId{left});
     for (const v1::Entity& entity : snapshot.entered())
       names_[EntityId{entity.condition().entity()}] = entity.name();
-    return true;
+    return wire::apply_hazards(snapshot, hazards_);
   }
 
   Join join_;
@@ -125,6 +143,8 @@ class Session::State {
   Tick tick_;
   std::vector<EntityView> view_;
   std::vector<EntityView> next_view_;
+  std::vector<HazardView> hazards_;
+  Kit kit_;
   std::unordered_map<EntityId, std::string> names_;
 };
 
@@ -133,6 +153,7 @@ Session::Session(Join join, Handlers handlers)
 Session::~Session() = default;
 
 void Session::open(Sender sender) {
+  *state_ = State(std::move(state_->join_), std::move(state_->handlers_));
   v1::ClientMessage message;
   v1::Hello& hello = *message.mutable_hello();
   hello.set_protocol_version(wire::protocol_version);
@@ -173,6 +194,8 @@ const GameInfo& Session::game() const { return state_->game_; }
 Tick Session::tick() const { return state_->tick_; }
 EntityId Session::id() const { return state_->id_; }
 std::span<const EntityView> Session::entities() const { return state_->view_; }
+std::span<const HazardView> Session::hazards() const { return state_->hazards_; }
+const Kit& Session::kit() const { return state_->kit_; }
 std::uint64_t Session::bytes_received() const { return state_->bytes_received_; }
 
 const EntityView* Session::find(EntityId id) const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <variant>
+#include <vector>
 
 #include "riposte/game.hpp"
 #include "riposte/units.hpp"
@@ -15,6 +16,7 @@ struct Spawn {
   TeamId team = TeamId::none;
   /// Where it appears, now and after each death. If empty, at a spawn point.
   std::optional<Pose> pose;
+  bool npc = false;  ///< It acts by its archetype's behaviour, if that has one.
 };
 
 struct Despawn {
@@ -25,6 +27,26 @@ struct Despawn {
 struct Walk {
   EntityId entity{};
   std::optional<Angle> direction;  ///< Stops if empty.
+};
+
+inline constexpr std::size_t max_waypoints = 256;
+
+/// Walks to each in turn, in straight lines, until it arrives or a wall leaves it no way forward.
+struct Route {
+  EntityId entity{};
+  std::vector<GroundPoint> waypoints;
+};
+
+/// Chases a unit, and attacks it with the first attack that can affect it.
+struct Attack {
+  EntityId entity{};
+  EntityId target{};
+};
+
+/// Ends a cast, a queued cast, a repeating attack and a chase. A cast that has not yet struck
+/// costs nothing.
+struct Cancel {
+  EntityId entity{};
 };
 
 struct Face {
@@ -48,6 +70,31 @@ struct Switch {
   bool on = true;
 };
 
+struct SetRank {
+  EntityId entity{};
+  SkillId skill{};
+  int rank = 1;
+};
+
+/// Its base, to which statuses add.
+struct SetAttribute {
+  EntityId entity{};
+  AttributeId attribute{};
+  double value = 0;
+};
+
+/// Of the living, from 1 to its greatest.
+struct SetHealth {
+  EntityId entity{};
+  Health health;
+};
+
+struct SetResource {
+  EntityId entity{};
+  ResourceId resource{};
+  double amount = 0;
+};
+
 /// A direction, a point or a unit, as the skill's `Aim` asks. With nothing, a skill that is aimed
 /// by direction goes where its caster faces.
 using AimedAt = std::variant<std::monostate, Angle, Position, EntityId>;
@@ -57,8 +104,10 @@ struct Cast {
   SkillId skill{};
   AimedAt aim;
   std::uint64_t sequence = 0;  ///< The caller's own number, repeated in the cast's events.
+  bool operator==(const Cast&) const = default;
 };
 
-using Command = std::variant<Spawn, Despawn, Walk, Face, Guard, Teleport, Switch, Cast>;
+using Command = std::variant<Spawn, Despawn, Walk, Route, Attack, Cancel, Face, Guard, Teleport,
+                             Switch, SetRank, SetAttribute, SetHealth, SetResource, Cast>;
 
 }  // namespace riposte

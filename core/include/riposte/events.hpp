@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -21,8 +22,8 @@ enum class Refusal : std::uint8_t {
   unknown_skill,  ///< Not one of the caster's.
   cooldown,
   wrong_aim,     ///< Not the kind of aim that the skill takes.
-  no_target,     ///< The aimed unit is gone or dead.
-  wrong_target,  ///< The skill does not affect that unit's side.
+  no_target,     ///< The aimed unit is gone, dead or hidden.
+  wrong_target,  ///< The skill does not affect that unit.
   out_of_range,
   out_of_world,
   unknown_archetype,
@@ -30,6 +31,18 @@ enum class Refusal : std::uint8_t {
   unknown_collider,
   cannot_guard,
   world_full,
+  stunned,
+  silenced,
+  rooted,  ///< The skill dashes.
+  global_cooldown,
+  no_resource,
+  too_close,
+  not_facing,
+  blocked,   ///< A wall is in the way.
+  no_combo,  ///< It must follow another skill.
+  replaced,  ///< It was queued, and a later cast or a cancel took its place.
+  too_deep,  ///< Too many skills in a row have started each other.
+  bad_value,
 };
 
 /// The enumerator's own name.
@@ -57,7 +70,7 @@ struct CommandRefused {
 struct CastId {
   EntityId caster{};
   SkillId skill{};
-  std::uint64_t sequence = 0;
+  std::uint64_t sequence = 0;  ///< 0 for a cast that no command asked for.
   bool operator==(const CastId&) const = default;
 };
 
@@ -83,15 +96,24 @@ enum class Outcome : std::uint8_t {
   landed = 1,
   guarded,
   already_dead,  ///< Another hit of the same tick killed the victim first.
+  parried,
+  immune,
 };
 
+[[nodiscard]] std::string_view name_of(Outcome outcome);
+
+/// Any strike or pulse that reaches an entity, to harm it or to help it.
 struct Hit {
   CastId cast;
   EntityId victim{};
   std::uint32_t hurtbox = 0;
   Outcome outcome = Outcome::landed;
-  Health damage;  ///< The health that the victim lost.
-  Health health;  ///< The health that it has left.
+  Health damage;    ///< The health that the victim lost.
+  Health health;    ///< The health that it has left.
+  Health absorbed;  ///< By its shields.
+  Health healing;
+  bool critical = false;
+  std::optional<StatusId> status;  ///< The one whose pulse this is.
   bool operator==(const Hit&) const = default;
 };
 
@@ -99,7 +121,22 @@ struct Died {
   EntityId entity{};
   EntityId killer{};
   SkillId skill{};
+  std::vector<EntityId> assists;  ///< The other enemies that hit it within the assist window.
   bool operator==(const Died&) const = default;
+};
+
+struct StatusChanged {
+  EntityId entity{};
+  StatusId status{};
+  int stacks = 0;  ///< 0 when it ends.
+  bool operator==(const StatusChanged&) const = default;
+};
+
+/// A skill, an area, a projectile or a status was left out, as one too many.
+struct LimitReached {
+  CastId cast;
+  Refusal reason{};
+  bool operator==(const LimitReached&) const = default;
 };
 
 struct Respawned {
@@ -122,8 +159,9 @@ struct Contact {
   bool operator==(const Contact&) const = default;
 };
 
-using Event = std::variant<Spawned, Despawned, CommandRefused, CastStarted, CastRefused,
-                           CastInterrupted, Hit, Died, Respawned, Contact>;
+using Event =
+    std::variant<Spawned, Despawned, CommandRefused, CastStarted, CastRefused, CastInterrupted, Hit,
+                 Died, Respawned, Contact, StatusChanged, LimitReached>;
 using Events = std::vector<Event>;
 
 }  // namespace riposte

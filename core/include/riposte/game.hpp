@@ -3,19 +3,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "riposte/geometry.hpp"
-#include "riposte/units.hpp"
+#include "riposte/skill.hpp"
 
 namespace riposte {
 
-/// Indexes into a game's lists.
 enum class ArchetypeId : std::uint32_t {};
-enum class SkillId : std::uint32_t {};
 /// Counts a game's teams from 1. An entity with no team is everyone's enemy.
 enum class TeamId : std::uint32_t { none = 0 };
 
@@ -25,9 +23,7 @@ enum class Role : std::uint8_t {
   trigger,  ///< Only reports contacts.
 };
 
-/// A set of up to 32 layers, one bit each. The first three are named after the roles.
-using Layers = std::uint32_t;
-inline constexpr Layers all_layers = ~Layers{0};
+/// The first three layers are named after the roles.
 constexpr Layers layer_of(Role role) { return Layers{1} << static_cast<unsigned>(role); }
 
 /// A set of one archetype's colliders, one bit for each index.
@@ -41,62 +37,34 @@ struct Collider {
   Layers layers = layer_of(role);
   /// Two colliders make contact when either touches a layer that the other is in.
   Layers touches = role == Role::hurtbox ? 0 : layer_of(Role::hurtbox);
-  bool on = true;  ///< At spawn.
+  bool on = true;         ///< At spawn.
+  double multiplier = 1;  ///< Of the damage that comes through this hurtbox.
 };
 
-/// What a cast must name, and where its areas then stand.
-enum class Aim : std::uint8_t {
-  direction,  ///< A yaw. Areas stand at the caster.
-  point,      ///< A position in range, where areas stand.
-  unit,       ///< An entity in range, where areas stand.
-  self,       ///< Nothing. Areas stand at the caster.
+struct GuardRules {
+  Angle arc = full_turn;
+  Duration parry{};              ///< From raising the guard.
+  Duration parry_stagger{};      ///< Of an attacker who is parried at close quarters.
+  Duration parry_cooldown{500};  ///< From one parry window's start to the next's.
 };
 
-/// Reaches the aimed unit, or else the caster.
-struct Direct {};
-
-/// Reaches whatever the caster's hitboxes touch while it is active.
-struct Swing {
-  std::vector<std::string> hitboxes;
-  Duration active{};
-  bool rehit = false;  ///< Hit on each new contact, instead of once for each victim.
+/// One archetype's store of a resource. Its formulas use the holder's attributes.
+struct Pool {
+  ResourceId resource{};
+  Scaled<double> max;
+  Scaled<double> regeneration;          ///< Each second. It can be negative.
+  std::optional<Scaled<double>> start;  ///< Of each life. Full if empty.
 };
 
-/// An area's `at` and `yaw` are relative to the aim.
-using Delivery = std::variant<Direct, Area, Swing>;
-
-struct Targets {
-  bool enemies = true;
-  bool allies = false;
-  bool self = false;
-  Layers layers = all_layers;  ///< Of the hurtboxes that can be hit.
+/// An NPC chases the nearest enemy that it sees, and casts the first of its skills that it can.
+struct Behaviour {
+  Length aggro;
+  Length leash = 50_m;  ///< It gives up and walks home when it is this far from there.
 };
 
-struct Damage {
-  Health amount;
-};
-
-/// Interrupts the victim's cast, and keeps it from acting.
-struct Stagger {
-  Duration duration{};
-};
-
-using Effect = std::variant<Damage, Stagger>;
-
-struct Strike {
-  Duration windup{};  ///< From the start of the cast.
-  Delivery delivery;
-  Targets targets;
-  std::vector<Effect> effects;
-};
-
-struct Skill {
-  std::string name;
-  Aim aim = Aim::direction;
-  Length range;         ///< For a point or a unit.
-  Duration cooldown{};  ///< From the start of the cast.
-  Duration recovery{};  ///< From the end of the last strike until the caster is free.
-  std::vector<Strike> strikes;
+struct KnownSkill {
+  SkillId skill{};
+  int rank = 1;  ///< 0 until it is learnt.
 };
 
 struct Archetype {
@@ -104,10 +72,45 @@ struct Archetype {
   Health health;
   Speed speed;
   std::vector<Collider> colliders;  ///< The first is its body, which stands where it does.
-  std::vector<SkillId> skills;
+  std::vector<KnownSkill> skills;
+  std::vector<StatusId> passives;  ///< Held from the start of each life.
+  std::vector<std::pair<AttributeId, double>> attributes;
+  std::vector<Pool> pools;
+  Tags tags = 0;
   std::optional<Duration> respawn;  ///< The dead stay dead if empty.
-  bool can_guard = false;
+  std::optional<GuardRules> guard;
+  std::optional<Behaviour> behaviour;
+  bool solid = false;  ///< Solid entities cannot walk into each other.
   bool playable = true;
+};
+
+/// How a resistance R, less the caster's penetration, reduces damage.
+enum class Resisting : std::uint8_t {
+  ratio,    ///< Times constant / (constant + R). Below 0, times 2 - constant / (constant - R).
+  percent,  ///< Times 1 - R / constant.
+  flat,     ///< Less R.
+};
+
+struct DamageType {
+  std::string name;
+  std::optional<AttributeId> resistance;
+  std::optional<AttributeId> penetration;  ///< It takes a resistance no lower than 0.
+  Resisting formula = Resisting::ratio;
+  double constant = 100;
+  double least = 0;  ///< The share that always gets through.
+};
+
+/// One hit's damage, before any shield.
+struct DamageCase {
+  EntityId caster{};
+  EntityId victim{};
+  SkillId skill{};
+  std::optional<DamageTypeId> type;
+  std::span<const double> caster_attributes;  ///< By id.
+  std::span<const double> victim_attributes;
+  bool critical = false;
+  double raw = 0;  ///< With falloff and the hurtbox's multiplier, and nothing else.
+  Health usual;    ///< What the game's own rules give.
 };
 
 struct SpawnPoint {
@@ -117,22 +120,68 @@ struct SpawnPoint {
   Length spacing;  ///< Widens the radius as the world fills, to keep about this much between them.
 };
 
+/// An entity that every world starts with.
+struct Npc {
+  ArchetypeId archetype{};
+  TeamId team = TeamId::none;
+  Pose pose;
+};
+
+struct GroundPoint {
+  Length x;
+  Length z;
+  bool operator==(const GroundPoint&) const = default;
+};
+
+/// Runs through its points in order. Its ends and corners are round.
+struct Wall {
+  std::vector<GroundPoint> points;
+  Length thickness;
+  Length base = -max_coordinate;
+  Length top = max_coordinate;
+};
+
+/// Holds the position of every entity.
+struct MapBounds {
+  GroundPoint min{-max_coordinate, -max_coordinate};
+  GroundPoint max{max_coordinate, max_coordinate};
+};
+
 struct Game {
   std::string name;
   int tick_rate = 30;
   Duration history{300};  ///< How far back a query can look.
+  Duration global_cooldown{};
+  Duration queue_window{200};  ///< A cast that comes this much too soon waits for its turn.
+  Duration assist_window{10'000};
+  int max_depth = 4;  ///< Of skills that are started by other skills.
+
   Length view_range = 80_m;
   Length view_hysteresis = 5_m;
+  bool shared_vision = false;  ///< Within a team.
+  bool walls_block_vision = true;
+
   std::vector<std::string> teams;
+  std::vector<std::string> resources;
+  std::vector<Attribute> attributes = built_in_attributes();
+  std::vector<DamageType> damage_types;
   std::vector<Archetype> archetypes;
   std::vector<Skill> skills;
+  std::vector<Status> statuses;
+  /// Replaces the game's own rules for damage. It must depend on nothing but its argument.
+  std::function<Health(const DamageCase&)> damage_function;
+
+  MapBounds bounds;
+  std::vector<Wall> walls;
   std::vector<SpawnPoint> spawn_points;
+  std::vector<Npc> npcs;
   std::vector<Collider> triggers;  ///< Fixed on the map, with `at` and `yaw` in the world.
 
   const Archetype& operator[](ArchetypeId id) const {
     return archetypes[static_cast<std::size_t>(id)];
   }
   const Skill& operator[](SkillId id) const { return skills[static_cast<std::size_t>(id)]; }
+  const Status& operator[](StatusId id) const { return statuses[static_cast<std::size_t>(id)]; }
 
   /// To the nearest tick, but never 0 for a duration that is not.
   [[nodiscard]] Tick ticks(Duration duration) const {
@@ -147,10 +196,17 @@ inline constexpr std::size_t max_colliders = 64;
 /// Each flaw's field is a path such as "skill.cleave.strike.0.area.radius".
 [[nodiscard]] std::vector<Flaw> check(const Game& game);
 
-/// The ticks from the start of a cast until its caster can cast again.
-[[nodiscard]] Tick cast_length(const Game& game, const Skill& skill);
+/// A skill in brief, at rank 1 with the usual attributes. It is for bots and cursors.
+struct SkillOutline {
+  Length range;
+  Length min_range;
+  Length reach;  ///< About how far ahead of its caster it can hit.
+  Tick cooldown;
+  Tick cast_length;         ///< From the start of a cast until its caster is free.
+  std::vector<Area> areas;  ///< Relative to the aim.
+  bool hostile = false;     ///< It can affect enemies.
+};
 
-/// About how far ahead of its caster a skill can hit, for bots and cursors. It decides nothing.
-[[nodiscard]] Length reach_of(const Game& game, const Skill& skill);
+[[nodiscard]] SkillOutline outline_of(const Skill& skill, const Game& game);
 
 }  // namespace riposte

@@ -11,31 +11,15 @@
 #include <tl/expected.hpp>
 
 #include "riposte/commands.hpp"
-#include "riposte/events.hpp"
-#include "riposte/game.hpp"
+#include "riposte/views.hpp"
 
 namespace riposte {
 
 inline constexpr std::size_t max_entities = 1'000'000;
 
-/// The part of an entity's looks that seldom changes.
-struct Condition {
-  TeamId team{};
-  Health health;  ///< 0 when dead.
-  bool staggered = false;
-  bool guarding = false;
-  std::optional<SkillId> casting;
-  ColliderSet colliders_on = 0;
-  Tick placed;  ///< Its last spawn, respawn or teleport.
-  bool operator==(const Condition&) const = default;
-};
-
-/// What an onlooker can know of an entity.
-struct EntityView : Condition {
-  EntityId id{};
-  ArchetypeId archetype{};
-  Pose pose;
-  bool operator==(const EntityView&) const = default;
+struct WorldOptions {
+  std::uint64_t seed = 0;
+  bool simd = true;  ///< The results are the same without it.
 };
 
 /// A world's whole state between two steps, with its game.
@@ -53,8 +37,9 @@ class Checkpoint {
 /// One thread steps a world. Between steps, any number can call its const functions.
 class World {
  public:
+  /// The game's NPCs are there from the start, with ids from 1 in the game's order.
   [[nodiscard]] static tl::expected<World, std::vector<Flaw>> create(
-      std::shared_ptr<const Game> game, std::uint64_t seed = 0);
+      std::shared_ptr<const Game> game, WorldOptions options = {});
   explicit World(const Checkpoint& checkpoint);
 
   World(World&& other) noexcept;
@@ -65,18 +50,28 @@ class World {
   const Events& step(std::span<const Command> commands = {});
 
   [[nodiscard]] Checkpoint save() const;
+  /// Of the present state. It is the same on every platform.
+  [[nodiscard]] std::uint64_t hash() const;
 
   [[nodiscard]] const Game& game() const;
   /// The last tick stepped. The first is 1.
   [[nodiscard]] Tick tick() const;
   [[nodiscard]] std::optional<EntityView> find(EntityId id) const;
+  /// By attribute id, until the next step. Empty if there is no such entity.
+  [[nodiscard]] std::span<const double> attributes_of(EntityId id) const;
+  /// Left empty if there is no such entity.
+  void read_kit(EntityId id, Kit& kit) const;
 
-  // Entities come in order of id.
+  // Lists come in order of id.
 
   void list(std::vector<EntityView>& entities) const;
-  /// Those whose position is within `range` along the ground, dead or alive.
-  void list_near(Position center, Length range, std::vector<EntityId>& entities) const;
+  void list(std::vector<HazardView>& hazards) const;
+  /// What it sees, itself included. With shared vision, that is the same for all of a team.
+  void look(EntityId observer, std::vector<Sighting>& sightings) const;
+  /// Whether any part of a hazard may be in sight of one of these entities.
+  [[nodiscard]] bool in_sight(const HazardView& hazard, std::span<const EntityId> observers) const;
   /// Those with a hurtbox in the area at that moment, less any that have died or teleported since.
+  /// Walls do not shield them.
   [[nodiscard]] tl::expected<std::vector<EntityId>, Flaw> query(const Area& area,
                                                                 Moment moment) const;
 

@@ -1,76 +1,67 @@
 #include "combat/blows.hpp"
 
 #include <algorithm>
-#include <tuple>
 
-#include "combat/casts.hpp"
-#include "combat/life.hpp"
-#include "common/match.hpp"
-#include "geometry/plane.hpp"
+#include "combat/effects.hpp"
+#include "combat/statuses.hpp"
+#include "combat/strikes.hpp"
 
 namespace riposte {
 namespace {
 
-const Strike& strike_of(const Blow& blow, const Game& game) {
-  return game[blow.cast.skill].strikes[blow.strike];
-}
+/// Of the blows that one tick's blows may set off.
+constexpr std::size_t max_set_off = 1U << 20U;
 
-Health weight_of(const Strike& strike) {
-  Health heaviest;
-  for (const Effect& effect : strike.effects) {
-    if (const auto* damage = std::get_if<Damage>(&effect))
-      heaviest = std::max(heaviest, damage->amount);
+double weight_of(const Blow& blow, const Step& step) {
+  Numbers numbers = step.numbers(blow.source);
+  numbers.target = step.entities()[blow.victim].attributes;
+  double weight = 0;
+  for (const Effect& effect : blow.effects) {
+    for (const Action& action : effect.actions) {
+      if (const auto* damage = std::get_if<Damage>(&action))
+        weight += numbers.exactly(damage->amount);
+    }
   }
-  return heaviest;
+  return weight * blow.scale;
 }
 
-void sort_blows(std::span<Blow> blows, Step& step) {
-  const std::uint64_t lot = step.state.random.next();
-  const auto rank = [&](const Blow& blow) {
+void apply_round(Gathering& gathering) {
+  Step& step = gathering.step;
+  Gathering::Memory& memory = gathering.memory;
+  memory.applying.swap(memory.blows);
+  memory.blows.clear();
+  memory.order.clear();
+  for (std::uint32_t i = 0; i < memory.applying.size(); ++i) {
+    const Blow& blow = memory.applying[i];
     const Vec way = offset(blow.from, step.entities()[blow.victim].pose.at);
-    // No two casters draw the same lot, so the order is total.
-    return std::tuple(-weight_of(strike_of(blow, step.game)), dot(way, way),
-                      scramble(lot ^ static_cast<std::uint64_t>(blow.cast.caster)), blow.strike,
-                      blow.hurtbox);
-  };
-  std::ranges::sort(blows, [&](const Blow& a, const Blow& b) {
-    return a.victim != b.victim ? a.victim < b.victim : rank(a) < rank(b);
-  });
-}
-
-void apply(const Blow& blow, Step& step) {
-  Entity& victim = step.entities()[blow.victim];
-  Hit hit{.cast = blow.cast, .victim = victim.id, .hurtbox = blow.hurtbox, .health = victim.health};
-  if (!victim.alive() || victim.guarding(step.now())) {
-    hit.outcome = victim.alive() ? Outcome::guarded : Outcome::already_dead;
-    step.events.emplace_back(hit);
-    return;
+    memory.order.emplace_back(blow.victim, -weight_of(blow, step), dot(way, way),
+                              gathering.lot_of(blow.source.cast.caster), i);
   }
+  std::ranges::sort(memory.order);
+  for (const auto& place : memory.order) apply_blow(memory.applying[std::get<4>(place)], gathering);
 
-  Tick stagger;
-  for (const Effect& effect : strike_of(blow, step.game).effects) {
-    match(
-        effect, [&](Damage damage) { victim.health -= std::min(damage.amount, victim.health); },
-        [&](Stagger hurt) { stagger = std::max(stagger, step.game.ticks(hurt.duration)); });
-  }
-  hit.damage = hit.health - victim.health;
-  hit.health = victim.health;
-  step.events.emplace_back(hit);
-
-  if (!victim.alive()) {
-    die(victim, blow.cast, step);
-  } else if (stagger > Tick{}) {
-    // This tick is over, so the stagger starts with the next.
-    victim.staggered_until = std::max(victim.staggered_until, step.now() + Tick{1} + stagger);
-    interrupt(victim, step);
-  }
+  for (const Deed& deed : memory.deeds)
+    react(step.entities()[deed.doer], deed.occasion, deed.cause, deed.at, deed.victim, step);
+  for (const Deed& deed : memory.deeds) settle_if_changed(step.entities()[deed.doer], step);
+  for (const Blow& blow : memory.applying) settle_if_changed(step.entities()[blow.victim], step);
+  memory.deeds.clear();
 }
 
 }  // namespace
 
-void apply_blows(std::span<Blow> blows, Step& step) {
-  sort_blows(blows, step);
-  for (const Blow& blow : blows) apply(blow, step);
+void apply_blows(Gathering& gathering) {
+  std::vector<Casting>& echoes = gathering.step.state.echoes;
+  std::size_t set_off = 0;
+  while (!gathering.memory.blows.empty()) {
+    std::size_t next = echoes.size();
+    apply_round(gathering);
+    for (; next < echoes.size() && set_off + gathering.memory.blows.size() < max_set_off; ++next)
+      gather_cast(echoes[next], gathering);
+    for (const Casting& echo : std::span(echoes).subspan(next))
+      gathering.step.events.emplace_back(LimitReached{echo.source.cast, Refusal::world_full});
+    echoes.resize(next);
+    set_off += gathering.memory.blows.size();
+  }
 }
 
 }  // namespace riposte

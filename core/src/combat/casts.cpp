@@ -2,117 +2,185 @@
 
 #include <algorithm>
 
-#include <tl/expected.hpp>
-
-#include "geometry/body.hpp"
+#include "combat/kit.hpp"
+#include "combat/pursuit.hpp"
+#include "combat/statuses.hpp"
 
 namespace riposte {
 namespace {
 
-struct Aimed {
-  Pose pose;
-  EntityId target = EntityId::none;
+/// Why a cast cannot start now, and when that will pass, if it is known.
+struct Hindrance {
+  Refusal reason;
+  std::optional<Tick> until;
 };
 
-using AimResult = tl::expected<Aimed, Refusal>;
+CastId id_of(const Cast& cast) { return {cast.entity, cast.skill, cast.sequence}; }
 
-/// Range runs from the caster's position to the nearest part of the body, heights included.
-AimResult aim_at(const Body& body, const Entity& caster, const Skill& skill) {
-  const Verdict verdict = judge(Body{.at = caster.pose.at}, body);
-  if (length({verdict.gap, verdict.gap_y}) > real(skill.range) + touching_gap) {
-    return tl::unexpected(Refusal::out_of_range);
+bool follows_combo(const Entity& caster, const Skill& skill, const Numbers& numbers, Tick now) {
+  const Casting& last = caster.casting;
+  return skill.combo && last.source.cast.caster != EntityId::none &&
+         std::ranges::find(skill.combo->after, last.skill()) != skill.combo->after.end() &&
+         now <= last.timing.ends + numbers(skill.combo->window);
+}
+
+std::optional<Hindrance> find_hindrance(const Entity& caster, const Learnt& learnt,
+                                        const Skill& skill, const Numbers& numbers, Tick now) {
+  if (caster.has(Trait::stun)) return {{Refusal::stunned}};
+  if (caster.has(Trait::silence) && !skill.attack) return {{Refusal::silenced}};
+  const auto dashes = [](const Strike& strike) {
+    return std::holds_alternative<Dash>(strike.delivery);
+  };
+  if (caster.has(Trait::root) && std::ranges::any_of(skill.strikes, dashes))
+    return {{Refusal::rooted}};
+  const bool combo = follows_combo(caster, skill, numbers, now);
+  if (skill.combo && !combo) return {{Refusal::no_combo}};
+
+  const Timing& last = caster.casting.timing;
+  const Tick free = combo ? last.recovers : last.ends;
+  const std::array<std::pair<Refusal, Tick>, 4> waits{
+      {{Refusal::staggered, caster.staggered_until},
+       {Refusal::busy, caster.casting ? free : Tick{}},
+       {Refusal::cooldown, charged_at(learnt, numbers(skill.charges), now)},
+       {Refusal::global_cooldown, uses_global_cooldown(skill) ? caster.global_ready : Tick{}}}};
+  for (const auto& [reason, until] : waits) {
+    if (now < until)
+      return {{reason, std::ranges::max(waits, {}, [](auto wait) { return wait.second; }).second}};
   }
-  const bool underfoot = body.at.x == caster.pose.at.x && body.at.z == caster.pose.at.z;
-  return Aimed{{body.at, underfoot ? caster.pose.yaw : bearing(caster.pose.at, body.at)}};
-}
-
-AimResult aim_at_unit(EntityId id, const Entity& caster, const Skill& skill, const Step& step) {
-  const Entity* unit = step.state.roster.find(id);
-  if (unit == nullptr || !unit->alive()) return tl::unexpected(Refusal::no_target);
-  const auto reaches = [&](const Strike& strike) { return affects(strike.targets, caster, *unit); };
-  if (std::ranges::none_of(skill.strikes, reaches)) return tl::unexpected(Refusal::wrong_target);
-
-  const Body body = carried(step.game[unit->archetype].colliders.front().body, unit->pose);
-  return aim_at(body, caster, skill).map([&](Aimed aimed) {
-    return Aimed{{unit->pose.at, aimed.pose.yaw}, id};
-  });
-}
-
-AimResult take_aim(const AimedAt& aim, const Entity& caster, const Skill& skill, const Step& step) {
-  const auto* yaw = std::get_if<Angle>(&aim);
-  const auto* point = std::get_if<Position>(&aim);
-  const auto* unit = std::get_if<EntityId>(&aim);
-  switch (skill.aim) {
-    case Aim::self: return Aimed{caster.pose};
-    case Aim::direction:
-      if (point != nullptr || unit != nullptr) break;
-      return Aimed{{caster.pose.at, yaw != nullptr ? normalized(*yaw) : caster.pose.yaw}};
-    case Aim::point:
-      if (point == nullptr) break;
-      if (!in_world(*point)) return tl::unexpected(Refusal::out_of_world);
-      return aim_at(Body{.at = *point}, caster, skill);
-    case Aim::unit:
-      if (unit == nullptr) break;
-      return aim_at_unit(*unit, caster, skill, step);
-  }
-  return tl::unexpected(Refusal::wrong_aim);
-}
-
-std::optional<Refusal> start(const Cast& cast, const CastId& id, Step& step) {
-  Entity* caster = step.state.roster.find(cast.entity);
-  if (caster == nullptr) return Refusal::unknown_entity;
-  if (!caster->alive()) return Refusal::dead;
-  if (caster->staggered(step.now())) return Refusal::staggered;
-  if (caster->casting) return Refusal::busy;
-  if (caster->guard_held) return Refusal::guarding;
-
-  const std::vector<SkillId>& known = step.game[caster->archetype].skills;
-  const auto listed = std::ranges::find(known, cast.skill);
-  if (listed == known.end()) return Refusal::unknown_skill;
-  Tick& ready = caster->ready[static_cast<std::size_t>(listed - known.begin())];
-  if (step.now() < ready) return Refusal::cooldown;
-
-  const Skill& skill = step.game[cast.skill];
-  const AimResult aimed = take_aim(cast.aim, *caster, skill, step);
-  if (!aimed) return aimed.error();
-
-  ready = step.now() + step.game.ticks(skill.cooldown);
-  caster->pose.yaw = aimed->pose.yaw;
-  caster->touches.clear();
-  caster->casting = Casting{id, step.now(), step.now() + cast_length(step.game, skill), aimed->pose,
-                            aimed->target};
-  step.events.emplace_back(CastStarted{id, aimed->pose, aimed->target});
+  if (caster.guard_held) return {{Refusal::guarding}};
+  if (!can_afford(caster, skill, numbers)) return {{Refusal::no_resource}};
   return std::nullopt;
+}
+
+void begin(Casting& casting, const Source& source, const Aimed& aimed, const Numbers& numbers,
+           Step& step) {
+  casting.under_way = true;
+  casting.source = source;
+  casting.aim = aimed.pose;
+  casting.target = aimed.target;
+  casting.touches.clear();
+  casting.timing.plan(step.game[casting.skill()], numbers, step.now());
+  step.events.emplace_back(CastStarted{source.cast, aimed.pose, aimed.target});
+}
+
+std::optional<Hindrance> start(const Cast& cast, Entity& caster, Step& step) {
+  if (!caster.alive()) return {{Refusal::dead}};
+  Learnt* learnt = find_learnt(caster, cast.skill, step.game);
+  if (learnt == nullptr || learnt->rank == 0) return {{Refusal::unknown_skill}};
+  const Skill& skill = step.game[cast.skill];
+  const Numbers numbers = cast_numbers(caster, skill, learnt->rank, step.game);
+  if (const auto hindrance = find_hindrance(caster, *learnt, skill, numbers, step.now()))
+    return hindrance;
+  const auto aimed = take_aim(cast.aim, caster, skill, numbers, step);
+  if (!aimed) return {{aimed.error()}};
+
+  pay(caster, *learnt, skill, numbers, step.now());
+  if (!skill.facing) caster.pose.yaw = aimed->pose.yaw;
+  if (skill.footing == Footing::still) caster.heading = {};
+  if (skill.attack && aimed->target != EntityId::none && !caster.npc &&
+      aimed->target != caster.pursuit.target) {
+    if (caster.pursuit.chases) caster.halt();
+    caster.pursuit = {aimed->target, cast.skill};
+  }
+  begin(caster.casting, {id_of(cast), caster.team, learnt->rank}, *aimed, numbers, step);
+  react(caster, Occasion::cast, caster.casting.source, aimed->pose, aimed->target, step);
+  settle_if_changed(caster, step);
+  return std::nullopt;
+}
+
+void start_or_queue(const Cast& cast, Tick expires, Entity& caster, Step& step) {
+  const auto hindrance = start(cast, caster, step);
+  if (!hindrance) return;
+  if (hindrance->until && *hindrance->until <= expires) {
+    drop_queued(caster, Refusal::replaced, step);
+    caster.queued = {cast, expires};
+  } else {
+    step.events.emplace_back(CastRefused{id_of(cast), hindrance->reason});
+  }
+}
+
+void start_queued(Entity& caster, Step& step) {
+  if (const auto queued = std::exchange(caster.queued, std::nullopt))
+    start_or_queue(queued->cast, queued->expires, caster, step);
+}
+
+/// A cast that is cut short opens no combo.
+void cut_short(Entity& entity, Step& step) {
+  step.events.emplace_back(CastInterrupted{entity.casting.source.cast});
+  entity.casting.source.cast.caster = EntityId::none;
+  entity.casting.under_way = false;
+  if (entity.glide.own) entity.glide = {};
 }
 
 }  // namespace
 
-Tick cast_length(const Game& game, const Skill& skill) {
-  Tick length = std::max(game.ticks(skill.recovery), Tick{1});
-  for (const Strike& strike : skill.strikes) {
-    const auto* swing = std::get_if<Swing>(&strike.delivery);
-    const Tick after =
-        (swing != nullptr ? game.ticks(swing->active) : Tick{}) + game.ticks(skill.recovery);
-    length = std::max(length, game.ticks(strike.windup) + std::max(after, Tick{1}));
+void start_casts(std::span<const Cast> casts, Step& step) {
+  const Tick expires = step.now() + step.game.ticks(step.game.queue_window);
+  for (const Cast& cast : casts) {
+    if (Entity* caster = step.state.roster.find(cast.entity)) {
+      start_queued(*caster, step);  // It came first.
+      start_or_queue(cast, expires, *caster, step);
+    } else {
+      step.events.emplace_back(CastRefused{id_of(cast), Refusal::unknown_entity});
+    }
   }
-  return length;
+  for (Entity& entity : step.entities()) {
+    if (entity.queued) start_queued(entity, step);
+    if (entity.pursuit.target != EntityId::none && !entity.queued) attack_pursued(entity, step);
+  }
 }
 
-void start_casts(std::span<const Cast> casts, Step& step) {
-  for (const Cast& cast : casts) {
-    const CastId id{cast.entity, cast.skill, cast.sequence};
-    if (const auto refusal = start(cast, id, step))
-      step.events.emplace_back(CastRefused{id, *refusal});
+bool try_cast(const Cast& cast, Entity& caster, Step& step) { return !start(cast, caster, step); }
+
+void start_echo(SkillId skill, Source source, Pose at, EntityId unit, Step& step) {
+  source.cast = {source.cast.caster, skill};
+  if (source.depth >= step.game.max_depth || step.state.echoes.size() >= max_in_play) {
+    step.events.emplace_back(LimitReached{source.cast, source.depth >= step.game.max_depth
+                                                           ? Refusal::too_deep
+                                                           : Refusal::world_full});
+    return;
   }
+  ++source.depth;
+  const Aim aim = step.game[skill].aim;
+  const Entity* caster = step.state.roster.find(source.cast.caster);
+  if (caster != nullptr && (aim == Aim::self || aim == Aim::direction)) {
+    at = {caster->pose.at,
+          aim == Aim::self ? caster->pose.yaw : bearing_or(at.yaw, caster->pose.at, at.at)};
+  }
+  begin(step.state.echoes.emplace_back(), source, {at, aim == Aim::unit ? unit : EntityId::none},
+        step.numbers(source), step);
+}
+
+bool cancel(Entity& entity, Step& step) {
+  Timing& timing = entity.casting.timing;
+  if (!entity.casting || timing.recovers <= step.now()) return true;
+  const Skill& skill = step.game[entity.casting.skill()];
+  if (!skill.cancellable) return false;
+  const Numbers numbers = cast_numbers(entity, skill, entity.casting.source.rank, step.game);
+  const bool struck =
+      std::ranges::any_of(timing.beats, [&](const Beat& beat) { return beat.first < step.now(); });
+  cut_short(entity, step);
+  if (struck) {
+    // Cancelling is no way round the recovery.
+    timing = {{}, step.now(), step.now() + numbers(skill.recovery)};
+    entity.casting.under_way = step.now() < timing.ends;
+  } else {
+    refund(entity, *find_learnt(entity, entity.casting.skill(), step.game), skill, numbers,
+           step.now());
+  }
+  return true;
 }
 
 void interrupt(Entity& entity, Step& step) {
-  if (!entity.casting) return;
   // A cast on its last tick has already done all that it will.
-  if (step.now() + Tick{1} < entity.casting->ends) {
-    step.events.emplace_back(CastInterrupted{entity.casting->id});
-  }
-  entity.casting.reset();
+  const bool cancelled = entity.casting.source.cast.caster == EntityId::none;
+  if (entity.busy(step.now() + Tick{1}) && !cancelled) cut_short(entity, step);
+  entity.casting.under_way = false;
+}
+
+void drop_queued(Entity& entity, Refusal reason, Step& step) {
+  if (const auto queued = std::exchange(entity.queued, std::nullopt))
+    step.events.emplace_back(CastRefused{id_of(queued->cast), reason});
 }
 
 }  // namespace riposte

@@ -1,80 +1,132 @@
 #include "combat/life.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 
 #include "combat/casts.hpp"
+#include "combat/kit.hpp"
+#include "combat/statuses.hpp"
+#include "map/spawning.hpp"
 
 namespace riposte {
 namespace {
 
-const SpawnPoint* pick_spawn_point(TeamId team, Step& step) {
-  const std::vector<SpawnPoint>& points = step.game.spawn_points;
-  const auto count_for = [&](TeamId id) {
-    return std::ranges::count(points, id, &SpawnPoint::team);
-  };
-  if (count_for(team) == 0) team = TeamId::none;
-  const bool any_will_do = count_for(team) == 0;
-  const std::int64_t choices = any_will_do ? std::ssize(points) : count_for(team);
-  if (choices == 0) return nullptr;
-
-  std::int64_t skip = step.state.random.between(0, choices - 1);
-  return &*std::ranges::find_if(points, [&](const SpawnPoint& point) {
-    return (any_will_do || point.team == team) && skip-- == 0;
-  });
+void begin_life(Entity& entity, Step& step) {
+  const Archetype& archetype = step.game[entity.archetype];
+  entity.place(entity.home ? *entity.home : draw_spawn_pose(entity, step), step.now());
+  entity.respawns.reset();
+  entity.colliders_on = 0;
+  for (std::size_t i = 0; i < archetype.colliders.size(); ++i) {
+    if (archetype.colliders[i].on) entity.colliders_on |= ColliderSet{1} << i;
+  }
+  entity.health = max_health;
+  settle(entity, step);
+  for (const StatusId passive : archetype.passives) {
+    add_status(entity, passive, {{entity.id, no_skill}, entity.team}, std::nullopt,
+               {step.game, 1, entity.attributes, entity.attributes}, step);
+  }
+  entity.health = max_health;  // Settling brings it down to what its passives now allow.
+  settle(entity, step);
+  fill_pools(entity, step.game);
 }
 
-Pose draw_spawn_pose(TeamId team, Step& step) {
-  const SpawnPoint* point = pick_spawn_point(team, step);
-  if (point == nullptr) return {};
-
-  const auto population = static_cast<double>(step.state.roster.size());
-  const double roomy = point->spacing.count * std::sqrt(population / std::numbers::pi);
-  const auto radius = static_cast<std::int64_t>(
-      std::clamp<double>(roomy, point->radius.count, max_coordinate.count));
-  for (;;) {
-    const std::int64_t x = step.state.random.between(-radius, radius);
-    const std::int64_t z = step.state.random.between(-radius, radius);
-    Pose pose = point->pose;
-    pose.at.x += Length(static_cast<std::int32_t>(x));
-    pose.at.z += Length(static_cast<std::int32_t>(z));
-    if ((x * x) + (z * z) <= radius * radius && in_world(pose.at)) return pose;
-  }
+void forget_departed(State& state) {
+  if (state.departed.empty()) return;
+  std::vector<EntityId> named;
+  const auto name_casters = [&](const auto& things) {
+    for (const auto& thing : things) named.push_back(thing.source.cast.caster);
+  };
+  name_casters(state.echoes);
+  name_casters(state.zones);
+  name_casters(state.flights);
+  for (const Entity& entity : state.roster.slots()) name_casters(entity.statuses);
+  std::ranges::sort(named);
+  std::erase_if(state.departed, [&](const Departed& gone) {
+    return !std::ranges::binary_search(named, gone.entity);
+  });
 }
 
 }  // namespace
 
 void begin_tick(Step& step) {
   const Tick now = step.state.tick += Tick{1};
+  step.state.random.next();  // Draws this tick's lots.
   for (Entity& entity : step.entities()) {
     entity.pose_before = entity.pose;
-    if (entity.casting && entity.casting->ends <= now) entity.casting.reset();
+    entity.casting.under_way = entity.busy(now);
     if (entity.respawns == now) {
-      begin_life(entity, step);
       step.events.emplace_back(Respawned{entity.id});
+      begin_life(entity, step);
     }
   }
 }
 
-void begin_life(Entity& entity, Step& step) {
-  const Archetype& archetype = step.game[entity.archetype];
-  entity.place(entity.home ? *entity.home : draw_spawn_pose(entity.team, step), step.now());
-  entity.health = archetype.health;
-  entity.respawns.reset();
-  entity.colliders_on = 0;
-  for (std::size_t i = 0; i < archetype.colliders.size(); ++i) {
-    if (archetype.colliders[i].on) entity.colliders_on |= ColliderSet{1} << i;
+void end_tick(Step& step) {
+  for (Entity& entity : step.entities()) {
+    if (!entity.statuses.empty()) {
+      end_statuses(entity, step,
+                   [&](const Held& held) { return held.ends && *held.ends <= step.now(); });
+      settle_if_changed(entity, step);
+    }
+    if (!entity.pools.empty() && entity.alive()) regenerate(entity, step.game);
   }
+  std::erase_if(step.state.echoes,
+                [&](const Casting& echo) { return echo.timing.recovers <= step.now() + Tick{1}; });
+  if (step.now().count % step.game.tick_rate == 0) forget_departed(step.state);
+}
+
+Entity& create_entity(const Spawn& spawn, Step& step) {
+  const Archetype& archetype = step.game[spawn.archetype];
+  Entity& entity = step.state.roster.add();
+  entity.archetype = spawn.archetype;
+  entity.team = spawn.team;
+  entity.home = spawn.pose;
+  entity.npc = spawn.npc;
+  for (const KnownSkill& known : archetype.skills) entity.skills.push_back({known.rank});
+  entity.base_attributes = usual_attributes(step.game);
+  entity.base_attributes[index_of(AttributeId::max_health)] =
+      static_cast<double>(archetype.health.count);
+  entity.base_attributes[index_of(AttributeId::speed)] = archetype.speed.count / 1000.0;
+  for (const auto& [attribute, value] : archetype.attributes)
+    entity.base_attributes[index_of(attribute)] = value;
+  begin_life(entity, step);
+  if (entity.npc) entity.home = entity.pose;
+  return entity;
+}
+
+void remove_entity(Entity& entity, Step& step) {
+  drop_queued(entity, Refusal::unknown_entity, step);
+  step.events.emplace_back(Despawned{entity.id});
+  step.state.departed.push_back({entity.id, std::move(entity.attributes)});
+  step.state.roster.remove(entity);
+}
+
+void note_attacker(Entity& entity, EntityId attacker, const Step& step) {
+  const Tick oldest = step.now() - step.game.ticks(step.game.assist_window);
+  std::erase_if(entity.attackers, [&](Attacker known) {
+    return known.entity == attacker || known.last_hit < oldest;
+  });
+  entity.attackers.push_back({attacker, step.now()});
 }
 
 void die(Entity& entity, const CastId& cause, Step& step) {
   interrupt(entity, step);
+  drop_queued(entity, Refusal::dead, step);
+  end_statuses(entity, step, [](const Held&) { return true; });
   entity.staggered_until = {};
-  if (const auto delay = step.game[entity.archetype].respawn) {
+  entity.glide = {};
+  entity.route.clear();
+  if (entity.pursuit.chases) entity.halt();
+  entity.pursuit = {};
+  if (const auto delay = step.game[entity.archetype].respawn)
     entity.respawns = step.now() + std::max(step.game.ticks(*delay), Tick{1});
-  }
-  step.events.emplace_back(Died{entity.id, cause.caster, cause.skill});
+
+  Died died{entity.id, cause.caster, cause.skill};
+  note_attacker(entity, cause.caster, step);
+  entity.attackers.pop_back();
+  for (const Attacker attacker : entity.attackers) died.assists.push_back(attacker.entity);
+  std::ranges::sort(died.assists);
+  entity.attackers.clear();
+  step.events.emplace_back(std::move(died));
 }
 
 }  // namespace riposte

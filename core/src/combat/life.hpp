@@ -7,10 +7,15 @@ namespace riposte {
 
 /// Advances the tick, ends finished casts, and respawns those whose time has come.
 void begin_tick(Step& step);
+/// Regenerates resources, and ends the statuses and echoes that have run their course.
+void end_tick(Step& step);
 
-/// Gives full health and the archetype's colliders, at home or at a spawn point.
-void begin_life(Entity& entity, Step& step);
+/// The command must be sound.
+Entity& create_entity(const Spawn& spawn, Step& step);
+void remove_entity(Entity& entity, Step& step);
 
+/// For an assist.
+void note_attacker(Entity& entity, EntityId attacker, const Step& step);
 void die(Entity& entity, const CastId& cause, Step& step);
 
 }  // namespace riposte

@@ -1,79 +1,115 @@
 #include "combat/strikes.hpp"
 
-#include "combat/casts.hpp"
+#include "combat/projectiles.hpp"
 #include "combat/swings.hpp"
+#include "combat/zones.hpp"
 #include "common/match.hpp"
-#include "geometry/body.hpp"
 
 namespace riposte {
 namespace {
 
-/// The aimed unit, or else the caster. Null if the unit has died or left during the wind-up.
-const Entity* subject_of(const Striking& striking, const Step& step) {
-  if (striking.casting.target == EntityId::none) return &striking.caster;
-  const Entity* unit = step.state.roster.find(striking.casting.target);
-  return unit != nullptr && unit->alive() ? unit : nullptr;
+/// The aimed unit, or else the caster.
+EntityId subject_of(const Casting& casting, const Strike& strike) {
+  return strike.at_caster || casting.target == EntityId::none ? casting.source.cast.caster
+                                                              : casting.target;
 }
 
-void gather_direct(const Striking& striking, const Scene& scene, const Step& step,
-                   std::vector<Blow>& blows) {
-  const Entity* subject = subject_of(striking, step);
-  if (subject == nullptr || !affects(striking.strike.targets, striking.caster, *subject)) return;
-  const Slot slot = step.state.roster.slot_of(*subject);
-  const std::vector<Collider>& colliders = step.game[subject->archetype].colliders;
-  for (std::uint32_t i = 0; i < colliders.size(); ++i) {
-    if (scene.is_live_hurtbox({slot, i}) &&
-        (colliders[i].layers & striking.strike.targets.layers) != 0) {
-      blows.push_back(striking.blow_on({slot, i}));
-      return;
-    }
+/// Where the caster stands, or else where it aimed before it left.
+Position origin_of(const Casting& casting, const Step& step) {
+  const Entity* caster = step.state.roster.find(casting.source.cast.caster);
+  return caster != nullptr ? caster->pose.at : casting.aim.at;
+}
+
+/// Its first hurtbox that the strike can hit.
+std::optional<Candidate> reach(const Entity* subject, const Striking& striking,
+                               const Gathering& gathering) {
+  if (subject == nullptr) return std::nullopt;
+  const Slot slot = gathering.step.state.roster.slot_of(*subject);
+  for (std::uint32_t i = 0; i < gathering.step.game[subject->archetype].colliders.size(); ++i) {
+    if (gathering.victim({slot, i}, striking, gathering.present()) != nullptr)
+      return Candidate{slot, i};
+  }
+  return std::nullopt;
+}
+
+void gather_direct(const Casting& casting, const Striking& striking, Gathering& gathering) {
+  const Entity* subject = gathering.step.living(subject_of(casting, striking.strike));
+  const auto victim = reach(subject, striking, gathering);
+  if (!victim) return;
+  const Position from = origin_of(casting, gathering.step);
+  gathering.memory.blows.push_back(
+      striking.blow_on(*victim, BlowKind::close, from, length(offset(from, subject->pose.at))));
+}
+
+void gather_chain(const Chain& chain, const Casting& casting, const Striking& striking,
+                  Gathering& gathering) {
+  std::vector<Blow>& blows = gathering.memory.blows;
+  const std::size_t first = blows.size();
+  const std::size_t most = std::min(striking.most(), index_of(striking.numbers(chain.jumps)) + 1);
+  Position from = origin_of(casting, gathering.step);
+  double factor = 1;
+  double distance = 0;
+  for (auto next = reach(gathering.step.living(casting.target), striking, gathering);
+       next && blows.size() - first < most;) {
+    const Position at =
+        middle_of(body_of(gathering.step.entities()[next->slot], gathering.step.game));
+    distance += length(offset(from, at));
+    blows.push_back(striking.blow_on(*next, BlowKind::distant, std::exchange(from, at), distance));
+    blows.back().scale *=
+        std::exchange(factor, std::min(factor * striking.numbers(chain.factor), max_number));
+
+    const Area around{Circle{striking.numbers(chain.range)}, at};
+    gathering.find_in(PlacedArea(around), striking);
+    std::erase_if(gathering.memory.candidates, [&](const Candidate& candidate) {
+      return std::ranges::count(std::span(blows).subspan(first), candidate.slot, &Blow::victim) > 0;
+    });
+    gathering.keep_nearest(1);
+    next = gathering.memory.candidates.empty() ? std::nullopt
+                                               : std::optional(gathering.memory.candidates.front());
   }
 }
 
-void gather_area(const Area& area, const Striking& striking, const History& history,
-                 const Step& step, Column<std::uint32_t>& scratch, std::vector<Blow>& blows) {
+void gather_zone(const Zone& zone, const Casting& casting, const Striking& striking,
+                 Gathering& gathering) {
   // The direction is fixed when the cast starts. The place follows the caster or the unit.
-  Pose aim = striking.casting.aim;
-  if (step.game[striking.casting.id.skill].aim != Aim::point) {
-    const Entity* subject = subject_of(striking, step);
-    if (subject == nullptr) return;
-    aim.at = subject->pose.at;
+  Pose aim = casting.aim;
+  const bool at_point =
+      gathering.step.game[casting.skill()].aim == Aim::point && !striking.strike.at_caster;
+  const EntityId subject = subject_of(casting, striking.strike);
+  if (!at_point) {
+    // An echo still strikes where its caster or its unit has died.
+    const Entity* entity = gathering.step.state.roster.find(subject);
+    if (casting.source.depth == 0 && (entity == nullptr || !entity->alive())) return;
+    if (entity != nullptr) aim.at = entity->pose.at;
   }
-  const Targets& targets = striking.strike.targets;
-  history.for_each_in(PlacedArea(area, carried(Pose{area.at, area.yaw}, aim)), Moment{step.now()},
-                      targets.layers, step.state.roster, scratch, [&](Found found) {
-                        if (affects(targets, striking.caster, step.entities()[found.slot])) {
-                          blows.push_back(striking.blow_on(found));
-                        }
-                      });
+  open_zone(zone, aim, zone.follows && !at_point ? subject : EntityId::none, striking, gathering);
 }
 
 }  // namespace
 
-void Strikes::gather(const History& history, Step& step, std::vector<Blow>& blows) {
-  blows.clear();
-  const Scene& scene = history.scene(step.now());
-  for (Entity& caster : step.entities()) {
-    if (!caster.casting) continue;
-    const std::vector<Strike>& strikes = step.game[caster.casting->id.skill].strikes;
-    for (std::uint32_t i = 0; i < strikes.size(); ++i) {
-      const Tick age = step.now() - caster.casting->started - step.game.ticks(strikes[i].windup);
-      const Striking striking{caster, *caster.casting, strikes[i], i, age};
-      match(
-          strikes[i].delivery,
-          [&](Direct) {
-            if (age == Tick{}) gather_direct(striking, scene, step, blows);
-          },
-          [&](const Area& area) {
-            if (age == Tick{}) gather_area(area, striking, history, step, found_, blows);
-          },
-          [&](const Swing& swing) {
-            if (Tick{} <= age && age < step.game.ticks(swing.active)) {
-              gather_swing(swing, striking, scene, step, found_, blows);
-            }
-          });
-    }
+void gather_cast(Casting& casting, Gathering& gathering) {
+  const Step& step = gathering.step;
+  for (std::uint32_t i = 0; i < casting.timing.beats.size(); ++i) {
+    const auto age = casting.timing.beats[i].age(step.now());
+    if (!age) continue;
+    const Striking striking = gathering.striking(casting.source, i);
+    match(
+        striking.strike.delivery, [&](Direct) { gather_direct(casting, striking, gathering); },
+        [&](const Zone& zone) { gather_zone(zone, casting, striking, gathering); },
+        [&](const Swing& swing) { gather_swing(swing, *age, casting, striking, gathering); },
+        [&](const Projectile& projectile) {
+          launch(projectile, casting, striking, gathering.step);
+        },
+        [&](const Chain& chain) { gather_chain(chain, casting, striking, gathering); },
+        [&](const Dash& dash) { gather_dash(dash, *age, casting, striking, gathering); });
   }
+}
+
+void gather_strikes(Gathering& gathering) {
+  for (Entity& caster : gathering.step.entities()) {
+    if (caster.casting) gather_cast(caster.casting, gathering);
+  }
+  for (Casting& echo : gathering.step.state.echoes) gather_cast(echo, gathering);
 }
 
 }  // namespace riposte

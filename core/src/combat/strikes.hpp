@@ -1,32 +1,13 @@
-// Finds whom each cast under way reaches on this tick.
+// Finds the strikes that fall on this tick, and hands each to its delivery.
 #pragma once
 
-#include <vector>
-
-#include "combat/blows.hpp"
-#include "world/history.hpp"
+#include "combat/gathering.hpp"
 
 namespace riposte {
 
-/// One strike of one cast, on a tick when it is active.
-struct Striking {
-  Entity& caster;
-  const Casting& casting;
-  const Strike& strike;
-  std::uint32_t index;
-  Tick age;  ///< Ticks since its wind-up ended.
+void gather_strikes(Gathering& gathering);
 
-  [[nodiscard]] Blow blow_on(Found found) const {
-    return {found.slot, found.hurtbox, casting.id, index, caster.pose.at};
-  }
-};
-
-class Strikes {
- public:
-  void gather(const History& history, Step& step, std::vector<Blow>& blows);
-
- private:
-  Column<std::uint32_t> found_;
-};
+/// Of one cast.
+void gather_cast(Casting& casting, Gathering& gathering);
 
 }  // namespace riposte

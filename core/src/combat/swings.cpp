@@ -2,84 +2,231 @@
 
 #include <algorithm>
 
-#include "combat/casts.hpp"
-#include "geometry/body.hpp"
-
 namespace riposte {
 namespace {
 
-/// Notes that a hitbox touched a victim, and returns whether that is a hit. `held` says that it is
-/// still on the victim as the tick ends.
-bool note_touch(const Swing& swing, const Striking& striking, std::uint32_t hitbox, EntityId victim,
-                bool held, Tick now) {
-  std::vector<Touch>& touches = striking.caster.touches;
+/// A swing's keyframes, stretched over the ticks of one active window. Its times are milliseconds
+/// times those ticks, in which both keyframes and ticks fall on whole numbers.
+class Track {
+ public:
+  Track(const Swing& swing, Tick active)
+      : keys_(swing.keyframes),
+        ticks_(active.count),
+        per_tick_(keys_.empty() ? 1 : std::llround(swing.active.base.front())) {}
+
+  [[nodiscard]] std::int64_t time_at(Tick age) const { return age.count * per_tick_; }
+
+  /// The next keyframe's time, or `limit` if that comes first.
+  [[nodiscard]] std::int64_t next_key(std::int64_t time, std::int64_t limit) const {
+    const auto next = after(time);
+    return next == keys_.end() ? limit : std::min(time_of(*next), limit);
+  }
+
+  [[nodiscard]] Pose pose_at(std::int64_t time) const {
+    if (keys_.empty()) return {};
+    const auto next = after(time);
+    if (next == keys_.begin() || next == keys_.end())
+      return next == keys_.end() ? keys_.back().pose : next->pose;
+    const Keyframe& last = *std::prev(next);
+    return swing_between(last.pose, next->pose, time - time_of(last),
+                         time_of(*next) - time_of(last));
+  }
+
+ private:
+  [[nodiscard]] std::int64_t time_of(const Keyframe& key) const {
+    return key.time.count() * ticks_;
+  }
+  [[nodiscard]] std::span<const Keyframe>::iterator after(std::int64_t time) const {
+    return std::ranges::find_if(keys_, [&](const Keyframe& key) { return time_of(key) > time; });
+  }
+
+  std::span<const Keyframe> keys_;
+  std::int64_t ticks_;
+  std::int64_t per_tick_;
+};
+
+/// Parts of a tick, from `begin` to `end` of `whole`.
+struct Stretch {
+  std::int64_t begin = 0;
+  std::int64_t end = 1;
+  std::int64_t whole = 1;
+
+  [[nodiscard]] Path of(const Path& path) const {
+    return {interpolate(path.from, path.to, begin, whole),
+            interpolate(path.from, path.to, end, whole)};
+  }
+};
+
+/// What is being swept, and for whom.
+struct Sweep {
+  Entity& caster;
+  Casting& casting;
+  const Striking& striking;
+  std::uint32_t hitbox = 0;
+  Layers touches = all_layers;
+  bool rehit = false;
+};
+
+bool names(const Swing& swing, const Collider& collider) {
+  return std::ranges::find(swing.hitboxes, collider.name) != swing.hitboxes.end();
+}
+
+/// Notes that a hitbox touched a victim, and returns whether that is a hit.
+bool note_touch(const Sweep& sweep, EntityId victim, bool held, Tick now) {
+  std::vector<Touch>& touches = sweep.casting.touches;
+  const std::uint32_t strike = sweep.striking.index;
   const auto known = std::ranges::find_if(touches, [&](const Touch& touch) {
-    return touch.victim == victim && touch.strike == striking.index &&
-           (touch.hitbox == hitbox || !swing.rehit);
+    return touch.victim == victim && touch.strike == strike &&
+           (touch.hitbox == sweep.hitbox || !sweep.rehit);
   });
   const Tick last_held = held ? now : Tick{-1};
   if (known == touches.end()) {
-    touches.push_back({victim, striking.index, hitbox, last_held});
+    if (index_of(std::ranges::count(touches, strike, &Touch::strike)) >= sweep.striking.most())
+      return false;
+    touches.push_back({victim, strike, sweep.hitbox, last_held});
     return true;
   }
   const bool parted = std::exchange(known->last_held, last_held) + Tick{1} < now;
-  return swing.rehit && parted;
+  return sweep.rehit && parted;
 }
 
-/// What one hitbox did to one victim during the tick.
-struct Graze {
-  Found first;
-  bool held = false;
-};
+/// Returns whether it hit anyone.
+bool run(const Sweep& sweep, const Moving& hitbox, Stretch stretch, Gathering& gathering) {
+  const Then then = gathering.present();
+  const Body ending = hitbox.at(1, 1);
+  const Position chest = middle_of(body_of(sweep.caster, gathering.step.game));
+  const std::int64_t reach = std::min<std::int64_t>(
+      bounding_radius(ending.shape) + hitbox.center_travel(), max_size.count);
+  then.scene.find_along(ending.at, ending.at, Length(static_cast<std::int32_t>(reach)),
+                        gathering.memory.found);
 
-/// Calls `visit(Graze)` for each entity with a hurtbox that the hitbox touched.
-template <class Visit>
-void sweep(const Collider& hitbox, const Striking& striking, const Scene& scene,
-           Column<std::uint32_t>& found, const Visit& visit) {
-  // A sweep starts afresh with each swing: what was passed during the wind-up is not hit.
-  const auto active_part = [&](const Path& path) {
-    return striking.age == Tick{} ? Path{path.to, path.to} : path;
-  };
-  const Path path = active_part({striking.caster.pose_before, striking.caster.pose});
-  const Body ending = carried(hitbox.body, path.to);
-  scene.find_passing(ending.at, bounding_radius(ending.shape) + center_travel(hitbox.body, path),
-                     found);
-
-  std::optional<Graze> graze;
-  for (const std::uint32_t bits : found) {
+  gathering.memory.candidates.clear();
+  for (const std::uint32_t bits : gathering.memory.found) {
     const Handle handle(bits);
-    if (!scene.is_live_hurtbox(handle) || scene.id_of(handle).entity == striking.caster.id)
+    const Entity* victim = gathering.victim(handle, sweep.striking, then);
+    if (victim == nullptr || victim == &sweep.caster ||
+        (then.scene.collider(handle).layers & sweep.touches) == 0)
       continue;
-    const Collider& hurtbox = scene.collider(handle);
-    if ((hurtbox.layers & hitbox.touches & striking.strike.targets.layers) == 0) continue;
-
-    const bool held = judge(ending, scene.body(handle)).hit;
-    const Path victim_path = active_part(scene.stances()[handle.slot()].path);
-    if (!held && !touch_on_the_way(hitbox.body, path, hurtbox.body, victim_path)) continue;
-    if (graze && graze->first.slot != handle.slot()) visit(*std::exchange(graze, std::nullopt));
-    if (!graze) graze = Graze{{handle.slot(), handle.index()}};
-    graze->held |= held;
+    Moving hurtbox = then.scene.moving(handle);
+    hurtbox.path = stretch.of(hurtbox.path);
+    const auto when = first_touch(hitbox, hurtbox);
+    if (!when || gathering.shielded(hurtbox.at(1, 1), chest, sweep.striking)) continue;
+    gathering.consider(handle, then.scene, *when, judge(ending, hurtbox.at(1, 1)).hit);
   }
-  if (graze) visit(*graze);
+
+  gathering.keep_nearest(SIZE_MAX);
+  const std::size_t before = gathering.memory.blows.size();
+  const Position from = sweep.caster.pose_before.at;
+  for (const Candidate& touched : gathering.memory.candidates) {
+    const Entity& victim = gathering.step.entities()[touched.slot];
+    if (!note_touch(sweep, victim.id, touched.held, gathering.step.now())) continue;
+    gathering.memory.blows.push_back(sweep.striking.blow_on(touched, BlowKind::close, from,
+                                                            length(offset(from, victim.pose.at))));
+  }
+  return gathering.memory.blows.size() > before;
+}
+
+void forget_touches(Casting& casting, std::uint32_t strike) {
+  std::erase_if(casting.touches, [&](const Touch& touch) { return touch.strike == strike; });
+}
+
+void set_off(const Dash& dash, Entity& caster, const Casting& casting, const Striking& striking,
+             const Step& step) {
+  if (caster.has(Trait::root) || (caster.glide.left > Tick{} && !caster.glide.own)) return;
+  double distance = real(striking.numbers(dash.distance));
+  Angle yaw = casting.aim.yaw;
+  const Aim aim = step.game[casting.skill()].aim;
+  if (aim == Aim::point || aim == Aim::unit) {
+    const Entity* unit = step.living(casting.target);
+    const Position goal = unit != nullptr ? unit->pose.at : casting.aim.at;
+    // It ends just touching a unit.
+    const double short_by =
+        unit != nullptr ? step.bulk(*unit).radius + step.bulk(caster).radius - 2 : 0;
+    if (dash.yaw == Angle{})
+      distance = std::clamp(length(offset(caster.pose.at, goal)) - short_by, 0.0, distance);
+    yaw = bearing_or(yaw, caster.pose.at, goal);
+  }
+  caster.glide = {
+      shifted(caster.pose.at, rotation(yaw + normalized(dash.yaw)).forward() * distance),
+      casting.timing.beats[striking.index].active - Tick{1}, true};
 }
 
 }  // namespace
 
-void gather_swing(const Swing& swing, const Striking& striking, const Scene& scene,
-                  const Step& step, Column<std::uint32_t>& scratch, std::vector<Blow>& blows) {
-  const Entity& caster = striking.caster;
-  const std::vector<Collider>& colliders = step.game[caster.archetype].colliders;
-  for (std::uint32_t i = 0; i < colliders.size(); ++i) {
-    const bool on = (caster.colliders_on >> i & 1U) != 0;
-    if (!on || std::ranges::find(swing.hitboxes, colliders[i].name) == swing.hitboxes.end())
-      continue;
-    sweep(colliders[i], striking, scene, scratch, [&](const Graze& graze) {
-      const Entity& victim = step.entities()[graze.first.slot];
-      if (affects(striking.strike.targets, caster, victim) &&
-          note_touch(swing, striking, i, victim.id, graze.held, step.now())) {
-        blows.push_back(striking.blow_on(graze.first));
+void pose_hitboxes(Step& step) {
+  for (Entity& entity : step.entities()) {
+    entity.posed.clear();
+    if (!entity.casting) continue;
+    const std::vector<Beat>& beats = entity.casting.timing.beats;
+    const std::vector<Collider>& colliders = step.game[entity.archetype].colliders;
+    for (std::size_t strike = 0; strike < beats.size(); ++strike) {
+      const auto* swing =
+          std::get_if<Swing>(&step.game[entity.casting.skill()].strikes[strike].delivery);
+      const auto age = beats[strike].age(step.now());
+      if (swing == nullptr || swing->keyframes.empty() || !age) continue;
+      const Track track(*swing, beats[strike].active);
+      for (std::uint32_t i = 0; i < colliders.size(); ++i) {
+        if (names(*swing, colliders[i]))
+          entity.posed.push_back({i, track.pose_at(track.time_at(*age + Tick{1}))});
       }
-    });
+    }
+  }
+}
+
+void gather_swing(const Swing& swing, Tick age, Casting& casting, const Striking& striking,
+                  Gathering& gathering) {
+  Entity* caster = gathering.step.living(casting.source.cast.caster);
+  if (caster == nullptr) return;
+  if (age == Tick{}) forget_touches(casting, striking.index);
+  const Track track(swing, casting.timing.beats[striking.index].active);
+  const std::int64_t begin = track.time_at(age);
+  const std::int64_t end = track.time_at(age + Tick{1});
+  const std::vector<Collider>& colliders = gathering.step.game[caster->archetype].colliders;
+  for (std::uint32_t i = 0; i < colliders.size(); ++i) {
+    if ((caster->colliders_on >> i & 1U) == 0 || colliders[i].role != Role::hitbox ||
+        !names(swing, colliders[i]))
+      continue;
+    for (std::int64_t time = begin; time < end;) {
+      const std::int64_t next = track.next_key(time, end);
+      // A sweep starts afresh with each swing: what its owner passed during the wind-up is not hit.
+      const Stretch stretch =
+          age == Tick{} ? Stretch{1, 1, 1} : Stretch{time - begin, next - begin, end - begin};
+      const Moving hitbox{colliders[i].body,
+                          stretch.of({caster->pose_before, caster->pose}),
+                          {track.pose_at(time), track.pose_at(next)}};
+      run({*caster, casting, striking, i, colliders[i].touches, swing.rehit}, hitbox, stretch,
+          gathering);
+      time = next;
+    }
+  }
+}
+
+void gather_dash(const Dash& dash, Tick age, Casting& casting, const Striking& striking,
+                 Gathering& gathering) {
+  const Step& step = gathering.step;
+  Entity* caster = step.living(casting.source.cast.caster);
+  if (caster == nullptr) return;
+  if (age == Tick{}) {
+    forget_touches(casting, striking.index);
+    set_off(dash, *caster, casting, striking, step);
+    return;
+  }
+  const bool stopped =
+      dash.stops && std::ranges::count(casting.touches, striking.index, &Touch::strike) > 0;
+  if (stopped || (striking.strike.effects.empty() && !dash.stops)) return;
+  const Bulk bulk = step.bulk(*caster);
+  const auto whole = [](double millimetres) {
+    return Length(static_cast<std::int32_t>(millimetres));
+  };
+  const Body body{
+      Cylinder{whole(bulk.radius) + striking.numbers(dash.reach), whole(bulk.high - bulk.low)},
+      {{}, whole(bulk.low), {}}};
+  const std::size_t before = gathering.memory.blows.size();
+  if (run({*caster, casting, striking}, {body, {caster->pose_before, caster->pose}}, {},
+          gathering) &&
+      dash.stops) {
+    gathering.memory.blows.resize(before + 1);
+    if (caster->glide.own) caster->glide = {};
   }
 }
 

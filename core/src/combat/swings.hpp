@@ -1,13 +1,17 @@
-// Hitboxes in their active window: swept over the tick, and hitting each victim once.
+// Swings and dashes: bodies that are swept over each active tick, and hit each victim once.
 #pragma once
 
-#include <vector>
-
-#include "combat/strikes.hpp"
+#include "combat/gathering.hpp"
 
 namespace riposte {
 
-void gather_swing(const Swing& swing, const Striking& striking, const Scene& scene,
-                  const Step& step, Column<std::uint32_t>& scratch, std::vector<Blow>& blows);
+/// Puts the hitboxes of each swing where its keyframes have them at the end of this tick.
+void pose_hitboxes(Step& step);
+
+/// `age` is the ticks since the active window began.
+void gather_swing(const Swing& swing, Tick age, Casting& casting, const Striking& striking,
+                  Gathering& gathering);
+void gather_dash(const Dash& dash, Tick age, Casting& casting, const Striking& striking,
+                 Gathering& gathering);
 
 }  // namespace riposte

@@ -27,6 +27,18 @@ inline Solid solid_of(const Body& body, Vec center, Angle frame_yaw) {
   return {{center}};
 }
 
+inline Position middle_of(const Body& body) {
+  Length height;
+  if (const auto* cylinder = std::get_if<Cylinder>(&body.shape)) height = cylinder->height;
+  if (const auto* box = std::get_if<Box>(&body.shape)) height = box->y;
+  return raised(body.at, Length(height.count / 2));
+}
+
+/// The yaw from one place to another, or `otherwise` if one is straight above the other.
+inline Angle bearing_or(Angle otherwise, Position from, Position to) {
+  return from.x == to.x && from.z == to.z ? otherwise : bearing(from, to);
+}
+
 inline Verdict verdict_of(double gap, double gap_y) {
   const bool touches = gap <= touching_gap;
   const bool touches_y = gap_y <= touching_gap;

@@ -29,6 +29,16 @@ inline Vec offset(Position from, Position to) {
   return {real(to.x) - real(from.x), real(to.z) - real(from.z)};
 }
 
+/// To the nearest millimetre.
+inline Position shifted(Position from, Vec way) {
+  const auto whole = [](double value) {
+    return Length(static_cast<std::int32_t>(std::lround(value)));
+  };
+  return {from.x + whole(way.x), from.y, from.z + whole(way.z)};
+}
+
+inline Position raised(Position from, Length height) { return {from.x, from.y + height, from.z}; }
+
 struct Segment {
   Vec from;
   Vec to;

@@ -1,11 +1,11 @@
 // The movement phase.
 #pragma once
 
-#include "world/step.hpp"
+#include "movement/solids.hpp"
 
 namespace riposte {
 
-/// Turns and walks every entity that is able to.
-void move_entities(Step& step);
+/// Carries on every dash and push, and turns and walks every other entity that is able to.
+void move_entities(Solids& solids, Step& step);
 
 }  // namespace riposte

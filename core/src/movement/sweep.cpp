@@ -8,43 +8,58 @@
 namespace riposte {
 namespace {
 
-double radians_turned(const Path& path) {
-  return std::abs(turn_between(path.from.yaw, path.to.yaw).count) * std::numbers::pi /
-         half_turn.count;
-}
+/// Covers the rounding of poses.
+constexpr std::int64_t slack = 5;
 
-double lever(const Body& local) { return length(offset({}, local.at)); }
-
-/// How far turning carries the body's edge. A round body's own spin moves nothing.
-double turning_travel(const Body& local, const Path& path) {
-  const double corner = std::holds_alternative<Box>(local.shape) ? bounding_radius(local.shape) : 0;
-  return radians_turned(path) * (lever(local) + corner);
-}
-
+double radians(Angle turn) { return std::abs(turn.count) * std::numbers::pi / half_turn.count; }
+double lever(Position at) { return length(offset({}, at)); }
 Vec shift(const Path& path) { return offset(path.from.at, path.to.at); }
 double rise(const Path& path) { return real(path.to.at.y) - real(path.from.at.y); }
 
-}  // namespace
-
-std::int64_t center_travel(const Body& local, const Path& path) {
-  // The 3 mm cover the rounding of poses.
-  return static_cast<std::int64_t>(length(shift(path)) + (radians_turned(path) * lever(local))) + 3;
+/// How far turning and swinging carry a point that is `arm` from the body's centre.
+double own_travel(const Moving& body, double arm) {
+  const double turn = radians(turn_between(body.path.from.yaw, body.path.to.yaw));
+  if (body.swing == Path{}) return turn == 0 ? 0 : turn * (lever(body.local.at) + arm);
+  const double radius = lever(body.local.at) + arm;
+  return (turn * (radius + std::max(lever(body.swing.from.at), lever(body.swing.to.at)))) +
+         (radians(body.swing.to.yaw - body.swing.from.yaw) * radius) + length(shift(body.swing));
 }
 
-bool touch_on_the_way(const Body& a, const Path& a_path, const Body& b, const Path& b_path) {
-  const double travel =
-      length(shift(a_path) - shift(b_path)) + turning_travel(a, a_path) + turning_travel(b, b_path);
-  const double climb = std::abs(rise(a_path) - rise(b_path));
+/// A round body's own spin moves nothing.
+double edge_travel(const Moving& body) {
+  return own_travel(
+      body, std::holds_alternative<Box>(body.local.shape) ? bounding_radius(body.local.shape) : 0);
+}
+
+}  // namespace
+
+Pose swing_between(Pose from, Pose to, std::int64_t part, std::int64_t whole) {
+  const auto turned = static_cast<std::int32_t>((to.yaw - from.yaw).count * part / whole);
+  return {interpolate(from, to, part, whole).at, from.yaw + Angle(turned)};
+}
+
+Body Moving::at(std::int64_t part, std::int64_t whole) const {
+  return carried(
+      swing == Path{} ? local : carried(local, swing_between(swing.from, swing.to, part, whole)),
+      interpolate(path.from, path.to, part, whole));
+}
+
+std::int64_t Moving::center_travel() const {
+  return static_cast<std::int64_t>(length(shift(path)) + own_travel(*this, 0)) + slack;
+}
+
+std::optional<double> first_touch(const Moving& a, const Moving& b) {
+  const double travel = length(shift(a.path) - shift(b.path)) + edge_travel(a) + edge_travel(b);
+  const double climb = std::abs(rise(a.path) + rise(a.swing) - rise(b.path) - rise(b.swing));
   const auto steps = static_cast<std::int64_t>(std::max(travel, climb)) + 1;
 
   // Conservative advancement: a step closes at most a millimetre, so a gap says how many to skip.
   for (std::int64_t step = 0;;) {
-    const Verdict verdict = judge(carried(a, interpolate(a_path.from, a_path.to, step, steps)),
-                                  carried(b, interpolate(b_path.from, b_path.to, step, steps)));
-    if (verdict.hit) return true;
-    if (step == steps || verdict.gap_y > climb + 2) return false;
+    const Verdict verdict = judge(a.at(step, steps), b.at(step, steps));
+    if (verdict.hit) return static_cast<double>(step) / static_cast<double>(steps);
+    if (step == steps || verdict.gap_y > climb + 2) return std::nullopt;
     const auto clear = static_cast<std::int64_t>(std::max(verdict.gap, verdict.gap_y));
-    step = std::min(step + std::max<std::int64_t>(clear - 3, 1), steps);
+    step = std::min(step + std::max<std::int64_t>(clear - slack, 1), steps);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "riposte/geometry.hpp"
 
@@ -14,10 +15,21 @@ struct Path {
   bool operator==(const Path&) const = default;
 };
 
-/// No less than the distance that a carried body's centre covers, in millimetres.
-std::int64_t center_travel(const Body& local, const Path& path);
+/// A body that its owner carries along a path, and may swing about itself meanwhile.
+struct Moving {
+  Body local;
+  Path path;
+  Path swing;  ///< It turns by the plain difference of its yaws, which can pass half a turn.
 
-/// Exact to a millimetre of travel.
-bool touch_on_the_way(const Body& a, const Path& a_path, const Body& b, const Path& b_path);
+  [[nodiscard]] Body at(std::int64_t part, std::int64_t whole) const;
+  /// No less than the distance that its centre covers, in millimetres.
+  [[nodiscard]] std::int64_t center_travel() const;
+};
+
+/// Like `interpolate`, but turning by the plain difference of the yaws.
+Pose swing_between(Pose from, Pose to, std::int64_t part, std::int64_t whole);
+
+/// The share of the way at which they first touch, exact to a millimetre of travel.
+std::optional<double> first_touch(const Moving& a, const Moving& b);
 
 }  // namespace riposte

@@ -1,6 +1,10 @@
 #include "world/accept.hpp"
 
+#include "combat/casts.hpp"
+#include "combat/kit.hpp"
 #include "combat/life.hpp"
+#include "combat/statuses.hpp"
+#include "combat/vision.hpp"
 #include "common/match.hpp"
 #include "riposte/world.hpp"
 
@@ -9,33 +13,79 @@ namespace {
 
 using Answer = std::optional<Refusal>;
 
-Answer spawn(const Spawn& command, std::size_t index, Step& step) {
-  if (static_cast<std::size_t>(command.archetype) >= step.game.archetypes.size()) {
-    return Refusal::unknown_archetype;
-  }
-  if (static_cast<std::size_t>(command.team) > step.game.teams.size()) return Refusal::unknown_team;
-  if (command.pose && !in_world(command.pose->at)) return Refusal::out_of_world;
-  if (step.state.roster.size() >= max_entities) return Refusal::world_full;
+Answer check_place(Position at, ArchetypeId archetype, const Step& step) {
+  if (!step.terrain().in_bounds(at)) return Refusal::out_of_world;
+  return step.terrain().has_room(at, step.rules.bulks[index_of(archetype)]) ? Answer{}
+                                                                            : Refusal::blocked;
+}
 
-  Entity& entity = step.state.roster.add();
-  entity.archetype = command.archetype;
-  entity.team = command.team;
-  entity.home = command.pose;
-  entity.ready.resize(step.game[entity.archetype].skills.size());
-  begin_life(entity, step);
-  step.events.emplace_back(Spawned{entity.id, index});
+Answer spawn(const Spawn& command, std::size_t index, Step& step) {
+  if (index_of(command.archetype) >= step.game.archetypes.size()) return Refusal::unknown_archetype;
+  if (index_of(command.team) > step.game.teams.size()) return Refusal::unknown_team;
+  if (step.state.roster.size() >= max_entities) return Refusal::world_full;
+  if (const Answer refusal =
+          command.pose ? check_place(command.pose->at, command.archetype, step) : Answer{})
+    return refusal;
+  // It is announced before the events of its passives.
+  const std::size_t place = step.events.size();
+  step.events.emplace_back();
+  const EntityId id = create_entity(command, step).id;
+  step.events[place] = Spawned{id, index};
   return {};
+}
+
+/// Walking cancels a cast that needs its caster still.
+void set_off(Entity& entity, Step& step) {
+  entity.halt();
+  if (entity.casting && step.game[entity.casting.skill()].footing == Footing::still)
+    cancel(entity, step);
 }
 
 Answer obey(const Despawn& /*command*/, Entity& entity, Step& step) {
-  step.events.emplace_back(Despawned{entity.id});
-  step.state.roster.remove(entity);
+  remove_entity(entity, step);
   return {};
 }
 
-Answer obey(const Walk& command, Entity& entity, Step& /*step*/) {
-  entity.heading = command.direction ? heading_of(*command.direction) : Heading{};
+Answer obey(const Walk& command, Entity& entity, Step& step) {
+  if (!command.direction) {
+    entity.halt();
+    return {};
+  }
+  set_off(entity, step);
+  entity.heading = heading_of(*command.direction);
   return {};
+}
+
+Answer obey(const Route& command, Entity& entity, Step& step) {
+  if (command.waypoints.size() > max_waypoints) return Refusal::bad_value;
+  const auto on_map = [&](GroundPoint point) {
+    return step.terrain().in_bounds({point.x, {}, point.z});
+  };
+  if (!std::ranges::all_of(command.waypoints, on_map)) return Refusal::out_of_world;
+  set_off(entity, step);
+  entity.route.assign(command.waypoints.rbegin(), command.waypoints.rend());
+  return {};
+}
+
+Answer obey(const Attack& command, Entity& entity, Step& step) {
+  if (!entity.alive()) return Refusal::dead;
+  const Entity* target = step.living(command.target);
+  if (target == nullptr || hidden_from(entity, *target, step)) return Refusal::no_target;
+  for (const KnownSkill& known : step.game[entity.archetype].skills) {
+    const Skill& skill = step.game[known.skill];
+    if (!skill.attack || !can_affect(skill, entity, *target)) continue;
+    entity.halt();
+    entity.pursuit = {command.target, known.skill, true};
+    return {};
+  }
+  return Refusal::wrong_target;
+}
+
+Answer obey(const Cancel& /*command*/, Entity& entity, Step& step) {
+  if (entity.pursuit.chases) entity.halt();
+  entity.pursuit = {};
+  drop_queued(entity, Refusal::replaced, step);
+  return cancel(entity, step) ? Answer{} : Refusal::busy;
 }
 
 Answer obey(const Face& command, Entity& entity, Step& /*step*/) {
@@ -44,24 +94,61 @@ Answer obey(const Face& command, Entity& entity, Step& /*step*/) {
 }
 
 Answer obey(const Guard& command, Entity& entity, Step& step) {
-  if (command.raised && !step.game[entity.archetype].can_guard) return Refusal::cannot_guard;
+  const std::optional<GuardRules>& rules = step.game[entity.archetype].guard;
+  if (!rules) return command.raised ? Refusal::cannot_guard : Answer{};
+  const bool rested = !entity.parry_began ||
+                      *entity.parry_began + step.game.ticks(rules->parry_cooldown) <= step.now();
+  if (command.raised && !entity.guard_held && rested) entity.parry_began = step.now();
   entity.guard_held = command.raised;
   return {};
 }
 
 Answer obey(const Teleport& command, Entity& entity, Step& step) {
-  if (!in_world(command.pose.at)) return Refusal::out_of_world;
+  if (const Answer refusal = check_place(command.pose.at, entity.archetype, step)) return refusal;
   entity.place(command.pose, step.now());
   return {};
 }
 
 Answer obey(const Switch& command, Entity& entity, Step& step) {
-  if (command.collider >= step.game[entity.archetype].colliders.size()) {
+  if (command.collider >= step.game[entity.archetype].colliders.size())
     return Refusal::unknown_collider;
-  }
   const ColliderSet bit = ColliderSet{1} << command.collider;
   entity.colliders_on = command.on ? entity.colliders_on | bit : entity.colliders_on & ~bit;
   return {};
+}
+
+Answer obey(const SetRank& command, Entity& entity, Step& step) {
+  Learnt* learnt = find_learnt(entity, command.skill, step.game);
+  if (learnt == nullptr) return Refusal::unknown_skill;
+  if (command.rank < 0 || command.rank > max_rank) return Refusal::bad_value;
+  learnt->rank = command.rank;
+  return {};
+}
+
+Answer obey(const SetAttribute& command, Entity& entity, Step& step) {
+  const bool settable = index_of(command.attribute) < entity.base_attributes.size() &&
+                        command.attribute != AttributeId::health &&
+                        command.attribute != AttributeId::missing_health;
+  if (!settable || std::isnan(command.value) || std::abs(command.value) > max_health.count)
+    return Refusal::bad_value;
+  entity.base_attributes[index_of(command.attribute)] = command.value;
+  settle(entity, step);
+  return {};
+}
+
+Answer obey(const SetHealth& command, Entity& entity, Step& step) {
+  if (!entity.alive()) return Refusal::dead;
+  if (command.health <= Health{}) return Refusal::bad_value;
+  entity.health = command.health;
+  settle(entity, step);
+  return {};
+}
+
+Answer obey(const SetResource& command, Entity& entity, Step& step) {
+  const bool fits = 0 <= command.amount && command.amount <= max_number;
+  return fits && set_resource(entity, command.resource, command.amount, step.game)
+             ? Answer{}
+             : Refusal::bad_value;
 }
 
 }  // namespace

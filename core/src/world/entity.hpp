@@ -6,33 +6,60 @@
 #include <vector>
 
 #include "movement/stride.hpp"
-#include "riposte/events.hpp"
+#include "riposte/commands.hpp"
+#include "world/casting.hpp"
 
 namespace riposte {
 
-/// A cast under way.
-struct Casting {
-  CastId id;
-  Tick started;
-  Tick ends;  ///< The first tick on which the caster is free.
-  Pose aim;
-  EntityId target{};
-  bool operator==(const Casting&) const = default;
+/// A dash or a push under way.
+struct Glide {
+  Position to;
+  Tick left;
+  bool own = false;  ///< A dash, which ends with its cast.
+  bool operator==(const Glide&) const = default;
 };
 
-/// A victim that a swing of the present cast has hit.
-struct Touch {
-  EntityId victim{};
-  std::uint32_t strike = 0;
-  std::uint32_t hitbox = 0;
-  Tick last_held;  ///< The last tick at whose end the hitbox was still on the victim.
-  bool operator==(const Touch&) const = default;
+/// A unit that an entity attacks again and again.
+struct Pursuit {
+  EntityId target{};
+  SkillId skill = no_skill;  ///< An NPC has none, and tries all that it knows.
+  bool chases = false;
+  bool operator==(const Pursuit&) const = default;
+};
+
+/// One of an entity's skills.
+struct Learnt {
+  int rank = 0;
+  int spent = 0;   ///< Charges, as of the last cast.
+  Tick recharges;  ///< When the first of those comes back.
+  Tick period;
+  bool operator==(const Learnt&) const = default;
+};
+
+struct Queued {
+  Cast cast;
+  Tick expires;
+  bool operator==(const Queued&) const = default;
+};
+
+struct Attacker {
+  EntityId entity{};
+  Tick last_hit;
+  bool operator==(const Attacker&) const = default;
+};
+
+/// How far a swing has moved one collider from where it rests.
+struct Posed {
+  std::uint32_t collider = 0;
+  Pose pose;
+  bool operator==(const Posed&) const = default;
 };
 
 struct Entity {
   EntityId id = EntityId::none;  ///< None in a vacant slot, which has no health either.
   ArchetypeId archetype{};
   TeamId team{};
+  Health health;
 
   Pose pose;
   Pose pose_before;  ///< At the start of this tick, or where it has been placed since.
@@ -40,31 +67,71 @@ struct Entity {
   Heading heading;
   Remainder remainder;
   std::optional<Angle> turning_to;
+  std::vector<GroundPoint> route;  ///< Last first.
+  Glide glide;
   ColliderSet colliders_on = 0;
+  std::vector<Posed> posed;
 
-  Health health;
+  // These follow from its base attributes and statuses, and change only when it is settled.
+  Speed speed;
+  Traits traits = 0;
+  Tags tags = 0;
+  std::vector<double> attributes;
+  bool unsettled = false;
+
+  std::vector<double> base_attributes;
+  std::vector<Held> statuses;
+  std::vector<std::int64_t> pools;  ///< In 1/1000ths of a unit times the tick rate.
   Tick staggered_until;
   bool guard_held = false;
+  std::optional<Tick> parry_began;
+  std::vector<Attacker> attackers;
   std::optional<Tick> respawns;
   std::optional<Pose> home;  ///< Where it respawns, if not at a spawn point.
 
-  std::optional<Casting> casting;
-  std::vector<Touch> touches;
-  std::vector<Tick> ready;  ///< When each of the archetype's skills is off cooldown.
+  Casting casting;
+  std::vector<Learnt> skills;  ///< For each of the archetype's.
+  Tick global_ready;
+  std::optional<Queued> queued;
+  Pursuit pursuit;
+  bool npc = false;
 
   [[nodiscard]] bool alive() const { return health > Health{}; }
+  [[nodiscard]] bool has(Trait trait) const { return (traits & bit_of(trait)) != 0; }
+  [[nodiscard]] double operator[](AttributeId attribute) const {
+    return attributes[index_of(attribute)];
+  }
+  [[nodiscard]] Health full_health() const {
+    return Health(
+        std::max<std::int64_t>(rounded((*this)[AttributeId::max_health], max_health.count), 1));
+  }
   [[nodiscard]] bool staggered(Tick now) const { return now < staggered_until; }
-  [[nodiscard]] bool able(Tick now) const { return alive() && !staggered(now); }
-  [[nodiscard]] bool guarding(Tick now) const { return guard_held && able(now) && !casting; }
+  [[nodiscard]] bool able(Tick now) const {
+    return alive() && !staggered(now) && !has(Trait::stun);
+  }
+  [[nodiscard]] bool busy(Tick now) const { return casting && now < casting.timing.ends; }
+  [[nodiscard]] bool guarding(Tick now) const { return guard_held && able(now) && !busy(now); }
 
   void place(Pose where, Tick now) {
     pose = pose_before = {where.at, normalized(where.yaw)};
     placed = now;
     remainder = {};
     turning_to.reset();
+    glide = {};
+  }
+
+  /// Drops its route and whomever it chases.
+  void halt() {
+    heading = {};
+    route.clear();
+    if (pursuit.chases) pursuit = {};
   }
 
   bool operator==(const Entity&) const = default;
 };
+
+inline bool allied(EntityId id, TeamId team, const Entity& other) {
+  return id == other.id || (team != TeamId::none && team == other.team);
+}
 
 }  // namespace riposte

@@ -21,8 +21,31 @@ std::string_view name_of(Refusal refusal) {
     case Refusal::unknown_collider: return "unknown_collider";
     case Refusal::cannot_guard: return "cannot_guard";
     case Refusal::world_full: return "world_full";
+    case Refusal::stunned: return "stunned";
+    case Refusal::silenced: return "silenced";
+    case Refusal::rooted: return "rooted";
+    case Refusal::global_cooldown: return "global_cooldown";
+    case Refusal::no_resource: return "no_resource";
+    case Refusal::too_close: return "too_close";
+    case Refusal::not_facing: return "not_facing";
+    case Refusal::blocked: return "blocked";
+    case Refusal::no_combo: return "no_combo";
+    case Refusal::replaced: return "replaced";
+    case Refusal::too_deep: return "too_deep";
+    case Refusal::bad_value: return "bad_value";
   }
   return "unknown";  // A client can hear of a reason that is newer than itself.
+}
+
+std::string_view name_of(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::landed: return "landed";
+    case Outcome::guarded: return "guarded";
+    case Outcome::already_dead: return "already_dead";
+    case Outcome::parried: return "parried";
+    case Outcome::immune: return "immune";
+  }
+  return "unknown";
 }
 
 }  // namespace riposte

@@ -3,9 +3,9 @@
 namespace riposte {
 
 // Contacts need the last tick's scene, however short the game's history is.
-History::History(const Game& game) {
+History::History(const Game& game, const Kernels& kernels) {
   const Tick depth = std::max(game.ticks(game.history), Tick{1});
-  for (Tick tick; tick <= depth; tick += Tick{1}) scenes_.emplace_back(game);
+  for (Tick tick; tick <= depth; tick += Tick{1}) scenes_.emplace_back(game, kernels);
 }
 
 bool History::covers(Moment moment, Tick now) const {
@@ -15,8 +15,8 @@ bool History::covers(Moment moment, Tick now) const {
 
 History::Saved History::save() const {
   Saved saved;
-  for (const Scene& scene : scenes_)
-    saved.emplace_back(scene.stances().begin(), scene.stances().end());
+  saved.reserve(scenes_.size());
+  for (const Scene& scene : scenes_) saved.push_back(scene.saved());
   return saved;
 }
 

@@ -22,6 +22,11 @@ struct Random {
     return low + static_cast<std::int64_t>(next() % static_cast<std::uint64_t>(high - low + 1));
   }
 
+  /// What is certain either way takes no draw.
+  bool chance(double share) {
+    return share >= 1 || (share > 0 && static_cast<double>(next() >> 11U) * 0x1p-53 < share);
+  }
+
   bool operator==(const Random&) const = default;
 };
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "world/entity.hpp"
@@ -38,6 +39,10 @@ class Roster {
   [[nodiscard]] std::size_t size() const { return by_id_.size() - removed_.size(); }
 
   bool operator==(const Roster&) const = default;
+
+  [[nodiscard]] auto fields() const {
+    return std::tie(slots_, by_id_, vacant_, removed_, last_id_);
+  }
 
  private:
   std::vector<Entity> slots_;

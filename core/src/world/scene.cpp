@@ -16,16 +16,19 @@ bool has(ColliderSet set, std::uint32_t index) { return (set >> index & 1U) != 0
 }  // namespace
 
 void Scene::capture(const Roster& roster) {
-  stances_.clear();
+  saved_.stances.clear();
+  saved_.posed.clear();
   for (const Entity& entity : roster.slots()) {
-    stances_.push_back({entity.id, entity.archetype, Path{entity.pose_before, entity.pose},
-                        entity.alive() ? entity.colliders_on : 0});
+    saved_.stances.push_back({entity.id, entity.archetype, Path{entity.pose_before, entity.pose},
+                              entity.alive() ? entity.colliders_on : 0});
+    for (const Posed& posed : entity.posed)
+      saved_.posed.emplace_back(roster.slot_of(entity), posed);
   }
   index();
 }
 
-void Scene::restore(std::span<const Stance> stances) {
-  stances_.assign(stances.begin(), stances.end());
+void Scene::restore(const Saved& saved) {
+  saved_ = saved;
   index();
 }
 
@@ -33,16 +36,16 @@ void Scene::index() {
   discs_.clear();
   handles_.clear();
   std::int64_t most_travel = 0;
-  for (Slot slot = 0; slot < stances_.size(); ++slot) {
-    const Stance& stance = stances_[slot];
+  for (Slot slot = 0; slot < saved_.stances.size(); ++slot) {
+    const Stance& stance = saved_.stances[slot];
     if (stance.id == EntityId::none) continue;
     const std::vector<Collider>& colliders = (*game_)[stance.archetype].colliders;
     for (std::uint32_t i = 0; i < colliders.size(); ++i) {
       const bool on = has(stance.colliders_on, i);
       if (!on && i > 0) continue;  // The body stays, so that onlookers can find the entity.
-      const Body& local = colliders[i].body;
+      const Body local = local_body({slot, i});
       add({slot, i}, colliders[i], carried(local, stance.path.to).at, on);
-      most_travel = std::max(most_travel, center_travel(local, stance.path));
+      most_travel = std::max(most_travel, Moving{local, stance.path}.center_travel());
     }
   }
   for (std::uint32_t i = 0; i < game_->triggers.size(); ++i) {
@@ -62,23 +65,37 @@ void Scene::add(Handle handle, const Collider& collider, Position at, bool on) {
 
 const Collider& Scene::collider(Handle handle) const {
   if (handle.fixed()) return game_->triggers[handle.index()];
-  return (*game_)[stances_[handle.slot()].archetype].colliders[handle.index()];
+  return (*game_)[saved_.stances[handle.slot()].archetype].colliders[handle.index()];
 }
 
 ColliderId Scene::id_of(Handle handle) const {
-  return {handle.fixed() ? EntityId::none : stances_[handle.slot()].id, handle.index()};
+  return {handle.fixed() ? EntityId::none : saved_.stances[handle.slot()].id, handle.index()};
+}
+
+Body Scene::local_body(Handle handle) const {
+  const Collider& own = collider(handle);
+  if (own.role != Role::hitbox) return own.body;
+  for (const auto& [slot, posed] :
+       std::ranges::equal_range(saved_.posed, handle.slot(), {}, &std::pair<Slot, Posed>::first)) {
+    if (posed.collider == handle.index()) return carried(own.body, posed.pose);
+  }
+  return own.body;
+}
+
+Moving Scene::moving(Handle handle) const {
+  return {local_body(handle), saved_.stances[handle.slot()].path};
 }
 
 Body Scene::body(Handle handle, int time) const {
-  const Body& local = collider(handle).body;
-  if (handle.fixed()) return local;
-  const Path& path = stances_[handle.slot()].path;
+  if (handle.fixed()) return collider(handle).body;
+  const Body local = local_body(handle);
+  const Path& path = saved_.stances[handle.slot()].path;
   return carried(
       local, time == end_of_tick ? path.to : interpolate(path.from, path.to, time, end_of_tick));
 }
 
 bool Scene::is_live_hurtbox(Handle handle) const {
-  return !handle.fixed() && has(stances_[handle.slot()].colliders_on, handle.index()) &&
+  return !handle.fixed() && has(saved_.stances[handle.slot()].colliders_on, handle.index()) &&
          collider(handle).role == Role::hurtbox;
 }
 
@@ -88,8 +105,12 @@ void Scene::find_in(const PlacedArea& area, int time, Column<std::uint32_t>& fou
   to_sorted_handles(found);
 }
 
-void Scene::find_passing(Position center, std::int64_t range, Column<std::uint32_t>& found) const {
-  const Area around{.shape = Circle{Length(static_cast<std::int32_t>(range))}, .at = center};
+void Scene::find_along(Position from, Position to, Length range,
+                       Column<std::uint32_t>& found) const {
+  // The extra width covers the rounding of the line's yaw.
+  const auto span = static_cast<std::int32_t>(length(offset(from, to)));
+  const Area around{Capsule{Length(span), range + Length((span / 4096) + 3)}, from,
+                    bearing(from, to)};
   grid_.query(PlacedArea(around), most_travel_, [](std::uint32_t) { return true; }, found);
   to_sorted_handles(found);
 }

@@ -48,33 +48,42 @@ class Scene {
   /// A time within the tick, in 256ths.
   static constexpr int end_of_tick = 256;
 
-  explicit Scene(const Game& game) : game_(&game) {}
+  struct Saved {
+    std::vector<Stance> stances;  ///< By slot.
+    std::vector<std::pair<Slot, Posed>> posed;
+    bool operator==(const Saved&) const = default;
+  };
+
+  Scene(const Game& game, const Kernels& kernels) : game_(&game), grid_(kernels) {}
 
   void capture(const Roster& roster);
-  void restore(std::span<const Stance> stances);
+  void restore(const Saved& saved);
 
-  [[nodiscard]] std::span<const Stance> stances() const { return stances_; }
+  [[nodiscard]] const Saved& saved() const { return saved_; }
   [[nodiscard]] const Collider& collider(Handle handle) const;
   [[nodiscard]] ColliderId id_of(Handle handle) const;
   [[nodiscard]] Body body(Handle handle, int time = end_of_tick) const;
+  [[nodiscard]] Moving moving(Handle handle) const;
   [[nodiscard]] bool is_live_hurtbox(Handle handle) const;
 
   // The queries fill `found` with the bits of handles, in order, so an entity's come together.
 
   /// Every collider that the area hits at that time, switched on or not.
   void find_in(const PlacedArea& area, int time, Column<std::uint32_t>& found) const;
-  /// At least every collider that came within `range` of a point during the tick.
-  void find_passing(Position center, std::int64_t range, Column<std::uint32_t>& found) const;
+  /// At least every collider that came within `range` of a line during the tick.
+  void find_along(Position from, Position to, Length range, Column<std::uint32_t>& found) const;
   /// At least every pair of colliders that make contact, as the bits of their handles.
   void find_pairs(Column<PairKey>& pairs) const;
 
  private:
+  /// Relative to its owner.
+  [[nodiscard]] Body local_body(Handle handle) const;
   void index();
   void add(Handle handle, const Collider& collider, Position at, bool on);
   void to_sorted_handles(Column<std::uint32_t>& ids) const;
 
   const Game* game_;
-  std::vector<Stance> stances_;  ///< By slot.
+  Saved saved_;
   std::vector<Disc> discs_;
   std::vector<Handle> handles_;  ///< For each disc.
   Grid grid_;

@@ -4,27 +4,66 @@
 #include <span>
 #include <utility>
 
-#include "riposte/events.hpp"
+#include "geometry/body.hpp"
+#include "rules/rules.hpp"
 #include "world/random.hpp"
 #include "world/roster.hpp"
 
 namespace riposte {
 
+/// One who has left, for as long as something that it started goes on.
+struct Departed {
+  EntityId entity{};
+  std::vector<double> attributes;
+  bool operator==(const Departed&) const = default;
+};
+
 struct State {
   Tick tick;
   Random random;
   Roster roster;
+  std::vector<Casting> echoes;  ///< The casts that other skills and passives have started.
+  std::vector<OpenZone> zones;
+  std::vector<Flight> flights;
+  std::uint64_t last_hazard = 0;
+  std::vector<Departed> departed;
   bool operator==(const State&) const = default;
 };
 
+/// Of each of a world's echoes, zones and flights.
+inline constexpr std::size_t max_in_play = 65'536;
+
 struct Step {
   const Game& game;
+  const Rules& rules;
   State& state;
   Events& events;
 
   [[nodiscard]] Tick now() const { return state.tick; }
   /// Every slot, vacant ones too. A vacant one is neither alive nor due to respawn.
   [[nodiscard]] std::span<Entity> entities() const { return state.roster.slots(); }
+  [[nodiscard]] const Terrain& terrain() const { return rules.terrain; }
+  [[nodiscard]] Bulk bulk(const Entity& entity) const {
+    return rules.bulks[index_of(entity.archetype)];
+  }
+
+  /// Null if it is dead or gone.
+  [[nodiscard]] Entity* living(EntityId id) const {
+    Entity* entity = state.roster.find(id);
+    return entity != nullptr && entity->alive() ? entity : nullptr;
+  }
+
+  /// With the caster's attributes as they are now, or as they were when it left.
+  [[nodiscard]] Numbers numbers(const Source& source) const {
+    if (const Entity* caster = state.roster.find(source.cast.caster))
+      return {game, source.rank, caster->attributes};
+    const auto gone = std::ranges::find(state.departed, source.cast.caster, &Departed::entity);
+    return {game, source.rank, gone->attributes};
+  }
 };
+
+inline Body body_of(const Entity& entity, const Game& game) {
+  return carried(game[entity.archetype].colliders.front().body, entity.pose);
+}
 
 }  // namespace riposte

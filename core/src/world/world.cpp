@@ -5,68 +5,99 @@
 #include "combat/blows.hpp"
 #include "combat/casts.hpp"
 #include "combat/contacts.hpp"
+#include "combat/kit.hpp"
 #include "combat/life.hpp"
+#include "combat/projectiles.hpp"
+#include "combat/pursuit.hpp"
+#include "combat/statuses.hpp"
 #include "combat/strikes.hpp"
+#include "combat/swings.hpp"
+#include "combat/vision.hpp"
+#include "combat/zones.hpp"
 #include "movement/movement.hpp"
 #include "world/accept.hpp"
-#include "world/history.hpp"
+#include "world/hash.hpp"
+#include "world/views.hpp"
 
 namespace riposte {
 
 struct Checkpoint::Data {
-  std::shared_ptr<const Game> game;
+  std::shared_ptr<const Rules> rules;
+  const Kernels* kernels;
   State state;
   History::Saved history;
   std::vector<PairKey> contacts;
-  bool operator==(const Data&) const = default;
 };
 
-bool Checkpoint::operator==(const Checkpoint& other) const { return *data_ == *other.data_; }
+bool Checkpoint::operator==(const Checkpoint& other) const {
+  const auto parts = [](const Data& data) {
+    return std::tie(data.rules->game, data.state, data.history, data.contacts);
+  };
+  return parts(*data_) == parts(*other.data_);
+}
 
 struct World::Parts {
-  std::shared_ptr<const Game> game;
+  std::shared_ptr<const Rules> rules;
+  const Kernels* kernels;
   State state;
-  History history{*game};
+  History history{*rules->game, *kernels};
   Contacts contacts;
 
   // These only keep their memory from one step to the next.
   Events events;
   std::vector<Cast> casts;
-  Strikes strikes;
-  std::vector<Blow> blows;
+  Solids solids{*kernels};
+  Gathering::Memory memory;
 };
 
 const Events& World::step(std::span<const Command> commands) {
-  auto& [game, state, history, contacts, events, casts, strikes, blows] = *parts_;
-  Step step{*game, state, events};
+  auto& [rules, kernels, state, history, contacts, events, casts, solids, memory] = *parts_;
+  Step step{*rules->game, *rules, state, events};
+  Gathering gathering{step, history, memory};
   events.clear();
+
   begin_tick(step);
   accept(commands, step, casts);
-  move_entities(step);
+  steer_pursuers(gathering);
+  move_entities(solids, step);
   start_casts(casts, step);
+  pose_hitboxes(step);
   history.record(state);
-  strikes.gather(history, step, blows);
+  gather_projectiles(gathering);
+  gather_zones(gathering);
+  gather_strikes(gathering);
+  gather_status_pulses(gathering);
   contacts.report(history, step);
-  apply_blows(blows, step);  // After all gathering, so that two lethal blows trade.
+  apply_blows(gathering);  // After all gathering, so that two lethal blows trade.
+  end_tick(step);
   return events;
 }
 
 tl::expected<World, std::vector<Flaw>> World::create(std::shared_ptr<const Game> game,
-                                                     std::uint64_t seed) {
+                                                     WorldOptions options) {
   std::vector<Flaw> flaws = game ? check(*game) : std::vector<Flaw>{{"game", "must not be null"}};
   if (!flaws.empty()) return tl::unexpected(std::move(flaws));
-  return World(std::make_unique<Parts>(Parts{std::move(game), State{.random = {seed}}}));
+  auto parts = std::make_unique<Parts>(Parts{std::make_shared<const Rules>(std::move(game)),
+                                             options.simd ? &simd_kernels() : &scalar_kernels(),
+                                             State{.random = {options.seed}}});
+  Step step{*parts->rules->game, *parts->rules, parts->state, parts->events};
+  for (const Npc& npc : step.game.npcs)
+    create_entity({npc.archetype, npc.team, npc.pose, true}, step);
+  parts->history.record(parts->state);
+  return World(std::move(parts));
 }
 
 World::World(const Checkpoint& checkpoint)
-    : parts_(std::make_unique<Parts>(Parts{checkpoint.data_->game, checkpoint.data_->state})) {
+    : parts_(std::make_unique<Parts>(
+          Parts{checkpoint.data_->rules, checkpoint.data_->kernels, checkpoint.data_->state})) {
   parts_->history.restore(checkpoint.data_->history);
   parts_->contacts.restore(checkpoint.data_->contacts);
 }
 
 Checkpoint World::save() const {
-  return Checkpoint(std::make_shared<const Checkpoint::Data>(Checkpoint::Data{
-      parts_->game, parts_->state, parts_->history.save(), parts_->contacts.save()}));
+  return Checkpoint(std::make_shared<const Checkpoint::Data>(
+      Checkpoint::Data{parts_->rules, parts_->kernels, parts_->state, parts_->history.save(),
+                       parts_->contacts.save()}));
 }
 
 World::World(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
@@ -74,61 +105,51 @@ World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
 
-const Game& World::game() const { return *parts_->game; }
-
+std::uint64_t World::hash() const { return hash_of(parts_->state); }
+const Game& World::game() const { return *parts_->rules->game; }
 Tick World::tick() const { return parts_->state.tick; }
 
-namespace {
-
-EntityView view_of(const Entity& entity, Tick now) {
-  // Between steps, an onlooker wants to know what holds on the coming tick.
-  const Tick next = now + Tick{1};
-  const bool casting = entity.casting && next < entity.casting->ends;
-  return {{.team = entity.team,
-           .health = entity.health,
-           .staggered = entity.staggered(next),
-           .guarding = entity.guard_held && entity.able(next) && !casting,
-           .casting = casting ? std::optional(entity.casting->id.skill) : std::nullopt,
-           .colliders_on = entity.colliders_on,
-           .placed = entity.placed},
-          entity.id,
-          entity.archetype,
-          entity.pose};
-}
-
-Column<std::uint32_t>& query_scratch() {
-  thread_local Column<std::uint32_t> scratch;
-  return scratch;
-}
-
-}  // namespace
-
 std::optional<EntityView> World::find(EntityId id) const {
+  std::optional<EntityView> view;
+  if (const Entity* entity = parts_->state.roster.find(id))
+    fill_view(*entity, tick(), view.emplace());
+  return view;
+}
+
+std::span<const double> World::attributes_of(EntityId id) const {
   const Entity* entity = parts_->state.roster.find(id);
-  if (entity == nullptr) return std::nullopt;
-  return view_of(*entity, tick());
+  return entity == nullptr ? std::span<const double>() : entity->attributes;
+}
+
+void World::read_kit(EntityId id, Kit& kit) const {
+  kit.skills.clear();
+  kit.pools.clear();
+  if (const Entity* entity = parts_->state.roster.find(id))
+    fill_kit(*entity, tick() + Tick{1}, game(), kit);
 }
 
 void World::list(std::vector<EntityView>& entities) const {
   const Roster& roster = parts_->state.roster;
-  entities.clear();
-  for (const Roster::Listing listing : roster.by_id()) {
-    entities.push_back(view_of(roster.slots()[listing.slot], tick()));
-  }
+  entities.resize(roster.size());
+  auto view = entities.begin();
+  for (const Roster::Listing listing : roster.by_id())
+    fill_view(roster.slots()[listing.slot], tick(), *view++);
 }
 
-void World::list_near(Position center, Length range, std::vector<EntityId>& entities) const {
-  entities.clear();
-  if (!in_world(center) || range < Length{}) return;
-  const Area around{.shape = Circle{range}, .at = center, .test = HitTest::center};
-  const Scene& scene = parts_->history.scene(tick());
-  Column<std::uint32_t>& found = query_scratch();
-  scene.find_in(PlacedArea(around), Scene::end_of_tick, found);
-  for (const std::uint32_t bits : found) {
-    const auto [entity, index] = scene.id_of(Handle(bits));
-    if (entity != EntityId::none && index == 0) entities.push_back(entity);
-  }
-  std::ranges::sort(entities);
+void World::list(std::vector<HazardView>& hazards) const {
+  list_hazards(parts_->state, game(), hazards);
+}
+
+void World::look(EntityId observer, std::vector<Sighting>& sightings) const {
+  look_round(observer, *parts_->rules, parts_->state.roster, parts_->history.scene(tick()),
+             sightings);
+}
+
+bool World::in_sight(const HazardView& hazard, std::span<const EntityId> observers) const {
+  return std::ranges::any_of(observers, [&](EntityId id) {
+    const Entity* observer = parts_->state.roster.find(id);
+    return observer != nullptr && sees(*observer, hazard, *parts_->rules);
+  });
 }
 
 tl::expected<std::vector<EntityId>, Flaw> World::query(const Area& area, Moment moment) const {
@@ -137,11 +158,15 @@ tl::expected<std::vector<EntityId>, Flaw> World::query(const Area& area, Moment 
     return tl::unexpected(
         Flaw{"moment", "must not be in the future, or older than the game's history"});
   }
-  const Roster& roster = parts_->state.roster;
+  const Then then = parts_->history.at(moment);
+  Column<std::uint32_t> found;
+  then.scene.find_in(PlacedArea(area), then.time, found);
   std::vector<EntityId> entities;
-  parts_->history.for_each_in(
-      PlacedArea(area), moment, all_layers, roster, query_scratch(),
-      [&](Found found) { entities.push_back(roster.slots()[found.slot].id); });
+  for (const std::uint32_t bits : found) {
+    const Entity* victim = then.victim(Handle(bits), all_layers, parts_->state.roster);
+    if (victim != nullptr && (entities.empty() || entities.back() != victim->id))
+      entities.push_back(victim->id);
+  }
   std::ranges::sort(entities);
   return entities;
 }

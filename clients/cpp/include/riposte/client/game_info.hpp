@@ -25,15 +25,10 @@ struct ArchetypeInfo {
   bool can_guard = false;
 };
 
-struct SkillInfo {
+struct SkillInfo : SkillOutline {
   std::string name;
   Aim aim{};
-  Length range;
-  Tick cooldown;
-  Tick cast_length;
-  std::vector<Area> areas;  ///< Relative to the aim.
-  Length reach;             ///< About how far ahead of its caster it can hit.
-  bool hostile = false;     ///< It can affect enemies.
+  bool attack = false;  ///< It repeats at its unit, and an attack order uses it.
 };
 
 struct GameInfo {
@@ -43,7 +38,12 @@ struct GameInfo {
   std::vector<ArchetypeInfo> archetypes;
   std::vector<SkillInfo> skills;
   std::vector<ColliderInfo> triggers;
+  std::vector<std::string> statuses;
+  std::vector<std::string> resources;
+  MapBounds bounds;
+  std::vector<Wall> walls;
 
+  /// These throw for an id that the game lacks, such as `no_skill`.
   const ArchetypeInfo& operator[](ArchetypeId id) const {
     return archetypes.at(static_cast<std::size_t>(id));
   }

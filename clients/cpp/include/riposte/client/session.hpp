@@ -25,6 +25,7 @@ struct Join {
 };
 
 struct Stand {};
+using Waypoints = std::vector<GroundPoint>;
 
 struct CastOrder {
   SkillId skill{};
@@ -33,10 +34,12 @@ struct CastOrder {
 
 /// A part that is left empty stays as it was.
 struct Input {
-  std::variant<std::monostate, Angle, Stand> walk;
+  /// A direction, a halt, a route, or a unit to chase and attack.
+  std::variant<std::monostate, Angle, Stand, Waypoints, EntityId> walk;
   std::optional<Angle> face;
   std::optional<bool> guard;
   std::optional<CastOrder> cast;
+  bool cancel = false;  ///< Before the other parts.
 };
 
 /// Why a session ended.
@@ -79,6 +82,9 @@ class Session {
   [[nodiscard]] EntityId id() const;
   /// Those in sight, in order of id. They last until the next tick.
   [[nodiscard]] std::span<const EntityView> entities() const;
+  [[nodiscard]] std::span<const HazardView> hazards() const;
+  /// Your own cooldowns and resources.
+  [[nodiscard]] const Kit& kit() const;
   /// Null if it is out of sight.
   [[nodiscard]] const EntityView* find(EntityId id) const;
   /// Its player's; empty if it has none or is out of sight.
@@ -87,7 +93,7 @@ class Session {
 
   // For whatever carries the bytes.
 
-  /// Says hello.
+  /// Says hello. Opening it again starts afresh, as a new player.
   void open(Sender sender);
   void receive(std::string_view bytes);
   /// Only the first ending counts.

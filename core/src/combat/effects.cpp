@@ -1,0 +1,222 @@
+#include "combat/effects.hpp"
+
+#include "combat/casts.hpp"
+#include "combat/damage.hpp"
+#include "combat/kit.hpp"
+#include "combat/life.hpp"
+#include "combat/pursuit.hpp"
+#include "combat/statuses.hpp"
+
+namespace riposte {
+namespace {
+
+/// A recoil's scale gives these their size, in health and in milliseconds.
+const Effect& unit_heal() {
+  static const Effect effect{{Heal{1_hp}}};
+  return effect;
+}
+const Effect& unit_stagger() {
+  static const Effect effect{{Stagger{Duration(1)}}};
+  return effect;
+}
+
+class Impact {
+ public:
+  Impact(const Blow& blow, Gathering& gathering)
+      : blow_(blow),
+        step_(gathering.step),
+        recoils_(gathering.memory.blows),
+        deeds_(gathering.memory.deeds),
+        victim_(step_.entities()[blow.victim]),
+        numbers_(step_.numbers(blow.source)),
+        hit_{.cast = blow.source.cast,
+             .victim = victim_.id,
+             .hurtbox = blow.hurtbox,
+             .status = blow.status} {
+    numbers_.target = victim_.attributes;
+  }
+
+  void run() {
+    // The hit comes before the events that it causes.
+    const std::size_t place = step_.events.size();
+    step_.events.emplace_back(hit_);
+    hit_.outcome = outcome();
+    if (hit_.outcome == Outcome::parried) stagger_caster();
+    if (hit_.outcome == Outcome::landed) land();
+    hit_.health = victim_.health;
+    step_.events[place] = hit_;
+  }
+
+ private:
+  [[nodiscard]] EntityId caster() const { return blow_.source.cast.caster; }
+  [[nodiscard]] bool hostile() const { return !allied(caster(), blow_.source.team, victim_); }
+  /// At the victim, facing away from where the blow came from.
+  [[nodiscard]] Pose at_victim() const {
+    return {victim_.pose.at, bearing_or(victim_.pose.yaw + half_turn, blow_.from, victim_.pose.at)};
+  }
+
+  [[nodiscard]] Outcome outcome() const {
+    if (!victim_.alive()) return Outcome::already_dead;
+    if (!hostile() || blow_.kind == BlowKind::recoil) return Outcome::landed;
+    if (victim_.has(Trait::invulnerable)) return Outcome::immune;
+    const std::optional<GuardRules>& guard = step_.game[victim_.archetype].guard;
+    if (!guard || !blow_.guardable || !victim_.guarding(step_.now())) return Outcome::landed;
+    if (!within_arc(at_victim().yaw + half_turn, victim_.pose.yaw, guard->arc))
+      return Outcome::landed;
+    const bool in_time =
+        victim_.parry_began && step_.now() < *victim_.parry_began + step_.game.ticks(guard->parry);
+    return in_time ? Outcome::parried : Outcome::guarded;
+  }
+
+  void recoil(std::span<const Effect> effects, double scale, const Source& source) {
+    const Entity* entity = step_.state.roster.find(caster());
+    if (entity == nullptr) return;
+    recoils_.push_back({step_.state.roster.slot_of(*entity), 0, source, effects, BlowKind::recoil,
+                        false, victim_.pose.at, scale});
+  }
+
+  void stagger_caster() {
+    const Duration time = step_.game[victim_.archetype].guard.value_or(GuardRules{}).parry_stagger;
+    if (blow_.kind != BlowKind::close || time == Duration{}) return;
+    recoil({&unit_stagger(), 1}, static_cast<double>(time.count()),
+           {{victim_.id, no_skill}, victim_.team});
+  }
+
+  void land() {
+    victim_.unsettled = true;
+    for (const Effect& effect : blow_.effects) {
+      if (effect.on_caster && blow_.kind != BlowKind::recoil) {
+        recoil({&effect, 1}, 1, blow_.source);
+      } else if (step_.state.random.chance(numbers_(effect.chance))) {
+        for (const Action& action : effect.actions) {
+          // A skill still starts at a victim that this hit has killed.
+          if (victim_.alive() || std::holds_alternative<StartSkill>(action))
+            std::visit([this](const auto& kind) { take(kind); }, action);
+        }
+      }
+    }
+    if (hostile()) {
+      note_attacker(victim_, caster(), step_);
+      provoke(victim_, caster(), step_);
+    }
+    const bool struck = blow_.kind != BlowKind::pulse && blow_.kind != BlowKind::recoil &&
+                        hit_.damage + hit_.absorbed > Health{};
+    if (struck) react_to(Occasion::hit);
+    if (victim_.alive()) return;
+    react_to(Occasion::kill);
+    die(victim_, blow_.source.cast, step_);
+  }
+
+  /// The caster's reaction waits for the round's end, so that it cannot matter whose blow came
+  /// first.
+  void react_to(Occasion occasion) {
+    if (caster() == victim_.id) return;
+    const Entity* attacker = step_.state.roster.find(caster());
+    if (attacker == nullptr) return;
+    deeds_.push_back(
+        {step_.state.roster.slot_of(*attacker), occasion, blow_.source, at_victim(), victim_.id});
+    if (occasion != Occasion::hit) return;
+    react(victim_, Occasion::hurt, blow_.source, {attacker->pose.at, at_victim().yaw + half_turn},
+          caster(), step_);
+  }
+
+  [[nodiscard]] bool steadfast() const {
+    return victim_.has(Trait::unstoppable) ||
+           (victim_.casting && !step_.game[victim_.casting.skill()].interruptible);
+  }
+
+  void stagger(Tick time) {
+    // This tick is over, so the stagger starts with the next.
+    victim_.staggered_until = std::max(victim_.staggered_until, step_.now() + Tick{1} + time);
+    interrupt(victim_, step_);
+  }
+
+  void take(const Damage& damage) {
+    if (victim_.has(Trait::invulnerable)) return;
+    const bool strikes = blow_.kind == BlowKind::close || blow_.kind == BlowKind::distant;
+    const double multiplier =
+        strikes ? step_.game[victim_.archetype].colliders[blow_.hurtbox].multiplier : 1;
+    const bool critical =
+        damage.can_be_critical &&
+        step_.state.random.chance(numbers_.caster[index_of(AttributeId::critical_chance)]);
+    Health amount =
+        work_out_damage({caster(), victim_.id, blow_.source.cast.skill, damage.type,
+                         numbers_.caster, numbers_.target, critical,
+                         std::max(numbers_.exactly(damage.amount), 0.0) * blow_.scale * multiplier},
+                        step_.game);
+    const Health absorbed = victim_.statuses.empty() ? Health{} : absorb(victim_, amount, step_);
+    amount = std::min(amount - absorbed, victim_.health);
+    victim_.health -= amount;
+    hit_.damage += amount;
+    hit_.absorbed += absorbed;
+    hit_.critical |= critical;
+    const double drained = numbers_(damage.drain) * static_cast<double>(amount.count);
+    if (drained > 0 && blow_.kind != BlowKind::recoil)
+      recoil({&unit_heal(), 1}, drained, blow_.source);
+  }
+
+  void take(const Heal& heal) {
+    const double amount =
+        numbers_.exactly(heal.amount) * blow_.scale * victim_[AttributeId::healing_taken];
+    const Health healed(rounded(amount, (victim_.full_health() - victim_.health).count));
+    victim_.health += healed;
+    hit_.healing += healed;
+  }
+
+  void take(const Stagger& hurt) {
+    Numbers stretched = numbers_;
+    if (blow_.kind == BlowKind::recoil) stretched.pace = 1 / blow_.scale;
+    if (const Tick time = stretched(hurt.duration); time > Tick{} && !steadfast()) stagger(time);
+  }
+
+  void take(Interrupt /*action*/) {
+    if (!steadfast()) interrupt(victim_, step_);
+  }
+
+  void take(const Push& push) {
+    if (steadfast()) return;
+    double distance = real(numbers_(push.distance));
+    Vec way = rotation(at_victim().yaw).forward();
+    if (push.pull) {
+      // A hook draws its victim to the caster, and an area to its own origin.
+      const Entity* puller = blow_.pulls_to_caster ? step_.state.roster.find(caster()) : nullptr;
+      const Position goal = puller != nullptr ? puller->pose.at : blow_.from;
+      const double room =
+          puller != nullptr ? step_.bulk(*puller).radius + step_.bulk(victim_).radius : 0;
+      way = rotation(bearing(victim_.pose.at, goal)).forward();
+      distance = std::clamp(length(offset(victim_.pose.at, goal)) - room, 0.0, distance);
+    }
+    const Tick time = std::max(numbers_(push.duration), Tick{1});
+    stagger(time);
+    victim_.glide = {shifted(victim_.pose.at, way * distance), time};
+  }
+
+  void take(const AddStatus& add) {
+    const auto& duration = add.duration ? add.duration : step_.game[add.status].duration;
+    add_status(victim_, add.status, blow_.source,
+               duration ? std::optional(numbers_(*duration)) : std::nullopt, numbers_, step_);
+  }
+
+  void take(RemoveStatus remove) {
+    end_statuses(victim_, step_, [&](const Held& held) { return held.status == remove.status; });
+  }
+
+  void take(const Gain& more) { gain(victim_, more.resource, numbers_(more.amount), step_.game); }
+  void take(StartSkill start) {
+    start_echo(start.skill, blow_.source, at_victim(), victim_.id, step_);
+  }
+
+  const Blow& blow_;
+  Step& step_;
+  std::vector<Blow>& recoils_;
+  std::vector<Deed>& deeds_;
+  Entity& victim_;
+  Numbers numbers_;
+  Hit hit_;
+};
+
+}  // namespace
+
+void apply_blow(const Blow& blow, Gathering& gathering) { Impact(blow, gathering).run(); }
+
+}  // namespace riposte

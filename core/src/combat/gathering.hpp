@@ -1,0 +1,104 @@
+// What the phases that find hits share. A blow is a hit that is gathered but not yet applied.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "world/history.hpp"
+
+namespace riposte {
+
+enum class BlowKind : std::uint8_t {
+  close,    ///< A parry staggers its caster.
+  distant,  ///< From a projectile, or from an area that waited.
+  pulse,    ///< From a status.
+  recoil,   ///< Back on a caster, from one of its own blows.
+};
+
+struct Blow {
+  Slot victim = 0;
+  std::uint32_t hurtbox = 0;
+  Source source;
+  std::span<const Effect> effects;
+  BlowKind kind{};
+  bool guardable = false;
+  Position from;     ///< What the victim guards against, and is pushed from.
+  double scale = 1;  ///< Of damage and healing.
+  std::optional<StatusId> status;
+  bool pulls_to_caster = true;  ///< Or else to `from`.
+};
+
+/// A hit or a kill, to which its doer's statuses react when the round is over.
+struct Deed {
+  Slot doer = 0;
+  Occasion occasion{};
+  Source cause;
+  Pose at;
+  EntityId victim{};
+};
+
+/// A hurtbox that a strike could hit.
+struct Candidate {
+  Slot slot = 0;
+  std::uint32_t hurtbox = 0;
+  double distance = 0;  ///< Or anything else by which the nearest comes first.
+  bool held = false;    ///< A sweep ended still touching it.
+};
+
+/// One strike of one source.
+struct Striking {
+  const Source& source;
+  const Strike& strike;
+  std::uint32_t index;
+  Numbers numbers;
+
+  /// `distance` is what its falloff goes by.
+  [[nodiscard]] Blow blow_on(const Candidate& victim, BlowKind kind, Position from,
+                             double distance) const;
+  /// How many victims it may have.
+  [[nodiscard]] std::size_t most() const {
+    return strike.targets.most ? index_of(numbers(*strike.targets.most)) : SIZE_MAX;
+  }
+};
+
+struct Gathering {
+  /// Kept from one step to the next only for its capacity.
+  struct Memory {
+    Column<std::uint32_t> found;
+    std::vector<Candidate> candidates;
+    std::vector<Blow> blows;
+    std::vector<Blow> applying;
+    std::vector<Deed> deeds;
+    std::vector<std::tuple<Slot, double, double, std::uint64_t, std::uint32_t>> order;
+  };
+
+  Step& step;
+  const History& history;
+  Memory& memory;
+
+  [[nodiscard]] Striking striking(const Source& source, std::uint32_t index) const {
+    return {source, step.game[source.cast.skill].strikes[index], index, step.numbers(source)};
+  }
+  [[nodiscard]] Then present() const { return history.at({step.now()}); }
+  /// Breaks ties between entities, differently on each tick.
+  [[nodiscard]] std::uint64_t lot_of(EntityId id) const {
+    return scramble(step.state.random.state ^ static_cast<std::uint64_t>(id));
+  }
+
+  /// Its owner, if the strike can hit this hurtbox.
+  [[nodiscard]] const Entity* victim(Handle handle, const Striking& striking,
+                                     const Then& then) const;
+  /// Whether a wall keeps the strike from a body.
+  [[nodiscard]] bool shielded(const Body& body, Position origin, const Striking& striking) const;
+  /// Adds to the candidates, or replaces the last if that is a lesser hurtbox of the same entity.
+  void consider(Handle handle, const Scene& scene, double distance, bool held = false);
+
+  /// Leaves in the candidates one hurtbox for each entity that the strike hits in that area.
+  void find_in(const PlacedArea& area, const Striking& striking);
+  /// Orders the candidates nearest first, and keeps no more than that many.
+  void keep_nearest(std::size_t most);
+};
+
+}  // namespace riposte

@@ -1,0 +1,32 @@
+// What casting uses up, and how it comes back: charges, cooldowns and resources.
+#pragma once
+
+#include "world/entity.hpp"
+
+namespace riposte {
+
+/// Null if its archetype lacks the skill.
+Learnt* find_learnt(Entity& entity, SkillId skill, const Game& game);
+
+/// For a cast of the entity's own, with its attack speed if the skill is an attack.
+Numbers cast_numbers(const Entity& entity, const Skill& skill, int rank, const Game& game);
+
+/// When the skill next has a charge. No later than `now` if it has one.
+Tick charged_at(const Learnt& learnt, int charges, Tick now);
+[[nodiscard]] inline bool uses_global_cooldown(const Skill& skill) {
+  return skill.global_cooldown && !skill.attack;
+}
+bool can_afford(const Entity& entity, const Skill& skill, const Numbers& numbers);
+
+void pay(Entity& entity, Learnt& learnt, const Skill& skill, const Numbers& numbers, Tick now);
+void refund(Entity& entity, Learnt& learnt, const Skill& skill, const Numbers& numbers, Tick now);
+
+void fill_pools(Entity& entity, const Game& game);
+void regenerate(Entity& entity, const Game& game);
+/// These return false if it has no pool of that resource.
+bool gain(Entity& entity, ResourceId resource, double amount, const Game& game);
+bool set_resource(Entity& entity, ResourceId resource, double amount, const Game& game);
+
+void fill_kit(const Entity& entity, Tick now, const Game& game, Kit& kit);
+
+}  // namespace riposte

@@ -1,0 +1,20 @@
+// Who can see whom, given range, walls and stealth.
+#pragma once
+
+#include <vector>
+
+#include "world/scene.hpp"
+#include "world/step.hpp"
+
+namespace riposte {
+
+/// By stealth alone. With shared vision, any living ally's detection counts.
+bool hidden_from(const Entity& observer, const Entity& other, const Step& step);
+
+void look_round(EntityId observer, const Rules& rules, const Roster& roster, const Scene& scene,
+                std::vector<Sighting>& sightings);
+
+/// Walls hide a projectile, but not an area: its victims must be able to step out of it.
+bool sees(const Entity& observer, const HazardView& hazard, const Rules& rules);
+
+}  // namespace riposte

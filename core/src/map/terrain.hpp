@@ -1,0 +1,51 @@
+// The map's bounds and walls: where a body can stand and move, and which lines are cut.
+#pragma once
+
+#include <optional>
+
+#include "map/wall_index.hpp"
+
+namespace riposte {
+
+/// What walls and solid neighbours see of an entity: an upright cylinder round its body.
+struct Bulk {
+  double radius = 0;
+  double low = 0;  ///< Above its position.
+  double high = 0;
+};
+
+Bulk bulk_of(const Archetype& archetype);
+
+enum class AtWall : std::uint8_t { slide, stop };
+
+class Terrain {
+ public:
+  explicit Terrain(const Game& game) : bounds_(game.bounds), walls_(game.walls) {}
+
+  [[nodiscard]] bool in_bounds(Position at) const { return in_world(at) && clamped(at) == at; }
+  [[nodiscard]] Position clamped(Position at) const {
+    return {std::clamp(at.x, bounds_.min.x, bounds_.max.x), at.y,
+            std::clamp(at.z, bounds_.min.z, bounds_.max.z)};
+  }
+  [[nodiscard]] bool has_room(Position at, Bulk bulk) const;
+
+  /// How far a body gets along the ground. It never ends deeper in a wall than it began.
+  [[nodiscard]] Position move(Position from, Position to, Bulk bulk, AtWall at_wall) const {
+    return walls_.empty() ? clamped(to) : move_among_walls(from, clamped(to), bulk, at_wall);
+  }
+
+  /// The share of a line that comes before the first wall, if it passes within `margin` of one.
+  [[nodiscard]] std::optional<double> first_wall(Position from, Position to, double margin) const;
+  [[nodiscard]] bool cuts(Position from, Position to) const {
+    return !walls_.empty() && first_wall(from, to, 0);
+  }
+
+ private:
+  [[nodiscard]] Position move_among_walls(Position from, Position to, Bulk bulk,
+                                          AtWall at_wall) const;
+
+  MapBounds bounds_;
+  WallIndex walls_;
+};
+
+}  // namespace riposte

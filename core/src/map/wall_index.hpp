@@ -1,0 +1,85 @@
+// Finds the straight pieces of wall near a line, in a time that does not grow with the map.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "geometry/plane.hpp"
+#include "riposte/game.hpp"
+
+namespace riposte {
+
+struct WallPiece {
+  Segment line;  ///< In the world.
+  double half_thickness = 0;
+  double base = 0;
+  double top = 0;
+};
+
+class WallIndex {
+ public:
+  explicit WallIndex(std::span<const Wall> walls);
+
+  [[nodiscard]] bool empty() const { return pieces_.empty(); }
+
+  /// Calls `visit(const WallPiece&)` for at least those within `margin` of the line, some of them
+  /// more than once.
+  template <class Visit>
+  void for_each_near(const Segment& line, double margin, const Visit& visit) const {
+    if (cells_along(line, margin) > static_cast<double>(pieces_.size())) {
+      for (const WallPiece& piece : pieces_) visit(piece);
+      return;
+    }
+    for_each_cell(line, margin, [&](std::size_t cell) {
+      for (std::uint32_t entry = starts_[cell]; entry < starts_[cell + 1]; ++entry)
+        visit(pieces_[entries_[entry]]);
+    });
+  }
+
+ private:
+  /// At least as many as `for_each_cell` visits.
+  [[nodiscard]] double cells_along(const Segment& line, double margin) const {
+    const Vec way = line.to - line.from;
+    const double across = (2 * margin * per_cell_) + 2;
+    return (((std::abs(way.x) + std::abs(way.z)) * per_cell_) + across) * across;
+  }
+
+  [[nodiscard]] std::int64_t cell_of(double coordinate) const {
+    constexpr double shift = 1 << 24;  // Makes it positive, so that truncation rounds down.
+    return static_cast<std::int64_t>((coordinate * per_cell_) + shift);
+  }
+
+  /// The plane's cells fold into the table, row by row.
+  template <class Visit>
+  void for_each_cell(const Segment& line, double margin, const Visit& visit) const {
+    const Vec way = line.to - line.from;
+    const std::int64_t first_row = cell_of(std::min(line.from.z, line.to.z) - margin);
+    const std::int64_t last_row = cell_of(std::max(line.from.z, line.to.z) + margin);
+    for (std::int64_t row = first_row; row <= last_row; ++row) {
+      Segment part = line;
+      if (last_row - first_row > 1 && way.z != 0) {
+        const double edge = static_cast<double>(row - cell_of(0)) / per_cell_;
+        const auto at = [&](double z) {
+          return line.from + way * std::clamp((z - line.from.z) / way.z, 0.0, 1.0);
+        };
+        part = {at(edge - margin), at(edge + (1 / per_cell_) + margin)};
+      }
+      const std::int64_t last = cell_of(std::max(part.from.x, part.to.x) + margin);
+      for (std::int64_t column = cell_of(std::min(part.from.x, part.to.x) - margin); column <= last;
+           ++column) {
+        visit(static_cast<std::size_t>((row * row_stride_) + column) & (starts_.size() - 2));
+      }
+    }
+  }
+
+  std::vector<WallPiece> pieces_;
+  double per_cell_ = 1.0 / 2048;  ///< Cells in a millimetre; a power of two.
+  std::int64_t row_stride_ = 1;
+  std::vector<std::uint32_t> starts_;  ///< Each cell's first entry, then the end.
+  std::vector<std::uint32_t> entries_;
+};
+
+}  // namespace riposte

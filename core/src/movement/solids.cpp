@@ -1,0 +1,74 @@
+#include "movement/solids.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace riposte {
+namespace {
+
+/// Solids keep this far apart, so that rounding cannot make them overlap.
+constexpr double skin = 4;
+
+bool walks(const Entity& entity) { return entity.heading != Heading{} || !entity.route.empty(); }
+
+}  // namespace
+
+void Solids::survey(const Step& step) {
+  fences_.clear();
+  if (std::ranges::none_of(step.game.archetypes, &Archetype::solid)) return;
+  discs_.clear();
+  slots_.clear();
+  for (const Entity& entity : step.entities()) {
+    if (!entity.alive() || !step.game[entity.archetype].solid) continue;
+    const double reach = step.bulk(entity).radius + skin +
+                         (static_cast<double>(entity.speed.count) / step.game.tick_rate);
+    discs_.push_back(disc_at(entity.pose.at, static_cast<std::int32_t>(reach), false, {1, 1}));
+    slots_.push_back(step.state.roster.slot_of(entity));
+  }
+  grid_.rebuild(discs_);
+  grid_.find_pairs(pairs_);
+  for (const PairKey pair : pairs_) {
+    fence_off(slots_[lesser_of(pair)], slots_[greater_of(pair)], step);
+    fence_off(slots_[greater_of(pair)], slots_[lesser_of(pair)], step);
+  }
+  std::ranges::sort(fences_, {}, [](const Fence& fence) {
+    return std::tie(fence.slot, fence.room, fence.toward.x, fence.toward.z);
+  });
+}
+
+void Solids::fence_off(Slot slot, Slot neighbour, const Step& step) {
+  const Entity& entity = step.entities()[slot];
+  const Entity& other = step.entities()[neighbour];
+  const Bulk own = step.bulk(entity);
+  const Bulk theirs = step.bulk(other);
+  const double above = real(other.pose.at.y) - real(entity.pose.at.y);
+  const Vec way = offset(entity.pose.at, other.pose.at);
+  if (!walks(entity) || length(way) == 0 || above + theirs.low > own.high ||
+      above + theirs.high < own.low)
+    return;
+  const double gap = length(way) - own.radius - theirs.radius - skin;
+  // Those that already overlap are eased apart.
+  fences_.push_back({slot, way * (1 / length(way)), std::max(walks(other) ? gap / 2 : gap, -1.0)});
+}
+
+std::span<const Solids::Fence> Solids::fences_of(Slot slot) const {
+  return std::ranges::equal_range(fences_, slot, {}, &Fence::slot);
+}
+
+Position Solids::steer(Slot slot, Position start, Position goal) const {
+  if (fences_.empty()) return goal;
+  Vec way = offset(start, goal);
+  for (int pass = 0; pass < 3; ++pass) {
+    for (const Fence& fence : fences_of(slot))
+      way = way - fence.toward * std::max(dot(way, fence.toward) - fence.room, 0.0);
+  }
+  return shifted(start, way);
+}
+
+bool Solids::allow(Slot slot, Position start, Position end) const {
+  return std::ranges::all_of(fences_of(slot), [&](const Fence& fence) {
+    return dot(offset(start, end), fence.toward) <= fence.room + 1;
+  });
+}
+
+}  // namespace riposte

@@ -1,0 +1,91 @@
+#include "rules/checker.hpp"
+
+namespace riposte {
+
+using std::string;
+
+bool is_zero(const Formula& formula) {
+  return formula.ratios.empty() &&
+         std::ranges::all_of(formula.base, [](double value) { return value == 0; });
+}
+
+void Checker::within(const string& path, double value, Range range) {
+  require(range.low <= value && value <= range.high, path, string("must be ") + range.words);
+}
+
+void Checker::formula_with_target(const string& path, const Formula& formula, Range range) {
+  const auto fits = [&](double value) { return range.low <= value && value <= range.high; };
+  // Ratios can make up for a base that is too low.
+  if (!formula.ratios.empty()) range.low = -range.high;
+  require(std::ranges::all_of(formula.base, fits), path, string("must be ") + range.words);
+  for (const Ratio& ratio : formula.ratios) {
+    known(path, ratio.attribute, game.attributes);
+    require(std::ranges::all_of(ratio.per_point,
+                                [](double value) { return std::abs(value) <= max_health.count; }),
+            path, "must have ratios within 10^15 of 0");
+  }
+}
+
+void Checker::formula(const string& path, const Formula& formula, Range range) {
+  formula_with_target(path, formula, range);
+  require(std::ranges::none_of(formula.ratios, &Ratio::of_target), path,
+          "cannot use a target's attributes; only effects and statuses can");
+}
+
+void Checker::needed(const string& path, const Formula& formula, Range range, const string& why) {
+  this->formula(path, formula, range);
+  require(!is_zero(formula), path, "must be more than 0" + why);
+}
+
+void Checker::offset(const string& path, Position at) {
+  const auto fits = [](Length value) { return -max_reach <= value && value <= max_reach; };
+  require(fits(at.x) && fits(at.y) && fits(at.z), path + ".at", "must be within 10 km");
+}
+
+void Checker::settable(const string& path, AttributeId attribute) {
+  known(path, attribute, game.attributes);
+  require(attribute != AttributeId::health && attribute != AttributeId::missing_health, path,
+          "cannot change health or missing_health; use max_health, damage or heal");
+}
+
+namespace {
+
+void check_settings(Checker& checker) {
+  const Game& game = checker.game;
+  checker.within("game.tick_rate", game.tick_rate, {1, max_tick_rate, "1 to 128"});
+  checker.within("game.history", static_cast<double>(game.history.count()), {0, 2000, "0 to 2 s"});
+  checker.within("game.queue_window", static_cast<double>(game.queue_window.count()),
+                 {0, 2000, "0 to 2 s"});
+  checker.within("game.global_cooldown", game.global_cooldown);
+  checker.within("game.assist_window", game.assist_window);
+  checker.within("game.max_depth", game.max_depth, {0, 16, "0 to 16"});
+  checker.within("game.view_range", game.view_range.count, Checker::a_distance);
+  checker.within("game.view_hysteresis", game.view_hysteresis.count, Checker::a_length);
+
+  checker.require(game.attributes.size() >= built_in_attributes().size(), "attribute",
+                  "must start with the built-in ones");
+  for (const Attribute& attribute : game.attributes) {
+    checker.within("attribute." + attribute.name, attribute.usual, Checker::a_number);
+  }
+  for (const DamageType& type : game.damage_types) {
+    const string path = "damage_type." + type.name;
+    if (type.resistance) checker.known(path + ".resistance", *type.resistance, game.attributes);
+    if (type.penetration) checker.known(path + ".penetration", *type.penetration, game.attributes);
+    checker.within(path + ".constant", type.constant, {1e-6, max_number, "more than 0"});
+    checker.within(path + ".least", type.least, Checker::a_share);
+  }
+}
+
+}  // namespace
+
+std::vector<Flaw> check(const Game& game) {
+  Checker checker(game);
+  check_settings(checker);
+  check_archetypes(checker);
+  check_skills(checker);
+  check_statuses(checker);
+  check_map(checker);
+  return checker.take();
+}
+
+}  // namespace riposte

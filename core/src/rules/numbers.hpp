@@ -1,0 +1,89 @@
+// Works out a skill's formulas for one rank, caster and target.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+#include "riposte/game.hpp"
+
+namespace riposte {
+
+// Together these keep every coordinate, and every difference of two, within 32 bits.
+inline constexpr Length max_reach = 10'000_m;
+inline constexpr Speed max_speed{1'000'000};
+inline constexpr Speed max_projectile_speed{1'000'000'000};
+inline constexpr Health max_health{1'000'000'000'000'000};
+inline constexpr Duration max_duration = std::chrono::days(365);
+inline constexpr int max_count = 10'000;
+inline constexpr double max_number = 1e12;
+
+template <class Id>
+constexpr std::size_t index_of(Id id) {
+  return static_cast<std::size_t>(id);
+}
+
+/// The nearest whole number from 0 to `most`.
+template <class Rep>
+Rep rounded(double value, Rep most) {
+  return static_cast<Rep>(std::llround(value > 0 ? std::min(value, static_cast<double>(most)) : 0));
+}
+
+/// By dimension. Those that an area does not scale are 0.
+using Sizes = std::array<std::int32_t, 6>;
+
+struct Numbers {
+  const Game& game;
+  int rank = 1;
+  std::span<const double> caster;
+  std::span<const double> target;  ///< Its ratios count for nothing if it is empty.
+  double pace = 1;                 ///< Divides every time.
+
+  [[nodiscard]] double exactly(const Formula& formula) const {
+    double sum = at_rank(formula.base);
+    for (const Ratio& ratio : formula.ratios) {
+      const std::span<const double> attributes = ratio.of_target ? target : caster;
+      if (!attributes.empty())
+        sum += at_rank(ratio.per_point) * attributes[index_of(ratio.attribute)];
+    }
+    return sum;
+  }
+
+  double operator()(const Scaled<double>& number) const {
+    return std::clamp(exactly(number), -max_number, max_number);
+  }
+  int operator()(const Scaled<int>& count) const { return rounded(exactly(count), max_count); }
+  Length operator()(const Scaled<Length>& length) const {
+    return Length(rounded(exactly(length), max_reach.count));
+  }
+  Speed operator()(const Scaled<Speed>& speed) const {
+    return Speed(rounded(exactly(speed), max_projectile_speed.count));
+  }
+  Angle operator()(const Scaled<Angle>& angle) const {
+    return Angle(rounded(exactly(angle), full_turn.count));
+  }
+  Health operator()(const Scaled<Health>& health) const {
+    return Health(rounded(exactly(health), max_health.count));
+  }
+  Tick operator()(const Scaled<Duration>& time) const {
+    return game.ticks(Duration(rounded(exactly(time) / pace, max_duration.count())));
+  }
+  Sizes operator()(const ScaledArea& area) const;
+
+ private:
+  [[nodiscard]] double at_rank(const ByRank& values) const {
+    return values.empty() ? 0 : values[std::min(index_of(std::max(rank, 1)), values.size()) - 1];
+  }
+};
+
+/// The area with those sizes, even if they make no sense.
+Area resized(const ScaledArea& area, const Sizes& sizes);
+/// The area with the nearest sizes that make sense. It is either the original or `storage`.
+const Area& sized(const ScaledArea& area, const Sizes& sizes, Area& storage);
+
+std::vector<double> usual_attributes(const Game& game);
+
+}  // namespace riposte

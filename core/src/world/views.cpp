@@ -1,0 +1,49 @@
+#include "world/views.hpp"
+
+namespace riposte {
+
+void fill_view(const Entity& entity, Tick now, EntityView& view) {
+  const Tick next = now + Tick{1};
+  view.id = entity.id;
+  view.archetype = entity.archetype;
+  view.pose = entity.pose;
+  view.team = entity.team;
+  view.health = entity.health;
+  view.max_health = entity.full_health();
+  view.staggered = entity.staggered(next);
+  view.guarding = entity.guarding(next);
+  view.traits = entity.traits;
+  view.casting = entity.busy(next) ? std::optional(entity.casting.skill()) : std::nullopt;
+  view.colliders_on = entity.colliders_on;
+  view.placed = entity.placed;
+  view.shield = {};
+  view.statuses.clear();
+  for (const Held& held : entity.statuses) {
+    view.shield += held.shield;
+    view.statuses.push_back({held.status, held.stacks, held.ends});
+  }
+}
+
+void list_hazards(const State& state, const Game& game, std::vector<HazardView>& hazards) {
+  hazards.clear();
+  for (const OpenZone& zone : state.zones) {
+    const CastId& cast = zone.source.cast;
+    Area storage;
+    Area area = sized(std::get<Zone>(game[cast.skill].strikes[zone.strike].delivery).area,
+                      zone.sizes, storage);
+    const Pose pose = carried(Pose{area.at, area.yaw}, zone.aim);
+    area.at = pose.at;
+    area.yaw = pose.yaw;
+    hazards.push_back({zone.id, cast.caster, zone.source.team, cast.skill, false, std::move(area),
+                       zone.beat.first, zone.last_pulse()});
+  }
+  for (const Flight& flight : state.flights) {
+    const CastId& cast = flight.source.cast;
+    hazards.push_back({flight.id, cast.caster, flight.source.team, cast.skill, true,
+                       Area{Circle{std::max(flight.radius, Length{1})}, flight.at,
+                            bearing(flight.from, flight.to)}});
+  }
+  std::ranges::sort(hazards, {}, &HazardView::id);
+}
+
+}  // namespace riposte

@@ -1,0 +1,15 @@
+// Turns the state into what onlookers and owners can know of it.
+#pragma once
+
+#include <vector>
+
+#include "world/step.hpp"
+
+namespace riposte {
+
+/// Reuses the view's memory.
+void fill_view(const Entity& entity, Tick now, EntityView& view);
+
+void list_hazards(const State& state, const Game& game, std::vector<HazardView>& hazards);
+
+}  // namespace riposte

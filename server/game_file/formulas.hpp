@@ -1,0 +1,53 @@
+// Reads a skill's numbers: a constant, a list by rank, or a base plus ratios of attributes.
+#pragma once
+
+#include <type_traits>
+
+#include "document/fields.hpp"
+#include "game_file/names.hpp"
+
+namespace riposte {
+
+enum class Measure : std::uint8_t { plain, whole, metres, degrees, time };
+
+template <class Unit>
+constexpr Measure measure_of() {
+  if (std::is_same_v<Unit, Length> || std::is_same_v<Unit, Speed>) return Measure::metres;
+  if (std::is_same_v<Unit, Angle>) return Measure::degrees;
+  if (std::is_same_v<Unit, Duration>) return Measure::time;
+  return std::is_same_v<Unit, double> ? Measure::plain : Measure::whole;
+}
+
+Formula read_formula(const Node& node, Measure measure, const Names& names);
+
+template <class Unit>
+void read(const Node& node, const Names& names, Scaled<Unit>& out) {
+  static_cast<Formula&>(out) = read_formula(node, measure_of<Unit>(), names);
+}
+
+template <class Unit>
+void read(const Node& node, const Names& names, std::optional<Scaled<Unit>>& out) {
+  read(node, names, out.emplace());
+}
+
+/// The fields of a table that can hold formulas.
+class ScaledFields : public Fields {
+ public:
+  ScaledFields(Node node, std::string_view section, const Names& known)
+      : Fields(std::move(node), section), names(known) {}
+
+  template <class T>
+  void scaled(std::string_view key, T& out) {
+    if (const auto found = find(key)) read(*found, names, out);
+  }
+  template <class T>
+  void require_scaled(std::string_view key, T& out) {
+    if (const auto found = require(key)) read(*found, names, out);
+  }
+  /// Reports each of those keys that is there, as out of place without `other`.
+  void only_with(std::string_view other, std::initializer_list<std::string_view> keys);
+
+  const Names& names;
+};
+
+}  // namespace riposte

@@ -1,0 +1,131 @@
+#include <map>
+#include <set>
+
+#include "support/arena.hpp"
+#include "support/files.hpp"
+
+namespace riposte::test {
+namespace {
+
+std::shared_ptr<const Game> brawl_game() {
+  static const auto game = game_of(contents_of(source_file("tests/data/brawl.toml")));
+  return game;
+}
+
+/// Watches a brawl, with none of the core's own code for walls.
+class Referee {
+ public:
+  void watch(const World& world, const Events& events) {
+    for (const Event& event : events) {
+      ++kinds[event.index()];
+      std::visit([this](const auto& kind) { see(kind); }, event);
+    }
+    std::vector<EntityView> entities;
+    world.list(entities);
+    for (const EntityView& entity : entities) inspect(entity, world.game());
+    for (const auto& [own, other] : touching_)
+      ASSERT_TRUE(own.first == EntityId::none || world.find(own.first))
+          << "a contact outlived its owner";
+  }
+
+  std::map<std::size_t, int> kinds;
+
+ private:
+  using Side = std::pair<EntityId, std::uint32_t>;
+
+  void see(const Died& died) { ASSERT_TRUE(dead_.insert(died.entity).second) << "died twice"; }
+  void see(const Respawned& respawned) {
+    ASSERT_EQ(dead_.erase(respawned.entity), 1) << "respawned alive";
+  }
+  void see(const Hit& hit) {
+    ASSERT_TRUE(hit.damage >= 0_hp && hit.healing >= 0_hp && hit.absorbed >= 0_hp);
+  }
+  void see(const Contact& contact) {
+    const std::pair<Side, Side> sides{{contact.own.entity, contact.own.index},
+                                      {contact.other.entity, contact.other.index}};
+    ASSERT_TRUE(contact.entered ? touching_.insert(sides).second : touching_.erase(sides) == 1)
+        << "enters and exits do not alternate";
+  }
+  void see(const auto& /*other*/) {}
+
+  void inspect(const EntityView& entity, const Game& game) {
+    ASSERT_TRUE(0_hp <= entity.health && entity.health <= entity.max_health) << entity.health;
+    ASSERT_EQ(entity.health == 0_hp, dead_.contains(entity.id));
+    const Position at = entity.pose.at;
+    ASSERT_TRUE(std::abs(at.x.count) <= 9000 && std::abs(at.z.count) <= 9000) << at;
+
+    // It is not in a wall, and has not passed through one since the last tick.
+    const auto* cylinder = std::get_if<Cylinder>(&game[entity.archetype].colliders[0].body.shape);
+    const double radius = cylinder != nullptr ? cylinder->radius.count : 320;
+    const auto before = last_.find(entity.id);
+    const Position from = before != last_.end() && before->second.placed == entity.placed
+                              ? before->second.pose.at
+                              : at;
+    for (const Wall& wall : game.walls) {
+      for (std::size_t i = 0; i < wall.points.size(); ++i) {
+        const GroundPoint a = wall.points[i];
+        const GroundPoint b = wall.points[std::min(i + 1, wall.points.size() - 1)];
+        ASSERT_GE(distance(a, b, at.x.count, at.z.count), radius + (wall.thickness.count / 2.0))
+            << entity.id << " at " << at;
+        ASSERT_GT(distance(a, b, (at.x + from.x).count / 2.0, (at.z + from.z).count / 2.0),
+                  wall.thickness.count / 2.0 + 100);
+      }
+    }
+    last_[entity.id] = entity;
+  }
+
+  static double distance(GroundPoint a, GroundPoint b, double x, double z) {
+    const double dx = (b.x - a.x).count;
+    const double dz = (b.z - a.z).count;
+    const double share = std::clamp(
+        (((x - a.x.count) * dx) + ((z - a.z.count) * dz)) / std::max((dx * dx) + (dz * dz), 1.0),
+        0.0, 1.0);
+    return std::hypot(a.x.count + (dx * share) - x, a.z.count + (dz * share) - z);
+  }
+
+  std::set<EntityId> dead_;
+  std::set<std::pair<Side, Side>> touching_;
+  std::map<EntityId, EntityView> last_;
+};
+
+TEST(Brawl, HoldsItsInvariants) {
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    std::mt19937_64 random(seed);
+    World world = World::create(brawl_game(), {seed}).value();
+    Referee referee;
+    for (int tick = 0; tick < 1200; ++tick) {
+      ASSERT_NO_FATAL_FAILURE(referee.watch(world, world.step(random_commands(world, 30, random))))
+          << "seed " << seed << ", tick " << tick;
+    }
+    EXPECT_GT(referee.kinds[Event(Died{}).index()], 50);
+    EXPECT_EQ(referee.kinds.size(), std::variant_size_v<Event>);
+  }
+}
+
+// `./dev test --all` runs this as built by GCC and by Clang. Only a change of the rules may change
+// it.
+TEST(Brawl, EndsInThePinnedStateWithAndWithoutSimd) {
+  for (const bool simd : {true, false}) {
+    std::mt19937_64 random(7);
+    World world = World::create(brawl_game(), {7, simd}).value();
+    for (int tick = 0; tick < 3000; ++tick) world.step(random_commands(world, 40, random));
+    EXPECT_EQ(world.hash(), 0x0U) << std::hex << world.hash();
+  }
+}
+
+TEST(Brawl, RunsOnAlikeFromAnyCheckpoint) {
+  std::mt19937_64 random(3);
+  World original = World::create(brawl_game(), {3}).value();
+  World restored(original.save());
+  for (int tick = 0; tick < 600; ++tick) {
+    const std::vector<Command> commands = random_commands(original, 30, random);
+    const std::uint64_t before = original.hash();
+    ASSERT_EQ(restored.step(commands), original.step(commands)) << tick;
+    ASSERT_EQ(restored.hash(), original.hash());
+    ASSERT_NE(original.hash(), before);
+    if (tick % 7 == 0) restored = World(restored.save());
+  }
+}
+
+}  // namespace
+}  // namespace riposte::test

@@ -1,0 +1,81 @@
+#include "map/terrain.hpp"
+
+#include "support/arena.hpp"
+#include "support/random_shapes.hpp"
+
+namespace riposte::test {
+namespace {
+
+Game maze(Shapes& shapes, Position center, std::int32_t spread) {
+  Game game;
+  for (int i = 0; i < 150; ++i) {
+    const Position from = shapes.near(center, spread);
+    const Position to = shapes.near(from, i % 20 == 0 ? spread : 3000);
+    game.walls.push_back(
+        {{{from.x, from.z}, {to.x, to.z}}, Length(shapes.between(0, 1) * shapes.between(0, 900))});
+  }
+  return game;
+}
+
+TEST(Terrain, FindsWhatEachWallWouldAlone) {
+  int cut = 0;
+  for_seeds(20, [&](std::uint64_t seed) {
+    Shapes shapes(seed);
+    const Position center = shapes.near({}, 900'000'000);
+    const Game game = maze(shapes, center, 40'000);
+    const Terrain all(game);
+    std::vector<Terrain> each;
+    each.reserve(game.walls.size());
+    for (const Wall& wall : game.walls) each.emplace_back(Game{.walls = {wall}});
+    for (int i = 0; i < 200; ++i) {
+      const Position from = shapes.near(center, 40'000);
+      const Position to = shapes.near(from, 9000);
+      RC_ASSERT(all.cuts(from, to) ==
+                std::ranges::any_of(each, [&](const Terrain& one) { return one.cuts(from, to); }));
+      RC_ASSERT(all.has_room(from, {700}) == std::ranges::all_of(each, [&](const Terrain& one) {
+                  return one.has_room(from, {700});
+                }));
+      cut += all.cuts(from, to) ? 1 : 0;
+    }
+  });
+  EXPECT_GT(cut, 500);
+}
+
+TEST(Terrain, NeverLetsAMoverIntoOrThroughAWall) {
+  int stopped = 0;
+  for_seeds(100, [&](std::uint64_t seed) {
+    Shapes shapes(seed);
+    const Terrain terrain(maze(shapes, {}, 15'000));
+    const Bulk bulk{static_cast<double>(shapes.between(0, 1) * 400)};
+    Position at;
+    while (!terrain.has_room(at, bulk)) at = shapes.near({}, 15'000);
+    for (int i = 0; i < 200; ++i) {
+      Position goal = shapes.near(at, 1 << shapes.between(3, 13));
+      goal.y = at.y;
+      // One that stops goes in a straight line, so its path can be checked too.
+      const AtWall at_wall = i % 2 == 0 ? AtWall::slide : AtWall::stop;
+      const Position end = terrain.move(at, goal, bulk, at_wall);
+      RC_ASSERT(terrain.has_room(end, bulk));
+      RC_ASSERT(at_wall == AtWall::slide || !terrain.cuts(at, end));
+      stopped += end != goal ? 1 : 0;
+      at = end;
+    }
+  });
+  EXPECT_GT(stopped, 2000);
+}
+
+TEST(Spawning, KeepsToItsPointsSideOfAWall) {
+  Arena arena(game_of(R"(
+    archetype.a = { health = 1, body = { shape = "cylinder", radius = 0.5, height = 1 } }
+    wall = [{ points = [[1, -50], [1, 50]] }]
+    spawn = [{ radius = 10 }]
+  )"));
+  for (int i = 0; i < 200; ++i) arena.order(Spawn{});
+  for (const Spawned& spawned : arena.step().all<Spawned>())
+    EXPECT_LE(arena[spawned.entity].pose.at.x, 0.5_m);
+  EXPECT_THAT(arena.order(Teleport{EntityId{1}, {at(1.2, 0)}}).step().refusals(),
+              ::testing::ElementsAre(Refusal::blocked));
+}
+
+}  // namespace
+}  // namespace riposte::test
