@@ -15,6 +15,7 @@ constexpr double least_clearance = 5;
 struct Obstacle {
   Segment line;
   double clearance = 0;
+  const WallPiece* piece = nullptr;
 };
 
 Vec ground(Position at) { return {real(at.x), real(at.z)}; }
@@ -112,12 +113,17 @@ Position Terrain::move_among_walls(Position from, Position to, Bulk bulk, AtWall
   walls_.for_each_near({ground(from), ground(from)}, travel + bulk.radius + least_clearance,
                        [&](const WallPiece& piece) {
                          const Obstacle obstacle{relative(piece.line, ground(from)),
-                                                 clearance_of(piece, bulk)};
-                         if (in_the_way(piece, from, bulk) &&
-                             distance(obstacle.line, {}) <= obstacle.clearance + travel)
+                                                 clearance_of(piece, bulk), &piece};
+                         const auto [a, b] = obstacle.line;
+                         const double apart = std::max({std::min(a.x, b.x), std::min(a.z, b.z),
+                                                        -std::max(a.x, b.x), -std::max(a.z, b.z)});
+                         if (apart <= obstacle.clearance + travel && in_the_way(piece, from, bulk))
                            obstacles.push_back(obstacle);
                        });
   if (obstacles.empty()) return to;
+  // In the game's own order, so that the index decides no tie.
+  std::ranges::sort(obstacles, {}, &Obstacle::piece);
+  obstacles.erase(std::ranges::unique(obstacles, {}, &Obstacle::piece).begin(), obstacles.end());
 
   const Position end =
       shifted(from, slide(way, obstacles, at_wall == AtWall::slide ? most_slides : 1));
