@@ -1,4 +1,4 @@
-add_library(riposte_sim STATIC bot.cpp latencies.cpp report.cpp swarm.cpp tactics.cpp)
+add_library(riposte_sim STATIC bad_link.cpp bot.cpp latencies.cpp report.cpp swarm.cpp tactics.cpp witness.cpp)
 riposte_target(riposte_sim)
 target_include_directories(riposte_sim PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(riposte_sim

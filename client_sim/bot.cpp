@@ -22,24 +22,28 @@ std::string result_of(const Hit& hit) {
 
 Bot::Bot(client::Join join, std::uint64_t seed, const Surroundings& surroundings)
     : surroundings_(&surroundings),
-      session_(std::move(join), {.on_join =
-                                     [this] {
-                                       ++surroundings_->report.connected;
-                                       joined_ = surroundings_->now();
-                                     },
-                                 .on_event = [this](const Event& event) { observe(event); },
-                                 .on_end =
-                                     [this](const client::Ending& ending) {
-                                       surroundings_->report.fail(ending.reason, ending.detail);
-                                       casts_due_.clear();
-                                       count_traffic();
-                                     }}),
+      session_(std::move(join),
+               {.on_join =
+                    [this] {
+                      ++surroundings_->report.connected;
+                      joined_ = surroundings_->now();
+                    },
+                .on_event = [this](const Event& event) { observe(event); },
+                .on_tick = [this] { witness_.settle(session_, surroundings_->report.seen); },
+                .on_end =
+                    [this](const client::Ending& ending) {
+                      surroundings_->report.fail(ending.reason, ending.detail);
+                      casts_due_.clear();
+                      count_traffic();
+                    }}),
       tactics_(seed) {}
 
 void Bot::act(Instant due) {
   if (!session_.joined()) return;
+  session_.advance();
   const client::Input input = tactics_.decide(session_, turn_ += Tick{1});
-  const std::uint64_t sequence = session_.send(input);
+  const std::uint64_t sequence = session_.stride(input);
+  witness_.watch(session_, input, sequence);
   surroundings_->report.send_delay.add(surroundings_->now() - due);
   if (!input.cast) return;
   ++surroundings_->report.casts;
@@ -48,7 +52,7 @@ void Bot::act(Instant due) {
 
 void Bot::observe(const Event& event) {
   Report& report = surroundings_->report;
-
+  witness_.observe(session_, event);
   match(
       event, [&](const CastStarted& started) { answered(started.cast); },
       [&](const CastRefused& refused) {

@@ -7,12 +7,11 @@
 #include <map>
 #include <string>
 
-#include "client_sim/report.hpp"
+#include "client_sim/bad_link.hpp"
 #include "client_sim/tactics.hpp"
+#include "client_sim/witness.hpp"
 
 namespace riposte::sim {
-
-using Instant = std::chrono::steady_clock::time_point;
 
 class Bot {
  public:
@@ -42,6 +41,7 @@ class Bot {
   const Surroundings* surroundings_;
   client::Session session_;
   Tactics tactics_;
+  Witness witness_;
   Tick turn_;
   std::optional<Instant> joined_;
   std::map<std::uint64_t, Instant> casts_due_;  ///< By sequence.

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
 #include <csignal>
 #include <cstdio>
 #include <fstream>
@@ -73,6 +74,15 @@ int run_plan(const Plan& plan, const std::string& json_file, bool show_hits) {
   return report.errors() == 0 ? exit_status::done : exit_status::check_failed;
 }
 
+double read_percent(std::string_view text) {
+  double percent = -1;
+  const char* end = std::from_chars(text.begin(), text.end(), percent).ptr;
+  const bool whole =
+      std::string_view(end, text.end()) == "%" || (end == text.end() && percent == 0);
+  if (whole && 0 <= percent && percent <= 100) return percent / 100;
+  throw CLI::ValidationError("--loss", "must be 0% to 100%, such as 2%, not " + in_quotes(text));
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Plays a Riposte server with bots, and reports how it went.", "riposte-sim");
   app.set_version_flag("--version", "riposte-sim " RIPOSTE_VERSION);
@@ -85,6 +95,12 @@ int run(int argc, char** argv) {
   app.add_option("--rooms", plan.rooms, "Rooms to spread them over")
       ->check(CLI::Range(1, 1'000'000));
   add_duration(app, "--duration", plan.duration, "How long to play; Ctrl-C ends it early");
+  add_duration(app, "--rtt", plan.faults.round_trip, "A round trip to add to each bot's link");
+  add_duration(app, "--jitter", plan.faults.jitter, "How far that varies, either way");
+  app.add_option_function<std::string>(
+         "--loss", [&](const std::string& text) { plan.faults.loss = read_percent(text); },
+         "The share of writes that are lost and sent again, such as 2%")
+      ->type_name("PERCENT");
   app.add_option("--seed", plan.seed, "For the bots' choices");
   app.add_option("--json", json_file, "Write the report there too; - is standard output")
       ->type_name("FILE");

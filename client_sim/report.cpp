@@ -66,12 +66,14 @@ std::string summary(const Report& report) {
       "refused       {}\n"
       "hits          {}\n"
       "kills         {}\n"
+      "seen hits     {} of {} confirmed\n"
       "cast latency  {}\n"
       "received      {:.1f} kB/s for each client\n"
       "errors        {}\n",
       report.connected, report.clients, report.elapsed.count(), report.casts,
-      refused.empty() ? "none" : refused, report.hits, report.kills, in_words(report.cast_latency),
-      bytes_per_client_second(report) / 1000, report.errors());
+      refused.empty() ? "none" : refused, report.hits, report.kills, report.seen.confirmed,
+      report.seen.total(), in_words(report.cast_latency), bytes_per_client_second(report) / 1000,
+      report.errors());
   for (const auto& [reason, failure] : report.failures) {
     text += fmt::format("  {} {}: {}\n", failure.count, reason, printable(failure.first_detail));
   }
@@ -99,6 +101,12 @@ std::string to_json(const Report& report) {
       {"refusals_by_reason", report.refusals},
       {"hits", report.hits},
       {"kills", report.kills},
+      {"seen_hits", report.seen.total()},
+      {"seen_hits_confirmed", report.seen.confirmed},
+      {"seen_hits_excused",
+       {{"target_died", report.seen.target_died},
+        {"target_teleported", report.seen.target_teleported},
+        {"caster_interrupted", report.seen.caster_interrupted}}},
       {"cast_latency_ms", in_json(report.cast_latency)},
       {"send_delay_ms", in_json(report.send_delay)},
       {"bytes_per_client_s", std::llround(bytes_per_client_second(report))}};

@@ -17,6 +17,17 @@ struct Failures {
   std::string first_detail;
 };
 
+/// The hits that bots saw on their own screens. The excused are no part of the total.
+struct SeenHits {
+  std::uint64_t confirmed = 0;
+  std::uint64_t missed = 0;
+  std::uint64_t target_died = 0;
+  std::uint64_t target_teleported = 0;
+  std::uint64_t caster_interrupted = 0;
+
+  [[nodiscard]] std::uint64_t total() const { return confirmed + missed; }
+};
+
 struct Report {
   std::uint64_t clients = 0;
   std::uint64_t connected = 0;  ///< Those that ever joined.
@@ -27,6 +38,7 @@ struct Report {
   std::uint64_t casts = 0;
   std::uint64_t hits = 0;  ///< Each counted once, by its caster.
   std::uint64_t kills = 0;
+  SeenHits seen;
   std::map<std::string, std::uint64_t> refusals;
   std::map<std::string, Failures> failures;
   /// From when a cast was due to be sent until the server's answer.

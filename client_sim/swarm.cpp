@@ -35,7 +35,7 @@ class Swarm {
            report.errors() < plan_->clients) {
       connect_those_due();
       act_those_due();
-      loop_.run_for(shortest_sleep);
+      carry_bytes();
       report.elapsed = Clock::now() - start_;
       if (Clock::now() >= next_progress) {
         watcher_->each_second(report);
@@ -48,6 +48,11 @@ class Swarm {
  private:
   using Turn = std::pair<Instant, Bot*>;
 
+  void carry_bytes() {
+    loop_.run_for(shortest_sleep);
+    for (BadLink& link : links_) link.deliver();
+  }
+
   void connect_those_due() {
     while (bots_.size() < plan_->clients &&
            start_ + (time_between_joins * bots_.size()) <= Clock::now()) {
@@ -56,7 +61,9 @@ class Swarm {
           plan_->rooms == 1 ? "" : fmt::format("room-{}", (index % plan_->rooms) + 1);
       Bot& bot = bots_.emplace_back(client::Join{fmt::format("bot-{}", index + 1), room},
                                     (plan_->seed << 32U) + index, surroundings_);
-      connections_.emplace_back(loop_, plan_->address, bot.session());
+      connections_.emplace_back(loop_, plan_->address,
+                                links_.emplace_back(bot.session(), plan_->faults,
+                                                    ~((plan_->seed << 32U) + index), Clock::now));
       // Spread evenly over a tick, or a few bots would all wait equally long for the next one.
       const double phase = std::fmod(static_cast<double>(index) * std::numbers::phi, 1);
       turns_.emplace(Clock::now() + std::chrono::duration_cast<Clock::duration>(Seconds(phase)),
@@ -81,8 +88,7 @@ class Swarm {
       return bot.session().ending() || (bot.session().joined() && !bot.awaits_answers());
     };
     const Instant deadline = Clock::now() + time_for_last_answers;
-    while (!std::ranges::all_of(bots_, settled) && Clock::now() < deadline)
-      loop_.run_for(shortest_sleep);
+    while (!std::ranges::all_of(bots_, settled) && Clock::now() < deadline) carry_bytes();
     for (Bot& bot : bots_) bot.finish();
     const bool cut_short = watcher_->interrupted() || surroundings_.report.errors() > 0;
     surroundings_.report.too_short = bots_.size() < plan_->clients && !cut_short;
@@ -94,6 +100,7 @@ class Swarm {
   Instant start_ = Clock::now();
   client::Loop loop_;
   std::deque<Bot> bots_;
+  std::deque<BadLink> links_;
   std::deque<client::Connection> connections_;
   std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns_;
 };

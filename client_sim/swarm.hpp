@@ -6,6 +6,7 @@
 #include <functional>
 #include <string>
 
+#include "client_sim/bad_link.hpp"
 #include "client_sim/report.hpp"
 
 namespace riposte::sim {
@@ -16,6 +17,7 @@ struct Plan {
   std::uint32_t rooms = 1;
   std::chrono::milliseconds duration = std::chrono::seconds(20);
   std::uint64_t seed = 1;
+  LinkFaults faults;
 };
 
 struct Watcher {

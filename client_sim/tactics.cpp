@@ -26,11 +26,11 @@ bool allied(const EntityView& a, const EntityView& b) {
   return a.id == b.id || (a.team != TeamId::none && a.team == b.team);
 }
 
-const EntityView* nearest_enemy(const Session& session, const EntityView& self) {
+const EntityView* nearest_enemy(std::span<const EntityView> screen, const EntityView& self) {
   const EntityView* nearest = nullptr;
   double least = 0;
-  for (const EntityView& other : session.entities()) {
-    if (other.health == Health{} || allied(self, other)) continue;
+  for (const EntityView& other : screen) {
+    if (allied(self, other)) continue;
     const double way = distance(self.pose.at, other.pose.at);
     if (nearest == nullptr || way < least) {
       nearest = &other;
@@ -41,12 +41,12 @@ const EntityView* nearest_enemy(const Session& session, const EntityView& self) 
 }
 
 /// The most wounded ally in reach, which may be the bot itself.
-const EntityView& patient(const Session& session, const EntityView& self, Length reach) {
+const EntityView& patient(std::span<const EntityView> screen, const EntityView& self,
+                          Length reach) {
   const auto wounds = [](const EntityView& entity) { return entity.max_health - entity.health; };
   const EntityView* worst = &self;
-  for (const EntityView& other : session.entities()) {
-    const bool reachable =
-        other.health > Health{} && distance(self.pose.at, other.pose.at) <= reach.count;
+  for (const EntityView& other : screen) {
+    const bool reachable = distance(self.pose.at, other.pose.at) <= reach.count;
     if (reachable && allied(self, other) && wounds(other) > wounds(*worst)) worst = &other;
   }
   return *worst;
@@ -74,9 +74,19 @@ double shortest_reach(const Session& session, const EntityView& self) {
 
 }  // namespace
 
+void Tactics::look(const Session& session) {
+  screen_.clear();
+  for (const EntityView& entity : session.entities()) {
+    const auto pose = entity.id == session.id() ? session.predicted()
+                                                : session.pose_at(entity.id, session.shown());
+    if (pose && entity.health > Health{}) screen_.emplace_back(entity).pose = *pose;
+  }
+}
+
 client::Input Tactics::decide(const Session& session, Tick turn) {
-  const EntityView* self = session.find(session.id());
-  if (self == nullptr || self->health == Health{}) return {.walk = client::Stand{}};
+  look(session);
+  const auto self = std::ranges::find(screen_, session.id(), &EntityView::id);
+  if (self == screen_.end()) return {};
   client::Input input = choose_input(session, *self, turn);
   // It knows no paths, so when something is in its way it tries another for a while.
   const bool free = !self->staggered && !self->casting && self->traits == 0;
@@ -86,12 +96,14 @@ client::Input Tactics::decide(const Session& session, Tick turn) {
   }
   if (turn < detour_ends_) input.walk = heading_;
   // Walking would cancel some casts.
-  if (self->casting || input.cast) input.walk = {};
+  if (input.cast && session.game()[input.cast->skill].footing == Footing::still)
+    still_until_ = turn + session.game()[input.cast->skill].cast_length;
+  if (turn < still_until_) input.walk = {};
   return input;
 }
 
 client::Input Tactics::choose_input(const Session& session, const EntityView& self, Tick turn) {
-  const EntityView* enemy = nearest_enemy(session, self);
+  const EntityView* enemy = nearest_enemy(screen_, self);
   if (enemy == nullptr) {
     const Angle heading = roam(self, turn, session.game().tick_rate);
     return {.walk = heading, .face = heading};
@@ -125,7 +137,7 @@ std::optional<CastOrder> Tactics::choose_cast(const Session& session, const Enti
   for (std::size_t i = 0; i < skills.size(); ++i) {
     const auto [id, rank, charges, ready, affordable] = skills[(first + i) % skills.size()];
     const SkillInfo& skill = session.game()[id];
-    const EntityView& target = skill.hostile ? enemy : patient(session, self, skill.reach);
+    const EntityView& target = skill.hostile ? enemy : patient(screen_, self, skill.reach);
     const double way = distance(self.pose.at, target.pose.at);
     const bool in_reach =
         skill.reach == Length{} || (skill.min_range.count <= way &&

@@ -18,6 +18,7 @@ class Tactics {
   client::Input decide(const client::Session& session, Tick turn);
 
  private:
+  void look(const client::Session& session);
   client::Input choose_input(const client::Session& session, const EntityView& self, Tick turn);
   Angle roam(const EntityView& self, Tick turn, int tick_rate);
   std::optional<client::CastOrder> choose_cast(const client::Session& session,
@@ -34,6 +35,8 @@ class Tactics {
   Tick next_cast_;
   Position last_place_;
   Tick detour_ends_;
+  Tick still_until_;
+  std::vector<EntityView> screen_;  ///< The living, where the bot sees them.
 };
 
 }  // namespace riposte::sim

@@ -32,6 +32,7 @@ add_library(riposte_core STATIC
   src/map/terrain.cpp
   src/map/wall_index.cpp
   src/movement/movement.cpp
+  src/movement/prediction.cpp
   src/movement/solids.cpp
   src/movement/stride.cpp
   src/movement/sweep.cpp

@@ -38,6 +38,7 @@ riposte_server_library(riposte_room
   log/log.cpp
   room/frame.cpp
   room/hello.cpp
+  room/input_queue.cpp
   room/link.cpp
   room/room.cpp
   room/session.cpp

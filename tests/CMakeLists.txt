@@ -45,6 +45,7 @@ riposte_tests(riposte_core_tests LABEL core
     core/colliders_test.cpp
     core/damage_test.cpp
     core/geometry_test.cpp
+    core/rewind_test.cpp
     core/terrain_test.cpp
     core/world_test.cpp
   LIBRARIES hwy::hwy rapidcheck)
@@ -52,6 +53,7 @@ riposte_tests(riposte_core_tests LABEL core
 riposte_tests(riposte_server_tests LABEL server
   SOURCES
     client_sim/bot_test.cpp
+    client_sim/lag_test.cpp
     proto/wire_test.cpp
     server/game_file_test.cpp
     server/judge_test.cpp

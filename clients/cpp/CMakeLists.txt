@@ -1,4 +1,4 @@
-add_library(riposte_client STATIC src/connection.cpp src/game_info.cpp src/session.cpp)
+add_library(riposte_client STATIC src/connection.cpp src/game_info.cpp src/playback.cpp src/predictor.cpp src/session.cpp)
 add_library(riposte::client ALIAS riposte_client)
 riposte_target(riposte_client)
 target_include_directories(riposte_client PUBLIC include PRIVATE src)

@@ -25,6 +25,8 @@ void write(const CastStarted& event, v1::Event& out) {
   write(event.cast, *started.mutable_cast());
   encode(event.aim, *started.mutable_aim());
   started.set_target(number(event.target));
+  if (event.claimed) encode(*event.claimed, *started.mutable_claimed());
+  encode(event.used, *started.mutable_used());
 }
 
 void write(const CastRefused& event, v1::Event& out) {
@@ -92,7 +94,9 @@ Event read(const v1::InputRefused& event) {
 }
 
 Event read(const v1::CastStarted& event) {
-  return CastStarted{read(event.cast()), decode(event.aim()), EntityId{event.target()}};
+  return CastStarted{read(event.cast()), decode(event.aim()), EntityId{event.target()},
+                     event.has_claimed() ? std::optional(decode(event.claimed())) : std::nullopt,
+                     decode(event.used())};
 }
 
 Event read(const v1::CastRefused& event) {

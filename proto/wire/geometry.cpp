@@ -73,6 +73,11 @@ void encode(GroundPoint point, v1::GroundPoint& out) {
   out.set_z(point.z.count);
 }
 
+void encode(Moment moment, v1::Moment& out) {
+  out.set_tick(number(moment.tick));
+  out.set_fraction(moment.fraction);
+}
+
 void encode(Pose pose, v1::Pose& out) {
   encode(pose.at, *out.mutable_at());
   out.set_yaw(pose.yaw.count);

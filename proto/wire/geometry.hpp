@@ -19,6 +19,7 @@ inline Tick tick_of(std::uint64_t number) { return Tick(static_cast<std::int64_t
 
 void encode(Position position, v1::Position& out);
 void encode(GroundPoint point, v1::GroundPoint& out);
+void encode(Moment moment, v1::Moment& out);
 void encode(Pose pose, v1::Pose& out);
 void encode(const Area& area, v1::Area& out);
 void encode(const Body& body, v1::Body& out);
@@ -26,6 +27,9 @@ void encode(const Body& body, v1::Body& out);
 Position decode(const v1::Position& position);
 inline GroundPoint decode(const v1::GroundPoint& point) {
   return {Length(point.x()), Length(point.z())};
+}
+inline Moment decode(const v1::Moment& moment) {
+  return {tick_of(moment.tick()), static_cast<std::uint8_t>(moment.fraction())};
 }
 Pose decode(const v1::Pose& pose);
 Area decode(const v1::Area& area);

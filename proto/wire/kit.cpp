@@ -32,4 +32,16 @@ Kit decode(const v1::Kit& message) {
   return kit;
 }
 
+void encode(const Gait& gait, v1::Gait& out) {
+  out.set_speed(gait.speed.count);
+  out.set_remainder_x(gait.remainder_x);
+  out.set_remainder_z(gait.remainder_z);
+  out.set_held(number(gait.held));
+}
+
+Gait decode(const v1::Gait& message) {
+  return {Speed(message.speed()), message.remainder_x(), message.remainder_z(),
+          tick_of(message.held())};
+}
+
 }  // namespace riposte::wire

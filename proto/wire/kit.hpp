@@ -1,12 +1,16 @@
-// An entity's cooldowns and resources, to and from their message.
+// What only an entity's owner is told of it, to and from its messages.
 #pragma once
 
-#include "riposte/v1/snapshot.pb.h"
+#include "riposte/prediction.hpp"
+#include "riposte/v1/session.pb.h"
 #include "riposte/views.hpp"
 
 namespace riposte::wire {
 
 void encode(const Kit& kit, v1::Kit& out);
 Kit decode(const v1::Kit& message);
+
+void encode(const Gait& gait, v1::Gait& out);
+Gait decode(const v1::Gait& message);
 
 }  // namespace riposte::wire

@@ -23,6 +23,9 @@ void read_settings(const Node& node, Game& game, Names& names, Duration& stagger
   fields.get("queue_window", game.queue_window);
   fields.get("assist_window", game.assist_window);
   fields.get("max_depth", game.max_depth);
+  fields.get("max_rewind", game.max_rewind);
+  fields.get("interpolation_delay", game.interpolation_delay);
+  fields.get("late_defence", game.late_defence);
   fields.get("stagger", stagger);
   fields.get("view_range", game.view_range);
   fields.get("view_hysteresis", game.view_hysteresis);

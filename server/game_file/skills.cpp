@@ -97,6 +97,7 @@ Skill read_skill(const std::string& name, const Node& node, const Names& names, 
   fields.scaled("min_range", skill.min_range);
   fields.scaled("facing", skill.facing);
   read_limits(fields, skill);
+  fields.get("max_rewind", skill.max_rewind);
   fields.scaled("recovery", skill.recovery);
   if (const auto footing = fields.find("footing")) {
     footing->choose(

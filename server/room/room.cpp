@@ -53,7 +53,7 @@ void Room::receive(Seat seat, std::string_view bytes, Instant now) {
   const auto session = sessions_.find(seat);
   if (session == sessions_.end()) return;
   pass_time(now);
-  if (const auto dismissal = session->second.receive(bytes)) remove(session, dismissal);
+  if (const auto dismissal = session->second.receive(bytes, now, sent_)) remove(session, dismissal);
 }
 
 void Room::leave(Seat seat) {
@@ -90,16 +90,17 @@ void Room::pass_time(Instant now) {
 
 void Room::tick(Instant now) {
   pass_time(now);
-  gather_commands();
+  gather_commands(now);
   const Events& events = world_.step(commands_);
   answer_commands(events);
   frame_.capture(world_, events, names_);
+  sent_.note(world_.tick(), now);
   send_updates();
 }
 
-void Room::gather_commands() {
+void Room::gather_commands(Instant now) {
   for (auto& [seat, session] : sessions_) {
-    for (const Order& order : session.take_orders()) {
+    for (const Order& order : session.take_orders(world_, now)) {
       commands_.push_back(order.command);
       origins_.push_back({&session, order.sequence});
     }

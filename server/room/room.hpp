@@ -44,7 +44,7 @@ class Room {
 
   Spawn spawn_for(const Applicant& applicant);
   void pass_time(Instant now);
-  void gather_commands();
+  void gather_commands(Instant now);
   void answer_commands(const Events& events);
   void send_updates();
 
@@ -65,6 +65,7 @@ class Room {
   std::vector<Command> commands_;
   std::vector<Origin> origins_;  ///< For each command.
   Frame frame_;
+  SendTimes sent_;
 };
 
 }  // namespace riposte

@@ -39,15 +39,17 @@ Session::Session(std::shared_ptr<Link> link, std::string name, Spawn spawn, wire
       deframer_(std::move(unread)),
       orders_{{spawn}} {}
 
-std::optional<Dismissal> Session::receive(std::string_view bytes) {
+std::optional<Dismissal> Session::receive(std::string_view bytes, Instant now,
+                                          const SendTimes& sent) {
   deframer_.feed(bytes);
   while (const auto message = deframer_.next()) {
-    if (auto dismissal = take(*message)) return dismissal;
+    if (auto dismissal = take(*message, now, sent)) return dismissal;
   }
   return deframer_.oversized() ? std::optional(oversized()) : std::nullopt;
 }
 
-std::optional<Dismissal> Session::take(std::string_view message) {
+std::optional<Dismissal> Session::take(std::string_view message, Instant now,
+                                       const SendTimes& sent) {
   if (!allowance_.spend()) {
     return Dismissal{
         v1::Farewell::REASON_FLOODING,
@@ -62,29 +64,46 @@ std::optional<Dismissal> Session::take(std::string_view message) {
       return malformed("a message holds nothing that this server knows");
     case v1::ClientMessage::kPing: ping_ = parsed.ping().token(); break;
     case v1::ClientMessage::kInput:
-      if (parsed.input().sequence() <= last_received_) {
-        return malformed(fmt::format("an input's sequence is {}, and must be greater than {}",
-                                     parsed.input().sequence(), last_received_));
-      }
-      last_received_ = parsed.input().sequence();
       parsed.mutable_input()->DiscardUnknownFields();
-      inputs_.push_back(parsed.input());
-      break;
+      return take(parsed.input(), now, sent);
   }
   return std::nullopt;
 }
 
-std::span<const Order> Session::take_orders() {
+std::optional<Dismissal> Session::take(const v1::Input& input, Instant now, const SendTimes& sent) {
+  if (input.sequence() <= last_received_) {
+    return malformed(fmt::format("an input's sequence is {}, and must be greater than {}",
+                                 input.sequence(), last_received_));
+  }
+  if (inputs_.size() >= max_waiting_inputs) {
+    return Dismissal{v1::Farewell::REASON_FLOODING,
+                     fmt::format("it is more than the limit of {} inputs ahead of the tick",
+                                 max_waiting_inputs)};
+  }
+  last_received_ = input.sequence();
+  predicts_ |= input.stride();
+  inputs_.push(input, now);
+  const Tick acknowledged = wire::tick_of(input.acknowledged());
+  if (const auto time = acknowledged > acknowledged_ ? sent.of(acknowledged) : std::nullopt) {
+    acknowledged_ = acknowledged;
+    round_trip_.add(now - *time);
+  }
+  return std::nullopt;
+}
+
+std::span<const Order> Session::take_orders(const World& world, Instant now) {
   // Inputs that came with the hello wait for the entity.
-  if (entity_ != EntityId::none) {
-    for (const v1::Input& input : inputs_) queue(input);
-    inputs_.clear();
-    last_applied_ = last_received_;
+  if (entity_ == EntityId::none) return orders_;
+  static thread_local std::vector<InputQueue::Waiting> taken;
+  inputs_.take(!casting_ && world.saved_strides(entity_) > 0, world.game().tick_rate, taken);
+  for (const auto& [input, arrived] : taken) {
+    queue(input, std::chrono::ceil<Duration>(now - arrived));
+    last_applied_ = input.sequence();
   }
   return orders_;
 }
 
-void Session::queue(const v1::Input& input) {
+void Session::queue(const v1::Input& input, Duration queueing) {
   if (input.entity() != 0 && EntityId{input.entity()} != entity_) {
     refuse(input.sequence(), Refusal::unknown_entity);
     return;
@@ -93,16 +112,20 @@ void Session::queue(const v1::Input& input) {
     orders_.push_back({std::move(command), input.sequence()});
   };
   if (input.cancel()) order(Cancel{entity_});
-  if (input.has_walk()) order(Walk{entity_, Angle(input.walk())});
+  if (input.stride())
+    order(Stride{entity_, input.has_walk() ? std::optional(Angle(input.walk())) : std::nullopt});
+  if (input.has_walk() && !input.stride()) order(Walk{entity_, Angle(input.walk())});
   if (input.has_stand()) order(Walk{entity_});
   if (input.has_route()) order(route_of(entity_, input.route()));
   if (input.has_attack()) order(Attack{entity_, in_sight(input.attack(), viewer_)});
   if (input.has_face()) order(Face{entity_, Angle(input.face())});
   if (input.has_guard()) order(Guard{entity_, input.guard()});
-  if (input.has_cast()) {
-    order(Cast{entity_, SkillId{input.cast().skill()}, aim_of(input.cast(), viewer_),
-               input.sequence()});
-  }
+  if (!input.has_cast()) return;
+  Cast cast{entity_, SkillId{input.cast().skill()}, aim_of(input.cast(), viewer_),
+            input.sequence()};
+  if (input.cast().has_shown())
+    cast.rewind = {wire::decode(input.cast().shown()), round_trip_.bound(), queueing};
+  order(cast);
 }
 
 std::optional<Dismissal> Session::update(const Frame& frame, const Limits& limits,
@@ -122,7 +145,9 @@ std::optional<Dismissal> Session::update(const Frame& frame, const Limits& limit
   static thread_local std::string bytes;
   bytes.clear();
   if (viewer_.tick() == Tick{}) greeting.append_for(entity_, bytes);
-  viewer_.update(frame, entity_, last_applied_, refusals_, bytes);
+  viewer_.update(frame, entity_, last_applied_, predicts_, refusals_, bytes);
+  const EntityView* self = frame.find(entity_);
+  casting_ = self != nullptr && self->casting;
   if (const auto token = std::exchange(ping_, std::nullopt)) {
     v1::ServerMessage message;
     message.mutable_pong()->set_token(*token);

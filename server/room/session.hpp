@@ -9,6 +9,8 @@
 
 #include "room/allowance.hpp"
 #include "room/hello.hpp"
+#include "room/input_queue.hpp"
+#include "room/round_trip.hpp"
 #include "room/viewer.hpp"
 #include "room/welcome.hpp"
 #include "wire/framing.hpp"
@@ -32,11 +34,11 @@ class Session {
   [[nodiscard]] EntityId entity() const { return entity_; }
 
   /// Only checks and queues. Gives the reason if the client must go.
-  std::optional<Dismissal> receive(std::string_view bytes);
+  std::optional<Dismissal> receive(std::string_view bytes, Instant now, const SendTimes& sent);
   void pass_time(std::chrono::nanoseconds gap) { allowance_.earn(gap); }
 
   /// The orders for this tick, which last until the update.
-  std::span<const Order> take_orders();
+  std::span<const Order> take_orders(const World& world, Instant now);
   void embody(EntityId entity) { entity_ = entity; }
   void refuse(std::uint64_t sequence, Refusal reason) { refusals_.push_back({sequence, reason}); }
 
@@ -45,8 +47,9 @@ class Session {
                                   const Greeting& greeting);
 
  private:
-  std::optional<Dismissal> take(std::string_view message);
-  void queue(const v1::Input& input);
+  std::optional<Dismissal> take(std::string_view message, Instant now, const SendTimes& sent);
+  std::optional<Dismissal> take(const v1::Input& input, Instant now, const SendTimes& sent);
+  void queue(const v1::Input& input, Duration queueing);
 
   std::shared_ptr<Link> link_;
   std::string name_;
@@ -57,7 +60,11 @@ class Session {
   Allowance allowance_;
   Tick silence_;  ///< In ticks, so that the server's own stall does not count.
   std::uint64_t last_received_ = 0;
-  std::vector<v1::Input> inputs_;
+  InputQueue inputs_;
+  RoundTrip round_trip_;
+  Tick acknowledged_;
+  bool predicts_ = false;
+  bool casting_ = false;  ///< As of the last update.
   std::optional<std::uint64_t> ping_;
 
   std::vector<Order> orders_;

@@ -95,7 +95,7 @@ std::uint32_t Viewer::append_events(const Frame& frame, EntityId self, std::stri
   return hits_left_out;
 }
 
-void Viewer::update(const Frame& frame, EntityId self, std::uint64_t last_input,
+void Viewer::update(const Frame& frame, EntityId self, std::uint64_t last_input, bool predicts,
                     std::span<const CommandRefused> refusals, std::string& out) {
   const Sight& sight = frame.sight_of(self, scratch().sight);
   look(frame, sight);
@@ -115,6 +115,11 @@ void Viewer::update(const Frame& frame, EntityId self, std::uint64_t last_input,
   update.set_tick(wire::number(tick_));
   update.set_last_input(last_input);
 
+  if (predicts) {
+    wire::encode(frame.world().gait_of(self), *update.mutable_gait());
+  } else {
+    update.clear_gait();
+  }
   update.clear_kit();
   frame.world().read_kit(self, scratch().kit);
   if (scratch().kit != kit_) wire::encode(kit_ = scratch().kit, *update.mutable_kit());

@@ -14,7 +14,7 @@ namespace riposte {
 class Viewer {
  public:
   /// Appends one framed update. `refusals` are for this client alone.
-  void update(const Frame& frame, EntityId self, std::uint64_t last_input,
+  void update(const Frame& frame, EntityId self, std::uint64_t last_input, bool predicts,
               std::span<const CommandRefused> refusals, std::string& out);
 
   /// Of the last update.

@@ -35,6 +35,12 @@ void describe(const Skill& skill, const Game& game, v1::Skill& out) {
   out.set_cooldown_ticks(number(outline.cooldown));
   out.set_cast_ticks(number(outline.cast_length));
   out.set_hostile(outline.hostile);
+  out.set_footing(static_cast<v1::Footing>(number(skill.footing) + 1));
+  for (const auto& [windup, area] : outline.foreseen) {
+    v1::Foreseen& foreseen = *out.add_foreseen();
+    foreseen.set_windup_ticks(number(windup));
+    foreseen.set_area(static_cast<std::uint32_t>(area));
+  }
   for (const Area& area : outline.areas) wire::encode(area, *out.add_areas());
 }
 
@@ -48,6 +54,7 @@ void describe(const Wall& wall, v1::Wall& out) {
 void describe(const Game& game, v1::Game& out) {
   out.set_name(game.name);
   out.set_tick_rate(static_cast<std::uint32_t>(game.tick_rate));
+  out.set_interpolation_delay_ms(static_cast<std::uint32_t>(game.interpolation_delay.count()));
   for (const std::string& team : game.teams) out.add_teams(team);
   for (const Archetype& archetype : game.archetypes) describe(archetype, *out.add_archetypes());
   for (const Skill& skill : game.skills) describe(skill, game, *out.add_skills());

@@ -79,8 +79,8 @@ TEST(Queries, RefuseABadAreaOrAMomentOutsideTheHistory) {
   const World& world = arena.step(100).world();
   EXPECT_EQ(world.query({Circle{1_m}, at(0, 1'000'001)}, {Tick{100}}).error().field, "at");
   EXPECT_EQ(world.query({Circle{1_m}}, {Tick{100}, 1}).error().field, "moment");
-  EXPECT_EQ(world.query({Circle{1_m}}, {Tick{90}, 255}).error().field, "moment");
-  EXPECT_TRUE(world.query({Circle{1_m}}, {Tick{91}}));
+  EXPECT_EQ(world.query({Circle{1_m}}, {Tick{83}, 255}).error().field, "moment");
+  EXPECT_TRUE(world.query({Circle{1_m}}, {Tick{84}}));
 }
 
 TEST(Checkpoints, RestoredMidFightRunOnAlike) {

@@ -94,8 +94,10 @@ std::vector<Command> random_commands(const World& world, std::size_t size,
     if (choice < 60 && !skills.empty()) {
       const SkillId skill = skills[draw(skills.size())].skill;
       const std::array<AimedAt, 4> aims{yaw(), place(), entities[draw(entities.size())].id, {}};
-      commands.emplace_back(
-          Cast{entity.id, skill, aims.at(static_cast<std::size_t>(game[skill].aim))});
+      commands.emplace_back(Cast{entity.id, skill,
+                                 aims.at(static_cast<std::size_t>(game[skill].aim)), 0,
+                                 Rewind{moment_before(world.tick(), draw(5000)),
+                                        Duration(draw(400)), Duration(draw(200))}});
     } else if (choice < 90) {
       commands.emplace_back(Walk{entity.id, bearing(entity.pose.at, place())});
     } else if (choice < 110) {
@@ -114,6 +116,8 @@ std::vector<Command> random_commands(const World& world, std::size_t size,
       commands.emplace_back(Attack{entity.id, entities[draw(entities.size())].id});
     } else if (choice < 135) {
       commands.emplace_back(Cancel{entity.id});
+    } else if (choice >= 380) {
+      for (std::uint32_t i = draw(3); i < 3; ++i) commands.emplace_back(Stride{entity.id, yaw()});
     } else if (choice == 135 && draw(2) == 0) {
       commands.emplace_back(Despawn{entity.id});
     }

@@ -20,7 +20,7 @@ Player& Table::join(client::Join join) {
   return player;
 }
 
-std::shared_ptr<Pipe> Table::connect(client::Session& session) {
+std::shared_ptr<Pipe> Table::connect(client::Endpoint& session) {
   auto pipe = std::make_shared<Pipe>();
   connected_.emplace_back(pipe, &session);
   session.open([this, pipe](std::string_view bytes) { take(pipe, bytes); });
@@ -43,11 +43,17 @@ void Table::take(const std::shared_ptr<Pipe>& pipe, std::string_view bytes) {
 }
 
 void Table::step(std::int64_t ticks) {
-  for (; ticks > 0; --ticks) {
-    room_.tick(now_ += std::chrono::nanoseconds(1s) / room_.world().game().tick_rate);
-    for (const auto& [pipe, session] : connected_) {
-      if (pipe->reading) session->receive(std::exchange(pipe->unread, {}));
-    }
+  for (; ticks > 0; --ticks) step_in_parts(1, [](std::size_t) {});
+}
+
+void Table::step_in_parts(std::size_t parts, const std::function<void(std::size_t part)>& call) {
+  for (std::size_t part = 0; part < parts; ++part) {
+    call(part);
+    now_ += std::chrono::nanoseconds(1s) / room_.world().game().tick_rate / parts;
+  }
+  room_.tick(now_);
+  for (const auto& [pipe, session] : connected_) {
+    if (pipe->reading && !pipe->unread.empty()) session->receive(std::exchange(pipe->unread, {}));
   }
 }
 

@@ -56,13 +56,15 @@ class Table {
 
   /// Takes a tick.
   Player& join(client::Join join);
-  std::shared_ptr<Pipe> connect(client::Session& session);
+  std::shared_ptr<Pipe> connect(client::Endpoint& session);
   /// As if from that player.
   void send(const Player& player, std::string_view bytes) {
     room_.receive(player.pipe->seat, bytes, now_);
   }
 
   void step(std::int64_t ticks = 1);
+  /// One tick, with a call at the start of each of its parts.
+  void step_in_parts(std::size_t parts, const std::function<void(std::size_t part)>& call);
   /// Time passes, and the room is not called.
   void stall(Duration time) { now_ += time; }
 
@@ -75,7 +77,7 @@ class Table {
   Instant now_;
   Room room_;
   std::deque<Player> players_;
-  std::vector<std::pair<std::shared_ptr<Pipe>, client::Session*>> connected_;
+  std::vector<std::pair<std::shared_ptr<Pipe>, client::Endpoint*>> connected_;
 };
 
 }  // namespace riposte::test

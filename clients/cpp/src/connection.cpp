@@ -41,7 +41,7 @@ void Loop::run_until(std::chrono::steady_clock::time_point time) {
 
 class Connection::Socket : public std::enable_shared_from_this<Socket> {
  public:
-  Socket(asio::io_context& io, Session& session)
+  Socket(asio::io_context& io, Endpoint& session)
       : resolver_(io), socket_(io), watchdog_(io), session_(&session) {}
 
   void connect(std::string_view text) {
@@ -101,7 +101,7 @@ class Connection::Socket : public std::enable_shared_from_this<Socket> {
   }
 
   void fail(const std::string& why) {
-    Session& session = *session_;
+    Endpoint& session = *session_;
     close();
     session.end({connected_ ? "lost" : "unreachable", address_ + ": " + why});
   }
@@ -163,7 +163,7 @@ class Connection::Socket : public std::enable_shared_from_this<Socket> {
   tcp::resolver resolver_;
   tcp::socket socket_;
   asio::steady_timer watchdog_;
-  Session* session_;  ///< Null once closed.
+  Endpoint* session_;  ///< Null once closed.
   std::string address_;
   bool connected_ = false;
   int silent_seconds_ = 0;
@@ -171,7 +171,7 @@ class Connection::Socket : public std::enable_shared_from_this<Socket> {
   std::string unsent_;
 };
 
-Connection::Connection(Loop& loop, std::string_view address, Session& session)
+Connection::Connection(Loop& loop, std::string_view address, Endpoint& session)
     : socket_(std::make_shared<Socket>(loop.context_->io, session)) {
   socket_->connect(address);
 }

@@ -30,8 +30,13 @@ SkillInfo decode(const v1::Skill& skill) {
                   .hostile = skill.hostile()},
                  skill.name(),
                  static_cast<Aim>(skill.aim() - 1),
-                 skill.attack()};
+                 skill.attack(),
+                 static_cast<Footing>(skill.footing() - 1)};
   for (const v1::Area& area : skill.areas()) info.areas.push_back(wire::decode(area));
+  for (const v1::Foreseen& strike : skill.foreseen()) {
+    if (strike.area() < info.areas.size())
+      info.foreseen.emplace_back(wire::tick_of(strike.windup_ticks()), strike.area());
+  }
   return info;
 }
 
@@ -53,6 +58,7 @@ GameInfo decode_game(const v1::Game& game) {
   for (const v1::Wall& wall : game.walls()) info.walls.push_back(decode(wall));
   info.statuses.assign(game.statuses().begin(), game.statuses().end());
   info.resources.assign(game.resources().begin(), game.resources().end());
+  info.interpolation_delay = Duration(game.interpolation_delay_ms());
   info.bounds = {wire::decode(game.min()), wire::decode(game.max())};
   return info;
 }

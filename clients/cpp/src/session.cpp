@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "common/assert.hpp"
 #include "common/match.hpp"
 #include "decode_game.hpp"
+#include "playback.hpp"
+#include "predictor.hpp"
 #include "riposte/v1/session.pb.h"
 #include "wire/events.hpp"
 #include "wire/framing.hpp"
@@ -60,6 +63,19 @@ class Session::State {
     call(sender_, bytes);
   }
 
+  std::uint64_t send(const Input& input, bool stride) {
+    v1::ClientMessage message;
+    v1::Input& out = *message.mutable_input();
+    encode(input, out);
+    out.set_sequence(++sequence_);
+    out.set_acknowledged(wire::number(tick_));
+    out.set_stride(stride);
+    if (stride && input.cast) wire::encode(playback_.shown(), *out.mutable_cast()->mutable_shown());
+    if (stride && predictor_) predictor_->add(sequence_, input);
+    send(message);
+    return sequence_;
+  }
+
   void end(Ending ending) {
     if (ending_) return;
     sender_ = nullptr;
@@ -82,8 +98,12 @@ class Session::State {
     game_ = decode_game(welcome.game());
     id_ = EntityId{welcome.entity()};
     ping_after_ = Tick(std::int64_t{welcome.idle_timeout_ms()} * game_.tick_rate / 4000);
-    if (game_.tick_rate < 1 || game_.tick_rate > max_tick_rate)
+    if (game_.tick_rate < 1 || game_.tick_rate > max_tick_rate) {
       end({"protocol", "the game has no usable tick rate"});
+      return;
+    }
+    playback_.start(game_.interpolation_delay.count() * game_.tick_rate * parts_of_tick / 1000);
+    predictor_.emplace(game_, ground_.emplace(game_.bounds, game_.walls, game_.tick_rate));
   }
 
   void take(const v1::Update& update) {
@@ -93,6 +113,12 @@ class Session::State {
       return;
     }
     tick_ = wire::tick_of(update.tick());
+    playback_.push(tick_, next_view_);
+    if (const EntityView* self = find_in(playback_.latest(), id_); self != nullptr && predictor_) {
+      const Gait gait =
+          update.has_gait() ? wire::decode(update.gait()) : Gait{game_[self->archetype].speed};
+      predictor_->reconcile(*self, gait, update.last_input());
+    }
     if (update.has_kit()) kit_ = wire::decode(update.kit());
     if (first) call(handlers_.on_join);
     for (const v1::Event& message : update.events()) {
@@ -118,9 +144,9 @@ class Session::State {
 
   bool apply(const v1::Snapshot& snapshot) {
     if (wire::tick_of(snapshot.baseline()) != tick_ ||
-        !wire::apply_changes(view_, snapshot, next_view_))
+        !wire::apply_changes(playback_.latest(), snapshot, next_view_))
       return false;
-    view_.swap(next_view_);
+
     for (const std::uint64_t left : snapshot.left()) names_.erase(EntityId{left});
     for (const v1::Entity& entity : snapshot.entered())
       names_[EntityId{entity.condition().entity()}] = entity.name();
@@ -141,7 +167,9 @@ class Session::State {
   GameInfo game_;
   EntityId id_ = EntityId::none;
   Tick tick_;
-  std::vector<EntityView> view_;
+  Playback playback_;
+  std::optional<Ground> ground_;
+  std::optional<Predictor> predictor_;
   std::vector<EntityView> next_view_;
   std::vector<HazardView> hazards_;
   Kit kit_;
@@ -180,12 +208,25 @@ void Session::receive(std::string_view bytes) {
 void Session::end(Ending ending) { state_->end(std::move(ending)); }
 
 std::uint64_t Session::send(const Input& input) {
-  if (!joined()) return 0;
-  v1::ClientMessage message;
-  encode(input, *message.mutable_input());
-  message.mutable_input()->set_sequence(++state_->sequence_);
-  state_->send(message);
-  return state_->sequence_;
+  return joined() ? state_->send(input, false) : 0;
+}
+std::uint64_t Session::stride(const Input& input) {
+  return joined() ? state_->send(input, true) : 0;
+}
+
+void Session::advance() {
+  if (joined()) state_->playback_.advance();
+}
+
+Moment Session::shown() const { return state_->playback_.shown(); }
+std::optional<Pose> Session::pose_at(EntityId id, Moment moment) const {
+  return state_->playback_.pose_at(id, moment);
+}
+Pose Session::predicted() const { return state_->predictor_ ? state_->predictor_->pose() : Pose{}; }
+
+const Ground& Session::ground() const {
+  RIPOSTE_ASSERT(state_->ground_);
+  return *state_->ground_;
 }
 
 bool Session::joined() const { return state_->tick_ != Tick{} && !state_->ending_; }
@@ -193,15 +234,12 @@ const std::optional<Ending>& Session::ending() const { return state_->ending_; }
 const GameInfo& Session::game() const { return state_->game_; }
 Tick Session::tick() const { return state_->tick_; }
 EntityId Session::id() const { return state_->id_; }
-std::span<const EntityView> Session::entities() const { return state_->view_; }
+std::span<const EntityView> Session::entities() const { return state_->playback_.latest(); }
 std::span<const HazardView> Session::hazards() const { return state_->hazards_; }
 const Kit& Session::kit() const { return state_->kit_; }
 std::uint64_t Session::bytes_received() const { return state_->bytes_received_; }
 
-const EntityView* Session::find(EntityId id) const {
-  const auto found = std::ranges::lower_bound(state_->view_, id, {}, &EntityView::id);
-  return found != state_->view_.end() && found->id == id ? &*found : nullptr;
-}
+const EntityView* Session::find(EntityId id) const { return find_in(entities(), id); }
 
 std::string_view Session::name_of(EntityId id) const {
   const auto found = state_->names_.find(id);

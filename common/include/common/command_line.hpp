@@ -12,12 +12,14 @@
 
 namespace riposte {
 
+/// It takes 0 only if that is its default.
 inline CLI::Option* add_duration(CLI::App& app, const std::string& flag,
                                  std::chrono::milliseconds& value, const std::string& help) {
-  const auto store = [&value, flag](const std::string& text) {
+  const auto store = [&value, flag, can_be_zero = value.count() == 0](const std::string& text) {
     const auto parsed = parse_duration(text);
     if (!parsed) throw CLI::ValidationError(flag, parsed.error());
-    if (parsed->count() == 0) throw CLI::ValidationError(flag, "must be more than 0");
+    if (parsed->count() == 0 && !can_be_zero)
+      throw CLI::ValidationError(flag, "must be more than 0");
     value = *parsed;
   };
   return app.add_option_function<std::string>(flag, store, help)

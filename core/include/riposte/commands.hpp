@@ -29,6 +29,13 @@ struct Walk {
   std::optional<Angle> direction;  ///< Stops if empty.
 };
 
+/// One tick's walk and no more, for a client that predicts. An entity earns one for each tick in
+/// which it does not walk otherwise, and can save half a second's worth, to catch up after a stall.
+struct Stride {
+  EntityId entity{};
+  std::optional<Angle> direction;  ///< It stands if empty.
+};
+
 inline constexpr std::size_t max_waypoints = 256;
 
 /// Walks to each in turn, in straight lines, until it arrives or a wall leaves it no way forward.
@@ -99,15 +106,24 @@ struct SetResource {
 /// by direction goes where its caster faces.
 using AimedAt = std::variant<std::monostate, Angle, Position, EntityId>;
 
+/// What a client says that it was showing, and what the server has measured of its link.
+struct Rewind {
+  Moment claimed;
+  Duration round_trip{};  ///< With its jitter.
+  Duration queueing{};    ///< From the cast's arrival until this step.
+  bool operator==(const Rewind&) const = default;
+};
+
 struct Cast {
   EntityId entity{};
   SkillId skill{};
   AimedAt aim;
-  std::uint64_t sequence = 0;  ///< The caller's own number, repeated in the cast's events.
+  std::uint64_t sequence = 0;    ///< The caller's own number, repeated in the cast's events.
+  std::optional<Rewind> rewind;  ///< It is judged in the present if empty.
   bool operator==(const Cast&) const = default;
 };
 
-using Command = std::variant<Spawn, Despawn, Walk, Route, Attack, Cancel, Face, Guard, Teleport,
-                             Switch, SetRank, SetAttribute, SetHealth, SetResource, Cast>;
+using Command = std::variant<Spawn, Despawn, Walk, Stride, Route, Attack, Cancel, Face, Guard,
+                             Teleport, Switch, SetRank, SetAttribute, SetHealth, SetResource, Cast>;
 
 }  // namespace riposte

@@ -43,6 +43,7 @@ enum class Refusal : std::uint8_t {
   replaced,  ///< It was queued, and a later cast or a cancel took its place.
   too_deep,  ///< Too many skills in a row have started each other.
   bad_value,
+  too_fast,  ///< It has not earned another stride.
 };
 
 /// The enumerator's own name.
@@ -78,6 +79,8 @@ struct CastStarted {
   CastId cast;
   Pose aim;           ///< Where its areas would stand now.
   EntityId target{};  ///< The aimed unit, if any.
+  std::optional<Moment> claimed;
+  Moment used;  ///< At which it sees its targets. Its later strikes lag by as much.
   bool operator==(const CastStarted&) const = default;
 };
 

@@ -150,11 +150,16 @@ struct MapBounds {
 struct Game {
   std::string name;
   int tick_rate = 30;
-  Duration history{300};  ///< How far back a query can look.
+  Duration history{300};  ///< How far back a query can look, at least.
   Duration global_cooldown{};
   Duration queue_window{200};  ///< A cast that comes this much too soon waits for its turn.
   Duration assist_window{10'000};
   int max_depth = 4;  ///< Of skills that are started by other skills.
+
+  Duration max_rewind{250};  ///< The longest round trip that is made up for. 0 turns rewind off.
+  Duration interpolation_delay{100};  ///< How far in the past clients show others.
+  bool late_defence =
+      true;  ///< A guard or invulnerability protects even if the attacker could not see it yet.
 
   Length view_range = 80_m;
   Length view_hysteresis = 5_m;
@@ -204,7 +209,10 @@ struct SkillOutline {
   Tick cooldown;
   Tick cast_length;         ///< From the start of a cast until its caster is free.
   std::vector<Area> areas;  ///< Relative to the aim.
-  bool hostile = false;     ///< It can affect enemies.
+  /// The wind-up and the index of each area whose victims a client can tell: it strikes enemies at
+  /// once, where the cast was aimed, with no filter and no formula.
+  std::vector<std::pair<Tick, std::size_t>> foreseen;
+  bool hostile = false;  ///< It can affect enemies.
 };
 
 [[nodiscard]] SkillOutline outline_of(const Skill& skill, const Game& game);

@@ -150,6 +150,8 @@ struct Skill {
   /// It repeats at its unit, goes with attack speed, and ignores silence and the global cooldown.
   bool attack = false;
 
+  std::optional<Duration> max_rewind;  ///< In place of the game's.
+
   Scaled<Duration> recovery;  ///< From the end of the last strike until the caster is free.
   Footing footing = Footing::free;
   bool cancellable = true;

@@ -62,6 +62,14 @@ struct Moment {
   auto operator<=>(const Moment&) const = default;
 };
 
+inline constexpr std::int64_t parts_of_tick = 256;
+
+/// That many 256ths of a tick before it.
+constexpr Moment moment_before(Tick tick, std::int64_t parts) {
+  const std::int64_t whole = (parts + parts_of_tick - 1) / parts_of_tick;
+  return {tick - Tick(whole), static_cast<std::uint8_t>((whole * parts_of_tick) - parts)};
+}
+
 constexpr bool in_world(Position at) {
   const auto fits = [](Length value) {
     return -max_coordinate <= value && value <= max_coordinate;

@@ -11,6 +11,7 @@
 #include <tl/expected.hpp>
 
 #include "riposte/commands.hpp"
+#include "riposte/prediction.hpp"
 #include "riposte/views.hpp"
 
 namespace riposte {
@@ -59,6 +60,9 @@ class World {
   [[nodiscard]] std::optional<EntityView> find(EntityId id) const;
   /// By attribute id, until the next step. Empty if there is no such entity.
   [[nodiscard]] std::span<const double> attributes_of(EntityId id) const;
+  [[nodiscard]] Gait gait_of(EntityId id) const;
+  /// How many strides it has saved, beyond the one that the coming tick brings.
+  [[nodiscard]] int saved_strides(EntityId id) const;
   /// Left empty if there is no such entity.
   void read_kit(EntityId id, Kit& kit) const;
 

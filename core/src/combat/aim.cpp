@@ -1,6 +1,7 @@
 #include "combat/aim.hpp"
 
 #include "combat/vision.hpp"
+#include "world/history.hpp"
 
 namespace riposte {
 namespace {
@@ -28,20 +29,30 @@ AimResult aim_at(const Body& body, const Entity& caster, const Skill& skill, con
   return Aimed{{body.at, bearing_or(caster.pose.yaw, caster.pose.at, body.at)}};
 }
 
+/// Empty if it has been placed since.
+std::optional<Pose> seen_pose(const Entity& unit, std::int64_t lag, const Step& step) {
+  const Moment moment = moment_before(step.now(), lag);
+  if (lag >= parts_of_tick) return step.history.at(moment).pose_of(unit, step.state.roster);
+  // This tick's scene is not yet recorded.
+  if (unit.placed > moment.tick) return std::nullopt;
+  return interpolate(unit.pose_before, unit.pose, parts_of_tick - lag, parts_of_tick);
+}
+
 AimResult aim_at_unit(EntityId id, const Entity& caster, const Skill& skill, const Numbers& numbers,
-                      const Step& step) {
+                      std::int64_t lag, const Step& step) {
   const Entity* unit = step.living(id);
   if (unit == nullptr || hidden_from(caster, *unit, step))
     return tl::unexpected(Refusal::no_target);
   if (!can_affect(skill, caster, *unit)) return tl::unexpected(Refusal::wrong_target);
   if (unit == &caster) return Aimed{caster.pose, id};
-  return aim_at(body_of(*unit, step.game), caster, skill, numbers, step).map([&](Aimed aimed) {
-    return Aimed{{unit->pose.at, aimed.pose.yaw}, id};
-  });
+  const std::optional<Pose> seen = seen_pose(*unit, lag, step);
+  if (!seen) return tl::unexpected(Refusal::no_target);
+  return aim_at(body_of(*unit, *seen, step.game), caster, skill, numbers, step)
+      .map([&](Aimed aimed) { return Aimed{{seen->at, aimed.pose.yaw}, id}; });
 }
 
 AimResult resolve(const AimedAt& aim, const Entity& caster, const Skill& skill,
-                  const Numbers& numbers, const Step& step) {
+                  const Numbers& numbers, std::int64_t lag, const Step& step) {
   const auto* yaw = std::get_if<Angle>(&aim);
   const auto* point = std::get_if<Position>(&aim);
   const auto* unit = std::get_if<EntityId>(&aim);
@@ -56,7 +67,7 @@ AimResult resolve(const AimedAt& aim, const Entity& caster, const Skill& skill,
       return aim_at(Body{.at = *point}, caster, skill, numbers, step);
     case Aim::unit:
       if (unit == nullptr) break;
-      return aim_at_unit(*unit, caster, skill, numbers, step);
+      return aim_at_unit(*unit, caster, skill, numbers, lag, step);
   }
   return tl::unexpected(Refusal::wrong_aim);
 }
@@ -79,8 +90,8 @@ bool can_affect(const Skill& skill, const Entity& caster, const Entity& unit) {
 }
 
 AimResult take_aim(const AimedAt& aim, const Entity& caster, const Skill& skill,
-                   const Numbers& numbers, const Step& step) {
-  const AimResult aimed = resolve(aim, caster, skill, numbers, step);
+                   const Numbers& numbers, std::int64_t lag, const Step& step) {
+  const AimResult aimed = resolve(aim, caster, skill, numbers, lag, step);
   if (aimed && skill.facing &&
       !within_arc(aimed->pose.yaw, caster.pose.yaw, numbers(*skill.facing))) {
     return tl::unexpected(Refusal::not_facing);

@@ -12,8 +12,9 @@ struct Aimed {
   EntityId target = EntityId::none;
 };
 
+/// It sees a unit as it was `lag` 256ths of a tick ago.
 tl::expected<Aimed, Refusal> take_aim(const AimedAt& aim, const Entity& caster, const Skill& skill,
-                                      const Numbers& numbers, const Step& step);
+                                      const Numbers& numbers, std::int64_t lag, const Step& step);
 
 /// From an entity's position to the nearest part of a body, heights included, in millimetres.
 double range_to(const Body& body, const Entity& from);

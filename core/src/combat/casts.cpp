@@ -5,6 +5,7 @@
 #include "combat/kit.hpp"
 #include "combat/pursuit.hpp"
 #include "combat/statuses.hpp"
+#include "rules/rewind.hpp"
 
 namespace riposte {
 namespace {
@@ -53,14 +54,16 @@ std::optional<Hindrance> find_hindrance(const Entity& caster, const Learnt& lear
 }
 
 void begin(Casting& casting, const Source& source, const Aimed& aimed, const Numbers& numbers,
-           Step& step) {
+           Step& step, std::int64_t lag = 0, std::optional<Moment> claimed = {}) {
+  casting.lag = lag;
   casting.under_way = true;
   casting.source = source;
   casting.aim = aimed.pose;
   casting.target = aimed.target;
   casting.touches.clear();
   casting.timing.plan(step.game[casting.skill()], numbers, step.now());
-  step.events.emplace_back(CastStarted{source.cast, aimed.pose, aimed.target});
+  step.events.emplace_back(
+      CastStarted{source.cast, aimed.pose, aimed.target, claimed, moment_before(step.now(), lag)});
 }
 
 std::optional<Hindrance> start(const Cast& cast, Entity& caster, Step& step) {
@@ -71,7 +74,8 @@ std::optional<Hindrance> start(const Cast& cast, Entity& caster, Step& step) {
   const Numbers numbers = cast_numbers(caster, skill, learnt->rank, step.game);
   if (const auto hindrance = find_hindrance(caster, *learnt, skill, numbers, step.now()))
     return hindrance;
-  const auto aimed = take_aim(cast.aim, caster, skill, numbers, step);
+  const std::int64_t lag = cast.rewind ? grant_lag(*cast.rewind, skill, step.now(), step.game) : 0;
+  const auto aimed = take_aim(cast.aim, caster, skill, numbers, lag, step);
   if (!aimed) return {{aimed.error()}};
 
   pay(caster, *learnt, skill, numbers, step.now());
@@ -82,7 +86,8 @@ std::optional<Hindrance> start(const Cast& cast, Entity& caster, Step& step) {
     if (caster.pursuit.chases) caster.halt();
     caster.pursuit = {aimed->target, cast.skill};
   }
-  begin(caster.casting, {id_of(cast), caster.team, learnt->rank}, *aimed, numbers, step);
+  begin(caster.casting, {id_of(cast), caster.team, learnt->rank}, *aimed, numbers, step, lag,
+        cast.rewind ? std::optional(cast.rewind->claimed) : std::nullopt);
   react(caster, Occasion::cast, caster.casting.source, aimed->pose, aimed->target, step);
   settle_if_changed(caster, step);
   return std::nullopt;
@@ -93,15 +98,20 @@ void start_or_queue(const Cast& cast, Tick expires, Entity& caster, Step& step) 
   if (!hindrance) return;
   if (hindrance->until && *hindrance->until <= expires) {
     drop_queued(caster, Refusal::replaced, step);
-    caster.queued = {cast, expires};
+    caster.queued = {cast, expires, step.now()};
   } else {
     step.events.emplace_back(CastRefused{id_of(cast), hindrance->reason});
   }
 }
 
 void start_queued(Entity& caster, Step& step) {
-  if (const auto queued = std::exchange(caster.queued, std::nullopt))
-    start_or_queue(queued->cast, queued->expires, caster, step);
+  std::optional<Queued> queued = std::exchange(caster.queued, std::nullopt);
+  if (!queued) return;
+  // Its client's view has moved on while it waited.
+  if (auto& rewind = queued->cast.rewind)
+    rewind->claimed.tick =
+        std::min(rewind->claimed.tick, step.now()) + (step.now() - queued->tried);
+  start_or_queue(queued->cast, queued->expires, caster, step);
 }
 
 /// A cast that is cut short opens no combo.

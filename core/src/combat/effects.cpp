@@ -50,6 +50,9 @@ class Impact {
  private:
   [[nodiscard]] EntityId caster() const { return blow_.source.cast.caster; }
   [[nodiscard]] bool hostile() const { return !allied(caster(), blow_.source.team, victim_); }
+  [[nodiscard]] bool invulnerable() const {
+    return blow_.seen.invulnerability && victim_.has(Trait::invulnerable);
+  }
   /// At the victim, facing away from where the blow came from.
   [[nodiscard]] Pose at_victim() const {
     return {victim_.pose.at, bearing_or(victim_.pose.yaw + half_turn, blow_.from, victim_.pose.at)};
@@ -58,9 +61,10 @@ class Impact {
   [[nodiscard]] Outcome outcome() const {
     if (!victim_.alive()) return Outcome::already_dead;
     if (!hostile() || blow_.kind == BlowKind::recoil) return Outcome::landed;
-    if (victim_.has(Trait::invulnerable)) return Outcome::immune;
+    if (invulnerable()) return Outcome::immune;
     const std::optional<GuardRules>& guard = step_.game[victim_.archetype].guard;
-    if (!guard || !blow_.guardable || !victim_.guarding(step_.now())) return Outcome::landed;
+    if (!guard || !blow_.guardable || !blow_.seen.guard || !victim_.guarding(step_.now()))
+      return Outcome::landed;
     if (!within_arc(at_victim().yaw + half_turn, victim_.pose.yaw, guard->arc))
       return Outcome::landed;
     const bool in_time =
@@ -132,7 +136,7 @@ class Impact {
   }
 
   void take(const Damage& damage) {
-    if (victim_.has(Trait::invulnerable)) return;
+    if (invulnerable()) return;
     const bool strikes = blow_.kind == BlowKind::close || blow_.kind == BlowKind::distant;
     const double multiplier =
         strikes ? step_.game[victim_.archetype].colliders[blow_.hurtbox].multiplier : 1;

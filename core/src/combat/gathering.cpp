@@ -13,12 +13,22 @@ Blow Striking::blow_on(const Candidate& victim, BlowKind kind, Position from,
         (distance - start) / std::max(real(numbers(falloff->to)) - start, 1.0), 0.0, 1.0);
     blow.scale = 1 + ((numbers(falloff->factor) - 1) * share);
   }
+  if (!numbers.game.late_defence && victim.slot < then.scene.saved().stances.size()) {
+    const Stance& stance = then.scene.saved().stances[victim.slot];
+    blow.seen = {stance.guarding, stance.invulnerable};
+  }
   return blow;
 }
 
-const Entity* Gathering::victim(Handle handle, const Striking& striking, const Then& then) const {
+std::optional<Pose> Gathering::pose_of(const Entity& entity, const Striking& striking) const {
+  return then_for(step.state.roster.slot_of(entity), striking).pose_of(entity, step.state.roster);
+}
+
+const Entity* Gathering::victim(Handle handle, const Striking& striking) const {
+  if (handle.fixed()) return nullptr;
   const Targets& targets = striking.strike.targets;
-  const Entity* entity = then.victim(handle, targets.layers, step.state.roster);
+  const Entity* entity =
+      then_for(handle.slot(), striking).victim(handle, targets.layers, step.state.roster);
   return entity != nullptr &&
                  affects(targets, striking.source.cast.caster, striking.source.team, *entity)
              ? entity
@@ -42,17 +52,25 @@ void Gathering::consider(Handle handle, const Scene& scene, double distance, boo
   known.held |= held;
 }
 
-void Gathering::find_in(const PlacedArea& area, const Striking& striking) {
-  const Then then = present();
+void Gathering::add_found(const PlacedArea& area, const Then& then, bool casters_own,
+                          const Striking& striking) {
   then.scene.find_in(area, then.time, memory.found);
-  memory.candidates.clear();
   for (const std::uint32_t bits : memory.found) {
     const Handle handle(bits);
-    if (victim(handle, striking, then) == nullptr) continue;
+    if ((then.scene.id_of(handle).entity == striking.source.cast.caster) != casters_own) continue;
+    // The slot of one that has left since may now be the caster's.
+    const Entity* entity = victim(handle, striking);
+    if (entity == nullptr || entity->id != then.scene.id_of(handle).entity) continue;
     const Body body = then.scene.body(handle, then.time);
     if (!shielded(body, area.origin(), striking))
       consider(handle, then.scene, length(offset(area.origin(), body.at)));
   }
+}
+
+void Gathering::find_in(const PlacedArea& area, const Striking& striking) {
+  memory.candidates.clear();
+  add_found(area, striking.then, false, striking);
+  if (striking.strike.targets.self) add_found(area, present(), true, striking);
 }
 
 void Gathering::keep_nearest(std::size_t most) {

@@ -17,6 +17,12 @@ enum class BlowKind : std::uint8_t {
   recoil,   ///< Back on a caster, from one of its own blows.
 };
 
+/// Those of a victim's defences that may count, if it still has them.
+struct Defences {
+  bool guard = true;
+  bool invulnerability = true;
+};
+
 struct Blow {
   Slot victim = 0;
   std::uint32_t hurtbox = 0;
@@ -27,6 +33,7 @@ struct Blow {
   Position from;     ///< What the victim guards against, and is pushed from.
   double scale = 1;  ///< Of damage and healing.
   std::optional<StatusId> status;
+  Defences seen;
   bool pulls_to_caster = true;  ///< Or else to `from`.
 };
 
@@ -53,6 +60,7 @@ struct Striking {
   const Strike& strike;
   std::uint32_t index;
   Numbers numbers;
+  Then then;  ///< At which it sees others.
 
   /// `distance` is what its falloff goes by.
   [[nodiscard]] Blow blow_on(const Candidate& victim, BlowKind kind, Position from,
@@ -78,8 +86,10 @@ struct Gathering {
   const History& history;
   Memory& memory;
 
-  [[nodiscard]] Striking striking(const Source& source, std::uint32_t index) const {
-    return {source, step.game[source.cast.skill].strikes[index], index, step.numbers(source)};
+  [[nodiscard]] Striking striking(const Source& source, std::uint32_t index,
+                                  std::int64_t lag = 0) const {
+    return {source, step.game[source.cast.skill].strikes[index], index, step.numbers(source),
+            history.at(moment_before(step.now(), lag))};
   }
   [[nodiscard]] Then present() const { return history.at({step.now()}); }
   /// Breaks ties between entities, differently on each tick.
@@ -88,8 +98,9 @@ struct Gathering {
   }
 
   /// Its owner, if the strike can hit this hurtbox.
-  [[nodiscard]] const Entity* victim(Handle handle, const Striking& striking,
-                                     const Then& then) const;
+  [[nodiscard]] const Entity* victim(Handle handle, const Striking& striking) const;
+  /// Where the strike sees an entity. Empty if it has been placed since.
+  [[nodiscard]] std::optional<Pose> pose_of(const Entity& entity, const Striking& striking) const;
   /// Whether a wall keeps the strike from a body.
   [[nodiscard]] bool shielded(const Body& body, Position origin, const Striking& striking) const;
   /// Adds to the candidates, or replaces the last if that is a lesser hurtbox of the same entity.
@@ -99,6 +110,14 @@ struct Gathering {
   void find_in(const PlacedArea& area, const Striking& striking);
   /// Orders the candidates nearest first, and keeps no more than that many.
   void keep_nearest(std::size_t most);
+
+ private:
+  /// A caster sees itself in the present.
+  [[nodiscard]] Then then_for(Slot slot, const Striking& striking) const {
+    return step.entities()[slot].id == striking.source.cast.caster ? present() : striking.then;
+  }
+  void add_found(const PlacedArea& area, const Then& then, bool casters_own,
+                 const Striking& striking);
 };
 
 }  // namespace riposte

@@ -56,19 +56,20 @@ Leg next_leg(Flight& flight, const Striking& striking, const Step& step) {
 /// Leaves in the candidates the first hurtbox touched of each new victim, in the order touched.
 void find_touched(const Flight& flight, const Leg& leg, const Striking& striking,
                   Gathering& gathering) {
-  const Then then = gathering.present();
+  const Then& then = striking.then;
   const Moving shot{
       {Cylinder{flight.radius, flight.radius + flight.radius}, {{}, -flight.radius, {}}}, leg.path};
-  then.scene.find_along(leg.path.from.at, leg.path.to.at, flight.radius, gathering.memory.found);
+  gathering.history.find_along(leg.path.from.at, leg.path.to.at, flight.radius, then,
+                               gathering.memory.found);
   std::vector<Candidate>& touched = gathering.memory.candidates;
   touched.clear();
   for (const std::uint32_t bits : gathering.memory.found) {
     const Handle handle(bits);
-    const Entity* victim = gathering.victim(handle, striking, then);
+    const Entity* victim = gathering.victim(handle, striking);
     if (victim == nullptr || victim->id == flight.source.cast.caster ||
         std::ranges::count(flight.victims, victim->id) > 0)
       continue;
-    Moving hurtbox = then.scene.moving(handle);
+    Moving hurtbox = gathering.history.moving(handle, then);
     hurtbox.path.to = partway(hurtbox.path, leg.tick_share);
     const auto when = first_touch(shot, hurtbox);
     if (!when || gathering.shielded(carried(hurtbox.local, partway(hurtbox.path, *when)),
@@ -85,7 +86,7 @@ void find_touched(const Flight& flight, const Leg& leg, const Striking& striking
 bool fly(Flight& flight, Gathering& gathering) {
   Step& step = gathering.step;
   if (flight.homing != EntityId::none && step.living(flight.homing) == nullptr) return true;
-  const Striking striking = gathering.striking(flight.source, flight.strike);
+  const Striking striking = gathering.striking(flight.source, flight.strike, flight.lag);
   Leg leg = next_leg(flight, striking, step);
   find_touched(flight, leg, striking, gathering);
 
@@ -126,8 +127,12 @@ void launch(const Projectile& projectile, const Casting& casting, const Striking
   const Numbers& numbers = striking.numbers;
   const Aim aim = step.game[casting.skill()].aim;
   const Length range = numbers(projectile.range);
-  const Position goal = unit != nullptr ? middle_of(body_of(*unit, step.game))
-                                        : raised(casting.aim.at, projectile.start.at.y);
+  const Position goal =
+      unit != nullptr
+          ? middle_of(body_of(*unit,
+                              striking.then.pose_of(*unit, step.state.roster).value_or(unit->pose),
+                              step.game))
+          : raised(casting.aim.at, projectile.start.at.y);
   const bool has_goal = aim == Aim::point || aim == Aim::unit;
   Pose start =
       carried(projectile.start,
@@ -157,13 +162,20 @@ void launch(const Projectile& projectile, const Casting& casting, const Striking
                                 .speed = std::max(numbers(projectile.speed), Speed{1}),
                                 .radius = numbers(projectile.radius),
                                 .pierce = numbers(projectile.pierce),
-                                .homing = projectile.homing ? casting.target : EntityId::none});
+                                .homing = projectile.homing ? casting.target : EntityId::none,
+                                .lag = projectile.homing ? 0 : casting.lag});
 }
 
 void gather_projectiles(Gathering& gathering) {
   std::vector<Flight>& flights = gathering.step.state.flights;
   for (Flight& flight : flights) {
-    if (fly(flight, gathering)) flight.id = {};
+    // A new one first flies through the ticks by which its caster lagged.
+    bool ended = fly(flight, gathering);
+    while (!ended && flight.lag >= parts_of_tick) {
+      flight.lag -= parts_of_tick;
+      ended = fly(flight, gathering);
+    }
+    if (ended) flight.id = {};
   }
   std::erase_if(flights, [](const Flight& flight) { return flight.id == HazardId{}; });
 }

@@ -26,8 +26,7 @@ std::optional<Candidate> reach(const Entity* subject, const Striking& striking,
   if (subject == nullptr) return std::nullopt;
   const Slot slot = gathering.step.state.roster.slot_of(*subject);
   for (std::uint32_t i = 0; i < gathering.step.game[subject->archetype].colliders.size(); ++i) {
-    if (gathering.victim({slot, i}, striking, gathering.present()) != nullptr)
-      return Candidate{slot, i};
+    if (gathering.victim({slot, i}, striking) != nullptr) return Candidate{slot, i};
   }
   return std::nullopt;
 }
@@ -37,8 +36,9 @@ void gather_direct(const Casting& casting, const Striking& striking, Gathering& 
   const auto victim = reach(subject, striking, gathering);
   if (!victim) return;
   const Position from = origin_of(casting, gathering.step);
-  gathering.memory.blows.push_back(
-      striking.blow_on(*victim, BlowKind::close, from, length(offset(from, subject->pose.at))));
+  gathering.memory.blows.push_back(striking.blow_on(
+      *victim, BlowKind::close, from,
+      length(offset(from, gathering.pose_of(*subject, striking).value_or(subject->pose).at))));
 }
 
 void gather_chain(const Chain& chain, const Casting& casting, const Striking& striking,
@@ -51,8 +51,9 @@ void gather_chain(const Chain& chain, const Casting& casting, const Striking& st
   double distance = 0;
   for (auto next = reach(gathering.step.living(casting.target), striking, gathering);
        next && blows.size() - first < most;) {
-    const Position at =
-        middle_of(body_of(gathering.step.entities()[next->slot], gathering.step.game));
+    const Entity& link = gathering.step.entities()[next->slot];
+    const Position at = middle_of(
+        body_of(link, gathering.pose_of(link, striking).value_or(link.pose), gathering.step.game));
     distance += length(offset(from, at));
     blows.push_back(striking.blow_on(*next, BlowKind::distant, std::exchange(from, at), distance));
     blows.back().scale *=
@@ -80,7 +81,7 @@ void gather_zone(const Zone& zone, const Casting& casting, const Striking& strik
     // An echo still strikes where its caster or its unit has died.
     const Entity* entity = gathering.step.state.roster.find(subject);
     if (casting.source.depth == 0 && (entity == nullptr || !entity->alive())) return;
-    if (entity != nullptr) aim.at = entity->pose.at;
+    if (entity != nullptr) aim.at = gathering.pose_of(*entity, striking).value_or(entity->pose).at;
   }
   open_zone(zone, aim, zone.follows && !at_point ? subject : EntityId::none, striking, gathering);
 }
@@ -92,7 +93,7 @@ void gather_cast(Casting& casting, Gathering& gathering) {
   for (std::uint32_t i = 0; i < casting.timing.beats.size(); ++i) {
     const auto age = casting.timing.beats[i].age(step.now());
     if (!age) continue;
-    const Striking striking = gathering.striking(casting.source, i);
+    const Striking striking = gathering.striking(casting.source, i, casting.lag);
     match(
         striking.strike.delivery, [&](Direct) { gather_direct(casting, striking, gathering); },
         [&](const Zone& zone) { gather_zone(zone, casting, striking, gathering); },

@@ -92,22 +92,22 @@ bool note_touch(const Sweep& sweep, EntityId victim, bool held, Tick now) {
 
 /// Returns whether it hit anyone.
 bool run(const Sweep& sweep, const Moving& hitbox, Stretch stretch, Gathering& gathering) {
-  const Then then = gathering.present();
+  const Then& then = sweep.striking.then;
   const Body ending = hitbox.at(1, 1);
   const Position chest = middle_of(body_of(sweep.caster, gathering.step.game));
   const std::int64_t reach = std::min<std::int64_t>(
       bounding_radius(ending.shape) + hitbox.center_travel(), max_size.count);
-  then.scene.find_along(ending.at, ending.at, Length(static_cast<std::int32_t>(reach)),
-                        gathering.memory.found);
+  gathering.history.find_along(ending.at, ending.at, Length(static_cast<std::int32_t>(reach)), then,
+                               gathering.memory.found);
 
   gathering.memory.candidates.clear();
   for (const std::uint32_t bits : gathering.memory.found) {
     const Handle handle(bits);
-    const Entity* victim = gathering.victim(handle, sweep.striking, then);
+    const Entity* victim = gathering.victim(handle, sweep.striking);
     if (victim == nullptr || victim == &sweep.caster ||
         (then.scene.collider(handle).layers & sweep.touches) == 0)
       continue;
-    Moving hurtbox = then.scene.moving(handle);
+    Moving hurtbox = gathering.history.moving(handle, then);
     hurtbox.path = stretch.of(hurtbox.path);
     const auto when = first_touch(hitbox, hurtbox);
     if (!when || gathering.shielded(hurtbox.at(1, 1), chest, sweep.striking)) continue;

@@ -89,8 +89,7 @@ Vec slide(Vec way, std::span<const Obstacle> obstacles, int slides) {
 
 }  // namespace
 
-Bulk bulk_of(const Archetype& archetype) {
-  const Body& body = archetype.colliders.front().body;
+Bulk bulk_of(const Body& body) {
   return {static_cast<double>(bounding_radius(body.shape)), real(body.at.y),
           real(body.at.y) + solid_of(body, {}, {}).height};
 }

@@ -14,13 +14,17 @@ struct Bulk {
   double high = 0;
 };
 
-Bulk bulk_of(const Archetype& archetype);
+Bulk bulk_of(const Body& body);
+inline Bulk bulk_of(const Archetype& archetype) {
+  return bulk_of(archetype.colliders.front().body);
+}
 
 enum class AtWall : std::uint8_t { slide, stop };
 
 class Terrain {
  public:
-  explicit Terrain(const Game& game) : bounds_(game.bounds), walls_(game.walls) {}
+  Terrain(MapBounds bounds, std::span<const Wall> walls) : bounds_(bounds), walls_(walls) {}
+  explicit Terrain(const Game& game) : Terrain(game.bounds, game.walls) {}
 
   [[nodiscard]] bool in_bounds(Position at) const { return in_world(at) && clamped(at) == at; }
   [[nodiscard]] Position clamped(Position at) const {

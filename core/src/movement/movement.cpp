@@ -39,27 +39,42 @@ void follow_route(Entity& entity, const Solids& solids, const Step& step) {
   }
 }
 
+/// Returns whether it moved, or was kept from moving, by anything but strides.
+bool move(Entity& entity, const Solids& solids, const Step& step) {
+  if (entity.glide.left > Tick{}) {
+    glide(entity, step);
+    return true;
+  }
+  const Footing footing =
+      entity.casting ? step.game[entity.casting.skill()].footing : Footing::free;
+  if (!entity.able(step.now()) || footing == Footing::rooted) return true;
+  entity.pose.yaw = std::exchange(entity.turning_to, std::nullopt).value_or(entity.pose.yaw);
+  if (entity.has(Trait::root)) return true;
+
+  const auto walk = [&](Heading heading) {
+    if (heading != Heading{})
+      walk_to(stride(entity.pose.at, heading, entity.speed, step.game.tick_rate, entity.remainder),
+              entity, solids, step);
+  };
+  if (entity.heading == Heading{} && entity.route.empty()) {
+    std::ranges::for_each(entity.strides, walk);
+    return false;
+  }
+  walk(entity.heading);
+  if (entity.heading == Heading{} && footing != Footing::still) follow_route(entity, solids, step);
+  return true;
+}
+
 }  // namespace
 
 void move_entities(Solids& solids, Step& step) {
   solids.survey(step);
+  const int most_saved = step.game.tick_rate / 2;
   for (Entity& entity : step.entities()) {
-    if (entity.glide.left > Tick{}) {
-      glide(entity, step);
-      continue;
-    }
-    if (!entity.able(step.now())) continue;
-    if (entity.casting && step.game[entity.casting.skill()].footing == Footing::rooted) continue;
-    entity.pose.yaw = std::exchange(entity.turning_to, std::nullopt).value_or(entity.pose.yaw);
-    if (entity.has(Trait::root)) continue;
-    if (entity.heading != Heading{}) {
-      walk_to(stride(entity.pose.at, entity.heading, entity.speed, step.game.tick_rate,
-                     entity.remainder),
-              entity, solids, step);
-    } else if (!entity.route.empty() &&
-               !(entity.casting && step.game[entity.casting.skill()].footing == Footing::still)) {
-      follow_route(entity, solids, step);
-    }
+    const int spent =
+        std::max(move(entity, solids, step) ? 1 : 0, static_cast<int>(entity.strides.size()));
+    entity.saved_strides = std::min(entity.saved_strides + 1 - spent, most_saved);
+    entity.strides.clear();
   }
 }
 

@@ -9,7 +9,10 @@ namespace {
 /// Solids keep this far apart, so that rounding cannot make them overlap.
 constexpr double skin = 4;
 
-bool walks(const Entity& entity) { return entity.heading != Heading{} || !entity.route.empty(); }
+bool walks(const Entity& entity) {
+  return entity.heading != Heading{} || !entity.route.empty() ||
+         std::ranges::any_of(entity.strides, [](Heading heading) { return heading != Heading{}; });
+}
 
 }  // namespace
 
@@ -21,7 +24,8 @@ void Solids::survey(const Step& step) {
   for (const Entity& entity : step.entities()) {
     if (!entity.alive() || !step.game[entity.archetype].solid) continue;
     const double reach = step.bulk(entity).radius + skin +
-                         (static_cast<double>(entity.speed.count) / step.game.tick_rate);
+                         (static_cast<double>(std::max<std::size_t>(entity.strides.size(), 1)) *
+                          entity.speed.count / step.game.tick_rate);
     discs_.push_back(disc_at(entity.pose.at, static_cast<std::int32_t>(reach), false, {1, 1}));
     slots_.push_back(step.state.roster.slot_of(entity));
   }

@@ -143,6 +143,9 @@ void check_skill(const Skill& skill, Checker& checker) {
   const string path = "skill." + skill.name;
   check_ranges(path, skill, checker);
   if (skill.facing) checker.formula(path + ".facing", *skill.facing, Checker::an_arc);
+  if (skill.max_rewind)
+    checker.within(path + ".max_rewind", static_cast<double>(skill.max_rewind->count()),
+                   Checker::a_rewind);
   checker.formula(path + ".cooldown", skill.cooldown, Checker::a_time);
   checker.formula(path + ".charges", skill.charges, Checker::at_least_one);
   checker.formula(path + ".recovery", skill.recovery, Checker::a_time);

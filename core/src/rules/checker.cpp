@@ -56,6 +56,10 @@ void check_settings(Checker& checker) {
   checker.within("game.history", static_cast<double>(game.history.count()), {0, 2000, "0 to 2 s"});
   checker.within("game.queue_window", static_cast<double>(game.queue_window.count()),
                  {0, 2000, "0 to 2 s"});
+  checker.within("game.max_rewind", static_cast<double>(game.max_rewind.count()),
+                 Checker::a_rewind);
+  checker.within("game.interpolation_delay", static_cast<double>(game.interpolation_delay.count()),
+                 Checker::a_rewind);
   checker.within("game.global_cooldown", game.global_cooldown);
   checker.within("game.assist_window", game.assist_window);
   checker.within("game.max_depth", game.max_depth, {0, 16, "0 to 16"});

@@ -20,6 +20,7 @@ class Checker : public Flaws {
   static constexpr Range a_length{0, max_reach.count, "0 to 10 km"};
   static constexpr Range a_distance{0, max_size.count, "0 to 1,000 km"};
   static constexpr Range a_time{0, max_duration.count(), "0 to 365 days"};
+  static constexpr Range a_rewind{0, 1000, "0 to 1 s"};
   static constexpr Range an_amount{0, max_health.count, "0 to 10^15"};
   static constexpr Range a_count{0, max_count, "0 to 10,000"};
   static constexpr Range at_least_one{1, max_count, "1 to 10,000"};

@@ -56,6 +56,17 @@ Answer obey(const Walk& command, Entity& entity, Step& step) {
   return {};
 }
 
+Answer obey(const Stride& command, Entity& entity, Step& step) {
+  if (std::ssize(entity.strides) > entity.saved_strides) return Refusal::too_fast;
+  if (command.direction) {
+    set_off(entity, step);
+  } else {
+    entity.heading = {};
+  }
+  entity.strides.push_back(command.direction ? heading_of(*command.direction) : Heading{});
+  return {};
+}
+
 Answer obey(const Route& command, Entity& entity, Step& step) {
   if (command.waypoints.size() > max_waypoints) return Refusal::bad_value;
   const auto on_map = [&](GroundPoint point) {

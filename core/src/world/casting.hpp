@@ -36,6 +36,7 @@ struct Casting {
   EntityId target{};
   Timing timing;
   std::vector<Touch> touches;
+  std::int64_t lag = 0;  ///< By which it sees its targets, in 256ths of a tick.
 
   explicit operator bool() const { return under_way; }
   [[nodiscard]] SkillId skill() const { return source.cast.skill; }
@@ -74,6 +75,7 @@ struct Flight {
   int pierce = 0;
   EntityId homing{};
   std::vector<EntityId> victims;
+  std::int64_t lag = 0;  ///< Its cast's, until it has caught up.
   bool operator==(const Flight&) const = default;
 };
 

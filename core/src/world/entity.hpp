@@ -39,6 +39,7 @@ struct Learnt {
 struct Queued {
   Cast cast;
   Tick expires;
+  Tick tried;
   bool operator==(const Queued&) const = default;
 };
 
@@ -68,6 +69,8 @@ struct Entity {
   Remainder remainder;
   std::optional<Angle> turning_to;
   std::vector<GroundPoint> route;  ///< Last first.
+  std::vector<Heading> strides;    ///< This tick's.
+  int saved_strides = 0;
   Glide glide;
   ColliderSet colliders_on = 0;
   std::vector<Posed> posed;

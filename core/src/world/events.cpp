@@ -33,6 +33,7 @@ std::string_view name_of(Refusal refusal) {
     case Refusal::replaced: return "replaced";
     case Refusal::too_deep: return "too_deep";
     case Refusal::bad_value: return "bad_value";
+    case Refusal::too_fast: return "too_fast";
   }
   return "unknown";  // A client can hear of a reason that is newer than itself.
 }

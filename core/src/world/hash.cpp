@@ -22,9 +22,11 @@ class Hasher {
       add(value.size());
       for (const auto& item : value) add(item);
     } else if constexpr (!std::is_empty_v<Value>) {
-      std::apply([this](const auto&... fields) { (add(fields), ...); }, fields_of(value));
+      std::apply([&](const auto&... fields) { (add(fields), ...); }, fields_of(value));
     }
   }
+
+  void add(Duration time) { add(time.count()); }
 
   template <class Tag, class Rep>
   void add(const Quantity<Tag, Rep>& quantity) {
@@ -40,7 +42,7 @@ class Hasher {
   template <class... Kinds>
   void add(const std::variant<Kinds...>& value) {
     add(value.index());
-    std::visit([this](const auto& kind) { add(kind); }, value);
+    std::visit([&](const auto& kind) { add(kind); }, value);
   }
 
  private:

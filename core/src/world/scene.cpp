@@ -15,12 +15,13 @@ bool has(ColliderSet set, std::uint32_t index) { return (set >> index & 1U) != 0
 
 }  // namespace
 
-void Scene::capture(const Roster& roster) {
+void Scene::capture(const Roster& roster, Tick now) {
   saved_.stances.clear();
   saved_.posed.clear();
   for (const Entity& entity : roster.slots()) {
     saved_.stances.push_back({entity.id, entity.archetype, Path{entity.pose_before, entity.pose},
-                              entity.alive() ? entity.colliders_on : 0});
+                              entity.alive() ? entity.colliders_on : 0, entity.guarding(now),
+                              entity.has(Trait::invulnerable)});
     for (const Posed& posed : entity.posed)
       saved_.posed.emplace_back(roster.slot_of(entity), posed);
   }

@@ -18,6 +18,8 @@ struct Stance {
   ArchetypeId archetype{};
   Path path;
   ColliderSet colliders_on = 0;  ///< None when dead.
+  bool guarding = false;
+  bool invulnerable = false;
   bool operator==(const Stance&) const = default;
 };
 
@@ -56,11 +58,12 @@ class Scene {
 
   Scene(const Game& game, const Kernels& kernels) : game_(&game), grid_(kernels) {}
 
-  void capture(const Roster& roster);
+  void capture(const Roster& roster, Tick now);
   void restore(const Saved& saved);
 
   [[nodiscard]] const Saved& saved() const { return saved_; }
   [[nodiscard]] const Collider& collider(Handle handle) const;
+  [[nodiscard]] Length most_travel() const { return Length(most_travel_); }
   [[nodiscard]] ColliderId id_of(Handle handle) const;
   [[nodiscard]] Body body(Handle handle, int time = end_of_tick) const;
   [[nodiscard]] Moving moving(Handle handle) const;

@@ -33,11 +33,14 @@ struct State {
 /// Of each of a world's echoes, zones and flights.
 inline constexpr std::size_t max_in_play = 65'536;
 
+class History;
+
 struct Step {
   const Game& game;
   const Rules& rules;
   State& state;
   Events& events;
+  const History& history;
 
   [[nodiscard]] Tick now() const { return state.tick; }
   /// Every slot, vacant ones too. A vacant one is neither alive nor due to respawn.
@@ -62,8 +65,11 @@ struct Step {
   }
 };
 
+inline Body body_of(const Entity& entity, Pose pose, const Game& game) {
+  return carried(game[entity.archetype].colliders.front().body, pose);
+}
 inline Body body_of(const Entity& entity, const Game& game) {
-  return carried(game[entity.archetype].colliders.front().body, entity.pose);
+  return body_of(entity, entity.pose, game);
 }
 
 }  // namespace riposte

@@ -24,6 +24,21 @@ void fill_view(const Entity& entity, Tick now, EntityView& view) {
   }
 }
 
+Gait gait_of(const Entity& entity, Tick now, const Game& game) {
+  constexpr Tick unknown{1'000'000};
+  const Tick next = now + Tick{1};
+  Tick free = std::max({next, entity.staggered_until, next + entity.glide.left});
+  if (entity.busy(next) && game[entity.casting.skill()].footing == Footing::rooted)
+    free = std::max(free, entity.casting.timing.ends);
+  for (const Held& held : entity.statuses) {
+    const Traits holding =
+        game[held.status].traits & entity.traits & (bit_of(Trait::stun) | bit_of(Trait::root));
+    if (holding != 0) free = std::max(free, held.ends.value_or(now + unknown) + Tick{1});
+  }
+  return {entity.speed, entity.remainder.x, entity.remainder.z,
+          entity.alive() ? free - next : unknown};
+}
+
 void list_hazards(const State& state, const Game& game, std::vector<HazardView>& hazards) {
   hazards.clear();
   for (const OpenZone& zone : state.zones) {

@@ -52,7 +52,7 @@ struct World::Parts {
 
 const Events& World::step(std::span<const Command> commands) {
   auto& [rules, kernels, state, history, contacts, events, casts, solids, memory] = *parts_;
-  Step step{*rules->game, *rules, state, events};
+  Step step{*rules->game, *rules, state, events, history};
   Gathering gathering{step, history, memory};
   events.clear();
 
@@ -80,7 +80,7 @@ tl::expected<World, std::vector<Flaw>> World::create(std::shared_ptr<const Game>
   auto parts = std::make_unique<Parts>(Parts{std::make_shared<const Rules>(std::move(game)),
                                              options.simd ? &simd_kernels() : &scalar_kernels(),
                                              State{.random = {options.seed}}});
-  Step step{*parts->rules->game, *parts->rules, parts->state, parts->events};
+  Step step{*parts->rules->game, *parts->rules, parts->state, parts->events, parts->history};
   for (const Npc& npc : step.game.npcs)
     create_entity({npc.archetype, npc.team, npc.pose, true}, step);
   parts->history.record(parts->state);
@@ -119,6 +119,16 @@ std::optional<EntityView> World::find(EntityId id) const {
 std::span<const double> World::attributes_of(EntityId id) const {
   const Entity* entity = parts_->state.roster.find(id);
   return entity == nullptr ? std::span<const double>() : entity->attributes;
+}
+
+Gait World::gait_of(EntityId id) const {
+  const Entity* entity = parts_->state.roster.find(id);
+  return entity == nullptr ? Gait{} : riposte::gait_of(*entity, tick(), game());
+}
+
+int World::saved_strides(EntityId id) const {
+  const Entity* entity = parts_->state.roster.find(id);
+  return entity == nullptr ? 0 : entity->saved_strides;
 }
 
 void World::read_kit(EntityId id, Kit& kit) const {

@@ -34,7 +34,7 @@ class Loop {
 class Connection {
  public:
   /// `address` is "HOST:PORT".
-  Connection(Loop& loop, std::string_view address, Session& session);
+  Connection(Loop& loop, std::string_view address, Endpoint& session);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection();

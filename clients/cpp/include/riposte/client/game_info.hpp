@@ -29,6 +29,7 @@ struct SkillInfo : SkillOutline {
   std::string name;
   Aim aim{};
   bool attack = false;  ///< It repeats at its unit, and an attack order uses it.
+  Footing footing{};
 };
 
 struct GameInfo {
@@ -42,6 +43,7 @@ struct GameInfo {
   std::vector<std::string> resources;
   MapBounds bounds;
   std::vector<Wall> walls;
+  Duration interpolation_delay{};
 
   /// These throw for an id that the game lacks, such as `no_skill`.
   const ArchetypeInfo& operator[](ArchetypeId id) const {

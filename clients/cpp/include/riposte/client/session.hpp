@@ -61,21 +61,53 @@ struct Handlers {
   std::function<void(const Ending&)> on_end;
 };
 
-class Session {
+/// What a carrier of bytes needs of a session. Another can stand between the two, to delay or
+/// record the bytes.
+class Endpoint {
  public:
   using Sender = std::function<void(std::string_view bytes)>;
 
+  virtual ~Endpoint() = default;
+
+  virtual void open(Sender sender) = 0;
+  virtual void receive(std::string_view bytes) = 0;
+  /// Only the first ending counts.
+  virtual void end(Ending ending) = 0;
+  [[nodiscard]] virtual const std::optional<Ending>& ending() const = 0;
+};
+
+class Session final : public Endpoint {
+ public:
   Session(Join join, Handlers handlers);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
-  ~Session();
+  ~Session() override;
 
   /// Returns the sequence number by which events name it; 0, having sent nothing, unless `joined`.
   std::uint64_t send(const Input& input);
 
+  // A client that predicts calls these two once for each tick of its own clock, in this order, and
+  // aims between them.
+
+  /// Moves the shown moment on.
+  void advance();
+  /// Like `send`, but a direction holds for this tick only, and a cast is judged as it was shown.
+  std::uint64_t stride(const Input& input);
+
+  /// The moment at which to show others: a little in the past, so that there is a tick on each
+  /// side.
+  [[nodiscard]] Moment shown() const;
+  /// As the server would rewind it. Empty if it was out of sight, or the moment is not a recent
+  /// one.
+  [[nodiscard]] std::optional<Pose> pose_at(EntityId id, Moment moment) const;
+  /// Where your entity will be after your last stride, unless something stops it.
+  [[nodiscard]] Pose predicted() const;
+  /// Only once `joined`.
+  [[nodiscard]] const Ground& ground() const;
+
   /// From `on_join` until the end.
   [[nodiscard]] bool joined() const;
-  [[nodiscard]] const std::optional<Ending>& ending() const;
+  [[nodiscard]] const std::optional<Ending>& ending() const override;
   [[nodiscard]] const GameInfo& game() const;
   [[nodiscard]] Tick tick() const;
   /// Your own entity.
@@ -91,13 +123,10 @@ class Session {
   [[nodiscard]] std::string_view name_of(EntityId id) const;
   [[nodiscard]] std::uint64_t bytes_received() const;
 
-  // For whatever carries the bytes.
-
   /// Says hello. Opening it again starts afresh, as a new player.
-  void open(Sender sender);
-  void receive(std::string_view bytes);
-  /// Only the first ending counts.
-  void end(Ending ending);
+  void open(Sender sender) override;
+  void receive(std::string_view bytes) override;
+  void end(Ending ending) override;
 
  private:
   class State;

@@ -1,0 +1,41 @@
+#include "predictor.hpp"
+
+namespace riposte::client {
+namespace {
+
+/// A server that takes none of these has long since been given up for lost.
+constexpr std::size_t max_pending = 2048;
+
+}  // namespace
+
+void Predictor::add(std::uint64_t sequence, const Input& input) {
+  if (pending_.size() == max_pending) pending_.pop_front();
+  pending_.emplace_back(sequence, input);
+  play(input);
+}
+
+void Predictor::reconcile(const EntityView& self, const Gait& gait, std::uint64_t last_input) {
+  while (!pending_.empty() && pending_.front().first <= last_input) pending_.pop_front();
+  archetype_ = self.archetype;
+  pose_ = self.pose;
+  gait_ = gait;
+  for (const auto& [sequence, input] : pending_) play(input);
+}
+
+void Predictor::play(const Input& input) {
+  if (gait_.held > Tick{}) {
+    gait_.held -= Tick{1};
+    return;
+  }
+  const std::vector<ColliderInfo>& colliders = (*game_)[archetype_].colliders;
+  if (input.face) pose_.yaw = normalized(*input.face);
+  if (const auto* direction = std::get_if<Angle>(&input.walk);
+      direction != nullptr && !colliders.empty()) {
+    pose_.at = ground_->stride(pose_.at, *direction, colliders.front().body, gait_);
+  }
+  if (!input.cast || static_cast<std::size_t>(input.cast->skill) >= game_->skills.size()) return;
+  if (const SkillInfo& skill = (*game_)[input.cast->skill]; skill.footing == Footing::rooted)
+    gait_.held = skill.cast_length - Tick{1};
+}
+
+}  // namespace riposte::client

@@ -1,0 +1,32 @@
+// Where the player's own entity will be once the server has taken all that has been sent.
+#pragma once
+
+#include <deque>
+
+#include "riposte/client/session.hpp"
+
+namespace riposte::client {
+
+class Predictor {
+ public:
+  /// Borrows both.
+  Predictor(const GameInfo& game, const Ground& ground) : game_(&game), ground_(&ground) {}
+
+  void add(std::uint64_t sequence, const Input& input);
+  /// Starts again from the server's word, and replays the strides that it has not yet taken.
+  void reconcile(const EntityView& self, const Gait& gait, std::uint64_t last_input);
+
+  [[nodiscard]] Pose pose() const { return pose_; }
+
+ private:
+  void play(const Input& input);
+
+  const GameInfo* game_;
+  const Ground* ground_;
+  std::deque<std::pair<std::uint64_t, Input>> pending_;
+  ArchetypeId archetype_{};
+  Pose pose_;
+  Gait gait_;
+};
+
+}  // namespace riposte::client

@@ -1,0 +1,36 @@
+#include "riposte/prediction.hpp"
+
+#include "geometry/body.hpp"
+#include "map/terrain.hpp"
+#include "movement/stride.hpp"
+
+namespace riposte {
+
+Pose between(Pose from, Pose to, std::uint8_t fraction) {
+  return interpolate(from, to, fraction, parts_of_tick);
+}
+
+Pose placed(Pose local, Pose owner) { return carried(local, owner); }
+
+struct Ground::Parts {
+  Terrain terrain;
+  int tick_rate;
+};
+
+Ground::Ground(MapBounds bounds, std::span<const Wall> walls, int tick_rate)
+    : parts_(std::make_shared<const Parts>(Parts{Terrain(bounds, walls), tick_rate})) {}
+
+Position Ground::stride(Position from, Angle direction, const Body& body, Gait& gait) const {
+  Remainder remainder{gait.remainder_x, gait.remainder_z};
+  const Position goal =
+      riposte::stride(from, heading_of(direction), gait.speed, parts_->tick_rate, remainder);
+  gait.remainder_x = remainder.x;
+  gait.remainder_z = remainder.z;
+  return parts_->terrain.move(from, goal, bulk_of(body), AtWall::slide);
+}
+
+bool Ground::shields(Position origin, const Body& body) const {
+  return parts_->terrain.cuts(origin, middle_of(body));
+}
+
+}  // namespace riposte

@@ -1,0 +1,42 @@
+#include "room/input_queue.hpp"
+
+#include <algorithm>
+
+namespace riposte {
+namespace {
+
+constexpr int window_seconds = 2;
+/// A longer queue is what a stall has left, and not cover for jitter.
+constexpr int most_cover_ms = 120;
+
+}  // namespace
+
+void InputQueue::push(const v1::Input& input, Instant now) {
+  waiting_.push_back({input, now});
+  strides_ += input.stride() ? 1 : 0;
+}
+
+void InputQueue::take(bool may_hurry, int tick_rate, std::vector<Waiting>& taken) {
+  const bool backlog = surplus_ > 0 || (strides_ - 1) * 1000 > most_cover_ms * tick_rate;
+  const int most = may_hurry && backlog ? 2 : 1;
+  int strides = 0;
+  taken.clear();
+  while (!waiting_.empty()) {
+    const bool stride = waiting_.front().input.stride();
+    // A cast is judged from the pose after its own input, so no stride may follow it in its tick.
+    if (stride && (strides == most || (strides > 0 && taken.back().input.has_cast()))) break;
+    strides += stride ? 1 : 0;
+    taken.push_back(std::move(waiting_.front()));
+    waiting_.pop_front();
+  }
+  strides_ -= strides;
+  if (strides == 2) surplus_ = std::max(surplus_ - 1, 0);
+
+  least_spare_ = window_ticks_ == 0 ? strides_ : std::min(least_spare_, strides_);
+  if (++window_ticks_ < window_seconds * tick_rate) return;
+  // One spare is kept, so that the rarest delays do not make it swing to and fro.
+  surplus_ = std::max(least_spare_ - 1, 0);
+  window_ticks_ = 0;
+}
+
+}  // namespace riposte

@@ -1,0 +1,109 @@
+#include "game_file/game_file.hpp"
+#include "support/lagged_match.hpp"
+
+namespace riposte::test {
+namespace {
+
+double confirmed_share(std::shared_ptr<const Game> game, sim::LinkFaults faults) {
+  LaggedMatch match(std::move(game), 16, faults);
+  match.play(150s);
+  const sim::SeenHits& seen = match.report.seen;
+  EXPECT_EQ(match.report.errors(), 0);
+  EXPECT_GT(seen.total(), 700);
+  return static_cast<double>(seen.confirmed) / static_cast<double>(seen.total());
+}
+
+class Lag : public ::testing::TestWithParam<int> {};
+
+TEST_P(Lag, LeavesSeenHitsConfirmed) {
+  EXPECT_GE(confirmed_share(game_of(default_arena()), {Duration(GetParam()), 20ms}), 0.995);
+}
+
+INSTANTIATE_TEST_SUITE_P(RoundTrips, Lag, ::testing::Values(50, 150, 200));
+
+TEST(NoRewind, LosesSeenHits) {
+  const auto game = std::make_shared<Game>(*game_of(default_arena()));
+  game->max_rewind = {};
+  EXPECT_LT(confirmed_share(game, {150ms, 20ms}), 0.95);
+}
+
+/// One player behind a poor link, who acts once in each tick.
+class LaggedPlayer {
+ public:
+  explicit LaggedPlayer(sim::LinkFaults faults)
+      : link_(player.session, faults, 1, [this] { return table.now(); }) {
+    player.pipe = table.connect(link_);
+    play(30, [](int) { return client::Input{}; });
+  }
+
+  void play(int ticks, const std::function<client::Input(int tick)>& choose) {
+    for (int tick = 0; tick < ticks; ++tick) {
+      table.step_in_parts(8, [&](std::size_t part) {
+        link_.deliver();
+        if (part != 3) return;
+        player.session.advance();
+        player.session.stride(choose(tick));
+      });
+    }
+  }
+
+  void wait(int ticks) {
+    for (; ticks > 0; --ticks) table.step_in_parts(8, [&](std::size_t) { link_.deliver(); });
+  }
+
+  [[nodiscard]] Position truth() {
+    return table.room().world().find(player.session.id()).value().pose.at;
+  }
+
+  Table table{game_of(R"(
+    archetype.knight = { health = 1, speed = 6, body.shape = "point", skills = ["cleave"] }
+    skill.cleave = { aim = "self", cooldown = "1.5s" }
+  )")};
+  Player player{{.archetype = "knight"}};
+
+ private:
+  sim::BadLink link_;
+};
+
+TEST(Prediction, EndsWhereTheServerDoesWhateverTheLink) {
+  LaggedPlayer lagged({200ms, 60ms, 0.05});
+  lagged.play(600, [](int tick) { return client::Input{.walk = Angle(tick * 131)}; });
+  const Position predicted = lagged.player.session.predicted().at;
+  EXPECT_NE(lagged.truth(), predicted);
+  lagged.play(60, [](int) { return client::Input{}; });
+  EXPECT_EQ(lagged.truth(), predicted);
+  EXPECT_TRUE(lagged.player.all<CommandRefused>().empty());
+}
+
+TEST(RateOfFire, IsNotLoweredByLag) {
+  for (const Duration round_trip : {0ms, 200ms}) {
+    LaggedPlayer lagged({round_trip, round_trip / 10});
+    const SkillId cleave = lagged.player.session.game().find_skill("cleave").value();
+    lagged.play(45 * 40, [&](int tick) {
+      return tick % 45 == 0 ? client::Input{.cast = {{cleave}}} : client::Input{};
+    });
+    EXPECT_EQ(lagged.player.all<CastStarted>().size(), 40) << round_trip.count();
+  }
+}
+
+TEST(Rewind, IsBoundedByTheRoundTripThatTheRoomMeasures) {
+  LaggedPlayer lagged({20ms});
+  lagged.play(120, [](int) { return client::Input{}; });
+  v1::ClientMessage message;
+  message.mutable_input()->set_sequence(1'000'000);
+  message.mutable_input()->mutable_cast()->mutable_shown()->set_tick(
+      static_cast<std::uint64_t>(lagged.player.session.tick().count - 8));
+  std::string bytes;
+  wire::append_frame(bytes, message);
+
+  lagged.wait(3);
+  lagged.table.send(lagged.player, bytes);
+  lagged.wait(3);
+  const CastStarted started = lagged.player.all<CastStarted>().at(0);
+  // It claims twelve ticks. Its link, the interpolation delay and the wait for a tick make under
+  // six.
+  EXPECT_GE(started.used.tick, started.claimed.value().tick + Tick{6});
+}
+
+}  // namespace
+}  // namespace riposte::test
