@@ -51,7 +51,7 @@ void Witness::look(const Session& session, const Area& area, Watched& cast) {
                        (entity.team != self->team || entity.team == TeamId::none);
     const auto shown = session.pose_at(entity.id, session.shown());
     if (enemy && entity.health > Health{} && shown && hits(here, entity, *shown, session))
-      cast.seen.push_back({entity.id, session.shown().tick});
+      cast.seen.push_back({entity.id, session.shown().tick, cast.age});
   }
 }
 
@@ -64,19 +64,19 @@ void Witness::observe(const Session& session, const Event& event) {
   match(
       event,
       [&](const CastStarted& started) {
-        if (Watched* cast = find(session, started.cast))
-          cast->over = session.tick() + session.game()[started.cast.skill].cast_length;
+        if (Watched* cast = find(session, started.cast)) cast->answered = session.tick();
       },
       [&](const CastRefused& refused) {
         Watched* cast = find(session, refused.cast);
         if (cast == nullptr) return;
-        cast->over = session.tick();
+        cast->answered = session.tick();
         using enum Refusal;
-        cast->interrupted =
-            std::ranges::count(std::array{dead, staggered, stunned, silenced}, refused.reason) > 0;
+        if (std::ranges::count(std::array{dead, staggered, stunned, silenced}, refused.reason) > 0)
+          cast->interrupted = Tick{-1};
       },
       [&](const CastInterrupted& stopped) {
-        if (Watched* cast = find(session, stopped.cast)) cast->interrupted = true;
+        if (Watched* cast = find(session, stopped.cast))
+          cast->interrupted = session.tick() - cast->answered.value_or(Tick{});
       },
       [&](const Hit& hit) {
         if (Watched* cast = find(session, hit.cast)) cast->hit.push_back(hit.victim);
@@ -91,8 +91,8 @@ void Witness::settle(const Session& session, SeenHits& tally) {
              session.tick())
     deaths_.pop_front();
   std::erase_if(casts_, [&](const Watched& cast) {
-    if (!cast.over || session.tick() < *cast.over ||
-        cast.age < session.game()[cast.order.skill].cast_length)
+    const Tick length = session.game()[cast.order.skill].cast_length;
+    if (!cast.answered || session.tick() < *cast.answered + length || cast.age < length)
       return false;
     for (const Seen& seen : cast.seen) {
       const EntityView* victim = session.find(seen.victim);
@@ -101,7 +101,7 @@ void Witness::settle(const Session& session, SeenHits& tally) {
       };
       if (std::ranges::count(cast.hit, seen.victim) > 0) {
         ++tally.confirmed;
-      } else if (cast.interrupted) {
+      } else if (cast.interrupted && *cast.interrupted < seen.windup) {
         ++tally.caster_interrupted;
       } else if (std::ranges::any_of(deaths_, died)) {
         ++tally.target_died;

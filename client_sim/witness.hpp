@@ -23,18 +23,16 @@ class Witness {
   struct Seen {
     EntityId victim{};
     Tick shown;
-    bool confirmed = false;
-    bool died = false;
+    Tick windup;
   };
 
   struct Watched {
     std::uint64_t sequence = 0;
     client::CastOrder order;
     Pose aim;
-    Tick age;                  ///< The bot's strides since it cast.
-    std::optional<Tick> over;  ///< The server's tick by which it has done all that it will.
-    bool interrupted = false;
-    bool refused = false;
+    Tick age;                         ///< The bot's strides since it cast.
+    std::optional<Tick> answered;     ///< The server's tick.
+    std::optional<Tick> interrupted;  ///< Strikes with a longer wind-up than this never came.
     std::vector<Seen> seen;
     std::vector<EntityId> hit;
   };

@@ -75,21 +75,25 @@ DamageType read_damage_type(const std::string& name, const Node& node, const Nam
   return type;
 }
 
+void gather_tags(const Node& list, NameList& tags) {
+  for (const Node& tag : list.items()) {
+    const auto* text = std::get_if<std::string>(&tag.value().data);
+    if (text == nullptr || tags.has(*text)) continue;
+    tags.add(*text, tag);
+    if (tags.size() == 65) tag.fail("is one too many: a game has at most 64 different tags");
+  }
+}
+
+Named members_of(const Node& node) { return node.is<Value::Table>() ? node.named() : Named{}; }
+
 /// Tags and resources exist by being given to something, so they are gathered before anything
 /// refers to them. Whatever is amiss here is reported when it is read again.
 void gather_given_names(const Named& holders, Names& names) {
   for (const auto& [holder, node] : holders) {
-    if (!node.is<Value::Table>()) continue;
-    for (const auto& [key, value] : node.named()) {
-      for (const Node& tag : key == "tags" ? value.items() : std::vector<Node>{}) {
-        const auto* text = std::get_if<std::string>(&tag.value().data);
-        if (text == nullptr || names.tags.has(*text)) continue;
-        names.tags.add(*text, tag);
-        if (names.tags.size() == 65)
-          tag.fail("is one too many: a game has at most 64 different tags");
-      }
-      for (const auto& [name, pool] :
-           key == "resource" && value.is<Value::Table>() ? value.named() : Named{}) {
+    for (const auto& [key, value] : members_of(node)) {
+      if (key == "tags") gather_tags(value, names.tags);
+      if (key != "resource") continue;
+      for (const auto& [name, pool] : members_of(value)) {
         if (!names.resources.has(name)) names.resources.add(name, pool);
       }
     }

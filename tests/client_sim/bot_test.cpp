@@ -38,7 +38,7 @@ TEST_F(Bots, FightWithWhatTheServerTellsThem) {
 }
 
 TEST_F(Bots, CountWhatAStalledServerLeavesUnanswered) {
-  table.step();
+  table.step(10);
   for (int tick = 0; tick < 30; ++tick) {
     act();
     table.stall(33ms);

@@ -109,7 +109,7 @@ TEST(Brawl, EndsInThePinnedStateWithAndWithoutSimd) {
     std::mt19937_64 random(7);
     World world = World::create(brawl_game(), {7, simd}).value();
     for (int tick = 0; tick < 3000; ++tick) world.step(random_commands(world, 40, random));
-    EXPECT_EQ(world.hash(), 0xcbdf193e2861739cU) << std::hex << world.hash();
+    EXPECT_EQ(world.hash(), 0x2a3272ba7f6d1133U) << std::hex << world.hash();
   }
 }
 

@@ -18,6 +18,7 @@ std::shared_ptr<const Game> range_with(const std::string& settings) {
     skill.shot = { projectile = { speed = 30, range = 9, radius = 0.05, at = [0, 0, 0] }, damage = 1 }
     skill.mend = { aim = "self", area = { shape = "circle", radius = 0.1 }, targets = "self" }
     skill.kill = { aim = "unit", range = 99, damage = 1000 }
+    skill.shove = { aim = "unit", range = 99, stagger = "200ms" }
     [archetype.runner]
     health = 100
     speed = 9
@@ -25,7 +26,7 @@ std::shared_ptr<const Game> range_with(const std::string& settings) {
     guard = true
     body.shape = "point"
     collider.spear = { role = "hitbox", shape = "box", size = [0.1, 1, 4], at = [0, 0, 2] }
-    skills = ["spot", "slow", "late", "exact", "poke", "thrust", "shot", "mend", "kill"]
+    skills = ["spot", "slow", "late", "exact", "poke", "thrust", "shot", "mend", "kill", "shove"]
   )");
 }
 
@@ -115,6 +116,16 @@ TEST(Rewind, LetsTheGameChooseWhetherALateGuardProtects) {
   EXPECT_EQ(outcome("", 103), Outcome::guarded);
   EXPECT_EQ(outcome("game.late_defence = false", 103), Outcome::landed);
   EXPECT_EQ(outcome("game.late_defence = false", 100), Outcome::guarded);
+}
+
+TEST(Rewind, QueuesACastThroughAStaggerOnlyIfItsClientHadShownIt) {
+  const auto refusals = [](std::int64_t shown) {
+    Range range;
+    range.arena.run_to(100).cast(range.target, "shove", range.caster);
+    return range.cast_on(104, mend, {}, {Tick(shown)}).refusals();
+  };
+  EXPECT_THAT(refusals(99), ElementsAre(Refusal::staggered));
+  EXPECT_THAT(refusals(100), IsEmpty());
 }
 
 TEST(Strides, GoNoFasterThanTheClockAllows) {

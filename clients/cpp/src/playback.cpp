@@ -44,9 +44,8 @@ void Playback::advance() {
 
 Moment Playback::shown() const {
   const std::int64_t newest = latest_.count * parts_of_tick;
-  const std::int64_t oldest =
-      newest - (std::max<std::int64_t>(std::ssize(views_) - 1, 0) * parts_of_tick);
-  return moment_before(latest_, newest - std::clamp(clock_.value_or(newest), oldest, newest));
+  return moment_before(latest_,
+                       newest - std::clamp<std::int64_t>(clock_.value_or(newest), 0, newest));
 }
 
 const EntityView* Playback::find(EntityId id, Tick tick) const {

@@ -58,6 +58,7 @@ void begin(Casting& casting, const Source& source, const Aimed& aimed, const Num
   casting.lag = lag;
   casting.under_way = true;
   casting.source = source;
+  casting.source.began = step.now();
   casting.aim = aimed.pose;
   casting.target = aimed.target;
   casting.touches.clear();
@@ -78,6 +79,7 @@ std::optional<Hindrance> start(const Cast& cast, Entity& caster, Step& step) {
   const auto aimed = take_aim(cast.aim, caster, skill, numbers, lag, step);
   if (!aimed) return {{aimed.error()}};
 
+  caster.casting.owed = caster.casting ? caster.casting.timing.ends : Tick{};
   pay(caster, *learnt, skill, numbers, step.now());
   if (!skill.facing) caster.pose.yaw = aimed->pose.yaw;
   if (skill.footing == Footing::still) caster.heading = {};
@@ -89,14 +91,17 @@ std::optional<Hindrance> start(const Cast& cast, Entity& caster, Step& step) {
   begin(caster.casting, {id_of(cast), caster.team, learnt->rank}, *aimed, numbers, step, lag,
         cast.rewind ? std::optional(cast.rewind->claimed) : std::nullopt);
   react(caster, Occasion::cast, caster.casting.source, aimed->pose, aimed->target, step);
-  settle_if_changed(caster, step);
+
   return std::nullopt;
 }
 
 void start_or_queue(const Cast& cast, Tick expires, Entity& caster, Step& step) {
   const auto hindrance = start(cast, caster, step);
   if (!hindrance) return;
-  if (hindrance->until && *hindrance->until <= expires) {
+  // A stagger that its client had not yet shown would have interrupted it, but for the lag.
+  const bool overtaken = hindrance->reason == Refusal::staggered && cast.rewind &&
+                         cast.rewind->claimed.tick < caster.staggered_at;
+  if (hindrance->until && *hindrance->until <= expires && !overtaken) {
     drop_queued(caster, Refusal::replaced, step);
     caster.queued = {cast, expires, step.now()};
   } else {
@@ -138,6 +143,8 @@ void start_casts(std::span<const Cast> casts, Step& step) {
     if (entity.queued) start_queued(entity, step);
     if (entity.pursuit.target != EntityId::none && !entity.queued) attack_pursued(entity, step);
   }
+  // Only now, so that no cast can see whether another came before it.
+  for (Entity& entity : step.entities()) settle_if_changed(entity, step);
 }
 
 bool try_cast(const Cast& cast, Entity& caster, Step& step) { return !start(cast, caster, step); }
@@ -170,14 +177,12 @@ bool cancel(Entity& entity, Step& step) {
   const bool struck =
       std::ranges::any_of(timing.beats, [&](const Beat& beat) { return beat.first < step.now(); });
   cut_short(entity, step);
-  if (struck) {
-    // Cancelling is no way round the recovery.
-    timing = {{}, step.now(), step.now() + numbers(skill.recovery)};
-    entity.casting.under_way = step.now() < timing.ends;
-  } else {
-    refund(entity, *find_learnt(entity, entity.casting.skill(), step.game), skill, numbers,
-           step.now());
-  }
+  if (!struck)
+    refund(entity, *find_learnt(entity, entity.casting.skill(), step.game), skill, step.now(),
+           step.game);
+  // Cancelling is no way round a recovery: its own, or the one that it cut short.
+  timing = {{}, step.now(), struck ? step.now() + numbers(skill.recovery) : entity.casting.owed};
+  entity.casting.under_way = step.now() < timing.ends;
   return true;
 }
 

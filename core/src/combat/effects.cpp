@@ -130,8 +130,10 @@ class Impact {
   }
 
   void stagger(Tick time) {
+    victim_.staggered_at = step_.now();
     // This tick is over, so the stagger starts with the next.
     victim_.staggered_until = std::max(victim_.staggered_until, step_.now() + Tick{1} + time);
+    if (victim_.glide.own) victim_.glide = {};
     interrupt(victim_, step_);
   }
 
@@ -183,8 +185,8 @@ class Impact {
     Vec way = rotation(at_victim().yaw).forward();
     if (push.pull) {
       // A hook draws its victim to the caster, and an area to its own origin.
-      const Entity* puller = blow_.pulls_to_caster ? step_.state.roster.find(caster()) : nullptr;
-      const Position goal = puller != nullptr ? puller->pose.at : blow_.from;
+      const Entity* puller = blow_.center ? nullptr : step_.state.roster.find(caster());
+      const Position goal = puller != nullptr ? puller->pose.at : blow_.center.value_or(blow_.from);
       const double room =
           puller != nullptr ? step_.bulk(*puller).radius + step_.bulk(victim_).radius : 0;
       way = rotation(bearing(victim_.pose.at, goal)).forward();
@@ -207,7 +209,8 @@ class Impact {
 
   void take(const Gain& more) { gain(victim_, more.resource, numbers_(more.amount), step_.game); }
   void take(StartSkill start) {
-    start_echo(start.skill, blow_.source, at_victim(), victim_.id, step_);
+    start_echo(start.skill, blow_.source, victim_.id == caster() ? victim_.pose : at_victim(),
+               victim_.id, step_);
   }
 
   const Blow& blow_;

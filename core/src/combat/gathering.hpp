@@ -34,7 +34,7 @@ struct Blow {
   double scale = 1;  ///< Of damage and healing.
   std::optional<StatusId> status;
   Defences seen;
-  bool pulls_to_caster = true;  ///< Or else to `from`.
+  std::optional<Position> center;  ///< To which it pulls, if not to its caster.
 };
 
 /// A hit or a kill, to which its doer's statuses react when the round is over.

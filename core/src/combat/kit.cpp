@@ -67,8 +67,10 @@ bool can_afford(const Entity& entity, const Skill& skill, const Numbers& numbers
 }
 
 void pay(Entity& entity, Learnt& learnt, const Skill& skill, const Numbers& numbers, Tick now) {
+  entity.casting.paid.clear();
   for (const Cost& cost : skill.costs)
-    gain(entity, cost.resource, -numbers(cost.amount), numbers.game);
+    gain(entity, cost.resource,
+         -entity.casting.paid.emplace_back(std::max(numbers(cost.amount), 0.0)), numbers.game);
   if (uses_global_cooldown(skill))
     entity.global_ready = now + numbers.game.ticks(numbers.game.global_cooldown);
   const Tick cooldown = numbers(skill.cooldown);
@@ -78,9 +80,9 @@ void pay(Entity& entity, Learnt& learnt, const Skill& skill, const Numbers& numb
   if (++learnt.spent == 1) learnt.recharges = now + cooldown;
 }
 
-void refund(Entity& entity, Learnt& learnt, const Skill& skill, const Numbers& numbers, Tick now) {
-  for (const Cost& cost : skill.costs)
-    gain(entity, cost.resource, numbers(cost.amount), numbers.game);
+void refund(Entity& entity, Learnt& learnt, const Skill& skill, Tick now, const Game& game) {
+  for (std::size_t i = 0; i < skill.costs.size(); ++i)
+    gain(entity, skill.costs[i].resource, entity.casting.paid[i], game);
   learnt = recharged(learnt, now);
   learnt.spent = std::max(learnt.spent - 1, 0);
 }

@@ -19,7 +19,8 @@ Tick charged_at(const Learnt& learnt, int charges, Tick now);
 bool can_afford(const Entity& entity, const Skill& skill, const Numbers& numbers);
 
 void pay(Entity& entity, Learnt& learnt, const Skill& skill, const Numbers& numbers, Tick now);
-void refund(Entity& entity, Learnt& learnt, const Skill& skill, const Numbers& numbers, Tick now);
+/// What its cast under way paid.
+void refund(Entity& entity, Learnt& learnt, const Skill& skill, Tick now, const Game& game);
 
 void fill_pools(Entity& entity, const Game& game);
 void regenerate(Entity& entity, const Game& game);

@@ -13,6 +13,7 @@ namespace {
 void begin_life(Entity& entity, Step& step) {
   const Archetype& archetype = step.game[entity.archetype];
   entity.place(entity.home ? *entity.home : draw_spawn_pose(entity, step), step.now());
+  entity.born = step.now();
   entity.respawns.reset();
   entity.colliders_on = 0;
   for (std::size_t i = 0; i < archetype.colliders.size(); ++i) {

@@ -85,12 +85,19 @@ void find_touched(const Flight& flight, const Leg& leg, const Striking& striking
 /// Returns whether it has ended.
 bool fly(Flight& flight, Gathering& gathering) {
   Step& step = gathering.step;
-  if (flight.homing != EntityId::none && step.living(flight.homing) == nullptr) return true;
+
   const Striking striking = gathering.striking(flight.source, flight.strike, flight.lag);
-  Leg leg = next_leg(flight, striking, step);
+  const auto end = [&](EntityId stopper) {
+    const auto then = std::get<Projectile>(striking.strike.delivery).then;
+    if (then)
+      start_echo(*then, flight.source, {flight.at, bearing(flight.from, flight.to)}, stopper, step);
+    return true;
+  };
+  if (flight.homing != EntityId::none && step.living(flight.homing, flight.source) == nullptr)
+    return end(EntityId::none);
+  const Leg leg = next_leg(flight, striking, step);
   find_touched(flight, leg, striking, gathering);
 
-  const Angle yaw = bearing(flight.from, flight.to);
   flight.at = leg.path.to.at;
   EntityId stopper = EntityId::none;
   for (const Candidate& touched : gathering.memory.candidates) {
@@ -107,10 +114,7 @@ bool fly(Flight& flight, Gathering& gathering) {
     break;
   }
   flight.flown += leg.length;
-  if (stopper == EntityId::none && !leg.last) return false;
-  if (const auto then = std::get<Projectile>(striking.strike.delivery).then)
-    start_echo(*then, flight.source, {flight.at, yaw}, stopper, step);
-  return true;
+  return (stopper != EntityId::none || leg.last) && end(stopper);
 }
 
 }  // namespace
@@ -118,7 +122,7 @@ bool fly(Flight& flight, Gathering& gathering) {
 void launch(const Projectile& projectile, const Casting& casting, const Striking& striking,
             Step& step) {
   const Entity* caster = step.state.roster.find(casting.source.cast.caster);
-  const Entity* unit = step.living(casting.target);
+  const Entity* unit = step.living(casting.target, casting.source);
   if (caster == nullptr || (projectile.homing && unit == nullptr)) return;
   if (step.state.flights.size() >= max_in_play) {
     step.events.emplace_back(LimitReached{casting.source.cast, Refusal::world_full});

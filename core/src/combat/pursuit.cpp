@@ -126,7 +126,12 @@ void attack_pursued(Entity& entity, Step& step) {
   const Entity* target = step.living(entity.pursuit.target);
   if (target == nullptr || !entity.able(step.now())) return;
   if (entity.pursuit.skill != no_skill) {
-    cast_at(*target, entity.pursuit.skill, entity, step);
+    // One who walks away of its own accord is not stopped by its own attack.
+    const bool walking = entity.heading != Heading{} || !entity.route.empty() ||
+                         entity.pose.at != entity.pose_before.at;
+    const bool leaves = walking && !entity.pursuit.chases &&
+                        step.game[entity.pursuit.skill].footing != Footing::free;
+    if (!leaves) cast_at(*target, entity.pursuit.skill, entity, step);
     return;
   }
   for (const KnownSkill& known : step.game[entity.archetype].skills) {

@@ -53,14 +53,14 @@ void apply_modifiers(Entity& entity, const Game& game, bool multiplying) {
 void add_status(Entity& entity, StatusId id, const Source& source, std::optional<Tick> duration,
                 const Numbers& numbers, Step& step) {
   const Status& status = step.game[id];
-  if (duration == Tick{} || (entity.has(Trait::unstoppable) && (status.traits & hindering) != 0))
-    return;
+  if (duration == Tick{}) return;
   const int most = std::max(numbers(status.max_stacks), 1);
   const Tick pulse = numbers(status.pulse);
   const Held fresh{.status = id,
                    .ends = duration ? std::optional(step.now() + *duration) : std::nullopt,
                    .next_pulse = step.now() + pulse,
-                   .pulse = pulse};
+                   .pulse = pulse,
+                   .reacts_from = std::vector<Tick>(status.reactions.size())};
 
   Held* held = find_rival(entity, id, status, source.cast.caster, most);
   if (held == nullptr) {
@@ -110,19 +110,21 @@ Health absorb(Entity& entity, Health damage, Step& step) {
 void react(Entity& entity, Occasion occasion, const Source& cause, Pose at, EntityId other,
            Step& step) {
   for (Held& held : entity.statuses) {
-    for (const Reaction& reaction : step.game[held.status].reactions) {
+    for (std::size_t i = 0; i < held.reacts_from.size(); ++i) {
+      const Reaction& reaction = step.game[held.status].reactions[i];
       const bool by_itself = cause.cast.caster == entity.id && cause.cast.skill == reaction.skill &&
                              occasion != Occasion::kill;
-      if (reaction.on != occasion || by_itself || step.now() < held.reacts_from) continue;
+      if (reaction.on != occasion || by_itself || step.now() < held.reacts_from[i]) continue;
       const Source source{{entity.id}, entity.team, held.source.rank, cause.depth};
       const Numbers numbers = step.numbers(source);
       if (!step.state.random.chance(numbers(reaction.chance))) continue;
-      held.reacts_from = step.now() + numbers(step.game[reaction.skill].cooldown);
+      held.reacts_from[i] = step.now() + numbers(step.game[reaction.skill].cooldown);
       start_echo(reaction.skill, source, at, other, step);
     }
   }
   end_statuses(entity, step, [&](const Held& held) {
-    return std::ranges::count(step.game[held.status].ends_on, occasion) > 0;
+    // The cast that adds a status does not also end it.
+    return held.source != cause && std::ranges::count(step.game[held.status].ends_on, occasion) > 0;
   });
 }
 
@@ -148,7 +150,7 @@ void settle(Entity& entity, Step& step) {
   entity.attributes[index_of(AttributeId::missing_health)] =
       static_cast<double>((entity.full_health() - entity.health).count);
 
-  if (entity.has(Trait::root) && entity.glide.own) entity.glide = {};
+  if ((entity.traits & hindering) != 0 && entity.glide.own) entity.glide = {};
   if (entity.casting && (entity.has(Trait::stun) || (entity.has(Trait::silence) &&
                                                      !step.game[entity.casting.skill()].attack))) {
     interrupt(entity, step);

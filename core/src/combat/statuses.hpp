@@ -9,7 +9,7 @@ namespace riposte {
 inline constexpr std::size_t max_statuses = 256;
 
 /// It lasts for `duration` ticks after this one, or until it is removed.
-void add_status(Entity& entity, StatusId status, const Source& source, std::optional<Tick> duration,
+void add_status(Entity& entity, StatusId id, const Source& source, std::optional<Tick> duration,
                 const Numbers& numbers, Step& step);
 
 template <class Predicate>

@@ -8,10 +8,10 @@
 namespace riposte {
 namespace {
 
-/// The aimed unit, or else the caster.
-EntityId subject_of(const Casting& casting, const Strike& strike) {
-  return strike.at_caster || casting.target == EntityId::none ? casting.source.cast.caster
-                                                              : casting.target;
+/// The aimed unit, or else the caster. An echo can lack its unit.
+EntityId subject_of(const Casting& casting, const Strike& strike, const Game& game) {
+  return strike.at_caster || game[casting.skill()].aim != Aim::unit ? casting.source.cast.caster
+                                                                    : casting.target;
 }
 
 /// Where the caster stands, or else where it aimed before it left.
@@ -32,7 +32,8 @@ std::optional<Candidate> reach(const Entity* subject, const Striking& striking,
 }
 
 void gather_direct(const Casting& casting, const Striking& striking, Gathering& gathering) {
-  const Entity* subject = gathering.step.living(subject_of(casting, striking.strike));
+  const Entity* subject = gathering.step.living(
+      subject_of(casting, striking.strike, gathering.step.game), casting.source);
   const auto victim = reach(subject, striking, gathering);
   if (!victim) return;
   const Position from = origin_of(casting, gathering.step);
@@ -49,7 +50,8 @@ void gather_chain(const Chain& chain, const Casting& casting, const Striking& st
   Position from = origin_of(casting, gathering.step);
   double factor = 1;
   double distance = 0;
-  for (auto next = reach(gathering.step.living(casting.target), striking, gathering);
+  for (auto next =
+           reach(gathering.step.living(casting.target, casting.source), striking, gathering);
        next && blows.size() - first < most;) {
     const Entity& link = gathering.step.entities()[next->slot];
     const Position at = middle_of(
@@ -76,12 +78,14 @@ void gather_zone(const Zone& zone, const Casting& casting, const Striking& strik
   Pose aim = casting.aim;
   const bool at_point =
       gathering.step.game[casting.skill()].aim == Aim::point && !striking.strike.at_caster;
-  const EntityId subject = subject_of(casting, striking.strike);
+  const EntityId subject = subject_of(casting, striking.strike, gathering.step.game);
   if (!at_point) {
     // An echo still strikes where its caster or its unit has died.
     const Entity* entity = gathering.step.state.roster.find(subject);
-    if (casting.source.depth == 0 && (entity == nullptr || !entity->alive())) return;
-    if (entity != nullptr) aim.at = gathering.pose_of(*entity, striking).value_or(entity->pose).at;
+    if (casting.source.depth == 0 && gathering.step.living(subject, casting.source) == nullptr)
+      return;
+    if (entity != nullptr && entity->born <= casting.source.began)
+      aim.at = gathering.pose_of(*entity, striking).value_or(entity->pose).at;
   }
   open_zone(zone, aim, zone.follows && !at_point ? subject : EntityId::none, striking, gathering);
 }

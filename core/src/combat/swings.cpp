@@ -132,12 +132,14 @@ void forget_touches(Casting& casting, std::uint32_t strike) {
 
 void set_off(const Dash& dash, Entity& caster, const Casting& casting, const Striking& striking,
              const Step& step) {
-  if (caster.has(Trait::root) || (caster.glide.left > Tick{} && !caster.glide.own)) return;
+  if (!caster.able(step.now()) || caster.has(Trait::root) ||
+      (caster.glide.left > Tick{} && !caster.glide.own))
+    return;
   double distance = real(striking.numbers(dash.distance));
   Angle yaw = casting.aim.yaw;
   const Aim aim = step.game[casting.skill()].aim;
   if (aim == Aim::point || aim == Aim::unit) {
-    const Entity* unit = step.living(casting.target);
+    const Entity* unit = step.living(casting.target, casting.source);
     const Position goal = unit != nullptr ? unit->pose.at : casting.aim.at;
     // It ends just touching a unit.
     const double short_by =
@@ -175,7 +177,7 @@ void pose_hitboxes(Step& step) {
 
 void gather_swing(const Swing& swing, Tick age, Casting& casting, const Striking& striking,
                   Gathering& gathering) {
-  Entity* caster = gathering.step.living(casting.source.cast.caster);
+  Entity* caster = gathering.step.living(casting.source.cast.caster, casting.source);
   if (caster == nullptr) return;
   if (age == Tick{}) forget_touches(casting, striking.index);
   const Track track(swing, casting.timing.beats[striking.index].active);
@@ -204,7 +206,7 @@ void gather_swing(const Swing& swing, Tick age, Casting& casting, const Striking
 void gather_dash(const Dash& dash, Tick age, Casting& casting, const Striking& striking,
                  Gathering& gathering) {
   const Step& step = gathering.step;
-  Entity* caster = step.living(casting.source.cast.caster);
+  Entity* caster = step.living(casting.source.cast.caster, casting.source);
   if (caster == nullptr) return;
   if (age == Tick{}) {
     forget_touches(casting, striking.index);

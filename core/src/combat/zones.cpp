@@ -9,10 +9,14 @@ void pulse(const OpenZone& open, BlowKind kind, const Striking& striking, Gather
   const PlacedArea placed(area, carried(Pose{area.at, area.yaw}, open.aim));
   gathering.find_in(placed, striking);
   if (striking.strike.targets.most) gathering.keep_nearest(striking.most());
+  const Entity* caster = gathering.step.state.roster.find(striking.source.cast.caster);
   for (const Candidate& victim : gathering.memory.candidates) {
-    gathering.memory.blows.push_back(
-        striking.blow_on(victim, kind, placed.origin(), victim.distance));
-    gathering.memory.blows.back().pulls_to_caster = kind == BlowKind::close;
+    // To one who stands at its very origin, it comes from the caster.
+    const Position from =
+        victim.distance == 0 && caster != nullptr ? caster->pose.at : placed.origin();
+    Blow& blow =
+        gathering.memory.blows.emplace_back(striking.blow_on(victim, kind, from, victim.distance));
+    if (kind != BlowKind::close) blow.center = placed.origin();
   }
 }
 
@@ -51,7 +55,7 @@ void open_zone(const Zone& zone, Pose aim, EntityId follows, const Striking& str
 void gather_zones(Gathering& gathering) {
   const Step& step = gathering.step;
   std::erase_if(step.state.zones, [&](const OpenZone& zone) {
-    return zone.follows != EntityId::none && step.living(zone.follows) == nullptr;
+    return zone.follows != EntityId::none && step.living(zone.follows, zone.source) == nullptr;
   });
   for (OpenZone& zone : step.state.zones) {
     if (zone.follows != EntityId::none) zone.aim = step.living(zone.follows)->pose;

@@ -49,7 +49,9 @@ bool move(Entity& entity, const Solids& solids, const Step& step) {
       entity.casting ? step.game[entity.casting.skill()].footing : Footing::free;
   if (!entity.able(step.now()) || footing == Footing::rooted) return true;
   entity.pose.yaw = std::exchange(entity.turning_to, std::nullopt).value_or(entity.pose.yaw);
-  if (entity.has(Trait::root)) return true;
+  if (entity.has(Trait::root) ||
+      (footing == Footing::still && step.now() < entity.casting.timing.recovers))
+    return true;
 
   const auto walk = [&](Heading heading) {
     if (heading != Heading{})
@@ -61,7 +63,7 @@ bool move(Entity& entity, const Solids& solids, const Step& step) {
     return false;
   }
   walk(entity.heading);
-  if (entity.heading == Heading{} && footing != Footing::still) follow_route(entity, solids, step);
+  if (entity.heading == Heading{}) follow_route(entity, solids, step);
   return true;
 }
 

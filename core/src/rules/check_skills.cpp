@@ -105,12 +105,24 @@ void check_strike(const string& path, const Strike& strike, const Skill& skill, 
   checker.require(
       !std::holds_alternative<Direct>(strike.delivery) || !on_caster || targets.self, path,
       R"(can reach nobody: give it an area, hitboxes, a projectile, aim = "unit" or targets = ["self"])");
+  const auto* zone = std::get_if<Zone>(&strike.delivery);
+  const bool stays = zone != nullptr || std::holds_alternative<Direct>(strike.delivery);
+  checker.require(stays || !strike.at_caster, path + ".at_caster",
+                  "only goes with an area or a direct hit");
+  checker.require(stays || !targets.self || targets.enemies || targets.allies, path + ".targets",
+                  "must name more than the caster, whom this delivery cannot hit");
+  checker.require(zone == nullptr || !zone->follows || skill.aim != Aim::point || strike.at_caster,
+                  path + ".follows", R"(has nobody to follow with aim = "point")");
   checker.require(targets.enemies || targets.allies || targets.self, path + ".targets",
                   "must name at least one side");
   if (targets.most) checker.formula(path + ".max_targets", *targets.most, Checker::at_least_one);
   if (strike.falloff) {
     checker.formula(path + ".falloff.from", strike.falloff->from, Checker::a_length);
     checker.needed(path + ".falloff.to", strike.falloff->to, Checker::a_length);
+    const Numbers first{checker.game};
+    checker.require(!strike.falloff->to.ratios.empty() ||
+                        first(strike.falloff->from) <= first(strike.falloff->to),
+                    path + ".falloff.from", R"(must not be beyond "to")");
     checker.formula(path + ".falloff.factor", strike.falloff->factor, Checker::a_factor);
   }
   check_effects(path, strike.effects, checker);

@@ -16,6 +16,7 @@ struct Source {
   TeamId team{};
   int rank = 1;
   int depth = 0;  ///< How many skills in a row have started each other.
+  Tick began;
   bool operator==(const Source&) const = default;
 };
 
@@ -36,7 +37,9 @@ struct Casting {
   EntityId target{};
   Timing timing;
   std::vector<Touch> touches;
-  std::int64_t lag = 0;  ///< By which it sees its targets, in 256ths of a tick.
+  std::vector<double> paid;  ///< For each cost.
+  Tick owed;                 ///< The end of the recovery that it cut short, as a combo.
+  std::int64_t lag = 0;      ///< By which it sees its targets, in 256ths of a tick.
 
   explicit operator bool() const { return under_way; }
   [[nodiscard]] SkillId skill() const { return source.cast.skill; }
@@ -87,7 +90,7 @@ struct Held {
   std::optional<Tick> ends;  ///< Its last tick.
   Tick next_pulse;
   Tick pulse;
-  Tick reacts_from;
+  std::vector<Tick> reacts_from;  ///< For each reaction.
   // Worked out when it is added.
   double slow = 0;
   Health shield;

@@ -85,10 +85,12 @@ struct Entity {
   std::vector<double> base_attributes;
   std::vector<Held> statuses;
   std::vector<std::int64_t> pools;  ///< In 1/1000ths of a unit times the tick rate.
+  Tick staggered_at;
   Tick staggered_until;
   bool guard_held = false;
   std::optional<Tick> parry_began;
   std::vector<Attacker> attackers;
+  Tick born;
   std::optional<Tick> respawns;
   std::optional<Pose> home;  ///< Where it respawns, if not at a spawn point.
 

@@ -29,9 +29,9 @@ RIPOSTE_FIELDS(Rewind, claimed, round_trip, queueing)
 RIPOSTE_FIELDS(Cast, entity, skill, aim, sequence, rewind)
 RIPOSTE_FIELDS(Beat, first, interval, times, active)
 RIPOSTE_FIELDS(Timing, beats, recovers, ends)
-RIPOSTE_FIELDS(Source, cast, team, rank, depth)
+RIPOSTE_FIELDS(Source, cast, team, rank, depth, began)
 RIPOSTE_FIELDS(Touch, victim, strike, hitbox, last_held)
-RIPOSTE_FIELDS(Casting, under_way, source, aim, target, timing, touches, lag)
+RIPOSTE_FIELDS(Casting, under_way, source, aim, target, timing, touches, paid, owed, lag)
 RIPOSTE_FIELDS(OpenZone, id, source, strike, aim, follows, sizes, beat)
 RIPOSTE_FIELDS(Flight, id, source, strike, at, from, to, along, flown, range, speed, radius, pierce,
                homing, victims, lag)
@@ -45,9 +45,9 @@ RIPOSTE_FIELDS(Attacker, entity, last_hit)
 RIPOSTE_FIELDS(Posed, collider, pose)
 RIPOSTE_FIELDS(Entity, id, archetype, team, health, pose, pose_before, placed, heading, remainder,
                turning_to, route, strides, saved_strides, glide, colliders_on, posed, speed, traits,
-               tags, attributes, unsettled, base_attributes, statuses, pools, staggered_until,
-               guard_held, parry_began, attackers, respawns, home, casting, skills, global_ready,
-               queued, pursuit, npc)
+               tags, attributes, unsettled, base_attributes, statuses, pools, staggered_at,
+               staggered_until, guard_held, parry_began, attackers, born, respawns, home, casting,
+               skills, global_ready, queued, pursuit, npc)
 RIPOSTE_FIELDS(Random, state)
 RIPOSTE_FIELDS(Roster::Listing, id, slot)
 inline auto fields_of(const Roster& roster) { return roster.fields(); }

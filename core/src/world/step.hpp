@@ -56,6 +56,12 @@ struct Step {
     return entity != nullptr && entity->alive() ? entity : nullptr;
   }
 
+  /// Also null if it has died since that source began.
+  [[nodiscard]] Entity* living(EntityId id, const Source& since) const {
+    Entity* entity = living(id);
+    return entity != nullptr && entity->born <= since.began ? entity : nullptr;
+  }
+
   /// With the caster's attributes as they are now, or as they were when it left.
   [[nodiscard]] Numbers numbers(const Source& source) const {
     if (const Entity* caster = state.roster.find(source.cast.caster))
