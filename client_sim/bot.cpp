@@ -64,6 +64,7 @@ void Bot::observe(const Event& event) {
         ++report.hits;
         if (surroundings_->show_hit) show(hit);
       },
+      [&](const Flagged&) { ++report.honest_flagged; },
       [&](const Died& died) { report.kills += died.killer == session_.id() ? 1 : 0; },
       [](const auto&) {});
 }

@@ -47,6 +47,9 @@ int run_plan(const Plan& plan, const std::string& json_file, bool show_hits) {
   if (const auto address = parse_address(plan.address); !address) {
     return refuse(exit_status::unusable_input, "--connect: " + address.error());
   }
+  if (plan.cheaters > plan.clients)
+    return refuse(exit_status::unusable_input,
+                  "--cheaters: must be at most --clients, which counts them");
   if (const std::uint64_t limit = raise_descriptor_limit();
       limit < plan.clients + own_descriptors) {
     return refuse(
@@ -71,7 +74,9 @@ int run_plan(const Plan& plan, const std::string& json_file, bool show_hits) {
   if (to_file && !(std::ofstream(json_file) << to_json(report) << std::flush))
     return cannot_write();
   if (!report.valid()) return exit_status::invalid_run;
-  return report.errors() == 0 ? exit_status::done : exit_status::check_failed;
+  return report.errors() + report.honest_flagged + report.all_cheats().landed == 0
+             ? exit_status::done
+             : exit_status::check_failed;
 }
 
 double read_percent(std::string_view text) {
@@ -92,6 +97,7 @@ int run(int argc, char** argv) {
   bool show_hits = false;
   app.add_option("--connect", plan.address, "The server")->type_name("HOST:PORT");
   app.add_option("--clients", plan.clients, "Bots")->check(CLI::Range(1, 1'000'000));
+  app.add_option("--cheaters", plan.cheaters, "How many of them cheat");
   app.add_option("--rooms", plan.rooms, "Rooms to spread them over")
       ->check(CLI::Range(1, 1'000'000));
   add_duration(app, "--duration", plan.duration, "How long to play; Ctrl-C ends it early");

@@ -45,6 +45,12 @@ std::uint64_t Report::errors() const {
   return total;
 }
 
+Cheats Report::all_cheats() const {
+  Cheats all;
+  for (const auto& [name, cheat] : cheats) all = {all.sent + cheat.sent, all.landed + cheat.landed};
+  return all;
+}
+
 bool Report::valid() const {
   return !too_short && send_delay.quantile(0.5).value_or(0) <= max_median_send_delay_ms;
 }
@@ -77,6 +83,14 @@ std::string summary(const Report& report) {
   for (const auto& [reason, failure] : report.failures) {
     text += fmt::format("  {} {}: {}\n", failure.count, reason, printable(failure.first_detail));
   }
+  if (report.honest_flagged > 0)
+    text += fmt::format("honest bots   flagged {} times\n", report.honest_flagged);
+  if (!report.cheats.empty()) {
+    text +=
+        fmt::format("cheats        {} of {} landed; cheaters were warned {} times, and {} kicked\n",
+                    report.all_cheats().landed, report.all_cheats().sent, report.cheaters_flagged,
+                    report.cheaters_kicked);
+  }
   if (report.too_short) {
     text += "This run is invalid: it was too short to start every client.\n";
   } else if (!report.valid()) {
@@ -90,6 +104,9 @@ std::string summary(const Report& report) {
 std::string to_json(const Report& report) {
   auto errors = nlohmann::ordered_json::object();
   for (const auto& [reason, failure] : report.failures) errors[reason] = failure.count;
+  auto cheats = nlohmann::ordered_json::object();
+  for (const auto& [name, cheat] : report.cheats)
+    cheats[name] = {{"sent", cheat.sent}, {"landed", cheat.landed}};
   const nlohmann::ordered_json json{
       {"valid", report.valid()},
       {"clients", report.clients},
@@ -107,6 +124,11 @@ std::string to_json(const Report& report) {
        {{"target_died", report.seen.target_died},
         {"target_teleported", report.seen.target_teleported},
         {"caster_interrupted", report.seen.caster_interrupted}}},
+      {"honest_flagged", report.honest_flagged},
+      {"cheats_sent", report.all_cheats().sent},
+      {"cheats_landed", report.all_cheats().landed},
+      {"cheats_by_kind", cheats},
+      {"cheaters_kicked", report.cheaters_kicked},
       {"cast_latency_ms", in_json(report.cast_latency)},
       {"send_delay_ms", in_json(report.send_delay)},
       {"bytes_per_client_s", std::llround(bytes_per_client_second(report))}};

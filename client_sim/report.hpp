@@ -28,6 +28,11 @@ struct SeenHits {
   [[nodiscard]] std::uint64_t total() const { return confirmed + missed; }
 };
 
+struct Cheats {
+  std::uint64_t sent = 0;
+  std::uint64_t landed = 0;
+};
+
 struct Report {
   std::uint64_t clients = 0;
   std::uint64_t connected = 0;  ///< Those that ever joined.
@@ -39,6 +44,10 @@ struct Report {
   std::uint64_t hits = 0;  ///< Each counted once, by its caster.
   std::uint64_t kills = 0;
   SeenHits seen;
+  std::uint64_t honest_flagged = 0;
+  std::uint64_t cheaters_flagged = 0;
+  std::uint64_t cheaters_kicked = 0;
+  std::map<std::string, Cheats> cheats;
   std::map<std::string, std::uint64_t> refusals;
   std::map<std::string, Failures> failures;
   /// From when a cast was due to be sent until the server's answer.
@@ -48,6 +57,7 @@ struct Report {
 
   void fail(const std::string& reason, const std::string& detail);
   [[nodiscard]] std::uint64_t errors() const;
+  [[nodiscard]] Cheats all_cheats() const;
   /// Whether the tester kept up well enough for its figures to mean something.
   [[nodiscard]] bool valid() const;
 };

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "client_sim/bot.hpp"
+#include "client_sim/cheater.hpp"
 #include "riposte/client/connection.hpp"
 
 namespace riposte::sim {
@@ -46,28 +47,50 @@ class Swarm {
   }
 
  private:
-  using Turn = std::pair<Instant, Bot*>;
+  /// When, and which client.
+  using Turn = std::pair<Instant, std::size_t>;
 
   void carry_bytes() {
     loop_.run_for(shortest_sleep);
     for (BadLink& link : links_) link.deliver();
   }
 
+  /// The cheaters come last.
+  client::Endpoint& add_player(std::size_t index, std::uint64_t seed) {
+    const std::string room =
+        plan_->rooms == 1 ? "" : fmt::format("room-{}", (index % plan_->rooms) + 1);
+    if (index + plan_->cheaters < plan_->clients) {
+      return bots_
+          .emplace_back(client::Join{fmt::format("bot-{}", index + 1), room}, seed, surroundings_)
+          .session();
+    }
+    return cheaters_.emplace_back(
+        client::Join{fmt::format("cheater-{}", cheaters_.size() + 1), room}, cheaters_.size(),
+        surroundings_.report);
+  }
+
+  /// Returns the client's session.
+  const client::Session& act(std::size_t index, Instant due) {
+    if (index < bots_.size()) {
+      bots_[index].act(due);
+      return bots_[index].session();
+    }
+    cheaters_[index - bots_.size()].act();
+    return cheaters_[index - bots_.size()].session();
+  }
+
   void connect_those_due() {
-    while (bots_.size() < plan_->clients &&
-           start_ + (time_between_joins * bots_.size()) <= Clock::now()) {
-      const std::size_t index = bots_.size();
-      const std::string room =
-          plan_->rooms == 1 ? "" : fmt::format("room-{}", (index % plan_->rooms) + 1);
-      Bot& bot = bots_.emplace_back(client::Join{fmt::format("bot-{}", index + 1), room},
-                                    (plan_->seed << 32U) + index, surroundings_);
-      connections_.emplace_back(loop_, plan_->address,
-                                links_.emplace_back(bot.session(), plan_->faults,
-                                                    ~((plan_->seed << 32U) + index), Clock::now));
+    while (links_.size() < plan_->clients &&
+           start_ + (time_between_joins * links_.size()) <= Clock::now()) {
+      const std::size_t index = links_.size();
+      const std::uint64_t seed = (plan_->seed << 32U) + index;
+      connections_.emplace_back(
+          loop_, plan_->address,
+          links_.emplace_back(add_player(index, seed), plan_->faults, ~seed, Clock::now));
       // Spread evenly over a tick, or a few bots would all wait equally long for the next one.
       const double phase = std::fmod(static_cast<double>(index) * std::numbers::phi, 1);
       turns_.emplace(Clock::now() + std::chrono::duration_cast<Clock::duration>(Seconds(phase)),
-                     &bot);
+                     index);
     }
   }
 
@@ -75,11 +98,11 @@ class Swarm {
     // At most one round, so that a tester that has fallen behind still reads.
     const Instant now = Clock::now();
     for (std::size_t left = turns_.size(); left > 0 && turns_.top().first <= now; --left) {
-      const auto [due, bot] = turns_.top();
+      const auto [due, index] = turns_.top();
       turns_.pop();
-      bot->act(due);
-      const int rate = bot->session().joined() ? bot->session().game().tick_rate : 30;
-      turns_.emplace(due + (Clock::duration(1s) / rate), bot);
+      const client::Session& session = act(index, due);
+      turns_.emplace(
+          due + (Clock::duration(1s) / (session.joined() ? session.game().tick_rate : 30)), index);
     }
   }
 
@@ -91,7 +114,7 @@ class Swarm {
     while (!std::ranges::all_of(bots_, settled) && Clock::now() < deadline) carry_bytes();
     for (Bot& bot : bots_) bot.finish();
     const bool cut_short = watcher_->interrupted() || surroundings_.report.errors() > 0;
-    surroundings_.report.too_short = bots_.size() < plan_->clients && !cut_short;
+    surroundings_.report.too_short = links_.size() < plan_->clients && !cut_short;
   }
 
   const Plan* plan_;
@@ -100,6 +123,7 @@ class Swarm {
   Instant start_ = Clock::now();
   client::Loop loop_;
   std::deque<Bot> bots_;
+  std::deque<Cheater> cheaters_;
   std::deque<BadLink> links_;
   std::deque<client::Connection> connections_;
   std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns_;

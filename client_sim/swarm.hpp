@@ -14,6 +14,7 @@ namespace riposte::sim {
 struct Plan {
   std::string address = "127.0.0.1:7777";
   std::uint32_t clients = 10;
+  std::uint32_t cheaters = 0;  ///< Of those clients.
   std::uint32_t rooms = 1;
   std::chrono::milliseconds duration = std::chrono::seconds(20);
   std::uint64_t seed = 1;

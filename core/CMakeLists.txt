@@ -23,6 +23,9 @@ add_library(riposte_core STATIC
   src/combat/swings.cpp
   src/combat/vision.cpp
   src/combat/zones.cpp
+  src/conduct/claimed_hits.cpp
+  src/conduct/claimed_moves.cpp
+  src/conduct/score.cpp
   src/geometry/body.cpp
   src/geometry/check.cpp
   src/geometry/footprint.cpp

@@ -24,6 +24,7 @@ configure_file(game_file/default_arena.cpp.in default_arena.cpp @ONLY)
 riposte_server_library(riposte_game_file
   ${CMAKE_CURRENT_BINARY_DIR}/default_arena.cpp
   game_file/archetypes.cpp
+  game_file/conduct.cpp
   game_file/deliveries.cpp
   game_file/effects.cpp
   game_file/formulas.cpp

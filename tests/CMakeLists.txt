@@ -43,6 +43,7 @@ riposte_tests(riposte_core_tests LABEL core
     core/broadphase_test.cpp
     core/casts_test.cpp
     core/colliders_test.cpp
+    core/conduct_test.cpp
     core/damage_test.cpp
     core/geometry_test.cpp
     core/rewind_test.cpp
@@ -53,6 +54,7 @@ riposte_tests(riposte_core_tests LABEL core
 riposte_tests(riposte_server_tests LABEL server
   SOURCES
     client_sim/bot_test.cpp
+    client_sim/cheat_test.cpp
     client_sim/lag_test.cpp
     proto/wire_test.cpp
     server/game_file_test.cpp

@@ -72,6 +72,19 @@ void write(const LimitReached& event, v1::Event& out) {
   out.mutable_limit_reached()->set_reason(static_cast<v1::Refusal>(event.reason));
 }
 
+void write(const HitJudged& event, v1::Event& out) {
+  v1::HitJudged& judged = *out.mutable_hit_judged();
+  write(event.cast, *judged.mutable_cast());
+  judged.set_target(number(event.target));
+  if (event.refusal) judged.set_refusal(static_cast<v1::Refusal>(*event.refusal));
+  judged.set_miss(event.miss.count);
+}
+
+void write(const Violation& /*event*/, v1::Event& /*out*/) {}
+void write(const Flagged& event, v1::Event& out) {
+  out.mutable_flagged()->set_entity(number(event.entity));
+}
+
 void write(const Respawned& event, v1::Event& out) {
   out.mutable_respawned()->set_entity(number(event.entity));
 }
@@ -132,6 +145,15 @@ Event read(const v1::LimitReached& event) {
   return LimitReached{read(event.cast()), static_cast<Refusal>(event.reason())};
 }
 
+Event read(const v1::HitJudged& event) {
+  const bool confirmed = event.refusal() == v1::REFUSAL_UNSPECIFIED;
+  return HitJudged{read(event.cast()), EntityId{event.target()},
+                   confirmed ? std::nullopt : std::optional(static_cast<Refusal>(event.refusal())),
+                   Length(event.miss())};
+}
+
+Event read(const v1::Flagged& event) { return Flagged{EntityId{event.entity()}, Alarm::warn}; }
+
 Event read(const v1::Respawned& event) { return Respawned{EntityId{event.entity()}}; }
 
 Event read(const v1::Contact& event) {
@@ -159,6 +181,8 @@ std::optional<Event> decode(const v1::Event& event) {
     case v1::Event::kContact: return read(event.contact());
     case v1::Event::kStatusChanged: return read(event.status_changed());
     case v1::Event::kLimitReached: return read(event.limit_reached());
+    case v1::Event::kHitJudged: return read(event.hit_judged());
+    case v1::Event::kFlagged: return read(event.flagged());
     case v1::Event::KIND_NOT_SET: break;
   }
   return std::nullopt;

@@ -9,7 +9,8 @@
 
 namespace riposte::wire {
 
-/// A spawn and a despawn have no message: snapshots show them.
+/// A spawn and a despawn have no message, since snapshots show them. Nor has a violation, which
+/// would teach a cheat where the limits lie.
 void encode(const Event& event, v1::Event& out);
 
 /// Empty for a kind that is newer than this code.

@@ -37,11 +37,12 @@ void encode(const Gait& gait, v1::Gait& out) {
   out.set_remainder_x(gait.remainder_x);
   out.set_remainder_z(gait.remainder_z);
   out.set_held(number(gait.held));
+  out.set_displaced(number(gait.displaced));
 }
 
 Gait decode(const v1::Gait& message) {
   return {Speed(message.speed()), message.remainder_x(), message.remainder_z(),
-          tick_of(message.held())};
+          tick_of(message.held()), tick_of(message.displaced())};
 }
 
 }  // namespace riposte::wire

@@ -88,6 +88,14 @@ Archetype read_archetype(const std::string& name, const Node& node, const Names&
   Fields fields(node, "archetype");
   fields.require("health", archetype.health);
   fields.get("speed", archetype.speed);
+  if (const auto movement = fields.find("movement")) {
+    movement->choose(archetype.movement, "movement",
+                     {{"simulated", Movement::simulated},
+                      {"claimed", Movement::claimed},
+                      {"backend", Movement::backend}});
+  }
+  fields.get("climb_speed", archetype.climb_speed);
+  fields.get("fall_speed", archetype.fall_speed);
   fields.get("respawn", archetype.respawn);
   fields.get("solid", archetype.solid);
   fields.get("playable", archetype.playable);

@@ -5,6 +5,7 @@
 #include "document/includes.hpp"
 #include "document/toml.hpp"
 #include "game_file/archetypes.hpp"
+#include "game_file/conduct.hpp"
 #include "game_file/map.hpp"
 #include "game_file/skills.hpp"
 #include "game_file/statuses.hpp"
@@ -113,6 +114,7 @@ Game read_game(Fields& fields, Names& names) {
   for (const std::string_view role : {"hurtbox", "hitbox", "trigger"}) names.layers.add(role);
   Duration stagger{};
   if (const auto settings = fields.find("game")) read_settings(*settings, game, names, stagger);
+  if (const auto conduct = fields.find("conduct")) read(*conduct, game.conduct);
   read_attributes(fields.named("attribute"), game, names);
   for (const auto& [name, node] : fields.named("damage_type")) {
     names.damage_types.add(name, node);

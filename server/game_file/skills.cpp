@@ -53,6 +53,7 @@ Strike read_strike(ScaledFields& fields, const Skill& skill, Duration stagger) {
   strike.at_caster |= direct && !strike.targets.enemies && !strike.targets.allies;
   if (const auto falloff = fields.find("falloff"))
     strike.falloff = read_falloff(*falloff, fields.names);
+  fields.get("claimed", strike.claimed);
   fields.get("guardable", strike.guardable);
   strike.effects = read_effects(fields, stagger);
   return strike;

@@ -38,6 +38,11 @@ Notice notice_of(const Event& event) {
       [](const Contact& e) {
         return Notice{.audience = nobody, .subject = e.own.entity, .other = e.other.entity};
       },
+      [](const HitJudged& e) { return Notice{.audience = nobody, .subject = e.cast.caster}; },
+      [](const Flagged& e) {
+        return Notice{.audience = nobody,
+                      .subject = e.alarm == Alarm::warn ? e.entity : EntityId::none};
+      },
       [](const StatusChanged& e) { return Notice{.audience = nobody, .subject = e.entity}; },
       [](const LimitReached& e) { return Notice{.audience = nobody, .subject = e.cast.caster}; },
       [](const auto&) { return Notice{}; });

@@ -16,15 +16,25 @@ void InputQueue::push(const v1::Input& input, Instant now) {
   strides_ += input.stride() ? 1 : 0;
 }
 
-void InputQueue::take(bool may_hurry, int tick_rate, std::vector<Waiting>& taken) {
-  const bool backlog = surplus_ > 0 || (strides_ - 1) * 1000 > most_cover_ms * tick_rate;
-  const int most = may_hurry && backlog ? 2 : 1;
-  int strides = 0;
+void InputQueue::take(int saved_strides, bool casting, int tick_rate, std::vector<Waiting>& taken) {
+  const int cover = most_cover_ms * tick_rate / 1000;
   taken.clear();
+  while (strides_ > 1 + cover + saved_strides) {
+    Waiting& oldest = taken.emplace_back(std::move(waiting_.front()));
+    waiting_.pop_front();
+    oldest.skipped = oldest.input.stride();
+    strides_ -= oldest.skipped ? 1 : 0;
+  }
+
+  const bool backlog = surplus_ > 0 || strides_ > 1 + cover;
+  const int most = backlog && saved_strides > 0 && !casting ? 2 : 1;
+  int strides = 0;
   while (!waiting_.empty()) {
     const bool stride = waiting_.front().input.stride();
     // A cast is judged from the pose after its own input, so no stride may follow it in its tick.
-    if (stride && (strides == most || (strides > 0 && taken.back().input.has_cast()))) break;
+    if (stride && (strides == most || (strides > 0 && (taken.back().input.has_cast() ||
+                                                       taken.back().input.has_hits()))))
+      break;
     strides += stride ? 1 : 0;
     taken.push_back(std::move(waiting_.front()));
     waiting_.pop_front();

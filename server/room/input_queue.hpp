@@ -20,13 +20,14 @@ class InputQueue {
   struct Waiting {
     v1::Input input;
     Instant arrived;
+    bool skipped = false;  ///< Its walk is dropped: it could never be caught up on.
   };
 
   void push(const v1::Input& input, Instant now);
-  [[nodiscard]] std::size_t size() const { return waiting_.size(); }
 
-  /// This tick's inputs. `may_hurry` allows a second stride, to work off a backlog.
-  void take(bool may_hurry, int tick_rate, std::vector<Waiting>& taken);
+  /// This tick's inputs. It works off a backlog with the strides that the entity has saved, two
+  /// a tick, unless it is casting.
+  void take(int saved_strides, bool casting, int tick_rate, std::vector<Waiting>& taken);
 
  private:
   std::deque<Waiting> waiting_;

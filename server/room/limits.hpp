@@ -20,8 +20,6 @@ inline constexpr std::size_t max_name_bytes = 64;
 inline constexpr int max_messages_a_second = 300;
 /// Enough for what a client sent while its link stalled.
 inline constexpr int max_message_burst = 1'500;
-/// Strides wait for their ticks, so a client that sends them too fast falls ever further behind.
-inline constexpr std::size_t max_waiting_inputs = 8'192;
 /// Of other entities' casts and hits, in one update.
 inline constexpr std::size_t max_bystander_bytes = 2'048;
 

@@ -99,7 +99,11 @@ void Room::tick(Instant now) {
 }
 
 void Room::gather_commands(Instant now) {
+  const auto period = std::chrono::nanoseconds(std::chrono::seconds(1)) / world_.game().tick_rate;
+  const bool stalled =
+      now - sent_.of(world_.tick()).value_or(now) > Schedule::max_catch_up * period;
   for (auto& [seat, session] : sessions_) {
+    if (stalled) session.note_stall();
     for (const Order& order : session.take_orders(world_, now)) {
       commands_.push_back(order.command);
       origins_.push_back({&session, order.sequence});
@@ -115,6 +119,14 @@ void Room::answer_commands(const Events& events) {
       names_.emplace(spawned->entity, session.name());
     } else if (const auto* despawned = std::get_if<Despawned>(&event)) {
       names_.erase(despawned->entity);
+    } else if (const auto* flagged = std::get_if<Flagged>(&event)) {
+      heed(*flagged);
+    } else if (const auto* violation = std::get_if<Violation>(&event)) {
+      log::write(log::Level::debug, "violation",
+                 {{"room", name_},
+                  {"player", names_[violation->entity]},
+                  {"offence", name_of(violation->offence)},
+                  {"excess", violation->excess}});
     } else if (const auto* refused = std::get_if<CommandRefused>(&event)) {
       const auto [session, sequence] = origins_[refused->command];
       if (session != nullptr) session->refuse(sequence, refused->reason);
@@ -122,6 +134,19 @@ void Room::answer_commands(const Events& events) {
   }
   commands_.clear();
   origins_.clear();
+}
+
+void Room::heed(const Flagged& flagged) {
+  for (auto& [seat, session] : sessions_) {
+    if (session.entity() != flagged.entity) continue;
+    if (flagged.alarm == Alarm::kick) session.kick();
+    if (flagged.alarm != Alarm::log) return;
+    log::warning("flagged", {{"room", name_},
+                             {"player", session.name()},
+                             {"from", session.link().address()},
+                             {"offence", name_of(flagged.offence)},
+                             {"score", std::llround(flagged.score)}});
+  }
 }
 
 void Room::send_updates() {

@@ -46,6 +46,7 @@ class Room {
   void pass_time(Instant now);
   void gather_commands(Instant now);
   void answer_commands(const Events& events);
+  void heed(const Flagged& flagged);
   void send_updates();
 
   Sessions::iterator remove(Sessions::iterator session, const std::optional<Dismissal>& dismissal);

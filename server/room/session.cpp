@@ -72,16 +72,11 @@ std::optional<Dismissal> Session::take(std::string_view message, Instant now,
 
 std::optional<Dismissal> Session::take(const v1::Input& input, Instant now, const SendTimes& sent) {
   if (input.sequence() <= last_received_) {
-    return malformed(fmt::format("an input's sequence is {}, and must be greater than {}",
-                                 input.sequence(), last_received_));
-  }
-  if (inputs_.size() >= max_waiting_inputs) {
-    return Dismissal{v1::Farewell::REASON_FLOODING,
-                     fmt::format("it is more than the limit of {} inputs ahead of the tick",
-                                 max_waiting_inputs)};
+    ++replays_;
+    return std::nullopt;
   }
   last_received_ = input.sequence();
-  predicts_ |= input.stride();
+  predicts_ |= input.stride() || input.has_claim();
   inputs_.push(input, now);
   const Tick acknowledged = wire::tick_of(input.acknowledged());
   if (const auto time = acknowledged > acknowledged_ ? sent.of(acknowledged) : std::nullopt) {
@@ -94,9 +89,15 @@ std::optional<Dismissal> Session::take(const v1::Input& input, Instant now, cons
 std::span<const Order> Session::take_orders(const World& world, Instant now) {
   // Inputs that came with the hello wait for the entity.
   if (entity_ == EntityId::none) return orders_;
+  for (; replays_ > 0; --replays_) orders_.push_back({Accuse{entity_, Offence::replay}});
   static thread_local std::vector<InputQueue::Waiting> taken;
-  inputs_.take(!casting_ && world.saved_strides(entity_) > 0, world.game().tick_rate, taken);
-  for (const auto& [input, arrived] : taken) {
+  if (std::exchange(stalled_, false)) orders_.push_back({Pardon{entity_}});
+  inputs_.take(world.saved_strides(entity_), casting_, world.game().tick_rate, taken);
+  for (auto& [input, arrived, skipped] : taken) {
+    if (skipped) {
+      input.clear_stride();
+      if (input.has_walk()) input.clear_movement();
+    }
     queue(input, std::chrono::ceil<Duration>(now - arrived));
     last_applied_ = input.sequence();
   }
@@ -106,6 +107,7 @@ std::span<const Order> Session::take_orders(const World& world, Instant now) {
 void Session::queue(const v1::Input& input, Duration queueing) {
   if (input.entity() != 0 && EntityId{input.entity()} != entity_) {
     refuse(input.sequence(), Refusal::unknown_entity);
+    orders_.push_back({Accuse{entity_, Offence::authority}});
     return;
   }
   const auto order = [&](Command command) {
@@ -116,20 +118,38 @@ void Session::queue(const v1::Input& input, Duration queueing) {
     order(Stride{entity_, input.has_walk() ? std::optional(Angle(input.walk())) : std::nullopt});
   if (input.has_walk() && !input.stride()) order(Walk{entity_, Angle(input.walk())});
   if (input.has_stand()) order(Walk{entity_});
+  if (input.has_claim()) {
+    order(ClaimMove{entity_, wire::decode(input.claim()),
+                    input.acknowledged() == 0
+                        ? std::nullopt
+                        : std::optional(wire::tick_of(input.acknowledged()))});
+  }
   if (input.has_route()) order(route_of(entity_, input.route()));
   if (input.has_attack()) order(Attack{entity_, in_sight(input.attack(), viewer_)});
   if (input.has_face()) order(Face{entity_, Angle(input.face())});
   if (input.has_guard()) order(Guard{entity_, input.guard()});
-  if (!input.has_cast()) return;
-  Cast cast{entity_, SkillId{input.cast().skill()}, aim_of(input.cast(), viewer_),
-            input.sequence()};
-  if (input.cast().has_shown())
-    cast.rewind = {wire::decode(input.cast().shown()), round_trip_.bound(), queueing};
-  order(cast);
+  const auto rewind_of = [&](const auto& message) {
+    return message.has_shown()
+               ? std::optional(Rewind{wire::decode(message.shown()), round_trip_.bound(), queueing})
+               : std::nullopt;
+  };
+  if (input.has_cast())
+    order(Cast{entity_, SkillId{input.cast().skill()}, aim_of(input.cast(), viewer_),
+               input.sequence(), rewind_of(input.cast())});
+  if (!input.has_hits()) return;
+  ClaimHits claim{entity_,
+                  input.hits().cast() == 0 ? input.sequence() : input.hits().cast(),
+                  {},
+                  rewind_of(input.hits())};
+  for (const std::uint64_t target : input.hits().targets())
+    claim.targets.push_back(in_sight(target, viewer_));
+  order(std::move(claim));
 }
 
 std::optional<Dismissal> Session::update(const Frame& frame, const Limits& limits,
                                          const Greeting& greeting) {
+  if (kicked_)
+    return Dismissal{v1::Farewell::REASON_CHEATING, "it broke the game's rules too often"};
   if (link_->backlog() > limits.max_backlog + greeting.size()) {
     return Dismissal{
         v1::Farewell::REASON_NOT_READING,

@@ -39,6 +39,10 @@ class Session {
 
   /// The orders for this tick, which last until the update.
   std::span<const Order> take_orders(const World& world, Instant now);
+  /// The room has lost time, in which the client played on.
+  void note_stall() { stalled_ = true; }
+  /// At the next update.
+  void kick() { kicked_ = true; }
   void embody(EntityId entity) { entity_ = entity; }
   void refuse(std::uint64_t sequence, Refusal reason) { refusals_.push_back({sequence, reason}); }
 
@@ -63,6 +67,9 @@ class Session {
   InputQueue inputs_;
   RoundTrip round_trip_;
   Tick acknowledged_;
+  int replays_ = 0;
+  bool stalled_ = false;
+  bool kicked_ = false;
   bool predicts_ = false;
   bool casting_ = false;  ///< As of the last update.
   std::optional<std::uint64_t> ping_;

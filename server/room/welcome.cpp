@@ -1,5 +1,7 @@
 #include "room/welcome.hpp"
 
+#include <algorithm>
+
 #include "riposte/v1/session.pb.h"
 #include "wire/framing.hpp"
 #include "wire/geometry.hpp"
@@ -19,6 +21,7 @@ void describe(const Archetype& archetype, v1::Archetype& out) {
   out.set_name(archetype.name);
   out.set_health(archetype.health.count);
   out.set_speed(archetype.speed.count);
+  out.set_movement(static_cast<v1::Movement>(number(archetype.movement) + 1));
   out.set_can_guard(archetype.guard.has_value());
   for (const Collider& collider : archetype.colliders) describe(collider, *out.add_colliders());
   for (const KnownSkill known : archetype.skills) out.add_skills(number(known.skill));
@@ -29,6 +32,7 @@ void describe(const Skill& skill, const Game& game, v1::Skill& out) {
   out.set_name(skill.name);
   out.set_aim(static_cast<v1::Aim>(number(skill.aim) + 1));
   out.set_attack(skill.attack);
+  out.set_claimed(std::ranges::any_of(skill.strikes, &Strike::claimed));
   out.set_range(outline.range.count);
   out.set_min_range(outline.min_range.count);
   out.set_reach(outline.reach.count);
@@ -55,6 +59,11 @@ void describe(const Game& game, v1::Game& out) {
   out.set_name(game.name);
   out.set_tick_rate(static_cast<std::uint32_t>(game.tick_rate));
   out.set_interpolation_delay_ms(static_cast<std::uint32_t>(game.interpolation_delay.count()));
+  Duration max_rewind = game.max_rewind;
+  for (const Skill& skill : game.skills)
+    max_rewind = std::max(max_rewind, skill.max_rewind.value_or(max_rewind));
+  out.set_max_rewind_ms(static_cast<std::uint32_t>(max_rewind.count()));
+  out.set_move_burst_ms(static_cast<std::uint32_t>(game.conduct.move_burst.count()));
   for (const std::string& team : game.teams) out.add_teams(team);
   for (const Archetype& archetype : game.archetypes) describe(archetype, *out.add_archetypes());
   for (const Skill& skill : game.skills) describe(skill, game, *out.add_skills());

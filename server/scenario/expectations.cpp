@@ -83,6 +83,7 @@ std::string read_fact(std::string_view key, const Node& node, const Script& scri
   }
   if (key == "trigger") {
     std::vector<std::string_view> triggers;
+    triggers.reserve(script.game.triggers.size());
     for (const Collider& trigger : script.game.triggers) triggers.emplace_back(trigger.name);
     const auto index = node.one_of(key, triggers);
     return index ? std::string(triggers[*index]) : "";
@@ -130,7 +131,7 @@ void read_event(const Node& node, Script& script, const Wording& say,
   if (const auto time = fields.find("time")) event.from = event.to = script.time_of(*time);
   if (const auto from = fields.find("from")) event.from = script.time_of(*from);
   if (const auto to = fields.find("to")) event.to = script.time_of(*to);
-  if (event.to < event.from) node.fail("has a \"to\" that comes before its \"from\"");
+  if (event.to < event.from) node.fail(R"(has a "to" that comes before its "from")");
   fields.get("count", event.count);
   if (event.kind.empty()) {
     fields.allow_others();

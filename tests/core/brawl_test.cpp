@@ -37,7 +37,7 @@ class Referee {
   void see(const Respawned& respawned) {
     ASSERT_EQ(dead_.erase(respawned.entity), 1) << "respawned alive";
   }
-  void see(const Hit& hit) {
+  static void see(const Hit& hit) {
     ASSERT_TRUE(hit.damage >= 0_hp && hit.healing >= 0_hp && hit.absorbed >= 0_hp);
   }
   void see(const Contact& contact) {
@@ -68,7 +68,7 @@ class Referee {
         ASSERT_GE(distance(a, b, at.x.count, at.z.count), radius + (wall.thickness.count / 2.0))
             << entity.id << " at " << at;
         ASSERT_GT(distance(a, b, (at.x + from.x).count / 2.0, (at.z + from.z).count / 2.0),
-                  wall.thickness.count / 2.0 + 100);
+                  (wall.thickness.count / 2.0) + 100);
       }
     }
     last_[entity.id] = entity;
@@ -109,7 +109,7 @@ TEST(Brawl, EndsInThePinnedStateWithAndWithoutSimd) {
     std::mt19937_64 random(7);
     World world = World::create(brawl_game(), {7, simd}).value();
     for (int tick = 0; tick < 3000; ++tick) world.step(random_commands(world, 40, random));
-    EXPECT_EQ(world.hash(), 0x2a3272ba7f6d1133U) << std::hex << world.hash();
+    EXPECT_EQ(world.hash(), 0xe38b262d28ca8c5cU) << std::hex << world.hash();
   }
 }
 

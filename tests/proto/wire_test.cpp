@@ -46,7 +46,10 @@ TEST(Wire, CarriesEveryViewAndEventOfABrawl) {
   std::vector<EntityView> received;
   for (int tick = 0; tick < 600; ++tick) {
     for (const Event& event : world.step(random_commands(world, 40, random))) {
-      if (std::holds_alternative<Spawned>(event) || std::holds_alternative<Despawned>(event))
+      const bool secret =
+          std::holds_alternative<Violation>(event) || std::holds_alternative<Flagged>(event);
+      if (secret || std::holds_alternative<Spawned>(event) ||
+          std::holds_alternative<Despawned>(event))
         continue;
       v1::Event message;
       wire::encode(event, message);

@@ -1,5 +1,6 @@
 #include "cli/judge.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
@@ -28,8 +29,8 @@ TEST(Judge, RepeatsAnyIdAsItWasWritten) {
   const std::string rest = R"("area":{"shape":"circle","radius":1},"body":{"shape":"point"}})";
   for (const std::string id :
        {"18446744073709551615", "123456789012345678901234567890", "1.50", R"("騎士 \"a\"")"}) {
-    EXPECT_THAT(judge_line("{\"id\":" + id + "," + rest, 1).json,
-                HasSubstr("{\"id\":" + id + ",\"hit\":true"));
+    EXPECT_THAT(judge_line(fmt::format(R"({{"id":{},{})", id, rest), 1).json,
+                HasSubstr(fmt::format(R"({{"id":{},"hit":true)", id)));
   }
   EXPECT_THAT(judge_line("{" + rest, 1).json, HasSubstr(R"({"id":null,"hit":true)"));
 }

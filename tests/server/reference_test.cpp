@@ -33,7 +33,8 @@ KeyLog keys_that_the_loader_knows() {
   }
   Folder folder;
   scenario::run(
-      folder.write("shapes.toml", "include = ['" + source_file("examples/arena/game.toml") + "']"),
+      folder.write("shapes.toml", "include = ['" + source_file("examples/arena/game.toml") +
+                                      "']\nconduct.weights = {}"),
       &keys);
   return keys;
 }

@@ -96,9 +96,10 @@ TEST_F(Rooms, LetNobodyActForAnother) {
   EXPECT_THAT(ann.all<CommandRefused>(), ElementsAre(CommandRefused{1, Refusal::unknown_entity}));
   EXPECT_EQ(bob.session.find(bob.session.id())->pose.at, at(0, 5));
 
+  // The same input again is ignored.
   table.send(ann, bytes);
   table.step();
-  EXPECT_EQ(ann.ending(), "malformed");
+  EXPECT_THAT(ann.all<CommandRefused>(), SizeIs(1));
 }
 
 TEST_F(Rooms, ShedOnlyBystandersHitsInACrowd) {

@@ -116,6 +116,9 @@ std::vector<Command> random_commands(const World& world, std::size_t size,
       commands.emplace_back(Attack{entity.id, entities[draw(entities.size())].id});
     } else if (choice < 135) {
       commands.emplace_back(Cancel{entity.id});
+    } else if (choice >= 395) {
+      commands.emplace_back(ClaimHits{
+          entity.id, 0, {entities[draw(entities.size())].id, entities[draw(entities.size())].id}});
     } else if (choice >= 380) {
       for (std::uint32_t i = draw(3); i < 3; ++i) commands.emplace_back(Stride{entity.id, yaw()});
     } else if (choice == 135 && draw(2) == 0) {

@@ -4,28 +4,43 @@
 #include <deque>
 
 #include "client_sim/bot.hpp"
+#include "client_sim/cheater.hpp"
 #include "support/table.hpp"
 
 namespace riposte::test {
 
 class LaggedMatch {
  public:
-  LaggedMatch(std::shared_ptr<const Game> game, std::uint64_t bots, sim::LinkFaults faults)
+  LaggedMatch(std::shared_ptr<const Game> game, std::uint64_t bots, sim::LinkFaults faults,
+              std::size_t cheaters = 0)
       : table_(std::move(game)), surroundings_{report, [this] { return table_.now(); }} {
     for (std::uint64_t seed = 0; seed < bots; ++seed) {
       sim::Bot& bot = bots_.emplace_back(client::Join{}, seed, surroundings_);
       table_.connect(links_.emplace_back(bot.session(), faults, seed, surroundings_.now));
+    }
+    for (std::size_t i = 0; i < cheaters; ++i) {
+      table_.connect(links_.emplace_back(cheaters_.emplace_back(client::Join{}, i, report), faults,
+                                         ~i, surroundings_.now));
     }
   }
 
   /// Each bot acts in its own part of the tick.
   void play(Duration time) {
     for (auto ticks = table_.room().world().game().ticks(time).count; ticks > 0; --ticks) {
-      table_.step_in_parts(parts, [&](std::size_t part) {
-        for (sim::BadLink& link : links_) link.deliver();
-        for (std::size_t i = part; i < bots_.size(); i += parts) bots_[i].act(table_.now());
-      });
+      table_.step_in_parts(parts, [&](std::size_t part) { act(part); });
     }
+  }
+
+  /// The bots play on, and what they send piles up unread.
+  void stall_server(Duration time) {
+    table_.hold_input(true);
+    const auto part_time =
+        std::chrono::nanoseconds(1s) / table_.room().world().game().tick_rate / parts;
+    for (std::size_t part = 0; part_time * part < time || part % parts != 0; ++part) {
+      act(part % parts);
+      table_.stall(part_time);
+    }
+    table_.hold_input(false);
   }
 
   sim::Report report;
@@ -33,9 +48,16 @@ class LaggedMatch {
  private:
   static constexpr std::size_t parts = 8;
 
+  void act(std::size_t part) {
+    for (sim::BadLink& link : links_) link.deliver();
+    for (std::size_t i = part; i < bots_.size(); i += parts) bots_[i].act(table_.now());
+    for (std::size_t i = part; i < cheaters_.size(); i += parts) cheaters_[i].act();
+  }
+
   Table table_;
   sim::Bot::Surroundings surroundings_;
   std::deque<sim::Bot> bots_;
+  std::deque<sim::Cheater> cheaters_;
   std::deque<sim::BadLink> links_;
 };
 

@@ -28,6 +28,10 @@ std::shared_ptr<Pipe> Table::connect(client::Endpoint& session) {
 }
 
 void Table::take(const std::shared_ptr<Pipe>& pipe, std::string_view bytes) {
+  if (holding_) {
+    held_.emplace_back(pipe, bytes);
+    return;
+  }
   if (pipe->seat != Seat::none || pipe->closed) {
     room_.receive(pipe->seat, bytes, now_);
     return;
@@ -40,6 +44,11 @@ void Table::take(const std::shared_ptr<Pipe>& pipe, std::string_view bytes) {
   } else {
     dismiss(*pipe, applicant.error());
   }
+}
+
+void Table::hold_input(bool hold) {
+  holding_ = hold;
+  for (const auto& [pipe, bytes] : std::exchange(held_, {})) take(pipe, bytes);
 }
 
 void Table::step(std::int64_t ticks) {

@@ -66,7 +66,9 @@ class Table {
   /// One tick, with a call at the start of each of its parts.
   void step_in_parts(std::size_t parts, const std::function<void(std::size_t part)>& call);
   /// Time passes, and the room is not called.
-  void stall(Duration time) { now_ += time; }
+  void stall(std::chrono::nanoseconds time) { now_ += time; }
+  /// While it holds, what clients send waits as it would in a socket.
+  void hold_input(bool hold);
 
   [[nodiscard]] Room& room() { return room_; }
   [[nodiscard]] Instant now() const { return now_; }
@@ -75,6 +77,8 @@ class Table {
   void take(const std::shared_ptr<Pipe>& pipe, std::string_view bytes);
 
   Instant now_;
+  bool holding_ = false;
+  std::vector<std::pair<std::shared_ptr<Pipe>, std::string>> held_;
   Room room_;
   std::deque<Player> players_;
   std::vector<std::pair<std::shared_ptr<Pipe>, client::Endpoint*>> connected_;

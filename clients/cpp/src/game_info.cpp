@@ -14,7 +14,8 @@ ArchetypeInfo decode(const v1::Archetype& archetype) {
   ArchetypeInfo info{.name = archetype.name(),
                      .health = Health(archetype.health()),
                      .speed = Speed(archetype.speed()),
-                     .can_guard = archetype.can_guard()};
+                     .can_guard = archetype.can_guard(),
+                     .movement = static_cast<Movement>(archetype.movement() - 1)};
   for (const v1::Collider& collider : archetype.colliders())
     info.colliders.push_back(decode(collider));
   for (const std::uint32_t skill : archetype.skills()) info.skills.push_back(SkillId{skill});
@@ -31,7 +32,8 @@ SkillInfo decode(const v1::Skill& skill) {
                  skill.name(),
                  static_cast<Aim>(skill.aim() - 1),
                  skill.attack(),
-                 static_cast<Footing>(skill.footing() - 1)};
+                 static_cast<Footing>(skill.footing() - 1),
+                 skill.claimed()};
   for (const v1::Area& area : skill.areas()) info.areas.push_back(wire::decode(area));
   for (const v1::Foreseen& strike : skill.foreseen()) {
     if (strike.area() < info.areas.size())
@@ -59,6 +61,8 @@ GameInfo decode_game(const v1::Game& game) {
   info.statuses.assign(game.statuses().begin(), game.statuses().end());
   info.resources.assign(game.resources().begin(), game.resources().end());
   info.interpolation_delay = Duration(game.interpolation_delay_ms());
+  info.max_rewind = Duration(game.max_rewind_ms());
+  info.move_burst = Duration(game.move_burst_ms());
   info.bounds = {wire::decode(game.min()), wire::decode(game.max())};
   return info;
 }

@@ -1,5 +1,7 @@
 #include "predictor.hpp"
 
+#include <algorithm>
+
 namespace riposte::client {
 namespace {
 
@@ -17,6 +19,17 @@ void Predictor::add(std::uint64_t sequence, const Input& input) {
 void Predictor::reconcile(const EntityView& self, const Gait& gait, std::uint64_t last_input) {
   while (!pending_.empty() && pending_.front().first <= last_input) pending_.pop_front();
   archetype_ = self.archetype;
+  if (claims()) {
+    // Its own word stands unless the server has moved it. It stands still for as long as the server
+    // says, however late it hears, since it earns no distance meanwhile.
+    const bool moved = gait.displaced != gait_.displaced;
+    if (moved) pose_ = self.pose;
+    const Tick held =
+        moved ? gait.held
+              : std::clamp(gait_.held, gait.held, gait.held + Tick(game_->tick_rate / 4));
+    gait_ = {gait.speed, gait_.remainder_x, gait_.remainder_z, held, gait.displaced};
+    return;
+  }
   pose_ = self.pose;
   gait_ = gait;
   for (const auto& [sequence, input] : pending_) play(input);
@@ -28,6 +41,7 @@ void Predictor::play(const Input& input) {
     return;
   }
   const std::vector<ColliderInfo>& colliders = (*game_)[archetype_].colliders;
+  if (const auto* claimed = std::get_if<Pose>(&input.walk)) pose_ = *claimed;
   if (input.face) pose_.yaw = normalized(*input.face);
   if (const auto* direction = std::get_if<Angle>(&input.walk);
       direction != nullptr && !colliders.empty()) {

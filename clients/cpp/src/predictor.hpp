@@ -16,6 +16,7 @@ class Predictor {
   /// Starts again from the server's word, and replays the strides that it has not yet taken.
   void reconcile(const EntityView& self, const Gait& gait, std::uint64_t last_input);
 
+  [[nodiscard]] bool claims() const { return (*game_)[archetype_].movement == Movement::claimed; }
   [[nodiscard]] Pose pose() const { return pose_; }
 
  private:

@@ -35,7 +35,13 @@ void encode(const Input& input, v1::Input& out) {
         v1::Input::Route& route = *out.mutable_route();
         for (const GroundPoint point : waypoints) wire::encode(point, *route.add_waypoints());
       },
-      [&](EntityId unit) { out.set_attack(wire::number(unit)); });
+      [&](EntityId unit) { out.set_attack(wire::number(unit)); },
+      [&](Pose pose) { wire::encode(pose, *out.mutable_claim()); });
+  if (input.hits) {
+    out.mutable_hits()->set_cast(input.hits->cast);
+    for (const EntityId target : input.hits->targets)
+      out.mutable_hits()->add_targets(wire::number(target));
+  }
   out.set_cancel(input.cancel);
   if (input.face) out.set_face(input.face->count);
   if (input.guard) out.set_guard(*input.guard);
@@ -71,7 +77,11 @@ class Session::State {
     out.set_acknowledged(wire::number(tick_));
     out.set_stride(stride);
     if (stride && input.cast) wire::encode(playback_.shown(), *out.mutable_cast()->mutable_shown());
-    if (stride && predictor_) predictor_->add(sequence_, input);
+    if (stride && input.hits) wire::encode(playback_.shown(), *out.mutable_hits()->mutable_shown());
+    if (stride && predictor_) {
+      predictor_->add(sequence_, input);
+      if (predictor_->claims()) wire::encode(predictor_->pose(), *out.mutable_claim());
+    }
     send(message);
     return sequence_;
   }
@@ -115,9 +125,10 @@ class Session::State {
     tick_ = wire::tick_of(update.tick());
     playback_.push(tick_, next_view_);
     if (const EntityView* self = find_in(playback_.latest(), id_); self != nullptr && predictor_) {
-      const Gait gait =
-          update.has_gait() ? wire::decode(update.gait()) : Gait{game_[self->archetype].speed};
-      predictor_->reconcile(*self, gait, update.last_input());
+      gait_ = update.has_gait()
+                  ? wire::decode(update.gait())
+                  : Gait{.speed = game_[self->archetype].speed, .displaced = self->placed};
+      predictor_->reconcile(*self, gait_, update.last_input());
     }
     if (update.has_kit()) kit_ = wire::decode(update.kit());
     if (first) call(handlers_.on_join);
@@ -173,6 +184,7 @@ class Session::State {
   std::vector<EntityView> next_view_;
   std::vector<HazardView> hazards_;
   Kit kit_;
+  Gait gait_;
   std::unordered_map<EntityId, std::string> names_;
 };
 
@@ -222,6 +234,7 @@ Moment Session::shown() const { return state_->playback_.shown(); }
 std::optional<Pose> Session::pose_at(EntityId id, Moment moment) const {
   return state_->playback_.pose_at(id, moment);
 }
+const Gait& Session::gait() const { return state_->gait_; }
 Pose Session::predicted() const { return state_->predictor_ ? state_->predictor_->pose() : Pose{}; }
 
 const Ground& Session::ground() const {

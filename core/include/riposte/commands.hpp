@@ -36,6 +36,30 @@ struct Stride {
   std::optional<Angle> direction;  ///< It stands if empty.
 };
 
+/// Where a client says that its entity now is. A refusal leaves it where it was.
+struct ClaimMove {
+  EntityId entity{};
+  Pose pose;
+  std::optional<Tick> heard;  ///< The latest tick that the client had received.
+};
+
+/// For an entity that the backend moves. Unlike a teleport, it passes through the space between.
+struct Move {
+  EntityId entity{};
+  Pose pose;
+};
+
+/// Says that the server has lost time, so that moves which no longer fit are corrected unblamed.
+struct Pardon {
+  EntityId entity{};
+};
+
+/// Adds to an entity's score for something that happened outside the world.
+struct Accuse {
+  EntityId entity{};
+  Offence offence{};
+};
+
 inline constexpr std::size_t max_waypoints = 256;
 
 /// Walks to each in turn, in straight lines, until it arrives or a wall leaves it no way forward.
@@ -123,7 +147,17 @@ struct Cast {
   bool operator==(const Cast&) const = default;
 };
 
+inline constexpr std::size_t max_claimed_targets = 64;
+
+struct ClaimHits {
+  EntityId entity{};
+  std::uint64_t cast = 0;  ///< The sequence of its latest.
+  std::vector<EntityId> targets;
+  std::optional<Rewind> rewind;
+};
+
 using Command = std::variant<Spawn, Despawn, Walk, Stride, Route, Attack, Cancel, Face, Guard,
-                             Teleport, Switch, SetRank, SetAttribute, SetHealth, SetResource, Cast>;
+                             Teleport, Switch, SetRank, SetAttribute, SetHealth, SetResource,
+                             ClaimMove, Move, Pardon, Accuse, Cast, ClaimHits>;
 
 }  // namespace riposte

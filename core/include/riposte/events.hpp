@@ -43,7 +43,10 @@ enum class Refusal : std::uint8_t {
   replaced,  ///< It was queued, and a later cast or a cancel took its place.
   too_deep,  ///< Too many skills in a row have started each other.
   bad_value,
-  too_fast,  ///< It has not earned another stride.
+  too_fast,        ///< It has not earned that stride or that distance.
+  wrong_movement,  ///< Its archetype is not moved in that way.
+  no_strike,       ///< That cast has no strike whose hits can be claimed now.
+  already_hit,
 };
 
 /// The enumerator's own name.
@@ -142,6 +145,32 @@ struct LimitReached {
   bool operator==(const LimitReached&) const = default;
 };
 
+/// The answer to one target of a `ClaimHits`. A `Hit` follows unless it is refused.
+struct HitJudged {
+  CastId cast;
+  EntityId target{};
+  std::optional<Refusal> refusal;
+  Length miss;  ///< From the strike to the target, as it was shown.
+  bool operator==(const HitJudged&) const = default;
+};
+
+struct Violation {
+  EntityId entity{};
+  Offence offence{};
+  std::int64_t excess = 0;  ///< Past the limit: in millimetres, or for a time in milliseconds.
+  double score = 0;
+  bool operator==(const Violation&) const = default;
+};
+
+/// An entity's score has risen past a threshold.
+struct Flagged {
+  EntityId entity{};
+  Alarm alarm{};
+  Offence offence{};  ///< The latest.
+  double score = 0;
+  bool operator==(const Flagged&) const = default;
+};
+
 struct Respawned {
   EntityId entity{};
   bool operator==(const Respawned&) const = default;
@@ -162,9 +191,9 @@ struct Contact {
   bool operator==(const Contact&) const = default;
 };
 
-using Event =
-    std::variant<Spawned, Despawned, CommandRefused, CastStarted, CastRefused, CastInterrupted, Hit,
-                 Died, Respawned, Contact, StatusChanged, LimitReached>;
+using Event = std::variant<Spawned, Despawned, CommandRefused, CastStarted, CastRefused,
+                           CastInterrupted, Hit, Died, Respawned, Contact, StatusChanged,
+                           LimitReached, HitJudged, Violation, Flagged>;
 using Events = std::vector<Event>;
 
 }  // namespace riposte

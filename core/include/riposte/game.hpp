@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "riposte/conduct.hpp"
 #include "riposte/skill.hpp"
 
 namespace riposte {
@@ -67,6 +68,13 @@ struct KnownSkill {
   int rank = 1;  ///< 0 until it is learnt.
 };
 
+/// Who says where an entity is.
+enum class Movement : std::uint8_t {
+  simulated,  ///< The server, from its inputs.
+  claimed,    ///< Its client, which the server checks.
+  backend,    ///< The program that runs the world, unchecked.
+};
+
 struct Archetype {
   std::string name;
   Health health;
@@ -82,6 +90,9 @@ struct Archetype {
   std::optional<Behaviour> behaviour;
   bool solid = false;  ///< Solid entities cannot walk into each other.
   bool playable = true;
+  Movement movement = Movement::simulated;
+  Speed climb_speed{6000};  ///< For claimed moves.
+  Speed fall_speed{55'000};
 };
 
 /// How a resistance R, less the caster's penetration, reduces damage.
@@ -160,6 +171,8 @@ struct Game {
   Duration interpolation_delay{100};  ///< How far in the past clients show others.
   bool late_defence =
       true;  ///< A guard or invulnerability protects even if the attacker could not see it yet.
+
+  Conduct conduct;
 
   Length view_range = 80_m;
   Length view_hysteresis = 5_m;

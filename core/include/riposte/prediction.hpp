@@ -21,7 +21,8 @@ struct Gait {
   /// The parts of a millimetre that it has earned but not yet moved.
   std::int64_t remainder_x = 0;
   std::int64_t remainder_z = 0;
-  Tick held;  ///< How many of the coming ticks it is known to be unable to walk.
+  Tick held;       ///< How many of the coming ticks it is known to be unable to walk.
+  Tick displaced;  ///< When the server last moved it, or refused a move that it claimed.
   bool operator==(const Gait&) const = default;
 };
 

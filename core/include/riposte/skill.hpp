@@ -113,6 +113,8 @@ struct Strike {
   Targets targets;
   std::optional<Falloff> falloff;
   bool guardable = true;
+  /// It hits only those whom its caster names in a `ClaimHits`. For a swing or an instant area.
+  bool claimed = false;
   std::vector<Effect> effects;
 };
 

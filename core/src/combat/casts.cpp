@@ -5,6 +5,7 @@
 #include "combat/kit.hpp"
 #include "combat/pursuit.hpp"
 #include "combat/statuses.hpp"
+#include "conduct/score.hpp"
 #include "rules/rewind.hpp"
 
 namespace riposte {
@@ -95,6 +96,24 @@ std::optional<Hindrance> start(const Cast& cast, Entity& caster, Step& step) {
   return std::nullopt;
 }
 
+/// Only a client's cast, which has a rewind, can be an offence.
+void blame(const Cast& cast, const Hindrance& hindrance, Entity& caster, Step& step) {
+  if (!cast.rewind) return;
+  if (hindrance.reason == Refusal::cooldown && hindrance.until) {
+    record_offence(
+        caster, Offence::cooldown,
+        static_cast<double>((*hindrance.until - step.now()).count) * 1000 / step.game.tick_rate,
+        step);
+  }
+  const auto* point = std::get_if<Position>(&cast.aim);
+  if (hindrance.reason != Refusal::out_of_range || point == nullptr) return;
+  // One who was pushed or stopped unawares can be a little out, but not by half its range and more.
+  const double range = real(step.rules.outlines[index_of(cast.skill)].range);
+  const double excess = range_to({.at = *point}, caster) - range;
+  if (excess > (range / 2) + real(5_m) && caster.displaced + Tick(step.game.tick_rate) < step.now())
+    record_offence(caster, Offence::reach, excess, step);
+}
+
 void start_or_queue(const Cast& cast, Tick expires, Entity& caster, Step& step) {
   const auto hindrance = start(cast, caster, step);
   if (!hindrance) return;
@@ -106,6 +125,7 @@ void start_or_queue(const Cast& cast, Tick expires, Entity& caster, Step& step) 
     caster.queued = {cast, expires, step.now()};
   } else {
     step.events.emplace_back(CastRefused{id_of(cast), hindrance->reason});
+    blame(cast, *hindrance, caster, step);
   }
 }
 
@@ -134,6 +154,8 @@ void start_casts(std::span<const Cast> casts, Step& step) {
   for (const Cast& cast : casts) {
     if (Entity* caster = step.state.roster.find(cast.entity)) {
       start_queued(*caster, step);  // It came first.
+      const double backtrack = cast.rewind ? backtrack_of(*cast.rewind, step.now(), step.game) : 0;
+      if (backtrack > 0) record_offence(*caster, Offence::backtrack, backtrack, step);
       start_or_queue(cast, expires, *caster, step);
     } else {
       step.events.emplace_back(CastRefused{id_of(cast), Refusal::unknown_entity});

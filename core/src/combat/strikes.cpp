@@ -96,7 +96,7 @@ void gather_cast(Casting& casting, Gathering& gathering) {
   const Step& step = gathering.step;
   for (std::uint32_t i = 0; i < casting.timing.beats.size(); ++i) {
     const auto age = casting.timing.beats[i].age(step.now());
-    if (!age) continue;
+    if (!age || step.game[casting.skill()].strikes[i].claimed) continue;
     const Striking striking = gathering.striking(casting.source, i, casting.lag);
     match(
         striking.strike.delivery, [&](Direct) { gather_direct(casting, striking, gathering); },

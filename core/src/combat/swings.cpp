@@ -175,6 +175,20 @@ void pose_hitboxes(Step& step) {
   }
 }
 
+std::vector<Body> bodies_of_swing(const Swing& swing, const Entity& caster, const Game& game) {
+  const Tick steps{swing.keyframes.empty() ? 0 : 64};
+  const Track track(swing, steps);
+  std::vector<Body> bodies;
+  const std::vector<Collider>& colliders = game[caster.archetype].colliders;
+  for (std::uint32_t i = 0; i < colliders.size(); ++i) {
+    if ((caster.colliders_on >> i & 1U) == 0 || !names(swing, colliders[i])) continue;
+    for (Tick step; step <= steps; step += Tick{1})
+      bodies.push_back(
+          carried(carried(colliders[i].body, track.pose_at(track.time_at(step))), caster.pose));
+  }
+  return bodies;
+}
+
 void gather_swing(const Swing& swing, Tick age, Casting& casting, const Striking& striking,
                   Gathering& gathering) {
   Entity* caster = gathering.step.living(casting.source.cast.caster, casting.source);

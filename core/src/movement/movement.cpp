@@ -1,5 +1,7 @@
 #include "movement/movement.hpp"
 
+#include "conduct/claimed_moves.hpp"
+
 namespace riposte {
 namespace {
 
@@ -7,6 +9,8 @@ void glide(Entity& entity, const Step& step) {
   Glide& glide = entity.glide;
   const Position goal = interpolate(entity.pose, {glide.to}, 1, glide.left.count).at;
   entity.pose.at = step.terrain().move(entity.pose.at, goal, step.bulk(entity), AtWall::stop);
+  entity.displaced = step.now();
+
   glide.left -= Tick{1};
   if (glide.left == Tick{} || entity.pose.at != goal) glide = {};
 }
@@ -73,8 +77,11 @@ void move_entities(Solids& solids, Step& step) {
   solids.survey(step);
   const int most_saved = step.game.tick_rate / 2;
   for (Entity& entity : step.entities()) {
-    const int spent =
-        std::max(move(entity, solids, step) ? 1 : 0, static_cast<int>(entity.strides.size()));
+    const bool glides = entity.glide.left > Tick{};
+    const bool occupied = move(entity, solids, step);
+    if (step.game[entity.archetype].movement == Movement::claimed)
+      earn_distance(entity, !occupied, glides, step);
+    const int spent = std::max(occupied ? 1 : 0, static_cast<int>(entity.strides.size()));
     entity.saved_strides = std::min(entity.saved_strides + 1 - spent, most_saved);
     entity.strides.clear();
   }

@@ -75,6 +75,10 @@ void check_archetype(const Archetype& archetype, Checker& checker) {
   checker.within(path + ".health", static_cast<double>(archetype.health.count),
                  {1, max_health.count, "1 to 10^15"});
   checker.within(path + ".speed", archetype.speed.count, {0, max_speed.count, "0 to 1,000 m/s"});
+  checker.within(path + ".climb_speed", archetype.climb_speed.count,
+                 {0, max_speed.count, "0 to 1,000 m/s"});
+  checker.within(path + ".fall_speed", archetype.fall_speed.count,
+                 {0, max_speed.count, "0 to 1,000 m/s"});
   if (archetype.respawn) checker.within(path + ".respawn", *archetype.respawn);
   if (const auto& guard = archetype.guard) {
     checker.within(path + ".guard.arc", guard->arc.count, Checker::an_arc);

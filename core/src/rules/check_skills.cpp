@@ -107,6 +107,13 @@ void check_strike(const string& path, const Strike& strike, const Skill& skill, 
       R"(can reach nobody: give it an area, hitboxes, a projectile, aim = "unit" or targets = ["self"])");
   const auto* zone = std::get_if<Zone>(&strike.delivery);
   const bool stays = zone != nullptr || std::holds_alternative<Direct>(strike.delivery);
+  const bool instant =
+      zone != nullptr && is_zero(zone->delay) && is_zero(zone->lasts) && skill.aim != Aim::unit;
+  checker.require(
+      !strike.claimed || (once && (instant || std::holds_alternative<Swing>(strike.delivery))),
+      path + ".claimed",
+      "only goes with hitboxes, or an area that is not aimed at a unit, and that strike once and "
+      "at once");
   checker.require(stays || !strike.at_caster, path + ".at_caster",
                   "only goes with an area or a direct hit");
   checker.require(stays || !targets.self || targets.enemies || targets.allies, path + ".targets",

@@ -80,11 +80,30 @@ void check_settings(Checker& checker) {
   }
 }
 
+void check_conduct(Checker& checker) {
+  const Conduct& conduct = checker.game.conduct;
+  checker.within("conduct.half_life", static_cast<double>(conduct.half_life.count()),
+                 {1, max_duration.count(), "1 ms to 365 days"});
+  checker.within("conduct.move_burst", static_cast<double>(conduct.move_burst.count()),
+                 {0, 5000, "0 to 5 s"});
+  checker.within("conduct.hit_window", static_cast<double>(conduct.hit_window.count()),
+                 Checker::a_rewind);
+  checker.within("conduct.hit_tolerance", conduct.hit_tolerance.count, Checker::a_length);
+  for (std::size_t i = 0; i < offence_count; ++i) {
+    checker.within("conduct.weights." + string(name_of(static_cast<Offence>(i))),
+                   conduct.weights[i], Checker::a_factor);
+  }
+  constexpr std::array names{"conduct.log", "conduct.warn", "conduct.kick"};
+  for (std::size_t i = 0; i < names.size(); ++i)
+    checker.within(names[i], conduct.thresholds[i].value_or(1), {1e-6, max_number, "more than 0"});
+}
+
 }  // namespace
 
 std::vector<Flaw> check(const Game& game) {
   Checker checker(game);
   check_settings(checker);
+  check_conduct(checker);
   check_archetypes(checker);
   check_skills(checker);
   check_statuses(checker);

@@ -28,7 +28,8 @@ bool is_foreseeable(const Zone& zone, const Strike& strike, const Skill& skill) 
                           (targets.with_tags | targets.without_tags) == 0 && !targets.most;
   const bool fixed = zone.area.sizes.empty() && strike.windup.ratios.empty() &&
                      strike.windup.base.size() <= 1 && !skill.attack;
-  return unfiltered && fixed && is_zero(zone.delay) && skill.aim != Aim::unit && !strike.at_caster;
+  return unfiltered && fixed && !strike.claimed && is_zero(zone.delay) && skill.aim != Aim::unit &&
+         !strike.at_caster;
 }
 
 }  // namespace

@@ -33,12 +33,25 @@ inline Tick history_depth(const Game& game) {
   return std::max(game.ticks(game.history), Tick(rewound + 1));
 }
 
+inline std::int64_t lag_asked(const Rewind& rewind, Tick now) {
+  return ((now - std::clamp(rewind.claimed.tick, Tick{}, now)).count * parts_of_tick) -
+         rewind.claimed.fraction;
+}
+
+/// The milliseconds by which a claim is older than even an uncapped link and a slow clock explain.
+inline double backtrack_of(const Rewind& rewind, Tick now, const Game& game) {
+  constexpr Duration slow_clock{300};
+  const double asked = static_cast<double>(lag_asked(rewind, now)) * 1000 /
+                       static_cast<double>(game.tick_rate * parts_of_tick);
+  return asked - static_cast<double>(rewind.round_trip.count()) -
+         static_cast<double>(rewind.queueing.count()) -
+         static_cast<double>((game.interpolation_delay + slow_clock).count());
+}
+
 /// What the claim asks for, as far as its link explains it. A claim of the future gets the present.
 inline std::int64_t grant_lag(const Rewind& rewind, const Skill& skill, Tick now,
                               const Game& game) {
-  const Tick claimed = std::clamp(rewind.claimed.tick, Tick{}, now);
-  const std::int64_t asked = ((now - claimed).count * parts_of_tick) - rewind.claimed.fraction;
-  return std::clamp<std::int64_t>(asked, 0,
+  return std::clamp<std::int64_t>(lag_asked(rewind, now), 0,
                                   most_lag(skill.max_rewind.value_or(game.max_rewind),
                                            rewind.round_trip, rewind.queueing, game));
 }

@@ -6,6 +6,8 @@
 #include "combat/statuses.hpp"
 #include "combat/vision.hpp"
 #include "common/match.hpp"
+#include "conduct/claimed_moves.hpp"
+#include "conduct/score.hpp"
 #include "riposte/world.hpp"
 
 namespace riposte {
@@ -41,6 +43,42 @@ void set_off(Entity& entity, Step& step) {
     cancel(entity, step);
 }
 
+bool moves_by(Movement movement, const Entity& entity, const Step& step) {
+  return step.game[entity.archetype].movement == movement;
+}
+
+Answer obey(const ClaimMove& command, Entity& entity, Step& step) {
+  if (!moves_by(Movement::claimed, entity, step)) {
+    record_offence(entity, Offence::authority, 0, step);
+    return Refusal::wrong_movement;
+  }
+  const Position before = entity.pose.at;
+  const Answer refusal = take_claimed_move(command, entity, step);
+  if (entity.pose.at != before) set_off(entity, step);
+  return refusal;
+}
+
+Answer obey(const Move& command, Entity& entity, Step& step) {
+  if (!moves_by(Movement::backend, entity, step)) return Refusal::wrong_movement;
+  if (!step.terrain().in_bounds(command.pose.at)) return Refusal::out_of_world;
+  // Further than this it is a teleport, which no sweep has to cover.
+  if (length(offset(entity.pose_before.at, command.pose.at)) > real(max_reach))
+    entity.place(command.pose, step.now());
+  entity.pose = {command.pose.at, normalized(command.pose.yaw)};
+  return {};
+}
+
+Answer obey(const Pardon& /*command*/, Entity& entity, Step& step) {
+  entity.displaced = step.now();
+  return {};
+}
+
+Answer obey(const Accuse& command, Entity& entity, Step& step) {
+  if (index_of(command.offence) >= offence_count) return Refusal::bad_value;
+  record_offence(entity, command.offence, 0, step);
+  return {};
+}
+
 Answer obey(const Despawn& /*command*/, Entity& entity, Step& step) {
   remove_entity(entity, step);
   return {};
@@ -51,13 +89,20 @@ Answer obey(const Walk& command, Entity& entity, Step& step) {
     entity.halt();
     return {};
   }
+  if (!moves_by(Movement::simulated, entity, step)) return Refusal::wrong_movement;
   set_off(entity, step);
   entity.heading = heading_of(*command.direction);
   return {};
 }
 
 Answer obey(const Stride& command, Entity& entity, Step& step) {
-  if (std::ssize(entity.strides) > entity.saved_strides) return Refusal::too_fast;
+  if (!moves_by(Movement::simulated, entity, step))
+    return command.direction ? Refusal::wrong_movement : Answer{};
+  if (std::ssize(entity.strides) > entity.saved_strides) {
+    record_offence(entity, Offence::speed,
+                   static_cast<double>(entity.speed.count) / step.game.tick_rate, step);
+    return Refusal::too_fast;
+  }
   if (command.direction) {
     set_off(entity, step);
   } else {
@@ -68,6 +113,7 @@ Answer obey(const Stride& command, Entity& entity, Step& step) {
 }
 
 Answer obey(const Route& command, Entity& entity, Step& step) {
+  if (!moves_by(Movement::simulated, entity, step)) return Refusal::wrong_movement;
   if (command.waypoints.size() > max_waypoints) return Refusal::bad_value;
   const auto on_map = [&](GroundPoint point) {
     return step.terrain().in_bounds({point.x, {}, point.z});
@@ -79,6 +125,8 @@ Answer obey(const Route& command, Entity& entity, Step& step) {
 }
 
 Answer obey(const Attack& command, Entity& entity, Step& step) {
+  if (!moves_by(Movement::simulated, entity, step)) return Refusal::wrong_movement;
+
   if (!entity.alive()) return Refusal::dead;
   const Entity* target = step.living(command.target);
   if (target == nullptr || hidden_from(entity, *target, step)) return Refusal::no_target;
@@ -164,13 +212,19 @@ Answer obey(const SetResource& command, Entity& entity, Step& step) {
 
 }  // namespace
 
-void accept(std::span<const Command> commands, Step& step, std::vector<Cast>& casts) {
-  casts.clear();
+void accept(std::span<const Command> commands, Step& step, Deferred& deferred) {
+  deferred.casts.clear();
+  deferred.claims.clear();
   for (std::size_t index = 0; index < commands.size(); ++index) {
     const Answer refusal = match(
         commands[index], [&](const Spawn& command) { return spawn(command, index, step); },
         [&](const Cast& command) {
-          casts.push_back(command);
+          deferred.casts.push_back(command);
+          return Answer{};
+        },
+        [&](const ClaimHits& command) {
+          if (command.targets.size() > max_claimed_targets) return Answer{Refusal::bad_value};
+          deferred.claims.push_back(command);
           return Answer{};
         },
         [&](const auto& command) {

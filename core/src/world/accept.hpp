@@ -9,7 +9,13 @@
 
 namespace riposte {
 
-/// Carries out or refuses each command. Casts are set aside until their casters have moved.
-void accept(std::span<const Command> commands, Step& step, std::vector<Cast>& casts);
+/// The commands that wait until everyone has moved.
+struct Deferred {
+  std::vector<Cast> casts;
+  std::vector<ClaimHits> claims;
+};
+
+/// Carries out, refuses or defers each command.
+void accept(std::span<const Command> commands, Step& step, Deferred& deferred);
 
 }  // namespace riposte

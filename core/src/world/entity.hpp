@@ -56,6 +56,21 @@ struct Posed {
   bool operator==(const Posed&) const = default;
 };
 
+/// The millimetres that an entity's client can still claim to have moved.
+struct Leeway {
+  double ground = 0;
+  double up = 0;
+  double down = 0;
+  bool operator==(const Leeway&) const = default;
+};
+
+struct Suspicion {
+  double score = 0;
+  Tick as_of;
+  std::array<bool, 3> sounded{};  ///< By alarm.
+  bool operator==(const Suspicion&) const = default;
+};
+
 struct Entity {
   EntityId id = EntityId::none;  ///< None in a vacant slot, which has no health either.
   ArchetypeId archetype{};
@@ -71,6 +86,8 @@ struct Entity {
   std::vector<GroundPoint> route;  ///< Last first.
   std::vector<Heading> strides;    ///< This tick's.
   int saved_strides = 0;
+  Leeway leeway;
+  Tick displaced;
   Glide glide;
   ColliderSet colliders_on = 0;
   std::vector<Posed> posed;
@@ -100,6 +117,7 @@ struct Entity {
   std::optional<Queued> queued;
   Pursuit pursuit;
   bool npc = false;
+  Suspicion suspicion;
 
   [[nodiscard]] bool alive() const { return health > Health{}; }
   [[nodiscard]] bool has(Trait trait) const { return (traits & bit_of(trait)) != 0; }
@@ -119,7 +137,8 @@ struct Entity {
 
   void place(Pose where, Tick now) {
     pose = pose_before = {where.at, normalized(where.yaw)};
-    placed = now;
+    placed = displaced = now;
+    leeway = {};
     remainder = {};
     turning_to.reset();
     glide = {};

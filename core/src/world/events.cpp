@@ -34,8 +34,18 @@ std::string_view name_of(Refusal refusal) {
     case Refusal::too_deep: return "too_deep";
     case Refusal::bad_value: return "bad_value";
     case Refusal::too_fast: return "too_fast";
+    case Refusal::wrong_movement: return "wrong_movement";
+    case Refusal::no_strike: return "no_strike";
+    case Refusal::already_hit: return "already_hit";
   }
   return "unknown";  // A client can hear of a reason that is newer than itself.
+}
+
+std::string_view name_of(Offence offence) {
+  constexpr std::array<std::string_view, offence_count> names{
+      "speed", "climb", "wall", "reach", "cooldown", "backtrack", "replay", "authority"};
+  return static_cast<std::size_t>(offence) < names.size() ? names[static_cast<std::size_t>(offence)]
+                                                          : "unknown";
 }
 
 std::string_view name_of(Outcome outcome) {

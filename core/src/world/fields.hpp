@@ -42,12 +42,14 @@ RIPOSTE_FIELDS(Pursuit, target, skill, chases)
 RIPOSTE_FIELDS(Learnt, rank, spent, recharges, period)
 RIPOSTE_FIELDS(Queued, cast, expires, tried)
 RIPOSTE_FIELDS(Attacker, entity, last_hit)
+RIPOSTE_FIELDS(Leeway, ground, up, down)
+RIPOSTE_FIELDS(Suspicion, score, as_of, sounded)
 RIPOSTE_FIELDS(Posed, collider, pose)
 RIPOSTE_FIELDS(Entity, id, archetype, team, health, pose, pose_before, placed, heading, remainder,
-               turning_to, route, strides, saved_strides, glide, colliders_on, posed, speed, traits,
-               tags, attributes, unsettled, base_attributes, statuses, pools, staggered_at,
-               staggered_until, guard_held, parry_began, attackers, born, respawns, home, casting,
-               skills, global_ready, queued, pursuit, npc)
+               turning_to, route, strides, saved_strides, leeway, displaced, glide, colliders_on,
+               posed, speed, traits, tags, attributes, unsettled, base_attributes, statuses, pools,
+               staggered_at, staggered_until, guard_held, parry_began, attackers, born, respawns,
+               home, casting, skills, global_ready, queued, pursuit, npc, suspicion)
 RIPOSTE_FIELDS(Random, state)
 RIPOSTE_FIELDS(Roster::Listing, id, slot)
 inline auto fields_of(const Roster& roster) { return roster.fields(); }

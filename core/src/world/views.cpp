@@ -36,7 +36,7 @@ Gait gait_of(const Entity& entity, Tick now, const Game& game) {
     if (holding != 0) free = std::max(free, held.ends.value_or(now + unknown) + Tick{1});
   }
   return {entity.speed, entity.remainder.x, entity.remainder.z,
-          entity.alive() ? free - next : unknown};
+          entity.alive() ? free - next : unknown, entity.displaced};
 }
 
 void list_hazards(const State& state, const Game& game, std::vector<HazardView>& hazards) {

@@ -14,6 +14,7 @@
 #include "combat/swings.hpp"
 #include "combat/vision.hpp"
 #include "combat/zones.hpp"
+#include "conduct/claimed_hits.hpp"
 #include "movement/movement.hpp"
 #include "world/accept.hpp"
 #include "world/hash.hpp"
@@ -45,27 +46,28 @@ struct World::Parts {
 
   // These only keep their memory from one step to the next.
   Events events;
-  std::vector<Cast> casts;
+  Deferred deferred;
   Solids solids{*kernels};
   Gathering::Memory memory;
 };
 
 const Events& World::step(std::span<const Command> commands) {
-  auto& [rules, kernels, state, history, contacts, events, casts, solids, memory] = *parts_;
+  auto& [rules, kernels, state, history, contacts, events, deferred, solids, memory] = *parts_;
   Step step{*rules->game, *rules, state, events, history};
   Gathering gathering{step, history, memory};
   events.clear();
 
   begin_tick(step);
-  accept(commands, step, casts);
+  accept(commands, step, deferred);
   steer_pursuers(gathering);
   move_entities(solids, step);
-  start_casts(casts, step);
+  start_casts(deferred.casts, step);
   pose_hitboxes(step);
   history.record(state);
   gather_projectiles(gathering);
   gather_zones(gathering);
   gather_strikes(gathering);
+  gather_claimed_hits(deferred.claims, gathering);
   gather_status_pulses(gathering);
   contacts.report(history, step);
   apply_blows(gathering);  // After all gathering, so that two lethal blows trade.

@@ -23,6 +23,7 @@ struct ArchetypeInfo {
   std::vector<ColliderInfo> colliders;
   std::vector<SkillId> skills;
   bool can_guard = false;
+  Movement movement{};
 };
 
 struct SkillInfo : SkillOutline {
@@ -30,6 +31,7 @@ struct SkillInfo : SkillOutline {
   Aim aim{};
   bool attack = false;  ///< It repeats at its unit, and an attack order uses it.
   Footing footing{};
+  bool claimed = false;  ///< It has a strike that hits only those whom you claim.
 };
 
 struct GameInfo {
@@ -44,6 +46,8 @@ struct GameInfo {
   MapBounds bounds;
   std::vector<Wall> walls;
   Duration interpolation_delay{};
+  Duration max_rewind{};
+  Duration move_burst{};
 
   /// These throw for an id that the game lacks, such as `no_skill`.
   const ArchetypeInfo& operator[](ArchetypeId id) const {

@@ -32,14 +32,20 @@ struct CastOrder {
   AimedAt aim;
 };
 
+struct HitClaim {
+  std::uint64_t cast = 0;  ///< The sequence of the input that cast it; 0 for this input's own.
+  std::vector<EntityId> targets;
+};
+
 /// A part that is left empty stays as it was.
 struct Input {
-  /// A direction, a halt, a route, or a unit to chase and attack.
-  std::variant<std::monostate, Angle, Stand, Waypoints, EntityId> walk;
+  /// A direction, a halt, a route, a unit to chase and attack, or a pose to claim.
+  std::variant<std::monostate, Angle, Stand, Waypoints, EntityId, Pose> walk;
   std::optional<Angle> face;
   std::optional<bool> guard;
   std::optional<CastOrder> cast;
   bool cancel = false;  ///< Before the other parts.
+  std::optional<HitClaim> hits;
 };
 
 /// Why a session ended.
@@ -91,7 +97,8 @@ class Session final : public Endpoint {
 
   /// Moves the shown moment on.
   void advance();
-  /// Like `send`, but a direction holds for this tick only, and a cast is judged as it was shown.
+  /// Like `send`, but a direction holds for this tick only, and casts and hits are judged as they
+  /// were shown. Where movement is claimed, it turns a direction into the pose that it leads to.
   std::uint64_t stride(const Input& input);
 
   /// The moment at which to show others: a little in the past, so that there is a tick on each
@@ -102,6 +109,8 @@ class Session final : public Endpoint {
   [[nodiscard]] std::optional<Pose> pose_at(EntityId id, Moment moment) const;
   /// Where your entity will be after your last stride, unless something stops it.
   [[nodiscard]] Pose predicted() const;
+  /// Its `displaced` changes when a client that moves itself must take the server's pose.
+  [[nodiscard]] const Gait& gait() const;
   /// Only once `joined`.
   [[nodiscard]] const Ground& ground() const;
 

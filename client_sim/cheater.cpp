@@ -1,0 +1,191 @@
+#include "client_sim/cheater.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "riposte/v1/session.pb.h"
+#include "wire/framing.hpp"
+
+namespace riposte::sim {
+namespace {
+
+constexpr std::array cheat_names{"speed",     "teleport",     "reach", "cooldown",
+                                 "backtrack", "through_wall", "replay"};
+/// It cheats for the first second of each turn. The rest lets its queue drain and its answers come.
+constexpr int seconds_per_turn = 4;
+
+// The tolerances, as the manual gives them.
+constexpr double speed_leeway = 1.03;
+constexpr double least_burst_seconds = 0.5;
+constexpr Duration max_queueing{150};
+
+double distance(Position a, Position b) { return std::hypot((a.x - b.x).count, (a.z - b.z).count); }
+
+Position ahead(Position from, Angle yaw, Length way) {
+  return placed({{{}, {}, way}}, {from, yaw}).at;
+}
+
+}  // namespace
+
+Cheater::Cheater(client::Join join, std::size_t first, Report& report)
+    : report_(&report),
+      session_(std::move(join), {.on_join = [this] { ++report_->connected; },
+                                 .on_event = [this](const Event& event) { observe(event); },
+                                 .on_tick = [this] { check_travel(); },
+                                 .on_end =
+                                     [this](const client::Ending& ending) {
+                                       if (ending.reason == "cheating") {
+                                         ++report_->cheaters_kicked;
+                                       } else {
+                                         report_->fail(ending.reason, ending.detail);
+                                       }
+                                     }}),
+      next_(first) {}
+
+void Cheater::open(Sender sender) {
+  sender_ = std::move(sender);
+  session_.open([this](std::string_view bytes) { forward(bytes); });
+}
+
+void Cheater::forward(std::string_view bytes) {
+  last_sent_ = bytes;
+  wire::Deframer deframer(wire::max_client_message);
+  deframer.feed(bytes);
+  v1::ClientMessage message;
+  if (std::exchange(backdates_, false) && wire::parse(deframer.next().value_or(""), message)) {
+    v1::Moment& shown = *message.mutable_input()->mutable_cast()->mutable_shown();
+    shown.set_tick(shown.tick() -
+                   std::min<std::uint64_t>(shown.tick(),
+                                           static_cast<std::uint64_t>(session_.game().tick_rate)));
+    last_sent_.clear();
+    wire::append_frame(last_sent_, message);
+  }
+  sender_(last_sent_);
+}
+
+void Cheater::act() {
+  const EntityView* self = session_.joined() ? session_.find(session_.id()) : nullptr;
+  if (self == nullptr) return;
+  session_.advance();
+  const std::int64_t rate = session_.game().tick_rate;
+  const Tick age(turn_.count++ % (seconds_per_turn * rate));
+  if (age == Tick{}) cheat_ = static_cast<Cheat>(next_++ % cheat_names.size());
+  if (age.count < rate && self->health > Health{} && attempt(cheat_, *self, age)) {
+    ++report_->cheats[cheat_names.at(static_cast<std::size_t>(cheat_))].sent;
+  } else {
+    session_.send({});  // So that the server knows its round trip.
+  }
+}
+
+bool Cheater::attempt(Cheat cheat, const EntityView& self, Tick age) {
+  const Angle inward = bearing(self.pose.at, {}) + 30_deg;
+  const bool now_and_then = age.count % std::max(session_.game().tick_rate / 2, 1) == 0;
+  switch (cheat) {
+    case Cheat::speed:
+      for (int i = 0; i < 3; ++i) session_.stride({.walk = inward});
+      return true;
+    case Cheat::teleport:
+      if (age == Tick{}) claim(ahead(self.pose.at, inward, 12_m));
+      return age == Tick{};
+    case Cheat::through_wall: return cross_wall(self);
+    case Cheat::cooldown: return cast(cheat, self);
+    case Cheat::reach:
+    case Cheat::backtrack:
+    case Cheat::replay: break;
+  }
+  return now_and_then && cast(cheat, self);
+}
+
+void Cheater::claim(Position at) { session_.send({.walk = Pose{at}}); }
+
+bool Cheater::cross_wall(const EntityView& self) {
+  std::optional<Position> nearest;
+  for (const Wall& wall : session_.game().walls) {
+    const GroundPoint a = wall.points.front();
+    const GroundPoint b = wall.points[std::min<std::size_t>(1, wall.points.size() - 1)];
+    const Position middle{a.x + Length((b.x - a.x).count / 2), self.pose.at.y,
+                          a.z + Length((b.z - a.z).count / 2)};
+    if (!nearest || distance(self.pose.at, middle) < distance(self.pose.at, *nearest))
+      nearest = middle;
+  }
+  if (!nearest) return false;
+  const Angle toward = bearing(self.pose.at, *nearest);
+  if (distance(self.pose.at, *nearest) > 2500) {
+    session_.stride({.walk = toward});
+    return false;
+  }
+  claim(ahead(*nearest, toward, 1_m));
+  return true;
+}
+
+bool Cheater::cast(Cheat cheat, const EntityView& self) {
+  const auto fits = [&](const SkillView& view) {
+    const client::SkillInfo& skill = session_.game()[view.skill];
+    if (view.rank == 0 || skill.aim == Aim::unit) return false;
+    if (cheat == Cheat::cooldown) return skill.cooldown > Tick{};
+    return view.ready == Tick{} && (cheat != Cheat::reach || skill.aim == Aim::point);
+  };
+  const auto chosen = std::ranges::find_if(session_.kit().skills, fits);
+  if (chosen == session_.kit().skills.end()) return false;
+  const client::SkillInfo& skill = session_.game()[chosen->skill];
+  AimedAt aim;
+  if (skill.aim == Aim::point)
+    aim = ahead(self.pose.at, self.pose.yaw,
+                cheat == Cheat::reach ? skill.range + skill.range + 5_m : skill.min_range);
+  backdates_ = cheat == Cheat::backtrack;
+  attempts_[session_.stride({.cast = {{chosen->skill, aim}}})] = {cheat, chosen->ready};
+  if (attempts_.size() > 1024) attempts_.erase(attempts_.begin());
+  if (cheat == Cheat::replay) sender_(last_sent_);
+  return true;
+}
+
+void Cheater::observe(const Event& event) {
+  if (std::holds_alternative<Flagged>(event)) ++report_->cheaters_flagged;
+  const auto* started = std::get_if<CastStarted>(&event);
+  const auto* refused = std::get_if<CastRefused>(&event);
+  if (started == nullptr && refused == nullptr) return;
+  const CastId& id = started != nullptr ? started->cast : refused->cast;
+  const auto found = attempts_.find(id.sequence);
+  if (id.caster != session_.id() || found == attempts_.end()) return;
+  if (++found->second.answers > 1) landed(Cheat::replay);
+  if (started == nullptr) return;
+
+  const client::GameInfo& game = session_.game();
+  const std::int64_t lag =
+      ((session_.tick() - started->used.tick).count * parts_of_tick) - started->used.fraction;
+  const Duration most = game.max_rewind + game.interpolation_delay + max_queueing;
+  if ((lag - 1) * 1000 > most.count() * game.tick_rate * parts_of_tick) landed(Cheat::backtrack);
+  if (found->second.cheat == Cheat::reach) landed(Cheat::reach);
+  if (session_.tick() < found->second.ready) landed(Cheat::cooldown);
+}
+
+void Cheater::check_travel() {
+  const EntityView* self = session_.find(session_.id());
+  if (self == nullptr) return;
+  const client::GameInfo& game = session_.game();
+  const double speed =
+      std::max(session_.gait().speed, game[self->archetype].speed).count * speed_leeway;
+  const double burst = speed * (std::max(std::chrono::duration<double>(game.move_burst).count(),
+                                         least_burst_seconds) +
+                                (1.0 / game.tick_rate));
+  const auto from = std::exchange(last_place_, self->pose.at);
+  // A push, a dash and a respawn are the server's own doing, and a correction moves nothing.
+  if (!from || session_.gait().displaced == session_.tick()) {
+    travel_left_ = from ? travel_left_ : burst;
+    return;
+  }
+  travel_left_ =
+      std::min(travel_left_ + (speed / game.tick_rate), burst) - distance(*from, self->pose.at);
+  if (travel_left_ < 0) landed(cheat_ == Cheat::teleport ? Cheat::teleport : Cheat::speed);
+  travel_left_ = std::max(travel_left_, 0.0);
+  const Position chest{from->x, from->y + 0.9_m, from->z};
+  if (session_.ground().shields(chest, {Cylinder{{}, 1.8_m}, self->pose.at}))
+    landed(Cheat::through_wall);
+}
+
+void Cheater::landed(Cheat cheat) {
+  ++report_->cheats[cheat_names.at(static_cast<std::size_t>(cheat))].landed;
+}
+
+}  // namespace riposte::sim

@@ -1,0 +1,73 @@
+// A player who tries one cheat after another, and counts each that gains more than the tolerance.
+// It stands between its own session and the link, where it can forge and repeat messages.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "client_sim/report.hpp"
+#include "riposte/client/session.hpp"
+
+namespace riposte::sim {
+
+class Cheater final : public client::Endpoint {
+ public:
+  /// `first` is the cheat that it starts with.
+  Cheater(client::Join join, std::size_t first, Report& report);
+
+  /// Once a tick.
+  void act();
+  [[nodiscard]] const client::Session& session() const { return session_; }
+
+  void open(Sender sender) override;
+  void receive(std::string_view bytes) override { session_.receive(bytes); }
+  void end(client::Ending ending) override { session_.end(std::move(ending)); }
+  [[nodiscard]] const std::optional<client::Ending>& ending() const override {
+    return session_.ending();
+  }
+
+ private:
+  enum class Cheat : std::uint8_t {
+    speed,
+    teleport,
+    reach,
+    cooldown,
+    backtrack,
+    through_wall,
+    replay
+  };
+
+  /// A cast, and what would show that it gained something.
+  struct Attempt {
+    Cheat cheat{};
+    Tick ready;  ///< When its skill was to be off cooldown.
+    int answers = 0;
+  };
+
+  /// Returns whether this game gave it the chance.
+  bool attempt(Cheat cheat, const EntityView& self, Tick age);
+  bool cast(Cheat cheat, const EntityView& self);
+  bool cross_wall(const EntityView& self);
+  void claim(Position at);
+  void forward(std::string_view bytes);
+
+  void observe(const Event& event);
+  void check_travel();
+  void landed(Cheat cheat);
+
+  Report* report_;
+  client::Session session_;
+  Sender sender_;
+  std::string last_sent_;
+  bool backdates_ = false;
+  std::size_t next_;
+  Tick turn_;
+  Cheat cheat_{};
+  std::map<std::uint64_t, Attempt> attempts_;  ///< By sequence; the latest few.
+
+  std::optional<Position> last_place_;
+  double travel_left_ = 0;
+};
+
+}  // namespace riposte::sim

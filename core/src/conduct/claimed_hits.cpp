@@ -1,0 +1,151 @@
+#include "conduct/claimed_hits.hpp"
+
+#include "combat/aim.hpp"
+#include "combat/swings.hpp"
+#include "conduct/score.hpp"
+#include "rules/rewind.hpp"
+
+namespace riposte {
+namespace {
+
+/// A link's jitter can bring a claim this much sooner after its cast than it was sent.
+constexpr Duration most_early{70};
+constexpr double far_off = 4e9;
+
+/// The latest claimable strike whose time has come and whose window is still open.
+std::optional<std::uint32_t> find_strike(const Casting& casting, const Step& step) {
+  std::optional<std::uint32_t> found;
+  const std::vector<Beat>& beats = casting.timing.beats;
+  for (std::uint32_t i = 0; i < beats.size(); ++i) {
+    const bool open = beats[i].first - step.game.ticks(most_early) <= step.now() &&
+                      step.now() < beats[i].first + beats[i].active +
+                                       step.game.ticks(step.game.conduct.hit_window);
+    if (step.game[casting.skill()].strikes[i].claimed && open &&
+        (!found || beats[i].first >= beats[*found].first))
+      found = i;
+  }
+  return found;
+}
+
+double distance_of(Verdict verdict) { return length({verdict.gap, verdict.gap_y}); }
+
+class Judge {
+ public:
+  Judge(Entity& caster, const Striking& striking, Gathering& gathering)
+      : caster_(caster),
+        striking_(striking),
+        gathering_(gathering),
+        step_(gathering.step),
+        origin_(middle_of(body_of(caster, step_.game))) {
+    const Casting& casting = caster.casting;
+    if (const auto* zone = std::get_if<Zone>(&striking.strike.delivery)) {
+      const bool at_point =
+          step_.game[casting.skill()].aim == Aim::point && !striking.strike.at_caster;
+      const Area& area = sized(zone->area, striking.numbers(zone->area), storage_);
+      origin_ =
+          area_
+              .emplace(area, carried(Pose{area.at, area.yaw},
+                                     {at_point ? casting.aim.at : caster.pose.at, casting.aim.yaw}))
+              .origin();
+    } else {
+      hitboxes_ = bodies_of_swing(std::get<Swing>(striking.strike.delivery), caster, step_.game);
+    }
+  }
+
+  HitJudged judge(EntityId id) {
+    HitJudged verdict{striking_.source.cast, id};
+    const Entity* target = step_.state.roster.find(id);
+    const auto [hurtbox, gap] =
+        target != nullptr && target != &caster_ ? nearest_hurtbox(*target) : std::pair{0U, far_off};
+    if (gap == far_off) {
+      const bool unfit = target != nullptr &&
+                         !affects(striking_.strike.targets, caster_.id, caster_.team, *target);
+      verdict.refusal = unfit ? Refusal::wrong_target : Refusal::no_target;
+      return verdict;
+    }
+    verdict.miss = Length(rounded(gap, INT32_MAX));
+    const Slot slot = step_.state.roster.slot_of(*target);
+    const Body body = striking_.then.scene.body({slot, hurtbox}, striking_.then.time);
+    verdict.refusal = find_fault(id, gap, body);
+    if (verdict.refusal) return verdict;
+    caster_.casting.touches.push_back({id, striking_.index});
+    gathering_.memory.blows.push_back(striking_.blow_on({slot, hurtbox}, BlowKind::close, origin_,
+                                                        length(offset(origin_, body.at))));
+    return verdict;
+  }
+
+ private:
+  [[nodiscard]] std::pair<std::uint32_t, double> nearest_hurtbox(const Entity& target) const {
+    std::pair nearest{0U, far_off};
+    for (std::uint32_t i = 0; i < step_.game[target.archetype].colliders.size(); ++i) {
+      const Handle handle(step_.state.roster.slot_of(target), i);
+      if (gathering_.victim(handle, striking_) == nullptr) continue;
+      const Body body = striking_.then.scene.body(handle, striking_.then.time);
+      double gap = area_ ? distance_of(area_->judge(body)) : far_off;
+      for (const Body& hitbox : hitboxes_)
+        gap = std::min(gap, distance_of(riposte::judge(hitbox, body)));
+      if (gap < nearest.second) nearest = {i, gap};
+    }
+    return nearest;
+  }
+
+  std::optional<Refusal> find_fault(EntityId id, double gap, const Body& body) {
+    const std::vector<Touch>& touches = caster_.casting.touches;
+    if (std::ranges::any_of(touches, [&](const Touch& touch) {
+          return touch.victim == id && touch.strike == striking_.index;
+        })) {
+      record_offence(caster_, Offence::replay, 0, step_);
+      return Refusal::already_hit;
+    }
+    if (index_of(std::ranges::count(touches, striking_.index, &Touch::strike)) >= striking_.most())
+      return Refusal::wrong_target;
+
+    const double excess = gap - real(step_.game.conduct.hit_tolerance);
+    if (excess <= 0 && !gathering_.shielded(body, origin_, striking_)) return std::nullopt;
+    record_offence(caster_, excess > 0 ? Offence::reach : Offence::wall, excess, step_);
+    if (step_.game.conduct.observe_only) return std::nullopt;
+    return excess > 0 ? Refusal::out_of_range : Refusal::blocked;
+  }
+
+  Entity& caster_;
+  const Striking& striking_;
+  Gathering& gathering_;
+  Step& step_;
+  Position origin_;
+  Area storage_;
+  std::optional<PlacedArea> area_;
+  std::vector<Body> hitboxes_;
+};
+
+void gather_claim(const ClaimHits& claim, Gathering& gathering) {
+  Step& step = gathering.step;
+  Entity* caster = step.living(claim.entity);
+  const CastId* cast = caster == nullptr ? nullptr : &caster->casting.source.cast;
+  // A cast that was cut short no longer names its caster.
+  const bool is_its_cast =
+      cast != nullptr && cast->caster == claim.entity && cast->sequence == claim.cast;
+  const auto strike = is_its_cast ? find_strike(caster->casting, step) : std::nullopt;
+  if (!strike) {
+    for (const EntityId target : claim.targets)
+      step.events.emplace_back(
+          HitJudged{{claim.entity, no_skill, claim.cast}, target, Refusal::no_strike});
+    return;
+  }
+  const Skill& skill = step.game[cast->skill];
+  const std::int64_t lag =
+      claim.rewind ? grant_lag(*claim.rewind, skill, step.now(), step.game) : 0;
+  const Striking striking = gathering.striking(caster->casting.source, *strike, lag);
+  Judge judge(*caster, striking, gathering);
+  for (const EntityId target : claim.targets) {
+    const HitJudged verdict = judge.judge(target);
+    step.events.emplace_back(verdict);
+  }
+}
+
+}  // namespace
+
+void gather_claimed_hits(std::span<const ClaimHits> claims, Gathering& gathering) {
+  for (const ClaimHits& claim : claims) gather_claim(claim, gathering);
+}
+
+}  // namespace riposte
