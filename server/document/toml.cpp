@@ -72,6 +72,20 @@ std::uint64_t line_with_deep_key(std::string_view text) {
   return 0;
 }
 
+/// For characters that look right, as a word processor or a web page leaves them.
+std::string hint_for(std::string_view text, std::uint64_t line) {
+  for (; line > 1 && text.find('\n') != std::string_view::npos; --line)
+    text.remove_prefix(text.find('\n') + 1);
+  text = text.substr(0, text.find('\n'));
+  const auto holds = [&](std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+  };
+  if (holds("\u00A0")) return "; this line has a no-break space, so type its spaces again";
+  if (holds("\u201C") || holds("\u201D")) return "; this line has curly quotes, so type plain ones";
+  if (text.find('\r') + 1 < text.size() && holds("\r")) return "; lines must end in LF or CRLF";
+  return "";
+}
+
 }  // namespace
 
 tl::expected<std::string, Mistake> read_file(const std::filesystem::path& path) {
@@ -105,7 +119,8 @@ tl::expected<Value, Mistake> parse_toml(std::string_view text, std::string_view 
   } catch (const toml::parse_error& error) {
     std::string message = printable(error.description());
     if (message.find("utf-8") != std::string::npos) message += "; save the file as UTF-8";
-    return failure(error.source().begin.line, "not valid TOML: " + message);
+    return failure(error.source().begin.line,
+                   "not valid TOML: " + message + hint_for(text, error.source().begin.line));
   }
 }
 

@@ -169,6 +169,9 @@ TEST(GameFile, WhatIsNoGameAtAllGetsAMessage) {
               ElementsAre("arena.toml: is saved as UTF-16; save it as UTF-8"));
   EXPECT_THAT(mistakes_in("a = " + std::string(100'000, '[')),
               ElementsAre(HasSubstr("not valid TOML")));
+  EXPECT_THAT(mistakes_in("\ngame.name\u00A0= 'a'"), ElementsAre(HasSubstr("no-break space")));
+  EXPECT_THAT(mistakes_in("game.name = \u201Ca\u201D"), ElementsAre(HasSubstr("curly quotes")));
+  EXPECT_THAT(mistakes_in("# a\rgame.name = 'a'\r"), ElementsAre(HasSubstr("LF or CRLF")));
   std::string deep_key;
   for (int i = 0; i < 100'000; ++i) deep_key += "a.";
   EXPECT_THAT(mistakes_in(deep_key + "a = 1"),
