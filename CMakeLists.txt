@@ -30,6 +30,7 @@ if(RIPOSTE_PROGRAMS)
   find_package(Threads REQUIRED)
   find_package(tl-expected REQUIRED)
   find_package(tomlplusplus REQUIRED)
+  find_package(zstd REQUIRED CONFIG)
 
   add_compile_definitions(BOOST_ASIO_NO_DEPRECATED)
 

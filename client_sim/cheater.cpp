@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "client_sim/tactics.hpp"
 #include "riposte/v1/session.pb.h"
 #include "wire/framing.hpp"
 
@@ -19,8 +20,6 @@ constexpr int seconds_per_turn = 4;
 constexpr double speed_leeway = 1.03;
 constexpr double least_burst_seconds = 0.5;
 constexpr Duration max_queueing{150};
-
-double distance(Position a, Position b) { return std::hypot((a.x - b.x).count, (a.z - b.z).count); }
 
 Position ahead(Position from, Angle yaw, Length way) {
   return placed({{{}, {}, way}}, {from, yaw}).at;

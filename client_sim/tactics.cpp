@@ -13,8 +13,6 @@ using client::SkillInfo;
 /// With no enemy in sight, a bot strays about this far from the middle of the map.
 constexpr double leash = 15'000;
 
-double distance(Position a, Position b) { return std::hypot((a.x - b.x).count, (a.z - b.z).count); }
-
 double radius_of(const EntityView& entity, const Session& session) {
   const auto& colliders = session.game()[entity.archetype].colliders;
   const auto* cylinder =

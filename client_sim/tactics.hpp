@@ -1,6 +1,7 @@
 // How a bot plays. It knows only what the server tells any player, so it can play any game.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include <optional>
@@ -9,6 +10,11 @@
 #include "riposte/client/session.hpp"
 
 namespace riposte::sim {
+
+/// Along the ground, in millimetres.
+inline double distance(Position a, Position b) {
+  return std::hypot((a.x - b.x).count, (a.z - b.z).count);
+}
 
 class Tactics {
  public:

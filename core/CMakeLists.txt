@@ -13,6 +13,7 @@ add_library(riposte_core STATIC
   src/combat/contacts.cpp
   src/combat/damage.cpp
   src/combat/effects.cpp
+  src/combat/evidence.cpp
   src/combat/gathering.cpp
   src/combat/kit.cpp
   src/combat/life.cpp
@@ -29,6 +30,7 @@ add_library(riposte_core STATIC
   src/geometry/body.cpp
   src/geometry/check.cpp
   src/geometry/footprint.cpp
+  src/geometry/margin.cpp
   src/geometry/placed_area.cpp
   src/geometry/plane.cpp
   src/map/spawning.cpp
@@ -48,11 +50,13 @@ add_library(riposte_core STATIC
   src/rules/outline.cpp
   src/rules/timing.cpp
   src/world/accept.cpp
+  src/world/checkpoint.cpp
   src/world/events.cpp
   src/world/hash.cpp
   src/world/history.cpp
   src/world/roster.cpp
   src/world/scene.cpp
+  src/world/soundness.cpp
   src/world/views.cpp
   src/world/world.cpp)
 add_library(riposte::core ALIAS riposte_core)
@@ -61,3 +65,5 @@ target_include_directories(riposte_core PUBLIC include PRIVATE src)
 target_link_libraries(riposte_core PUBLIC tl::expected PRIVATE hwy::hwy)
 # Nothing reads errno, and without it a square root is one instruction.
 target_compile_options(riposte_core PRIVATE -fno-math-errno)
+# Highway includes it again for each instruction set.
+set_source_files_properties(src/broadphase/simd_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

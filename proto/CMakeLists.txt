@@ -1,4 +1,4 @@
-set(names events game geometry session snapshot)
+set(names events game geometry results session snapshot)
 list(TRANSFORM names REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/riposte/v1/\\0.proto" OUTPUT_VARIABLE protos)
 
 set(cpp_dir ${PROJECT_BINARY_DIR}/generated)
@@ -10,6 +10,7 @@ add_custom_command(
   COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out ${cpp_dir} ${protos}
   DEPENDS ${protos})
 add_library(riposte_messages STATIC ${cpp_sources})
+set_target_properties(riposte_messages PROPERTIES UNITY_BUILD OFF)
 target_compile_features(riposte_messages PUBLIC cxx_std_20)
 target_include_directories(riposte_messages SYSTEM PUBLIC ${cpp_dir})
 target_link_libraries(riposte_messages PUBLIC protobuf::libprotobuf)
@@ -27,3 +28,6 @@ add_custom_command(
   COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} --python_out ${python_dir} --pyi_out ${python_dir} ${protos}
   DEPENDS ${protos})
 add_custom_target(riposte_python_proto DEPENDS ${python_dir}/riposte/v1/session_pb2.py)
+
+# All that the linters need to have been built.
+add_custom_target(riposte_generated DEPENDS ${cpp_headers} riposte_python_proto)

@@ -2,6 +2,7 @@
 function(riposte_server_library name)
   add_library(${name} STATIC ${ARGN})
   riposte_target(${name})
+  target_compile_definitions(${name} PUBLIC RIPOSTE_VERSION="${PROJECT_VERSION}")
   target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${name} PUBLIC riposte::core riposte_common fmt::fmt)
 endfunction()
@@ -35,8 +36,29 @@ riposte_server_library(riposte_game_file
   game_file/statuses.cpp)
 target_link_libraries(riposte_game_file PUBLIC riposte_document)
 
+riposte_server_library(riposte_log log/log.cpp)
+target_link_libraries(riposte_log PRIVATE riposte_document spdlog::spdlog)
+
+riposte_server_library(riposte_journal
+  journal/block.cpp
+  journal/entry.cpp
+  journal/file.cpp
+  journal/folder.cpp
+  journal/journal.cpp
+  journal/reader.cpp
+  journal/recorder.cpp
+  journal/register.cpp
+  journal/replay.cpp
+  journal/room_writer.cpp
+  journal/shelf.cpp)
+target_link_libraries(riposte_journal
+  PUBLIC riposte_game_file riposte_log PRIVATE Boost::headers Threads::Threads zstd::libzstd_shared)
+
+riposte_server_library(riposte_results results/message_json.cpp results/result.cpp)
+target_link_libraries(riposte_results PUBLIC riposte_journal riposte_proto)
+
 riposte_server_library(riposte_room
-  log/log.cpp
+  room/chronicle.cpp
   room/frame.cpp
   room/hello.cpp
   room/input_queue.cpp
@@ -45,7 +67,7 @@ riposte_server_library(riposte_room
   room/session.cpp
   room/viewer.cpp
   room/welcome.cpp)
-target_link_libraries(riposte_room PUBLIC riposte_proto PRIVATE riposte_document spdlog::spdlog)
+target_link_libraries(riposte_room PUBLIC riposte_results)
 
 riposte_server_library(riposte_net
   net/connection.cpp
@@ -55,18 +77,28 @@ riposte_server_library(riposte_net
   net/server.cpp)
 target_link_libraries(riposte_net PUBLIC riposte_room PRIVATE Boost::headers Threads::Threads)
 
+riposte_server_library(riposte_words words/wording.cpp)
+
 riposte_server_library(riposte_scenario
   scenario/expectations.cpp
   scenario/orders.cpp
   scenario/scenario.cpp
-  scenario/states.cpp
-  scenario/wording.cpp)
-target_link_libraries(riposte_scenario PUBLIC riposte_game_file)
+  scenario/states.cpp)
+target_link_libraries(riposte_scenario PUBLIC riposte_game_file riposte_words)
+
+riposte_server_library(riposte_review
+  review/account.cpp
+  review/audit.cpp
+  review/case.cpp
+  review/drawing.cpp
+  review/explain.cpp
+  review/replay.cpp
+  review/rooms.cpp)
+target_link_libraries(riposte_review PUBLIC riposte_results riposte_words)
 
 riposte_server_library(riposte_cli cli/judge.cpp cli/test.cpp)
 target_link_libraries(riposte_cli PUBLIC riposte_scenario)
 
 add_executable(riposte cli/main.cpp)
 riposte_target(riposte)
-target_compile_definitions(riposte PRIVATE RIPOSTE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(riposte PRIVATE riposte_cli riposte_game_file riposte_net CLI11::CLI11)
+target_link_libraries(riposte PRIVATE riposte_cli riposte_net riposte_review CLI11::CLI11)

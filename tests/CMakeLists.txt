@@ -20,7 +20,8 @@ add_library(riposte_test_support STATIC
   support/printing.cpp
   support/process.cpp
   support/raw_client.cpp
-  support/table.cpp)
+  support/table.cpp
+  support/taping.cpp)
 riposte_test_code(riposte_test_support)
 target_compile_definitions(riposte_test_support PRIVATE
   RIPOSTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
@@ -45,6 +46,7 @@ riposte_tests(riposte_core_tests LABEL core
     core/colliders_test.cpp
     core/conduct_test.cpp
     core/damage_test.cpp
+    core/evidence_test.cpp
     core/geometry_test.cpp
     core/rewind_test.cpp
     core/terrain_test.cpp
@@ -56,8 +58,10 @@ riposte_tests(riposte_server_tests LABEL server
     client_sim/bot_test.cpp
     client_sim/cheat_test.cpp
     client_sim/lag_test.cpp
+    common/codec_test.cpp
     proto/wire_test.cpp
     server/game_file_test.cpp
+    server/journal_test.cpp
     server/judge_test.cpp
     server/reference_test.cpp
     server/room_test.cpp
@@ -67,6 +71,7 @@ riposte_tests(riposte_server_tests LABEL server
 riposte_tests(riposte_integration_tests LABEL threaded
   SOURCES
     integration/commands_test.cpp
+    integration/review_test.cpp
     integration/serve_test.cpp
   LIBRARIES nlohmann_json::nlohmann_json)
 add_dependencies(riposte_integration_tests riposte riposte-sim riposte_python_proto)

@@ -10,13 +10,18 @@
 #include "game_file/game_file.hpp"
 #include "log/log.hpp"
 #include "net/server.hpp"
+#include "review/audit.hpp"
+#include "review/explain.hpp"
+#include "review/replay.hpp"
 
 namespace riposte {
 namespace {
 
 /// Null if there are mistakes, which it prints. The built-in game if there is no file.
-std::shared_ptr<const Game> load_or_report(const std::optional<std::string>& file) {
-  const LoadedGame game = file ? load_game(*file) : parse_game(default_arena(), "arena.toml");
+std::shared_ptr<const Game> load_or_report(const std::optional<std::string>& file,
+                                           LoadNotes notes = {}) {
+  const LoadedGame game =
+      file ? load_game(*file, notes) : parse_game(default_arena(), "arena.toml", notes);
   if (game) return *game;
   for (const Mistake& mistake : game.error()) fmt::print(stderr, "{}\n", describe(mistake));
   return nullptr;
@@ -32,8 +37,9 @@ int run_check(const std::string& file) {
 
 int run_serve(const std::optional<std::string>& file, const ServerOptions& options,
               const log::Options& logging) {
-  const auto game = load_or_report(file);
-  if (!game) return exit_status::unusable_input;
+  ServedGame game;
+  game.game = load_or_report(file, {.files = &game.files});
+  if (!game.game) return exit_status::unusable_input;
   hold_stop_signals();
   const log::Output output(logging);
   return serve(game, options) ? exit_status::done : exit_status::unusable_input;
@@ -61,6 +67,66 @@ void add_serve_flags(CLI::App& app, ServerOptions& options, log::Options& loggin
       ->check(CLI::IsMember({"debug", "info", "warning", "error"}));
 }
 
+void add_journal_flags(CLI::App& app, journal::Options& options) {
+  const auto add_size = [&](const char* flag, std::uint64_t& size, const char* help,
+                            const char* usual) {
+    app.add_option(flag, size, help)
+        ->transform(CLI::AsSizeValue(false).description(""))
+        ->check(CLI::Range(std::uint64_t{1}, std::uint64_t{1} << 62U).description(""))
+        ->type_name("SIZE")
+        ->default_str(usual);
+  };
+  app.add_option("--journal", options.folder, "Record every room in this folder")
+      ->type_name("DIR")
+      ->default_str("");
+  add_size("--journal-size", options.max_size, "Past it, the oldest segments are deleted", "10GB");
+  add_size("--journal-segment", options.segment_size, "Past it, a room starts a new file", "16MB");
+  add_size("--journal-backlog", options.max_backlog, "What a room holds while the disk fails",
+           "16MB");
+  add_duration(app, "--checkpoint-interval", options.checkpoint_interval,
+               "Between a room's checkpoints in the journal");
+}
+
+/// The flags of `replay`, `audit` and `explain`.
+struct Review {
+  review::Selection selection;
+  bool verify = false;
+  std::string events;
+  std::string sort = "violations";
+  bool json = false;
+  review::Question question;
+
+  CLI::App& add(CLI::App& app, const char* name, const char* help) {
+    CLI::App& command = *app.add_subcommand(name, help);
+    command.add_option("DIR", selection.folder, "A journal, or one room's folder in it")
+        ->required();
+    command.add_option("--room", selection.room, "Only this room, by its name or its folder's");
+    return command;
+  }
+
+  void add_to(CLI::App& app) {
+    CLI::App& replay = add(app, "replay", "Check a journal, run it again, or export its events");
+    replay.add_flag("--verify", verify, "Run every tick again, and name the first that differs");
+    replay
+        .add_option("--events", events,
+                    "Write the results there as JSON Lines; - is standard output")
+        ->type_name("FILE");
+
+    CLI::App& audit = add(app, "audit", "Rank a journal's players");
+    audit.add_option("--sort", sort, "What they are ranked by")
+        ->check(CLI::IsMember({"violations", "hit-rate", "rewind"}));
+    audit.add_flag("--json", json, "Write JSON instead of a table");
+
+    CLI::App& explain = add(app, "explain", "Say why a cast hit, missed or was refused");
+    explain.add_option("--victim", question.victim, "The last hit on this player, or on #ENTITY");
+    explain.add_option("--caster", question.caster, "The last cast by this player, or by #ENTITY");
+    explain.add_option("--tick", question.tick, "The last one at or before this tick");
+    explain.add_option("--result", question.result, "The result with this sequence number")
+        ->check(CLI::Range(std::uint64_t{1}, std::uint64_t{1} << 62U).description(""));
+    explain.add_option("--svg", question.svg, "Draw it there too")->type_name("FILE");
+  }
+};
+
 int run(int argc, char** argv) {
   CLI::App app("Riposte, an authoritative combat server.", "riposte");
   app.set_version_flag("--version", "riposte " RIPOSTE_VERSION);
@@ -72,6 +138,7 @@ int run(int argc, char** argv) {
   CLI::App& serve = *app.add_subcommand("serve", "Run the server");
   serve.add_option("GAME", game, "A game file; the built-in arena if left out");
   add_serve_flags(serve, options, logging);
+  add_journal_flags(serve, options.journal);
 
   CLI::App& check = *app.add_subcommand("check", "List the mistakes in a game file");
   check.add_option("GAME", game, "A game file")->required();
@@ -86,6 +153,9 @@ int run(int argc, char** argv) {
   CLI::App& judge = *app.add_subcommand("judge", "Judge areas against bodies, given as JSON Lines");
   judge.add_option("FILE", cases, "One case on each line; - is standard input");
 
+  Review asked;
+  asked.add_to(app);
+
   if (const auto status = parse_command_line(app, argc, argv)) return *status;
   if (serve.parsed())
     return run_serve(serve.count("GAME") > 0 ? std::optional(game) : std::nullopt, options,
@@ -93,6 +163,11 @@ int run(int argc, char** argv) {
   if (check.parsed()) return run_check(game);
   if (test.parsed()) return run_test(paths, verbose);
   if (judge.parsed()) return run_judge(cases);
+  if (app.got_subcommand("replay"))
+    return review::run_replay(asked.selection, asked.verify, asked.events);
+  if (app.got_subcommand("audit"))
+    return review::run_audit(asked.selection, asked.sort, asked.json);
+  if (app.got_subcommand("explain")) return review::run_explain(asked.selection, asked.question);
   fmt::print(stderr, "{}", app.help());
   return exit_status::unusable_input;
 }

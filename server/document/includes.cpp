@@ -46,7 +46,8 @@ void Includes::fail(Place place, std::string message) {
 }
 
 Value Includes::parse(std::string_view text, const fs::path& file) {
-  auto own = parse_toml(text, names_.emplace_back(file.string()));
+  auto own =
+      parse_toml(text, files_.emplace_back(SourceFile{file.string(), std::string(text)}).path);
   if (!own) {
     mistakes_.push_back(own.error());
     return {Value::Table{}};
@@ -76,6 +77,12 @@ void Includes::include_beneath(Value& document, const fs::path& file) {
 }
 
 Value Includes::load(const fs::path& file, Place asked) {
+  if (!stored_.empty()) {
+    // They were read in this order, and one that is not next had been read already.
+    const bool is_next = files_.size() < stored_.size() && stored_[files_.size()].path == file;
+    if (is_next && open_.size() < max_depth) return parse(stored_[files_.size()].text, file);
+    return {Value::Table{}};
+  }
   std::string cycle;
   for (auto step = std::ranges::find(open_, identity(file), identity); step != open_.end(); ++step)
     cycle += step->string() + " -> ";

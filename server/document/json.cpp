@@ -13,7 +13,7 @@ namespace {
 
 using nlohmann::json;
 
-constexpr std::size_t max_depth = 32;
+constexpr std::size_t max_json_depth = 32;
 
 /// Takes the parser's calls. Unlike the library's own tree, it knows where it is when they stop.
 class Builder {
@@ -80,7 +80,7 @@ class Builder {
 
   bool open(Value value) {
     if (at_id()) return fail("must be a number or text");
-    if (open_.size() == max_depth) return fail("is nested more than 32 deep");
+    if (open_.size() == max_json_depth) return fail("is nested more than 32 deep");
     open_.push_back(&store(std::move(value)));
     return true;
   }

@@ -12,7 +12,7 @@
 namespace riposte {
 namespace {
 
-constexpr std::size_t max_depth = 256;
+constexpr std::size_t max_key_depth = 256;
 
 Value convert(const toml::node& node, std::string_view file);
 
@@ -65,7 +65,7 @@ std::uint64_t line_with_deep_key(std::string_view text) {
       quote = letter;
     } else if (letter == ',' || letter == '=') {
       dots = 0;
-    } else if (letter == '.' && text.substr(i + 1, 1) != "." && ++dots > max_depth) {
+    } else if (letter == '.' && text.substr(i + 1, 1) != "." && ++dots > max_key_depth) {
       return line;
     }
   }

@@ -142,25 +142,39 @@ Game read_game(Fields& fields, Names& names) {
   return game;
 }
 
-LoadedGame parse_game(std::string_view text, const std::filesystem::path& file, KeyLog* keys) {
-  Includes includes;
+namespace {
+
+LoadedGame parse_with(Includes includes, std::string_view text, const std::filesystem::path& file,
+                      LoadNotes notes) {
   const Value root = includes.parse(text, file);
   if (!includes.mistakes().empty()) return tl::unexpected(includes.mistakes());
 
-  Reading reading(root, Writer::person, keys);
+  Reading reading(root, Writer::person, notes.keys);
   Fields fields(Node(reading), "file");
   Names names;
   Game game = read_game(fields, names);
   fields.finish();
   reading.add(check(game));
   if (!reading.clean()) return tl::unexpected(reading.take());
+  if (notes.files != nullptr) *notes.files = includes.files();
   return std::make_shared<const Game>(std::move(game));
 }
 
-LoadedGame load_game(const std::filesystem::path& file, KeyLog* keys) {
+}  // namespace
+
+LoadedGame parse_game(std::string_view text, const std::filesystem::path& file, LoadNotes notes) {
+  return parse_with({}, text, file, notes);
+}
+
+LoadedGame restore_game(std::span<const SourceFile> files) {
+  if (files.empty()) return std::make_shared<const Game>();
+  return parse_with(Includes(files), files.front().text, files.front().path, {});
+}
+
+LoadedGame load_game(const std::filesystem::path& file, LoadNotes notes) {
   const auto text = read_file(file);
   if (!text) return tl::unexpected(std::vector{text.error()});
-  return parse_game(*text, file, keys);
+  return parse_game(*text, file, notes);
 }
 
 }  // namespace riposte

@@ -9,16 +9,25 @@
 #include <tl/expected.hpp>
 
 #include "document/fields.hpp"
+#include "document/source_file.hpp"
 #include "game_file/names.hpp"
 
 namespace riposte {
 
 using LoadedGame = tl::expected<std::shared_ptr<const Game>, std::vector<Mistake>>;
 
-LoadedGame load_game(const std::filesystem::path& file, KeyLog* keys = nullptr);
+/// What else a loader can tell.
+struct LoadNotes {
+  KeyLog* keys = nullptr;
+  std::vector<SourceFile>* files = nullptr;
+};
+
+LoadedGame load_game(const std::filesystem::path& file, LoadNotes notes = {});
 /// As if `text` were that file's.
 LoadedGame parse_game(std::string_view text, const std::filesystem::path& file,
-                      KeyLog* keys = nullptr);
+                      LoadNotes notes = {});
+/// From the files that an earlier load noted.
+LoadedGame restore_game(std::span<const SourceFile> files);
 
 /// Reads a game's keys from the top of a document that may have others. It does not `check` it.
 Game read_game(Fields& fields, Names& names);

@@ -38,8 +38,11 @@ class Doorstep final : public Link {
 
 }  // namespace
 
-Lobby::Lobby(Strand strand, std::shared_ptr<const Game> game, ServerOptions options)
-    : strand_(std::move(strand)), game_(std::move(game)), options_(std::move(options)) {}
+Lobby::Lobby(Strand strand, ServedGame game, ServerOptions options, journal::Journal* journal)
+    : strand_(std::move(strand)),
+      game_(std::move(game)),
+      journal_(journal),
+      options_(std::move(options)) {}
 
 void Lobby::take(tcp::socket socket, bool affordable) {
   const auto clients = static_cast<std::size_t>(token_.use_count() - 1);
@@ -95,7 +98,7 @@ void Lobby::forget(const std::shared_ptr<Visitor>& visitor) {
 }
 
 std::optional<Dismissal> Lobby::place(Visitor& visitor, std::string_view hello) {
-  const auto applicant = read_hello(hello, *game_);
+  const auto applicant = read_hello(hello, *game_.game);
   if (!applicant) return applicant.error();
   const auto known = rooms_.find(applicant->room);
   if (known == rooms_.end() && rooms_.size() >= options_.limits.max_rooms) {
@@ -112,15 +115,24 @@ Lobby::OpenRoom& Lobby::open(const std::string& name) {
     asio::post(strand_, [this, name, arrivals] {
       const auto room = rooms_.find(name);
       if (room == rooms_.end() || room->second.arrivals != arrivals) return;
-      room->second.host->close();
+      room->second.host->close("empty");
       rooms_.erase(room);
     });
   };
   World world =
-      World::create(game_, {options_.seed ? *options_.seed : std::random_device()()}).value();
+      World::create(game_.game, {options_.seed ? *options_.seed : std::random_device()()}).value();
+  Recording recording{
+      .time = std::chrono::floor<Duration>(std::chrono::system_clock::now().time_since_epoch())};
+  if (journal_ != nullptr) {
+    recording.recorder =
+        journal_->record(journal::new_instance(name, recording.time),
+                         {rules_version, RIPOSTE_VERSION, name, recording.time, game_.files});
+    recording.checkpoint_interval = journal_->options().checkpoint_interval;
+  }
   OpenRoom& room = rooms_[name];
-  room.host = std::make_shared<RoomHost>(strand_.get_inner_executor().context(), name,
-                                         std::move(world), options_.limits, close_if_unvisited);
+  room.host =
+      std::make_shared<RoomHost>(strand_.get_inner_executor().context(), name, std::move(world),
+                                 options_.limits, recording, close_if_unvisited);
   room.host->start();
   return room;
 }
@@ -130,7 +142,7 @@ void Lobby::close() {
     visitor->deadline.cancel();
     dismiss(*visitor->connection, shutting_down());
   }
-  for (const auto& [name, room] : std::exchange(rooms_, {})) room.host->close();
+  for (const auto& [name, room] : std::exchange(rooms_, {})) room.host->close("shutdown");
 }
 
 }  // namespace riposte

@@ -14,7 +14,7 @@ namespace riposte {
 /// It is called only on its strand.
 class Lobby {
  public:
-  Lobby(Strand strand, std::shared_ptr<const Game> game, ServerOptions options);
+  Lobby(Strand strand, ServedGame game, ServerOptions options, journal::Journal* journal);
 
   void take(tcp::socket socket, bool affordable);
   void close();
@@ -40,7 +40,8 @@ class Lobby {
   OpenRoom& open(const std::string& name);
 
   Strand strand_;
-  std::shared_ptr<const Game> game_;
+  ServedGame game_;
+  journal::Journal* journal_;
   ServerOptions options_;
   std::shared_ptr<const int> token_ = std::make_shared<int>();  ///< Each connection holds a copy.
   std::set<std::shared_ptr<Visitor>> visitors_;

@@ -14,10 +14,10 @@ Instant now() { return std::chrono::steady_clock::now(); }
 }  // namespace
 
 RoomHost::RoomHost(asio::io_context& context, std::string name, World world, const Limits& limits,
-                   OnIdle on_idle)
+                   Recording recording, OnIdle on_idle)
     : strand_(context.get_executor()),
       timer_(strand_),
-      room_(std::move(name), std::move(world), limits, now()),
+      room_(std::move(name), std::move(world), limits, now(), std::move(recording)),
       schedule_(now(), room_.world().game().tick_rate),
       on_idle_(std::move(on_idle)) {}
 
@@ -50,11 +50,11 @@ void RoomHost::seat(const std::shared_ptr<Connection>& connection, const Applica
   *seat = room_.join(connection, applicant, std::move(unread));
 }
 
-void RoomHost::close() {
-  asio::post(strand_, [self = shared_from_this()] {
+void RoomHost::close(std::string reason) {
+  asio::post(strand_, [self = shared_from_this(), reason = std::move(reason)] {
     self->closed_ = true;
     self->timer_.cancel();
-    self->room_.close();
+    self->room_.close(reason, now());
     log::info("room_closed", {{"room", self->room_.name()},
                               {"ticks", self->room_.world().tick().count},
                               {"ticks_skipped", self->ticks_skipped_}});

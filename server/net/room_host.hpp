@@ -17,11 +17,11 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
   using OnIdle = std::function<void(std::uint64_t arrivals)>;
 
   RoomHost(asio::io_context& context, std::string name, World world, const Limits& limits,
-           OnIdle on_idle);
+           Recording recording, OnIdle on_idle);
 
   void start();
   void admit(std::shared_ptr<Connection> connection, Applicant applicant, wire::Deframer unread);
-  void close();
+  void close(std::string reason);
 
  private:
   void seat(const std::shared_ptr<Connection>& connection, const Applicant& applicant,

@@ -26,12 +26,19 @@ void mask_stop_signals(int how) {
 
 void hold_stop_signals() { mask_stop_signals(SIG_BLOCK); }
 
-bool serve(const std::shared_ptr<const Game>& game, const ServerOptions& options) {
+bool serve(const ServedGame& game, const ServerOptions& options) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));  // The log's reader may go away.
   const std::uint64_t descriptors = raise_descriptor_limit();
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // A write fails instead.
+  auto journal = options.journal.folder.empty() ? nullptr : journal::Journal::open(options.journal);
+  if (!journal) {
+    log::error("cannot_journal",
+               {{"folder", options.journal.folder.string()}, {"error", journal.error()}});
+    return false;
+  }
   asio::io_context context(static_cast<int>(options.threads));
   const Strand strand(context.get_executor());
-  Lobby lobby(strand, game, options);
+  Lobby lobby(strand, game, options, journal->get());
 
   std::optional<Listener> listener;
   try {
@@ -55,8 +62,8 @@ bool serve(const std::shared_ptr<const Game>& game, const ServerOptions& options
   });
   const tcp::endpoint bound = listener->endpoint();
   log::info("listening", {{"address", format_address({bound.address().to_string(), bound.port()})},
-                          {"game", game->name},
-                          {"tick_rate", game->tick_rate},
+                          {"game", game.game->name},
+                          {"tick_rate", game.game->tick_rate},
                           {"threads", options.threads},
                           {"descriptors", descriptors}});
 
@@ -69,6 +76,7 @@ bool serve(const std::shared_ptr<const Game>& game, const ServerOptions& options
       context.run();
     });
   pool.clear();
+  journal->reset();
   log::info("stopped", {});
   return true;
 }

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "common/address.hpp"
+#include "journal/journal.hpp"
 #include "riposte/game.hpp"
 #include "room/limits.hpp"
 
@@ -20,6 +21,12 @@ struct ServerOptions {
   unsigned threads = std::max(std::thread::hardware_concurrency(), 1U);
   std::optional<std::uint64_t> seed;
   Limits limits;
+  journal::Options journal;  ///< There is none if its folder is empty.
+};
+
+struct ServedGame {
+  std::shared_ptr<const Game> game;
+  std::vector<SourceFile> files;
 };
 
 /// Call it before starting any thread. Only the server's own threads then take SIGINT and SIGTERM,
@@ -27,6 +34,6 @@ struct ServerOptions {
 void hold_stop_signals();
 
 /// Runs until SIGINT or SIGTERM. Returns false, having logged why, if it cannot start.
-[[nodiscard]] bool serve(const std::shared_ptr<const Game>& game, const ServerOptions& options);
+[[nodiscard]] bool serve(const ServedGame& game, const ServerOptions& options);
 
 }  // namespace riposte

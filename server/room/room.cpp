@@ -6,17 +6,19 @@
 
 #include "log/log.hpp"
 
+#include "wire/events.hpp"
 #include "wire/geometry.hpp"
 
 namespace riposte {
 
-Room::Room(std::string name, World world, const Limits& limits, Instant now)
+Room::Room(std::string name, World world, const Limits& limits, Instant now, Recording recording)
     : name_(std::move(name)),
       world_(std::move(world)),
       limits_(limits),
       last_heard_(now),
       team_sizes_(world_.game().teams.size() + 1),
-      greeting_(name_, world_.game(), limits) {}
+      greeting_(name_, world_.game(), limits),
+      chronicle_(name_, std::move(recording), world_, now) {}
 
 Seat Room::join(std::shared_ptr<Link> link, const Applicant& applicant, wire::Deframer unread) {
   if (sessions_.size() >= limits_.max_room_size) {
@@ -61,8 +63,10 @@ void Room::leave(Seat seat) {
     remove(session, std::nullopt);
 }
 
-void Room::close() {
+void Room::close(const std::string& reason, Instant now) {
   while (!sessions_.empty()) remove(sessions_.begin(), shutting_down());
+  chronicle_.note(journal::Closed{reason});
+  chronicle_.finish(world_, journal::Ending::closed, now);
 }
 
 Room::Sessions::iterator Room::remove(Sessions::iterator session,
@@ -75,6 +79,8 @@ Room::Sessions::iterator Room::remove(Sessions::iterator session,
               {{"room", name_}, {"player", player.name()}, {"from", player.link().address()}});
   }
   if (player.entity() != EntityId::none) {
+    chronicle_.note(
+        journal::Left{player.entity(), dismissal ? wire::name_of(dismissal->reason) : "left"});
     commands_.emplace_back(Despawn{player.entity()});
     origins_.emplace_back();
   }
@@ -93,6 +99,9 @@ void Room::tick(Instant now) {
   gather_commands(now);
   const Events& events = world_.step(commands_);
   answer_commands(events);
+  chronicle_.write_step(world_, commands_, events, now);
+  commands_.clear();
+  origins_.clear();
   frame_.capture(world_, events, names_);
   sent_.note(world_.tick(), now);
   send_updates();
@@ -117,6 +126,9 @@ void Room::answer_commands(const Events& events) {
       Session& session = *origins_[spawned->command].session;
       session.embody(spawned->entity);
       names_.emplace(spawned->entity, session.name());
+      const auto& spawn = std::get<Spawn>(commands_[spawned->command]);
+      chronicle_.note(
+          journal::Joined{spawned->entity, session.name(), spawn.archetype, spawn.team});
     } else if (const auto* despawned = std::get_if<Despawned>(&event)) {
       names_.erase(despawned->entity);
     } else if (const auto* flagged = std::get_if<Flagged>(&event)) {
@@ -132,8 +144,6 @@ void Room::answer_commands(const Events& events) {
       if (session != nullptr) session->refuse(sequence, refused->reason);
     }
   }
-  commands_.clear();
-  origins_.clear();
 }
 
 void Room::heed(const Flagged& flagged) {

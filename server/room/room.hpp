@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "room/chronicle.hpp"
 #include "room/schedule.hpp"
 #include "room/session.hpp"
 
@@ -17,7 +18,7 @@ enum class Seat : std::uint64_t { none = 0 };
 
 class Room {
  public:
-  Room(std::string name, World world, const Limits& limits, Instant now);
+  Room(std::string name, World world, const Limits& limits, Instant now, Recording recording = {});
 
   /// `unread` holds whatever came after the hello. A full room dismisses the client.
   Seat join(std::shared_ptr<Link> link, const Applicant& applicant, wire::Deframer unread);
@@ -27,7 +28,7 @@ class Room {
 
   void tick(Instant now);
   /// Dismisses everyone.
-  void close();
+  void close(const std::string& reason, Instant now);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::size_t size() const { return sessions_.size(); }
@@ -62,6 +63,7 @@ class Room {
 
   Frame::PlayerNames names_;
   Greeting greeting_;
+  Chronicle chronicle_;
 
   std::vector<Command> commands_;
   std::vector<Origin> origins_;  ///< For each command.

@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "scenario/wording.hpp"
+#include "scenario/script.hpp"
+#include "words/wording.hpp"
 
 namespace riposte::scenario {
 

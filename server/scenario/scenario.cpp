@@ -123,7 +123,9 @@ Result run_document(const Value& root, KeyLog* keys) {
   fields.get("seed", seed);
   Script script{*game, names};
   const Orders orders = read_orders(fields, script);
-  const Wording say(script);
+  const Wording say(*game, [entities = script.entities.all()](EntityId entity) {
+    return entity == EntityId::none ? "the map" : entities.at(static_cast<std::size_t>(entity) - 1);
+  });
   const Expectations expectations = read_expectations(fields, script, say);
 
   Tick end = script.latest + game->ticks(time_to_settle);

@@ -12,7 +12,7 @@ namespace {
 using Reader = std::function<std::string(const World&, const EntityView&)>;
 
 /// Files expectations of one entity at one time.
-struct Filer {
+struct StateFiler {
   std::vector<StateExpectation>& states;
   EntityId entity;
   std::optional<Tick> time;
@@ -30,7 +30,7 @@ struct Filer {
 
 std::string to_thousandths(double value) { return fmt::to_string(std::round(value * 1000) / 1000); }
 
-void read_amounts(Fields& fields, const Names& names, const Filer& file) {
+void read_amounts(Fields& fields, const Names& names, const StateFiler& file) {
   for (const auto& [key, member] :
        {std::pair{"health", &EntityView::health}, {"shield", &EntityView::shield}}) {
     if (const auto node = fields.find(key)) {
@@ -64,7 +64,8 @@ void read_amounts(Fields& fields, const Names& names, const Filer& file) {
   }
 }
 
-void read_condition(Fields& fields, const Script& script, const Wording& say, const Filer& file) {
+void read_condition(Fields& fields, const Script& script, const Wording& say,
+                    const StateFiler& file) {
   if (const auto node = fields.find("statuses")) {
     file(*node, "statuses", say.list(script.names.statuses.find_each<StatusId>(node->items())),
          [&say](const World&, const EntityView& view) {
@@ -93,7 +94,7 @@ void read_condition(Fields& fields, const Script& script, const Wording& say, co
   }
 }
 
-void read_place(Fields& fields, const Wording& say, const Filer& file) {
+void read_place(Fields& fields, const Wording& say, const StateFiler& file) {
   Length within = 0.01_m;
   fields.get("within", within);
   if (const auto node = fields.find("at")) {
@@ -121,8 +122,8 @@ void read_state(const Node& node, Script& script, const Wording& say,
   Fields fields(node, "state");
   const auto entity = fields.require("entity");
   const auto time = fields.find("time");
-  const Filer file{states, entity ? script.entity_of(*entity) : EntityId::none,
-                   time ? std::optional(script.time_of(*time)) : std::nullopt};
+  const StateFiler file{states, entity ? script.entity_of(*entity) : EntityId::none,
+                        time ? std::optional(script.time_of(*time)) : std::nullopt};
   const std::size_t before = states.size();
   read_amounts(fields, script.names, file);
   read_condition(fields, script, say, file);

@@ -1,6 +1,7 @@
 #include "game_file/game_file.hpp"
 #include "support/files.hpp"
 #include "support/lagged_match.hpp"
+#include "support/taping.hpp"
 
 namespace riposte::test {
 namespace {
@@ -13,7 +14,8 @@ class EitherMovement : public ::testing::TestWithParam<const char*> {};
 INSTANTIATE_TEST_SUITE_P(Games, EitherMovement, ::testing::Values("arena", "proving_ground"));
 
 TEST_P(EitherMovement, LetsNoCheatLand) {
-  LaggedMatch match(example(GetParam()), 6, {150ms, 20ms}, 4);
+  Taping taping(std::string("examples/") + GetParam() + "/game.toml");
+  LaggedMatch match(taping.game, 6, {150ms, 20ms}, 4, taping.recording());
   match.play(180s);
   EXPECT_EQ(match.report.cheats.size(), GetParam() == std::string("arena") ? 6 : 7);
   for (const auto& [name, cheat] : match.report.cheats) {
@@ -22,13 +24,16 @@ TEST_P(EitherMovement, LetsNoCheatLand) {
   }
   EXPECT_EQ(match.report.honest_flagged, 0);
   EXPECT_EQ(match.report.errors(), 0);
+  match.close();
+  EXPECT_EQ(taping.verified_ticks(), 180 * 30);
 }
 
 TEST_P(EitherMovement, FlagsNoHonestBotInAnHourWithStallsAndKnockbacks) {
-  const auto game = example(GetParam());
+  Taping taping(std::string("examples/") + GetParam() + "/game.toml", {.max_backlog = UINT32_MAX});
   // Stricter than a real game: two offences close together would do.
-  game->conduct.thresholds[static_cast<std::size_t>(Alarm::warn)] = 3.5;
-  LaggedMatch match(game, 4, {200ms, 20ms, 0.01});
+  taping.header.game[0].text.insert(0, "conduct.warn = 3.5\n");
+  LaggedMatch match(restore_game(taping.header.game).value(), 4, {200ms, 20ms, 0.01}, 0,
+                    taping.recording());
   for (int minute = 0; minute < 60; ++minute) {
     match.play(60s);
     match.stall_server(Duration(200 + (minute * 30)));
@@ -36,6 +41,8 @@ TEST_P(EitherMovement, FlagsNoHonestBotInAnHourWithStallsAndKnockbacks) {
   EXPECT_GT(match.report.hits, 3000);
   EXPECT_EQ(match.report.honest_flagged, 0);
   EXPECT_EQ(match.report.errors(), 0);
+  match.close();
+  EXPECT_EQ(taping.verified_ticks(), 3600 * 30);
 }
 
 TEST(Cheats, LandWhenTheChecksOnlyObserve) {

@@ -1,11 +1,11 @@
 #include "game_file/game_file.hpp"
 #include "support/lagged_match.hpp"
+#include "support/taping.hpp"
 
 namespace riposte::test {
 namespace {
 
-double confirmed_share(std::shared_ptr<const Game> game, sim::LinkFaults faults) {
-  LaggedMatch match(std::move(game), 16, faults);
+double confirmed_share(LaggedMatch& match) {
   match.play(150s);
   const sim::SeenHits& seen = match.report.seen;
   EXPECT_EQ(match.report.errors(), 0);
@@ -15,8 +15,12 @@ double confirmed_share(std::shared_ptr<const Game> game, sim::LinkFaults faults)
 
 class Lag : public ::testing::TestWithParam<int> {};
 
-TEST_P(Lag, LeavesSeenHitsConfirmed) {
-  EXPECT_GE(confirmed_share(game_of(default_arena()), {Duration(GetParam()), 20ms}), 0.995);
+TEST_P(Lag, LeavesSeenHitsConfirmedAndReplaysBitForBit) {
+  Taping taping("examples/arena/game.toml");
+  LaggedMatch match(taping.game, 16, {Duration(GetParam()), 20ms}, 0, taping.recording());
+  EXPECT_GE(confirmed_share(match), 0.995);
+  match.close();
+  EXPECT_EQ(taping.verified_ticks(), 150 * 30);
 }
 
 INSTANTIATE_TEST_SUITE_P(RoundTrips, Lag, ::testing::Values(50, 150, 200));
@@ -24,7 +28,8 @@ INSTANTIATE_TEST_SUITE_P(RoundTrips, Lag, ::testing::Values(50, 150, 200));
 TEST(NoRewind, LosesSeenHits) {
   const auto game = std::make_shared<Game>(*game_of(default_arena()));
   game->max_rewind = {};
-  EXPECT_LT(confirmed_share(game, {150ms, 20ms}), 0.95);
+  LaggedMatch match(game, 16, {150ms, 20ms});
+  EXPECT_LT(confirmed_share(match), 0.95);
 }
 
 /// One player behind a poor link, who acts once in each tick.

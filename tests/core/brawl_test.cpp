@@ -18,7 +18,7 @@ class Referee {
   void watch(const World& world, const Events& events) {
     for (const Event& event : events) {
       ++kinds[event.index()];
-      std::visit([this](const auto& kind) { see(kind); }, event);
+      std::visit([&](const auto& kind) { see(kind); }, event);
     }
     std::vector<EntityView> entities;
     world.list(entities);
@@ -123,8 +123,12 @@ TEST(Brawl, RunsOnAlikeFromAnyCheckpoint) {
     ASSERT_EQ(restored.step(commands), original.step(commands)) << tick;
     ASSERT_EQ(restored.hash(), original.hash());
     ASSERT_NE(original.hash(), before);
-    if (tick % 7 == 0) restored = World(restored.save());
+    if (tick % 7 == 0)
+      restored = World(Checkpoint::decode(restored.save().encode(), brawl_game()).value());
   }
+  const std::string bytes = original.save().encode();
+  EXPECT_EQ(Checkpoint::decode(bytes, duel()).error().problem, "are not of this game");
+  EXPECT_FALSE(Checkpoint::decode(bytes.substr(1), brawl_game()));
 }
 
 }  // namespace

@@ -199,10 +199,10 @@ TEST_F(Serve, KeepsAPlayersNameAsTextInEitherLog) {
   join(text, {.name = name});
   EXPECT_TRUE(text.logs(R"(player="a\"\x0a\x1b[2J{} 騎士")"));
 
-  const Server json({"--log-format", "json"});
-  join(json, {.name = name});
-  ASSERT_TRUE(json.logs("joined"));
-  EXPECT_EQ(nlohmann::json::parse(lines_of(json.err()).back())["player"], name);
+  const Server in_json({"--log-format", "json"});
+  join(in_json, {.name = name});
+  ASSERT_TRUE(in_json.logs("joined"));
+  EXPECT_EQ(nlohmann::json::parse(lines_of(in_json.err()).back())["player"], name);
 }
 
 TEST_F(Serve, TicksAndStopsWhileNobodyReadsItsLog) {

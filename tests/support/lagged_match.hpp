@@ -12,8 +12,9 @@ namespace riposte::test {
 class LaggedMatch {
  public:
   LaggedMatch(std::shared_ptr<const Game> game, std::uint64_t bots, sim::LinkFaults faults,
-              std::size_t cheaters = 0)
-      : table_(std::move(game)), surroundings_{report, [this] { return table_.now(); }} {
+              std::size_t cheaters = 0, Recording recording = {})
+      : table_(std::move(game), {}, std::move(recording)),
+        surroundings_{report, [this] { return table_.now(); }} {
     for (std::uint64_t seed = 0; seed < bots; ++seed) {
       sim::Bot& bot = bots_.emplace_back(client::Join{}, seed, surroundings_);
       table_.connect(links_.emplace_back(bot.session(), faults, seed, surroundings_.now));
@@ -42,6 +43,8 @@ class LaggedMatch {
     }
     table_.hold_input(false);
   }
+
+  void close() { table_.room().close("done", table_.now()); }
 
   sim::Report report;
 

@@ -59,7 +59,7 @@ std::optional<v1::ServerMessage> RawClient::receive() {
       if (!wire::parse(*bytes, message)) throw std::runtime_error("the server sent nonsense");
       return message;
     }
-    const ssize_t size = read(socket_, block.data(), block.size());
+    const ssize_t size = ::read(socket_, block.data(), block.size());
     if (size <= 0) return std::nullopt;
     deframer_.feed({block.data(), static_cast<std::size_t>(size)});
   }

@@ -10,8 +10,8 @@ void Player::cast(std::string_view skill, const AimedAt& aim) {
   session.send({.cast = {{session.game().find_skill(skill).value(), aim}}});
 }
 
-Table::Table(std::shared_ptr<const Game> game, const Limits& limits)
-    : room_("table", World::create(std::move(game)).value(), limits, now_) {}
+Table::Table(std::shared_ptr<const Game> game, const Limits& limits, Recording recording)
+    : room_("table", World::create(std::move(game)).value(), limits, now_, std::move(recording)) {}
 
 Player& Table::join(client::Join join) {
   Player& player = players_.emplace_back(std::move(join));

@@ -52,7 +52,8 @@ struct Player {
 
 class Table {
  public:
-  explicit Table(std::shared_ptr<const Game> game, const Limits& limits = {});
+  explicit Table(std::shared_ptr<const Game> game, const Limits& limits = {},
+                 Recording recording = {});
 
   /// Takes a tick.
   Player& join(client::Join join);

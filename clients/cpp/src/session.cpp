@@ -235,11 +235,15 @@ std::optional<Pose> Session::pose_at(EntityId id, Moment moment) const {
   return state_->playback_.pose_at(id, moment);
 }
 const Gait& Session::gait() const { return state_->gait_; }
-Pose Session::predicted() const { return state_->predictor_ ? state_->predictor_->pose() : Pose{}; }
+Pose Session::predicted() const {
+  const std::optional<Predictor>& predictor = state_->predictor_;
+  return predictor ? predictor->pose() : Pose{};
+}
 
 const Ground& Session::ground() const {
-  RIPOSTE_ASSERT(state_->ground_);
-  return *state_->ground_;
+  const std::optional<Ground>& ground = state_->ground_;
+  RIPOSTE_ASSERT(ground);
+  return *ground;
 }
 
 bool Session::joined() const { return state_->tick_ != Tick{} && !state_->ending_; }

@@ -123,6 +123,10 @@ struct Flaw {
 [[nodiscard]] Verdict judge(const Area& area, const Body& body);
 [[nodiscard]] Verdict judge(const Body& first, const Body& second);
 
+/// In millimetres. For a miss it is below 0, by the distance between the two. For a hit, the body
+/// would have to move at least that far along the ground to be missed.
+[[nodiscard]] double margin(const Area& area, const Body& body);
+
 /// The yaw that faces from one place to another; 0 if one is straight above the other.
 [[nodiscard]] Angle bearing(Position from, Position to);
 

@@ -6,17 +6,23 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include <tl/expected.hpp>
 
 #include "riposte/commands.hpp"
+#include "riposte/evidence.hpp"
 #include "riposte/prediction.hpp"
 #include "riposte/views.hpp"
 
 namespace riposte {
 
 inline constexpr std::size_t max_entities = 1'000'000;
+
+/// Rises whenever the same game and commands could give other events or another hash.
+inline constexpr std::uint32_t rules_version = 1;
 
 struct WorldOptions {
   std::uint64_t seed = 0;
@@ -27,6 +33,12 @@ struct WorldOptions {
 class Checkpoint {
  public:
   bool operator==(const Checkpoint& other) const;
+
+  /// All but its game, as bytes that are the same on every platform.
+  [[nodiscard]] std::string encode() const;
+  /// The game must be the one that it was saved with.
+  [[nodiscard]] static tl::expected<Checkpoint, Flaw> decode(std::string_view bytes,
+                                                             std::shared_ptr<const Game> game);
 
  private:
   friend class World;
@@ -48,7 +60,7 @@ class World {
   ~World();
 
   /// Advances one tick. The events last until the next step.
-  const Events& step(std::span<const Command> commands = {});
+  const Events& step(std::span<const Command> commands = {}, Inquiry* inquiry = nullptr);
 
   [[nodiscard]] Checkpoint save() const;
   /// Of the present state. It is the same on every platform.

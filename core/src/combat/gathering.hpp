@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "riposte/evidence.hpp"
 #include "world/history.hpp"
 
 namespace riposte {
@@ -85,6 +86,7 @@ struct Gathering {
   Step& step;
   const History& history;
   Memory& memory;
+  Inquiry* inquiry;  ///< Null if nobody asks for evidence.
 
   [[nodiscard]] Striking striking(const Source& source, std::uint32_t index,
                                   std::int64_t lag = 0) const {

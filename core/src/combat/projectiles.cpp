@@ -1,6 +1,7 @@
 #include "combat/projectiles.hpp"
 
 #include "combat/casts.hpp"
+#include "combat/evidence.hpp"
 
 namespace riposte {
 namespace {
@@ -53,12 +54,24 @@ Leg next_leg(Flight& flight, const Striking& striking, const Step& step) {
   return leg;
 }
 
+Moving shot_on(const Leg& leg, const Flight& flight) {
+  return {{Cylinder{flight.radius, flight.radius + flight.radius}, {{}, -flight.radius, {}}},
+          leg.path};
+}
+
+void note_leg(const Flight& flight, const Leg& leg, const Clerk& clerk) {
+  const Position from = leg.path.from.at;
+  const Capsule covered{Length(rounded(length(offset(from, flight.at)), max_size.count)),
+                        std::max(flight.radius, Length{1})};
+  clerk.note(from, shot_on(leg, flight), {{covered, from, bearing(from, leg.path.to.at)}},
+             [&](const Path& path) { return Path{path.from, partway(path, leg.tick_share)}; });
+}
+
 /// Leaves in the candidates the first hurtbox touched of each new victim, in the order touched.
 void find_touched(const Flight& flight, const Leg& leg, const Striking& striking,
                   Gathering& gathering) {
   const Then& then = striking.then;
-  const Moving shot{
-      {Cylinder{flight.radius, flight.radius + flight.radius}, {{}, -flight.radius, {}}}, leg.path};
+  const Moving shot = shot_on(leg, flight);
   gathering.history.find_along(leg.path.from.at, leg.path.to.at, flight.radius, then,
                                gathering.memory.found);
   std::vector<Candidate>& touched = gathering.memory.candidates;
@@ -98,6 +111,7 @@ bool fly(Flight& flight, Gathering& gathering) {
   const Leg leg = next_leg(flight, striking, step);
   find_touched(flight, leg, striking, gathering);
 
+  const Clerk clerk(striking, gathering);
   flight.at = leg.path.to.at;
   EntityId stopper = EntityId::none;
   for (const Candidate& touched : gathering.memory.candidates) {
@@ -113,6 +127,7 @@ bool fly(Flight& flight, Gathering& gathering) {
     stopper = victim.id;
     break;
   }
+  if (clerk) note_leg(flight, leg, clerk);
   flight.flown += leg.length;
   return (stopper != EntityId::none || leg.last) && end(stopper);
 }

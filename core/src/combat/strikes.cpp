@@ -1,5 +1,6 @@
 #include "combat/strikes.hpp"
 
+#include "combat/evidence.hpp"
 #include "combat/projectiles.hpp"
 #include "combat/swings.hpp"
 #include "combat/zones.hpp"
@@ -37,9 +38,11 @@ void gather_direct(const Casting& casting, const Striking& striking, Gathering& 
   const auto victim = reach(subject, striking, gathering);
   if (!victim) return;
   const Position from = origin_of(casting, gathering.step);
+  const Clerk clerk(striking, gathering);
   gathering.memory.blows.push_back(striking.blow_on(
       *victim, BlowKind::close, from,
       length(offset(from, gathering.pose_of(*subject, striking).value_or(subject->pose).at))));
+  if (clerk) clerk.note(from, {});
 }
 
 void gather_chain(const Chain& chain, const Casting& casting, const Striking& striking,
@@ -50,6 +53,7 @@ void gather_chain(const Chain& chain, const Casting& casting, const Striking& st
   Position from = origin_of(casting, gathering.step);
   double factor = 1;
   double distance = 0;
+  Area around;
   for (auto next =
            reach(gathering.step.living(casting.target, casting.source), striking, gathering);
        next && blows.size() - first < most;) {
@@ -57,11 +61,15 @@ void gather_chain(const Chain& chain, const Casting& casting, const Striking& st
     const Position at = middle_of(
         body_of(link, gathering.pose_of(link, striking).value_or(link.pose), gathering.step.game));
     distance += length(offset(from, at));
+    const Clerk clerk(striking, gathering);
     blows.push_back(striking.blow_on(*next, BlowKind::distant, std::exchange(from, at), distance));
     blows.back().scale *=
         std::exchange(factor, std::min(factor * striking.numbers(chain.factor), max_number));
 
-    const Area around{Circle{striking.numbers(chain.range)}, at};
+    if (clerk)
+      clerk.note(blows.back().from, std::vector<Area>(blows.size() > first + 1 ? 1 : 0, around));
+
+    around = {Circle{striking.numbers(chain.range)}, at};
     gathering.find_in(PlacedArea(around), striking);
     std::erase_if(gathering.memory.candidates, [&](const Candidate& candidate) {
       return std::ranges::count(std::span(blows).subspan(first), candidate.slot, &Blow::victim) > 0;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "combat/evidence.hpp"
+
 namespace riposte {
 namespace {
 
@@ -115,6 +117,7 @@ bool run(const Sweep& sweep, const Moving& hitbox, Stretch stretch, Gathering& g
   }
 
   gathering.keep_nearest(SIZE_MAX);
+  const Clerk clerk(sweep.striking, gathering);
   const std::size_t before = gathering.memory.blows.size();
   const Position from = sweep.caster.pose_before.at;
   for (const Candidate& touched : gathering.memory.candidates) {
@@ -122,6 +125,11 @@ bool run(const Sweep& sweep, const Moving& hitbox, Stretch stretch, Gathering& g
     if (!note_touch(sweep, victim.id, touched.held, gathering.step.now())) continue;
     gathering.memory.blows.push_back(sweep.striking.blow_on(touched, BlowKind::close, from,
                                                             length(offset(from, victim.pose.at))));
+  }
+  if (clerk) {
+    std::vector<Area> areas;
+    for (int part = 0; part <= 4; ++part) areas.push_back(area_of(hitbox.at(part, 4)));
+    clerk.note(chest, hitbox, std::move(areas), [&](const Path& path) { return stretch.of(path); });
   }
   return gathering.memory.blows.size() > before;
 }

@@ -1,12 +1,16 @@
 #include "combat/zones.hpp"
 
+#include "combat/evidence.hpp"
+
 namespace riposte {
 namespace {
 
 void pulse(const OpenZone& open, BlowKind kind, const Striking& striking, Gathering& gathering) {
   Area storage;
   const Area& area = sized(std::get<Zone>(striking.strike.delivery).area, open.sizes, storage);
-  const PlacedArea placed(area, carried(Pose{area.at, area.yaw}, open.aim));
+  const Pose pose = carried(Pose{area.at, area.yaw}, open.aim);
+  const PlacedArea placed(area, pose);
+  const Clerk clerk(striking, gathering);
   gathering.find_in(placed, striking);
   if (striking.strike.targets.most) gathering.keep_nearest(striking.most());
   const Entity* caster = gathering.step.state.roster.find(striking.source.cast.caster);
@@ -18,6 +22,7 @@ void pulse(const OpenZone& open, BlowKind kind, const Striking& striking, Gather
         gathering.memory.blows.emplace_back(striking.blow_on(victim, kind, from, victim.distance));
     if (kind != BlowKind::close) blow.center = placed.origin();
   }
+  if (clerk) clerk.note(pose.at, {area_at(area, pose)});
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "conduct/claimed_hits.hpp"
 
 #include "combat/aim.hpp"
+#include "combat/evidence.hpp"
 #include "combat/swings.hpp"
 #include "conduct/score.hpp"
 #include "rules/rewind.hpp"
@@ -41,12 +42,11 @@ class Judge {
     if (const auto* zone = std::get_if<Zone>(&striking.strike.delivery)) {
       const bool at_point =
           step_.game[casting.skill()].aim == Aim::point && !striking.strike.at_caster;
-      const Area& area = sized(zone->area, striking.numbers(zone->area), storage_);
-      origin_ =
-          area_
-              .emplace(area, carried(Pose{area.at, area.yaw},
-                                     {at_point ? casting.aim.at : caster.pose.at, casting.aim.yaw}))
-              .origin();
+      Area storage;
+      const Area& area = sized(zone->area, striking.numbers(zone->area), storage);
+      area_ = area_at(area, carried(Pose{area.at, area.yaw},
+                                    {at_point ? casting.aim.at : caster.pose.at, casting.aim.yaw}));
+      origin_ = area_->at;
     } else {
       hitboxes_ = bodies_of_swing(std::get<Swing>(striking.strike.delivery), caster, step_.game);
     }
@@ -57,7 +57,7 @@ class Judge {
     const Entity* target = step_.state.roster.find(id);
     const auto [hurtbox, gap] =
         target != nullptr && target != &caster_ ? nearest_hurtbox(*target) : std::pair{0U, far_off};
-    if (gap == far_off) {
+    if (target == nullptr || gap == far_off) {
       const bool unfit = target != nullptr &&
                          !affects(striking_.strike.targets, caster_.id, caster_.team, *target);
       verdict.refusal = unfit ? Refusal::wrong_target : Refusal::no_target;
@@ -74,6 +74,13 @@ class Judge {
     return verdict;
   }
 
+  void tell(const Clerk& clerk) const {
+    std::vector<Area> areas;
+    if (area_) areas.push_back(*area_);
+    for (const Body& hitbox : hitboxes_) areas.push_back(area_of(hitbox));
+    clerk.note(origin_, std::move(areas));
+  }
+
  private:
   [[nodiscard]] std::pair<std::uint32_t, double> nearest_hurtbox(const Entity& target) const {
     std::pair nearest{0U, far_off};
@@ -81,7 +88,7 @@ class Judge {
       const Handle handle(step_.state.roster.slot_of(target), i);
       if (gathering_.victim(handle, striking_) == nullptr) continue;
       const Body body = striking_.then.scene.body(handle, striking_.then.time);
-      double gap = area_ ? distance_of(area_->judge(body)) : far_off;
+      double gap = area_ ? distance_of(riposte::judge(*area_, body)) : far_off;
       for (const Body& hitbox : hitboxes_)
         gap = std::min(gap, distance_of(riposte::judge(hitbox, body)));
       if (gap < nearest.second) nearest = {i, gap};
@@ -112,8 +119,7 @@ class Judge {
   Gathering& gathering_;
   Step& step_;
   Position origin_;
-  Area storage_;
-  std::optional<PlacedArea> area_;
+  std::optional<Area> area_;
   std::vector<Body> hitboxes_;
 };
 
@@ -135,11 +141,13 @@ void gather_claim(const ClaimHits& claim, Gathering& gathering) {
   const std::int64_t lag =
       claim.rewind ? grant_lag(*claim.rewind, skill, step.now(), step.game) : 0;
   const Striking striking = gathering.striking(caster->casting.source, *strike, lag);
+  const Clerk clerk(striking, gathering);
   Judge judge(*caster, striking, gathering);
   for (const EntityId target : claim.targets) {
     const HitJudged verdict = judge.judge(target);
     step.events.emplace_back(verdict);
   }
+  if (clerk) judge.tell(clerk);
 }
 
 }  // namespace

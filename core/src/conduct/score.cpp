@@ -10,9 +10,9 @@ double decay_over(Tick time, const Game& game) {
   double factor =
       1 / (1 + (std::numbers::ln2 / static_cast<double>(game.ticks(game.conduct.half_life).count)));
   double decay = 1;
-  for (auto ticks = static_cast<std::uint64_t>(time.count); ticks > 0;
-       ticks >>= 1U, factor *= factor) {
+  for (auto ticks = static_cast<std::uint64_t>(time.count); ticks > 0; ticks >>= 1U) {
     if ((ticks & 1U) != 0) decay *= factor;
+    factor *= factor;
   }
   return decay;
 }

@@ -28,27 +28,27 @@ void check_radii(Flaws& flaws, Length radius, Length inner) {
                 "must be less than the radius");
 }
 
-struct Step {
+struct Increment {
   std::int64_t right;
   std::int64_t forward;
 };
 
-Step step(Corner from, Corner to) {
+Increment step(Corner from, Corner to) {
   return {std::int64_t{to.right.count} - from.right.count,
           std::int64_t{to.forward.count} - from.forward.count};
 }
 
 /// -1, 0 or 1 for the side of the line from `a` to `b` on which `point` lies. Exact.
 int side(Corner a, Corner b, Corner point) {
-  const Step line = step(a, b);
-  const Step way = step(a, point);
+  const Increment line = step(a, b);
+  const Increment way = step(a, point);
   const std::int64_t area = (line.right * way.forward) - (line.forward * way.right);
   return static_cast<int>(area > 0) - static_cast<int>(area < 0);
 }
 
 bool lies_on(Corner a, Corner b, Corner point) {
-  const Step to_a = step(point, a);
-  const Step to_b = step(point, b);
+  const Increment to_a = step(point, a);
+  const Increment to_b = step(point, b);
   return side(a, b, point) == 0 && (to_a.right * to_b.right) + (to_a.forward * to_b.forward) <= 0;
 }
 

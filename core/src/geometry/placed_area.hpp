@@ -27,6 +27,7 @@ class PlacedArea {
   explicit PlacedArea(const Area& area) : PlacedArea(area, {area.at, area.yaw}) {}
 
   [[nodiscard]] Verdict judge(const Body& body) const;
+  [[nodiscard]] double margin(const Body& body) const;
   /// Holds every point that the area hits.
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
 

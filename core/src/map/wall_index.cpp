@@ -8,7 +8,7 @@ namespace {
 
 constexpr double most_entries = 8e6;
 /// Covers the rounding in finding a line's cells.
-constexpr double slack = 1;
+constexpr double rounding_slack = 1;
 
 Vec to_vec(GroundPoint point) { return {real(point.x), real(point.z)}; }
 
@@ -27,7 +27,7 @@ WallIndex::WallIndex(std::span<const Wall> walls) {
   const auto entries = [&] {
     double sum = 0;
     for (const WallPiece& piece : pieces_)
-      sum += cells_along(piece.line, piece.half_thickness + slack);
+      sum += cells_along(piece.line, piece.half_thickness + rounding_slack);
     return sum;
   };
   while (entries() > most_entries) per_cell_ /= 2;
@@ -37,13 +37,13 @@ WallIndex::WallIndex(std::span<const Wall> walls) {
   row_stride_ = static_cast<std::int64_t>(static_cast<double>(cells) * 0.618'033'988'75) | 1;
   starts_.assign(cells + 1, 0);
   for (const WallPiece& piece : pieces_) {
-    for_each_cell(piece.line, piece.half_thickness + slack,
+    for_each_cell(piece.line, piece.half_thickness + rounding_slack,
                   [&](std::size_t cell) { ++starts_[cell]; });
   }
   std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
   entries_.resize(starts_.back());
   for (std::uint32_t i = 0; i < pieces_.size(); ++i) {
-    for_each_cell(pieces_[i].line, pieces_[i].half_thickness + slack,
+    for_each_cell(pieces_[i].line, pieces_[i].half_thickness + rounding_slack,
                   [&](std::size_t cell) { entries_[--starts_[cell]] = i; });
   }
 }

@@ -7,7 +7,8 @@
 namespace riposte {
 
 Pose between(Pose from, Pose to, std::uint8_t fraction) {
-  return interpolate(from, to, fraction, parts_of_tick);
+  constexpr std::int64_t whole = parts_of_tick;
+  return interpolate(from, to, fraction, whole);
 }
 
 Pose placed(Pose local, Pose owner) { return carried(local, owner); }

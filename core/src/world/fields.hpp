@@ -1,32 +1,14 @@
-// Lists the fields of every part of the state, for hashing it. A field that is added to one of
-// these structs fails the build until it is listed here.
+// Lists the fields of every part of the state, for hashing and storing it.
 #pragma once
 
-#include <concepts>
-#include <tuple>
-#include <type_traits>
-
+#include "common/fields.hpp"
+#include "world/scene.hpp"
 #include "world/step.hpp"
-
-#define RIPOSTE_FIELDS(Type, ...)                           \
-  template <class Value>                                    \
-    requires std::same_as<std::remove_const_t<Value>, Type> \
-  auto fields_of(Value& value) {                            \
-    auto& [__VA_ARGS__] = value;                            \
-    return std::tie(__VA_ARGS__);                           \
-  }
 
 namespace riposte {
 
-RIPOSTE_FIELDS(Position, x, y, z)
-RIPOSTE_FIELDS(GroundPoint, x, z)
-RIPOSTE_FIELDS(Pose, at, yaw)
 RIPOSTE_FIELDS(Heading, x, z)
 RIPOSTE_FIELDS(Remainder, x, z)
-RIPOSTE_FIELDS(CastId, caster, skill, sequence)
-RIPOSTE_FIELDS(Moment, tick, fraction)
-RIPOSTE_FIELDS(Rewind, claimed, round_trip, queueing)
-RIPOSTE_FIELDS(Cast, entity, skill, aim, sequence, rewind)
 RIPOSTE_FIELDS(Beat, first, interval, times, active)
 RIPOSTE_FIELDS(Timing, beats, recovers, ends)
 RIPOSTE_FIELDS(Source, cast, team, rank, depth, began)
@@ -52,8 +34,12 @@ RIPOSTE_FIELDS(Entity, id, archetype, team, health, pose, pose_before, placed, h
                home, casting, skills, global_ready, queued, pursuit, npc, suspicion)
 RIPOSTE_FIELDS(Random, state)
 RIPOSTE_FIELDS(Roster::Listing, id, slot)
-inline auto fields_of(const Roster& roster) { return roster.fields(); }
+inline auto fields_of(Roster& roster) { return Roster::fields(roster); }
+inline auto fields_of(const Roster& roster) { return Roster::fields(roster); }
 RIPOSTE_FIELDS(Departed, entity, attributes)
 RIPOSTE_FIELDS(State, tick, random, roster, echoes, zones, flights, last_hazard, departed)
+RIPOSTE_FIELDS(Path, from, to)
+RIPOSTE_FIELDS(Stance, id, archetype, path, colliders_on, guarding, invulnerable)
+RIPOSTE_FIELDS(Scene::Saved, stances, posed)
 
 }  // namespace riposte

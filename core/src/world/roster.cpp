@@ -29,6 +29,22 @@ void Roster::tidy() {
   removed_.clear();
 }
 
+bool Roster::is_sound() const {
+  std::vector<bool> listed(slots_.size());
+  const auto list = [&](Slot slot, EntityId id) {
+    if (slot >= slots_.size() || listed[slot] || slots_[slot].id != id) return false;
+    listed[slot] = true;
+    return true;
+  };
+  EntityId last = EntityId::none;
+  for (const auto [id, slot] : by_id_) {
+    if (id <= std::exchange(last, id) || !list(slot, id)) return false;
+  }
+  return removed_.empty() && last <= EntityId{last_id_} &&
+         by_id_.size() + vacant_.size() == slots_.size() &&
+         std::ranges::all_of(vacant_, [&](Slot slot) { return list(slot, EntityId::none); });
+}
+
 const Entity* Roster::find(EntityId id) const {
   const auto listing = std::ranges::lower_bound(by_id_, id, {}, &Listing::id);
   if (listing == by_id_.end() || id == EntityId::none) return nullptr;

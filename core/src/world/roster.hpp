@@ -40,8 +40,12 @@ class Roster {
 
   bool operator==(const Roster&) const = default;
 
-  [[nodiscard]] auto fields() const {
-    return std::tie(slots_, by_id_, vacant_, removed_, last_id_);
+  /// Whether its lists agree with each other, as they do between steps.
+  [[nodiscard]] bool is_sound() const;
+
+  template <class Self>
+  [[nodiscard]] static auto fields(Self& self) {
+    return std::tie(self.slots_, self.by_id_, self.vacant_, self.removed_, self.last_id_);
   }
 
  private:

@@ -5,6 +5,7 @@
 #include "combat/blows.hpp"
 #include "combat/casts.hpp"
 #include "combat/contacts.hpp"
+#include "combat/evidence.hpp"
 #include "combat/kit.hpp"
 #include "combat/life.hpp"
 #include "combat/projectiles.hpp"
@@ -17,25 +18,11 @@
 #include "conduct/claimed_hits.hpp"
 #include "movement/movement.hpp"
 #include "world/accept.hpp"
+#include "world/checkpoint.hpp"
 #include "world/hash.hpp"
 #include "world/views.hpp"
 
 namespace riposte {
-
-struct Checkpoint::Data {
-  std::shared_ptr<const Rules> rules;
-  const Kernels* kernels;
-  State state;
-  History::Saved history;
-  std::vector<PairKey> contacts;
-};
-
-bool Checkpoint::operator==(const Checkpoint& other) const {
-  const auto parts = [](const Data& data) {
-    return std::tie(data.rules->game, data.state, data.history, data.contacts);
-  };
-  return parts(*data_) == parts(*other.data_);
-}
 
 struct World::Parts {
   std::shared_ptr<const Rules> rules;
@@ -51,10 +38,10 @@ struct World::Parts {
   Gathering::Memory memory;
 };
 
-const Events& World::step(std::span<const Command> commands) {
+const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
   auto& [rules, kernels, state, history, contacts, events, deferred, solids, memory] = *parts_;
   Step step{*rules->game, *rules, state, events, history};
-  Gathering gathering{step, history, memory};
+  Gathering gathering{step, history, memory, inquiry};
   events.clear();
 
   begin_tick(step);
@@ -64,6 +51,7 @@ const Events& World::step(std::span<const Command> commands) {
   start_casts(deferred.casts, step);
   pose_hitboxes(step);
   history.record(state);
+  note_aims(deferred.casts, gathering);
   gather_projectiles(gathering);
   gather_zones(gathering);
   gather_strikes(gathering);
@@ -90,16 +78,17 @@ tl::expected<World, std::vector<Flaw>> World::create(std::shared_ptr<const Game>
 }
 
 World::World(const Checkpoint& checkpoint)
-    : parts_(std::make_unique<Parts>(
-          Parts{checkpoint.data_->rules, checkpoint.data_->kernels, checkpoint.data_->state})) {
-  parts_->history.restore(checkpoint.data_->history);
-  parts_->contacts.restore(checkpoint.data_->contacts);
+    : parts_(std::make_unique<Parts>(Parts{checkpoint.data_->rules, checkpoint.data_->kernels,
+                                           checkpoint.data_->world.state})) {
+  parts_->history.restore(checkpoint.data_->world.history);
+  parts_->contacts.restore(checkpoint.data_->world.contacts);
 }
 
 Checkpoint World::save() const {
   return Checkpoint(std::make_shared<const Checkpoint::Data>(
-      Checkpoint::Data{parts_->rules, parts_->kernels, parts_->state, parts_->history.save(),
-                       parts_->contacts.save()}));
+      Checkpoint::Data{parts_->rules,
+                       parts_->kernels,
+                       {parts_->state, parts_->history.save(), parts_->contacts.save()}}));
 }
 
 World::World(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}

@@ -1,25 +1,27 @@
-// Puts a scenario's times, places and events into words.
+// Puts a game's times, places and events into words.
 #pragma once
 
+#include <functional>
 #include <string>
 
-#include "scenario/script.hpp"
+#include "riposte/events.hpp"
 
-namespace riposte::scenario {
+namespace riposte {
 
 class Wording {
  public:
-  explicit Wording(const Script& script) : game_(&script.game), entities_(script.entities.all()) {}
+  using Namer = std::function<std::string(EntityId)>;
+
+  Wording(const Game& game, Namer name) : game_(&game), name_(std::move(name)) {}
 
   [[nodiscard]] std::string operator()(Tick time) const;
-  [[nodiscard]] std::string operator()(EntityId entity) const;
-  [[nodiscard]] std::string operator()(SkillId skill) const {
-    return skill == no_skill ? "none" : (*game_)[skill].name;
-  }
-  [[nodiscard]] std::string operator()(StatusId status) const { return (*game_)[status].name; }
+  [[nodiscard]] std::string operator()(EntityId entity) const { return name_(entity); }
+  [[nodiscard]] std::string operator()(SkillId skill) const;
+  [[nodiscard]] std::string operator()(StatusId status) const;
   [[nodiscard]] std::string operator()(Position at) const;
   /// Empty for one that a timeline leaves out.
   [[nodiscard]] std::string operator()(const Event& event) const;
+  [[nodiscard]] std::string in_full(const Event& event) const;
 
   /// Sorted by name, so that two lists of the same things read the same.
   template <class Id>
@@ -35,7 +37,7 @@ class Wording {
   [[nodiscard]] std::string of_hit(const Hit& hit) const;
 
   const Game* game_;
-  std::vector<std::string> entities_;
+  Namer name_;
 };
 
-}  // namespace riposte::scenario
+}  // namespace riposte

@@ -1,21 +1,26 @@
-#include "scenario/wording.hpp"
+#include "words/wording.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "common/match.hpp"
+#include "words/names.hpp"
 
-namespace riposte::scenario {
+namespace riposte {
 
 std::string Wording::operator()(Tick time) const {
   return fmt::format("{}s",
                      std::round(static_cast<double>(time.count) * 1000 / game_->tick_rate) / 1000);
 }
 
-std::string Wording::operator()(EntityId entity) const {
-  return entity == EntityId::none ? "the map" : entities_.at(static_cast<std::size_t>(entity) - 1);
+std::string Wording::operator()(SkillId skill) const {
+  const std::string name = name_in(*game_, skill);
+  if (!name.empty()) return name;
+  return skill == no_skill ? "none" : fmt::format("skill {}", static_cast<std::uint32_t>(skill));
 }
+
+std::string Wording::operator()(StatusId status) const { return name_in(*game_, status); }
 
 std::string Wording::operator()(Position at) const {
   if (at.y == Length{}) return fmt::format("[{}, {}]", at.x.count / 1000.0, at.z.count / 1000.0);
@@ -74,9 +79,33 @@ std::string Wording::operator()(const Event& event) const {
         if (e.own.entity == EntityId::none || e.other.entity != EntityId::none)
           return std::string();
         return fmt::format("{} {} {}", say(e.own.entity), e.entered ? "enters" : "exits",
-                           game_->triggers[e.other.index].name);
+                           name_at(game_->triggers, e.other.index));
       },
       [](const auto&) { return std::string(); });
 }
 
-}  // namespace riposte::scenario
+std::string Wording::in_full(const Event& event) const {
+  const Wording& say = *this;
+  if (std::string brief = say(event); !brief.empty()) return brief;
+  return match(
+      event, [&](const Spawned& e) { return say(e.entity) + " appears"; },
+      [](const CommandRefused& e) {
+        return fmt::format("command {} is refused: {}", e.command, name_of(e.reason));
+      },
+      [&](const Contact& e) {
+        return fmt::format("{} {} {}", say(e.own.entity), e.entered ? "touches" : "parts from",
+                           say(e.other.entity));
+      },
+      [&](const HitJudged& e) {
+        return fmt::format("{} claims a hit on {}: {}, with a miss of {} m", say(e.cast.caster),
+                           say(e.target), e.refusal ? name_of(*e.refusal) : "confirmed",
+                           in_metres(e.miss));
+      },
+      [&](const Violation& e) {
+        return fmt::format("{} offends: {}", say(e.entity), name_of(e.offence));
+      },
+      [&](const Flagged& e) { return say(e.entity) + " is flagged"; },
+      [](const auto&) { return std::string(); });
+}
+
+}  // namespace riposte

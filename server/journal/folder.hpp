@@ -1,0 +1,40 @@
+// A journal is a folder with one folder for each room, which holds numbered segments.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "journal/entry.hpp"
+
+namespace riposte::journal {
+
+namespace fs = std::filesystem;
+
+// Two small files stand beside a room's segments. Each holds a result's number.
+
+/// The last one, once the room has closed.
+inline constexpr const char* closed_file = "closed";
+inline constexpr const char* acknowledged_file = "acknowledged";
+
+/// Tells a room from others of its name. These sort by time, and are safe as names of folders.
+std::string new_instance(const std::string& room, WallTime opened);
+/// Such as "2026-03-01T12:00:00.000Z".
+std::string format_time(WallTime time);
+
+fs::path segment_path(const fs::path& room, std::uint64_t number);
+/// 0 for a file that is no segment.
+std::uint64_t segment_number(const fs::path& file);
+
+// These two are oldest first, and empty if the folder cannot be read.
+
+std::vector<fs::path> segments_in(const fs::path& room);
+std::vector<fs::path> rooms_in(const fs::path& journal);
+
+std::optional<std::uint64_t> read_number(const fs::path& file);
+/// Replaces the file whole or not at all.
+bool write_number(const fs::path& file, std::uint64_t number);
+
+}  // namespace riposte::journal

@@ -1,0 +1,143 @@
+#include "journal/journal.hpp"
+
+#include <fcntl.h>
+
+#include <cerrno>
+#include <condition_variable>
+#include <list>
+
+#include "common/text.hpp"
+#include "journal/room_writer.hpp"
+#include "log/log.hpp"
+
+namespace riposte::journal {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// What a crash can cost a room whose results nobody waits for.
+constexpr auto time_between_writes = 250ms;
+/// At the end, for a disk that takes nothing.
+constexpr auto patience = 5s;
+
+}  // namespace
+
+/// What the thread works on. It outlives the journal if the disk hangs.
+class Journal::Desk {
+ public:
+  explicit Desk(Options chosen) : options(std::move(chosen)) {}
+
+  void run() {
+    Shelf shelf(options.folder, options.max_size);
+    std::list<RoomWriter> writers;
+    Clock::time_point next_write;
+    for (bool last = false; !last;) {
+      std::unique_lock lock(mutex_);
+      changed_.wait_until(lock, next_write, [&] { return woken_; });
+      woken_ = false;
+      writers.splice(writers.end(), arrivals_);
+      const auto acknowledged = std::exchange(acknowledged_, {});
+      const bool stopping = stopping_;
+      lock.unlock();
+
+      for (const auto& [instance, sequence] : acknowledged)
+        shelf.acknowledge(options.folder / instance, sequence);
+      const Clock::time_point now = Clock::now();
+      const bool due = stopping || now >= next_write;
+      if (due) {
+        next_write = now + time_between_writes;
+        shelf.trim();
+      }
+      writers.remove_if([&](RoomWriter& writer) { return writer.work(shelf, now, due); });
+      last = stopping && writers.empty();
+      if (abandoned_) return;
+    }
+    change([&] { done_ = true; });
+  }
+
+  void wake() {
+    change([] {});
+  }
+
+  void add(std::list<RoomWriter> writers) {
+    change([&] { arrivals_.splice(arrivals_.end(), writers); });
+  }
+
+  void acknowledge(const std::string& instance, std::uint64_t sequence) {
+    const std::scoped_lock lock(mutex_);
+    acknowledged_[instance] = std::max(acknowledged_[instance], sequence);
+  }
+
+  /// Returns whether the thread is done.
+  bool stop() {
+    change([&] { stopping_ = true; });
+    std::unique_lock lock(mutex_);
+    abandoned_ = !changed_.wait_for(lock, patience, [&] { return done_; });
+    return done_;
+  }
+
+  const Options options;
+  File lock_file;
+
+ private:
+  void change(const std::function<void()>& make) {
+    const std::scoped_lock lock(mutex_);
+    make();
+    woken_ = true;
+    changed_.notify_all();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::list<RoomWriter> arrivals_;
+  std::map<std::string, std::uint64_t> acknowledged_;
+  bool woken_ = false;
+  bool stopping_ = false;
+  bool done_ = false;
+  std::atomic<bool> abandoned_ = false;
+};
+
+tl::expected<std::unique_ptr<Journal>, std::string> Journal::open(Options options) {
+  std::error_code error;
+  fs::create_directories(options.folder, error);
+  if (error) return tl::unexpected(error.message());
+  auto desk = std::make_shared<Desk>(std::move(options));
+  int refusal = desk->lock_file.open(desk->options.folder / "lock", O_RDWR | O_CREAT);
+  if (refusal == 0) refusal = desk->lock_file.lock();
+  if (refusal == EWOULDBLOCK) return tl::unexpected<std::string>("another server is writing to it");
+  if (refusal != 0) return tl::unexpected(system_message(refusal));
+  return std::unique_ptr<Journal>(new Journal(std::move(desk)));
+}
+
+Journal::Journal(std::shared_ptr<Desk> desk)
+    : desk_(desk), thread_([shared = std::move(desk)] { shared->run(); }) {}
+
+Journal::~Journal() {
+  if (desk_->stop()) {
+    thread_.join();
+    return;
+  }
+  log::error("journal_unfinished", {{"folder", options().folder.string()}});
+  thread_.detach();
+}
+
+const Options& Journal::options() const { return desk_->options; }
+
+std::shared_ptr<Recorder> Journal::record(const std::string& instance, Header header,
+                                          Recorder::OnDisk on_disk) {
+  auto recorder = std::make_shared<Recorder>(options().max_backlog, [desk = std::weak_ptr(desk_)] {
+    if (const auto alive = desk.lock()) alive->wake();
+  });
+  std::list<RoomWriter> writer;
+  writer.emplace_back(options().folder / instance, std::move(header), options().segment_size,
+                      recorder, std::move(on_disk));
+  desk_->add(std::move(writer));
+  return recorder;
+}
+
+void Journal::acknowledge(const std::string& instance, std::uint64_t sequence) {
+  desk_->acknowledge(instance, sequence);
+}
+
+}  // namespace riposte::journal

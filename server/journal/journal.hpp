@@ -1,0 +1,48 @@
+// Records rooms in a folder, on a thread of its own.
+#pragma once
+
+#include <memory>
+#include <thread>
+
+#include <tl/expected.hpp>
+
+#include "journal/folder.hpp"
+#include "journal/recorder.hpp"
+
+namespace riposte::journal {
+
+struct Options {
+  fs::path folder;
+  std::uint64_t max_size = std::uint64_t{10} << 30U;
+  std::uint64_t segment_size = std::uint64_t{16} << 20U;
+  std::uint64_t max_backlog = std::uint64_t{16} << 20U;  ///< Of each room.
+  Duration checkpoint_interval = std::chrono::seconds(10);
+};
+
+/// Any thread can call it.
+class Journal {
+ public:
+  /// Makes the folder if need be. It fails if another server has it.
+  static tl::expected<std::unique_ptr<Journal>, std::string> open(Options options);
+  Journal(const Journal&) = delete;
+  Journal& operator=(const Journal&) = delete;
+  /// Waits for the rooms that have finished, but not for ever.
+  ~Journal();
+
+  [[nodiscard]] const Options& options() const;
+
+  /// Goes on after whatever that room's folder holds. A checkpoint must come first.
+  std::shared_ptr<Recorder> record(const std::string& instance, Header header,
+                                   Recorder::OnDisk on_disk = {});
+  /// Lets that room's results be rotated away, up to that one.
+  void acknowledge(const std::string& instance, std::uint64_t sequence);
+
+ private:
+  class Desk;
+  explicit Journal(std::shared_ptr<Desk> desk);
+
+  std::shared_ptr<Desk> desk_;
+  std::thread thread_;
+};
+
+}  // namespace riposte::journal

@@ -1,0 +1,63 @@
+#include "journal/recorder.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace riposte::journal {
+namespace {
+
+/// Damage costs the whole of its block.
+constexpr std::size_t full_piece = std::size_t{1} << 20U;
+
+}  // namespace
+
+void Recorder::add_entry(std::string_view bytes, Mark before, Mark after) {
+  backlog_ += bytes.size();
+  const std::scoped_lock lock(mutex_);
+  if (pieces_.empty() || pieces_.back().kind != BlockKind::entries ||
+      pieces_.back().content.size() >= full_piece)
+    pieces_.push_back({BlockKind::entries, before});
+  pieces_.back().content += bytes;
+  pieces_.back().after = after;
+}
+
+void Recorder::add_checkpoint(std::function<std::string()> encode, Mark mark, bool after_gap) {
+  ++checkpoints_;
+  const std::scoped_lock lock(mutex_);
+  pieces_.push_back({after_gap ? BlockKind::checkpoint_after_gap : BlockKind::checkpoint, mark,
+                     mark, "", std::move(encode)});
+}
+
+void Recorder::finish(Ending ending) {
+  {
+    const std::scoped_lock lock(mutex_);
+    wishes_ = {true, ending};
+  }
+  wake_();
+}
+
+void Recorder::hurry() {
+  {
+    const std::scoped_lock lock(mutex_);
+    wishes_.hurried = true;
+  }
+  wake_();
+}
+
+Recorder::Wishes Recorder::take(std::deque<Piece>& pieces, bool due) {
+  const std::scoped_lock lock(mutex_);
+  if (!due && !wishes_.hurried) return wishes_;
+  std::ranges::move(pieces_, std::back_inserter(pieces));
+  pieces_.clear();
+  return {std::exchange(wishes_.hurried, false), wishes_.ending};
+}
+
+void Recorder::note_written(const Piece& piece) {
+  if (piece.kind == BlockKind::entries) {
+    backlog_ -= piece.content.size();
+  } else {
+    --checkpoints_;
+  }
+}
+
+}  // namespace riposte::journal

@@ -1,0 +1,69 @@
+// The bounded queue from one room to the journal's thread. No call waits for the disk.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <string>
+
+#include "journal/block.hpp"
+
+namespace riposte::journal {
+
+/// What becomes one block.
+struct Piece {
+  BlockKind kind{};
+  Mark before;
+  Mark after;
+  std::string content;
+  std::function<std::string()> encode;  ///< Gives a checkpoint's content, off the tick's thread.
+};
+
+enum class Ending : std::uint8_t {
+  none,
+  suspended,  ///< The next server takes the room up.
+  closed,
+};
+
+class Recorder {
+ public:
+  /// Called on the journal's thread, with all that is now safe on the disk.
+  using OnDisk = std::function<void(Mark)>;
+
+  Recorder(std::size_t max_backlog, std::function<void()> wake)
+      : max_backlog_(max_backlog), wake_(std::move(wake)) {}
+
+  void add_entry(std::string_view bytes, Mark before, Mark after);
+  void add_checkpoint(std::function<std::string()> encode, Mark mark, bool after_gap);
+  void finish(Ending ending);
+  /// Asks for what it holds to be made safe at once.
+  void hurry();
+
+  /// The bytes of entries that are not yet written.
+  [[nodiscard]] std::size_t backlog() const { return backlog_; }
+  [[nodiscard]] bool full() const { return backlog_ >= max_backlog_; }
+  [[nodiscard]] bool holds_checkpoint() const { return checkpoints_ > 0; }
+
+  // The rest is for the journal's thread.
+
+  struct Wishes {
+    bool hurried = false;
+    Ending ending{};
+  };
+  /// Unless they are `due` or hurried, the pieces stay and grow, and so compress better.
+  Wishes take(std::deque<Piece>& pieces, bool due);
+  void note_written(const Piece& piece);
+
+ private:
+  std::size_t max_backlog_;
+  std::function<void()> wake_;
+  std::atomic<std::size_t> backlog_ = 0;
+  std::atomic<int> checkpoints_ = 0;
+
+  std::mutex mutex_;
+  std::deque<Piece> pieces_;
+  Wishes wishes_;
+};
+
+}  // namespace riposte::journal

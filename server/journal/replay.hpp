@@ -1,0 +1,51 @@
+// Steps a room's world again from its journal, and holds it to what was recorded.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "journal/reader.hpp"
+#include "riposte/world.hpp"
+
+namespace riposte::journal {
+
+/// The first way in which a tick, run again, is not as it was recorded.
+struct Difference {
+  Tick tick;
+  std::string what;
+  std::optional<Event> recorded;  ///< These two are for events that differ.
+  std::optional<Event> replayed;
+};
+
+class Replay {
+ public:
+  /// Without `steps` it only follows the game and the register.
+  explicit Replay(bool steps = true) : steps_(steps) {}
+
+  /// Takes each of a reader's items. After a difference it runs on from its own state.
+  std::optional<Difference> take(const Item& item, Inquiry* inquiry = nullptr);
+
+  /// Both are null before the first header, and the game is if it does not load.
+  [[nodiscard]] const Header* header() const { return header_ ? &*header_ : nullptr; }
+  [[nodiscard]] const std::shared_ptr<const Game>& game() const { return game_; }
+  /// Empty until a checkpoint, and again from a missing tick until the next.
+  [[nodiscard]] std::optional<World>& world() { return world_; }
+  [[nodiscard]] const Register& room() const { return room_; }
+  /// How many ticks it has run again.
+  [[nodiscard]] std::int64_t ticks() const { return ticks_; }
+
+ private:
+  std::optional<Difference> load(const Header& header);
+  std::optional<Difference> restore(const RoomCheckpoint& checkpoint);
+  std::optional<Difference> step(const Entry& entry, Inquiry* inquiry);
+
+  bool steps_;
+  std::optional<Header> header_;
+  std::shared_ptr<const Game> game_;
+  std::optional<World> world_;
+  Register room_;
+  std::int64_t ticks_ = 0;
+};
+
+}  // namespace riposte::journal

@@ -1,0 +1,51 @@
+// Counts a journal's bytes, and deletes its oldest segments to keep it under its cap.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "journal/folder.hpp"
+
+namespace riposte::journal {
+
+class Shelf {
+ public:
+  /// Takes stock of what is there.
+  Shelf(const fs::path& journal, std::uint64_t cap);
+
+  void open(const fs::path& room, bool keeps_results);
+  void grow(std::uint64_t bytes) { size_ += bytes; }
+  /// The room no longer needs these segments to recover: all but the one with that number.
+  void retire(const fs::path& room, std::uint64_t but, std::uint64_t last_sequence);
+  void acknowledge(const fs::path& room, std::uint64_t sequence);
+
+  void trim();
+  [[nodiscard]] bool over_cap() const { return size_ > cap_; }
+  /// Whether only unacknowledged results keep one of its segments from being deleted.
+  [[nodiscard]] bool waits_for_backend(const fs::path& room) const;
+
+ private:
+  struct Segment {
+    fs::path file;
+    std::uint64_t last_sequence = 0;
+    fs::file_time_type written;
+  };
+
+  struct Room {
+    std::deque<Segment> retired;
+    std::uint64_t last_retired = 0;  ///< Its number.
+    std::uint64_t acknowledged = UINT64_MAX;
+
+    [[nodiscard]] bool can_spare_one() const {
+      return !retired.empty() && retired.front().last_sequence <= acknowledged;
+    }
+  };
+
+  void take_stock(const fs::path& room);
+
+  std::uint64_t cap_;
+  std::uint64_t size_ = 0;
+  std::map<fs::path, Room> rooms_;
+};
+
+}  // namespace riposte::journal

@@ -1,0 +1,163 @@
+#include "results/result.hpp"
+
+#include "journal/folder.hpp"
+#include "wire/geometry.hpp"
+#include "words/names.hpp"
+
+namespace riposte {
+namespace {
+
+using wire::number;
+
+class Teller {
+ public:
+  Teller(const journal::Results& results, const Game& game, v1::Result& out)
+      : results_(results), game_(game), out_(out) {}
+
+  void operator()(const journal::Joined& note) const {
+    auto& joined = *out_.mutable_joined();
+    write(note.entity, joined.mutable_party());
+    joined.set_archetype(name_in(game_, note.archetype));
+    joined.set_team(name_in(game_, note.team));
+  }
+  void operator()(const journal::Left& note) const {
+    write(note.entity, out_.mutable_left()->mutable_party());
+    out_.mutable_left()->set_reason(note.reason);
+  }
+  void operator()(const journal::Gap& note) const {
+    out_.mutable_gap()->set_from_tick(number(note.from));
+  }
+  void operator()(const journal::Closed& note) const {
+    out_.mutable_closed()->set_reason(note.reason);
+  }
+
+  void operator()(const CommandRefused& /*event*/) const {}
+  void operator()(const Spawned& event) const {
+    write(event.entity, out_.mutable_spawned()->mutable_party());
+  }
+  void operator()(const Despawned& event) const {
+    write(event.entity, out_.mutable_despawned()->mutable_party());
+  }
+  void operator()(const Respawned& event) const {
+    write(event.entity, out_.mutable_respawned()->mutable_party());
+  }
+
+  void operator()(const CastStarted& event) const {
+    auto& started = *out_.mutable_cast_started();
+    write(event.cast, started.mutable_cast());
+    write_position(event.aim.at, *started.mutable_at());
+    started.set_yaw(in_degrees(event.aim.yaw));
+    if (event.target != EntityId::none) write(event.target, started.mutable_target());
+    if (event.claimed) started.set_claimed_tick(in_ticks(*event.claimed));
+    started.set_used_tick(in_ticks(event.used));
+  }
+  void operator()(const CastRefused& event) const {
+    write(event.cast, out_.mutable_cast_refused()->mutable_cast());
+    out_.mutable_cast_refused()->set_reason(std::string(name_of(event.reason)));
+  }
+  void operator()(const CastInterrupted& event) const {
+    write(event.cast, out_.mutable_cast_interrupted()->mutable_cast());
+  }
+  void operator()(const LimitReached& event) const {
+    write(event.cast, out_.mutable_limit_reached()->mutable_cast());
+    out_.mutable_limit_reached()->set_reason(std::string(name_of(event.reason)));
+  }
+
+  void operator()(const Hit& event) const {
+    auto& hit = *out_.mutable_hit();
+    write(event.cast, hit.mutable_cast());
+    write(event.victim, hit.mutable_victim());
+    hit.set_hurtbox(event.hurtbox);
+    hit.set_outcome(std::string(name_of(event.outcome)));
+    hit.set_damage(event.damage.count);
+    hit.set_absorbed(event.absorbed.count);
+    hit.set_healing(event.healing.count);
+    hit.set_health(event.health.count);
+    hit.set_critical(event.critical);
+    if (event.status) hit.set_status(name_in(game_, *event.status));
+  }
+  void operator()(const Died& event) const {
+    auto& died = *out_.mutable_died();
+    write(event.entity, died.mutable_victim());
+    write(event.killer, died.mutable_killer());
+    died.set_skill(name_in(game_, event.skill));
+    for (const EntityId assist : event.assists) write(assist, died.add_assists());
+  }
+
+  void operator()(const Contact& event) const {
+    auto& contact = *out_.mutable_contact();
+    write(event.own.entity, contact.mutable_party());
+    contact.set_collider(event.own.index);
+    write(event.other.entity, contact.mutable_other());
+    contact.set_other_collider(event.other.index);
+    contact.set_entered(event.entered);
+    for (const ColliderId side : {event.own, event.other}) {
+      if (side.entity == EntityId::none) contact.set_trigger(name_at(game_.triggers, side.index));
+    }
+  }
+  void operator()(const StatusChanged& event) const {
+    auto& changed = *out_.mutable_status_changed();
+    write(event.entity, changed.mutable_party());
+    changed.set_status(name_in(game_, event.status));
+    changed.set_stacks(event.stacks);
+  }
+  void operator()(const HitJudged& event) const {
+    auto& judged = *out_.mutable_hit_judged();
+    write(event.cast, judged.mutable_cast());
+    write(event.target, judged.mutable_target());
+    if (event.refusal) judged.set_refusal(std::string(name_of(*event.refusal)));
+    judged.set_miss(in_metres(event.miss));
+  }
+
+  void operator()(const Violation& event) const {
+    write_suspicion(event, *out_.mutable_violation());
+    out_.mutable_violation()->set_excess(static_cast<double>(event.excess) / 1000);
+  }
+  void operator()(const Flagged& event) const {
+    write_suspicion(event, *out_.mutable_flagged());
+    out_.mutable_flagged()->set_alarm(
+        name_at<std::string>({"log", "warn", "kick"}, number(event.alarm)));
+  }
+
+ private:
+  void write(EntityId entity, v1::Party* party) const {
+    party->set_entity(number(entity));
+    party->set_player(std::string(results_.player_of(entity)));
+  }
+  void write(const CastId& id, v1::Result::Cast* cast) const {
+    write(id.caster, cast->mutable_caster());
+    cast->set_skill(name_in(game_, id.skill));
+    cast->set_sequence(id.sequence);
+  }
+  void write_suspicion(const auto& event, v1::Result::Suspicion& suspicion) const {
+    write(event.entity, suspicion.mutable_party());
+    suspicion.set_offence(std::string(name_of(event.offence)));
+    suspicion.set_score(event.score);
+  }
+
+  const journal::Results& results_;
+  const Game& game_;
+  v1::Result& out_;
+};
+
+}  // namespace
+
+void tell(const journal::Results& results, const Origin& origin, std::uint64_t after,
+          const std::function<void(v1::Result&)>& take) {
+  const std::string time = journal::format_time(results.time);
+  v1::Result out;
+  results.for_each([&](std::uint64_t sequence, const auto& result) {
+    if (sequence <= after) return;
+    out.Clear();
+    out.set_sequence(sequence);
+    out.set_tick(number(results.tick));
+    out.set_time(time);
+    out.set_room(origin.room);
+    out.set_instance(origin.instance);
+    std::visit(Teller(results, *origin.game, out), result);
+    out.set_kind(v1::Result::descriptor()->FindFieldByNumber(out.detail_case())->name());
+    take(out);
+  });
+}
+
+}  // namespace riposte

@@ -1,0 +1,142 @@
+#include <csignal>
+#include <fstream>
+
+#include <nlohmann/json.hpp>
+
+#include "support/process.hpp"
+#include "support/table.hpp"
+#include "support/taping.hpp"
+
+namespace riposte::test {
+namespace {
+
+using nlohmann::json;
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+
+/// Its standard output. It must exit with that status.
+std::string output_of(const Words& arguments, int status = 0) {
+  Process process(riposte(arguments));
+  EXPECT_EQ(process.wait(), status) << process.err();
+  return status == 2 ? process.err() : process.out();
+}
+
+/// Ann hits Bob once.
+void record_duel(Taping& taping, const std::string& ann, const std::string& bob) {
+  Table table(taping.game, {}, taping.recording());
+  Player& caster = table.join({.name = ann, .archetype = "knight"});
+  table.join({.name = bob, .archetype = "knight"});
+  caster.cast("cleave");
+  table.step(10);
+  table.room().close("done", table.now());
+  taping.finish();
+}
+
+// Every later release must open this journal. Never record it again: add another beside it.
+TEST(Review, OpensAJournalOfFormatOne) {
+  const std::string folder = source_file("tests/data/journal-1/rooms");
+  const auto expected = [](const std::string& name) {
+    return lines_of(contents_of(source_file("tests/data/journal-1/" + name)));
+  };
+  const auto results = lines_of(output_of({"replay", folder, "--events", "-"}));
+  ASSERT_EQ(results.size(), expected("results.jsonl").size());
+  for (std::size_t i = 0; const std::string& line : expected("results.jsonl")) {
+    // Later releases may add keys.
+    for (const json& change : json::diff(json::parse(line), json::parse(results[i++])))
+      EXPECT_EQ(change["op"], "add") << line;
+  }
+  EXPECT_THAT(json::parse(output_of({"audit", folder, "--json"}))["players"][0]["player"],
+              ::testing::Eq("cheater-1"));
+
+  // Under later rules these two may find a difference, and then they must say why.
+  for (const Words& command : {Words{"replay", folder, "--verify"}, {"explain", folder}}) {
+    Process process(riposte(command));
+    EXPECT_LE(process.wait(), rules_version == 1 ? 0 : 1) << process.out();
+    EXPECT_THAT(
+        process.out() + process.err(),
+        ::testing::ContainsRegex(rules_version == 1 ? "verified|exactly" : "rules version 1"));
+  }
+}
+
+TEST(Review, KeepsPlayersNamesAsText) {
+  Taping taping("tests/data/duel.toml");
+  const std::string name = "</text><script>&\"\x1b[2J\n騎士\xEF\xBF\xBF";
+  record_duel(taping, name, "bob");
+  const Folder folder;
+  const std::string words =
+      output_of({"explain", taping.folder(), "--caster", name, "--svg", folder / "a.svg"});
+  for (const std::string& text : {words, output_of({"audit", taping.folder()})})
+    EXPECT_THAT(text, AllOf(HasSubstr(R"(\x1b[2J\x0a騎士)"), Not(HasSubstr("\x1b"))));
+  EXPECT_EQ(json::parse(output_of({"audit", taping.folder(), "--json"}))["players"][0]["player"],
+            name);
+  EXPECT_EQ(json::parse(lines_of(output_of({"replay", taping.folder(), "--events", "-"}))
+                            .at(0))["joined"]["party"]["player"],
+            name);
+
+  Process parser({"/usr/bin/python3", "-c",
+                  "import sys, xml.etree.ElementTree as x\n"
+                  "print({e.tag.split('}')[1] for e in x.parse(sys.argv[1]).iter()} - {'path', "
+                  "'rect', 'svg'} == {'text', 'title'})",
+                  folder / "a.svg"});
+  EXPECT_EQ(parser.wait(), 0) << parser.err();
+  EXPECT_EQ(parser.out(), "True\n");
+}
+
+TEST(Review, SaysPlainlyWhenTheRulesDiffer) {
+  Taping taping("tests/data/duel.toml");
+  taping.header.rules_version = 0;
+  std::string& text = taping.header.game[0].text;
+  text.replace(text.find("damage = 25"), 11, "damage = 24");
+  record_duel(taping, "ann", "bob");
+  Process replay(riposte({"replay", taping.folder(), "--verify"}));
+  EXPECT_EQ(replay.wait(), 1);
+  EXPECT_THAT(replay.err(), HasSubstr("under rules version 0"));
+  EXPECT_THAT(replay.out(), AllOf(HasSubstr("differs on tick 9"),
+                                  HasSubstr("recorded: ann hits bob with cleave: 25 damage"),
+                                  HasSubstr("replayed: ann hits bob with cleave: 24 damage")));
+  EXPECT_THAT(output_of({"explain", taping.folder(), "--victim", "bob"}, 1),
+              AllOf(HasSubstr("25 damage"), HasSubstr("a sector of 5 m by 60°"),
+                    HasSubstr("recorded under rules version 0")));
+}
+
+TEST(Review, NamesWhatIsWrongWithAQuestion) {
+  Taping taping("tests/data/duel.toml");
+  record_duel(taping, "ann", "robert");
+  const std::string folder = taping.folder();
+  EXPECT_THAT(output_of({"replay", folder + "/nowhere"}, 2), HasSubstr("No such file"));
+  EXPECT_THAT(output_of({"audit", source_file("docs")}, 2), HasSubstr("holds no room"));
+  EXPECT_THAT(output_of({"audit", folder, "--room", "tabel"}, 2),
+              HasSubstr("did you mean \"table\""));
+  EXPECT_THAT(output_of({"explain", folder, "--victim", "robret"}, 2), HasSubstr("\"robert\""));
+  EXPECT_THAT(output_of({"explain", folder, "--result", "1"}, 2), HasSubstr("not about a cast"));
+  EXPECT_THAT(output_of({"replay", folder, "--events", "/dev/full"}, 2), HasSubstr("No space"));
+}
+
+TEST(Review, ReplaysWhatTheRealServerRecorded) {
+  const Folder folder;
+  {
+    const Server server({source_file("examples/proving_ground/game.toml"), "--journal",
+                         folder / "j", "--checkpoint-interval", "300ms"});
+    Process bots(riposte_sim(
+        {"--connect", server.address(), "--clients", "6", "--rooms", "2", "--duration", "2s"}));
+    bots.wait();
+  }
+  const std::vector<std::string> rooms = lines_of(output_of({"replay", folder / "j", "--verify"}));
+  EXPECT_THAT(rooms, AllOf(::testing::SizeIs(2), ::testing::Each(HasSubstr("ticks verified"))));
+}
+
+TEST(FullDisk, ShowsInTheLogAndTheServerPlaysOn) {
+  const Folder folder;
+  // No file can pass 8 KiB.
+  const Server server(
+      {"--journal", folder / "j", "--journal-backlog", "2kB", "--log-level", "info"},
+      "ulimit -f 16");
+  Process bots(riposte_sim({"--connect", server.address(), "--clients", "8", "--duration", "1h"}));
+  EXPECT_TRUE(server.logs("File too large"));
+  EXPECT_TRUE(server.logs("journal_gap"));
+  EXPECT_THAT(server.err(), AllOf(HasSubstr("journal_failed"), Not(HasSubstr("dropped"))));
+  EXPECT_THAT(output_of({"replay", folder / "j", "--verify"}), HasSubstr("ticks verified"));
+}
+
+}  // namespace
+}  // namespace riposte::test
