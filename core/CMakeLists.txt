@@ -12,6 +12,7 @@ add_library(riposte_core STATIC
   src/combat/casts.cpp
   src/combat/contacts.cpp
   src/combat/damage.cpp
+  src/combat/decrees.cpp
   src/combat/effects.cpp
   src/combat/evidence.cpp
   src/combat/gathering.cpp
@@ -33,6 +34,7 @@ add_library(riposte_core STATIC
   src/geometry/margin.cpp
   src/geometry/placed_area.cpp
   src/geometry/plane.cpp
+  src/map/named_walls.cpp
   src/map/spawning.cpp
   src/map/terrain.cpp
   src/map/wall_index.cpp
@@ -41,6 +43,10 @@ add_library(riposte_core STATIC
   src/movement/solids.cpp
   src/movement/stride.cpp
   src/movement/sweep.cpp
+  src/referee/ledger.cpp
+  src/referee/referee.cpp
+  src/referee/ruling.cpp
+  src/referee/trail.cpp
   src/rules/check_archetypes.cpp
   src/rules/check_effects.cpp
   src/rules/check_map.cpp
@@ -56,6 +62,7 @@ add_library(riposte_core STATIC
   src/world/history.cpp
   src/world/roster.cpp
   src/world/scene.cpp
+  src/world/settings.cpp
   src/world/soundness.cpp
   src/world/views.cpp
   src/world/world.cpp)

@@ -10,6 +10,7 @@ Wall read_wall(const Node& node) {
   Wall wall;
   Fields fields(node, "wall");
   fields.require("points", wall.points);
+  fields.get("name", wall.name);
   fields.get("thickness", wall.thickness);
   bool closed = false;
   fields.get("closed", closed);

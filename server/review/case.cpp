@@ -104,6 +104,11 @@ class Investigation {
     case_.walls = case_.game->walls;
     const std::optional<World>& world = replay_.world();
     case_.replayed = world.has_value();
+    if (world) {
+      std::erase_if(case_.walls, [](const Wall& wall) { return !wall.name.empty(); });
+      case_.walls.insert(case_.walls.end(), world->named_walls().begin(),
+                         world->named_walls().end());
+    }
     if (const auto caster = world ? world->find(cast_.caster) : std::nullopt) {
       case_.caster = {(*case_.game)[caster->archetype].colliders.front().body.shape,
                       caster->pose.at, caster->pose.yaw};

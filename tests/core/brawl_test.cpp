@@ -13,7 +13,7 @@ std::shared_ptr<const Game> brawl_game() {
 }
 
 /// Watches a brawl, with none of the core's own code for walls.
-class Referee {
+class Inspector {
  public:
   void watch(const World& world, const Events& events) {
     for (const Event& event : events) {
@@ -92,13 +92,14 @@ TEST(Brawl, HoldsItsInvariants) {
   for (std::uint64_t seed = 0; seed < 4; ++seed) {
     std::mt19937_64 random(seed);
     World world = World::create(brawl_game(), {seed}).value();
-    Referee referee;
+    Inspector inspector;
     for (int tick = 0; tick < 1200; ++tick) {
-      ASSERT_NO_FATAL_FAILURE(referee.watch(world, world.step(random_commands(world, 30, random))))
+      ASSERT_NO_FATAL_FAILURE(
+          inspector.watch(world, world.step(random_commands(world, 30, random))))
           << "seed " << seed << ", tick " << tick;
     }
-    EXPECT_GT(referee.kinds[Event(Died{}).index()], 50);
-    EXPECT_EQ(referee.kinds.size(), std::variant_size_v<Event>);
+    EXPECT_GT(inspector.kinds[Event(Died{}).index()], 50);
+    EXPECT_EQ(inspector.kinds.size(), std::variant_size_v<Event>);
   }
 }
 
@@ -109,7 +110,7 @@ TEST(Brawl, EndsInThePinnedStateWithAndWithoutSimd) {
     std::mt19937_64 random(7);
     World world = World::create(brawl_game(), {7, simd}).value();
     for (int tick = 0; tick < 3000; ++tick) world.step(random_commands(world, 40, random));
-    EXPECT_EQ(world.hash(), 0xe38b262d28ca8c5cU) << std::hex << world.hash();
+    EXPECT_EQ(world.hash(), 0xa0322c20af91914cU) << std::hex << world.hash();
   }
 }
 

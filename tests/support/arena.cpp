@@ -15,6 +15,29 @@ Id id_of(const std::vector<Named>& list, std::string_view name) {
   return static_cast<Id>(found - list.begin());
 }
 
+/// One of the commands that only a backend gives.
+Command random_decree(EntityId entity, EntityId other, const Game& game, std::mt19937_64& random) {
+  const auto draw = [&](std::size_t below) {
+    return static_cast<std::uint32_t>(random() % std::max<std::size_t>(below, 1));
+  };
+  const auto team = [&] { return TeamId{draw(game.teams.size() + 1)}; };
+  const auto skill = [&] { return SkillId{draw(game.skills.size())}; };
+  const auto status = [&] { return StatusId{draw(game.statuses.size())}; };
+  switch (draw(10)) {
+    case 0: return DealDamage{entity, Health(draw(60)), {}, other};
+    case 1: return GiveHealing{entity, Health(draw(60)), other};
+    case 2: return Revive{entity};
+    case 3: return SetTeam{entity, team()};
+    case 4: return SetCooldown{entity, skill(), Duration(draw(2) * 700)};
+    case 5: return GiveStatus{entity, status(), Duration(draw(900)), 1, other};
+    case 6: return EndStatus{entity, status()};
+    case 7:
+      return PoseCollider{entity, draw(3), {{}, Angle(static_cast<std::int32_t>(draw(36'000)))}};
+    case 8: return Reveal{entity, team(), Duration(draw(900))};
+    default: return SetRank{entity, skill(), static_cast<int>(draw(3))};
+  }
+}
+
 }  // namespace
 
 std::shared_ptr<const Game> game_of(std::string_view toml) {
@@ -121,6 +144,9 @@ std::vector<Command> random_commands(const World& world, std::size_t size,
           entity.id, 0, {entities[draw(entities.size())].id, entities[draw(entities.size())].id}});
     } else if (choice >= 380) {
       for (std::uint32_t i = draw(3); i < 3; ++i) commands.emplace_back(Stride{entity.id, yaw()});
+    } else if (choice >= 376) {
+      commands.push_back(
+          random_decree(entity.id, entities[draw(entities.size())].id, game, random));
     } else if (choice == 135 && draw(2) == 0) {
       commands.emplace_back(Despawn{entity.id});
     }

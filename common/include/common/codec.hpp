@@ -57,7 +57,10 @@ class Encoder {
     }
   }
 
-  void put(Duration time) { put(time.count()); }
+  template <class Rep, class Period>
+  void put(std::chrono::duration<Rep, Period> time) {
+    put(time.count());
+  }
 
   void put(const std::string& text) {
     put_varint(text.size());
@@ -127,22 +130,24 @@ class Decoder {
 
   template <class Value>
   bool read(Value& value) {
-    std::uint64_t number = 0;
     if constexpr (std::is_enum_v<Value>) {
       std::underlying_type_t<Value> plain{};
       const bool whole = read(plain);
       value = Value{plain};
       return whole;
     } else if constexpr (std::is_floating_point_v<Value>) {
+      std::uint64_t number = 0;
       const bool whole = read_varint(number);
       value = std::bit_cast<double>(__builtin_bswap64(number));
       return whole;
     } else if constexpr (std::is_integral_v<Value>) {
+      std::uint64_t number = 0;
       if (!read_varint(number)) return false;
       if (std::is_signed_v<Value>) number = (number & 1U) != 0 ? ~(number >> 1U) : number >> 1U;
       value = static_cast<Value>(number);
       return static_cast<std::uint64_t>(value) == number;
     } else {
+      std::uint64_t number = 0;
       if (!read_varint(number)) return false;
       const auto next = [&](auto& field) {
         return number == 0 || (std::exchange(number, number - 1) > 0 && get(field));
@@ -152,10 +157,11 @@ class Decoder {
     }
   }
 
-  bool read(Duration& time) {
-    Duration::rep count = 0;
+  template <class Rep, class Period>
+  bool read(std::chrono::duration<Rep, Period>& time) {
+    Rep count = 0;
     const bool whole = read(count);
-    time = Duration(count);
+    time = std::chrono::duration<Rep, Period>(count);
     return whole;
   }
 

@@ -17,6 +17,7 @@ struct Spawn {
   /// Where it appears, now and after each death. If empty, at a spawn point.
   std::optional<Pose> pose;
   bool npc = false;  ///< It acts by its archetype's behaviour, if that has one.
+  std::vector<std::pair<AttributeId, double>> attributes;  ///< In place of its archetype's.
 };
 
 struct Despawn {
@@ -101,6 +102,7 @@ struct Switch {
   bool on = true;
 };
 
+/// It gains a skill that it lacks, if it has the hitboxes and resources for it. Rank 0 bars one.
 struct SetRank {
   EntityId entity{};
   SkillId skill{};
@@ -156,8 +158,81 @@ struct ClaimHits {
   std::optional<Rewind> rewind;
 };
 
-using Command = std::variant<Spawn, Despawn, Walk, Stride, Route, Attack, Cancel, Face, Guard,
-                             Teleport, Switch, SetRank, SetAttribute, SetHealth, SetResource,
-                             ClaimMove, Move, Pardon, Accuse, Cast, ClaimHits>;
+/// A hit that belongs to no skill. Resistances, shields and invulnerability count; a guard does
+/// not.
+struct DealDamage {
+  EntityId entity{};
+  Health amount;
+  std::optional<DamageTypeId> type;
+  EntityId source{};  ///< Who gets the credit, if anyone.
+};
+
+struct GiveHealing {
+  EntityId entity{};
+  Health amount;
+  EntityId source{};
+};
+
+struct Revive {
+  EntityId entity{};
+  std::optional<Pose> pose;      ///< Where it lies, if empty.
+  std::optional<Health> health;  ///< Full if empty.
+};
+
+struct SetTeam {
+  EntityId entity{};
+  TeamId team{};
+};
+
+/// It has no charge for that long. 0 gives every charge back.
+struct SetCooldown {
+  EntityId entity{};
+  SkillId skill{};
+  Duration left{};
+};
+
+struct GiveStatus {
+  EntityId entity{};
+  StatusId status{};
+  std::optional<Duration> duration;  ///< The status's own if empty.
+  int rank = 1;
+  EntityId source{};
+};
+
+struct EndStatus {
+  EntityId entity{};
+  StatusId status{};
+};
+
+/// Holds any collider but the body away from where it rests, as a keyframe does.
+struct PoseCollider {
+  EntityId entity{};
+  std::uint32_t collider = 0;
+  Pose pose;
+};
+
+/// Shows an entity whatever the range, the walls and its stealth.
+struct Reveal {
+  EntityId entity{};
+  TeamId team{};        ///< To everyone if none.
+  Duration duration{};  ///< 0 ends it.
+};
+
+/// Adds a named wall, or replaces the one of that name. With no points, it removes it. Walls change
+/// before any other command of their step.
+struct SetWall {
+  Wall wall;
+};
+
+/// For a world that has lost its last ticks: no id that those gave out is given again.
+struct NewEpoch {
+  std::uint32_t epoch = 0;  ///< Greater than any before.
+};
+
+using Command =
+    std::variant<Spawn, Despawn, Walk, Stride, Route, Attack, Cancel, Face, Guard, Teleport, Switch,
+                 SetRank, SetAttribute, SetHealth, SetResource, ClaimMove, Move, Pardon, Accuse,
+                 Cast, ClaimHits, DealDamage, GiveHealing, Revive, SetTeam, SetCooldown, GiveStatus,
+                 EndStatus, PoseCollider, Reveal, SetWall, NewEpoch>;
 
 }  // namespace riposte

@@ -47,6 +47,9 @@ enum class Refusal : std::uint8_t {
   wrong_movement,  ///< Its archetype is not moved in that way.
   no_strike,       ///< That cast has no strike whose hits can be claimed now.
   already_hit,
+  alive,   ///< Only the dead can be revived.
+  paused,  ///< Its room is.
+  unknown_wall,
 };
 
 /// The enumerator's own name.

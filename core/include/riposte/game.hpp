@@ -150,7 +150,14 @@ struct Wall {
   Length thickness;
   Length base = -max_coordinate;
   Length top = max_coordinate;
+  std::string name;  ///< Only a wall with one can be changed.
+  bool operator==(const Wall&) const = default;
 };
+
+inline constexpr std::size_t max_named_walls = 1024;
+inline constexpr std::size_t max_named_wall_points = 256;
+
+[[nodiscard]] std::vector<Flaw> check(const Wall& wall);
 
 /// Holds the position of every entity.
 struct MapBounds {

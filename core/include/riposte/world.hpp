@@ -78,6 +78,9 @@ class World {
   /// Left empty if there is no such entity.
   void read_kit(EntityId id, Kit& kit) const;
 
+  /// As they now stand. They count as coming after the game's other walls, in this order.
+  [[nodiscard]] const std::vector<Wall>& named_walls() const;
+
   // Lists come in order of id.
 
   void list(std::vector<EntityView>& entities) const;

@@ -70,7 +70,7 @@ void begin(Casting& casting, const Source& source, const Aimed& aimed, const Num
 
 std::optional<Hindrance> start(const Cast& cast, Entity& caster, Step& step) {
   if (!caster.alive()) return {{Refusal::dead}};
-  Learnt* learnt = find_learnt(caster, cast.skill, step.game);
+  Learnt* learnt = find_learnt(caster, cast.skill);
   if (learnt == nullptr || learnt->rank == 0) return {{Refusal::unknown_skill}};
   const Skill& skill = step.game[cast.skill];
   const Numbers numbers = cast_numbers(caster, skill, learnt->rank, step.game);
@@ -200,8 +200,7 @@ bool cancel(Entity& entity, Step& step) {
       std::ranges::any_of(timing.beats, [&](const Beat& beat) { return beat.first < step.now(); });
   cut_short(entity, step);
   if (!struck)
-    refund(entity, *find_learnt(entity, entity.casting.skill(), step.game), skill, step.now(),
-           step.game);
+    refund(entity, *find_learnt(entity, entity.casting.skill()), skill, step.now(), step.game);
   // Cancelling is no way round a recovery: its own, or the one that it cut short.
   timing = {{}, step.now(), struck ? step.now() + numbers(skill.recovery) : entity.casting.owed};
   entity.casting.under_way = step.now() < timing.ends;

@@ -49,7 +49,9 @@ class Impact {
 
  private:
   [[nodiscard]] EntityId caster() const { return blow_.source.cast.caster; }
-  [[nodiscard]] bool hostile() const { return !allied(caster(), blow_.source.team, victim_); }
+  [[nodiscard]] bool hostile() const {
+    return caster() != EntityId::none && !allied(caster(), blow_.source.team, victim_);
+  }
   [[nodiscard]] bool invulnerable() const {
     return blow_.seen.invulnerability && victim_.has(Trait::invulnerable);
   }

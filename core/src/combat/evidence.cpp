@@ -28,7 +28,7 @@ Evidence of_aim(const Cast& cast, Moment seen, std::optional<Refusal> reason, En
   const Step& step = gathering.step;
   const Skill& skill = step.game[cast.skill];
   const Numbers numbers =
-      cast_numbers(caster, skill, find_learnt(caster, cast.skill, step.game)->rank, step.game);
+      cast_numbers(caster, skill, find_learnt(caster, cast.skill)->rank, step.game);
   const Then then = gathering.history.at(seen);
   const Length reach = step.rules.outlines[index_of(cast.skill)].reach;
   const Length range =
@@ -214,8 +214,9 @@ void note_aims(std::span<const Cast> casts, const Gathering& gathering) {
       return CastId{asked.entity, asked.skill, asked.sequence};
     });
     if (cast == casts.end()) continue;  // It had been queued.
+    const auto& rewind = cast->rewind;
     const std::int64_t lag =
-        cast->rewind ? grant_lag(*cast->rewind, step.game[cast->skill], step.now(), step.game) : 0;
+        rewind ? grant_lag(*rewind, step.game[cast->skill], step.now(), step.game) : 0;
     inquiry->evidence.push_back(
         of_aim(*cast, moment_before(step.now(), lag), refused->reason, *caster, gathering));
   }

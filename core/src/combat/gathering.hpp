@@ -14,7 +14,7 @@ namespace riposte {
 enum class BlowKind : std::uint8_t {
   close,    ///< A parry staggers its caster.
   distant,  ///< From a projectile, or from an area that waited.
-  pulse,    ///< From a status.
+  pulse,    ///< From a status or a command.
   recoil,   ///< Back on a caster, from one of its own blows.
 };
 

@@ -38,10 +38,25 @@ Learnt recharged(Learnt learnt, Tick now) {
 
 }  // namespace
 
-Learnt* find_learnt(Entity& entity, SkillId skill, const Game& game) {
-  const std::vector<KnownSkill>& known = game[entity.archetype].skills;
-  const auto listed = std::ranges::find(known, skill, &KnownSkill::skill);
-  return listed == known.end() ? nullptr : &entity.skills[index_of(listed - known.begin())];
+Learnt* find_learnt(Entity& entity, SkillId skill) {
+  const auto found = std::ranges::find(entity.skills, skill, &Learnt::skill);
+  return found == entity.skills.end() ? nullptr : &*found;
+}
+
+bool can_learn(const Archetype& archetype, const Skill& skill) {
+  const auto has_hitbox = [&](const std::string& name) {
+    const auto found = std::ranges::find(archetype.colliders, name, &Collider::name);
+    return found != archetype.colliders.end() && found->role == Role::hitbox;
+  };
+  const auto can_strike = [&](const Strike& strike) {
+    const auto* swing = std::get_if<Swing>(&strike.delivery);
+    return swing == nullptr || std::ranges::all_of(swing->hitboxes, has_hitbox);
+  };
+  const auto can_pay = [&](const Cost& cost) {
+    return std::ranges::count(archetype.pools, cost.resource, &Pool::resource) > 0;
+  };
+  return std::ranges::all_of(skill.strikes, can_strike) &&
+         std::ranges::all_of(skill.costs, can_pay);
 }
 
 Numbers cast_numbers(const Entity& entity, const Skill& skill, int rank, const Game& game) {
@@ -116,16 +131,15 @@ bool set_resource(Entity& entity, ResourceId resource, double amount, const Game
 
 void fill_kit(const Entity& entity, Tick now, const Game& game, Kit& kit) {
   const Archetype& archetype = game[entity.archetype];
-  for (std::size_t i = 0; i < entity.skills.size(); ++i) {
-    const Skill& skill = game[archetype.skills[i].skill];
-    const Learnt learnt = recharged(entity.skills[i], now);
+  for (const Learnt& last_cast : entity.skills) {
+    const Learnt learnt = recharged(last_cast, now);
+    const Skill& skill = game[learnt.skill];
     const Numbers numbers = cast_numbers(entity, skill, learnt.rank, game);
     const int charges = std::max(numbers(skill.charges), 1);
     const Tick ready = std::max(charged_at(learnt, charges, now),
                                 uses_global_cooldown(skill) ? entity.global_ready : Tick{});
-    kit.skills.push_back({archetype.skills[i].skill, learnt.rank,
-                          std::max(charges - learnt.spent, 0), ready > now ? ready : Tick{},
-                          can_afford(entity, skill, numbers)});
+    kit.skills.push_back({learnt.skill, learnt.rank, std::max(charges - learnt.spent, 0),
+                          ready > now ? ready : Tick{}, can_afford(entity, skill, numbers)});
   }
   const std::int64_t unit = in_steps(1, game);
   for (std::size_t i = 0; i < entity.pools.size(); ++i) {

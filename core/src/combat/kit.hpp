@@ -5,8 +5,10 @@
 
 namespace riposte {
 
-/// Null if its archetype lacks the skill.
-Learnt* find_learnt(Entity& entity, SkillId skill, const Game& game);
+/// Null if it lacks the skill.
+Learnt* find_learnt(Entity& entity, SkillId skill);
+/// Whether it has the hitboxes and the resources that the skill needs.
+bool can_learn(const Archetype& archetype, const Skill& skill);
 
 /// For a cast of the entity's own, with its attack speed if the skill is an attack.
 Numbers cast_numbers(const Entity& entity, const Skill& skill, int rank, const Game& game);

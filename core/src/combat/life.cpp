@@ -10,9 +10,10 @@
 namespace riposte {
 namespace {
 
-void begin_life(Entity& entity, Step& step) {
+/// At a spawn point, if there is no pose.
+void begin_life(Entity& entity, std::optional<Pose> pose, Step& step) {
   const Archetype& archetype = step.game[entity.archetype];
-  entity.place(entity.home ? *entity.home : draw_spawn_pose(entity, step), step.now());
+  entity.place(pose ? *pose : draw_spawn_pose(entity, step), step.now());
   entity.born = step.now();
   entity.respawns.reset();
   entity.colliders_on = 0;
@@ -48,16 +49,18 @@ void forget_departed(State& state) {
 
 }  // namespace
 
+void revive(Entity& entity, std::optional<Pose> pose, Step& step) {
+  step.events.emplace_back(Respawned{entity.id});
+  begin_life(entity, pose, step);
+}
+
 void begin_tick(Step& step) {
   const Tick now = step.state.tick += Tick{1};
   step.state.random.next();  // Draws this tick's lots.
   for (Entity& entity : step.entities()) {
     entity.pose_before = entity.pose;
     entity.casting.under_way = entity.busy(now);
-    if (entity.respawns == now) {
-      step.events.emplace_back(Respawned{entity.id});
-      begin_life(entity, step);
-    }
+    if (entity.respawns == now) revive(entity, entity.home, step);
   }
 }
 
@@ -72,6 +75,8 @@ void end_tick(Step& step) {
   }
   std::erase_if(step.state.echoes,
                 [&](const Casting& echo) { return echo.timing.recovers <= step.now() + Tick{1}; });
+  std::erase_if(step.state.revealed,
+                [&](const Revealed& shown) { return shown.ends <= step.now(); });
   if (step.now().count % step.game.tick_rate == 0) forget_departed(step.state);
 }
 
@@ -82,14 +87,17 @@ Entity& create_entity(const Spawn& spawn, Step& step) {
   entity.team = spawn.team;
   entity.home = spawn.pose;
   entity.npc = spawn.npc;
-  for (const KnownSkill& known : archetype.skills) entity.skills.push_back({known.rank});
-  entity.base_attributes = usual_attributes(step.game);
+  for (const KnownSkill& known : archetype.skills)
+    entity.skills.push_back({known.skill, known.rank});
+  entity.base_attributes = step.rules.usual;
   entity.base_attributes[index_of(AttributeId::max_health)] =
       static_cast<double>(archetype.health.count);
   entity.base_attributes[index_of(AttributeId::speed)] = archetype.speed.count / 1000.0;
   for (const auto& [attribute, value] : archetype.attributes)
     entity.base_attributes[index_of(attribute)] = value;
-  begin_life(entity, step);
+  for (const auto& [attribute, value] : spawn.attributes)
+    entity.base_attributes[index_of(attribute)] = value;
+  begin_life(entity, entity.home, step);
   if (entity.npc) entity.home = entity.pose;
   return entity;
 }

@@ -13,6 +13,8 @@ void end_tick(Step& step);
 /// The command must be sound.
 Entity& create_entity(const Spawn& spawn, Step& step);
 void remove_entity(Entity& entity, Step& step);
+/// At a spawn point, if there is no pose.
+void revive(Entity& entity, std::optional<Pose> pose, Step& step);
 
 /// For an assist.
 void note_attacker(Entity& entity, EntityId attacker, const Step& step);

@@ -19,15 +19,15 @@ double reach_of(Entity& entity, SkillId id, const Step& step) {
   const Skill& skill = step.game[id];
   if (skill.aim != Aim::point && skill.aim != Aim::unit)
     return real(step.rules.outlines[index_of(id)].reach);
-  return real(cast_numbers(entity, skill, find_learnt(entity, id, step.game)->rank,
-                           step.game)(skill.range));
+  return real(cast_numbers(entity, skill, find_learnt(entity, id)->rank, step.game)(skill.range));
 }
 
 /// That of its attack, or else the shortest of an NPC's hostile skills.
 double fighting_reach(Entity& entity, const Step& step) {
   if (entity.pursuit.skill != no_skill) return reach_of(entity, entity.pursuit.skill, step);
   double shortest = real(max_reach);
-  for (const KnownSkill& known : step.game[entity.archetype].skills) {
+  for (const Learnt& known : entity.skills) {
+    if (known.rank == 0) continue;
     if (step.game[known.skill].attack) return reach_of(entity, known.skill, step);
     if (step.rules.outlines[index_of(known.skill)].hostile)
       shortest = std::min(shortest, reach_of(entity, known.skill, step));
@@ -36,11 +36,11 @@ double fighting_reach(Entity& entity, const Step& step) {
 }
 
 bool can_fight(const Entity& npc, const Entity& other, const Step& step) {
-  const auto affects_it = [&](const KnownSkill& known) {
+  const auto affects_it = [&](const Learnt& known) {
     return can_affect(step.game[known.skill], npc, other);
   };
   return !allied(npc.id, npc.team, other) && !hidden_from(npc, other, step) &&
-         std::ranges::any_of(step.game[npc.archetype].skills, affects_it);
+         std::ranges::any_of(npc.skills, affects_it);
 }
 
 EntityId nearest_enemy(const Entity& npc, Length aggro, Gathering& gathering) {
@@ -134,7 +134,7 @@ void attack_pursued(Entity& entity, Step& step) {
     if (!leaves) cast_at(*target, entity.pursuit.skill, entity, step);
     return;
   }
-  for (const KnownSkill& known : step.game[entity.archetype].skills) {
+  for (const Learnt& known : entity.skills) {
     if (cast_at(step.rules.outlines[index_of(known.skill)].hostile ? *target : entity, known.skill,
                 entity, step))
       return;

@@ -11,8 +11,10 @@ namespace {
 /// times those ticks, in which both keyframes and ticks fall on whole numbers.
 class Track {
  public:
-  Track(const Swing& swing, Tick active)
+  /// With no keyframes, it stays at `held`.
+  Track(const Swing& swing, Tick active, Pose held = {})
       : keys_(swing.keyframes),
+        held_(held),
         ticks_(active.count),
         per_tick_(keys_.empty() ? 1 : std::llround(swing.active.base.front())) {}
 
@@ -25,7 +27,7 @@ class Track {
   }
 
   [[nodiscard]] Pose pose_at(std::int64_t time) const {
-    if (keys_.empty()) return {};
+    if (keys_.empty()) return held_;
     const auto next = after(time);
     if (next == keys_.begin() || next == keys_.end())
       return next == keys_.end() ? keys_.back().pose : next->pose;
@@ -43,6 +45,7 @@ class Track {
   }
 
   std::span<const Keyframe> keys_;
+  Pose held_;
   std::int64_t ticks_;
   std::int64_t per_tick_;
 };
@@ -71,6 +74,11 @@ struct Sweep {
 
 bool names(const Swing& swing, const Collider& collider) {
   return std::ranges::find(swing.hitboxes, collider.name) != swing.hitboxes.end();
+}
+
+Pose held_pose(const Entity& entity, std::uint32_t collider) {
+  const auto found = std::ranges::find(entity.held_poses, collider, &Posed::collider);
+  return found == entity.held_poses.end() ? Pose{} : found->pose;
 }
 
 /// Notes that a hitbox touched a victim, and returns whether that is a hit.
@@ -165,7 +173,7 @@ void set_off(const Dash& dash, Entity& caster, const Casting& casting, const Str
 
 void pose_hitboxes(Step& step) {
   for (Entity& entity : step.entities()) {
-    entity.posed.clear();
+    entity.posed = entity.held_poses;
     if (!entity.casting) continue;
     const std::vector<Beat>& beats = entity.casting.timing.beats;
     const std::vector<Collider>& colliders = step.game[entity.archetype].colliders;
@@ -176,8 +184,9 @@ void pose_hitboxes(Step& step) {
       if (swing == nullptr || swing->keyframes.empty() || !age) continue;
       const Track track(*swing, beats[strike].active);
       for (std::uint32_t i = 0; i < colliders.size(); ++i) {
-        if (names(*swing, colliders[i]))
-          entity.posed.push_back({i, track.pose_at(track.time_at(*age + Tick{1}))});
+        if (!names(*swing, colliders[i])) continue;
+        std::erase_if(entity.posed, [&](const Posed& posed) { return posed.collider == i; });
+        entity.posed.push_back({i, track.pose_at(track.time_at(*age + Tick{1}))});
       }
     }
   }
@@ -185,11 +194,12 @@ void pose_hitboxes(Step& step) {
 
 std::vector<Body> bodies_of_swing(const Swing& swing, const Entity& caster, const Game& game) {
   const Tick steps{swing.keyframes.empty() ? 0 : 64};
-  const Track track(swing, steps);
+
   std::vector<Body> bodies;
   const std::vector<Collider>& colliders = game[caster.archetype].colliders;
   for (std::uint32_t i = 0; i < colliders.size(); ++i) {
     if ((caster.colliders_on >> i & 1U) == 0 || !names(swing, colliders[i])) continue;
+    const Track track(swing, steps, held_pose(caster, i));
     for (Tick step; step <= steps; step += Tick{1})
       bodies.push_back(
           carried(carried(colliders[i].body, track.pose_at(track.time_at(step))), caster.pose));
@@ -202,14 +212,15 @@ void gather_swing(const Swing& swing, Tick age, Casting& casting, const Striking
   Entity* caster = gathering.step.living(casting.source.cast.caster, casting.source);
   if (caster == nullptr) return;
   if (age == Tick{}) forget_touches(casting, striking.index);
-  const Track track(swing, casting.timing.beats[striking.index].active);
-  const std::int64_t begin = track.time_at(age);
-  const std::int64_t end = track.time_at(age + Tick{1});
+
   const std::vector<Collider>& colliders = gathering.step.game[caster->archetype].colliders;
   for (std::uint32_t i = 0; i < colliders.size(); ++i) {
     if ((caster->colliders_on >> i & 1U) == 0 || colliders[i].role != Role::hitbox ||
         !names(swing, colliders[i]))
       continue;
+    const Track track(swing, casting.timing.beats[striking.index].active, held_pose(*caster, i));
+    const std::int64_t begin = track.time_at(age);
+    const std::int64_t end = track.time_at(age + Tick{1});
     for (std::int64_t time = begin; time < end;) {
       const std::int64_t next = track.next_key(time, end);
       // A sweep starts afresh with each swing: what its owner passed during the wind-up is not hit.

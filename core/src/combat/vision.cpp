@@ -17,7 +17,7 @@ bool shares_vision(const Entity& entity, const Game& game) {
 }
 
 bool walled_off(const Entity& eye, Position place, const Rules& rules) {
-  return rules.game->walls_block_vision && !rules.game->walls.empty() &&
+  return rules.game->walls_block_vision && rules.terrain.has_walls() &&
          rules.terrain.cuts(middle_of(body_of(eye, *rules.game)), place);
 }
 
@@ -34,7 +34,7 @@ void add_sightings(const Entity& eye, const Rules& rules, const Roster& roster, 
     if (handle.fixed() || handle.index() != 0) continue;
     const Entity& other = roster.slots()[handle.slot()];
     if (sneaks_past(eye, other) ||
-        (!game.walls.empty() && walled_off(eye, middle_of(body_of(other, game)), rules)))
+        (rules.terrain.has_walls() && walled_off(eye, middle_of(body_of(other, game)), rules)))
       continue;
     sightings.push_back(
         {other.id, length(offset(eye.pose.at, other.pose.at)) > real(game.view_range)});
@@ -45,15 +45,19 @@ void add_sightings(const Entity& eye, const Rules& rules, const Roster& roster, 
 
 bool hidden_from(const Entity& observer, const Entity& other, const Step& step) {
   if (!sneaks_past(observer, other)) return false;
+  for (const Revealed& shown : step.state.revealed) {
+    if (shown.entity == other.id && shown.to(observer)) return false;
+  }
   return !shares_vision(observer, step.game) ||
          std::ranges::all_of(step.entities(), [&](const Entity& ally) {
            return !ally.alive() || ally.team != observer.team || sneaks_past(ally, other);
          });
 }
 
-void look_round(EntityId observer, const Rules& rules, const Roster& roster, const Scene& scene,
+void look_round(EntityId observer, const Rules& rules, const State& state, const Scene& scene,
                 std::vector<Sighting>& sightings) {
   sightings.clear();
+  const Roster& roster = state.roster;
   const Entity* self = roster.find(observer);
   if (self == nullptr) return;
   if (shares_vision(*self, *rules.game)) {
@@ -65,6 +69,10 @@ void look_round(EntityId observer, const Rules& rules, const Roster& roster, con
   } else {
     sightings.push_back({observer});
     add_sightings(*self, rules, roster, scene, sightings);
+  }
+  for (const Revealed& shown : state.revealed) {
+    if (shown.to(*self) && roster.find(shown.entity) != nullptr)
+      sightings.push_back({shown.entity});
   }
   // Of an entity's sightings, a clear one sorts first and is kept.
   std::ranges::sort(sightings);

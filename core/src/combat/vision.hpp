@@ -11,7 +11,7 @@ namespace riposte {
 /// By stealth alone. With shared vision, any living ally's detection counts.
 bool hidden_from(const Entity& observer, const Entity& other, const Step& step);
 
-void look_round(EntityId observer, const Rules& rules, const Roster& roster, const Scene& scene,
+void look_round(EntityId observer, const Rules& rules, const State& state, const Scene& scene,
                 std::vector<Sighting>& sightings);
 
 /// Walls hide a projectile, but not an area: its victims must be able to step out of it.

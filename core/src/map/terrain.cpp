@@ -87,12 +87,22 @@ Vec slide(Vec way, std::span<const Obstacle> obstacles, int slides) {
   return at;
 }
 
+std::vector<Wall> standing(const Game& game, std::span<const Wall> named_walls) {
+  std::vector<Wall> walls = game.walls;
+  std::erase_if(walls, [](const Wall& wall) { return !wall.name.empty(); });
+  walls.insert(walls.end(), named_walls.begin(), named_walls.end());
+  return walls;
+}
+
 }  // namespace
 
 Bulk bulk_of(const Body& body) {
   return {static_cast<double>(bounding_radius(body.shape)), real(body.at.y),
           real(body.at.y) + solid_of(body, {}, {}).height};
 }
+
+Terrain::Terrain(const Game& game, std::span<const Wall> named_walls)
+    : Terrain(game.bounds, standing(game, named_walls)) {}
 
 bool Terrain::has_room(Position at, Bulk bulk) const {
   bool room = true;

@@ -25,6 +25,10 @@ class Terrain {
  public:
   Terrain(MapBounds bounds, std::span<const Wall> walls) : bounds_(bounds), walls_(walls) {}
   explicit Terrain(const Game& game) : Terrain(game.bounds, game.walls) {}
+  /// With these in place of the game's own named walls.
+  Terrain(const Game& game, std::span<const Wall> named_walls);
+
+  [[nodiscard]] bool has_walls() const { return !walls_.empty(); }
 
   [[nodiscard]] bool in_bounds(Position at) const { return in_world(at) && clamped(at) == at; }
   [[nodiscard]] Position clamped(Position at) const {

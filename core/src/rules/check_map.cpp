@@ -1,4 +1,5 @@
 // Finds the flaws of the map: its bounds, walls, spawn points, NPCs and triggers.
+#include <set>
 #include "map/terrain.hpp"
 #include "riposte/world.hpp"
 #include "rules/checker.hpp"
@@ -19,17 +20,16 @@ void check_ground(Checker& checker) {
       in_world(min) && in_world(max) && min.x <= max.x && min.z <= max.z, "game.bounds",
       "must be [[least x, least z], [greatest x, greatest z]], within 1,000 km of the origin");
   std::size_t points = 0;
+  std::set<string> names;
   for (std::size_t i = 0; i < checker.game.walls.size(); ++i) {
     const Wall& wall = checker.game.walls[i];
     const string path = "wall." + std::to_string(i);
     points += wall.points.size();
-    checker.require(!wall.points.empty(), path + ".points", "must not be empty");
-    checker.require(
-        std::ranges::all_of(wall.points, [](GroundPoint point) { return in_world(point); }),
-        path + ".points", "must lie within 1,000 km of the origin");
-    checker.within(path + ".thickness", wall.thickness.count, Checker::a_length);
-    checker.require(wall.base < wall.top, path + ".height", "must be more than 0");
+    checker.add(path, check(wall));
+    checker.require(wall.name.empty() || names.insert(wall.name).second, path + ".name",
+                    "is another wall's");
   }
+  checker.require(names.size() <= max_named_walls, "wall", "must have at most 1,024 with names");
   checker.require(points <= max_wall_points, "wall", "must have at most 1,000,000 points in all");
 }
 
@@ -83,6 +83,20 @@ void check_room_to_stand(Checker& checker) {
 }
 
 }  // namespace
+
+std::vector<Flaw> check(const Wall& wall) {
+  Flaws flaws;
+  flaws.require(!wall.points.empty(), "points", "must not be empty");
+  flaws.require(std::ranges::all_of(wall.points, [](GroundPoint point) { return in_world(point); }),
+                "points", "must lie within 1,000 km of the origin");
+  flaws.require(wall.name.empty() || wall.points.size() <= max_named_wall_points, "points",
+                "must be at most 256 in a wall with a name");
+  flaws.require(Length{} <= wall.thickness && wall.thickness <= max_reach, "thickness",
+                "must be 0 to 10 km");
+  flaws.require(wall.base < wall.top, "height", "must be more than 0");
+  flaws.require(wall.name.size() <= 128, "name", "must be at most 128 bytes");
+  return flaws.take();
+}
 
 void check_map(Checker& checker) {
   check_ground(checker);

@@ -1,9 +1,9 @@
 #include "world/accept.hpp"
 
 #include "combat/casts.hpp"
-#include "combat/kit.hpp"
 #include "combat/life.hpp"
-#include "combat/statuses.hpp"
+#include "world/settings.hpp"
+
 #include "combat/vision.hpp"
 #include "common/match.hpp"
 #include "conduct/claimed_moves.hpp"
@@ -13,18 +13,13 @@
 namespace riposte {
 namespace {
 
-using Answer = std::optional<Refusal>;
-
-Answer check_place(Position at, ArchetypeId archetype, const Step& step) {
-  if (!step.terrain().in_bounds(at)) return Refusal::out_of_world;
-  return step.terrain().has_room(at, step.rules.bulks[index_of(archetype)]) ? Answer{}
-                                                                            : Refusal::blocked;
-}
-
 Answer spawn(const Spawn& command, std::size_t index, Step& step) {
   if (index_of(command.archetype) >= step.game.archetypes.size()) return Refusal::unknown_archetype;
   if (index_of(command.team) > step.game.teams.size()) return Refusal::unknown_team;
   if (step.state.roster.size() >= max_entities) return Refusal::world_full;
+  for (const auto& [attribute, value] : command.attributes) {
+    if (!can_set(attribute, value, step.game)) return Refusal::bad_value;
+  }
   if (const Answer refusal =
           command.pose ? check_place(command.pose->at, command.archetype, step) : Answer{})
     return refusal;
@@ -33,6 +28,13 @@ Answer spawn(const Spawn& command, std::size_t index, Step& step) {
   step.events.emplace_back();
   const EntityId id = create_entity(command, step).id;
   step.events[place] = Spawned{id, index};
+  return {};
+}
+
+Answer begin_epoch(const NewEpoch& command, State& state) {
+  const std::uint64_t first = std::uint64_t{command.epoch} << 32U;
+  state.roster.skip_ids_to(first);
+  state.last_hazard = std::max(state.last_hazard, first);
   return {};
 }
 
@@ -130,7 +132,7 @@ Answer obey(const Attack& command, Entity& entity, Step& step) {
   if (!entity.alive()) return Refusal::dead;
   const Entity* target = step.living(command.target);
   if (target == nullptr || hidden_from(entity, *target, step)) return Refusal::no_target;
-  for (const KnownSkill& known : step.game[entity.archetype].skills) {
+  for (const Learnt& known : entity.skills) {
     const Skill& skill = step.game[known.skill];
     if (!skill.attack || !can_affect(skill, entity, *target)) continue;
     entity.halt();
@@ -162,59 +164,12 @@ Answer obey(const Guard& command, Entity& entity, Step& step) {
   return {};
 }
 
-Answer obey(const Teleport& command, Entity& entity, Step& step) {
-  if (const Answer refusal = check_place(command.pose.at, entity.archetype, step)) return refusal;
-  entity.place(command.pose, step.now());
-  return {};
-}
-
-Answer obey(const Switch& command, Entity& entity, Step& step) {
-  if (command.collider >= step.game[entity.archetype].colliders.size())
-    return Refusal::unknown_collider;
-  const ColliderSet bit = ColliderSet{1} << command.collider;
-  entity.colliders_on = command.on ? entity.colliders_on | bit : entity.colliders_on & ~bit;
-  return {};
-}
-
-Answer obey(const SetRank& command, Entity& entity, Step& step) {
-  Learnt* learnt = find_learnt(entity, command.skill, step.game);
-  if (learnt == nullptr) return Refusal::unknown_skill;
-  if (command.rank < 0 || command.rank > max_rank) return Refusal::bad_value;
-  learnt->rank = command.rank;
-  return {};
-}
-
-Answer obey(const SetAttribute& command, Entity& entity, Step& step) {
-  const bool settable = index_of(command.attribute) < entity.base_attributes.size() &&
-                        command.attribute != AttributeId::health &&
-                        command.attribute != AttributeId::missing_health;
-  if (!settable || std::isnan(command.value) || std::abs(command.value) > max_health.count)
-    return Refusal::bad_value;
-  entity.base_attributes[index_of(command.attribute)] = command.value;
-  settle(entity, step);
-  return {};
-}
-
-Answer obey(const SetHealth& command, Entity& entity, Step& step) {
-  if (!entity.alive()) return Refusal::dead;
-  if (command.health <= Health{}) return Refusal::bad_value;
-  entity.health = command.health;
-  settle(entity, step);
-  return {};
-}
-
-Answer obey(const SetResource& command, Entity& entity, Step& step) {
-  const bool fits = 0 <= command.amount && command.amount <= max_number;
-  return fits && set_resource(entity, command.resource, command.amount, step.game)
-             ? Answer{}
-             : Refusal::bad_value;
-}
-
 }  // namespace
 
 void accept(std::span<const Command> commands, Step& step, Deferred& deferred) {
   deferred.casts.clear();
   deferred.claims.clear();
+  deferred.decrees.clear();
   for (std::size_t index = 0; index < commands.size(); ++index) {
     const Answer refusal = match(
         commands[index], [&](const Spawn& command) { return spawn(command, index, step); },
@@ -227,6 +182,10 @@ void accept(std::span<const Command> commands, Step& step, Deferred& deferred) {
           deferred.claims.push_back(command);
           return Answer{};
         },
+        [&](const DealDamage& command) { return defer(command, step, deferred.decrees); },
+        [&](const GiveHealing& command) { return defer(command, step, deferred.decrees); },
+        [](const SetWall& /*done_already*/) { return Answer{}; },
+        [&](const NewEpoch& command) { return begin_epoch(command, step.state); },
         [&](const auto& command) {
           Entity* entity = step.state.roster.find(command.entity);
           return entity == nullptr ? Refusal::unknown_entity : obey(command, *entity, step);

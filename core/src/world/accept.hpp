@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "combat/decrees.hpp"
 #include "riposte/commands.hpp"
 #include "world/step.hpp"
 
@@ -13,6 +14,7 @@ namespace riposte {
 struct Deferred {
   std::vector<Cast> casts;
   std::vector<ClaimHits> claims;
+  std::vector<Decree> decrees;
 };
 
 /// Carries out, refuses or defers each command.

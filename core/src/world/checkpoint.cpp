@@ -36,8 +36,9 @@ tl::expected<Checkpoint, Flaw> Checkpoint::decode(std::string_view bytes,
   std::optional<SavedWorld> world = from_bytes<SavedWorld>(bytes, InRange{});
   if (!world) return tl::unexpected(Flaw{"bytes", "are damaged, or from a later release"});
   if (!is_sound(*world, *game)) return tl::unexpected(Flaw{"bytes", "are not of this game"});
-  return Checkpoint(std::make_shared<const Data>(
-      Data{std::make_shared<const Rules>(std::move(game)), &simd_kernels(), std::move(*world)}));
+  auto rules = std::make_shared<const Rules>(std::move(game), world->state.named_walls);
+  return Checkpoint(
+      std::make_shared<const Data>(Data{std::move(rules), &simd_kernels(), std::move(*world)}));
 }
 
 }  // namespace riposte

@@ -29,6 +29,7 @@ struct Pursuit {
 
 /// One of an entity's skills.
 struct Learnt {
+  SkillId skill{};
   int rank = 0;
   int spent = 0;   ///< Charges, as of the last cast.
   Tick recharges;  ///< When the first of those comes back.
@@ -49,7 +50,7 @@ struct Attacker {
   bool operator==(const Attacker&) const = default;
 };
 
-/// How far a swing has moved one collider from where it rests.
+/// How far one collider is from where it rests.
 struct Posed {
   std::uint32_t collider = 0;
   Pose pose;
@@ -90,7 +91,8 @@ struct Entity {
   Tick displaced;
   Glide glide;
   ColliderSet colliders_on = 0;
-  std::vector<Posed> posed;
+  std::vector<Posed> held_poses;  ///< By commands.
+  std::vector<Posed> posed;       ///< By those, and then by this tick's swings.
 
   // These follow from its base attributes and statuses, and change only when it is settled.
   Speed speed;
@@ -112,7 +114,7 @@ struct Entity {
   std::optional<Pose> home;  ///< Where it respawns, if not at a spawn point.
 
   Casting casting;
-  std::vector<Learnt> skills;  ///< For each of the archetype's.
+  std::vector<Learnt> skills;  ///< The archetype's, and then those that it was given.
   Tick global_ready;
   std::optional<Queued> queued;
   Pursuit pursuit;

@@ -37,6 +37,9 @@ std::string_view name_of(Refusal refusal) {
     case Refusal::wrong_movement: return "wrong_movement";
     case Refusal::no_strike: return "no_strike";
     case Refusal::already_hit: return "already_hit";
+    case Refusal::alive: return "alive";
+    case Refusal::paused: return "paused";
+    case Refusal::unknown_wall: return "unknown_wall";
   }
   return "unknown";  // A client can hear of a reason that is newer than itself.
 }

@@ -21,7 +21,7 @@ RIPOSTE_FIELDS(Held, status, source, stacks, ends, next_pulse, pulse, reacts_fro
                amounts)
 RIPOSTE_FIELDS(Glide, to, left, own)
 RIPOSTE_FIELDS(Pursuit, target, skill, chases)
-RIPOSTE_FIELDS(Learnt, rank, spent, recharges, period)
+RIPOSTE_FIELDS(Learnt, skill, rank, spent, recharges, period)
 RIPOSTE_FIELDS(Queued, cast, expires, tried)
 RIPOSTE_FIELDS(Attacker, entity, last_hit)
 RIPOSTE_FIELDS(Leeway, ground, up, down)
@@ -29,15 +29,17 @@ RIPOSTE_FIELDS(Suspicion, score, as_of, sounded)
 RIPOSTE_FIELDS(Posed, collider, pose)
 RIPOSTE_FIELDS(Entity, id, archetype, team, health, pose, pose_before, placed, heading, remainder,
                turning_to, route, strides, saved_strides, leeway, displaced, glide, colliders_on,
-               posed, speed, traits, tags, attributes, unsettled, base_attributes, statuses, pools,
-               staggered_at, staggered_until, guard_held, parry_began, attackers, born, respawns,
-               home, casting, skills, global_ready, queued, pursuit, npc, suspicion)
+               held_poses, posed, speed, traits, tags, attributes, unsettled, base_attributes,
+               statuses, pools, staggered_at, staggered_until, guard_held, parry_began, attackers,
+               born, respawns, home, casting, skills, global_ready, queued, pursuit, npc, suspicion)
 RIPOSTE_FIELDS(Random, state)
 RIPOSTE_FIELDS(Roster::Listing, id, slot)
 inline auto fields_of(Roster& roster) { return Roster::fields(roster); }
 inline auto fields_of(const Roster& roster) { return Roster::fields(roster); }
 RIPOSTE_FIELDS(Departed, entity, attributes)
-RIPOSTE_FIELDS(State, tick, random, roster, echoes, zones, flights, last_hazard, departed)
+RIPOSTE_FIELDS(Revealed, entity, team, ends)
+RIPOSTE_FIELDS(State, tick, random, roster, echoes, zones, flights, last_hazard, departed, revealed,
+               named_walls)
 RIPOSTE_FIELDS(Path, from, to)
 RIPOSTE_FIELDS(Stance, id, archetype, path, colliders_on, guarding, invulnerable)
 RIPOSTE_FIELDS(Scene::Saved, stances, posed)

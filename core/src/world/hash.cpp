@@ -26,6 +26,7 @@ class Hasher {
     }
   }
 
+  void add(char letter) { add(static_cast<std::uint8_t>(letter)); }
   void add(Duration time) { add(time.count()); }
 
   template <class Tag, class Rep>

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include <algorithm>
 #include "world/entity.hpp"
 
 namespace riposte {
@@ -26,6 +27,8 @@ class Roster {
   /// Frees the slots of the removed. It comes after a tick's additions, so that no slot holds two
   /// entities on consecutive ticks, and contacts cannot take one for the other.
   void tidy();
+
+  void skip_ids_to(std::uint64_t last) { last_id_ = std::max(last_id_, last); }
 
   [[nodiscard]] const Entity* find(EntityId id) const;
   [[nodiscard]] Entity* find(EntityId id);

@@ -75,7 +75,7 @@ ColliderId Scene::id_of(Handle handle) const {
 
 Body Scene::local_body(Handle handle) const {
   const Collider& own = collider(handle);
-  if (own.role != Role::hitbox) return own.body;
+  if (handle.index() == 0 && own.role != Role::hitbox) return own.body;
   for (const auto& [slot, posed] :
        std::ranges::equal_range(saved_.posed, handle.slot(), {}, &std::pair<Slot, Posed>::first)) {
     if (posed.collider == handle.index()) return carried(own.body, posed.pose);

@@ -1,6 +1,7 @@
 // Checks a stored world before it is stepped, since the phases trust their indexes.
 #include <algorithm>
 
+#include "combat/kit.hpp"
 #include "rules/rewind.hpp"
 #include "world/checkpoint.hpp"
 
@@ -15,18 +16,20 @@ class Soundness {
   [[nodiscard]] bool holds() const {
     return state_.tick >= Tick{} && state_.roster.is_sound() && all(state_.departed) &&
            all(state_.roster.slots()) && all(state_.echoes) && all(state_.zones) &&
-           all(state_.flights) && std::ssize(world_.history) == history_depth(game_).count + 1 &&
-           all(world_.history) && all(world_.contacts);
+           all(state_.flights) && all(state_.named_walls) &&
+           std::ssize(world_.history) == history_depth(game_).count + 1 && all(world_.history) &&
+           all(world_.contacts);
   }
 
  private:
   template <class List>
   [[nodiscard]] bool all(const List& list) const {
-    return std::ranges::all_of(list, [this](const auto& item) { return fits(item); });
+    return std::ranges::all_of(list, [&](const auto& item) { return fits(item); });
   }
 
   [[nodiscard]] bool fits(SkillId skill) const { return index_of(skill) < game_.skills.size(); }
   [[nodiscard]] bool fits(TeamId team) const { return index_of(team) <= game_.teams.size(); }
+  [[nodiscard]] static bool fits(const Wall& wall) { return check(wall).empty(); }
   [[nodiscard]] bool fits(const Departed& gone) const {
     return gone.attributes.size() == game_.attributes.size();
   }
@@ -34,7 +37,7 @@ class Soundness {
   [[nodiscard]] bool fits(const Source& source) const {
     const EntityId caster = source.cast.caster;
     return fits(source.team) &&
-           (state_.roster.find(caster) != nullptr ||
+           (caster == EntityId::none || state_.roster.find(caster) != nullptr ||
             std::ranges::count(state_.departed, caster, &Departed::entity) > 0);
   }
 
@@ -75,8 +78,11 @@ class Soundness {
            held.amounts.size() == game_[held.status].modifiers.size();
   }
 
-  [[nodiscard]] static bool fits(const Learnt& learnt) {
-    return learnt.spent == 0 || (learnt.spent > 0 && learnt.period > Tick{});
+  [[nodiscard]] bool fits_kit(const Entity& entity) const {
+    return std::ranges::all_of(entity.skills, [&](const Learnt& learnt) {
+      return fits(learnt.skill) && can_learn(game_[entity.archetype], game_[learnt.skill]) &&
+             (learnt.spent == 0 || (learnt.spent > 0 && learnt.period > Tick{}));
+    });
   }
 
   [[nodiscard]] bool fits(const Entity& entity) const {
@@ -87,12 +93,11 @@ class Soundness {
     return fits(entity.team) && in_world(entity.pose.at) && entity.speed <= max_speed &&
            entity.attributes.size() == game_.attributes.size() &&
            entity.base_attributes.size() == game_.attributes.size() &&
-           entity.pools.size() == archetype.pools.size() &&
-           entity.skills.size() == archetype.skills.size() && all(entity.skills) &&
+           entity.pools.size() == archetype.pools.size() && fits_kit(entity) &&
            all(entity.statuses) && fits(casting) &&
            (!casting || casting.paid.size() == game_[casting.skill()].costs.size()) &&
            (entity.pursuit.skill == no_skill ||
-            std::ranges::count(archetype.skills, entity.pursuit.skill, &KnownSkill::skill) > 0);
+            std::ranges::count(entity.skills, entity.pursuit.skill, &Learnt::skill) > 0);
   }
 
   [[nodiscard]] bool fits(const Scene::Saved& scene) const {

@@ -18,6 +18,17 @@ struct Departed {
   bool operator==(const Departed&) const = default;
 };
 
+struct Revealed {
+  EntityId entity{};
+  TeamId team{};
+  Tick ends;  ///< The first tick after which it is hidden again.
+  bool operator==(const Revealed&) const = default;
+
+  [[nodiscard]] bool to(const Entity& observer) const {
+    return team == TeamId::none || team == observer.team;
+  }
+};
+
 struct State {
   Tick tick;
   Random random;
@@ -27,10 +38,12 @@ struct State {
   std::vector<Flight> flights;
   std::uint64_t last_hazard = 0;
   std::vector<Departed> departed;
+  std::vector<Revealed> revealed;
+  std::vector<Wall> named_walls;
   bool operator==(const State&) const = default;
 };
 
-/// Of each of a world's echoes, zones and flights.
+/// Of each of a world's echoes, zones, flights and reveals.
 inline constexpr std::size_t max_in_play = 65'536;
 
 class History;
@@ -62,10 +75,11 @@ struct Step {
     return entity != nullptr && entity->born <= since.began ? entity : nullptr;
   }
 
-  /// With the caster's attributes as they are now, or as they were when it left.
+  /// With the caster's attributes as they are now or were when it left, or else the usual ones.
   [[nodiscard]] Numbers numbers(const Source& source) const {
     if (const Entity* caster = state.roster.find(source.cast.caster))
       return {game, source.rank, caster->attributes};
+    if (source.cast.caster == EntityId::none) return {game, source.rank, rules.usual};
     const auto gone = std::ranges::find(state.departed, source.cast.caster, &Departed::entity);
     return {game, source.rank, gone->attributes};
   }

@@ -16,6 +16,7 @@
 #include "combat/vision.hpp"
 #include "combat/zones.hpp"
 #include "conduct/claimed_hits.hpp"
+#include "map/named_walls.hpp"
 #include "movement/movement.hpp"
 #include "world/accept.hpp"
 #include "world/checkpoint.hpp"
@@ -40,9 +41,11 @@ struct World::Parts {
 
 const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
   auto& [rules, kernels, state, history, contacts, events, deferred, solids, memory] = *parts_;
+  events.clear();
+  if (change_walls(commands, state.named_walls, events))
+    rules = std::make_shared<const Rules>(rules->game, state.named_walls);
   Step step{*rules->game, *rules, state, events, history};
   Gathering gathering{step, history, memory, inquiry};
-  events.clear();
 
   begin_tick(step);
   accept(commands, step, deferred);
@@ -57,6 +60,7 @@ const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
   gather_strikes(gathering);
   gather_claimed_hits(deferred.claims, gathering);
   gather_status_pulses(gathering);
+  gather_decrees(deferred.decrees, gathering);
   contacts.report(history, step);
   apply_blows(gathering);  // After all gathering, so that two lethal blows trade.
   end_tick(step);
@@ -67,9 +71,13 @@ tl::expected<World, std::vector<Flaw>> World::create(std::shared_ptr<const Game>
                                                      WorldOptions options) {
   std::vector<Flaw> flaws = game ? check(*game) : std::vector<Flaw>{{"game", "must not be null"}};
   if (!flaws.empty()) return tl::unexpected(std::move(flaws));
-  auto parts = std::make_unique<Parts>(Parts{std::make_shared<const Rules>(std::move(game)),
-                                             options.simd ? &simd_kernels() : &scalar_kernels(),
-                                             State{.random = {options.seed}}});
+  State state{.random = {options.seed}};
+  for (const Wall& wall : game->walls) {
+    if (!wall.name.empty()) state.named_walls.push_back(wall);
+  }
+  auto rules = std::make_shared<const Rules>(std::move(game), state.named_walls);
+  auto parts = std::make_unique<Parts>(Parts{
+      std::move(rules), options.simd ? &simd_kernels() : &scalar_kernels(), std::move(state)});
   Step step{*parts->rules->game, *parts->rules, parts->state, parts->events, parts->history};
   for (const Npc& npc : step.game.npcs)
     create_entity({npc.archetype, npc.team, npc.pose, true}, step);
@@ -129,6 +137,8 @@ void World::read_kit(EntityId id, Kit& kit) const {
     fill_kit(*entity, tick() + Tick{1}, game(), kit);
 }
 
+const std::vector<Wall>& World::named_walls() const { return parts_->state.named_walls; }
+
 void World::list(std::vector<EntityView>& entities) const {
   const Roster& roster = parts_->state.roster;
   entities.resize(roster.size());
@@ -142,8 +152,7 @@ void World::list(std::vector<HazardView>& hazards) const {
 }
 
 void World::look(EntityId observer, std::vector<Sighting>& sightings) const {
-  look_round(observer, *parts_->rules, parts_->state.roster, parts_->history.scene(tick()),
-             sightings);
+  look_round(observer, *parts_->rules, parts_->state, parts_->history.scene(tick()), sightings);
 }
 
 bool World::in_sight(const HazardView& hazard, std::span<const EntityId> observers) const {

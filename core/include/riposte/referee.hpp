@@ -1,0 +1,155 @@
+// Judges casts for a game that keeps its own rules. It is told where bodies are, and nothing else.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <tl/expected.hpp>
+#include <variant>
+#include <vector>
+
+#include "riposte/commands.hpp"
+#include "riposte/events.hpp"
+
+namespace riposte::referee {
+
+/// On the game's own clock, from 0 to `max_time`.
+using Time = std::chrono::microseconds;
+inline constexpr Time max_time{std::int64_t{1} << 62U};
+
+/// The game's own. It can be used again once its body is removed.
+using Id = std::uint64_t;
+
+inline constexpr std::size_t max_bodies = 1'000'000;
+inline constexpr std::size_t max_targets = 4096;
+inline constexpr Duration max_history{60'000};
+
+struct Options {
+  Duration history{2000};
+  /// The longest that a move between two places can have taken. If empty, it began with the last
+  /// `Advance` before it, which suits a game that reports each of its ticks.
+  std::optional<Duration> move_interval;
+};
+
+/// Moves the clock on. The changes up to that time must come before any question about it.
+struct Advance {
+  Time time{};
+};
+
+/// Adds a body, or changes it. A part that is left empty stays as it was.
+struct Place {
+  Id id = 0;
+  std::optional<Position> at;  ///< A new body needs one.
+  std::optional<Angle> yaw;
+  std::optional<BodyShape> shape;     ///< A point at first.
+  std::optional<std::uint32_t> team;  ///< 0, as at first, is everyone's enemy.
+  std::optional<Time> time;           ///< Now if empty. No earlier than its last.
+  bool teleport = false;              ///< It did not pass through the space between.
+};
+
+struct Remove {
+  Id id = 0;
+};
+
+/// The caster cannot ask under the same key again for that long.
+struct Cooldown {
+  std::uint64_t key = 0;
+  Duration duration{};
+};
+
+/// Each is made only if it is asked for. Those about the caster need one.
+struct Checks {
+  std::optional<Length> range;  ///< From the caster to the area's origin.
+  std::optional<Cooldown> cooldown;
+  std::optional<Duration> max_rewind;
+  bool enemies_only = false;
+  bool walls = false;        ///< They shield a body from the area's origin.
+  bool no_teleport = false;  ///< A body that has teleported since the moment is missed.
+};
+
+/// Asks whom an area hit. With targets, it asks about those alone.
+struct Question {
+  Area area;
+  std::optional<Time> time;  ///< At which it sees the targets. Now if empty.
+  std::vector<Id> targets;
+  Length tolerance;  ///< A miss by no more than this counts as a hit.
+
+  std::optional<Id> caster;         ///< It is no target unless it is named as one.
+  std::optional<Time> caster_time;  ///< Now if empty.
+  bool from_caster = false;         ///< The area's `at` and `yaw` are relative to the caster.
+  Checks checks;
+};
+
+using Call = std::variant<Advance, Place, Remove, SetWall, Question>;
+
+enum class Decision : std::uint8_t { hit, miss, cannot_judge };
+
+enum class Reason : std::uint8_t {
+  none,  ///< Geometry alone.
+  // History is lacking.
+  too_old,
+  in_future,
+  unknown_caster,
+  unknown_target,  ///< It had not been placed by then.
+  // A miss, wherever the body was.
+  removed,
+  teleported,
+  ally,
+  shielded,
+  out_of_range,
+  cooldown,
+  rewind,
+};
+
+/// The enumerator's own name.
+[[nodiscard]] std::string_view name_of(Decision decision);
+[[nodiscard]] std::string_view name_of(Reason reason);
+
+struct Target {
+  Id id = 0;
+  Decision decision{};
+  Reason reason{};
+  std::optional<double> margin;  ///< As `margin` gives it, with no tolerance.
+  std::optional<Pose> seen;
+  bool operator==(const Target&) const = default;
+};
+
+/// A hit if any target is hit, and otherwise a miss unless one of them cannot be judged.
+struct Ruling {
+  Decision decision = Decision::miss;
+  Reason reason{};  ///< Where one holds for the whole question, which then has no targets.
+  /// Those that were named, in that order. If none were, those that the area touched, by id.
+  std::vector<Target> targets;
+  bool operator==(const Ruling&) const = default;
+};
+
+/// The same calls always give the same rulings. One thread at a time calls it.
+class Referee {
+ public:
+  [[nodiscard]] static tl::expected<Referee, Flaw> create(Options options = {});
+  Referee(Referee&& other) noexcept;
+  Referee& operator=(Referee&& other) noexcept;
+  ~Referee();
+
+  /// Only a question has a ruling. A call with a flaw changes nothing.
+  tl::expected<std::optional<Ruling>, Flaw> take(const Call& call);
+
+  [[nodiscard]] Time now() const;
+  /// The bodies that have not been removed.
+  [[nodiscard]] std::size_t size() const;
+
+  /// Its whole state, as bytes that are the same on every platform.
+  [[nodiscard]] std::string encode() const;
+  [[nodiscard]] static tl::expected<Referee, Flaw> decode(std::string_view bytes);
+
+ private:
+  struct Parts;
+  explicit Referee(std::unique_ptr<Parts> parts);
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace riposte::referee

@@ -1,0 +1,102 @@
+#include "referee/ledger.hpp"
+
+#include <algorithm>
+
+#include "geometry/body.hpp"
+
+namespace riposte::referee {
+namespace {
+
+/// How far a body can go before it strays.
+constexpr double leeway = 1500;
+/// The grid takes no larger a disc.
+constexpr double largest_disc = 100'000'000;
+
+/// A move's line lies within a disc if both of its ends do, with the larger of their two bodies.
+double reach_of(const Sample& sample, const Sample& before, Position center) {
+  return length(offset(center, sample.pose.at)) +
+         std::max(bounding_radius(sample.shape), bounding_radius(before.shape)) + 2;
+}
+
+Disc disc_round(const Trail& trail) {
+  const Position first = trail.samples.front().pose.at;
+  const Position last = trail.samples.back().pose.at;
+  const Position center = shifted(last, offset(last, first) * 0.375);
+  double reach = 0;
+  const Sample* before = trail.samples.data();
+  for (const Sample& sample : trail.samples)
+    reach = std::max(reach, reach_of(sample, *std::exchange(before, &sample), center));
+  return disc_at(center, reach < largest_disc ? static_cast<std::int32_t>(reach + leeway) : 0, true,
+                 {});
+}
+
+}  // namespace
+
+Ledger::Ledger(std::vector<Trail> trails) : trails_(std::move(trails)) {
+  for (std::uint32_t i = 0; i < trails_.size(); ++i) places_[trails_[i].id] = i;
+  present_ = static_cast<std::size_t>(std::ranges::count_if(trails_, &Trail::present));
+  index();
+}
+
+Trail* Ledger::find(Id id) {
+  const auto found = places_.find(id);
+  return found == places_.end() ? nullptr : &trails_[found->second];
+}
+
+Trail& Ledger::add(Id id, const Sample& sample) {
+  const auto [found, is_new] = places_.try_emplace(id, trails_.size());
+  const std::uint32_t place = found->second;
+  if (is_new) {
+    trails_.push_back({id});
+    discs_.emplace_back();
+    strays_.push_back(place);
+  }
+  present_ += sample.arrival == Arrival::appeared ? 1 : 0;
+  present_ -= sample.arrival == Arrival::removed ? 1 : 0;
+
+  Trail& trail = trails_[place];
+  Disc& disc = discs_[place];
+  if (disc.radius > 0 &&
+      reach_of(sample, trail.samples.back(), {Length(disc.x), {}, Length(disc.z)}) > disc.radius) {
+    disc.radius = 0;
+    strays_.push_back(place);
+  }
+  trail.samples.push_back(sample);
+  return trail;
+}
+
+void Ledger::forget_before(Time time) {
+  for (Trail& trail : trails_) trail.forget_before(time);
+  const auto ended = [&](const Trail& trail) {
+    return !trail.present() && trail.samples.back().time <= time;
+  };
+  if (std::erase_if(trails_, ended) > 0) *this = Ledger(std::move(trails_));
+}
+
+void Ledger::index() {
+  discs_.clear();
+  strays_.clear();
+  strays_tried_ = 0;
+  for (std::uint32_t i = 0; i < trails_.size(); ++i) {
+    if (discs_.emplace_back(disc_round(trails_[i])).radius == 0) strays_.push_back(i);
+  }
+  grid_.rebuild(discs_);
+}
+
+std::span<const Trail* const> Ledger::find_near(const Area& area, Length margin) {
+  // A new grid is made once the strays have cost about as much as it will.
+  strays_tried_ += strays_.size();
+  if (strays_tried_ > 4 * trails_.size()) index();
+
+  Area outline = area;
+  outline.test = HitTest::any;
+  grid_.query(PlacedArea(outline), margin.count, [](std::uint32_t) { return true; }, found_);
+  near_.clear();
+  for (const std::uint32_t place : found_) {
+    if (discs_[place].radius > 0) near_.push_back(&trails_[place]);
+  }
+  for (const std::uint32_t place : strays_) near_.push_back(&trails_[place]);
+  return near_;
+}
+
+}  // namespace riposte::referee

@@ -1,0 +1,49 @@
+// Every trail, found by its id or by where it has been.
+//
+// The grid holds one disc for each trail, round all of its history and a little more. A trail that
+// outgrows its disc is a stray, which every search tries, until enough of them call for a new grid.
+#pragma once
+
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "broadphase/grid.hpp"
+#include "referee/trail.hpp"
+
+namespace riposte::referee {
+
+class Ledger {
+ public:
+  Ledger() = default;
+  explicit Ledger(std::vector<Trail> trails);
+
+  [[nodiscard]] const std::vector<Trail>& trails() const { return trails_; }
+  /// Those that are present.
+  [[nodiscard]] std::size_t size() const { return present_; }
+  /// Good until the next change.
+  [[nodiscard]] Trail* find(Id id);
+
+  Trail& add(Id id, const Sample& sample);
+  /// Drops the samples that no time from then on needs, and the trails that had ended by then.
+  void forget_before(Time time);
+
+  /// At least every trail that has come within `margin` of the area, in no set order.
+  std::span<const Trail* const> find_near(const Area& area, Length margin);
+
+ private:
+  void index();
+
+  std::vector<Trail> trails_;
+  std::unordered_map<Id, std::uint32_t> places_;
+  std::size_t present_ = 0;
+
+  Grid grid_;
+  std::vector<Disc> discs_;  ///< For each trail. A stray's has no radius.
+  std::vector<std::uint32_t> strays_;
+  std::size_t strays_tried_ = 0;
+  Column<std::uint32_t> found_;
+  std::vector<const Trail*> near_;
+};
+
+}  // namespace riposte::referee

@@ -1,0 +1,196 @@
+#include "riposte/referee.hpp"
+
+#include <algorithm>
+
+#include "common/codec.hpp"
+#include "common/referee_fields.hpp"
+#include "geometry/body.hpp"
+#include "map/named_walls.hpp"
+#include "referee/ruling.hpp"
+#include "rules/numbers.hpp"
+
+namespace riposte::referee {
+
+/// All of the state but the trails.
+struct Books {
+  Options options;
+  std::vector<Time> advances;  ///< Those within the history, and one more.
+  Time forgotten{};            ///< When the trails were last cut short.
+  std::vector<Wall> walls;
+};
+
+RIPOSTE_FIELDS(Books, options, advances, forgotten, walls)
+RIPOSTE_FIELDS(Sample, time, set_off, pose, shape, arrival)
+RIPOSTE_FIELDS(Trail, id, team, samples, cooldowns)
+
+namespace {
+
+using Taken = tl::expected<std::optional<Ruling>, Flaw>;
+
+/// Within the history, and within the quarter of it that can wait to be forgotten.
+constexpr std::size_t max_samples = 16'384;
+
+auto flaw(const char* field, const char* problem) { return tl::unexpected(Flaw{field, problem}); }
+
+std::optional<Flaw> flaw_of(const Options& options) {
+  const auto fits = [](Duration time) { return Duration{} <= time && time <= max_history; };
+  if (!fits(options.history)) return Flaw{"history", "must be 0 to 60s"};
+  if (!fits(options.move_interval.value_or(Duration{})))
+    return Flaw{"move_interval", "must be 0 to 60s"};
+  return std::nullopt;
+}
+
+std::optional<Flaw> flaw_of(const Sample& sample) {
+  if (!in_world(sample.pose.at)) return Flaw{"at", "must lie within 1,000 km of the origin"};
+  if (const auto flaws = check(Body{sample.shape}); !flaws.empty())
+    return Flaw{"body." + flaws.front().field, flaws.front().problem};
+  if (bounding_radius(sample.shape) > max_reach.count)
+    return Flaw{"body", "must reach at most 10 km from its centre"};
+  return std::nullopt;
+}
+
+bool is_sound(const Trail& trail) {
+  const auto fits = [](const Sample& sample) {
+    return !flaw_of(sample) && sample.pose.yaw == normalized(sample.pose.yaw) &&
+           Time{} <= sample.set_off && sample.set_off <= sample.time && sample.time <= max_time &&
+           sample.time - sample.set_off <= max_history;
+  };
+  return !trail.samples.empty() && std::ranges::all_of(trail.samples, fits) &&
+         std::ranges::is_sorted(trail.samples, {}, &Sample::time);
+}
+
+bool is_sound(const Books& books) {
+  return !flaw_of(books.options) && Time{} <= books.forgotten && books.forgotten <= max_time &&
+         std::ranges::all_of(books.advances,
+                             [](Time time) { return Time{} <= time && time <= max_time; }) &&
+         std::ranges::all_of(books.walls, [](const Wall& wall) { return check(wall).empty(); });
+}
+
+}  // namespace
+
+struct Referee::Parts {
+  Books books;
+  Ledger ledger;
+  std::optional<Terrain> terrain;  ///< Empty from a change of walls until the next question.
+
+  [[nodiscard]] Window window() const {
+    if (books.advances.empty()) return {Time{1}, Time{}};
+    // Nothing is known of the time before the first advance.
+    return {std::max(books.advances.back() - books.options.history, books.advances.front()),
+            books.advances.back()};
+  }
+
+  Taken take(const Advance& advance) {
+    if (advance.time < window().now)
+      return flaw("time", "must not be before the room's time, or below 0");
+    if (advance.time > max_time) return flaw("time", "is too large");
+    std::vector<Time>& advances = books.advances;
+    if (!advances.empty() && advance.time == advances.back()) return {};
+    advances.push_back(advance.time);
+    if (advance.time - books.forgotten <= Time(books.options.history) / 4) return {};
+    books.forgotten = advance.time;
+    const Time oldest = window().oldest;
+    // The last advance before the history is where a move that ends at its start began.
+    const auto kept = std::ranges::lower_bound(advances, oldest);
+    if (kept != advances.begin()) advances.erase(advances.begin(), kept - 1);
+    ledger.forget_before(oldest);
+    return {};
+  }
+
+  [[nodiscard]] Time set_off_for(Time time) const {
+    if (books.options.move_interval) return time - *books.options.move_interval;
+    const auto next = std::ranges::lower_bound(books.advances, time);
+    return next == books.advances.begin() ? time : std::max(next[-1], time - max_history);
+  }
+
+  Taken take(const Place& place) {
+    if (books.advances.empty()) return flaw("time", "has never been given; give the batch one");
+    const Trail* known = ledger.find(place.id);
+    const bool present = known != nullptr && known->present();
+    if (!present && !place.at) return flaw("at", "is needed for a new body");
+    if (!present && ledger.size() >= max_bodies)
+      return flaw("id", "is one too many: a room has at most 1,000,000 bodies");
+    if (known != nullptr && known->samples.size() >= max_samples)
+      return flaw("id", "has changed more than 16,384 times within the history");
+
+    const Time time = place.time.value_or(window().now);
+    if (time < Time{} || time > window().now)
+      return flaw("time", "must be from 0 to the room's time");
+    if (known != nullptr && time < known->samples.back().time)
+      return flaw("time", "must not be before that of the id's last change");
+    const Sample last = present ? known->samples.back() : Sample{};
+    Sample sample{time,
+                  time,
+                  {place.at.value_or(last.pose.at), normalized(place.yaw.value_or(last.pose.yaw))},
+                  place.shape.value_or(last.shape),
+                  Arrival::appeared};
+    if (const auto found = flaw_of(sample)) return tl::unexpected(*found);
+    if (present) sample.arrival = place.teleport ? Arrival::teleported : Arrival::moved;
+    if (sample.arrival == Arrival::moved) sample.set_off = std::max(last.time, set_off_for(time));
+
+    Trail& trail = ledger.add(place.id, sample);
+    trail.team = place.team.value_or(trail.team);
+    return {};
+  }
+
+  Taken take(const Remove& remove) {
+    const Trail* known = ledger.find(remove.id);
+    if (known == nullptr || !known->present()) return flaw("id", "is not that of a body");
+    const Time now = window().now;
+    Trail& trail =
+        ledger.add(remove.id, {now, now, known->samples.back().pose, {}, Arrival::removed});
+    trail.team = 0;
+    trail.cooldowns.clear();
+    return {};
+  }
+
+  Taken take(const SetWall& command) {
+    const auto refusal = set_wall(command.wall, books.walls);
+    if (refusal == Refusal::unknown_wall) return flaw("name", "is not that of a wall");
+    if (refusal == Refusal::world_full)
+      return flaw("name", "is one too many: a room has at most 1,024 walls");
+    if (refusal && command.wall.name.empty()) return flaw("name", "must not be empty");
+    if (refusal) return tl::unexpected(check(command.wall).front());
+    terrain.reset();
+    return {};
+  }
+
+  Taken take(const Question& question) {
+    if (!terrain) terrain.emplace(MapBounds{}, books.walls);
+    return rule_on(question, window(), *terrain, ledger);
+  }
+};
+
+tl::expected<Referee, Flaw> Referee::create(Options options) {
+  if (const auto found = flaw_of(options)) return tl::unexpected(*found);
+  return Referee(std::make_unique<Parts>(Parts{{options}}));
+}
+
+Referee::Referee(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+Referee::Referee(Referee&&) noexcept = default;
+Referee& Referee::operator=(Referee&&) noexcept = default;
+Referee::~Referee() = default;
+
+Taken Referee::take(const Call& call) {
+  return std::visit([&](const auto& kind) { return parts_->take(kind); }, call);
+}
+
+Time Referee::now() const { return parts_->window().now; }
+
+std::size_t Referee::size() const { return parts_->ledger.size(); }
+
+std::string Referee::encode() const {
+  return to_bytes(parts_->books) + to_bytes(parts_->ledger.trails());
+}
+
+tl::expected<Referee, Flaw> Referee::decode(std::string_view bytes) {
+  Books books;
+  std::vector<Trail> trails;
+  Decoder decoder(bytes);
+  if (!decoder.get(books) || !decoder.get(trails) || !decoder.at_end() || !is_sound(books) ||
+      !std::ranges::all_of(trails, [](const Trail& trail) { return is_sound(trail); }))
+    return flaw("bytes", "are damaged, or from a later release");
+  return Referee(std::make_unique<Parts>(Parts{std::move(books), Ledger(std::move(trails))}));
+}
+
+}  // namespace riposte::referee

@@ -1,0 +1,42 @@
+// Where the bodies that have had one id were, over a referee's history.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "riposte/referee.hpp"
+
+namespace riposte::referee {
+
+/// How a body came to a sample from the one before it.
+enum class Arrival : std::uint8_t { moved, teleported, appeared, removed };
+
+struct Sample {
+  Time time{};
+  Time set_off{};  ///< Until then it stood at the sample before.
+  Pose pose;
+  BodyShape shape;
+  Arrival arrival{};
+};
+
+/// A body at one time, and what has become of it since.
+struct Seen {
+  Body body;
+  bool teleported = false;
+  bool removed = false;
+};
+
+struct Trail {
+  Id id = 0;
+  std::uint32_t team = 0;
+  std::vector<Sample> samples;                            ///< In order of time. Never empty.
+  std::vector<std::pair<std::uint64_t, Time>> cooldowns;  ///< When each key is ready.
+
+  [[nodiscard]] bool present() const { return samples.back().arrival != Arrival::removed; }
+  /// Empty if no body had the id then.
+  [[nodiscard]] std::optional<Seen> at(Time time) const;
+  /// Keeps what any time from then on needs.
+  void forget_before(Time time);
+};
+
+}  // namespace riposte::referee
