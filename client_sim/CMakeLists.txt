@@ -2,7 +2,7 @@ add_library(riposte_sim STATIC bad_link.cpp bot.cpp cheater.cpp latencies.cpp re
 riposte_target(riposte_sim)
 target_include_directories(riposte_sim PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(riposte_sim
-  PUBLIC riposte::client riposte_common fmt::fmt Boost::headers
+  PUBLIC riposte::client riposte_crypto fmt::fmt Boost::headers
   PRIVATE riposte_proto nlohmann_json::nlohmann_json)
 
 add_executable(riposte-sim main.cpp)

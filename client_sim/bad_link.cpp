@@ -26,9 +26,23 @@ void BadLink::receive(std::string_view bytes) {
   deliver();
 }
 
-void BadLink::end(client::Ending ending) {
-  // A farewell may still be on its way.
+void BadLink::flush_down() {
   for (const auto& [due, bytes] : std::exchange(down_, {})) inner_->receive(bytes);
+  up_.clear();
+}
+
+std::optional<Duration> BadLink::lose(client::Ending ending) {
+  flush_down();
+  return inner_->lose(std::move(ending));
+}
+
+void BadLink::leave() {
+  inner_->leave();
+  for (const auto& [due, bytes] : std::exchange(up_, {})) sender_(bytes);
+}
+
+void BadLink::end(client::Ending ending) {
+  flush_down();
   inner_->end(std::move(ending));
 }
 

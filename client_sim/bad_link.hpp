@@ -29,6 +29,8 @@ class BadLink final : public client::Endpoint {
 
   void open(Sender sender) override;
   void receive(std::string_view bytes) override;
+  std::optional<Duration> lose(client::Ending ending) override;
+  void leave() override;
   void end(client::Ending ending) override;
   [[nodiscard]] const std::optional<client::Ending>& ending() const override {
     return inner_->ending();
@@ -41,6 +43,8 @@ class BadLink final : public client::Endpoint {
   using Lane = std::deque<std::pair<Instant, std::string>>;
 
   void hold(Lane& lane, std::string_view bytes);
+  /// A farewell may still be on its way.
+  void flush_down();
 
   client::Endpoint* inner_;
   LinkFaults faults_;

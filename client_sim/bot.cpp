@@ -35,7 +35,13 @@ Bot::Bot(client::Join join, std::uint64_t seed, const Surroundings& surroundings
                       surroundings_->report.fail(ending.reason, ending.detail);
                       casts_due_.clear();
                       count_traffic();
-                    }}),
+                    },
+                .on_drop =
+                    [this](const client::Ending&) {
+                      casts_due_.clear();
+                      witness_ = {};
+                    },
+                .on_resume = [this](bool) { ++surroundings_->report.resumes; }}),
       tactics_(seed) {}
 
 void Bot::act(Instant due) {

@@ -22,6 +22,10 @@ class Cheater final : public client::Endpoint {
 
   void open(Sender sender) override;
   void receive(std::string_view bytes) override { session_.receive(bytes); }
+  std::optional<Duration> lose(client::Ending ending) override {
+    return session_.lose(std::move(ending));
+  }
+  void leave() override { session_.leave(); }
   void end(client::Ending ending) override { session_.end(std::move(ending)); }
   [[nodiscard]] const std::optional<client::Ending>& ending() const override {
     return session_.ending();

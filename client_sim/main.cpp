@@ -9,10 +9,14 @@
 
 #include <fmt/format.h>
 
+#include <iterator>
+#include <sstream>
 #include "client_sim/swarm.hpp"
 #include "common/address.hpp"
 #include "common/command_line.hpp"
 #include "common/descriptors.hpp"
+#include "common/secrets.hpp"
+#include "common/tls.hpp"
 
 namespace riposte::sim {
 namespace {
@@ -79,6 +83,47 @@ int run_plan(const Plan& plan, const std::string& json_file, bool show_hits) {
              : exit_status::check_failed;
 }
 
+/// The flags by which bots get into a server that is not open.
+struct Entry {
+  std::vector<std::string> key_files;
+  std::string token_file;
+  bool tls = false;
+  std::string authorities;
+
+  void add_to(CLI::App& app) {
+    add_files(app, "--token-key", key_files,
+              "Mint the bots' tokens with it; also RIPOSTE_TOKEN_KEY");
+    app.add_option("--tokens", token_file, "A token for each bot, one on each line")
+        ->type_name("FILE")
+        ->excludes("--token-key");
+    app.add_flag("--tls", tls, "Connect with TLS");
+    app.add_option("--tls-ca", authorities, "The same, trusting these certificates")
+        ->type_name("FILE");
+  }
+
+  tl::expected<void, std::string> apply_to(Plan& plan) const {
+    if (tls || !authorities.empty()) {
+      plan.tls = client::Tls{authorities};
+      if (const auto trusted = client_tls(authorities); !trusted)
+        return tl::unexpected("--tls-ca: " + trusted.error());
+    }
+    if (!token_file.empty()) {
+      const auto secrets = read_secrets("--tokens", {&token_file, 1}, nullptr);
+      if (!secrets) return tl::unexpected(secrets.error());
+      std::istringstream words(secrets->front().text);
+      plan.tokens.assign(std::istream_iterator<std::string>(words), {});
+      if (plan.tokens.size() >= plan.clients) return {};
+      return tl::unexpected(fmt::format("--tokens: holds {}, and there are {} --clients",
+                                        plan.tokens.size(), plan.clients));
+    }
+    if (const auto keys = read_token_keys(key_files); keys && keys->empty()) return {};
+    const auto key = read_signing_key(key_files);
+    if (!key) return tl::unexpected(key.error());
+    plan.token_key = *key;
+    return {};
+  }
+};
+
 double read_percent(std::string_view text) {
   double percent = -1;
   const char* end = std::from_chars(text.begin(), text.end(), percent).ptr;
@@ -98,6 +143,7 @@ int run(int argc, char** argv) {
   app.add_option("--connect", plan.address, "The server")->type_name("HOST:PORT");
   app.add_option("--clients", plan.clients, "Bots")->check(CLI::Range(1, 1'000'000));
   app.add_option("--cheaters", plan.cheaters, "How many of them cheat");
+  app.add_option("--room", plan.room, "The room to join; with --rooms, the start of their names");
   app.add_option("--rooms", plan.rooms, "Rooms to spread them over")
       ->check(CLI::Range(1, 1'000'000));
   add_duration(app, "--duration", plan.duration, "How long to play; Ctrl-C ends it early");
@@ -107,12 +153,17 @@ int run(int argc, char** argv) {
          "--loss", [&](const std::string& text) { plan.faults.loss = read_percent(text); },
          "The share of writes that are lost and sent again, such as 2%")
       ->type_name("PERCENT");
+  Entry entry;
+  entry.add_to(app);
+  app.add_flag("--resume", plan.resume, "Resume when a connection is lost, and count no error");
   app.add_option("--seed", plan.seed, "For the bots' choices");
   app.add_option("--json", json_file, "Write the report there too; - is standard output")
       ->type_name("FILE");
   app.add_flag("--show-hits", show_hits, "Print each hit instead of the progress line");
   if (const auto status = parse_command_line(app, argc, argv)) return *status;
 
+  if (const auto applied = entry.apply_to(plan); !applied)
+    return refuse(exit_status::unusable_input, applied.error());
   return run_plan(plan, json_file, show_hits);
 }
 

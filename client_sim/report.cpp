@@ -83,6 +83,7 @@ std::string summary(const Report& report) {
   for (const auto& [reason, failure] : report.failures) {
     text += fmt::format("  {} {}: {}\n", failure.count, reason, printable(failure.first_detail));
   }
+  if (report.resumes > 0) text += fmt::format("resumes       {}\n", report.resumes);
   if (report.honest_flagged > 0)
     text += fmt::format("honest bots   flagged {} times\n", report.honest_flagged);
   if (!report.cheats.empty()) {
@@ -111,6 +112,7 @@ std::string to_json(const Report& report) {
       {"valid", report.valid()},
       {"clients", report.clients},
       {"connected", report.connected},
+      {"resumes", report.resumes},
       {"duration_s", std::round(report.elapsed.count() * 100) / 100},
       {"errors", report.errors()},
       {"errors_by_reason", errors},

@@ -39,6 +39,7 @@ struct Report {
   bool too_short = false;       ///< To start every client.
   Seconds elapsed{};
   Seconds client_time{};  ///< Spent in a room, summed over the clients.
+  std::uint64_t resumes = 0;
   std::uint64_t bytes = 0;
   std::uint64_t casts = 0;
   std::uint64_t hits = 0;  ///< Each counted once, by its caster.

@@ -22,6 +22,7 @@ constexpr auto time_between_joins = 500us;
 constexpr auto time_for_last_answers = 5s;
 /// Waking for each input on its own would cost more than sending it.
 constexpr auto shortest_sleep = 1ms;
+constexpr double token_seconds = 600;
 
 class Swarm {
  public:
@@ -55,18 +56,32 @@ class Swarm {
     for (BadLink& link : links_) link.deliver();
   }
 
+  [[nodiscard]] client::Join join_of(std::size_t index, std::string name) const {
+    client::Join join{std::move(name), plan_->room};
+    if (plan_->rooms > 1)
+      join.room = fmt::format("{}-{}", plan_->room.empty() ? "room" : plan_->room,
+                              (index % plan_->rooms) + 1);
+    if (!plan_->resume) join.resume_for = {};
+    if (!plan_->tokens.empty()) join.token = plan_->tokens[index];
+    if (plan_->token_key) {
+      const double now = seconds_since_1970();
+      join.token = mint_token({.player = join.name,
+                               .room = join.room.empty() ? "main" : join.room,
+                               .expires = now + token_seconds,
+                               .issued = now},
+                              *plan_->token_key);
+    }
+    return join;
+  }
+
   /// The cheaters come last.
   client::Endpoint& add_player(std::size_t index, std::uint64_t seed) {
-    const std::string room =
-        plan_->rooms == 1 ? "" : fmt::format("room-{}", (index % plan_->rooms) + 1);
-    if (index + plan_->cheaters < plan_->clients) {
+    if (index + plan_->cheaters < plan_->clients)
       return bots_
-          .emplace_back(client::Join{fmt::format("bot-{}", index + 1), room}, seed, surroundings_)
+          .emplace_back(join_of(index, fmt::format("bot-{}", index + 1)), seed, surroundings_)
           .session();
-    }
-    return cheaters_.emplace_back(
-        client::Join{fmt::format("cheater-{}", cheaters_.size() + 1), room}, cheaters_.size(),
-        surroundings_.report);
+    return cheaters_.emplace_back(join_of(index, fmt::format("cheater-{}", cheaters_.size() + 1)),
+                                  cheaters_.size(), surroundings_.report);
   }
 
   /// Returns the client's session.
@@ -86,7 +101,8 @@ class Swarm {
       const std::uint64_t seed = (plan_->seed << 32U) + index;
       connections_.emplace_back(
           loop_, plan_->address,
-          links_.emplace_back(add_player(index, seed), plan_->faults, ~seed, Clock::now));
+          links_.emplace_back(add_player(index, seed), plan_->faults, ~seed, Clock::now),
+          plan_->tls);
       // Spread evenly over a tick, or a few bots would all wait equally long for the next one.
       const double phase = std::fmod(static_cast<double>(index) * std::numbers::phi, 1);
       turns_.emplace(Clock::now() + std::chrono::duration_cast<Clock::duration>(Seconds(phase)),

@@ -8,6 +8,8 @@
 
 #include "client_sim/bad_link.hpp"
 #include "client_sim/report.hpp"
+#include "common/token.hpp"
+#include "riposte/client/connection.hpp"
 
 namespace riposte::sim {
 
@@ -19,6 +21,11 @@ struct Plan {
   std::chrono::milliseconds duration = std::chrono::seconds(20);
   std::uint64_t seed = 1;
   LinkFaults faults;
+  std::string room;  ///< With more than one, it starts each one's name.
+  std::optional<client::Tls> tls;
+  std::optional<TokenKey> token_key;  ///< It mints each bot's token.
+  std::vector<std::string> tokens;    ///< Or else there is one for each bot here.
+  bool resume = false;
 };
 
 struct Watcher {

@@ -1,4 +1,4 @@
-set(names events game geometry results session snapshot)
+set(names batch control events game geometry results session snapshot)
 list(TRANSFORM names REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/riposte/v1/\\0.proto" OUTPUT_VARIABLE protos)
 
 set(cpp_dir ${PROJECT_BINARY_DIR}/generated)

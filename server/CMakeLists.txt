@@ -47,6 +47,7 @@ riposte_server_library(riposte_journal
   journal/journal.cpp
   journal/reader.cpp
   journal/recorder.cpp
+  journal/recovery.cpp
   journal/register.cpp
   journal/replay.cpp
   journal/room_writer.cpp
@@ -54,28 +55,54 @@ riposte_server_library(riposte_journal
 target_link_libraries(riposte_journal
   PUBLIC riposte_game_file riposte_log PRIVATE Boost::headers Threads::Threads zstd::libzstd_shared)
 
-riposte_server_library(riposte_results results/message_json.cpp results/result.cpp)
+riposte_server_library(riposte_results results/feed.cpp results/message_json.cpp results/result.cpp)
 target_link_libraries(riposte_results PUBLIC riposte_journal riposte_proto)
 
 riposte_server_library(riposte_room
+  room/billboard.cpp
   room/chronicle.cpp
   room/frame.cpp
   room/hello.cpp
   room/input_queue.cpp
+  room/line.cpp
   room/link.cpp
+  room/orders.cpp
+  room/outbox.cpp
+  room/reception.cpp
   room/room.cpp
+  room/seating.cpp
   room/session.cpp
   room/viewer.cpp
   room/welcome.cpp)
-target_link_libraries(riposte_room PUBLIC riposte_results)
+target_link_libraries(riposte_room PUBLIC riposte_crypto riposte_results)
+
+riposte_server_library(riposte_control
+  control/dossier.cpp
+  control/game_desk.cpp
+  control/game_items.cpp
+  control/inspect.cpp
+  control/pages.cpp
+  control/read_message.cpp
+  control/receipts.cpp
+  control/referee_desk.cpp
+  control/routes.cpp
+  control/specs.cpp)
+target_link_libraries(riposte_control PUBLIC riposte_room)
 
 riposte_server_library(riposte_net
+  admin/access.cpp
+  admin/admin_port.cpp
+  admin/stream.cpp
+  admin/switchboard.cpp
   net/connection.cpp
+  net/credentials.cpp
+  net/directory.cpp
+  net/founder.cpp
   net/listener.cpp
   net/lobby.cpp
   net/room_host.cpp
-  net/server.cpp)
-target_link_libraries(riposte_net PUBLIC riposte_room PRIVATE Boost::headers Threads::Threads)
+  serve/server.cpp)
+target_link_libraries(riposte_net PUBLIC riposte_control PRIVATE Boost::headers Threads::Threads)
 
 riposte_server_library(riposte_words words/wording.cpp)
 

@@ -27,7 +27,7 @@ target_compile_definitions(riposte_test_support PRIVATE
   RIPOSTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   RIPOSTE_BINARY_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(riposte_test_support PUBLIC
-  riposte_core_internals riposte_game_file riposte_room riposte::client GTest::gmock_main)
+  riposte_core_internals riposte_control riposte::client GTest::gmock_main)
 
 function(riposte_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LIBRARIES")

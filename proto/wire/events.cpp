@@ -183,6 +183,7 @@ std::optional<Event> decode(const v1::Event& event) {
     case v1::Event::kLimitReached: return read(event.limit_reached());
     case v1::Event::kHitJudged: return read(event.hit_judged());
     case v1::Event::kFlagged: return read(event.flagged());
+    case v1::Event::kMessage:
     case v1::Event::KIND_NOT_SET: break;
   }
   return std::nullopt;

@@ -13,7 +13,7 @@ namespace riposte::wire {
 /// would teach a cheat where the limits lie.
 void encode(const Event& event, v1::Event& out);
 
-/// Empty for a kind that is newer than this code.
+/// Empty for a backend's message, and for a kind that is newer than this code.
 std::optional<Event> decode(const v1::Event& event);
 
 /// Such as "not_reading".

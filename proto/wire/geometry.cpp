@@ -137,4 +137,22 @@ Body decode(const v1::Body& body) {
   return {shape, at, yaw};
 }
 
+void encode(const Wall& wall, v1::Wall& out) {
+  for (const GroundPoint point : wall.points) encode(point, *out.add_points());
+  out.set_thickness(wall.thickness.count);
+  out.set_base(wall.base.count);
+  out.set_top(wall.top.count);
+  out.set_name(wall.name);
+}
+
+Wall decode(const v1::Wall& message) {
+  Wall wall{{},
+            Length(message.thickness()),
+            Length(message.base()),
+            Length(message.top()),
+            message.name()};
+  for (const v1::GroundPoint& point : message.points()) wall.points.push_back(decode(point));
+  return wall;
+}
+
 }  // namespace riposte::wire

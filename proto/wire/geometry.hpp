@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "riposte/game.hpp"
+#include "riposte/v1/game.pb.h"
 #include "riposte/v1/geometry.pb.h"
 
 namespace riposte::wire {
@@ -23,6 +24,7 @@ void encode(Moment moment, v1::Moment& out);
 void encode(Pose pose, v1::Pose& out);
 void encode(const Area& area, v1::Area& out);
 void encode(const Body& body, v1::Body& out);
+void encode(const Wall& wall, v1::Wall& out);
 
 Position decode(const v1::Position& position);
 inline GroundPoint decode(const v1::GroundPoint& point) {
@@ -34,5 +36,6 @@ inline Moment decode(const v1::Moment& moment) {
 Pose decode(const v1::Pose& pose);
 Area decode(const v1::Area& area);
 Body decode(const v1::Body& body);
+Wall decode(const v1::Wall& message);
 
 }  // namespace riposte::wire

@@ -18,7 +18,7 @@ constexpr std::size_t max_json_depth = 32;
 /// Takes the parser's calls. Unlike the library's own tree, it knows where it is when they stop.
 class Builder {
  public:
-  explicit Builder(Place place) : place_(place) {}
+  Builder(Place place, JsonOptions options) : place_(place), options_(options) {}
 
   JsonLine take() { return std::move(line_); }
 
@@ -27,6 +27,7 @@ class Builder {
   bool number_integer(std::int64_t value) { return note_id(std::to_string(value)) && add({value}); }
   bool number_unsigned(std::uint64_t value) {
     const bool fits = value <= std::numeric_limits<std::int64_t>::max();
+    if (!fits && options_.wide_as_text) return add({std::to_string(value)});
     return note_id(std::to_string(value)) &&
            add(fits ? Value{static_cast<std::int64_t>(value)} : Value{static_cast<double>(value)});
   }
@@ -97,19 +98,21 @@ class Builder {
       if (table == nullptr || table->empty()) continue;
       field += (field.empty() ? "" : ".") + printable(table->back().key);
     }
-    line_.mistake = {"", place_.line, field, (field.empty() ? "the line" : field) + " " + problem};
+    line_.mistake = {"", place_.line, field,
+                     (field.empty() ? std::string(options_.whole) : field) + " " + problem};
     return false;
   }
 
   Place place_;
+  JsonOptions options_;
   JsonLine line_;
   std::vector<Value*> open_;
 };
 
 }  // namespace
 
-JsonLine parse_json(std::string_view text, Place place) {
-  Builder builder(place);
+JsonLine parse_json(std::string_view text, Place place, JsonOptions options) {
+  Builder builder(place, options);
   json::sax_parse(text, &builder);
   return builder.take();
 }

@@ -1,4 +1,4 @@
-// Parses one line of JSON.
+// Parses JSON: one line of a file, or the body of a request.
 #pragma once
 
 #include <optional>
@@ -16,7 +16,12 @@ struct JsonLine {
   std::optional<Mistake> mistake;  ///< Names the field at which the parser stopped.
 };
 
-JsonLine parse_json(std::string_view text, Place place);
+struct JsonOptions {
+  std::string_view whole = "the line";  ///< What a mistake calls it.
+  bool wide_as_text = false;  ///< A whole number from 2^63 up is kept exact, as its digits.
+};
+
+JsonLine parse_json(std::string_view text, Place place, JsonOptions options = {});
 
 /// In quotes, escaped, and with anything that is not UTF-8 replaced.
 std::string json_string(std::string_view text);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "common/fields.hpp"
+#include "common/referee_fields.hpp"
 #include "document/source_file.hpp"
 
 namespace riposte {
@@ -31,8 +32,12 @@ struct Header {
   WallTime opened{};
   std::vector<SourceFile> game;
   bool keeps_results = false;  ///< Until a backend acknowledges them.
+  bool by_backend = false;     ///< Or else a player opened it, by joining.
+  bool stepped = false;
+  std::optional<referee::Options> referee;  ///< It has no game then.
 };
-RIPOSTE_FIELDS(Header, rules_version, release, room, opened, game, keeps_results)
+RIPOSTE_FIELDS(Header, rules_version, release, room, opened, game, keeps_results, by_backend,
+               stepped, referee)
 
 /// A place in a room's life: its last tick, and the number of its last result.
 struct Mark {
@@ -46,8 +51,10 @@ struct Joined {
   std::string player;
   ArchetypeId archetype{};
   TeamId team{};
+  std::string name;
+  std::string ticket;  ///< Its digest, which is of no use to one who reads it.
 };
-RIPOSTE_FIELDS(Joined, entity, player, archetype, team)
+RIPOSTE_FIELDS(Joined, entity, player, archetype, team, name, ticket)
 
 struct Left {
   EntityId entity{};
@@ -66,8 +73,73 @@ struct Closed {
 };
 RIPOSTE_FIELDS(Closed, reason)
 
+struct Created {};
+
+struct Dropped {
+  EntityId entity{};
+};
+RIPOSTE_FIELDS(Dropped, entity)
+
+struct Resumed {
+  EntityId entity{};
+  std::string ticket;
+};
+RIPOSTE_FIELDS(Resumed, entity, ticket)
+
+/// A player's message for the backend.
+struct Said {
+  EntityId entity{};
+  std::uint64_t input = 0;
+  std::string data;
+};
+RIPOSTE_FIELDS(Said, entity, input, data)
+
+/// Each circle holds those before it.
+enum class Circle : std::uint8_t { owner, team, everyone };
+inline constexpr std::array<std::string_view, 3> circle_names{"owner", "team", "everyone"};
+
+struct Property {
+  std::string value;
+  Circle shown_to{};
+};
+RIPOSTE_FIELDS(Property, value, shown_to)
+
+struct PropertySet {
+  EntityId entity{};
+  std::string name;
+  std::optional<Property> property;  ///< Empty if it is removed.
+};
+RIPOSTE_FIELDS(PropertySet, entity, name, property)
+
+/// A batch that had a key.
+struct Applied {
+  std::string key;
+  std::string digest;  ///< Of the batch.
+  std::string answer;  ///< A `BatchAnswer`.
+};
+RIPOSTE_FIELDS(Applied, key, digest, answer)
+
+struct Paused {
+  bool paused = true;
+};
+RIPOSTE_FIELDS(Paused, paused)
+
+struct Recovered {
+  std::uint32_t epoch = 0;
+};
+RIPOSTE_FIELDS(Recovered, epoch)
+
+struct Judged {
+  std::string label;
+  std::optional<referee::Id> caster;
+  referee::Time time{};
+  referee::Ruling ruling;
+};
+RIPOSTE_FIELDS(Judged, label, caster, time, ruling)
+
 /// What happens to a room, outside its world.
-using Note = std::variant<Joined, Left, Gap, Closed>;
+using Note = std::variant<Joined, Left, Gap, Closed, Created, Dropped, Resumed, Said, PropertySet,
+                          Applied, Paused, Recovered, Judged>;
 
 /// Its notes and then its events are numbered from `first`, but for refused commands.
 struct Results {
@@ -97,14 +169,15 @@ RIPOSTE_FIELDS(Results, tick, time, first, notes, events, players)
 
 struct Inputs {
   std::vector<Command> commands;
-  std::uint64_t hash = 0;  ///< Of the world after them.
+  std::uint64_t hash = 0;            ///< Of the world after them.
+  std::vector<referee::Call> calls;  ///< In a referee's room, which has neither of those.
 };
-RIPOSTE_FIELDS(Inputs, commands, hash)
+RIPOSTE_FIELDS(Inputs, commands, hash, calls)
 
 /// One tick, or something that happened between two.
 struct Entry {
   Results results;
-  std::optional<Inputs> inputs;  ///< Empty unless the world was stepped.
+  std::optional<Inputs> inputs;  ///< Empty unless the room was stepped.
 };
 
 /// Adds each entity that it names, some more than once.

@@ -43,6 +43,7 @@ class Recorder {
   /// The bytes of entries that are not yet written.
   [[nodiscard]] std::size_t backlog() const { return backlog_; }
   [[nodiscard]] bool full() const { return backlog_ >= max_backlog_; }
+  [[nodiscard]] bool half_full() const { return backlog_ > max_backlog_ / 2; }
   [[nodiscard]] bool holds_checkpoint() const { return checkpoints_ > 0; }
 
   // The rest is for the journal's thread.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <string>
 
 #include "journal/entry.hpp"
 
@@ -14,19 +13,38 @@ struct Departure {
 };
 RIPOSTE_FIELDS(Departure, player, tick)
 
+/// Of a batch that had a key.
+struct Receipt {
+  std::uint64_t number = 0;  ///< Later ones have greater.
+  std::string digest;
+  std::string answer;
+};
+RIPOSTE_FIELDS(Receipt, number, digest, answer)
+
+using Properties = std::map<std::string, Property>;
+
 struct Register {
   std::map<EntityId, Joined> players;
   /// The latest few thousand, since a kill can be credited after its killer has left.
   std::map<EntityId, Departure> departed;
+  std::map<EntityId, std::uint64_t> last_said;  ///< The input of each player's last message.
+  std::map<std::string, WallTime> kicked;       ///< The latest few thousand.
+  std::map<EntityId, Properties> properties;
+  std::map<std::string, Receipt> receipts;  ///< The latest few thousand, by key.
+  std::uint64_t last_receipt = 0;
+  std::uint64_t receipt_bytes = 0;
+  bool paused = false;
+  std::uint32_t epoch = 0;
 
   void apply(const Entry& entry);
   /// Null if no player has or had that entity.
   [[nodiscard]] const std::string* player_of(EntityId entity) const;
 };
-RIPOSTE_FIELDS(Register, players, departed)
+RIPOSTE_FIELDS(Register, players, departed, last_said, kicked, properties, receipts, last_receipt,
+               receipt_bytes, paused, epoch)
 
 struct RoomCheckpoint {
-  std::string world;
+  std::string world;  ///< Or its referee.
   Register room;
 };
 RIPOSTE_FIELDS(RoomCheckpoint, world, room)

@@ -15,17 +15,23 @@ std::optional<Difference> Replay::take(const Item& item, Inquiry* inquiry) {
       [&](const RoomCheckpoint& checkpoint) { return restore(checkpoint); },
       [&](const Entry& entry) { return step(entry, inquiry); },
       [&](const Fault& fault) {
-        if (fault.kind == Fault::Kind::gap || fault.kind == Fault::Kind::missing) world_.reset();
+        if (fault.kind == Fault::Kind::gap || fault.kind == Fault::Kind::missing) lose_track();
         return std::optional<Difference>();
       });
 }
 
+void Replay::lose_track() {
+  world_.reset();
+  referee_.reset();
+}
+
 std::optional<Difference> Replay::load(const Header& header) {
   const bool same_game = header_ && header_->game == header.game;
-  if (!same_game || header_->rules_version != header.rules_version) world_.reset();
+  if (!same_game || header_->rules_version != header.rules_version) lose_track();
   header_ = header;
   if (same_game) return std::nullopt;
-  const LoadedGame game = restore_game(header.game);
+  const LoadedGame game =
+      header.referee ? std::make_shared<const Game>() : restore_game(header.game);
   game_ = game.value_or(nullptr);
   if (game) return std::nullopt;
   return Difference{{}, "its game does not load: " + describe(game.error().front())};
@@ -34,6 +40,7 @@ std::optional<Difference> Replay::load(const Header& header) {
 std::optional<Difference> Replay::restore(const RoomCheckpoint& checkpoint) {
   room_ = checkpoint.room;
   if (!steps_ || !game_) return std::nullopt;
+  if (header_ && header_->referee) return restore_referee(checkpoint.world);
   const Tick tick = world_ ? world_->tick() : Tick{};
   const auto saved = Checkpoint::decode(checkpoint.world, game_);
   if (!saved) return Difference{tick, "a checkpoint's bytes " + saved.error().problem};
@@ -44,6 +51,8 @@ std::optional<Difference> Replay::restore(const RoomCheckpoint& checkpoint) {
 
 std::optional<Difference> Replay::step(const Entry& entry, Inquiry* inquiry) {
   room_.apply(entry);
+  tick_ = entry.results.tick;
+  if (referee_ && entry.inputs) return judge(entry, *entry.inputs, *referee_);
   if (!world_ || !entry.inputs) return std::nullopt;
   ++ticks_;
   const Events& recorded = entry.results.events;
@@ -58,6 +67,30 @@ std::optional<Difference> Replay::step(const Entry& entry, Inquiry* inquiry) {
   if (hash == entry.inputs->hash) return std::nullopt;
   return Difference{entry.results.tick, fmt::format("the state's hash is {:016x}, not {:016x}",
                                                     hash, entry.inputs->hash)};
+}
+
+std::optional<Difference> Replay::restore_referee(const std::string& bytes) {
+  if (referee_ && referee_->encode() == bytes) return std::nullopt;
+  auto saved = referee::Referee::decode(bytes);
+  if (!saved) return Difference{tick_, "a checkpoint's bytes " + saved.error().problem};
+  if (!std::exchange(referee_, std::move(*saved))) return std::nullopt;
+  return Difference{tick_, "the state is not that of the checkpoint after it"};
+}
+
+std::optional<Difference> Replay::judge(const Entry& entry, const Inputs& inputs,
+                                        referee::Referee& referee) {
+  ++ticks_;
+  std::vector<referee::Ruling> recorded;
+  for (const Note& note : entry.results.notes) {
+    if (const auto* judged = std::get_if<Judged>(&note)) recorded.push_back(judged->ruling);
+  }
+  std::vector<referee::Ruling> replayed;
+  for (const referee::Call& call : inputs.calls) {
+    if (auto ruling = referee.take(call).value_or(std::nullopt))
+      replayed.push_back(std::move(*ruling));
+  }
+  if (recorded == replayed) return std::nullopt;
+  return Difference{entry.results.tick, "the rulings differ"};
 }
 
 }  // namespace riposte::journal

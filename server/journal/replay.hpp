@@ -1,4 +1,4 @@
-// Steps a room's world again from its journal, and holds it to what was recorded.
+// Runs a room's world or referee again from its journal, and holds it to what was recorded.
 #pragma once
 
 #include <memory>
@@ -26,11 +26,13 @@ class Replay {
   /// Takes each of a reader's items. After a difference it runs on from its own state.
   std::optional<Difference> take(const Item& item, Inquiry* inquiry = nullptr);
 
-  /// Both are null before the first header, and the game is if it does not load.
+  /// Both are null before the first header, and the game is if it does not load. A referee's game
+  /// is blank.
   [[nodiscard]] const Header* header() const { return header_ ? &*header_ : nullptr; }
   [[nodiscard]] const std::shared_ptr<const Game>& game() const { return game_; }
-  /// Empty until a checkpoint, and again from a missing tick until the next.
+  /// Both are empty until a checkpoint, and again from a missing tick until the next.
   [[nodiscard]] std::optional<World>& world() { return world_; }
+  [[nodiscard]] std::optional<referee::Referee>& referee() { return referee_; }
   [[nodiscard]] const Register& room() const { return room_; }
   /// How many ticks it has run again.
   [[nodiscard]] std::int64_t ticks() const { return ticks_; }
@@ -39,11 +41,17 @@ class Replay {
   std::optional<Difference> load(const Header& header);
   std::optional<Difference> restore(const RoomCheckpoint& checkpoint);
   std::optional<Difference> step(const Entry& entry, Inquiry* inquiry);
+  std::optional<Difference> restore_referee(const std::string& bytes);
+  std::optional<Difference> judge(const Entry& entry, const Inputs& inputs,
+                                  referee::Referee& referee);
+  void lose_track();
 
   bool steps_;
   std::optional<Header> header_;
   std::shared_ptr<const Game> game_;
   std::optional<World> world_;
+  std::optional<referee::Referee> referee_;
+  Tick tick_;  ///< Of the last entry.
   Register room_;
   std::int64_t ticks_ = 0;
 };

@@ -53,6 +53,8 @@ bool RoomWriter::work(Shelf& shelf, Instant now, bool due) {
 
 std::string RoomWriter::write_waiting(Shelf& shelf) {
   std::string failure = write_tail(shelf);
+  // A disk that takes writes and fails syncs must not draw the backlog into the unbounded tail.
+  if (failure.empty() && failing_) failure = sync(shelf);
   while (failure.empty() && !waiting_.empty()) {
     const Piece& piece = waiting_.front();
     const bool rotates =

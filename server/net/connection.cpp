@@ -3,13 +3,11 @@
 #include <boost/asio/bind_executor.hpp>
 
 #include "common/address.hpp"
+#include "log/log.hpp"
 
 namespace riposte {
 namespace {
 
-/// How long a closing connection has to take its last message.
-constexpr std::chrono::seconds linger_time{1};
-constexpr std::size_t max_discarded = std::size_t{1} << 20U;
 /// Left to itself, the kernel would hide megabytes of a client's backlog.
 constexpr int kernel_send_buffer = 128 * 1024;
 
@@ -21,12 +19,14 @@ std::string address_of(const tcp::socket& socket) {
   return gone ? "" : format_address({peer.address().to_string(), peer.port()});
 }
 
-Connection::Connection(tcp::socket socket, Strand strand, std::shared_ptr<const void> token)
+Connection::Connection(tcp::socket socket, Strand strand, Options options)
     : socket_(std::move(socket)),
       strand_(std::move(strand)),
+      options_(std::move(options)),
+      tls_(options_.tls ? std::make_unique<TlsStream>(options_.tls) : nullptr),
       linger_(socket_.get_executor()),
-      token_(std::move(token)),
-      address_(address_of(socket_)) {
+      address_(address_of(socket_)),
+      incoming_(options_.read_size) {
   ErrorCode ignored;  // A socket that is already dead fails its first read.
 
   socket_.set_option(tcp::no_delay(true), ignored);
@@ -56,19 +56,41 @@ void Connection::take(const ErrorCode& error, std::size_t size) {
     // Closing with input unread would reset the connection, and could lose the last message.
     discarded_ += size;
     if (error && unsent_.empty()) linger_.cancel();
-    if (!error && discarded_ < max_discarded) read();
+    if (!error && discarded_ < options_.max_discarded) read();
+    return;
+  }
+  std::optional<std::string_view> bytes;
+  if (!error) bytes = {incoming_.data(), size};
+  if (bytes && tls_) bytes = decipher(*tls_, *bytes);
+  if (bytes && bytes->empty()) {
+    read();
     return;
   }
   // A reader that stops may have handed this object to another strand, so it is left alone then.
   Reader reader = std::exchange(reader_, nullptr);
-  if (error) {
+  if (!bytes) {
     reader({});
-    ErrorCode ignored;
-    socket_.close(ignored);
-  } else if (reader({incoming_.data(), size})) {
+    close();
+  } else if (reader(*bytes)) {
     if (!closing_) reader_ = std::move(reader);
     read();
   }
+}
+
+std::optional<std::string_view> Connection::decipher(TlsStream& tls, std::string_view bytes) {
+  constexpr std::string_view handshake = "\x16\x03";
+  if (!std::exchange(heard_, true) && !handshake.starts_with(bytes.substr(0, handshake.size()))) {
+    send_raw(options_.not_tls);
+    return std::nullopt;
+  }
+  thread_local std::string plain;
+  plain.clear();
+  std::string wire;
+  const auto received = tls.receive(bytes, plain, wire);
+  if (!wire.empty()) send_raw(wire);
+  if (received) return plain;
+  log::warning("tls_failed", {{"from", address_}, {"error", received.error()}});
+  return std::nullopt;
 }
 
 std::size_t Connection::write_now(std::string_view bytes) {
@@ -79,6 +101,17 @@ std::size_t Connection::write_now(std::string_view bytes) {
 }
 
 void Connection::send(std::string_view bytes) {
+  if (!tls_) {
+    send_raw(bytes);
+    return;
+  }
+  thread_local std::string wire;
+  wire.clear();
+  tls_->send(bytes, wire);
+  send_raw(wire);
+}
+
+void Connection::send_raw(std::string_view bytes) {
   const bool waiting = !unsent_.empty();
   unsent_.append(waiting ? bytes : bytes.substr(write_now(bytes)));
   if (!waiting && !unsent_.empty()) write_when_ready();
@@ -87,7 +120,11 @@ void Connection::send(std::string_view bytes) {
 void Connection::write_when_ready() {
   socket_.async_wait(tcp::socket::wait_write,
                      asio::bind_executor(strand_, [self = shared_from_this()](const ErrorCode&) {
-                       self->unsent_.erase(0, self->write_now(self->unsent_));
+                       self->sent_ +=
+                           self->write_now(std::string_view(self->unsent_).substr(self->sent_));
+                       // Only now and then, or a long answer would be moved once for each write.
+                       if (self->sent_ > self->backlog())
+                         self->unsent_.erase(0, std::exchange(self->sent_, 0));
                        if (!self->unsent_.empty()) {
                          self->write_when_ready();
                          return;
@@ -100,7 +137,12 @@ void Connection::write_when_ready() {
 void Connection::close() {
   if (std::exchange(closing_, true)) return;
   reader_ = nullptr;
-  linger_.expires_after(linger_time);
+  if (tls_) {
+    std::string wire;
+    tls_->close(wire);
+    send_raw(wire);
+  }
+  linger_.expires_after(options_.linger);
   linger_.async_wait(asio::bind_executor(strand_, [self = shared_from_this()](const ErrorCode&) {
     ErrorCode ignored;
     self->socket_.close(ignored);

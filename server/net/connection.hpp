@@ -1,11 +1,12 @@
-// One client's TCP socket. It lives on one strand at a time: the lobby's, and then its room's.
+// One TCP socket, with or without TLS. It lives on one strand at a time: a player's on the lobby's,
+// and then on its room's.
 #pragma once
 
-#include <array>
 #include <functional>
 #include <memory>
-#include <string>
+#include <optional>
 
+#include "common/tls.hpp"
 #include "net/asio.hpp"
 #include "room/link.hpp"
 
@@ -19,35 +20,52 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   /// Takes what has arrived, or nothing once the client has gone. Returns whether to read on.
   using Reader = std::function<bool(std::string_view bytes)>;
 
-  /// It holds `token` for as long as it exists, which lets its maker count connections.
-  Connection(tcp::socket socket, Strand strand, std::shared_ptr<const void> token);
+  struct Options {
+    TlsContext tls;            ///< Null for none.
+    std::string_view not_tls;  ///< What a client that does not speak it is told. It is not copied.
+    std::size_t read_size = 4096;
+    /// How much it reads and drops while it closes, and for how long.
+    std::size_t max_discarded = std::size_t{1} << 20U;
+    std::chrono::seconds linger{1};
+  };
 
+  Connection(tcp::socket socket, Strand strand, Options options);
+
+  /// It keeps the token for as long as it exists, which lets the giver count connections.
+  void hold(std::shared_ptr<const void> token) { token_ = std::move(token); }
   /// From now on it belongs to that strand, which must be the one that calls this. No read or
   /// write may be under way.
   void read_on(Strand strand, Reader reader);
+  [[nodiscard]] bool writing() const { return !unsent_.empty(); }
 
   void send(std::string_view bytes) override;
-  [[nodiscard]] std::size_t backlog() const override { return unsent_.size(); }
+  [[nodiscard]] std::size_t backlog() const override { return unsent_.size() - sent_; }
   void close() override;
   [[nodiscard]] std::string address() const override { return address_; }
 
  private:
   void read();
   void take(const ErrorCode& error, std::size_t size);
+  /// Empty if the connection is of no more use.
+  std::optional<std::string_view> decipher(TlsStream& tls, std::string_view bytes);
+  void send_raw(std::string_view bytes);
   std::size_t write_now(std::string_view bytes);
   void write_when_ready();
   void finish_closing();
 
   tcp::socket socket_;
   Strand strand_;
+  Options options_;
+  std::unique_ptr<TlsStream> tls_;
   asio::steady_timer linger_;
   std::shared_ptr<const void> token_;
   std::string address_;
-
   Reader reader_;
-  std::array<char, 4096> incoming_{};
+  std::vector<char> incoming_;
   std::string unsent_;
+  std::size_t sent_ = 0;  ///< Of those.
   std::size_t discarded_ = 0;
+  bool heard_ = false;
   bool reading_ = false;
   bool closing_ = false;
 };

@@ -12,8 +12,9 @@ constexpr int most_turned_away_at_once = 256;
 
 }  // namespace
 
-Listener::Listener(const Strand& strand, const tcp::endpoint& endpoint, Taker take)
-    : context_(strand.get_inner_executor().context()),
+Listener::Listener(const Strand& strand, asio::io_context& home, const tcp::endpoint& endpoint,
+                   Taker take)
+    : context_(home),
       acceptor_(strand, endpoint),
       pause_(strand),
       take_(std::move(take)),

@@ -13,8 +13,9 @@ class Listener {
   /// Says whether the process can afford to keep the socket.
   using Taker = std::function<void(tcp::socket socket, bool affordable)>;
 
-  /// Calls `take` on the strand. Throws if it cannot listen there.
-  Listener(const Strand& strand, const tcp::endpoint& endpoint, Taker take);
+  /// Calls `take` on the strand, with sockets that belong to `home`. Throws if it cannot listen
+  /// there.
+  Listener(const Strand& strand, asio::io_context& home, const tcp::endpoint& endpoint, Taker take);
 
   [[nodiscard]] tcp::endpoint endpoint() const { return acceptor_.local_endpoint(); }
   void close();

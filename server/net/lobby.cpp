@@ -1,9 +1,6 @@
 #include "net/lobby.hpp"
 
-#include <random>
-
 #include <fmt/format.h>
-#include <boost/asio/post.hpp>
 
 #include "common/text.hpp"
 
@@ -12,8 +9,8 @@ namespace {
 
 /// The wait for a hello is cut into parts, so that a stall of the server's uses up only one.
 constexpr int waits_for_hello = 4;
-
-Dismissal full(std::string detail) { return {v1::Farewell::REASON_FULL, std::move(detail)}; }
+/// However few clients are allowed, those who resume must get as far as their hello.
+constexpr std::size_t least_visitors = 1024;
 
 /// Answers at once and keeps nothing, for a client that the server cannot afford to wait for.
 class Doorstep final : public Link {
@@ -21,7 +18,6 @@ class Doorstep final : public Link {
   explicit Doorstep(tcp::socket socket) : socket_(std::move(socket)) {
     socket_.non_blocking(true, ignored_);
   }
-
   void send(std::string_view bytes) override { socket_.write_some(asio::buffer(bytes), ignored_); }
   [[nodiscard]] std::size_t backlog() const override { return 0; }
   void close() override {
@@ -38,46 +34,45 @@ class Doorstep final : public Link {
 
 }  // namespace
 
-Lobby::Lobby(Strand strand, ServedGame game, ServerOptions options, journal::Journal* journal)
-    : strand_(std::move(strand)),
-      game_(std::move(game)),
-      journal_(journal),
-      options_(std::move(options)) {}
-
 void Lobby::take(tcp::socket socket, bool affordable) {
-  const auto clients = static_cast<std::size_t>(token_.use_count() - 1);
-  if (!affordable || clients >= options_.limits.max_clients) {
+  if (!affordable) {
     Doorstep link(std::move(socket));
-    dismiss(link,
-            full(affordable ? fmt::format("the server has {} clients (--max-clients)", clients)
-                            : "the server is out of file descriptors (ulimit -n)"));
+    dismiss(link, full("the server is out of file descriptors (ulimit -n)"));
     return;
   }
-  const auto connection = std::make_shared<Connection>(std::move(socket), strand_, token_);
-  const auto visitor = std::make_shared<Visitor>(Visitor{connection, asio::steady_timer(strand_)});
-  visitors_.insert(visitor);
+  if (visitors_.size() >= std::max(limits_.max_clients, least_visitors))
+    turn_away(
+        VisitorPtr(visitors_.begin()->second),
+        full("too many clients have yet to say hello (--max-clients), and it has waited longest"));
+
+  static const std::string not_tls = farewell_of(malformed("this port speaks TLS"));
+  const auto connection = std::make_shared<Connection>(
+      std::move(socket), strand_,
+      Connection::Options{.tls = vault_.current()->tls, .not_tls = not_tls});
+  const auto visitor = std::make_shared<Visitor>(Visitor{.connection = connection,
+                                                         .deadline = asio::steady_timer(strand_),
+                                                         .number = ++last_visitor_});
+  visitors_.emplace(visitor->number, visitor);
   connection->read_on(strand_,
                       [this, visitor](std::string_view bytes) { return hear(visitor, bytes); });
   await_hello(visitor, waits_for_hello);
 }
 
-void Lobby::await_hello(const std::shared_ptr<Visitor>& visitor, int waits) {
-  const Duration timeout = options_.limits.idle_timeout;
-  visitor->deadline.expires_after(timeout / waits_for_hello);
-  visitor->deadline.async_wait([this, visitor, waits, timeout](const ErrorCode& /*cancelled*/) {
-    if (!visitors_.contains(visitor)) return;
+void Lobby::await_hello(const VisitorPtr& visitor, int waits) {
+  visitor->deadline.expires_after(limits_.idle_timeout / waits_for_hello);
+  visitor->deadline.async_wait([this, visitor, waits](const ErrorCode& /*cancelled*/) {
+    if (!visitors_.contains(visitor->number)) return;
     if (waits > 1) {
       await_hello(visitor, waits - 1);
-      return;
+    } else {
+      turn_away(visitor, {v1::Farewell::REASON_SILENT,
+                          fmt::format("it sent no Hello within {} (--idle-timeout)",
+                                      format_duration(limits_.idle_timeout))});
     }
-    dismiss(*visitor->connection,
-            {v1::Farewell::REASON_SILENT,
-             fmt::format("it sent no Hello within {} (--idle-timeout)", format_duration(timeout))});
-    forget(visitor);
   });
 }
 
-bool Lobby::hear(const std::shared_ptr<Visitor>& visitor, std::string_view bytes) {
+bool Lobby::hear(const VisitorPtr& visitor, std::string_view bytes) {
   visitor->deframer.feed(bytes);
   std::optional<Dismissal> dismissal;
   if (const auto hello = visitor->deframer.next()) {
@@ -92,57 +87,31 @@ bool Lobby::hear(const std::shared_ptr<Visitor>& visitor, std::string_view bytes
   return false;
 }
 
-void Lobby::forget(const std::shared_ptr<Visitor>& visitor) {
+void Lobby::turn_away(const VisitorPtr& visitor, const Dismissal& dismissal) {
+  dismiss(*visitor->connection, dismissal);
+  forget(visitor);
+}
+
+void Lobby::forget(const VisitorPtr& visitor) {
   visitor->deadline.cancel();
-  visitors_.erase(visitor);
+  visitors_.erase(visitor->number);
 }
 
 std::optional<Dismissal> Lobby::place(Visitor& visitor, std::string_view hello) {
-  const auto applicant = read_hello(hello, *game_.game);
+  const auto applicant = read_hello(hello, vault_.current()->token_keys, seconds_since_1970());
   if (!applicant) return applicant.error();
-  const auto known = rooms_.find(applicant->room);
-  if (known == rooms_.end() && rooms_.size() >= options_.limits.max_rooms) {
-    return full(fmt::format("the server has {} rooms (--max-rooms)", rooms_.size()));
-  }
-  OpenRoom& room = known == rooms_.end() ? open(applicant->room) : known->second;
-  ++room.arrivals;
-  room.host->admit(visitor.connection, *applicant, std::move(visitor.deframer));
-  return std::nullopt;
-}
-
-Lobby::OpenRoom& Lobby::open(const std::string& name) {
-  const auto close_if_unvisited = [this, name](std::uint64_t arrivals) {
-    asio::post(strand_, [this, name, arrivals] {
-      const auto room = rooms_.find(name);
-      if (room == rooms_.end() || room->second.arrivals != arrivals) return;
-      room->second.host->close("empty");
-      rooms_.erase(room);
-    });
-  };
-  World world =
-      World::create(game_.game, {options_.seed ? *options_.seed : std::random_device()()}).value();
-  Recording recording{
-      .time = std::chrono::floor<Duration>(std::chrono::system_clock::now().time_since_epoch())};
-  if (journal_ != nullptr) {
-    recording.recorder =
-        journal_->record(journal::new_instance(name, recording.time),
-                         {rules_version, RIPOSTE_VERSION, name, recording.time, game_.files});
-    recording.checkpoint_interval = journal_->options().checkpoint_interval;
-  }
-  OpenRoom& room = rooms_[name];
-  room.host =
-      std::make_shared<RoomHost>(strand_.get_inner_executor().context(), name, std::move(world),
-                                 options_.limits, recording, close_if_unvisited);
-  room.host->start();
-  return room;
+  // A write that is under way would end on this strand, after the room's had taken over.
+  if (visitor.connection->writing())
+    return malformed("it said hello before the end of the handshake");
+  if (const auto clients = static_cast<std::size_t>(token_.use_count() - 1);
+      applicant->ticket.empty() && clients >= limits_.max_clients)
+    return full(fmt::format("the server has {} clients (--max-clients)", clients));
+  visitor.connection->hold(token_);
+  return directory_.admit(visitor.connection, *applicant, std::move(visitor.deframer));
 }
 
 void Lobby::close() {
-  for (const auto& visitor : std::exchange(visitors_, {})) {
-    visitor->deadline.cancel();
-    dismiss(*visitor->connection, shutting_down());
-  }
-  for (const auto& [name, room] : std::exchange(rooms_, {})) room.host->close("shutdown");
+  while (!visitors_.empty()) turn_away(VisitorPtr(visitors_.begin()->second), shutting_down());
 }
 
 }  // namespace riposte

@@ -1,20 +1,19 @@
-// Takes new connections, reads their hellos, and hands them to rooms, which it opens and closes.
+// Takes players' new connections, checks their hellos, and hands them to the directory. It has a
+// thread of its own, so that no handshake or signature costs a room any time.
 #pragma once
 
 #include <map>
-#include <memory>
-#include <set>
-#include <string>
 
-#include "net/room_host.hpp"
-#include "net/server.hpp"
+#include "net/directory.hpp"
 
 namespace riposte {
 
 /// It is called only on its strand.
 class Lobby {
  public:
-  Lobby(Strand strand, ServedGame game, ServerOptions options, journal::Journal* journal);
+  /// Borrows all but the strand.
+  Lobby(Strand strand, const Limits& limits, const Vault& vault, Directory& directory)
+      : strand_(std::move(strand)), limits_(limits), vault_(vault), directory_(directory) {}
 
   void take(tcp::socket socket, bool affordable);
   void close();
@@ -25,27 +24,25 @@ class Lobby {
     std::shared_ptr<Connection> connection;
     asio::steady_timer deadline;
     wire::Deframer deframer{wire::max_client_message};
+    std::uint64_t number = 0;
   };
-
-  struct OpenRoom {
-    std::shared_ptr<RoomHost> host;
-    std::uint64_t arrivals = 0;
-  };
+  using VisitorPtr = std::shared_ptr<Visitor>;
 
   /// Returns whether the hello is still to come.
-  bool hear(const std::shared_ptr<Visitor>& visitor, std::string_view bytes);
-  void await_hello(const std::shared_ptr<Visitor>& visitor, int waits);
-  void forget(const std::shared_ptr<Visitor>& visitor);
+  bool hear(const VisitorPtr& visitor, std::string_view bytes);
+  void await_hello(const VisitorPtr& visitor, int waits);
+  void turn_away(const VisitorPtr& visitor, const Dismissal& dismissal);
+  void forget(const VisitorPtr& visitor);
   std::optional<Dismissal> place(Visitor& visitor, std::string_view hello);
-  OpenRoom& open(const std::string& name);
 
   Strand strand_;
-  ServedGame game_;
-  journal::Journal* journal_;
-  ServerOptions options_;
-  std::shared_ptr<const int> token_ = std::make_shared<int>();  ///< Each connection holds a copy.
-  std::set<std::shared_ptr<Visitor>> visitors_;
-  std::map<std::string, OpenRoom> rooms_;
+  const Limits& limits_;
+  const Vault& vault_;
+  Directory& directory_;
+  /// The connection of each client that has been placed holds a copy.
+  std::shared_ptr<const int> token_ = std::make_shared<int>();
+  std::map<std::uint64_t, VisitorPtr> visitors_;
+  std::uint64_t last_visitor_ = 0;
 };
 
 }  // namespace riposte

@@ -1,43 +1,48 @@
-// Runs one room on a strand of its own, and ticks it on time.
+// Runs one room on a strand of its own, and gives it its beats on time.
 #pragma once
 
 #include <functional>
 #include <memory>
 
+#include "control/desk.hpp"
 #include "net/connection.hpp"
-#include "room/room.hpp"
 
 namespace riposte {
 
-/// Any thread can call it.
+/// Any thread can call it. No call may follow `end`.
 class RoomHost : public std::enable_shared_from_this<RoomHost> {
  public:
+  using MakeDesk = std::function<std::unique_ptr<Desk>(Instant now)>;
   /// Called on the room's strand when it has stood empty for a while, with how many clients have
   /// ever been handed to it. If more have been since, one is on its way.
   using OnIdle = std::function<void(std::uint64_t arrivals)>;
 
-  RoomHost(asio::io_context& context, std::string name, World world, const Limits& limits,
-           Recording recording, OnIdle on_idle);
+  /// `on_idle` can be empty.
+  RoomHost(asio::io_context& context, std::shared_ptr<Dossier> dossier, OnIdle on_idle);
 
-  void start();
+  /// The first call. The desk is made on the room's own strand, since a world can be large.
+  void start(MakeDesk make_desk);
   void admit(std::shared_ptr<Connection> connection, Applicant applicant, wire::Deframer unread);
-  void close(std::string reason);
+  void take(ErrandPtr errand);
+  /// Finishes the errand, if there is one, with the room as it ended.
+  void end(journal::Ending ending, std::string reason, ErrandPtr errand = nullptr);
 
  private:
+  void post(std::function<void()> work);
   void seat(const std::shared_ptr<Connection>& connection, const Applicant& applicant,
             wire::Deframer unread);
-  void await_tick();
-  void tick();
+  void await_beat();
+  void beat();
 
   Strand strand_;
   asio::steady_timer timer_;
-  Room room_;
-  Schedule schedule_;
+  std::shared_ptr<Dossier> dossier_;
   OnIdle on_idle_;
+  std::unique_ptr<Desk> desk_;  ///< Null once it has ended.
+  Schedule schedule_{{}, 1};
   std::uint64_t arrivals_ = 0;
-  Tick empty_for_;
+  int empty_beats_ = 0;
   std::int64_t ticks_skipped_ = 0;
-  bool closed_ = false;
 };
 
 }  // namespace riposte

@@ -19,6 +19,7 @@ class Teller {
     write(note.entity, joined.mutable_party());
     joined.set_archetype(name_in(game_, note.archetype));
     joined.set_team(name_in(game_, note.team));
+    joined.set_name(note.name);
   }
   void operator()(const journal::Left& note) const {
     write(note.entity, out_.mutable_left()->mutable_party());
@@ -29,6 +30,44 @@ class Teller {
   }
   void operator()(const journal::Closed& note) const {
     out_.mutable_closed()->set_reason(note.reason);
+  }
+
+  void operator()(const journal::Created& /*note*/) const { out_.mutable_created(); }
+  void operator()(const journal::Dropped& note) const {
+    write(note.entity, out_.mutable_dropped()->mutable_party());
+  }
+  void operator()(const journal::Resumed& note) const {
+    write(note.entity, out_.mutable_resumed()->mutable_party());
+  }
+  void operator()(const journal::Said& note) const {
+    auto& message = *out_.mutable_message();
+    write(note.entity, message.mutable_party());
+    message.set_sequence(note.input);
+    message.set_data(note.data);
+  }
+  void operator()(const journal::PropertySet& note) const {
+    auto& set = *out_.mutable_property_set();
+    write(note.entity, set.mutable_party());
+    set.set_name(note.name);
+    if (!note.property) return;
+    set.set_value(note.property->value);
+    const std::size_t circle = number(note.property->shown_to);
+    if (circle < journal::circle_names.size())
+      set.set_audience(std::string(journal::circle_names.at(circle)));
+  }
+  void operator()(const journal::Applied& note) const { out_.mutable_applied()->set_key(note.key); }
+  void operator()(const journal::Paused& note) const {
+    out_.mutable_paused()->set_paused(note.paused);
+  }
+  void operator()(const journal::Recovered& note) const {
+    out_.mutable_recovered()->set_epoch(note.epoch);
+  }
+  void operator()(const journal::Judged& note) const {
+    auto& judged = *out_.mutable_judged();
+    judged.set_label(note.label);
+    if (note.caster) judged.set_caster(*note.caster);
+    judged.set_time_ms(in_milliseconds(note.time));
+    write_ruling(note.ruling, *judged.mutable_ruling());
   }
 
   void operator()(const CommandRefused& /*event*/) const {}
@@ -141,6 +180,24 @@ class Teller {
 };
 
 }  // namespace
+
+void write_ruling(const referee::Ruling& ruling, v1::Ruling& out) {
+  const auto decide = [](const auto& decided, auto& message) {
+    message.set_verdict(std::string(name_of(decided.decision)));
+    if (decided.reason != referee::Reason::none)
+      message.set_reason(std::string(name_of(decided.reason)));
+  };
+  decide(ruling, out);
+  for (const referee::Target& target : ruling.targets) {
+    v1::Ruling::Target& message = *out.add_targets();
+    message.set_entity(target.id);
+    decide(target, message);
+    if (target.margin) message.set_margin(std::round(*target.margin * 10) / 10'000);
+    if (!target.seen) continue;
+    write_position(target.seen->at, *message.mutable_at());
+    message.set_yaw(in_degrees(target.seen->yaw));
+  }
+}
 
 void tell(const journal::Results& results, const Origin& origin, std::uint64_t after,
           const std::function<void(v1::Result&)>& take) {

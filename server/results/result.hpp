@@ -21,6 +21,12 @@ struct Origin {
 void tell(const journal::Results& results, const Origin& origin, std::uint64_t after,
           const std::function<void(v1::Result&)>& take);
 
+void write_ruling(const referee::Ruling& ruling, v1::Ruling& out);
+
+inline double in_milliseconds(referee::Time time) {
+  return static_cast<double>(time.count()) / 1000;
+}
+
 template <class List>
 void write_position(Position at, List& out) {
   for (const Length coordinate : {at.x, at.y, at.z}) out.Add(coordinate.count / 1000.0);

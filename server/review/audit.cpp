@@ -183,9 +183,11 @@ int run_audit(const Selection& selection, const std::string& sort, bool json) {
   std::vector<Record> records;
   records.reserve(by_name.size());
   for (auto& [name, record] : by_name) records.push_back(std::move(record));
-  std::ranges::stable_sort(records, std::greater(), [&](const Record& record) {
-    if (sort == "violations") return std::pair(record.weight, record.hit_rate());
-    return std::pair(sort == "rewind" ? record.rewind_mean_ms() : record.hit_rate(), record.weight);
+  std::ranges::sort(records, {}, [&](const Record& record) {
+    const std::string_view name = record.player;
+    if (sort == "violations") return std::tuple(-record.weight, -record.hit_rate(), name);
+    return std::tuple(sort == "rewind" ? -record.rewind_mean_ms() : -record.hit_rate(),
+                      -record.weight, name);
   });
   (json ? print_json : print_table)(records);
   return trouble.status();

@@ -22,8 +22,8 @@ void merge(Evidence later, Evidence& into) {
       *known = nearby;
     }
   }
-  std::ranges::stable_sort(into.nearby, {}, [](const Nearby& nearby) {
-    return std::pair(nearby.finding != Finding::hit, -nearby.margin);
+  std::ranges::sort(into.nearby, {}, [](const Nearby& nearby) {
+    return std::tuple(nearby.finding != Finding::hit, -nearby.margin, nearby.entity);
   });
   for (Area& area : later.areas) into.areas.push_back(std::move(area));
 }
@@ -87,7 +87,8 @@ class Investigation {
   }
 
   void label(EntityId entity) {
-    const auto view = replay_.world() ? replay_.world()->find(entity) : std::nullopt;
+    const std::optional<World>& world = replay_.world();
+    const auto view = world ? world->find(entity) : std::nullopt;
     std::string text = label_of(entity, replay_.room());
     if (view) text += " (" + printable(name_in(*case_.game, view->archetype)) + ")";
     if (view || !case_.labels.contains(entity)) case_.labels[entity] = text;

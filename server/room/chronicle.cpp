@@ -7,54 +7,90 @@
 
 namespace riposte {
 
-using namespace journal;  // NOLINT(google-build-using-namespace)
-
-Chronicle::Chronicle(std::string room, Recording recording, const World& world, Instant now)
-    : room_(std::move(room)), recording_(std::move(recording)), opened_(now), mark_{world.tick()} {
-  if (recording_.recorder) write_checkpoint(world, now, false);
+Chronicle::Chronicle(std::string room, Recording recording, Snapshot snapshot, Instant now)
+    : room_(std::move(room)),
+      recording_(std::move(recording)),
+      snapshot_(std::move(snapshot)),
+      opened_(now) {
+  auto recovered = std::exchange(recording_.recovered, std::nullopt);
+  if (recovered) std::tie(mark_, register_) = std::move(*recovered);
+  entry_.results.tick = mark_.tick;
+  if (recording_.recorder) write_checkpoint(now, false);
+  if (!recovered) return;
+  note(journal::Recovered{register_.epoch + 1});
+  write_notes(now);
 }
 
 void Chronicle::write_step(const World& world, std::span<const Command> commands,
                            const Events& events, Instant now) {
+  entry_.results.tick = world.tick();
   entry_.results.events = events;
   if (recording_.recorder) {
-    Inputs& inputs = entry_.inputs ? *entry_.inputs : entry_.inputs.emplace();
+    journal::Inputs& inputs = entry_.inputs ? *entry_.inputs : entry_.inputs.emplace();
     inputs.commands.assign(commands.begin(), commands.end());
     inputs.hash = world.hash();
   }
-  write(world, now, false);
+  write(now, false);
 }
 
-void Chronicle::finish(const World& world, Ending ending, Instant now) {
+void Chronicle::write_calls(std::vector<referee::Call>& calls, Instant now) {
+  entry_.results.tick += Tick{1};
+  journal::Inputs& inputs = entry_.inputs.emplace(journal::Inputs{.calls = std::move(calls)});
+  write(now, false);
+  if (entry_.inputs) calls = std::move(inputs.calls);
+}
+
+void Chronicle::write_notes(Instant now) {
+  if (entry_.results.notes.empty() && !gap_from_) return;
   entry_.inputs.reset();
-  write(world, now, true);
-  if (recording_.recorder) recording_.recorder->finish(ending);
+  write(now, false);
 }
 
-void Chronicle::write(const World& world, Instant now, bool last) {
-  Results& results = entry_.results;
-  results.tick = world.tick();
+void Chronicle::finish(journal::Ending ending, Instant now) {
+  entry_.inputs.reset();
+  write(now, true);
+  if (recording_.feed && ending == journal::Ending::closed) recording_.feed->end();
+  if (!recording_.recorder) return;
+  // The next server then has no tick to run again, so its rules may differ.
+  if (ending == journal::Ending::suspended) write_checkpoint(now, false);
+  recording_.recorder->finish(ending);
+}
+
+bool Chronicle::stalled() {
+  const journal::Recorder* recorder = recording_.recorder.get();
+  if (recorder == nullptr || !recording_.keeps_results) return false;
+  const bool stalled = stalled_ ? recorder->half_full() : recorder->full();
+  if (std::exchange(stalled_, stalled) != stalled)
+    log::write(stalled ? log::Level::error : log::Level::info,
+               stalled ? "room_stalled" : "room_unstalled",
+               {{"room", room_}, {"tick", tick().count}});
+  return stalled;
+}
+
+void Chronicle::write(Instant now, bool last) {
+  journal::Results& results = entry_.results;
   results.time = recording_.time + std::chrono::floor<Duration>(now - opened_);
   register_.apply(entry_);
 
-  const Recorder* recorder = recording_.recorder.get();
+  const journal::Recorder* recorder = recording_.recorder.get();
+  const bool can_skip = !last && recorder != nullptr && !recording_.keeps_results;
   // A gap lasts until the backlog has gone, so that a slow disk does not chop it into many.
-  if (!last && recorder != nullptr && (gap_from_ ? recorder->backlog() > 0 : recorder->full())) {
+  if (can_skip && (gap_from_ ? recorder->backlog() > 0 : recorder->full())) {
     if (!gap_from_) log::error("journal_gap", {{"room", room_}, {"tick", results.tick.count}});
     gap_from_ = gap_from_.value_or(results.tick);
   } else if (const auto from = std::exchange(gap_from_, std::nullopt)) {
     mark_.tick = results.tick;
-    write_checkpoint(world, now, true);
+    write_checkpoint(now, true);
     entry_.inputs.reset();
     results.events.clear();
     if (!last) results.notes.clear();
-    results.notes.insert(results.notes.begin(), Gap{*from});
+    results.notes.insert(results.notes.begin(), journal::Gap{*from});
     commit();
   } else {
     commit();
     if (recorder != nullptr && !recorder->holds_checkpoint() &&
         now - last_checkpoint_ >= recording_.checkpoint_interval && !last)
-      write_checkpoint(world, now, false);
+      write_checkpoint(now, false);
   }
   results.notes.clear();
   results.events.clear();
@@ -62,20 +98,26 @@ void Chronicle::write(const World& world, Instant now, bool last) {
 
 void Chronicle::commit() {
   entry_.results.first = mark_.sequence + 1;
-  const Mark before = std::exchange(mark_, entry_.results.end());
-  if (!recording_.recorder) return;
+  const journal::Mark before = std::exchange(mark_, entry_.results.end());
   name_players();
   bytes_.clear();
   Encoder encoder(bytes_);
   encoder.put(entry_.results);
-  encoder.put(entry_.inputs);
-  recording_.recorder->add_entry(bytes_, before, mark_);
+  const std::size_t results_size = bytes_.size();
+  // The journal has it first, or a backend that waits for it would hurry the disk too soon.
+  if (recording_.recorder) {
+    encoder.put(entry_.inputs);
+    recording_.recorder->add_entry(bytes_, before, mark_);
+  }
+  if (recording_.feed && mark_.sequence > before.sequence)
+    recording_.feed->add(std::string_view(bytes_).substr(0, results_size), mark_.sequence);
 }
 
 void Chronicle::name_players() {
-  Results& results = entry_.results;
+  journal::Results& results = entry_.results;
   named_.clear();
-  results.for_each([&](std::uint64_t, const auto& result) { list_entities(result, named_); });
+  results.for_each(
+      [&](std::uint64_t, const auto& result) { journal::list_entities(result, named_); });
   std::ranges::sort(named_);
   named_.erase(std::ranges::unique(named_).begin(), named_.end());
   results.players.clear();
@@ -85,11 +127,11 @@ void Chronicle::name_players() {
   }
 }
 
-void Chronicle::write_checkpoint(const World& world, Instant now, bool after_gap) {
+void Chronicle::write_checkpoint(Instant now, bool after_gap) {
   last_checkpoint_ = now;
   recording_.recorder->add_checkpoint(
-      [saved = world.save(), room = register_] {
-        return to_bytes(RoomCheckpoint{saved.encode(), room});
+      [encode = snapshot_(), room = register_] {
+        return to_bytes(journal::RoomCheckpoint{encode(), room});
       },
       mark_, after_gap);
 }

@@ -1,12 +1,11 @@
-// Numbers a room's results, keeps its register, and hands each entry to the journal.
+// Numbers a room's results, keeps its register, and hands each entry to the journal and the feed.
 #pragma once
 
 #include <memory>
-#include <span>
-#include <string>
 
 #include "journal/recorder.hpp"
 #include "journal/register.hpp"
+#include "results/feed.hpp"
 #include "riposte/world.hpp"
 #include "room/schedule.hpp"
 
@@ -15,34 +14,52 @@ namespace riposte {
 struct Recording {
   std::shared_ptr<journal::Recorder> recorder;  ///< Null if there is no journal.
   Duration checkpoint_interval{};
-  journal::WallTime time{};  ///< As the room opens.
+  journal::WallTime time{};    ///< As the room opens.
+  std::shared_ptr<Feed> feed;  ///< Can be null.
+  bool keeps_results = false;
+  /// Where an earlier server left the room, if one did.
+  std::optional<std::pair<journal::Mark, journal::Register>> recovered;
 };
 
 class Chronicle {
  public:
-  Chronicle(std::string room, Recording recording, const World& world, Instant now);
+  /// Copies the room's world or referee. What it returns encodes the copy, on another thread.
+  using Snapshot = std::function<std::function<std::string()>()>;
+
+  Chronicle(std::string room, Recording recording, Snapshot snapshot, Instant now);
 
   /// For the next entry.
   void note(journal::Note note) { entry_.results.notes.push_back(std::move(note)); }
   void write_step(const World& world, std::span<const Command> commands, const Events& events,
                   Instant now);
-  /// Writes the last notes.
-  void finish(const World& world, journal::Ending ending, Instant now);
+  /// One of a referee's ticks. It only borrows the calls.
+  void write_calls(std::vector<referee::Call>& calls, Instant now);
+  /// Between two ticks, if there are any.
+  void write_notes(Instant now);
+  void finish(journal::Ending ending, Instant now);
+
+  /// Whether the room must wait for the disk, as it keeps its results and its backlog is full.
+  [[nodiscard]] bool stalled();
+  [[nodiscard]] const journal::Register& remembered() const { return register_; }
+  [[nodiscard]] Tick tick() const { return entry_.results.tick; }
+  /// Once this result is safe, so is all that has been written.
+  [[nodiscard]] std::uint64_t covering() const { return mark_.sequence + (gap_from_ ? 1 : 0); }
 
  private:
-  void write(const World& world, Instant now, bool last);
+  void write(Instant now, bool last);
   void commit();
   void name_players();
-  void write_checkpoint(const World& world, Instant now, bool after_gap);
+  void write_checkpoint(Instant now, bool after_gap);
 
   std::string room_;
   Recording recording_;
+  Snapshot snapshot_;
   Instant opened_;
   Instant last_checkpoint_;
   journal::Register register_;
   journal::Mark mark_;
   std::optional<Tick> gap_from_;
-
+  bool stalled_ = false;
   journal::Entry entry_;
   std::vector<EntityId> named_;
   std::string bytes_;

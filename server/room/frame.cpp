@@ -6,9 +6,15 @@
 #include "riposte/v1/session.pb.h"
 #include "wire/events.hpp"
 #include "wire/framing.hpp"
+#include "wire/geometry.hpp"
 
 namespace riposte {
 namespace {
+
+void append_to_events(std::string& out, const v1::Event& message) {
+  wire::append_field_header(out, v1::Update::kEventsFieldNumber, message.ByteSizeLong());
+  message.AppendToString(&out);
+}
 
 Notice notice_of(const Event& event) {
   using enum Audience;
@@ -50,13 +56,24 @@ Notice notice_of(const Event& event) {
 
 }  // namespace
 
-void Frame::capture(const World& world, const Events& events, const PlayerNames& names) {
+void Frame::capture(const World& world, const Events& events, const PlayerNames& names,
+                    const Billboard& billboard) {
   world_ = &world;
+  billboard_ = &billboard;
   names_ = &names;
   world.list(entities_);
   world.list(hazards_);
   capture_notices(events);
   if (world.game().shared_vision) capture_team_sights();
+}
+
+void Frame::capture_walls(const World& world) {
+  v1::Update update;
+  v1::Update::Walls& walls = *update.mutable_walls();
+  for (const Wall& wall : world.named_walls()) wire::encode(wall, *walls.add_walls());
+  if (walls_version_ == 0 && walls.walls().empty()) return;
+  const std::string before = std::exchange(walls_, update.SerializeAsString());
+  if (before != walls_) ++walls_version_;
 }
 
 void Frame::capture_team_sights() {
@@ -142,8 +159,13 @@ void Frame::list_notices(std::span<const EntityView> seen,
 void append_event(std::string& out, const Event& event) {
   static thread_local v1::Event message;
   wire::encode(event, message);
-  wire::append_field_header(out, v1::Update::kEventsFieldNumber, message.ByteSizeLong());
-  message.AppendToString(&out);
+  append_to_events(out, message);
+}
+
+void append_message(std::string& out, std::string_view data) {
+  v1::Event message;
+  message.set_message(std::string(data));
+  append_to_events(out, message);
 }
 
 Event as_known(Event event, const std::function<bool(EntityId)>& known) {

@@ -11,6 +11,7 @@
 
 #include "riposte/v1/events.pb.h"
 #include "riposte/world.hpp"
+#include "room/billboard.hpp"
 
 namespace riposte {
 
@@ -43,10 +44,20 @@ class Frame {
  public:
   using PlayerNames = std::unordered_map<EntityId, std::string>;
 
-  /// Borrows all three until the next call.
-  void capture(const World& world, const Events& events, const PlayerNames& names);
+  /// Borrows all four until the next call.
+  void capture(const World& world, const Events& events, const PlayerNames& names,
+               const Billboard& billboard);
+  /// For when they may have changed.
+  void capture_walls(const World& world);
 
   [[nodiscard]] const World& world() const { return *world_; }
+  /// In order of id.
+  [[nodiscard]] std::span<const EntityView> entities() const { return entities_; }
+  [[nodiscard]] const Billboard& billboard() const { return *billboard_; }
+  /// The named ones, as a field of an update.
+  [[nodiscard]] std::string_view walls() const { return walls_; }
+  /// Rises with each change of those. 0 if there has never been one.
+  [[nodiscard]] std::uint64_t walls_version() const { return walls_version_; }
   [[nodiscard]] const EntityView* find(EntityId id) const;
   [[nodiscard]] std::string_view name_of(EntityId id) const;
 
@@ -67,6 +78,9 @@ class Frame {
 
   const World* world_ = nullptr;
   const PlayerNames* names_ = nullptr;
+  const Billboard* billboard_ = nullptr;
+  std::string walls_;
+  std::uint64_t walls_version_ = 0;
   std::vector<EntityView> entities_;
   std::vector<HazardView> hazards_;
   std::vector<Sight> team_sights_;  ///< Empty unless vision is shared.
@@ -77,6 +91,7 @@ class Frame {
 
 /// Appends an event as a field of an update.
 void append_event(std::string& out, const Event& event);
+void append_message(std::string& out, std::string_view data);
 
 /// The event as told to one who knows of only some entities.
 Event as_known(Event event, const std::function<bool(EntityId)>& known);

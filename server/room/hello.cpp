@@ -1,13 +1,13 @@
 #include "room/hello.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "common/text.hpp"
-#include "document/spelling.hpp"
 #include "room/limits.hpp"
 #include "wire/framing.hpp"
+#include "words/lookup.hpp"
 
 namespace riposte {
 namespace {
@@ -16,52 +16,72 @@ auto bad_hello(std::string detail) {
   return tl::unexpected(Dismissal{v1::Farewell::REASON_BAD_HELLO, std::move(detail)});
 }
 
-auto unknown(std::string_view what, const std::string& name,
-             std::span<const std::string_view> known) {
-  return bad_hello(
-      fmt::format("unknown {} {}; {}", what, in_quotes(name), suggestion(name, known)));
-}
+tl::expected<Applicant, Dismissal> identify(const v1::Hello& hello, std::span<const TokenKey> keys,
+                                            double now) {
+  const auto refuse = [](std::string why) { return tl::unexpected(unauthorized(std::move(why))); };
+  Applicant applicant{{hello.name(), hello.room().empty() ? "main" : hello.room(), hello.name(),
+                       hello.team(), hello.archetype()},
+                      false,
+                      hello.ticket(),
+                      hello.received()};
+  if (!hello.ticket().empty() || (keys.empty() && hello.token().empty())) return applicant;
+  if (keys.empty())
+    return refuse("it sent a token, and this server has no key to check it with (--token-key)");
+  if (hello.token().empty()) return refuse("it sent no token");
 
-tl::expected<Applicant, Dismissal> apply_for(const v1::Hello& hello, const Game& game) {
-  Applicant applicant{hello.name(), hello.room().empty() ? "main" : hello.room()};
-  if (!hello.team().empty()) {
-    const std::vector<std::string_view> teams(game.teams.begin(), game.teams.end());
-    const auto team = std::ranges::find(teams, hello.team());
-    if (team == teams.end()) return unknown("team", hello.team(), teams);
-    applicant.team = static_cast<TeamId>(team - teams.begin() + 1);
-  }
-
-  std::vector<std::string_view> playable;
-  for (std::uint32_t i = 0; i < game.archetypes.size(); ++i) {
-    if (!game.archetypes[i].playable) continue;
-    playable.emplace_back(game.archetypes[i].name);
-    if (playable.back() == hello.archetype()) applicant.archetype = ArchetypeId{i};
-  }
-  if (playable.empty()) return bad_hello("this game has no playable archetype");
-  if (!hello.archetype().empty() && !applicant.archetype)
-    return unknown("archetype", hello.archetype(), playable);
-  return applicant;
+  auto claims = check_token(hello.token(), keys, now);
+  if (!claims) return refuse("its token " + claims.error());
+  if (!hello.room().empty() && hello.room() != claims->room)
+    return refuse(fmt::format("its token is for the room {}", in_quotes(claims->room)));
+  if (claims->name.empty()) claims->name = claims->player;
+  return Applicant{std::move(*claims), true};
 }
 
 }  // namespace
 
-tl::expected<Applicant, Dismissal> read_hello(std::string_view message, const Game& game) {
+tl::expected<Applicant, Dismissal> read_hello(std::string_view message,
+                                              std::span<const TokenKey> keys, double now) {
   v1::ClientMessage first;
-  if (!wire::parse(message, first) || !first.has_hello()) {
+  if (!wire::parse(message, first) || !first.has_hello())
     return tl::unexpected(
         malformed("the first message must be a ClientMessage that holds a Hello"));
-  }
   const v1::Hello& hello = first.hello();
   if (hello.protocol_version() != wire::protocol_version) {
     return tl::unexpected(Dismissal{v1::Farewell::REASON_WRONG_VERSION,
                                     fmt::format("protocol_version is {}, and this server speaks {}",
                                                 hello.protocol_version(), wire::protocol_version)});
   }
-  if (std::max(hello.name().size(), hello.room().size()) > max_name_bytes) {
+  auto applicant = identify(hello, keys, now);
+  if (applicant && std::max({applicant->player.size(), applicant->name.size(),
+                             applicant->room.size()}) > max_name_bytes)
     return bad_hello(fmt::format("a player's or a room's name is longer than the limit of {} bytes",
                                  max_name_bytes));
+  return applicant;
+}
+
+tl::expected<Wishes, Dismissal> wishes_of(const Applicant& applicant, const Game& game) {
+  Wishes wishes;
+  if (!applicant.team.empty()) {
+    const auto team = look_up("team", applicant.team, game.teams);
+    if (!team) return bad_hello(team.error());
+    wishes.team = TeamId{*team + 1};
   }
-  return apply_for(hello, game);
+  if (!applicant.archetype.empty()) {
+    // A backend can give a player what none may choose.
+    const auto archetype =
+        look_up("archetype", applicant.archetype, game.archetypes,
+                [&](const Archetype& kind) { return kind.playable || applicant.vouched; });
+    if (!archetype) return bad_hello(archetype.error());
+    wishes.archetype = ArchetypeId{*archetype};
+  } else if (std::ranges::none_of(game.archetypes, &Archetype::playable)) {
+    return bad_hello("this game has no playable archetype");
+  }
+  for (const auto& [name, value] : applicant.attributes) {
+    const auto attribute = look_up("attribute", name, game.attributes);
+    if (!attribute) return bad_hello(attribute.error());
+    wishes.attributes.emplace_back(AttributeId{*attribute}, value);
+  }
+  return wishes;
 }
 
 }  // namespace riposte

@@ -49,4 +49,12 @@ void InputQueue::take(int saved_strides, bool casting, int tick_rate, std::vecto
   window_ticks_ = 0;
 }
 
+std::optional<v1::Input> InputQueue::take_oldest(Instant until) {
+  if (waiting_.empty() || waiting_.front().arrived > until) return std::nullopt;
+  v1::Input oldest = std::move(waiting_.front().input);
+  waiting_.pop_front();
+  strides_ -= oldest.stride() ? 1 : 0;
+  return oldest;
+}
+
 }  // namespace riposte

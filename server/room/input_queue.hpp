@@ -11,6 +11,7 @@
 #include "riposte/v1/session.pb.h"
 #include "room/schedule.hpp"
 
+#include <optional>
 #include "riposte/units.hpp"
 
 namespace riposte {
@@ -28,6 +29,8 @@ class InputQueue {
   /// This tick's inputs. It works off a backlog with the strides that the entity has saved, two
   /// a tick, unless it is casting.
   void take(int saved_strides, bool casting, int tick_rate, std::vector<Waiting>& taken);
+  /// The oldest, if it came by then.
+  std::optional<v1::Input> take_oldest(Instant until);
 
  private:
   std::deque<Waiting> waiting_;

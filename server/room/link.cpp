@@ -8,23 +8,27 @@
 
 namespace riposte {
 
-void dismiss(Link& link, const Dismissal& dismissal, std::string_view room,
-             std::string_view player) {
-  log::write(
-      dismissal.reason == v1::Farewell::REASON_SHUTDOWN ? log::Level::debug : log::Level::warning,
-      "dropped",
-      {{"reason", wire::name_of(dismissal.reason)},
-       {"detail", dismissal.detail},
-       {"room", room},
-       {"player", player},
-       {"from", link.address()}});
-
+std::string farewell_of(const Dismissal& dismissal) {
   v1::ServerMessage message;
   message.mutable_farewell()->set_reason(dismissal.reason);
   message.mutable_farewell()->set_detail(dismissal.detail);
+  message.mutable_farewell()->set_resumable(dismissal.resumable);
   std::string bytes;
   wire::append_frame(bytes, message);
-  link.send(bytes);
+  return bytes;
+}
+
+void dismiss(Link& link, const Dismissal& dismissal, std::string_view room,
+             std::string_view player) {
+  const bool routine = dismissal.reason == v1::Farewell::REASON_SHUTDOWN ||
+                       dismissal.reason == v1::Farewell::REASON_ROOM_CLOSED;
+  log::write(routine ? log::Level::debug : log::Level::warning, "dropped",
+             {{"reason", wire::name_of(dismissal.reason)},
+              {"detail", dismissal.detail},
+              {"room", room},
+              {"player", player},
+              {"from", link.address()}});
+  link.send(farewell_of(dismissal));
   link.close();
 }
 
@@ -35,6 +39,16 @@ Dismissal malformed(std::string detail) {
 Dismissal oversized() {
   return {v1::Farewell::REASON_OVERSIZED,
           fmt::format("a message is longer than the limit of {} bytes", wire::max_client_message)};
+}
+
+Dismissal full(std::string detail) { return {v1::Farewell::REASON_FULL, std::move(detail)}; }
+
+Dismissal unauthorized(std::string detail) {
+  return {v1::Farewell::REASON_UNAUTHORIZED, std::move(detail)};
+}
+
+Dismissal no_session() {
+  return {v1::Farewell::REASON_NO_SESSION, "the session that it would resume has ended"};
 }
 
 Dismissal shutting_down() { return {v1::Farewell::REASON_SHUTDOWN, "the server is stopping"}; }

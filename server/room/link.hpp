@@ -27,14 +27,20 @@ class Link {
 struct Dismissal {
   v1::Farewell::Reason reason;
   std::string detail;
+  bool resumable = false;  ///< Its session lives on.
 };
 
+/// Framed.
+std::string farewell_of(const Dismissal& dismissal);
 /// Tells the client and the log, and closes the link.
 void dismiss(Link& link, const Dismissal& dismissal, std::string_view room = "",
              std::string_view player = "");
 
 Dismissal malformed(std::string detail);
 Dismissal oversized();
+Dismissal full(std::string detail);
+Dismissal unauthorized(std::string detail);
+Dismissal no_session();
 Dismissal shutting_down();
 
 }  // namespace riposte

@@ -1,169 +1,266 @@
 #include "room/room.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
-#include "log/log.hpp"
+#include <algorithm>
+#include <cmath>
 
+#include "log/log.hpp"
 #include "wire/events.hpp"
-#include "wire/geometry.hpp"
 
 namespace riposte {
+namespace {
+
+constexpr std::size_t most_welcomes = 32;
+constexpr std::size_t most_welcome_bytes = std::size_t{4} << 20U;
+/// How long an input can wait for a backend to step its room.
+constexpr std::chrono::seconds longest_wait{1};
+
+const Events& no_events() {
+  static const Events none;
+  return none;
+}
+
+}  // namespace
 
 Room::Room(std::string name, World world, const Limits& limits, Instant now, Recording recording)
     : name_(std::move(name)),
       world_(std::move(world)),
       limits_(limits),
       last_heard_(now),
-      team_sizes_(world_.game().teams.size() + 1),
+      last_beat_(now),
       greeting_(name_, world_.game(), limits),
-      chronicle_(name_, std::move(recording), world_, now) {}
-
-Seat Room::join(std::shared_ptr<Link> link, const Applicant& applicant, wire::Deframer unread) {
-  if (sessions_.size() >= limits_.max_room_size) {
-    dismiss(*link,
-            {v1::Farewell::REASON_FULL,
-             fmt::format("the room has {} players (--max-room-size)", sessions_.size())},
-            name_, applicant.name);
-    return Seat::none;
+      chronicle_(
+          name_, std::move(recording),
+          [this] { return [saved = world_.save()] { return saved.encode(); }; }, now) {
+  const journal::Register& remembered = chronicle_.remembered();
+  if (remembered.epoch > 0) preamble_ = order(NewEpoch{remembered.epoch}) + 1;
+  for (const auto& [entity, joined] : remembered.players) {
+    const auto said = remembered.last_said.find(entity);
+    seating_.add_session(
+        {joined, remembered.epoch, said == remembered.last_said.end() ? 0 : said->second});
   }
-  log::info("joined", {{"room", name_}, {"player", applicant.name}, {"from", link->address()}});
-  const Seat seat{++last_seat_};
-  sessions_.emplace(
-      seat, Session(std::move(link), applicant.name, spawn_for(applicant), std::move(unread)));
-  receive(seat, "", last_heard_);
+  for (const auto& [entity, properties] : remembered.properties) {
+    for (const auto& [key, property] : properties) billboard_.set({entity, key, property});
+  }
+  frame_.capture_walls(world_);
+  send_updates(no_events(), false);
+}
+
+Seat Room::join(std::shared_ptr<Link> link, const Applicant& applicant, wire::Deframer unread,
+                Instant now) {
+  Line& line = seating_.add_line(std::move(link), std::move(unread));
+  const Seat seat = line.seat;
+  reception_.take(line, applicant, now);
+  receive(seat, "", now);
   return seat;
 }
 
-Spawn Room::spawn_for(const Applicant& applicant) {
-  const auto first_team = team_sizes_.begin() + (team_sizes_.size() > 1 ? 1 : 0);
-  const auto smallest = std::min_element(first_team, team_sizes_.end()) - team_sizes_.begin();
-  const TeamId team = applicant.team.value_or(static_cast<TeamId>(smallest));
-  const std::size_t rank = team_sizes_[wire::number(team)]++;
-  if (applicant.archetype) return {*applicant.archetype, team};
-
-  // In turn within each team, so that teams come out alike.
-  std::vector<ArchetypeId> playable;
-  for (std::uint32_t i = 0; i < world_.game().archetypes.size(); ++i) {
-    if (world_.game().archetypes[i].playable) playable.push_back(ArchetypeId{i});
-  }
-  return {playable[rank % playable.size()], team};
-}
-
 void Room::receive(Seat seat, std::string_view bytes, Instant now) {
-  const auto session = sessions_.find(seat);
-  if (session == sessions_.end()) return;
+  Line* line = seating_.find(seat);
+  if (line == nullptr) return;
   pass_time(now);
-  if (const auto dismissal = session->second.receive(bytes, now, sent_)) remove(session, dismissal);
+  const auto dismissal = line->receive(bytes, now, sent_);
+  if (dismissal || line->leaving()) hang_up(*line, dismissal, true);
 }
 
-void Room::leave(Seat seat) {
-  if (const auto session = sessions_.find(seat); session != sessions_.end())
-    remove(session, std::nullopt);
+void Room::disconnect(Seat seat) {
+  if (Line* line = seating_.find(seat)) hang_up(*line, std::nullopt, false);
 }
 
-void Room::close(const std::string& reason, Instant now) {
-  while (!sessions_.empty()) remove(sessions_.begin(), shutting_down());
+void Room::hang_up(Line& line, const std::optional<Dismissal>& dismissal, bool for_good) {
+  // A new player costs a paused room a tick, which nobody may force by leaving and joining again.
+  reception_.hang_up(line, dismissal, !paused() && (for_good || limits_.grace == Duration{}));
+}
+
+void Room::kick(Session& session, const std::string& detail) {
+  reception_.end(session, Dismissal{v1::Farewell::REASON_KICKED, detail}, "kicked");
+  kicked_ = true;
+}
+
+bool Room::set_property(journal::PropertySet change) {
+  if (!billboard_.set(change)) return false;
+  chronicle_.note(std::move(change));
+  return true;
+}
+
+void Room::pause(bool paused, Instant now) {
+  if (paused == this->paused()) return;
+  chronicle_.note(journal::Paused{paused});
+  chronicle_.write_notes(now);
+}
+
+bool Room::needs_tick() const {
+  return agenda_.commands.size() > preamble_ || kicked_ || reception_.has_joins();
+}
+
+void Room::close(const Dismissal& dismissal, const std::string& reason, Instant now) {
+  seating_.for_each_session([&](Session& session) {
+    reception_.end(session, dismissal, wire::name_of(dismissal.reason));
+  });
+  seating_.for_each_line([&](Line& line) { reception_.hang_up(line, dismissal, true); });
+  reception_.see_off(chronicle_, nullptr);
   chronicle_.note(journal::Closed{reason});
-  chronicle_.finish(world_, journal::Ending::closed, now);
+  chronicle_.finish(journal::Ending::closed, now);
 }
 
-Room::Sessions::iterator Room::remove(Sessions::iterator session,
-                                      const std::optional<Dismissal>& dismissal) {
-  const Session& player = session->second;
-  if (dismissal) {
-    dismiss(player.link(), *dismissal, name_, player.name());
-  } else {
-    log::info("left",
-              {{"room", name_}, {"player", player.name()}, {"from", player.link().address()}});
-  }
-  if (player.entity() != EntityId::none) {
-    chronicle_.note(
-        journal::Left{player.entity(), dismissal ? wire::name_of(dismissal->reason) : "left"});
-    commands_.emplace_back(Despawn{player.entity()});
-    origins_.emplace_back();
-  }
-  --team_sizes_[wire::number(player.team())];
-  return sessions_.erase(session);
+void Room::suspend(Instant now) {
+  Dismissal dismissal = shutting_down();
+  dismissal.resumable = true;
+  seating_.for_each_line([&](Line& line) { reception_.hang_up(line, dismissal, false); });
+  seating_.for_each_session([&](Session& session) { session.note_presence(chronicle_); });
+  chronicle_.finish(journal::Ending::suspended, now);
+}
+
+std::chrono::nanoseconds Room::period() const {
+  return std::chrono::nanoseconds(std::chrono::seconds(1)) / world_.game().tick_rate;
+}
+
+std::size_t Room::welcomes_a_tick() const {
+  return std::clamp<std::size_t>(most_welcome_bytes / (greeting_.size() + frame_.walls().size()), 1,
+                                 most_welcomes);
 }
 
 void Room::pass_time(Instant now) {
   if (now - last_heard_ < std::chrono::milliseconds(100)) return;
   const auto gap = now - std::exchange(last_heard_, now);
-  for (auto& [seat, session] : sessions_) session.pass_time(gap);
+  seating_.for_each_line([&](Line& line) { line.earn(gap); });
 }
 
-void Room::tick(Instant now) {
-  pass_time(now);
+void Room::tick(Instant now, const Hook& hook) {
+  check_players(now, true);
   gather_commands(now);
-  const Events& events = world_.step(commands_);
+  const Events& events = world_.step(agenda_.commands);
   answer_commands(events);
-  chronicle_.write_step(world_, commands_, events, now);
-  commands_.clear();
-  origins_.clear();
-  frame_.capture(world_, events, names_);
+  if (hook) hook(events);
+  chronicle_.write_step(world_, agenda_.commands, events, now);
+
+  if (std::ranges::any_of(agenda_.commands, [](const Command& command) {
+        return std::holds_alternative<SetWall>(command);
+      }))
+    frame_.capture_walls(world_);
+  agenda_.commands.clear();
+  agenda_.origins.clear();
+  preamble_ = 0;
   sent_.note(world_.tick(), now);
-  send_updates();
+  send_updates(events, true);
+}
+
+void Room::idle(Instant now, const Hook& hook) {
+  check_players(now, false);
+  reception_.admit(welcomes_a_tick(), nullptr, now);
+  const bool stalled = chronicle_.stalled();
+  seating_.for_each_session([&](Session& session) {
+    if (!stalled) session.note_presence(chronicle_);
+    session.refuse_inputs(stalled || paused() ? now : now - longest_wait, now,
+                          stalled ? nullptr : &chronicle_);
+  });
+  if (hook) hook(no_events());
+  chronicle_.write_notes(now);
+  // An acknowledgement would now measure the pause, and not the link.
+  sent_.spoil_latest();
+  send_updates(no_events(), false);
+}
+
+void Room::check_players(Instant now, bool ticked) {
+  pass_time(now);
+  // The server's own stall does not count.
+  const auto elapsed =
+      std::min(now - std::exchange(last_beat_, now), Schedule::max_catch_up * period());
+  const std::size_t spare = greeting_.size() + frame_.walls().size();
+  seating_.for_each_line([&](Line& line) {
+    if (const auto dismissal =
+            line.session != nullptr ? line.check(elapsed, limits_, spare) : std::nullopt)
+      hang_up(line, dismissal, false);
+  });
+  if (paused() || (!ticked && chronicle_.stalled())) return;
+  seating_.for_each_session([&](Session& session) {
+    if (session.line() == nullptr && session.stay_away(elapsed) > limits_.grace) {
+      log::info("timed_out", {{"room", name_}, {"player", session.who.player}});
+      reception_.end(session, std::nullopt, "timed_out");
+    }
+  });
 }
 
 void Room::gather_commands(Instant now) {
-  const auto period = std::chrono::nanoseconds(std::chrono::seconds(1)) / world_.game().tick_rate;
-  const bool stalled =
-      now - sent_.of(world_.tick()).value_or(now) > Schedule::max_catch_up * period;
-  for (auto& [seat, session] : sessions_) {
-    if (stalled) session.note_stall();
-    for (const Order& order : session.take_orders(world_, now)) {
-      commands_.push_back(order.command);
-      origins_.push_back({&session, order.sequence});
-    }
-  }
+  reception_.admit(welcomes_a_tick(), &agenda_, now);
+  reception_.see_off(chronicle_, &agenda_);
+  kicked_ = false;
+  const bool late = now - sent_.latest().value_or(now) > Schedule::max_catch_up * period();
+  seating_.for_each_session([&](Session& session) {
+    session.note_presence(chronicle_);
+    if (late) session.note_stall();
+    if (paused()) session.refuse_inputs(now, now, &chronicle_);
+    session.take_orders(world_, now, agenda_, chronicle_);
+  });
 }
 
 void Room::answer_commands(const Events& events) {
   for (const Event& event : events) {
     if (const auto* spawned = std::get_if<Spawned>(&event)) {
-      Session& session = *origins_[spawned->command].session;
-      session.embody(spawned->entity);
-      names_.emplace(spawned->entity, session.name());
-      const auto& spawn = std::get<Spawn>(commands_[spawned->command]);
-      chronicle_.note(
-          journal::Joined{spawned->entity, session.name(), spawn.archetype, spawn.team});
+      Session* session = agenda_.origins[spawned->command].session;
+      if (session == nullptr) continue;
+      seating_.embody(*session, spawned->entity);
+      chronicle_.note(session->who);
     } else if (const auto* despawned = std::get_if<Despawned>(&event)) {
-      names_.erase(despawned->entity);
-    } else if (const auto* flagged = std::get_if<Flagged>(&event)) {
-      heed(*flagged);
-    } else if (const auto* violation = std::get_if<Violation>(&event)) {
+      seating_.names.erase(despawned->entity);
+      billboard_.forget(despawned->entity);
+    } else if (const auto* refused = std::get_if<CommandRefused>(&event)) {
+      answer(*refused);
+    }
+  }
+  // Last, since it can end a session that a command came from.
+  for (const Event& event : events) {
+    if (const auto* flagged = std::get_if<Flagged>(&event)) heed(*flagged);
+    if (const auto* violation = std::get_if<Violation>(&event)) {
+      const Session* session = seating_.find(violation->entity);
       log::write(log::Level::debug, "violation",
                  {{"room", name_},
-                  {"player", names_[violation->entity]},
+                  {"player", session != nullptr ? session->who.player : ""},
                   {"offence", name_of(violation->offence)},
                   {"excess", violation->excess}});
-    } else if (const auto* refused = std::get_if<CommandRefused>(&event)) {
-      const auto [session, sequence] = origins_[refused->command];
-      if (session != nullptr) session->refuse(sequence, refused->reason);
     }
   }
 }
 
+void Room::answer(const CommandRefused& refused) {
+  const auto [session, input] = agenda_.origins[refused.command];
+  if (session == nullptr) return;
+  if (session->who.entity != EntityId::none) {
+    session->refuse(input, refused.reason);
+  } else if (refused.reason == Refusal::bad_value) {
+    reception_.end(*session,
+                   Dismissal{v1::Farewell::REASON_BAD_HELLO,
+                             "its token has an attribute that cannot be set, or is out of range"},
+                   "");
+  } else {
+    reception_.end(*session, full(fmt::format("it cannot be spawned: {}", name_of(refused.reason))),
+                   "");
+  }
+}
+
 void Room::heed(const Flagged& flagged) {
-  for (auto& [seat, session] : sessions_) {
-    if (session.entity() != flagged.entity) continue;
-    if (flagged.alarm == Alarm::kick) session.kick();
-    if (flagged.alarm != Alarm::log) return;
+  Session* session = seating_.find(flagged.entity);
+  if (session == nullptr) return;
+  if (flagged.alarm == Alarm::kick) {
+    reception_.end(*session,
+                   Dismissal{v1::Farewell::REASON_CHEATING, "it broke the game's rules too often"},
+                   "cheating");
+  } else if (flagged.alarm == Alarm::log) {
+    const Line* line = session->line();
     log::warning("flagged", {{"room", name_},
-                             {"player", session.name()},
-                             {"from", session.link().address()},
+                             {"player", session->who.player},
+                             {"from", line != nullptr ? line->link().address() : ""},
                              {"offence", name_of(flagged.offence)},
                              {"score", std::llround(flagged.score)}});
   }
 }
 
-void Room::send_updates() {
-  for (auto session = sessions_.begin(); session != sessions_.end();) {
-    const auto dismissal = session->second.update(frame_, limits_, greeting_);
-    session = dismissal ? remove(session, dismissal) : std::next(session);
-  }
+void Room::send_updates(const Events& events, bool ticked) {
+  frame_.capture(world_, events, seating_.names, billboard_);
+  const Bulletin bulletin{frame_, greeting_, chronicle_.remembered().epoch, ticked,
+                          paused() || (!ticked && chronicle_.stalled())};
+  seating_.for_each_session([&](Session& session) { session.update(bulletin); });
 }
 
 }  // namespace riposte

@@ -1,72 +1,78 @@
 // One world and its players. It knows no socket and no clock, and one thread at a time calls it.
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <memory>
-#include <string>
-#include <vector>
-
-#include "room/chronicle.hpp"
-#include "room/schedule.hpp"
-#include "room/session.hpp"
+#include "room/reception.hpp"
 
 namespace riposte {
 
-/// Names a session in one room, and is never reused.
-enum class Seat : std::uint64_t { none = 0 };
-
 class Room {
  public:
-  Room(std::string name, World world, const Limits& limits, Instant now, Recording recording = {});
+  /// Called within a tick, before it is recorded, with its events.
+  using Hook = std::function<void(const Events&)>;
 
-  /// `unread` holds whatever came after the hello. A full room dismisses the client.
-  Seat join(std::shared_ptr<Link> link, const Applicant& applicant, wire::Deframer unread);
+  Room(std::string name, World world, const Limits& limits, Instant now, Recording recording = {});
+  Room(const Room&) = delete;
+  Room& operator=(const Room&) = delete;
+  ~Room() = default;
+
+  /// `unread` holds whatever came after the hello. The room may dismiss the client at once.
+  Seat join(std::shared_ptr<Link> link, const Applicant& applicant, wire::Deframer unread,
+            Instant now);
   /// These two ignore a seat whose client has been dismissed.
   void receive(Seat seat, std::string_view bytes, Instant now);
-  void leave(Seat seat);
+  void disconnect(Seat seat);
 
-  void tick(Instant now);
+  void tick(Instant now, const Hook& hook = {});
+  /// In place of a tick: it keeps the clients informed, and the world stands still.
+  void idle(Instant now, const Hook& hook = {});
   /// Dismisses everyone.
-  void close(const std::string& reason, Instant now);
+  void close(const Dismissal& dismissal, const std::string& reason, Instant now);
+  /// Leaves its sessions for the next server to take up.
+  void suspend(Instant now);
 
-  [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] std::size_t size() const { return sessions_.size(); }
+  // What a backend does. It takes effect in the next tick, or if need be in the next idle beat.
+  /// Gives its index among the step's commands.
+  std::size_t order(Command command) { return agenda_.add(std::move(command), {}); }
+  void kick(Session& session, const std::string& detail);
+  /// Fails if the entity has too many.
+  [[nodiscard]] bool set_property(journal::PropertySet change);
+  void pause(bool paused, Instant now);
+
+  [[nodiscard]] bool paused() const { return chronicle_.remembered().paused; }
+  /// Whether anything waits that only a tick can do.
+  [[nodiscard]] bool needs_tick() const;
+  /// It has no player, not even one who is away or who waits to join.
+  [[nodiscard]] bool empty() const { return seating_.sessions() + seating_.lines() == 0; }
   [[nodiscard]] const World& world() const { return world_; }
+  [[nodiscard]] const Frame& frame() const { return frame_; }
+  [[nodiscard]] Seating& seating() { return seating_; }
+  [[nodiscard]] Chronicle& chronicle() { return chronicle_; }
 
  private:
-  using Sessions = std::map<Seat, Session>;
-
-  /// Where a command came from. Null for the room's own.
-  struct Origin {
-    Session* session = nullptr;
-    std::uint64_t sequence = 0;
-  };
-
-  Spawn spawn_for(const Applicant& applicant);
+  [[nodiscard]] std::chrono::nanoseconds period() const;
+  [[nodiscard]] std::size_t welcomes_a_tick() const;
+  void hang_up(Line& line, const std::optional<Dismissal>& dismissal, bool for_good);
   void pass_time(Instant now);
+  void check_players(Instant now, bool ticked);
   void gather_commands(Instant now);
   void answer_commands(const Events& events);
+  void answer(const CommandRefused& refused);
   void heed(const Flagged& flagged);
-  void send_updates();
-
-  Sessions::iterator remove(Sessions::iterator session, const std::optional<Dismissal>& dismissal);
+  void send_updates(const Events& events, bool ticked);
 
   std::string name_;
   World world_;
   Limits limits_;
   Instant last_heard_;
-
-  Sessions sessions_;
-  std::uint64_t last_seat_ = 0;
-  std::vector<std::size_t> team_sizes_;  ///< By id, so the first counts those with no team.
-
-  Frame::PlayerNames names_;
+  Instant last_beat_;
   Greeting greeting_;
   Chronicle chronicle_;
-
-  std::vector<Command> commands_;
-  std::vector<Origin> origins_;  ///< For each command.
+  Seating seating_;
+  Reception reception_{name_, world_.game(), limits_, seating_, chronicle_};
+  Billboard billboard_;
+  bool kicked_ = false;  ///< Since the last step.
+  Agenda agenda_;
+  std::size_t preamble_ = 0;  ///< How many of its commands can wait for a tick that is due anyway.
   Frame frame_;
   SendTimes sent_;
 };

@@ -15,9 +15,13 @@ class SendTimes {
  public:
   void note(Tick tick, Instant now) {
     latest_ = tick;
-    times_.at(place_of(tick)) = now;
+    latest_time_ = times_.at(place_of(tick)) = now;
   }
+  /// The latest tick is being sent again, so its acknowledgement measures nothing.
+  void spoil_latest() { times_.at(place_of(latest_)).reset(); }
 
+  [[nodiscard]] std::optional<Instant> latest() const { return latest_time_; }
+  [[nodiscard]] bool has_sent(Tick tick) const { return tick <= latest_; }
   /// Empty for a tick that has not been sent, or was sent too long ago to matter.
   [[nodiscard]] std::optional<Instant> of(Tick tick) const {
     if (tick <= Tick{} || tick > latest_ || (latest_ - tick).count >= std::ssize(times_))
@@ -31,7 +35,8 @@ class SendTimes {
   }
 
   Tick latest_;
-  std::array<Instant, 512> times_{};
+  std::optional<Instant> latest_time_;
+  std::array<std::optional<Instant>, 512> times_{};
 };
 
 class RoundTrip {

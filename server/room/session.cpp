@@ -1,182 +1,181 @@
 #include "room/session.hpp"
 
-#include <fmt/format.h>
-
-#include "common/text.hpp"
+#include "common/crypto.hpp"
+#include "room/orders.hpp"
 #include "wire/geometry.hpp"
+#include "wire/kit.hpp"
 
 namespace riposte {
 namespace {
 
-/// One that is out of sight is answered like one that does not exist.
-EntityId in_sight(std::uint64_t unit, const Viewer& viewer) {
-  return viewer.sees(EntityId{unit}) ? EntityId{unit} : EntityId::none;
+/// Memory that is reused from one session to the next.
+struct Workspace {
+  std::vector<InputQueue::Waiting> inputs;
+  v1::Update update;
+  std::string events;
+  std::string kept;
+  std::string fields;
+  std::string bytes;
+};
+
+Workspace& workspace() {
+  thread_local Workspace memory;
+  return memory;
 }
 
-Route route_of(EntityId entity, const v1::Input::Route& message) {
-  Route route{entity};
-  for (const v1::GroundPoint& point : message.waypoints())
-    route.waypoints.push_back(wire::decode(point));
-  return route;
-}
-
-AimedAt aim_of(const v1::Cast& cast, const Viewer& viewer) {
-  switch (cast.aim_case()) {
-    case v1::Cast::kYaw: return Angle(cast.yaw());
-    case v1::Cast::kPoint: return wire::decode(cast.point());
-    case v1::Cast::kUnit: return in_sight(cast.unit(), viewer);
-    case v1::Cast::AIM_NOT_SET: break;
-  }
-  return {};
+bool does_more_than_cast(const v1::Input& input) {
+  return input.movement_case() != v1::Input::MOVEMENT_NOT_SET || input.has_face() ||
+         input.has_guard() || input.cancel() || input.has_hits();
 }
 
 }  // namespace
 
-Session::Session(std::shared_ptr<Link> link, std::string name, Spawn spawn, wire::Deframer unread)
-    : link_(std::move(link)),
-      name_(std::move(name)),
-      team_(spawn.team),
-      deframer_(std::move(unread)),
-      orders_{{spawn}} {}
-
-std::optional<Dismissal> Session::receive(std::string_view bytes, Instant now,
-                                          const SendTimes& sent) {
-  deframer_.feed(bytes);
-  while (const auto message = deframer_.next()) {
-    if (auto dismissal = take(*message, now, sent)) return dismissal;
+void Session::attach(Line& line, std::string ticket, std::uint64_t received) {
+  line_ = &line;
+  line.session = this;
+  if (const std::string digest = sha256(ticket); std::exchange(who.ticket, digest) != digest) {
+    new_ticket_ = who.entity != EntityId::none;
+    last_applied_ = 0;
   }
-  return deframer_.oversized() ? std::optional(oversized()) : std::nullopt;
+  ticket_ = std::move(ticket);
+  received_ = received;
+  away_ = {};
 }
 
-std::optional<Dismissal> Session::take(std::string_view message, Instant now,
-                                       const SendTimes& sent) {
-  if (!allowance_.spend()) {
-    return Dismissal{
-        v1::Farewell::REASON_FLOODING,
-        fmt::format("it sent more than the limit of {} messages a second", max_messages_a_second)};
-  }
-  static thread_local v1::ClientMessage parsed;
-  if (!wire::parse(message, parsed)) return malformed("a message is not a ClientMessage");
-  silence_ = {};
-  switch (parsed.kind_case()) {
-    case v1::ClientMessage::kHello: return malformed("it sent a second Hello");
-    case v1::ClientMessage::KIND_NOT_SET:
-      return malformed("a message holds nothing that this server knows");
-    case v1::ClientMessage::kPing: ping_ = parsed.ping().token(); break;
-    case v1::ClientMessage::kInput:
-      parsed.mutable_input()->DiscardUnknownFields();
-      return take(parsed.input(), now, sent);
-  }
-  return std::nullopt;
+void Session::detach() {
+  line_ = nullptr;
+  stage_ = Stage::away;
+  halt_due_ = true;
 }
 
-std::optional<Dismissal> Session::take(const v1::Input& input, Instant now, const SendTimes& sent) {
-  if (input.sequence() <= last_received_) {
-    ++replays_;
-    return std::nullopt;
+void Session::note_presence(Chronicle& chronicle) {
+  const bool present = line_ != nullptr;
+  if (who.entity == EntityId::none) return;
+  if (std::exchange(new_ticket_, false) || (present && !noted_present_)) {
+    chronicle.note(journal::Resumed{who.entity, who.ticket});
+    noted_present_ = true;
   }
-  last_received_ = input.sequence();
-  predicts_ |= input.stride() || input.has_claim();
-  inputs_.push(input, now);
-  const Tick acknowledged = wire::tick_of(input.acknowledged());
-  if (const auto time = acknowledged > acknowledged_ ? sent.of(acknowledged) : std::nullopt) {
-    acknowledged_ = acknowledged;
-    round_trip_.add(now - *time);
-  }
-  return std::nullopt;
+  if (!present && std::exchange(noted_present_, false))
+    chronicle.note(journal::Dropped{who.entity});
 }
 
-std::span<const Order> Session::take_orders(const World& world, Instant now) {
-  // Inputs that came with the hello wait for the entity.
-  if (entity_ == EntityId::none) return orders_;
-  for (; replays_ > 0; --replays_) orders_.push_back({Accuse{entity_, Offence::replay}});
-  static thread_local std::vector<InputQueue::Waiting> taken;
-  if (std::exchange(stalled_, false)) orders_.push_back({Pardon{entity_}});
-  inputs_.take(world.saved_strides(entity_), casting_, world.game().tick_rate, taken);
+bool Session::admits(const v1::Input& input) {
+  // A client that resumes may repeat what it could not know had arrived.
+  if (input.sequence() <= last_applied_) return false;
+  last_applied_ = input.sequence();
+  if (input.entity() == 0 || EntityId{input.entity()} == who.entity) return true;
+  refuse(input.sequence(), Refusal::unknown_entity);
+  ++forgeries_;
+  return false;
+}
+
+void Session::pass_on_message(const v1::Input& input, Instant now, Chronicle& chronicle) {
+  if (!input.has_message()) return;
+  const auto time_for = [](double bytes) {
+    return std::chrono::duration_cast<Instant::duration>(
+        std::chrono::duration<double>(bytes / max_said_bytes_a_second));
+  };
+  const Instant paid =
+      std::max(quiet_from_, now) + time_for(static_cast<double>(input.message().size()));
+  if (paid > now + time_for(max_said_burst)) {
+    refuse(input.sequence(), Refusal::too_fast);
+    return;
+  }
+  quiet_from_ = paid;
+  chronicle.note(journal::Said{who.entity, input.sequence(), input.message()});
+}
+
+void Session::take_orders(const World& world, Instant now, Agenda& agenda, Chronicle& chronicle) {
+  const EntityId entity = who.entity;
+  if (entity == EntityId::none) return;
+  if (std::exchange(halt_due_, false)) agenda.add(Walk{entity}, {});
+  // Inputs that came with the hello wait for the welcome.
+  if (stage_ != Stage::playing) return;
+  for (int replays = line_->take_replays(); replays > 0; --replays)
+    agenda.add(Accuse{entity, Offence::replay}, {});
+  if (std::exchange(pardon_due_, false)) agenda.add(Pardon{entity}, {});
+
+  std::vector<InputQueue::Waiting>& taken = workspace().inputs;
+  line_->inputs().take(world.saved_strides(entity), casting_, world.game().tick_rate, taken);
   for (auto& [input, arrived, skipped] : taken) {
+    if (!admits(input)) continue;
     if (skipped) {
       input.clear_stride();
       if (input.has_walk()) input.clear_movement();
     }
-    queue(input, std::chrono::ceil<Duration>(now - arrived));
-    last_applied_ = input.sequence();
+    const Rewind link{{}, line_->round_trip(), std::chrono::ceil<Duration>(now - arrived)};
+    append_commands(input, entity, viewer_, link, agenda.commands);
+    agenda.origins.resize(agenda.commands.size(), {this, input.sequence()});
+    pass_on_message(input, now, chronicle);
   }
-  return orders_;
+  for (; forgeries_ > 0; --forgeries_) agenda.add(Accuse{entity, Offence::authority}, {});
 }
 
-void Session::queue(const v1::Input& input, Duration queueing) {
-  if (input.entity() != 0 && EntityId{input.entity()} != entity_) {
-    refuse(input.sequence(), Refusal::unknown_entity);
-    orders_.push_back({Accuse{entity_, Offence::authority}});
-    return;
+void Session::refuse_inputs(Instant until, Instant now, Chronicle* chronicle) {
+  if (stage_ != Stage::playing) return;
+  while (const auto input = line_->inputs().take_oldest(until)) {
+    pardon_due_ = true;
+    if (!admits(*input)) continue;
+    if (input->has_cast())
+      append_event(refusals_,
+                   CastRefused{{who.entity, SkillId{input->cast().skill()}, input->sequence()},
+                               Refusal::paused});
+    if (does_more_than_cast(*input) || (input->has_message() && chronicle == nullptr))
+      refuse(input->sequence(), Refusal::paused);
+    if (chronicle != nullptr) pass_on_message(*input, now, *chronicle);
   }
-  const auto order = [&](Command command) {
-    orders_.push_back({std::move(command), input.sequence()});
-  };
-  if (input.cancel()) order(Cancel{entity_});
-  if (input.stride())
-    order(Stride{entity_, input.has_walk() ? std::optional(Angle(input.walk())) : std::nullopt});
-  if (input.has_walk() && !input.stride()) order(Walk{entity_, Angle(input.walk())});
-  if (input.has_stand()) order(Walk{entity_});
-  if (input.has_claim()) {
-    order(ClaimMove{entity_, wire::decode(input.claim()),
-                    input.acknowledged() == 0
-                        ? std::nullopt
-                        : std::optional(wire::tick_of(input.acknowledged()))});
-  }
-  if (input.has_route()) order(route_of(entity_, input.route()));
-  if (input.has_attack()) order(Attack{entity_, in_sight(input.attack(), viewer_)});
-  if (input.has_face()) order(Face{entity_, Angle(input.face())});
-  if (input.has_guard()) order(Guard{entity_, input.guard()});
-  const auto rewind_of = [&](const auto& message) {
-    return message.has_shown()
-               ? std::optional(Rewind{wire::decode(message.shown()), round_trip_.bound(), queueing})
-               : std::nullopt;
-  };
-  if (input.has_cast())
-    order(Cast{entity_, SkillId{input.cast().skill()}, aim_of(input.cast(), viewer_),
-               input.sequence(), rewind_of(input.cast())});
-  if (!input.has_hits()) return;
-  ClaimHits claim{entity_,
-                  input.hits().cast() == 0 ? input.sequence() : input.hits().cast(),
-                  {},
-                  rewind_of(input.hits())};
-  for (const std::uint64_t target : input.hits().targets())
-    claim.targets.push_back(in_sight(target, viewer_));
-  order(std::move(claim));
 }
 
-std::optional<Dismissal> Session::update(const Frame& frame, const Limits& limits,
-                                         const Greeting& greeting) {
-  if (kicked_)
-    return Dismissal{v1::Farewell::REASON_CHEATING, "it broke the game's rules too often"};
-  if (link_->backlog() > limits.max_backlog + greeting.size()) {
-    return Dismissal{
-        v1::Farewell::REASON_NOT_READING,
-        fmt::format("it left more than {} bytes unread (--max-backlog)", limits.max_backlog)};
-  }
-  silence_ += Tick{1};
-  if (silence_ > frame.world().game().ticks(limits.idle_timeout)) {
-    return Dismissal{v1::Farewell::REASON_SILENT,
-                     fmt::format("it sent nothing for {} (--idle-timeout)",
-                                 format_duration(limits.idle_timeout))};
-  }
+void Session::welcome(const Bulletin& bulletin, std::string& out, std::string& fields) {
+  v1::Welcome own;
+  own.set_entity(wire::number(who.entity));
+  own.set_ticket(std::exchange(ticket_, {}));
+  own.set_epoch(bulletin.epoch);
+  own.set_last_input(last_applied_);
+  own.set_events_lost(viewer_.has_looked() && !outbox_.holds_all_after(received_));
+  bulletin.greeting.append(own, out);
+  outbox_.append_missed(received_, fields);
+  // A client that moves itself may have played on while it was away.
+  pardon_due_ = viewer_.has_looked();
+  viewer_ = {};
+  stage_ = Stage::playing;
+}
 
-  static thread_local std::string bytes;
+void Session::update(const Bulletin& bulletin) {
+  auto& [inputs, update, events, kept, fields, bytes] = workspace();
+  const Frame& frame = bulletin.frame;
+  const Tick tick = frame.world().tick();
   bytes.clear();
-  if (viewer_.tick() == Tick{}) greeting.append_for(entity_, bytes);
-  viewer_.update(frame, entity_, last_applied_, predicts_, refusals_, bytes);
-  const EntityView* self = frame.find(entity_);
-  casting_ = self != nullptr && self->casting;
-  if (const auto token = std::exchange(ping_, std::nullopt)) {
-    v1::ServerMessage message;
-    message.mutable_pong()->set_token(*token);
-    wire::append_frame(bytes, message);
+  fields.clear();
+  const bool welcomed = stage_ == Stage::let_in;
+  if (welcomed) welcome(bulletin, bytes, fields);
+  if (const EntityView* self = frame.find(who.entity)) {
+    casting_ = self->casting.has_value();
+    who.team = self->team;
   }
-  link_->send(bytes);
-  orders_.clear();
-  refusals_.clear();
-  return std::nullopt;
+
+  const Sight& sight = viewer_.look(frame, who.entity);
+  events = kept = std::exchange(refusals_, {});
+  const std::uint32_t hits_left_out = viewer_.append_events(frame, who.entity, events, kept);
+  events += messages_;
+  kept += std::exchange(messages_, {});
+  if (!kept.empty()) outbox_.add(tick, bulletin.ticked ? tick : tick + Tick{1}, kept);
+  if (stage_ != Stage::playing) return;
+
+  if (!welcomed) outbox_.acknowledge(line_->acknowledged());
+  viewer_.encode(frame, sight, who.entity, update, fields);
+  update.set_hits_left_out(hits_left_out);
+  update.set_last_input(last_applied_);
+  update.set_parcel(welcomed || !kept.empty() ? outbox_.last() : 0);
+  update.set_paused(bulletin.paused);
+  if (line_->predicts()) {
+    wire::encode(frame.world().gait_of(who.entity), *update.mutable_gait());
+  } else {
+    update.clear_gait();
+  }
+  wire::append_spliced_frame(bytes, v1::ServerMessage::kUpdateFieldNumber, update,
+                             fields += events);
+  line_->send(bytes);
 }
 
 }  // namespace riposte

@@ -1,83 +1,102 @@
-// One player in a room: its messages become commands, and each tick's frame becomes its update.
+// One player in a room, over however many connections. Its inputs become commands, and each tick's
+// frame becomes its update.
 #pragma once
 
-#include <cstdint>
-#include <memory>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "room/allowance.hpp"
-#include "room/hello.hpp"
-#include "room/input_queue.hpp"
-#include "room/round_trip.hpp"
+#include "room/chronicle.hpp"
+#include "room/line.hpp"
+#include "room/outbox.hpp"
 #include "room/viewer.hpp"
 #include "room/welcome.hpp"
-#include "wire/framing.hpp"
 
 namespace riposte {
 
-/// A command, and the input that it came from.
-struct Order {
-  Command command;
-  std::uint64_t sequence = 0;
+class Session;
+
+/// The commands of the coming step, and where each came from.
+struct Agenda {
+  struct Origin {
+    Session* session = nullptr;  ///< Null unless a player is to hear of a refusal.
+    std::uint64_t input = 0;
+  };
+
+  /// Gives its index.
+  std::size_t add(Command command, Origin origin) {
+    commands.push_back(std::move(command));
+    origins.push_back(origin);
+    return commands.size() - 1;
+  }
+
+  std::vector<Command> commands;
+  std::vector<Origin> origins;
+};
+
+/// What every update of one tick, or of one beat between two ticks, is made from.
+struct Bulletin {
+  const Frame& frame;
+  const Greeting& greeting;
+  std::uint32_t epoch = 0;
+  bool ticked = true;
+  bool paused = false;
 };
 
 class Session {
  public:
-  Session(std::shared_ptr<Link> link, std::string name, Spawn spawn, wire::Deframer unread);
+  /// `joined` has no entity yet, unless an earlier server took the player in.
+  Session(journal::Joined joined, std::uint32_t epoch, std::uint64_t last_input)
+      : who(std::move(joined)), outbox_(epoch), last_applied_(last_input) {}
 
-  [[nodiscard]] Link& link() const { return *link_; }
-  [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] TeamId team() const { return team_; }
-  /// None until its first tick.
-  [[nodiscard]] EntityId entity() const { return entity_; }
+  /// Null while the player is away.
+  [[nodiscard]] Line* line() const { return line_; }
+  /// It is sent nothing until it is let in. With another ticket, it numbers its inputs afresh.
+  void attach(Line& line, std::string ticket, std::uint64_t received);
+  void let_in() { stage_ = Stage::let_in; }
+  void detach();
+  /// Notes whether the player has gone or come back since the last call.
+  void note_presence(Chronicle& chronicle);
+  /// Gives how long it has now been away.
+  std::chrono::nanoseconds stay_away(std::chrono::nanoseconds elapsed) { return away_ += elapsed; }
 
-  /// Only checks and queues. Gives the reason if the client must go.
-  std::optional<Dismissal> receive(std::string_view bytes, Instant now, const SendTimes& sent);
-  void pass_time(std::chrono::nanoseconds gap) { allowance_.earn(gap); }
-
-  /// The orders for this tick, which last until the update.
-  std::span<const Order> take_orders(const World& world, Instant now);
   /// The room has lost time, in which the client played on.
-  void note_stall() { stalled_ = true; }
-  /// At the next update.
-  void kick() { kicked_ = true; }
-  void embody(EntityId entity) { entity_ = entity; }
-  void refuse(std::uint64_t sequence, Refusal reason) { refusals_.push_back({sequence, reason}); }
+  void note_stall() { pardon_due_ = true; }
+  void take_orders(const World& world, Instant now, Agenda& agenda, Chronicle& chronicle);
+  /// Refuses the inputs that came by then. Their messages pass, if there is a chronicle for them.
+  void refuse_inputs(Instant until, Instant now, Chronicle* chronicle);
+  void refuse(std::uint64_t input, Refusal reason) {
+    append_event(refusals_, CommandRefused{input, reason});
+  }
+  /// A backend's message, which follows the next update's events.
+  void tell(std::string_view data) { append_message(messages_, data); }
+  /// Sends this tick's messages in one write, and keeps what the player must not miss.
+  void update(const Bulletin& bulletin);
 
-  /// Sends this tick's messages, in one write.
-  std::optional<Dismissal> update(const Frame& frame, const Limits& limits,
-                                  const Greeting& greeting);
+  journal::Joined who;  ///< With its present team.
 
  private:
-  std::optional<Dismissal> take(std::string_view message, Instant now, const SendTimes& sent);
-  std::optional<Dismissal> take(const v1::Input& input, Instant now, const SendTimes& sent);
-  void queue(const v1::Input& input, Duration queueing);
+  enum class Stage : std::uint8_t { away, let_in, playing };
 
-  std::shared_ptr<Link> link_;
-  std::string name_;
-  TeamId team_;
-  EntityId entity_ = EntityId::none;
+  /// Says whether it is new, and is for the player's own entity.
+  bool admits(const v1::Input& input);
+  void pass_on_message(const v1::Input& input, Instant now, Chronicle& chronicle);
+  void welcome(const Bulletin& bulletin, std::string& out, std::string& fields);
 
-  wire::Deframer deframer_;
-  Allowance allowance_;
-  Tick silence_;  ///< In ticks, so that the server's own stall does not count.
-  std::uint64_t last_received_ = 0;
-  InputQueue inputs_;
-  RoundTrip round_trip_;
-  Tick acknowledged_;
-  int replays_ = 0;
-  bool stalled_ = false;
-  bool kicked_ = false;
-  bool predicts_ = false;
+  Line* line_ = nullptr;
+  Stage stage_ = Stage::away;
+  std::string ticket_;  ///< Until it is sent.
+  std::uint64_t received_ = 0;
+  std::chrono::nanoseconds away_{};
+  bool noted_present_ = true;
+  bool new_ticket_ = false;
+  bool halt_due_ = who.entity != EntityId::none;
+  bool pardon_due_ = false;
+  int forgeries_ = 0;
   bool casting_ = false;  ///< As of the last update.
-  std::optional<std::uint64_t> ping_;
-
-  std::vector<Order> orders_;
-  std::uint64_t last_applied_ = 0;
-  std::vector<CommandRefused> refusals_;
+  Instant quiet_from_;    ///< When its messages so far will have been paid for.
   Viewer viewer_;
+  Outbox outbox_;
+  std::uint64_t last_applied_;
+  // Both are fields of an update.
+  std::string refusals_;
+  std::string messages_;
 };
 
 }  // namespace riposte

@@ -19,8 +19,7 @@ struct Scratch {
   std::vector<std::pair<HazardId, Pose>> hazards;
   Kit kit;
   std::vector<const Notice*> notices;
-  v1::Update update;
-  std::string events;
+  std::vector<std::pair<EntityId, std::uint64_t>> properties;
 };
 
 Scratch& scratch() {
@@ -36,12 +35,14 @@ bool holds(std::span<const EntityView> view, EntityId id) {
 
 bool Viewer::sees(EntityId id) const { return holds(view_, id); }
 
-void Viewer::look(const Frame& frame, const Sight& sight) {
+const Sight& Viewer::look(const Frame& frame, EntityId self) {
+  const Sight& sight = frame.sight_of(self, scratch().sight);
   baseline_.swap(view_);
   view_.clear();
   for (const auto [id, fringe] : sight.entities) {
     if (!fringe || holds(baseline_, id)) view_.push_back(*frame.find(id));
   }
+  return sight;
 }
 
 void Viewer::encode_hazards(const Sight& sight, v1::Snapshot& snapshot) {
@@ -66,7 +67,8 @@ void Viewer::encode_hazards(const Sight& sight, v1::Snapshot& snapshot) {
   hazards_ = now;
 }
 
-std::uint32_t Viewer::append_events(const Frame& frame, EntityId self, std::string& out) const {
+std::uint32_t Viewer::append_events(const Frame& frame, EntityId self, std::string& out,
+                                    std::string& kept) const {
   std::uint32_t hits_left_out = 0;
   std::size_t bystander_bytes = 0;
   frame.list_notices(view_, scratch().notices);
@@ -85,45 +87,54 @@ std::uint32_t Viewer::append_events(const Frame& frame, EntityId self, std::stri
     const auto known = [&](EntityId id) {
       return id == EntityId::none || sees(id) || (parting && holds(baseline_, id));
     };
+    const std::size_t start = out.size();
     if (known(notice->subject) && known(notice->other) &&
         std::ranges::all_of(notice->more, known)) {
       out += frame.bytes_of(*notice);
     } else {
       append_event(out, as_known(*notice->event, known));
     }
+    if (own || notice->audience == Audience::onlookers) kept.append(out, start);
   }
   return hits_left_out;
 }
 
-void Viewer::update(const Frame& frame, EntityId self, std::uint64_t last_input, bool predicts,
-                    std::span<const CommandRefused> refusals, std::string& out) {
-  const Sight& sight = frame.sight_of(self, scratch().sight);
-  look(frame, sight);
-  v1::Update& update = scratch().update;
+void Viewer::encode_properties(const Frame& frame, EntityId self, v1::Snapshot& snapshot) {
+  snapshot.clear_properties();
+  const EntityView* own = frame.find(self);
+  if (own == nullptr || frame.billboard().empty()) return;
+  std::vector<std::pair<EntityId, std::uint64_t>>& now = scratch().properties;
+  now.clear();
+  auto old = properties_.begin();
+  for (const EntityView& entity : view_) {
+    journal::Circle circle = journal::Circle::everyone;
+    if (entity.team == own->team && own->team != TeamId::none) circle = journal::Circle::team;
+    if (entity.id == self) circle = journal::Circle::owner;
+    const std::uint64_t version = frame.billboard().version(entity.id, circle);
+    while (old != properties_.end() && old->first < entity.id) ++old;
+    if (version != (old != properties_.end() && old->first == entity.id ? old->second : 0))
+      frame.billboard().encode(entity.id, circle, *snapshot.add_properties());
+    if (version != 0) now.emplace_back(entity.id, version);
+  }
+  properties_ = now;
+}
+
+void Viewer::encode(const Frame& frame, const Sight& sight, EntityId self, v1::Update& update,
+                    std::string& fields) {
   v1::Snapshot& snapshot = *update.mutable_snapshot();
   wire::encode_changes(baseline_, view_, snapshot);
   encode_hazards(sight, snapshot);
+  encode_properties(frame, self, snapshot);
   snapshot.set_baseline(wire::number(std::exchange(tick_, frame.world().tick())));
-  for (v1::Entity& entity : *snapshot.mutable_entered()) {
+  for (v1::Entity& entity : *snapshot.mutable_entered())
     entity.set_name(std::string(frame.name_of(EntityId{entity.condition().entity()})));
-  }
-
-  std::string& events = scratch().events;
-  events.clear();
-  for (const CommandRefused& refusal : refusals) append_event(events, refusal);
-  update.set_hits_left_out(append_events(frame, self, events));
   update.set_tick(wire::number(tick_));
-  update.set_last_input(last_input);
+  if (std::exchange(walls_version_, frame.walls_version()) != frame.walls_version())
+    fields += frame.walls();
 
-  if (predicts) {
-    wire::encode(frame.world().gait_of(self), *update.mutable_gait());
-  } else {
-    update.clear_gait();
-  }
   update.clear_kit();
   frame.world().read_kit(self, scratch().kit);
   if (scratch().kit != kit_) wire::encode(kit_ = scratch().kit, *update.mutable_kit());
-  wire::append_spliced_frame(out, v1::ServerMessage::kUpdateFieldNumber, update, events);
 }
 
 }  // namespace riposte

@@ -1,37 +1,39 @@
-// What one client sees, and the update that tells it so.
+// What one player sees, and the parts of an update that tell it so.
 #pragma once
 
-#include <cstdint>
-#include <span>
-#include <string>
 #include <vector>
 
-#include "riposte/v1/snapshot.pb.h"
+#include "riposte/v1/session.pb.h"
 #include "room/frame.hpp"
 
 namespace riposte {
 
 class Viewer {
  public:
-  /// Appends one framed update. `refusals` are for this client alone.
-  void update(const Frame& frame, EntityId self, std::uint64_t last_input, bool predicts,
-              std::span<const CommandRefused> refusals, std::string& out);
+  /// Takes in a frame. What it returns lasts until the next viewer looks.
+  const Sight& look(const Frame& frame, EntityId self);
+  /// Appends the events that the player is to hear of, as fields of an update, and to `kept` those
+  /// that it must not miss. Returns how many hits it left out.
+  std::uint32_t append_events(const Frame& frame, EntityId self, std::string& out,
+                              std::string& kept) const;
+  /// The changes between its last two looks. What is already encoded goes to `fields`.
+  void encode(const Frame& frame, const Sight& sight, EntityId self, v1::Update& update,
+              std::string& fields);
 
-  /// Of the last update.
-  [[nodiscard]] Tick tick() const { return tick_; }
-  /// As of the last update.
+  /// As of the last look.
   [[nodiscard]] bool sees(EntityId id) const;
+  [[nodiscard]] bool has_looked() const { return !view_.empty(); }
 
  private:
-  void look(const Frame& frame, const Sight& sight);
   void encode_hazards(const Sight& sight, v1::Snapshot& snapshot);
-  /// Returns how many hits it left out.
-  std::uint32_t append_events(const Frame& frame, EntityId self, std::string& out) const;
+  void encode_properties(const Frame& frame, EntityId self, v1::Snapshot& snapshot);
 
   Tick tick_;
   std::vector<EntityView> view_;
   std::vector<EntityView> baseline_;
   std::vector<std::pair<HazardId, Pose>> hazards_;
+  std::vector<std::pair<EntityId, std::uint64_t>> properties_;  ///< The versions that it was sent.
+  std::uint64_t walls_version_ = 0;
   Kit kit_;
 };
 

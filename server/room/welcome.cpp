@@ -48,13 +48,6 @@ void describe(const Skill& skill, const Game& game, v1::Skill& out) {
   for (const Area& area : outline.areas) wire::encode(area, *out.add_areas());
 }
 
-void describe(const Wall& wall, v1::Wall& out) {
-  for (const GroundPoint point : wall.points) wire::encode(point, *out.add_points());
-  out.set_thickness(wall.thickness.count);
-  out.set_base(wall.base.count);
-  out.set_top(wall.top.count);
-}
-
 void describe(const Game& game, v1::Game& out) {
   out.set_name(game.name);
   out.set_tick_rate(static_cast<std::uint32_t>(game.tick_rate));
@@ -70,7 +63,9 @@ void describe(const Game& game, v1::Game& out) {
   for (const Collider& trigger : game.triggers) describe(trigger, *out.add_triggers());
   for (const Status& status : game.statuses) out.add_statuses(status.name);
   for (const std::string& resource : game.resources) out.add_resources(resource);
-  for (const Wall& wall : game.walls) describe(wall, *out.add_walls());
+  for (const Wall& wall : game.walls) {
+    if (wall.name.empty()) wire::encode(wall, *out.add_walls());
+  }
   wire::encode(game.bounds.min, *out.mutable_min());
   wire::encode(game.bounds.max, *out.mutable_max());
 }
@@ -87,9 +82,7 @@ Greeting::Greeting(const std::string& room, const Game& game, const Limits& limi
   shared_ = welcome.SerializeAsString();
 }
 
-void Greeting::append_for(EntityId entity, std::string& out) const {
-  v1::Welcome own;
-  own.set_entity(number(entity));
+void Greeting::append(const v1::Welcome& own, std::string& out) const {
   wire::append_spliced_frame(out, v1::ServerMessage::kWelcomeFieldNumber, own, shared_);
 }
 

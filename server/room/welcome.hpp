@@ -4,6 +4,7 @@
 #include <string>
 
 #include "riposte/game.hpp"
+#include "riposte/v1/session.pb.h"
 #include "room/limits.hpp"
 
 namespace riposte {
@@ -12,8 +13,8 @@ class Greeting {
  public:
   Greeting(const std::string& room, const Game& game, const Limits& limits);
 
-  /// Appends a framed welcome.
-  void append_for(EntityId entity, std::string& out) const;
+  /// Appends a framed welcome, with the fields that are one player's own.
+  void append(const v1::Welcome& own, std::string& out) const;
   [[nodiscard]] std::size_t size() const { return shared_.size(); }
 
  private:

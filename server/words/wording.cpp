@@ -15,7 +15,7 @@ std::string Wording::operator()(Tick time) const {
 }
 
 std::string Wording::operator()(SkillId skill) const {
-  const std::string name = name_in(*game_, skill);
+  std::string name = name_in(*game_, skill);
   if (!name.empty()) return name;
   return skill == no_skill ? "none" : fmt::format("skill {}", static_cast<std::uint32_t>(skill));
 }

@@ -28,7 +28,7 @@ void record_duel(Taping& taping, const std::string& ann, const std::string& bob)
   table.join({.name = bob, .archetype = "knight"});
   caster.cast("cleave");
   table.step(10);
-  table.room().close("done", table.now());
+  table.close();
   taping.finish();
 }
 
@@ -131,7 +131,8 @@ TEST(FullDisk, ShowsInTheLogAndTheServerPlaysOn) {
   const Server server(
       {"--journal", folder / "j", "--journal-backlog", "2kB", "--log-level", "info"},
       "ulimit -f 16");
-  Process bots(riposte_sim({"--connect", server.address(), "--clients", "8", "--duration", "1h"}));
+  const Process bots(
+      riposte_sim({"--connect", server.address(), "--clients", "8", "--duration", "1h"}));
   EXPECT_TRUE(server.logs("File too large"));
   EXPECT_TRUE(server.logs("journal_gap"));
   EXPECT_THAT(server.err(), AllOf(HasSubstr("journal_failed"), Not(HasSubstr("dropped"))));

@@ -146,9 +146,9 @@ TEST_F(Serve, TurnsAwayClientsAndRoomsPastTheirLimits) {
   join(server, {.room = "a"});
   EXPECT_THAT(join(server, {.room = "b"}).session.ending().value().detail,
               HasSubstr("--max-rooms"));
-  const RawClient third(server.address());
-  const RawClient fourth(server.address());
-  EXPECT_TRUE(server.logs("--max-clients"));
+  EXPECT_TRUE(eventually([&] { return join(server, {.room = "a"}).session.joined(); }));
+  EXPECT_THAT(join(server, {.room = "a"}).session.ending().value().detail,
+              HasSubstr("--max-clients"));
 }
 
 TEST_F(Serve, ClosesARoomThatStandsEmptyAndOpensItAgain) {

@@ -27,7 +27,7 @@ class Rooms : public ::testing::Test {
   Table table{lane()};
   Player& ann = table.join({.name = "ann", .team = "zero"});
   Player& bob = table.join({.name = "bob", .team = "five"});
-  Player& far = table.join({.name = "far", .team = "thirty"});
+  Player& far = table.join({.name = "far", .team = "thirty", .resume_for = {}});
 };
 
 TEST_F(Rooms, WelcomeAPlayerWithTheGameAndWhatIsInSight) {
@@ -171,7 +171,7 @@ TEST_F(Rooms, RefuseAHelloThatNamesWhatTheGameLacks) {
 }
 
 TEST_F(Rooms, PutANewcomerInTheSmallestTeam) {
-  table.room().leave(bob.pipe->seat);
+  bob.session.leave();
   const Player& newcomer = table.join({});
   EXPECT_EQ(newcomer.session.find(newcomer.session.id())->team, TeamId{2});
 }
@@ -240,7 +240,7 @@ TEST_F(Sights, AreSharedByATeamAndDefeatedByStealth) {
 TEST(RoomLimits, DropAClientThatStopsReading) {
   Table table(lane(), {.max_backlog = 1000});
   const Player& reader = table.join({});
-  const Player& sleeper = table.join({});
+  const Player& sleeper = table.join({.resume_for = {}});
   sleeper.pipe->reading = false;
   table.step(200);
   EXPECT_LT(sleeper.pipe->unread.size(), 1400);  // With the room that a welcome is allowed.

@@ -44,7 +44,7 @@ class LaggedMatch {
     table_.hold_input(false);
   }
 
-  void close() { table_.room().close("done", table_.now()); }
+  void close() { table_.close(); }
 
   sim::Report report;
 

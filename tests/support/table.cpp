@@ -1,17 +1,24 @@
 #include "support/table.hpp"
+#include "control/routes.hpp"
 
 namespace riposte::test {
 
 Player::Player(client::Join join)
     : session(std::move(join),
-              {.on_event = [this](const Event& event) { events.push_back(event); }}) {}
+              {.on_event = [this](const Event& event) { events.push_back(event); },
+               .on_message =
+                   [this](std::string_view data) { messages.emplace_back(events.size(), data); },
+               .on_resume = [this](bool lost) { resumes.push_back(lost); }}) {}
 
 void Player::cast(std::string_view skill, const AimedAt& aim) {
   session.send({.cast = {{session.game().find_skill(skill).value(), aim}}});
 }
 
 Table::Table(std::shared_ptr<const Game> game, const Limits& limits, Recording recording)
-    : room_("table", World::create(std::move(game)).value(), limits, now_, std::move(recording)) {}
+    : Table(World::create(std::move(game)).value(), limits, std::move(recording)) {}
+
+Table::Table(World world, const Limits& limits, Recording recording, bool stepped)
+    : desk_("table", std::move(world), limits, stepped, std::move(recording), now_) {}
 
 Player& Table::join(client::Join join) {
   Player& player = players_.emplace_back(std::move(join));
@@ -27,6 +34,32 @@ std::shared_ptr<Pipe> Table::connect(client::Endpoint& session) {
   return pipe;
 }
 
+void Table::cut(Player& player, bool noticed) {
+  player.pipe->reading = false;
+  player.session.lose({"lost"});
+  if (noticed) room_.disconnect(player.pipe->seat);
+}
+
+void Table::reconnect(Player& player) {
+  player.pipe = connect(player.session);
+  step();
+}
+
+v1::Response Table::ask(std::string_view path, std::string_view json) {
+  const auto errand = std::make_shared<Errand>();
+  bool done = false;
+  errand->return_to([&](const ErrandPtr&) { done = true; });
+  if (const auto problem =
+          read_route(path.starts_with('/') ? "POST" : "GET", "/v1/rooms/table" + std::string(path),
+                     json, errand->request)) {
+    errand->fail(*problem);
+  } else {
+    desk_.take(errand, now_);
+  }
+  while (!done) step();
+  return errand->response;
+}
+
 void Table::take(const std::shared_ptr<Pipe>& pipe, std::string_view bytes) {
   if (holding_) {
     held_.emplace_back(pipe, bytes);
@@ -38,9 +71,9 @@ void Table::take(const std::shared_ptr<Pipe>& pipe, std::string_view bytes) {
   }
   wire::Deframer deframer(wire::max_client_message);
   deframer.feed(bytes);
-  const auto applicant = read_hello(deframer.next().value(), room_.world().game());
+  const auto applicant = read_hello(deframer.next().value(), keys, 1000);
   if (applicant) {
-    pipe->seat = room_.join(pipe, *applicant, deframer);
+    pipe->seat = room_.join(pipe, *applicant, deframer, now_);
   } else {
     dismiss(*pipe, applicant.error());
   }
@@ -60,7 +93,7 @@ void Table::step_in_parts(std::size_t parts, const std::function<void(std::size_
     call(part);
     now_ += std::chrono::nanoseconds(1s) / room_.world().game().tick_rate / parts;
   }
-  room_.tick(now_);
+  desk_.beat(now_);
   for (const auto& [pipe, session] : connected_) {
     if (pipe->reading && !pipe->unread.empty()) session->receive(std::exchange(pipe->unread, {}));
   }

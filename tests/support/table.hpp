@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "control/game_desk.hpp"
 #include "riposte/client/session.hpp"
-#include "room/room.hpp"
 #include "support/arena.hpp"
 
 namespace riposte::test {
@@ -46,6 +46,9 @@ struct Player {
   void cast(std::string_view skill, const AimedAt& aim = {});
 
   std::vector<Event> events;
+  /// Each with how many events had come before it.
+  std::vector<std::pair<std::size_t, std::string>> messages;
+  std::vector<bool> resumes;  ///< Whether events were lost.
   client::Session session;
   std::shared_ptr<Pipe> pipe;
 };
@@ -54,10 +57,18 @@ class Table {
  public:
   explicit Table(std::shared_ptr<const Game> game, const Limits& limits = {},
                  Recording recording = {});
+  /// For a room that is recovered, or stepped.
+  Table(World world, const Limits& limits, Recording recording, bool stepped = false);
 
   /// Takes a tick.
   Player& join(client::Join join);
   std::shared_ptr<Pipe> connect(client::Endpoint& session);
+  /// Only the player learns that its connection has gone, unless the room is to notice too.
+  void cut(Player& player, bool noticed = true);
+  /// Takes a tick.
+  void reconnect(Player& player);
+  /// As a backend would over HTTP, with a path within the room. It takes a tick if it must.
+  v1::Response ask(std::string_view path, std::string_view json = "");
   /// As if from that player.
   void send(const Player& player, std::string_view bytes) {
     room_.receive(player.pipe->seat, bytes, now_);
@@ -72,7 +83,11 @@ class Table {
   void hold_input(bool hold);
 
   [[nodiscard]] Room& room() { return room_; }
+  [[nodiscard]] GameDesk& desk() { return desk_; }
+  void close() { desk_.end(journal::Ending::closed, "done", now_); }
   [[nodiscard]] Instant now() const { return now_; }
+
+  std::vector<TokenKey> keys;
 
  private:
   void take(const std::shared_ptr<Pipe>& pipe, std::string_view bytes);
@@ -80,7 +95,8 @@ class Table {
   Instant now_;
   bool holding_ = false;
   std::vector<std::pair<std::shared_ptr<Pipe>, std::string>> held_;
-  Room room_;
+  GameDesk desk_;
+  Room& room_ = *desk_.room();
   std::deque<Player> players_;
   std::vector<std::pair<std::shared_ptr<Pipe>, client::Endpoint*>> connected_;
 };

@@ -42,12 +42,6 @@ SkillInfo decode(const v1::Skill& skill) {
   return info;
 }
 
-Wall decode(const v1::Wall& message) {
-  Wall wall{{}, Length(message.thickness()), Length(message.base()), Length(message.top())};
-  for (const v1::GroundPoint& point : message.points()) wall.points.push_back(wire::decode(point));
-  return wall;
-}
-
 }  // namespace
 
 GameInfo decode_game(const v1::Game& game) {
@@ -57,7 +51,7 @@ GameInfo decode_game(const v1::Game& game) {
     info.archetypes.push_back(decode(archetype));
   for (const v1::Skill& skill : game.skills()) info.skills.push_back(decode(skill));
   for (const v1::Collider& trigger : game.triggers()) info.triggers.push_back(decode(trigger));
-  for (const v1::Wall& wall : game.walls()) info.walls.push_back(decode(wall));
+  for (const v1::Wall& wall : game.walls()) info.walls.push_back(wire::decode(wall));
   info.statuses.assign(game.statuses().begin(), game.statuses().end());
   info.resources.assign(game.resources().begin(), game.resources().end());
   info.interpolation_delay = Duration(game.interpolation_delay_ms());

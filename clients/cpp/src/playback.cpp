@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "riposte/prediction.hpp"
 
 namespace riposte::client {
@@ -21,7 +22,8 @@ const EntityView* find_in(std::span<const EntityView> view, EntityId id) {
 }
 
 void Playback::push(Tick tick, std::vector<EntityView>& view) {
-  latest_ = tick;
+  // A room that stands still repeats its tick.
+  if (std::exchange(latest_, tick) == tick && !views_.empty()) views_.pop_back();
   views_.push_back(std::move(view));
   view = {};
   if (std::ssize(views_) <= (delay_ / parts_of_tick) + most_error + 2) return;

@@ -1,56 +1,29 @@
 #include "riposte/client/session.hpp"
 
-#include <algorithm>
-#include <unordered_map>
+#include <random>
 
-#include "common/assert.hpp"
-#include "common/match.hpp"
-#include "decode_game.hpp"
-#include "playback.hpp"
-#include "predictor.hpp"
-#include "riposte/v1/session.pb.h"
+#include "inputs.hpp"
+#include "replica.hpp"
 #include "wire/events.hpp"
 #include "wire/framing.hpp"
 #include "wire/geometry.hpp"
-#include "wire/hazards.hpp"
-#include "wire/kit.hpp"
-#include "wire/snapshot.hpp"
 
 namespace riposte::client {
 namespace {
 
-void encode(const CastOrder& order, v1::Cast& out) {
-  out.set_skill(wire::number(order.skill));
-  match(
-      order.aim, [](std::monostate) {}, [&](Angle yaw) { out.set_yaw(yaw.count); },
-      [&](Position point) { wire::encode(point, *out.mutable_point()); },
-      [&](EntityId unit) { out.set_unit(wire::number(unit)); });
-}
-
-void encode(const Input& input, v1::Input& out) {
-  match(
-      input.walk, [](std::monostate) {}, [&](Angle yaw) { out.set_walk(yaw.count); },
-      [&](Stand) { out.mutable_stand(); },
-      [&](const Waypoints& waypoints) {
-        v1::Input::Route& route = *out.mutable_route();
-        for (const GroundPoint point : waypoints) wire::encode(point, *route.add_waypoints());
-      },
-      [&](EntityId unit) { out.set_attack(wire::number(unit)); },
-      [&](Pose pose) { wire::encode(pose, *out.mutable_claim()); });
-  if (input.hits) {
-    out.mutable_hits()->set_cast(input.hits->cast);
-    for (const EntityId target : input.hits->targets)
-      out.mutable_hits()->add_targets(wire::number(target));
-  }
-  out.set_cancel(input.cancel);
-  if (input.face) out.set_face(input.face->count);
-  if (input.guard) out.set_guard(*input.guard);
-  if (input.cast) encode(*input.cast, *out.mutable_cast());
-}
+constexpr Duration first_back_off{50};
+constexpr Duration longest_back_off{2000};
 
 template <class Handler, class... Arguments>
 void call(const Handler& handler, const Arguments&... arguments) {
   if (handler) handler(arguments...);
+}
+
+/// What stands before the first welcome.
+std::unique_ptr<Replica> blank_replica() {
+  v1::Welcome welcome;
+  welcome.mutable_game()->set_tick_rate(1);
+  return std::make_unique<Replica>(welcome);
 }
 
 }  // namespace
@@ -61,6 +34,8 @@ class Session::State {
 
  private:
   friend class Session;
+
+  enum class Phase : std::uint8_t { connecting, welcomed, playing, dropped };
 
   void send(const v1::ClientMessage& message) {
     std::string bytes;
@@ -74,22 +49,52 @@ class Session::State {
     v1::Input& out = *message.mutable_input();
     encode(input, out);
     out.set_sequence(++sequence_);
-    out.set_acknowledged(wire::number(tick_));
+    out.set_acknowledged(wire::number(room_->tick));
     out.set_stride(stride);
-    if (stride && input.cast) wire::encode(playback_.shown(), *out.mutable_cast()->mutable_shown());
-    if (stride && input.hits) wire::encode(playback_.shown(), *out.mutable_hits()->mutable_shown());
-    if (stride && predictor_) {
-      predictor_->add(sequence_, input);
-      if (predictor_->claims()) wire::encode(predictor_->pose(), *out.mutable_claim());
+    if (stride && input.cast)
+      wire::encode(room_->playback.shown(), *out.mutable_cast()->mutable_shown());
+    if (stride && input.hits)
+      wire::encode(room_->playback.shown(), *out.mutable_hits()->mutable_shown());
+    if (stride) {
+      room_->predictor.add(sequence_, input);
+      if (room_->predictor.claims()) wire::encode(room_->predictor.pose(), *out.mutable_claim());
     }
+    if (input.message) unconfirmed_.emplace_back(sequence_, *input.message);
     send(message);
     return sequence_;
+  }
+
+  void say_hello() {
+    v1::ClientMessage message;
+    v1::Hello& hello = *message.mutable_hello();
+    hello.set_protocol_version(wire::protocol_version);
+    hello.set_room(join_.room);
+    if (ticket_.empty()) {
+      hello.set_name(join_.name);
+      hello.set_team(join_.team);
+      hello.set_archetype(join_.archetype);
+      hello.set_token(join_.token);
+    } else {
+      hello.set_room(room_name_);
+      hello.set_ticket(ticket_);
+      hello.set_received(parcel_);
+    }
+    send(message);
   }
 
   void end(Ending ending) {
     if (ending_) return;
     sender_ = nullptr;
     call(handlers_.on_end, ending_.emplace(std::move(ending)));
+  }
+
+  [[nodiscard]] bool can_resume() const {
+    return !ending_ && !ticket_.empty() && away_for_ < join_.resume_for;
+  }
+
+  void drop(const Ending& why) {
+    sender_ = nullptr;
+    if (std::exchange(phase_, Phase::dropped) == Phase::playing) call(handlers_.on_drop, why);
   }
 
   void take(std::string_view bytes) {
@@ -100,73 +105,81 @@ class Session::State {
     } else if (message_.has_update()) {
       take(message_.update());
     } else if (message_.has_farewell()) {
-      end({wire::name_of(message_.farewell().reason()), message_.farewell().detail()});
+      take(message_.farewell());
+    }
+  }
+
+  void take(const v1::Farewell& farewell) {
+    const Ending ending{wire::name_of(farewell.reason()), farewell.detail()};
+    // One who is turned away at the door has not reached its session, which may well live on.
+    const bool at_door =
+        phase_ == Phase::connecting && (farewell.reason() == v1::Farewell::REASON_FULL ||
+                                        farewell.reason() == v1::Farewell::REASON_SHUTDOWN);
+    if (can_resume() && (farewell.resumable() || at_door)) {
+      drop(ending);
+    } else {
+      end(ending);
     }
   }
 
   void take(const v1::Welcome& welcome) {
-    game_ = decode_game(welcome.game());
-    id_ = EntityId{welcome.entity()};
-    ping_after_ = Tick(std::int64_t{welcome.idle_timeout_ms()} * game_.tick_rate / 4000);
-    if (game_.tick_rate < 1 || game_.tick_rate > max_tick_rate) {
+    const std::uint32_t tick_rate = welcome.game().tick_rate();
+    if (tick_rate < 1 || tick_rate > max_tick_rate) {
       end({"protocol", "the game has no usable tick rate"});
       return;
     }
-    playback_.start(game_.interpolation_delay.count() * game_.tick_rate * parts_of_tick / 1000);
-    predictor_.emplace(game_, ground_.emplace(game_.bounds, game_.walls, game_.tick_rate));
+    room_ = std::make_unique<Replica>(welcome);
+    ping_after_ = Tick(std::int64_t{welcome.idle_timeout_ms()} * tick_rate / 4000);
+    room_name_ = welcome.room();
+    ticket_ = welcome.ticket();
+    events_lost_ = welcome.events_lost();
+    sequence_ = std::max(sequence_, welcome.last_input());
+    phase_ = Phase::welcomed;
   }
 
   void take(const v1::Update& update) {
-    const bool first = tick_ == Tick{};
-    if (id_ == EntityId::none || !fits_game(update) || !apply(update.snapshot())) {
+    if (phase_ == Phase::connecting || !room_->apply(update)) {
       end({"protocol", "an update does not follow from the one before it"});
       return;
     }
-    tick_ = wire::tick_of(update.tick());
-    playback_.push(tick_, next_view_);
-    if (const EntityView* self = find_in(playback_.latest(), id_); self != nullptr && predictor_) {
-      gait_ = update.has_gait()
-                  ? wire::decode(update.gait())
-                  : Gait{.speed = game_[self->archetype].speed, .displaced = self->placed};
-      predictor_->reconcile(*self, gait_, update.last_input());
-    }
-    if (update.has_kit()) kit_ = wire::decode(update.kit());
-    if (first) call(handlers_.on_join);
-    for (const v1::Event& message : update.events()) {
-      if (const auto event = wire::decode(message)) call(handlers_.on_event, *event);
-    }
+    while (!unconfirmed_.empty() && unconfirmed_.front().first <= update.last_input())
+      unconfirmed_.pop_front();
+    parcel_ = std::max(parcel_, update.parcel());
+    if (std::exchange(phase_, Phase::playing) == Phase::welcomed) begin_playing();
+    for (const v1::Update::Missed& missed : update.missed()) tell(missed.events());
+    tell(update.events());
     call(handlers_.on_tick);
+
     quiet_for_ += Tick{1};
     if (quiet_for_ > ping_after_) {
       v1::ClientMessage ping;
-      ping.mutable_ping();
+      ping.mutable_ping()->set_acknowledged(wire::number(room_->tick));
       send(ping);
     }
   }
 
-  [[nodiscard]] bool fits_game(const v1::Update& update) const {
-    return std::ranges::all_of(
-               update.snapshot().entered(),
-               [&](const auto& entity) { return entity.archetype() < game_.archetypes.size(); }) &&
-           std::ranges::all_of(update.kit().skills(), [&](const auto& skill) {
-             return skill.skill() < game_.skills.size();
-           });
+  void begin_playing() {
+    away_for_ = {};
+    for (auto& [sequence, data] : std::exchange(unconfirmed_, {}))
+      send({.message = std::move(data)}, false);
+    if (std::exchange(has_joined_, true)) {
+      call(handlers_.on_resume, events_lost_);
+    } else {
+      call(handlers_.on_join);
+    }
   }
 
-  bool apply(const v1::Snapshot& snapshot) {
-    if (wire::tick_of(snapshot.baseline()) != tick_ ||
-        !wire::apply_changes(playback_.latest(), snapshot, next_view_))
-      return false;
-
-    for (const std::uint64_t left : snapshot.left()) names_.erase(EntityId{left});
-    for (const v1::Entity& entity : snapshot.entered())
-      names_[EntityId{entity.condition().entity()}] = entity.name();
-    return wire::apply_hazards(snapshot, hazards_);
+  void tell(const google::protobuf::RepeatedPtrField<v1::Event>& events) const {
+    for (const v1::Event& message : events) {
+      if (message.has_message()) call(handlers_.on_message, message.message());
+      if (const auto event = wire::decode(message)) call(handlers_.on_event, *event);
+    }
   }
 
   Join join_;
   Handlers handlers_;
   Sender sender_;
+  Phase phase_ = Phase::connecting;
   wire::Deframer deframer_{wire::max_server_message};
   v1::ServerMessage message_;
   std::uint64_t bytes_received_ = 0;
@@ -174,41 +187,36 @@ class Session::State {
   Tick quiet_for_;
   Tick ping_after_;
   std::optional<Ending> ending_;
+  std::unique_ptr<Replica> room_ = blank_replica();
 
-  GameInfo game_;
-  EntityId id_ = EntityId::none;
-  Tick tick_;
-  Playback playback_;
-  std::optional<Ground> ground_;
-  std::optional<Predictor> predictor_;
-  std::vector<EntityView> next_view_;
-  std::vector<HazardView> hazards_;
-  Kit kit_;
-  Gait gait_;
-  std::unordered_map<EntityId, std::string> names_;
+  // What it needs to resume.
+  bool has_joined_ = false;
+  std::string room_name_;
+  std::string ticket_;
+  std::uint64_t parcel_ = 0;
+  bool events_lost_ = false;
+  Duration away_for_{};
+  std::deque<std::pair<std::uint64_t, std::string>> unconfirmed_;  ///< Its messages, by input.
 };
 
 Session::Session(Join join, Handlers handlers)
     : state_(std::make_unique<State>(std::move(join), std::move(handlers))) {}
+
 Session::~Session() = default;
 
 void Session::open(Sender sender) {
-  *state_ = State(std::move(state_->join_), std::move(state_->handlers_));
-  v1::ClientMessage message;
-  v1::Hello& hello = *message.mutable_hello();
-  hello.set_protocol_version(wire::protocol_version);
-  hello.set_name(state_->join_.name);
-  hello.set_room(state_->join_.room);
-  hello.set_team(state_->join_.team);
-  hello.set_archetype(state_->join_.archetype);
+  if (state_->phase_ != State::Phase::dropped || state_->ending_)
+    *state_ = State(std::move(state_->join_), std::move(state_->handlers_));
+  state_->phase_ = State::Phase::connecting;
+  state_->deframer_ = wire::Deframer(wire::max_server_message);
   state_->sender_ = std::move(sender);
-  state_->send(message);
+  state_->say_hello();
 }
 
 void Session::receive(std::string_view bytes) {
   state_->bytes_received_ += bytes.size();
   state_->deframer_.feed(bytes);
-  while (!state_->ending_) {
+  while (!state_->ending_ && state_->phase_ != State::Phase::dropped) {
     const auto message = state_->deframer_.next();
     if (!message) break;
     state_->take(*message);
@@ -217,50 +225,75 @@ void Session::receive(std::string_view bytes) {
     end({"protocol", "a message is longer than the limit of 64 MiB"});
 }
 
+std::optional<Duration> Session::lose(Ending ending) {
+  if (!state_->can_resume()) {
+    end(std::move(ending));
+    return std::nullopt;
+  }
+  state_->drop(ending);
+  // At random, so that a room's players do not all come back at one moment.
+  const Duration most = std::clamp(state_->away_for_, first_back_off, longest_back_off);
+  std::random_device random;
+  const Duration wait(std::uniform_int_distribution(most.count() / 2, most.count())(random));
+  state_->away_for_ += wait;
+  return wait;
+}
+
+void Session::leave() {
+  if (state_->ending_) return;
+  v1::ClientMessage message;
+  message.mutable_leave();
+  state_->send(message);
+  state_->sender_ = nullptr;
+  state_->ending_ = {"left", "it has left the room"};
+}
+
 void Session::end(Ending ending) { state_->end(std::move(ending)); }
 
 std::uint64_t Session::send(const Input& input) {
   return joined() ? state_->send(input, false) : 0;
 }
+
 std::uint64_t Session::stride(const Input& input) {
   return joined() ? state_->send(input, true) : 0;
 }
 
 void Session::advance() {
-  if (joined()) state_->playback_.advance();
+  if (joined()) state_->room_->playback.advance();
 }
 
-Moment Session::shown() const { return state_->playback_.shown(); }
+Moment Session::shown() const { return state_->room_->playback.shown(); }
+
 std::optional<Pose> Session::pose_at(EntityId id, Moment moment) const {
-  return state_->playback_.pose_at(id, moment);
-}
-const Gait& Session::gait() const { return state_->gait_; }
-Pose Session::predicted() const {
-  const std::optional<Predictor>& predictor = state_->predictor_;
-  return predictor ? predictor->pose() : Pose{};
+  return state_->room_->playback.pose_at(id, moment);
 }
 
-const Ground& Session::ground() const {
-  const std::optional<Ground>& ground = state_->ground_;
-  RIPOSTE_ASSERT(ground);
-  return *ground;
-}
-
-bool Session::joined() const { return state_->tick_ != Tick{} && !state_->ending_; }
+const Gait& Session::gait() const { return state_->room_->gait; }
+Pose Session::predicted() const { return state_->room_->predictor.pose(); }
+const Ground& Session::ground() const { return state_->room_->ground; }
+bool Session::joined() const { return state_->phase_ == State::Phase::playing && !state_->ending_; }
+bool Session::paused() const { return state_->room_->paused; }
 const std::optional<Ending>& Session::ending() const { return state_->ending_; }
-const GameInfo& Session::game() const { return state_->game_; }
-Tick Session::tick() const { return state_->tick_; }
-EntityId Session::id() const { return state_->id_; }
-std::span<const EntityView> Session::entities() const { return state_->playback_.latest(); }
-std::span<const HazardView> Session::hazards() const { return state_->hazards_; }
-const Kit& Session::kit() const { return state_->kit_; }
+const GameInfo& Session::game() const { return state_->room_->game; }
+Tick Session::tick() const { return state_->room_->tick; }
+EntityId Session::id() const { return state_->room_->id; }
+std::span<const EntityView> Session::entities() const { return state_->room_->playback.latest(); }
+std::span<const HazardView> Session::hazards() const { return state_->room_->hazards; }
+const Kit& Session::kit() const { return state_->room_->kit; }
 std::uint64_t Session::bytes_received() const { return state_->bytes_received_; }
-
 const EntityView* Session::find(EntityId id) const { return find_in(entities(), id); }
 
 std::string_view Session::name_of(EntityId id) const {
-  const auto found = state_->names_.find(id);
-  return found == state_->names_.end() ? std::string_view() : found->second;
+  const auto found = state_->room_->names.find(id);
+  return found == state_->room_->names.end() ? std::string_view() : found->second;
+}
+
+std::optional<std::string_view> Session::property(EntityId id, std::string_view name) const {
+  const auto known = state_->room_->properties.find(id);
+  if (known == state_->room_->properties.end()) return std::nullopt;
+  const auto found = known->second.find(name);
+  return found == known->second.end() ? std::nullopt
+                                      : std::optional<std::string_view>(found->second);
 }
 
 }  // namespace riposte::client

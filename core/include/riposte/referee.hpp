@@ -131,7 +131,9 @@ struct Ruling {
 class Referee {
  public:
   [[nodiscard]] static tl::expected<Referee, Flaw> create(Options options = {});
+  Referee(const Referee& other);
   Referee(Referee&& other) noexcept;
+  Referee& operator=(const Referee&) = delete;
   Referee& operator=(Referee&& other) noexcept;
   ~Referee();
 

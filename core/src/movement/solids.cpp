@@ -7,7 +7,7 @@ namespace riposte {
 namespace {
 
 /// Solids keep this far apart, so that rounding cannot make them overlap.
-constexpr double skin = 4;
+constexpr double solid_skin = 4;
 
 bool walks(const Entity& entity) {
   return entity.heading != Heading{} || !entity.route.empty() ||
@@ -23,7 +23,7 @@ void Solids::survey(const Step& step) {
   slots_.clear();
   for (const Entity& entity : step.entities()) {
     if (!entity.alive() || !step.game[entity.archetype].solid) continue;
-    const double reach = step.bulk(entity).radius + skin +
+    const double reach = step.bulk(entity).radius + solid_skin +
                          (static_cast<double>(std::max<std::size_t>(entity.strides.size(), 1)) *
                           entity.speed.count / step.game.tick_rate);
     discs_.push_back(disc_at(entity.pose.at, static_cast<std::int32_t>(reach), false, {1, 1}));
@@ -50,7 +50,7 @@ void Solids::fence_off(Slot slot, Slot neighbour, const Step& step) {
   if (!walks(entity) || length(way) == 0 || above + theirs.low > own.high ||
       above + theirs.high < own.low)
     return;
-  const double gap = length(way) - own.radius - theirs.radius - skin;
+  const double gap = length(way) - own.radius - theirs.radius - solid_skin;
   // Those that already overlap are eased apart.
   fences_.push_back({slot, way * (1 / length(way)), std::max(walks(other) ? gap / 2 : gap, -1.0)});
 }

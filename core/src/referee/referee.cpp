@@ -167,6 +167,9 @@ tl::expected<Referee, Flaw> Referee::create(Options options) {
 }
 
 Referee::Referee(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+Referee::Referee(const Referee& other)
+    : parts_(std::make_unique<Parts>(
+          Parts{other.parts_->books, Ledger(other.parts_->ledger.trails())})) {}
 Referee::Referee(Referee&&) noexcept = default;
 Referee& Referee::operator=(Referee&&) noexcept = default;
 Referee::~Referee() = default;

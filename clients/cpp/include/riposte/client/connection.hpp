@@ -30,18 +30,24 @@ class Loop {
   std::unique_ptr<Context> context_;
 };
 
-/// Connects, and closes when it is destroyed. Any failure ends the session, which must outlive it.
+struct Tls {
+  std::string authorities;  ///< A file of the certificates to trust, in PEM. The system's if empty.
+};
+
+/// Connects, and connects again for as long as the session wants to resume. Destroying it leaves
+/// the room. The session must outlive it.
 class Connection {
  public:
   /// `address` is "HOST:PORT".
-  Connection(Loop& loop, std::string_view address, Endpoint& session);
+  Connection(Loop& loop, std::string_view address, Endpoint& session,
+             const std::optional<Tls>& tls = std::nullopt);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection();
 
  private:
-  class Socket;
-  std::shared_ptr<Socket> socket_;
+  class Dialler;
+  std::shared_ptr<Dialler> dialler_;
 };
 
 }  // namespace riposte::client

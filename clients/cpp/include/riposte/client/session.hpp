@@ -22,6 +22,9 @@ struct Join {
   std::string room;
   std::string team;
   std::string archetype;
+  std::string token;  ///< From your backend. What it says stands in place of the above.
+  /// About how long it keeps trying to resume after losing its connection.
+  Duration resume_for = std::chrono::seconds(60);
 };
 
 struct Stand {};
@@ -46,11 +49,13 @@ struct Input {
   std::optional<CastOrder> cast;
   bool cancel = false;  ///< Before the other parts.
   std::optional<HitClaim> hits;
+  /// For your backend. It is sent again on resuming, unless the server had taken it.
+  std::optional<std::string> message;
 };
 
 /// Why a session ended.
 struct Ending {
-  /// The server's, such as "shutdown" or "full"; or "unreachable", "lost" or "protocol".
+  /// The server's, such as "shutdown" or "full"; or "unreachable", "lost", "protocol" or "left".
   std::string reason;
   std::string detail;
 };
@@ -65,6 +70,13 @@ struct Handlers {
   /// After each tick's events.
   std::function<void()> on_tick;
   std::function<void(const Ending&)> on_end;
+  /// From your backend, in its place among the events.
+  std::function<void(std::string_view data)> on_message;
+  /// The connection has gone, and the session will try to resume.
+  std::function<void(const Ending&)> on_drop;
+  /// Before the events that it missed. Walking has stopped, and recent inputs may have been
+  /// dropped.
+  std::function<void(bool events_lost)> on_resume;
 };
 
 /// What a carrier of bytes needs of a session. Another can stand between the two, to delay or
@@ -77,6 +89,11 @@ class Endpoint {
 
   virtual void open(Sender sender) = 0;
   virtual void receive(std::string_view bytes) = 0;
+  /// The connection has gone. Gives how long to wait before opening another, unless the session
+  /// ends.
+  virtual std::optional<Duration> lose(Ending ending) = 0;
+  /// Ends the session at both ends, and calls no handler.
+  virtual void leave() = 0;
   /// Only the first ending counts.
   virtual void end(Ending ending) = 0;
   [[nodiscard]] virtual const std::optional<Ending>& ending() const = 0;
@@ -114,7 +131,7 @@ class Session final : public Endpoint {
   /// Only once `joined`.
   [[nodiscard]] const Ground& ground() const;
 
-  /// From `on_join` until the end.
+  /// From `on_join` until the end, but for the time from each `on_drop` to its `on_resume`.
   [[nodiscard]] bool joined() const;
   [[nodiscard]] const std::optional<Ending>& ending() const override;
   [[nodiscard]] const GameInfo& game() const;
@@ -130,11 +147,16 @@ class Session final : public Endpoint {
   [[nodiscard]] const EntityView* find(EntityId id) const;
   /// Its player's; empty if it has none or is out of sight.
   [[nodiscard]] std::string_view name_of(EntityId id) const;
+  /// What your backend has said of one that is in sight, as far as you may know it.
+  [[nodiscard]] std::optional<std::string_view> property(EntityId id, std::string_view name) const;
+  [[nodiscard]] bool paused() const;
   [[nodiscard]] std::uint64_t bytes_received() const;
 
-  /// Says hello. Opening it again starts afresh, as a new player.
+  /// Says hello. After `lose` it resumes, and otherwise it starts afresh, as a new player.
   void open(Sender sender) override;
   void receive(std::string_view bytes) override;
+  std::optional<Duration> lose(Ending ending) override;
+  void leave() override;
   void end(Ending ending) override;
 
  private:

@@ -1,0 +1,148 @@
+#include "socket.hpp"
+
+#include <boost/asio/connect.hpp>
+#include <boost/asio/post.hpp>
+
+namespace riposte::client {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using ErrorCode = boost::system::error_code;
+
+/// The wait for a silent server is counted in parts, so that a pause of our own uses up only one.
+constexpr int seconds_of_patience = 10;
+constexpr std::size_t max_unsent = std::size_t{1} << 20U;
+
+}  // namespace
+
+Socket::Socket(asio::io_context& io, Address address, const TlsContext& tls, Endpoint& session,
+               OnLoss on_loss)
+    : resolver_(io),
+      socket_(io),
+      watchdog_(io),
+      address_(std::move(address)),
+      tls_(tls ? std::make_unique<TlsStream>(tls, address_.host) : nullptr),
+      session_(&session),
+      on_loss_(std::move(on_loss)) {}
+
+/// A handler that keeps this object alive, and does nothing once it is closed.
+template <class Next>
+auto Socket::on_success(Next next) {
+  return [self = shared_from_this(), next = std::move(next)](const ErrorCode& error,
+                                                             const auto&... results) {
+    if (self->session_ == nullptr) return;
+    if (error) {
+      self->fail(error == asio::error::eof ? "the server closed the connection" : error.message());
+    } else {
+      next(results...);
+    }
+  };
+}
+
+void Socket::connect() {
+  watch();
+  resolver_.async_resolve(
+      address_.host, std::to_string(address_.port),
+      on_success([this](const tcp::resolver::results_type& found) {
+        asio::async_connect(socket_, found, on_success([this](const tcp::endpoint&) { start(); }));
+      }));
+}
+
+void Socket::close() {
+  session_ = nullptr;
+  ErrorCode ignored;
+  // Closing with input unread would reset the connection, and could lose what was sent last.
+  while (socket_.available(ignored) > 0 &&
+         socket_.read_some(asio::buffer(incoming_), ignored) == incoming_.size()) {
+  }
+  socket_.close(ignored);
+}
+
+void Socket::fail(const std::string& why) {
+  if (session_ == nullptr) return;
+  close();
+  on_loss_({opened_ ? "lost" : "unreachable", format_address(address_) + ": " + why});
+}
+
+void Socket::start() {
+  ErrorCode ignored;
+  socket_.set_option(tcp::no_delay(true), ignored);
+  socket_.non_blocking(true, ignored);
+  take({});
+}
+
+void Socket::open_session() {
+  opened_ = true;
+  session_->open([weak = weak_from_this()](std::string_view bytes) {
+    if (const auto self = weak.lock()) self->send(bytes);
+  });
+}
+
+void Socket::read() {
+  socket_.async_read_some(asio::buffer(incoming_),
+                          on_success([this](std::size_t size) { take({incoming_.data(), size}); }));
+}
+
+void Socket::take(std::string_view bytes) {
+  silent_seconds_ = 0;
+  std::string plain;
+  if (tls_) {
+    std::string wire;
+    const auto received = tls_->receive(bytes, plain, wire);
+    send_raw(wire);
+    if (!received) {
+      fail("TLS failed: " + received.error() +
+           (received.error() == "wrong version number" ? "; does that port speak it?" : ""));
+      return;
+    }
+    bytes = plain;
+  }
+  if (!opened_ && (!tls_ || tls_->established())) open_session();
+  if (!bytes.empty()) session_->receive(bytes);
+  if (session_ == nullptr || (opened_ && session_->ending())) {
+    close();
+  } else {
+    read();
+  }
+}
+
+void Socket::send(std::string_view bytes) {
+  if (unsent_.size() > max_unsent) {
+    asio::post(socket_.get_executor(), [self = shared_from_this()] {
+      self->fail("the server left more than 1 MiB unread");
+    });
+    return;
+  }
+  std::string wire;
+  if (tls_) tls_->send(bytes, wire);
+  send_raw(tls_ ? wire : bytes);
+}
+
+void Socket::send_raw(std::string_view bytes) {
+  const bool waiting = !unsent_.empty();
+  unsent_.append(bytes);
+  if (!waiting && !bytes.empty()) write();
+}
+
+void Socket::write() {
+  ErrorCode error;
+  unsent_.erase(0, socket_.write_some(asio::buffer(unsent_), error));
+  // The read reports a broken connection, after any farewell that came before the break.
+  if (error && error != asio::error::would_block) unsent_.clear();
+  if (unsent_.empty()) return;
+  socket_.async_wait(tcp::socket::wait_write, on_success([this] { write(); }));
+}
+
+void Socket::watch() {
+  watchdog_.expires_after(std::chrono::seconds(1));
+  watchdog_.async_wait(on_success([this] {
+    if (++silent_seconds_ > seconds_of_patience) {
+      fail("no answer for 10 s");
+    } else {
+      watch();
+    }
+  }));
+}
+
+}  // namespace riposte::client

@@ -1,0 +1,54 @@
+// One TCP connection to a server, with or without TLS, from its first try to its loss.
+#pragma once
+
+#include <array>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+#include "common/address.hpp"
+#include "common/tls.hpp"
+#include "riposte/client/session.hpp"
+
+namespace riposte::client {
+
+class Socket : public std::enable_shared_from_this<Socket> {
+ public:
+  using OnLoss = std::function<void(Ending)>;
+
+  /// `tls` is null for none.
+  Socket(boost::asio::io_context& io, Address address, const TlsContext& tls, Endpoint& session,
+         OnLoss on_loss);
+
+  void connect();
+  /// It calls nothing afterwards.
+  void close();
+
+ private:
+  template <class Next>
+  auto on_success(Next next);
+
+  void fail(const std::string& why);
+  void start();
+  void open_session();
+  void read();
+  void take(std::string_view bytes);
+  void send(std::string_view bytes);
+  void send_raw(std::string_view bytes);
+  void write();
+  void watch();
+
+  boost::asio::ip::tcp::resolver resolver_;
+  boost::asio::ip::tcp::socket socket_;
+  boost::asio::steady_timer watchdog_;
+  Address address_;
+  std::unique_ptr<TlsStream> tls_;
+  Endpoint* session_;  ///< Null once closed.
+  OnLoss on_loss_;
+  bool opened_ = false;
+  int silent_seconds_ = 0;
+  std::array<char, 8192> incoming_{};
+  std::string unsent_;
+};
+
+}  // namespace riposte::client

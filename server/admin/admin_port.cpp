@@ -1,0 +1,225 @@
+#include "admin/admin_port.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/asio/post.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/string_body.hpp>
+
+#include "admin/access.hpp"
+#include "admin/stream.hpp"
+#include "common/text.hpp"
+#include "log/log.hpp"
+
+namespace riposte {
+namespace {
+
+namespace http = boost::beast::http;
+
+constexpr std::size_t max_callers = 4096;
+constexpr std::uint32_t max_header_bytes = 16'384;
+constexpr std::chrono::seconds time_for_first_header{10};
+constexpr std::chrono::minutes time_between_requests{10};
+
+/// `headers` are whole lines.
+std::string http_response(const v1::Response& response, std::string_view headers,
+                          bool with_body = true) {
+  const unsigned status = status_of(response);
+  const std::string body = json_of(response);
+  return fmt::format(
+      "HTTP/1.1 {} {}\r\nContent-Type: application/json\r\nX-Content-Type-Options: nosniff\r\n"
+      "Cache-Control: no-store\r\nContent-Length: {}\r\n{}{}\r\n{}",
+      status, std::string(http::obsolete_reason(http::int_to_status(status))), body.size(),
+      status == 401 ? "WWW-Authenticate: Bearer\r\n" : "", headers, with_body ? body : "");
+}
+
+std::string last_response(const Problem& problem) {
+  v1::Response response;
+  problem.write(*response.mutable_error());
+  return http_response(response, "Connection: close\r\n");
+}
+
+Problem problem_of_parser(const ErrorCode& error) {
+  if (error == http::error::body_limit)
+    return {"too_large", "", "the body is longer than the limit of 16 MiB"};
+  if (error == http::error::header_limit)
+    return {"too_large", "", "the headers are longer than the limit of 16 KiB"};
+  return {"invalid", "", "this port speaks HTTP/1.1: " + error.message()};
+}
+
+}  // namespace
+
+/// One connection. It has one request under way at a time, until it becomes a stream.
+class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
+ public:
+  Caller(AdminPort& port, std::shared_ptr<Connection> connection)
+      : port_(port), connection_(std::move(connection)), deadline_(port.strand_) {}
+
+  void start() {
+    connection_->read_on(port_.strand_, [self = shared_from_this()](std::string_view bytes) {
+      self->hear(bytes);
+      return true;
+    });
+    await_request(time_for_first_header);
+  }
+
+  void close() {
+    if (std::exchange(closed_, true)) return;
+    if (stream_) stream_->end();
+    connection_->close();
+    deadline_.cancel();
+    port_.callers_.erase(shared_from_this());
+  }
+
+  void refuse(const Problem& problem) {
+    log::warning("backend_dropped",
+                 {{"from", connection_->address()},
+                  {"detail", problem.field + (problem.field.empty() ? "" : ": ") + problem.text}});
+    connection_->send(last_response(problem));
+    close();
+  }
+
+ private:
+  using Parser = http::request_parser<http::string_body>;
+
+  void await_request(Duration time) {
+    deadline_.expires_after(time);
+    deadline_.async_wait([self = shared_from_this()](const ErrorCode& cancelled) {
+      if (!cancelled && !self->busy_ && !self->stream_) self->close();
+    });
+  }
+
+  void hear(std::string_view bytes) {
+    if (bytes.empty() || (stream_ && !stream_->hear(bytes)) || unread_.size() > max_request_bytes) {
+      close();
+    } else if (!stream_) {
+      unread_ += bytes;
+      parse();
+    }
+  }
+
+  void parse() {
+    while (!unread_.empty() && !busy_ && !closed_ && !stream_) {
+      if (!parser_) {
+        parser_ = std::make_unique<Parser>();
+        parser_->header_limit(max_header_bytes);
+        parser_->body_limit(max_request_bytes);
+      }
+      const bool had_header = parser_->is_header_done();
+      ErrorCode error;
+      unread_.erase(0, parser_->put(asio::buffer(unread_), error));
+      if (error == http::error::need_more) return;
+      if (error) {
+        refuse(problem_of_parser(error));
+      } else if ((had_header || !parser_->is_header_done() || take_header()) &&
+                 parser_->is_done()) {
+        take(std::exchange(parser_, nullptr)->release());
+      }
+    }
+  }
+
+  [[nodiscard]] std::string_view header(const char* name) const {
+    const auto value = parser_->get()[name];
+    return {value.data(), value.size()};
+  }
+
+  /// Returns whether the request goes on. No stranger gets to send a body.
+  bool take_header() {
+    const AccessHeaders headers{header("Authorization"), header("Host"), header("Origin"),
+                                header("Sec-Fetch-Site")};
+    if (const auto problem = check_access(headers, port_.vault_.current()->admin_keys)) {
+      refuse(*problem);
+      return false;
+    }
+    if (parser_->get().target() == "/v1/stream") {
+      upgrade();
+      return false;
+    }
+    await_request(time_between_requests);
+    if (lower_case(header("Expect")) == "100-continue")
+      connection_->send("HTTP/1.1 100 Continue\r\n\r\n");
+    return true;
+  }
+
+  void upgrade() {
+    if (lower_case(header("Upgrade")) != "riposte" || !parser_->is_done()) {
+      refuse({"invalid", "Upgrade", "must be \"riposte\", in a request with no body"});
+      return;
+    }
+    connection_->send(
+        "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: riposte\r\n\r\n");
+    stream_ = std::make_shared<Stream>(connection_, port_.switchboard_);
+    if (!stream_->hear(std::exchange(unread_, {}))) close();
+  }
+
+  void take(const http::request<http::string_body>& request) {
+    busy_ = true;
+    const std::string target(request.target());
+    const auto errand = std::make_shared<Errand>();
+    errand->return_to([self = shared_from_this(), target, keep_alive = request.keep_alive(),
+                       head = request.method() == http::verb::head](const ErrandPtr& done) {
+      std::string headers = keep_alive ? "Connection: keep-alive\r\n" : "Connection: close\r\n";
+      if (status_of(done->response) == 405) headers += "Allow: " + methods_of(target) + "\r\n";
+      self->answer(http_response(done->response, headers, !head), keep_alive);
+    });
+    if (const auto problem = read_route(std::string(request.method_string()), target,
+                                        request.body(), errand->request)) {
+      errand->fail(*problem);
+    } else {
+      port_.switchboard_.take(errand);
+    }
+  }
+
+  void answer(const std::string& response, bool keep_alive) {
+    if (closed_) return;
+    // One that asks on and never reads would fill the memory with answers.
+    const bool reads = connection_->backlog() <= max_request_bytes;
+    connection_->send(response);
+    if (!keep_alive || !reads) {
+      close();
+      return;
+    }
+    await_request(time_between_requests);
+    asio::post(port_.strand_, [self = shared_from_this()] {
+      self->busy_ = false;
+      self->parse();
+    });
+  }
+
+  AdminPort& port_;
+  std::shared_ptr<Connection> connection_;
+  asio::steady_timer deadline_;
+  std::string unread_;
+  std::unique_ptr<Parser> parser_;
+  std::shared_ptr<Stream> stream_;
+  bool busy_ = false;
+  bool closed_ = false;
+};
+
+void AdminPort::take(tcp::socket socket, bool affordable) {
+  if (!affordable) return;
+  static const std::string not_tls =
+      last_response({"invalid", "", "this port speaks TLS; use https"});
+  const Connection::Options options{vault_.current()->tls, not_tls, std::size_t{64} << 10U,
+                                    4 * max_request_bytes, std::chrono::seconds(2)};
+  const auto caller = std::make_shared<Caller>(
+      *this, std::make_shared<Connection>(std::move(socket), strand_, options));
+  if (callers_.size() >= max_callers) {
+    caller->refuse({"limit", "", "the admin port has 4,096 connections"});
+    return;
+  }
+  callers_.insert(caller);
+  caller->start();
+}
+
+void AdminPort::close() {
+  switchboard_.stop();
+  // After the answers that this has let go.
+  asio::post(strand_, [this] {
+    asio::post(strand_, [this] {
+      while (!callers_.empty()) std::shared_ptr(*callers_.begin())->close();
+    });
+  });
+}
+
+}  // namespace riposte

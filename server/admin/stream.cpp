@@ -1,0 +1,62 @@
+#include "admin/stream.hpp"
+
+#include "log/log.hpp"
+
+namespace riposte {
+namespace {
+
+constexpr std::size_t max_under_way = 1024;
+/// Of the requests that are under way, and again of the responses that are unread.
+constexpr std::size_t max_stream_bytes = std::size_t{64} << 20U;
+
+}  // namespace
+
+bool Stream::hear(std::string_view bytes) {
+  deframer_.feed(bytes);
+  while (const auto message = connection_ && connection_->backlog() <= max_stream_bytes
+                                  ? deframer_.next()
+                                  : std::nullopt)
+    take(*message);
+  if (!connection_) return false;
+  if (connection_->backlog() > max_stream_bytes) {
+    log::warning("backend_dropped",
+                 {{"from", connection_->address()}, {"detail", "it left more than 64 MiB unread"}});
+    return false;
+  }
+  if (!deframer_.oversized()) return true;
+  v1::Response response;
+  Problem{"too_large", "", "a request is longer than the limit of 16 MiB"}.write(
+      *response.mutable_error());
+  send(response);
+  return false;
+}
+
+void Stream::take(std::string_view message) {
+  const auto errand = std::make_shared<Errand>();
+  const bool parsed = wire::parse(message, errand->request);
+  errand->response.set_id(errand->request.id());
+  ++under_way_;
+  bytes_under_way_ += message.size();
+  errand->return_to([self = shared_from_this(), size = message.size()](const ErrandPtr& done) {
+    --self->under_way_;
+    self->bytes_under_way_ -= size;
+    self->send(done->response);
+  });
+  if (!parsed) {
+    errand->fail({"invalid", "", "a message is not a Request"});
+  } else if (under_way_ > max_under_way || bytes_under_way_ > max_stream_bytes) {
+    errand->fail(
+        {"limit", "", "a stream has at most 1,024 requests, or 64 MiB of them, under way"});
+  } else {
+    switchboard_.take(errand);
+  }
+}
+
+void Stream::send(const v1::Response& response) {
+  if (!connection_) return;
+  std::string bytes;
+  wire::append_frame(bytes, response);
+  connection_->send(bytes);
+}
+
+}  // namespace riposte

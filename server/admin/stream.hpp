@@ -1,0 +1,31 @@
+// A backend's connection once it has left HTTP for framed protobuf.
+#pragma once
+
+#include "admin/switchboard.hpp"
+#include "control/routes.hpp"
+
+namespace riposte {
+
+/// It is called only on the switchboard's strand.
+class Stream : public std::enable_shared_from_this<Stream> {
+ public:
+  Stream(std::shared_ptr<Connection> connection, Switchboard& switchboard)
+      : connection_(std::move(connection)), switchboard_(switchboard) {}
+
+  /// Returns whether the connection can stay open.
+  bool hear(std::string_view bytes);
+  /// Answers that are still to come are dropped.
+  void end() { connection_.reset(); }
+
+ private:
+  void take(std::string_view message);
+  void send(const v1::Response& response);
+
+  std::shared_ptr<Connection> connection_;
+  Switchboard& switchboard_;
+  wire::Deframer deframer_{max_request_bytes};
+  std::size_t under_way_ = 0;
+  std::size_t bytes_under_way_ = 0;
+};
+
+}  // namespace riposte

@@ -1,0 +1,191 @@
+#include "admin/switchboard.hpp"
+
+#include <boost/asio/post.hpp>
+
+#include "common/text.hpp"
+#include "log/log.hpp"
+
+namespace riposte {
+namespace {
+
+using SteadyClock = std::chrono::steady_clock;
+
+constexpr std::chrono::seconds patience_with_disk{10};
+/// A read first waits for results that have happened, so that it shows what an earlier answer did.
+constexpr std::chrono::seconds patience_with_recent{1};
+constexpr std::size_t max_waits = 65'536;
+
+}  // namespace
+
+void Switchboard::take(const ErrandPtr& errand) {
+  const v1::Request& request = errand->request;
+  if (waits_.size() >= max_waits) {
+    errand->fail({"limit", "", "65,536 requests are waiting already"});
+  } else if (request.kind_case() == v1::Request::KIND_NOT_SET) {
+    errand->fail({"invalid", "", "the request is of no kind that this server knows"});
+  } else if (request.has_list_rooms()) {
+    v1::RoomList& list = *errand->response.mutable_rooms();
+    for (const auto& room : directory_.list(request.list_rooms().closed()))
+      room->describe(*list.add_rooms());
+    errand->finish();
+  } else if (request.has_reload_game()) {
+    reload_game(errand);
+  } else if (request.has_create_room()) {
+    delegate(errand, nullptr, [&] { return directory_.create(errand); });
+  } else if (const DossierPtr room = directory_.find(request.room())) {
+    take_for_room(errand, room);
+  } else {
+    errand->fail({"not_found", "room", "there is no room " + in_quotes(request.room())});
+  }
+}
+
+void Switchboard::take_for_room(const ErrandPtr& errand, const DossierPtr& room) {
+  const v1::Request& request = errand->request;
+  if (request.has_read_results()) {
+    begin_reading(errand, room, request.read_results(), *errand->response.mutable_results());
+  } else if (request.has_acknowledge()) {
+    room->describe(*errand->response.mutable_room());
+    if (const auto problem = directory_.acknowledge(*room, request.acknowledge().sequence()))
+      problem->write(*errand->response.mutable_error());
+    errand->finish();
+  } else if (request.batch().results_after() > room->feed->added()) {
+    errand->fail({"invalid", "results_after", "is past the room's last result"});
+  } else {
+    delegate(errand, room, [&] { return directory_.forward(*room, errand); });
+  }
+}
+
+void Switchboard::delegate(const ErrandPtr& errand, DossierPtr room,
+                           const std::function<std::optional<Problem>()>& hand_over) {
+  errand->return_to([this, known = room](const ErrandPtr& done) {
+    asio::post(strand_, [this, done, known] {
+      take_back(done, known ? known : directory_.find(done->request.room()));
+    });
+  });
+  const std::optional<Problem> problem = hand_over();
+  if (!problem) return;
+  // A room that has closed can still be inspected, and closing it again does no harm.
+  if (problem->code == room_is_closed().code &&
+      (errand->request.has_inspect_room() || errand->request.has_close_room())) {
+    errand->response.mutable_room();
+    errand->safe_after = room->feed->added();
+    errand->finish();
+  } else {
+    errand->fail(*problem);
+  }
+}
+
+void Switchboard::take_back(const ErrandPtr& errand, const DossierPtr& room) {
+  if (errand->response.has_error() || !room) {
+    errand->finish();
+    return;
+  }
+  await(room, errand->safe_after, SteadyClock::now() + patience_with_disk, [this, errand, room] {
+    if (room->feed->extent().readable < errand->safe_after) {
+      errand->fail(
+          {"unavailable", "",
+           "it has taken effect, but the journal's disk has not yet taken it; send it again"});
+    } else if (errand->request.batch().has_results_after()) {
+      v1::ReadResults request;
+      request.set_after(errand->request.batch().results_after());
+      begin_reading(errand, room, request, *errand->response.mutable_batch()->mutable_results());
+    } else {
+      if (errand->response.has_room()) room->describe(*errand->response.mutable_room());
+      errand->finish();
+    }
+  });
+}
+
+void Switchboard::begin_reading(const ErrandPtr& errand, const DossierPtr& room,
+                                const v1::ReadResults& request, v1::ResultPage& page) {
+  auto reader = PageReader::open(request, room, page);
+  if (!reader) {
+    errand->fail(reader.error());
+    return;
+  }
+  const Instant now = SteadyClock::now();
+  const Instant deadline = now + reader->patience();
+  const auto reading =
+      std::make_shared<Reading>(Reading{errand, room, std::move(*reader), deadline});
+  await(room, errand->request.has_batch() ? 0 : room->feed->added(), now + patience_with_recent,
+        [this, reading] { read_on(reading); });
+}
+
+void Switchboard::read_on(const std::shared_ptr<Reading>& reading) {
+  PageReader& reader = reading->reader;
+  const auto again = [this, reading] { read_on(reading); };
+  const auto step = reader.read_memory();
+  if (!step) {
+    end_reading(*reading, step.error());
+  } else if (*step == PageReader::Step::needs_disk) {
+    aside([reading, again]() -> Work {
+      if (const auto problem = reading->reader.read_disk())
+        return [reading, problem] { end_reading(*reading, problem); };
+      return again;
+    });
+  } else if (!reader.done()) {
+    asio::post(strand_, again);
+  } else if (reader.empty() && !reader.ended() && !stopping_ &&
+             SteadyClock::now() < reading->deadline) {
+    await(reading->room, reader.cursor() + 1, reading->deadline, again);
+  } else {
+    end_reading(*reading, std::nullopt);
+  }
+}
+
+void Switchboard::end_reading(const Reading& reading, const std::optional<Problem>& problem) {
+  // What was read comes first, and a batch must have its answer. The next read meets the problem.
+  if (problem && reading.reader.empty() && !reading.errand->request.has_batch())
+    problem->write(*reading.errand->response.mutable_error());
+  reading.errand->finish();
+}
+
+void Switchboard::reload_game(const ErrandPtr& errand) {
+  aside([this, errand]() -> Work {
+    auto served = load_served_game(options_.game_file);
+    if (served) {
+      log::info("game_reloaded", {{"game", served->game->name}});
+      errand->response.mutable_game()->set_name(served->game->name);
+      directory_.set_game(std::move(*served));
+    } else {
+      std::string mistakes = "the game stays as it was:";
+      for (const Mistake& mistake : served.error()) mistakes += "\n" + describe(mistake);
+      log::warning("game_not_reloaded", {{"error", describe(served.error().front())}});
+      Problem{"invalid", "", mistakes}.write(*errand->response.mutable_error());
+      errand->response.mutable_error()->set_field(served.error().front().field);
+    }
+    return [errand] { errand->finish(); };
+  });
+}
+
+void Switchboard::await(const DossierPtr& room, std::uint64_t sequence, Instant deadline,
+                        Work then) {
+  if (stopping_ || room->feed->extent().readable >= sequence) {
+    then();
+    return;
+  }
+  const auto timer = *waits_.insert(std::make_shared<asio::steady_timer>(strand_, deadline)).first;
+  const Feed::Watch watch =
+      room->feed->watch(sequence, [strand = strand_, weak = std::weak_ptr(timer)] {
+        asio::post(strand, [weak] {
+          if (const auto waiting = weak.lock()) waiting->cancel();
+        });
+      });
+  timer->async_wait(
+      [this, timer, room, watch, then = std::move(then)](const ErrorCode& /*cancelled*/) {
+        waits_.erase(timer);
+        room->feed->unwatch(watch);
+        then();
+      });
+}
+
+void Switchboard::aside(std::function<Work()> slow) {
+  asio::post(disk_, [strand = strand_, slow = std::move(slow)] { asio::post(strand, slow()); });
+}
+
+void Switchboard::stop() {
+  stopping_ = true;
+  for (const auto& timer : waits_) timer->cancel();
+}
+
+}  // namespace riposte

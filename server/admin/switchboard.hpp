@@ -1,0 +1,59 @@
+// Takes each of a backend's requests to whoever can answer it, and holds the answer until it is
+// safe.
+#pragma once
+
+#include <boost/asio/thread_pool.hpp>
+#include <set>
+
+#include "control/pages.hpp"
+#include "net/directory.hpp"
+
+namespace riposte {
+
+/// It is called only on its strand, and finishes errands there.
+class Switchboard {
+ public:
+  /// Borrows all but the strand.
+  Switchboard(Strand strand, const ServerOptions& options, Directory& directory)
+      : strand_(std::move(strand)), options_(options), directory_(directory) {}
+
+  void take(const ErrandPtr& errand);
+  /// No errand waits any longer.
+  void stop();
+
+ private:
+  using DossierPtr = std::shared_ptr<const Dossier>;
+  using Work = std::function<void()>;
+  /// One page on its way to being filled.
+  struct Reading {
+    ErrandPtr errand;
+    DossierPtr room;
+    PageReader reader;
+    Instant deadline;
+  };
+
+  void take_for_room(const ErrandPtr& errand, const DossierPtr& room);
+  /// Has a room do it, or else fails it.
+  void delegate(const ErrandPtr& errand, DossierPtr room,
+                const std::function<std::optional<Problem>()>& hand_over);
+  void take_back(const ErrandPtr& errand, const DossierPtr& room);
+  void begin_reading(const ErrandPtr& errand, const DossierPtr& room,
+                     const v1::ReadResults& request, v1::ResultPage& page);
+  void read_on(const std::shared_ptr<Reading>& reading);
+  static void end_reading(const Reading& reading, const std::optional<Problem>& problem);
+  void reload_game(const ErrandPtr& errand);
+
+  /// Goes on when that result is safe, or when there will be none, or at the deadline.
+  void await(const DossierPtr& room, std::uint64_t sequence, Instant deadline, Work then);
+  /// Runs it where it can wait for the disk, and what it returns back on the strand.
+  void aside(std::function<Work()> slow);
+
+  Strand strand_;
+  const ServerOptions& options_;
+  Directory& directory_;
+  std::set<std::shared_ptr<asio::steady_timer>> waits_;
+  bool stopping_ = false;
+  asio::thread_pool disk_{1};
+};
+
+}  // namespace riposte

@@ -1,0 +1,41 @@
+// What is known of a room, open or closed, without asking it. Any thread can read it.
+#pragma once
+
+#include "journal/folder.hpp"
+#include "results/feed.hpp"
+#include "results/result.hpp"
+#include "riposte/v1/control.pb.h"
+
+namespace riposte {
+
+struct Vitals {
+  std::string_view state = "running";
+  Tick tick;
+  std::size_t players = 0;
+  std::size_t entities = 0;
+  std::uint32_t epoch = 0;
+  std::optional<referee::Time> time;
+};
+
+class Dossier {
+ public:
+  /// `game` is null for a room that had closed before this server started.
+  Dossier(journal::Header facts, std::string instance, std::shared_ptr<const Game> game,
+          journal::fs::path place, std::shared_ptr<Feed> results);
+
+  void update(const Vitals& vitals);
+  /// Its other vitals stay as they were.
+  void note_end(std::string_view state);
+  void describe(v1::RoomInfo& out) const;
+
+  const journal::Header header;  ///< Without its game's files.
+  const Origin origin;
+  const journal::fs::path folder;  ///< Empty if there is no journal.
+  const std::shared_ptr<Feed> feed;
+
+ private:
+  mutable std::mutex mutex_;
+  Vitals vitals_;
+};
+
+}  // namespace riposte

@@ -1,0 +1,111 @@
+#include "control/pages.hpp"
+
+#include "common/codec.hpp"
+#include "control/specs.hpp"
+#include "journal/replay.hpp"
+
+namespace riposte {
+namespace {
+
+constexpr std::uint32_t usual_page = 1000;
+constexpr std::uint32_t largest_page = 10'000;
+constexpr std::size_t max_page_bytes = std::size_t{8} << 20U;
+constexpr std::chrono::seconds longest_patience{60};
+constexpr std::size_t bytes_a_read = std::size_t{64} << 10U;
+constexpr std::uint64_t results_a_disk_read = 200'000;
+
+}  // namespace
+
+tl::expected<PageReader, Problem> PageReader::open(const v1::ReadResults& request,
+                                                   std::shared_ptr<const Dossier> dossier,
+                                                   v1::ResultPage& page) {
+  PageReader reader(std::move(dossier), page);
+  Specs specs;
+  reader.limit_ = request.has_limit() ? request.limit() : usual_page;
+  if (reader.limit_ < 1 || reader.limit_ > largest_page) specs.fail("limit", "must be 1 to 10,000");
+  reader.patience_ = specs.duration("wait", request.wait()).value_or(Duration{});
+  if (reader.patience_ > longest_patience) specs.fail("wait", "must be at most 60s");
+  if (const std::uint64_t last = reader.dossier_->feed->added(); request.after() > last)
+    specs.fail(
+        "after",
+        fmt::format("is past the room's last result, {}; is it a cursor of another instance?",
+                    last));
+
+  const auto& details = *v1::Result::descriptor()->FindOneofByName("detail");
+  std::vector<std::string_view> kinds;
+  kinds.reserve(static_cast<std::size_t>(details.field_count()));
+  for (int i = 0; i < details.field_count(); ++i) kinds.emplace_back(details.field(i)->name());
+  for (const std::string& kind : request.kinds()) {
+    const auto found = look_up("kind", kind, kinds);
+    if (!found) specs.fail("kinds", found.error());
+    reader.kinds_.insert(details.field(static_cast<int>(found.value_or(0)))->number());
+  }
+  if (specs.problem) return tl::unexpected(*specs.problem);
+  page.set_instance(reader.origin_.instance);
+  page.set_cursor(request.after());
+  return reader;
+}
+
+bool PageReader::full() const {
+  return std::cmp_greater_equal(page_->results_size(), limit_) || bytes_ >= max_page_bytes;
+}
+
+void PageReader::add(const journal::Results& results) {
+  tell(results, origin_, cursor(), [&](v1::Result& result) {
+    if (done()) return;
+    page_->set_cursor(result.sequence());
+    if (!kinds_.empty() && !kinds_.contains(result.detail_case())) return;
+    bytes_ += result.ByteSizeLong();
+    *page_->add_results() = result;
+  });
+  page_->set_ended(extent_.ended && cursor() == extent_.readable);
+}
+
+Problem PageReader::gone_until(std::uint64_t last, const std::string& why) const {
+  return {"gone", "after",
+          fmt::format("results {} to {} are lost, since {}; the rest come after {}", cursor() + 1,
+                      last, why, last)};
+}
+
+tl::expected<PageReader::Step, Problem> PageReader::read_memory() {
+  extent_ = dossier_->feed->extent();
+  page_->set_ended(extent_.ended && cursor() >= extent_.readable);
+  if (done()) return Step::read;
+  const auto held = dossier_->feed->copy(cursor(), bytes_a_read);
+  if (const auto* forgotten = std::get_if<std::uint64_t>(&held)) {
+    if (!dossier_->folder.empty()) return Step::needs_disk;
+    return tl::unexpected(
+        gone_until(*forgotten, "with no journal a room holds only its latest (--max-results)"));
+  }
+  for (const std::string& bytes : std::get<std::vector<std::string>>(held)) {
+    if (const auto results = done() ? std::nullopt : from_bytes<journal::Results>(bytes))
+      add(*results);
+  }
+  return Step::read;
+}
+
+std::optional<Problem> PageReader::read_disk() {
+  const std::uint64_t start = cursor();
+  std::string why = "the journal has rotated them away (--journal-size)";
+  journal::Reader reader(dossier_->folder);
+  reader.seek_result(start);
+  while (!done() && cursor() - start < results_a_disk_read) {
+    const auto item = reader.next();
+    if (!item) return gone_until(extent_.readable, why);
+    if (const auto* fault = std::get_if<journal::Fault>(&*item);
+        fault != nullptr && !fault->expected())
+      why = "the journal is damaged: " + fault->text;
+    if (!origin_.game && std::holds_alternative<journal::Header>(*item)) {
+      journal::Replay replay(false);
+      if (const auto failure = replay.take(*item)) why = failure->what;
+      origin_.game = replay.game();
+    }
+    const auto* entry = std::get_if<journal::Entry>(&*item);
+    if (entry == nullptr || !origin_.game) continue;
+    if (entry->results.first > cursor() + 1) return gone_until(entry->results.first - 1, why);
+    add(entry->results);
+  }
+  return std::nullopt;
+}
+
+}  // namespace riposte

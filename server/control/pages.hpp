@@ -1,0 +1,50 @@
+// Reads a room's results for a backend, a page at a time.
+#pragma once
+
+#include <set>
+
+#include "control/dossier.hpp"
+#include "control/errand.hpp"
+
+namespace riposte {
+
+/// Each read does a bounded amount of work, so filling one page can take several.
+class PageReader {
+ public:
+  enum class Step : std::uint8_t { read, needs_disk };
+
+  /// It fills `page`, which must outlive it.
+  static tl::expected<PageReader, Problem> open(const v1::ReadResults& request,
+                                                std::shared_ptr<const Dossier> dossier,
+                                                v1::ResultPage& page);
+
+  tl::expected<Step, Problem> read_memory();
+  /// It can wait for the disk.
+  std::optional<Problem> read_disk();
+
+  [[nodiscard]] Duration patience() const { return patience_; }
+  [[nodiscard]] std::uint64_t cursor() const { return page_->cursor(); }
+  [[nodiscard]] bool empty() const { return page_->results().empty(); }
+  /// Whether it holds all that it can, or all that could be read at its last read.
+  [[nodiscard]] bool done() const { return full() || cursor() >= extent_.readable; }
+  [[nodiscard]] bool ended() const { return page_->ended(); }
+
+ private:
+  PageReader(std::shared_ptr<const Dossier> dossier, v1::ResultPage& page)
+      : dossier_(std::move(dossier)), origin_(dossier_->origin), page_(&page) {}
+
+  [[nodiscard]] bool full() const;
+  void add(const journal::Results& results);
+  [[nodiscard]] Problem gone_until(std::uint64_t last, const std::string& why) const;
+
+  std::shared_ptr<const Dossier> dossier_;
+  Origin origin_;
+  v1::ResultPage* page_;
+  std::set<int> kinds_;
+  std::uint32_t limit_ = 0;
+  Duration patience_{};
+  Feed::Extent extent_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace riposte

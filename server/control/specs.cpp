@@ -1,0 +1,195 @@
+#include "control/specs.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "room/limits.hpp"
+
+namespace riposte {
+namespace {
+
+/// A shape's sizes. One that is given and never asked for is a mistake.
+class ShapeSizes {
+ public:
+  ShapeSizes(Specs& specs, std::string part) : specs_(specs), part_(std::move(part)) {}
+
+  void offer(std::string_view name, bool given, double value = 0) {
+    if (given) unused_.emplace_back(name, value);
+  }
+  double take(std::string_view name, bool required = true) {
+    const auto found =
+        std::ranges::find(unused_, name, [](const auto& size) { return size.first; });
+    if (found == unused_.end()) {
+      if (required) specs_.fail(path_to(name), "is missing");
+      return 0;
+    }
+    const double value = found->second;
+    unused_.erase(found);
+    return std::abs(value) <= 1e6 ? value : specs_.number(path_to(name), value, 1e6);
+  }
+  Length length(std::string_view name, bool required = true) {
+    return metres(take(name, required));
+  }
+
+  /// Which of them it is. Capitals do not matter, as in a game file.
+  template <std::size_t count>
+  std::optional<std::size_t> choose(std::string_view field, const std::string& word,
+                                    const std::array<std::string_view, count>& words) {
+    const auto found = look_up(field, lower_case(word), words);
+    if (!found) specs_.fail(path_to(field), word.empty() ? "is missing" : found.error());
+    return found ? std::optional<std::size_t>(*found) : std::nullopt;
+  }
+
+  void finish(const std::string& shape) {
+    if (!unused_.empty())
+      specs_.fail(path_to(unused_.front().first), "is no part of a " + printable(shape));
+  }
+
+ private:
+  [[nodiscard]] std::string path_to(std::string_view name) const {
+    return part_ + "." + std::string(name);
+  }
+
+  Specs& specs_;
+  std::string part_;
+  std::vector<std::pair<std::string_view, double>> unused_;
+};
+
+Polygon polygon_of(const v1::AreaSpec& spec, Specs& specs) {
+  Polygon polygon;
+  for (const v1::AreaSpec::Corner& point : spec.points()) {
+    const Corner corner{specs.length("area.points", point.right()),
+                        specs.length("area.points", point.forward())};
+    if (polygon.points.empty() || corner != polygon.points.back()) polygon.points.push_back(corner);
+  }
+  // Many tools close a ring by repeating its first point.
+  if (polygon.points.size() > 1 && polygon.points.front() == polygon.points.back())
+    polygon.points.pop_back();
+  return polygon;
+}
+
+AreaShape shape_of(const v1::AreaSpec& spec, ShapeSizes& sizes, Specs& specs) {
+  constexpr std::array<std::string_view, 6> shapes{"circle", "sector",  "triangle",
+                                                   "rect",   "capsule", "polygon"};
+  switch (sizes.choose("shape", spec.shape(), shapes).value_or(0)) {
+    case 0: return Circle{sizes.length("radius"), sizes.length("inner_radius", false)};
+    case 1:
+      return Sector{sizes.length("radius"), degrees(sizes.take("angle")),
+                    sizes.length("inner_radius", false)};
+    case 2: return Triangle{sizes.length("side"), degrees(sizes.take("angle"))};
+    case 3: return Rect{sizes.length("length"), sizes.length("width")};
+    case 4: return Capsule{sizes.length("length"), sizes.length("radius")};
+    default: sizes.take("points"); return polygon_of(spec, specs);
+  }
+}
+
+}  // namespace
+
+void Specs::fail(std::string_view field, std::string text, std::string code) {
+  if (!problem) problem = Problem{std::move(code), std::string(field), std::move(text)};
+}
+
+void Specs::add(std::string_view part, const std::vector<Flaw>& flaws) {
+  if (!flaws.empty())
+    fail(fmt::format("{}{}{}", part, part.empty() ? "" : ".", flaws.front().field),
+         flaws.front().problem);
+}
+
+double Specs::number(std::string_view field, double value, double limit) {
+  if (std::abs(value) <= limit) return value;
+  fail(field, fmt::format("must be from -{0} to {0}, not {1}", limit, value));
+  return 0;
+}
+
+Angle Specs::yaw(std::string_view field, double value) {
+  return normalized(degrees(std::fmod(number(field, value, 1e15), 360)));
+}
+
+referee::Time Specs::time(std::string_view field, double milliseconds) {
+  return referee::Time(std::llround(number(field, milliseconds, 1e15) * 1000));
+}
+
+std::optional<Position> Specs::position(std::string_view field, const Numbers& value) {
+  if (value.size() == 3)
+    return Position{length(field, value[0]), length(field, value[1]), length(field, value[2])};
+  if (!value.empty()) fail(field, fmt::format("must be [x, y, z], not a list of {}", value.size()));
+  return std::nullopt;
+}
+
+std::optional<Duration> Specs::duration(std::string_view field, const std::string& value) {
+  if (value.empty()) return std::nullopt;
+  const auto parsed = parse_duration(value);
+  if (!parsed) fail(field, parsed.error());
+  return parsed.value_or(Duration{});
+}
+
+std::vector<GroundPoint> Specs::spots(std::string_view field, const Spots& value) {
+  std::vector<GroundPoint> points;
+  for (const v1::Spot& spot : value)
+    points.push_back({length(field, spot.x()), length(field, spot.z())});
+  return points;
+}
+
+Area Specs::area(const v1::AreaSpec& spec) {
+  ShapeSizes sizes(*this, "area");
+  sizes.offer("radius", spec.has_radius(), spec.radius());
+  sizes.offer("inner_radius", spec.has_inner_radius(), spec.inner_radius());
+  sizes.offer("angle", spec.has_angle(), spec.angle());
+  sizes.offer("side", spec.has_side(), spec.side());
+  sizes.offer("length", spec.has_length(), spec.length());
+  sizes.offer("width", spec.has_width(), spec.width());
+  sizes.offer("points", !spec.points().empty());
+  Area area{shape_of(spec, sizes, *this), position("area.at", spec.at()).value_or(Position{}),
+            yaw("area.yaw", spec.yaw())};
+  sizes.finish(spec.shape());
+
+  if (spec.height().size() == 2) {
+    area.height = {length("area.height", spec.height(0)), length("area.height", spec.height(1))};
+  } else if (!spec.height().empty()) {
+    fail("area.height", "must be [low, high]");
+  }
+  area.pitch = degrees(number("area.pitch", spec.pitch(), 1e6));
+  constexpr std::array<std::string_view, 2> tests{"any", "center"};
+  if (!spec.test().empty() && sizes.choose("test", spec.test(), tests) == 1)
+    area.test = HitTest::center;
+  return area;
+}
+
+BodyShape Specs::body(const v1::BodySpec& spec) {
+  ShapeSizes sizes(*this, "body");
+  sizes.offer("radius", spec.has_radius(), spec.radius());
+  sizes.offer("height", spec.has_height(), spec.height());
+  sizes.offer("size", !spec.size().empty());
+  constexpr std::array<std::string_view, 3> shapes{"point", "cylinder", "box"};
+  const auto kind = sizes.choose("shape", spec.shape(), shapes);
+  BodyShape shape;
+  if (kind == 1) shape = Cylinder{sizes.length("radius"), sizes.length("height")};
+  if (kind == 2) {
+    sizes.take("size");
+    const auto [x, y, z] = position("body.size", spec.size()).value_or(Position{});
+    shape = Box{x, y, z};
+  }
+  sizes.finish(spec.shape());
+  return shape;
+}
+
+Wall Specs::wall(const v1::Item::SetWall& spec) {
+  if (spec.name().empty() || spec.name().size() > max_name_bytes)
+    fail("name", "must be 1 to 64 bytes long");
+  Wall wall{.points = spots("points", spec.points()),
+            .thickness = length("thickness", spec.thickness()),
+            .name = spec.name()};
+  if (spec.has_base() || spec.has_height()) wall.base = length("base", spec.base());
+  if (spec.has_height()) wall.top = wall.base + length("height", spec.height());
+  add("", check(wall));
+  return wall;
+}
+
+std::string item_path(int index) { return fmt::format("items.{}", index); }
+
+std::string action_of(const v1::Item& item) {
+  const auto* field = v1::Item::descriptor()->FindFieldByNumber(item.action_case());
+  return field != nullptr ? field->name() : "";
+}
+
+}  // namespace riposte

@@ -1,0 +1,37 @@
+#include "journal/recovery.hpp"
+
+#include <fmt/format.h>
+
+#include "common/text.hpp"
+#include "journal/file.hpp"
+
+namespace riposte::journal {
+
+Remains recover(const fs::path& room) {
+  Remains remains;
+  const auto report = [&](const std::string& problem) {
+    if (remains.problem.empty()) remains.problem = problem;
+  };
+  Reader reader(room);
+  reader.seek_checkpoint(Tick{INT64_MAX});
+  while (const auto item = reader.next()) {
+    if (const auto* fault = std::get_if<Fault>(&*item); fault != nullptr && !fault->expected())
+      report(fault->text);
+    if (const auto difference = remains.replay.take(*item))
+      report(fmt::format("tick {}: {}", difference->tick.count, difference->what));
+    if (const auto* entry = std::get_if<Entry>(&*item);
+        entry != nullptr && !entry->results.notes.empty())
+      remains.closed = std::holds_alternative<Closed>(entry->results.notes.back());
+  }
+  remains.mark = reader.mark();
+  if (!remains.replay.world() && !remains.replay.referee()) report("it has no whole checkpoint");
+
+  // What a killed server wrote may so far have reached only the kernel.
+  for (const fs::path& segment : segments_in(room)) {
+    if (const int error = sync_path(segment))
+      report(printable(segment.string()) + ": " + system_message(error));
+  }
+  return remains;
+}
+
+}  // namespace riposte::journal

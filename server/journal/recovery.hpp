@@ -1,0 +1,19 @@
+// Brings back a room that was open when its server stopped.
+#pragma once
+
+#include "journal/replay.hpp"
+
+namespace riposte::journal {
+
+struct Remains {
+  /// It stands at the room's last tick, unless there is a problem.
+  Replay replay;
+  Mark mark;
+  bool closed = false;  ///< It had closed after all.
+  std::string problem;  ///< Why it cannot go on.
+};
+
+/// Runs the ticks since its last checkpoint, and makes sure that they are on the disk.
+Remains recover(const fs::path& room);
+
+}  // namespace riposte::journal

@@ -1,0 +1,205 @@
+#include "net/directory.hpp"
+
+#include <fmt/format.h>
+
+#include <future>
+#include <random>
+
+#include "common/text.hpp"
+
+namespace riposte {
+namespace {
+
+/// Without a journal, each holds its last results in memory.
+constexpr std::size_t closed_rooms_kept = 256;
+constexpr std::size_t closed_rooms_kept_on_disk = 100'000;
+constexpr std::size_t max_closing_reason_bytes = 256;
+constexpr std::chrono::seconds patience_at_start{5};
+
+}  // namespace
+
+Directory::Directory(asio::io_context& pool, const ServerOptions& options, ServedGame game,
+                     journal::Journal* journal)
+    : pool_(pool), options_(options), journal_(journal), game_(std::move(game)) {}
+
+void Directory::recover() {
+  if (journal_ == nullptr) return;
+  std::vector<Charter> charters;
+  for (const journal::fs::path& folder : journal::rooms_in(options_.journal.folder)) {
+    if (auto charter = founder_.recover(folder)) charters.push_back(std::move(*charter));
+  }
+
+  // An epoch must be on the disk before anyone hears of it, or a second crash would repeat it.
+  std::vector<std::future<void>> epochs;
+  for (Charter& charter : charters) {
+    const std::scoped_lock lock(mutex_);
+    const std::shared_ptr<Dossier> dossier = charter.dossier;
+    if (!charter.make_desk) {
+      file(dossier);
+      note_closed(dossier);
+      continue;
+    }
+    const auto safe = std::make_shared<std::promise<void>>();
+    epochs.push_back(safe->get_future());
+    dossier->feed->watch(dossier->feed->added() + 1, [safe] { safe->set_value(); });
+    // The older one's end had not reached the disk.
+    if (const auto older = open_.find(dossier->origin.room); older != open_.end())
+      close(older, "replaced", nullptr);
+    open(std::move(charter));
+  }
+  const Instant deadline = std::chrono::steady_clock::now() + patience_at_start;
+  for (const std::future<void>& epoch : epochs) epoch.wait_until(deadline);
+}
+
+void Directory::set_game(ServedGame game) {
+  const std::scoped_lock lock(mutex_);
+  std::swap(game_, game);
+}
+
+void Directory::stop() {
+  const std::scoped_lock lock(mutex_);
+  stopping_ = true;
+  for (const auto& [name, room] : std::exchange(open_, {})) {
+    const bool lives_on = journal_ != nullptr && room.dossier->header.by_backend;
+    room.host->end(lives_on ? journal::Ending::suspended : journal::Ending::closed,
+                   closed_by_shutdown);
+  }
+}
+
+std::optional<Dismissal> Directory::admit(const std::shared_ptr<Connection>& connection,
+                                          const Applicant& applicant, wire::Deframer unread) {
+  const std::scoped_lock lock(mutex_);
+  const auto room = room_for(applicant);
+  if (!room) return room.error();
+  ++(*room)->arrivals;
+  (*room)->host->admit(connection, applicant, std::move(unread));
+  return std::nullopt;
+}
+
+tl::expected<Directory::OpenRoom*, Dismissal> Directory::room_for(const Applicant& applicant) {
+  if (stopping_) return tl::unexpected(shutting_down());
+  if (const auto known = open_.find(applicant.room); known != open_.end()) {
+    if (!known->second.dossier->header.referee) return &known->second;
+    return tl::unexpected(Dismissal{v1::Farewell::REASON_BAD_HELLO,
+                                    "that room is a referee's, and takes no players"});
+  }
+  if (!applicant.ticket.empty()) return tl::unexpected(no_session());
+  // A match that is over must not start again because a token for it is still good.
+  if (const auto last = by_id_.find(applicant.room);
+      last != by_id_.end() && last->second->header.by_backend)
+    return tl::unexpected(Dismissal{v1::Farewell::REASON_ROOM_CLOSED, "the room has closed"});
+  if (const auto wishes = wishes_of(applicant, *game_.game); !wishes)
+    return tl::unexpected(wishes.error());
+  if (open_.size() >= options_.limits.max_rooms)
+    return tl::unexpected(full(fmt::format("the server has {} rooms (--max-rooms)", open_.size())));
+  v1::CreateRoom request;
+  request.set_id(applicant.room);
+  return &open(founder_.found(request, false, game_).value());
+}
+
+Directory::OpenRoom& Directory::open(Charter charter) {
+  const std::shared_ptr<Dossier>& dossier = charter.dossier;
+  RoomHost::OnIdle close_if_unvisited = [this, dossier](std::uint64_t arrivals) {
+    const std::scoped_lock lock(mutex_);
+    const auto room = open_.find(dossier->origin.room);
+    if (room != open_.end() && room->second.dossier == dossier && room->second.arrivals == arrivals)
+      close(room, "empty", nullptr);
+  };
+  if (dossier->header.by_backend) close_if_unvisited = nullptr;
+  file(dossier);
+  OpenRoom& room = open_[dossier->origin.room] = {
+      dossier, std::make_shared<RoomHost>(pool_, dossier, std::move(close_if_unvisited))};
+  room.host->start(std::move(charter.make_desk));
+  return room;
+}
+
+void Directory::close(OpenRooms::iterator room, const std::string& reason,
+                      const ErrandPtr& errand) {
+  room->second.host->end(journal::Ending::closed, reason, errand);
+  note_closed(room->second.dossier);
+  open_.erase(room);
+}
+
+void Directory::file(const std::shared_ptr<Dossier>& dossier) {
+  by_instance_[dossier->origin.instance] = dossier;
+  if (!open_.contains(dossier->origin.room)) by_id_[dossier->origin.room] = dossier;
+}
+
+void Directory::note_closed(const std::shared_ptr<Dossier>& dossier) {
+  closed_.push_back(dossier);
+  if (closed_.size() <= (journal_ != nullptr ? closed_rooms_kept_on_disk : closed_rooms_kept))
+    return;
+  const Origin& oldest = closed_.front()->origin;
+  by_instance_.erase(oldest.instance);
+  if (const auto last = by_id_.find(oldest.room);
+      last != by_id_.end() && last->second == closed_.front())
+    by_id_.erase(last);
+  closed_.pop_front();
+}
+
+std::shared_ptr<Dossier> Directory::find(const std::string& room) const {
+  const std::scoped_lock lock(mutex_);
+  // An instance comes first, since a player can give a room any id.
+  for (const auto* index : {&by_instance_, &by_id_}) {
+    if (const auto found = index->find(room); found != index->end()) return found->second;
+  }
+  return nullptr;
+}
+
+std::vector<std::shared_ptr<Dossier>> Directory::list(bool closed_too) const {
+  std::vector<std::shared_ptr<Dossier>> rooms;
+  {
+    const std::scoped_lock lock(mutex_);
+    if (closed_too) rooms.assign(closed_.begin(), closed_.end());
+    for (const auto& [name, room] : open_) rooms.push_back(room.dossier);
+  }
+  std::ranges::sort(rooms, {},
+                    [](const auto& room) -> const std::string& { return room->origin.instance; });
+  return rooms;
+}
+
+std::optional<Problem> Directory::create(const ErrandPtr& errand) {
+  v1::CreateRoom& request = *errand->request.mutable_create_room();
+  if (request.id().empty()) request.set_id(fmt::format("room-{:08x}", std::random_device()()));
+  if (request.id().size() > max_name_bytes)
+    return Problem{"invalid", "id", "must be at most 64 bytes long"};
+  const std::scoped_lock lock(mutex_);
+  if (stopping_) return server_is_stopping();
+  if (open_.contains(request.id()))
+    return Problem{"conflict", "id",
+                   fmt::format("a room {} is open already", in_quotes(request.id()))};
+  if (open_.size() >= options_.limits.max_rooms)
+    return Problem{"limit", "", fmt::format("the server has {} rooms (--max-rooms)", open_.size())};
+  auto charter = founder_.found(request, true, game_);
+  if (!charter) return charter.error();
+  errand->request.set_room(charter->dossier->origin.instance);
+  open(std::move(*charter)).host->take(errand);
+  return std::nullopt;
+}
+
+std::optional<Problem> Directory::forward(const Dossier& room, const ErrandPtr& errand) {
+  const std::string reason = errand->request.close_room().reason();
+  if (reason.size() > max_closing_reason_bytes)
+    return Problem{"invalid", "reason", "must be at most 256 bytes long"};
+  const std::scoped_lock lock(mutex_);
+  if (stopping_) return server_is_stopping();
+  const auto found = open_.find(room.origin.room);
+  if (found == open_.end() || found->second.dossier.get() != &room) return room_is_closed();
+  if (errand->request.has_close_room()) {
+    close(found, reason.empty() ? "closed" : reason, errand);
+  } else {
+    found->second.host->take(errand);
+  }
+  return std::nullopt;
+}
+
+std::optional<Problem> Directory::acknowledge(const Dossier& room, std::uint64_t sequence) {
+  if (const std::uint64_t last = room.feed->extent().readable; sequence > last)
+    return Problem{"invalid", "sequence", fmt::format("is past the room's last result, {}", last)};
+  const std::scoped_lock lock(mutex_);
+  if (stopping_) return server_is_stopping();
+  if (journal_ != nullptr) journal_->acknowledge(room.origin.instance, sequence);
+  return std::nullopt;
+}
+
+}  // namespace riposte

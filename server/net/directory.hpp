@@ -1,0 +1,65 @@
+// The server's rooms, open and closed. Any thread can call it, and no call waits for a room.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "net/founder.hpp"
+
+namespace riposte {
+
+class Directory {
+ public:
+  /// Borrows all but the game. There may be no journal.
+  Directory(asio::io_context& pool, const ServerOptions& options, ServedGame game,
+            journal::Journal* journal);
+
+  /// Takes up the journal's rooms. It comes before any other call, and does wait for the disk.
+  void recover();
+  /// For the rooms that open from now on.
+  void set_game(ServedGame game);
+  /// Ends every room. With a journal, a backend's rooms are left for the next server.
+  void stop();
+
+  /// Hands the client to its room, which it opens if need be.
+  std::optional<Dismissal> admit(const std::shared_ptr<Connection>& connection,
+                                 const Applicant& applicant, wire::Deframer unread);
+
+  /// By its id, or by its instance. Of the rooms that have had an id, it is the latest.
+  [[nodiscard]] std::shared_ptr<Dossier> find(const std::string& room) const;
+  [[nodiscard]] std::vector<std::shared_ptr<Dossier>> list(bool closed_too) const;
+  /// Unless it fails, the new room finishes the errand. Its request then names the room's instance.
+  std::optional<Problem> create(const ErrandPtr& errand);
+  /// Unless it fails, the room finishes the errand.
+  std::optional<Problem> forward(const Dossier& room, const ErrandPtr& errand);
+  std::optional<Problem> acknowledge(const Dossier& room, std::uint64_t sequence);
+
+ private:
+  struct OpenRoom {
+    std::shared_ptr<Dossier> dossier;
+    std::shared_ptr<RoomHost> host;
+    std::uint64_t arrivals = 0;
+  };
+  using OpenRooms = std::map<std::string, OpenRoom>;
+
+  // These are called with the lock held.
+  tl::expected<OpenRoom*, Dismissal> room_for(const Applicant& applicant);
+  OpenRoom& open(Charter charter);
+  void close(OpenRooms::iterator room, const std::string& reason, const ErrandPtr& errand);
+  void file(const std::shared_ptr<Dossier>& dossier);
+  void note_closed(const std::shared_ptr<Dossier>& dossier);
+
+  asio::io_context& pool_;
+  const ServerOptions& options_;
+  journal::Journal* journal_;
+  Founder founder_{options_, journal_};
+  mutable std::mutex mutex_;
+  ServedGame game_;
+  bool stopping_ = false;
+  OpenRooms open_;
+  std::deque<std::shared_ptr<Dossier>> closed_;  ///< The latest to close.
+  std::map<std::string, std::shared_ptr<Dossier>> by_instance_;
+  std::map<std::string, std::shared_ptr<Dossier>> by_id_;
+};
+
+}  // namespace riposte

@@ -1,0 +1,48 @@
+// How a server is set up.
+#pragma once
+
+#include <algorithm>
+#include <thread>
+
+#include "common/address.hpp"
+#include "game_file/game_file.hpp"
+#include "journal/journal.hpp"
+#include "net/credentials.hpp"
+#include "room/limits.hpp"
+
+namespace riposte {
+
+inline constexpr std::uint16_t default_admin_port = 7779;
+
+struct ServerOptions {
+  std::optional<std::string> game_file;  ///< The built-in game if empty.
+  Address game{"127.0.0.1", default_game_port};
+  Address admin{"127.0.0.1", default_admin_port};
+  CredentialFiles credentials;
+  bool insecure = false;
+  unsigned threads = std::max(std::thread::hardware_concurrency(), 1U);
+  std::optional<std::uint64_t> seed;
+  Limits limits;
+  journal::Options journal;  ///< There is none if its folder is empty.
+  bool keep_results = false;
+  std::uint64_t max_results = std::uint64_t{2}
+                              << 20U;  ///< The bytes that each room holds in memory.
+};
+
+struct ServedGame {
+  std::shared_ptr<const Game> game;
+  std::vector<SourceFile> files;
+};
+
+inline tl::expected<ServedGame, std::vector<Mistake>> load_served_game(
+    const std::optional<std::string>& file) {
+  ServedGame served;
+  const LoadNotes notes{.files = &served.files};
+  const LoadedGame game =
+      file ? load_game(*file, notes) : parse_game(default_arena(), "arena.toml", notes);
+  if (!game) return tl::unexpected(game.error());
+  served.game = *game;
+  return served;
+}
+
+}  // namespace riposte

@@ -1,0 +1,64 @@
+// One connection in a room. It checks and queues what the client sends, and measures its link.
+#pragma once
+
+#include <memory>
+
+#include "room/allowance.hpp"
+#include "room/input_queue.hpp"
+#include "room/link.hpp"
+#include "room/round_trip.hpp"
+#include "wire/framing.hpp"
+
+namespace riposte {
+
+/// Names a line in one room, and is never reused.
+enum class Seat : std::uint64_t { none = 0 };
+
+class Session;
+
+class Line {
+ public:
+  Line(Seat number, std::shared_ptr<Link> link, wire::Deframer unread)
+      : seat(number), link_(std::move(link)), deframer_(std::move(unread)) {}
+
+  /// Gives the reason if the client must go.
+  std::optional<Dismissal> receive(std::string_view bytes, Instant now, const SendTimes& sent);
+  void earn(std::chrono::nanoseconds gap) { allowance_.earn(gap); }
+  /// Gives the reason if it has now been silent for too long, or has left too much unread. It may
+  /// leave `spare` bytes beyond the limit.
+  std::optional<Dismissal> check(std::chrono::nanoseconds elapsed, const Limits& limits,
+                                 std::size_t spare);
+  /// Answers its last ping in the same write.
+  void send(std::string& bytes);
+
+  [[nodiscard]] Link& link() const { return *link_; }
+  [[nodiscard]] InputQueue& inputs() { return inputs_; }
+  [[nodiscard]] Duration round_trip() const { return round_trip_.bound(); }
+  [[nodiscard]] Tick acknowledged() const { return acknowledged_; }
+  [[nodiscard]] bool predicts() const { return predicts_; }
+  [[nodiscard]] bool leaving() const { return leaving_; }
+  /// How many inputs it has repeated since the last call.
+  int take_replays() { return std::exchange(replays_, 0); }
+
+  const Seat seat;
+  Session* session = nullptr;  ///< Null while it waits to join.
+
+ private:
+  std::optional<Dismissal> take(std::string_view message, Instant now, const SendTimes& sent);
+  void take(const v1::Input& input, Instant now, const SendTimes& sent);
+
+  std::shared_ptr<Link> link_;
+  wire::Deframer deframer_;
+  Allowance allowance_;
+  std::chrono::nanoseconds silence_{};
+  std::uint64_t last_received_ = 0;
+  InputQueue inputs_;
+  RoundTrip round_trip_;
+  Tick acknowledged_;
+  int replays_ = 0;
+  bool predicts_ = false;
+  bool leaving_ = false;
+  std::optional<std::uint64_t> ping_;
+};
+
+}  // namespace riposte

@@ -1,0 +1,45 @@
+// Finds one of a game's things by its name.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <tl/expected.hpp>
+#include <vector>
+
+#include "common/text.hpp"
+#include "document/spelling.hpp"
+
+namespace riposte {
+
+template <class Thing>
+std::string_view name_of_thing(const Thing& thing) {
+  if constexpr (requires { thing.name; }) {
+    return thing.name;
+  } else {
+    return thing;
+  }
+}
+
+/// Gives its place in the list, or an error such as `unknown team "rde"; did you mean "red"?`.
+template <class Things, class Allowed>
+tl::expected<std::uint32_t, std::string> look_up(std::string_view what, std::string_view name,
+                                                 const Things& things, const Allowed& allowed) {
+  for (std::uint32_t index = 0; const auto& thing : things) {
+    if (name_of_thing(thing) == name && allowed(thing)) return index;
+    ++index;
+  }
+  std::vector<std::string_view> known;
+  for (const auto& thing : things) {
+    if (allowed(thing)) known.push_back(name_of_thing(thing));
+  }
+  return tl::unexpected(
+      fmt::format("unknown {} {}; {}", what, in_quotes(name), suggestion(name, known)));
+}
+
+template <class Things>
+tl::expected<std::uint32_t, std::string> look_up(std::string_view what, std::string_view name,
+                                                 const Things& things) {
+  return look_up(what, name, things, [](const auto&) { return true; });
+}
+
+}  // namespace riposte
