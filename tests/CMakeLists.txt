@@ -48,6 +48,7 @@ riposte_tests(riposte_core_tests LABEL core
     core/damage_test.cpp
     core/evidence_test.cpp
     core/geometry_test.cpp
+    core/referee_test.cpp
     core/rewind_test.cpp
     core/terrain_test.cpp
     core/world_test.cpp
@@ -60,10 +61,12 @@ riposte_tests(riposte_server_tests LABEL server
     client_sim/lag_test.cpp
     common/codec_test.cpp
     proto/wire_test.cpp
+    server/batch_test.cpp
     server/game_file_test.cpp
     server/journal_test.cpp
     server/judge_test.cpp
     server/reference_test.cpp
+    server/resume_test.cpp
     server/room_test.cpp
     server/scenario_test.cpp
   LIBRARIES riposte_cli riposte_sim nlohmann_json::nlohmann_json)
@@ -81,6 +84,13 @@ add_test(NAME Scenarios.Rules COMMAND riposte test tests/scenarios WORKING_DIREC
 # Debian's own Python is the one that has Debian's modules.
 add_test(NAME Schema.FitsTheReferenceAndTheExamples
   COMMAND /usr/bin/python3 -B tests/schema_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+foreach(name control match recovery referee tls tokens)
+  add_test(NAME Backend.${name}
+    COMMAND /usr/bin/python3 -B -m unittest ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(Backend.${name} PROPERTIES LABELS threaded TIMEOUT 600 ENVIRONMENT
+    "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/backend:${PROJECT_BINARY_DIR}/python;RIPOSTE_BIN=${PROJECT_BINARY_DIR}/bin")
+endforeach()
 
 if(RIPOSTE_BENCHMARKS)
   add_subdirectory(bench)

@@ -85,6 +85,7 @@ def play(connection: socket.socket) -> str | None:
         for event in message.update.events:
             if event.HasField("hit") and event.hit.cast.caster == welcome.entity:
                 print(f"Hit entity {event.hit.victim} for {event.hit.damage} damage.")
+                send(connection, session_pb2.ClientMessage(leave=session_pb2.Leave()))
                 return None
         order = attack(view[welcome.entity], view, welcome.game)
         order.sequence = message.update.tick
