@@ -104,7 +104,7 @@ tl::expected<void, std::string> TlsStream::receive(std::string_view bytes, std::
   if (failed_) return tl::unexpected<std::string>("it cannot go on");
   ends_ = {bytes, &wire};
   ERR_clear_error();
-  thread_local std::array<char, 16'384> record;
+  static thread_local std::array<char, 16'384> record;
   for (std::size_t size = 0; SSL_read_ex(ssl_, record.data(), record.size(), &size) == 1;)
     plain.append(record.data(), size);
   const int error = SSL_get_error(ssl_, 0);

@@ -58,9 +58,9 @@ class ClaimReader {
 
   std::map<std::string, double> numbers(const char* key) {
     const Json& table = (*this)[key];
-    const bool fits =
-        table.is_object() && std::all_of(table.begin(), table.end(),
-                                         [](const Json& value) { return value.is_number(); });
+    const bool fits = table.is_object() && std::ranges::all_of(table, [](const Json& value) {
+                        return value.is_number();
+                      });
     // Lua and PHP write an empty table as a list.
     require(fits || table.empty(), fmt::format("has \"{}\" that are not names with numbers", key));
     return fits ? table.get<std::map<std::string, double>>() : std::map<std::string, double>{};
@@ -91,7 +91,7 @@ tl::expected<Claims, std::string> read_claims(const Json& payload, double now) {
   in.require(!claims.room.empty(), "has no \"room\"");
   const Json& audience = in["aud"];
   in.require(audience.is_null() ||
-                 std::find(audience.begin(), audience.end(), "riposte") != audience.end(),
+                 std::ranges::any_of(audience, [](const Json& name) { return name == "riposte"; }),
              R"(has an "aud" other than "riposte")");
   if (!in.problem.empty()) return tl::unexpected(in.problem);
   return claims;

@@ -68,8 +68,7 @@ std::string RoomWriter::write_waiting(Shelf& shelf) {
     }
     append_block(tail_, piece.kind, piece.before, piece.encode ? piece.encode() : piece.content);
     tail_end_ = piece.after;
-    recorder_->note_written(piece);
-    waiting_.pop_front();
+    front_in_tail_ = true;
     failure = write_tail(shelf);
   }
   return failure;
@@ -93,8 +92,13 @@ std::string RoomWriter::start_segment(Mark mark) {
 
 std::string RoomWriter::write_tail(Shelf& shelf) {
   const int error = file_.write_at(synced_ + written_, std::string_view(tail_).substr(written_));
-  if (error == 0) shelf.grow(tail_.size() - std::exchange(written_, tail_.size()));
-  return words_for(error);
+  if (error != 0) return words_for(error);
+  shelf.grow(tail_.size() - std::exchange(written_, tail_.size()));
+  if (std::exchange(front_in_tail_, false)) {
+    recorder_->note_written(waiting_.front());
+    waiting_.pop_front();
+  }
+  return "";
 }
 
 std::string RoomWriter::sync(Shelf& shelf) {

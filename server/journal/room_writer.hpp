@@ -38,6 +38,8 @@ class RoomWriter {
   Recorder::OnDisk on_disk_;
 
   std::deque<Piece> waiting_;
+  /// The first of them has been encoded. It stays in the backlog until the disk has taken it.
+  bool front_in_tail_ = false;
   Recorder::Wishes wishes_;
   File file_;
   std::uint64_t number_ = 0;  ///< Of the open segment.

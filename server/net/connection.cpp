@@ -83,7 +83,7 @@ std::optional<std::string_view> Connection::decipher(TlsStream& tls, std::string
     send_raw(options_.not_tls);
     return std::nullopt;
   }
-  thread_local std::string plain;
+  static thread_local std::string plain;
   plain.clear();
   std::string wire;
   const auto received = tls.receive(bytes, plain, wire);
@@ -105,7 +105,7 @@ void Connection::send(std::string_view bytes) {
     send_raw(bytes);
     return;
   }
-  thread_local std::string wire;
+  static thread_local std::string wire;
   wire.clear();
   tls_->send(bytes, wire);
   send_raw(wire);

@@ -14,7 +14,7 @@ Session* session_in(const auto& index, const auto& key) {
 
 Line& Seating::add_line(std::shared_ptr<Link> link, wire::Deframer unread) {
   const Seat seat{++last_number_};
-  return lines_.try_emplace(seat, seat, std::move(link), std::move(unread)).first->second;
+  return lines_.emplace(seat, Line(seat, std::move(link), std::move(unread))).first->second;
 }
 
 void Seating::remove(Line& line) {

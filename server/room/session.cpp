@@ -19,7 +19,7 @@ struct Workspace {
 };
 
 Workspace& workspace() {
-  thread_local Workspace memory;
+  static thread_local Workspace memory;
   return memory;
 }
 

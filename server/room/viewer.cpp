@@ -23,7 +23,7 @@ struct Scratch {
 };
 
 Scratch& scratch() {
-  thread_local Scratch memory;
+  static thread_local Scratch memory;
   return memory;
 }
 

@@ -145,7 +145,7 @@ class Results(Case):
     def test_a_stepped_room_answers_with_its_verdicts(self):
         server = self.serve(DUEL, "--journal", self.journal)
         server.create(stepped=True)
-        server.batch(spawn("knight", at=[0, 0, 0]), spawn(at=[0, 0, 1]))
+        server.batch(spawn("knight", at=[0, 0, 0]), spawn(at=[0, 0, -1]))
         answer = server.batch({"entity": 1, "cast": {"skill": "jab"}}, results_after=3)
         started, hit = answer["results"]["results"]
         self.assertEqual((answer["tick"], started["kind"], hit["hit"]["damage"]), (2, "cast_started", 15))

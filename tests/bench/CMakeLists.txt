@@ -1,8 +1,16 @@
 find_package(benchmark REQUIRED)
 
-add_executable(riposte-bench collision.cpp main.cpp own_engines.cpp walls.cpp workload.cpp)
+add_executable(riposte-bench
+  backend.cpp
+  collision.cpp
+  main.cpp
+  own_engines.cpp
+  referee.cpp
+  scripts.cpp
+  walls.cpp
+  workload.cpp)
 riposte_target(riposte-bench)
-target_link_libraries(riposte-bench PRIVATE riposte_core_internals benchmark::benchmark fmt::fmt)
+target_link_libraries(riposte-bench PRIVATE riposte_net riposte_test_support benchmark::benchmark)
 
 # The peers are optional.
 find_path(CHIPMUNK_INCLUDE_DIR chipmunk/chipmunk.h)

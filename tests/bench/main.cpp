@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "bench/collision.hpp"
+#include "bench/referee.hpp"
 #include "bench/walls.hpp"
 
 namespace {
@@ -94,6 +95,7 @@ int main(int argc, char** argv) {
 
   riposte::bench::register_collision(sweep);
   riposte::bench::register_walls();
+  riposte::bench::register_referee();
   Recorder recorder;
   if (benchmark::RunSpecifiedBenchmarks(&recorder) == 0) return 2;
   const bool targets_hold = recorder.print_ratios();
