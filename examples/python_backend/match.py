@@ -56,7 +56,8 @@ def call(admin: str, method: str, path: str, body: Json | None = None) -> Json:
 def token_for(player: str, room: str) -> str:
     now = int(time.time())
     claims = {"sub": player, "room": room, "iat": now, "exp": now + 600, "team": "heroes"}
-    return jwt.encode(claims, os.environ["RIPOSTE_TOKEN_KEY"], "HS256")
+    token: str = jwt.encode(claims, os.environ["RIPOSTE_TOKEN_KEY"], "HS256")
+    return token
 
 
 class Match:
@@ -65,7 +66,8 @@ class Match:
         ledger.execute("CREATE TABLE IF NOT EXISTS match (room PRIMARY KEY, instance, cursor)")
         ledger.execute("CREATE TABLE IF NOT EXISTS loot (instance, result, player, gold)")
         known = ledger.execute("SELECT instance, cursor FROM match WHERE room = ?", [room])
-        self.instance, self.cursor = known.fetchone() or (self.create(room), 0)
+        place: tuple[str, int] = known.fetchone() or (self.create(room), 0)
+        self.instance, self.cursor = place
         with ledger:
             ledger.execute("INSERT OR IGNORE INTO match VALUES (?, ?, 0)", [room, self.instance])
 

@@ -49,7 +49,7 @@ class Stream:
         while groups[-1] >= 0x80:
             groups.append(self.input.read(1)[0])
         size = sum((group & 0x7F) << 7 * place for place, group in enumerate(groups))
-        response = Response.FromString(self.input.read(size))
+        response: Response = Response.FromString(self.input.read(size))
         if response.HasField("error"):
             raise RuntimeError(response.error.message)
         return response

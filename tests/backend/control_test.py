@@ -58,11 +58,26 @@ class Rooms(Case):
             ("POST", batch, " " * (17 << 20), (413, "too_large", "")),
             ("POST", batch, {"itmes": []}, (400, "invalid", "itmes")),
             ("POST", batch, {"items": [{}, {"entity": -1}]}, (400, "invalid", "items.1.entity")),
-            ("POST", batch, {"items": [spawn(at=[0, None, 0])]}, (400, "invalid", "items.0.spawn.at.1")),
-            ("POST", batch, {"items": [{"kick": {}, "heal": {}}]}, (400, "invalid", "items.0.heal")),
+            (
+                "POST",
+                batch,
+                {"items": [spawn(at=[0, None, 0])]},
+                (400, "invalid", "items.0.spawn.at.1"),
+            ),
+            (
+                "POST",
+                batch,
+                {"items": [{"kick": {}, "heal": {}}]},
+                (400, "invalid", "items.0.heal"),
+            ),
             ("GET", "/v1/rooms/r/results?kinds=dead", None, (400, "invalid", "kinds")),
             ("GET", "/v1/rooms/r/results?wait=5", None, (400, "invalid", "wait")),
-            ("POST", "/v1/rooms/r/query", {"area": {"shape": "circle"}}, (400, "invalid", "area.radius")),
+            (
+                "POST",
+                "/v1/rooms/r/query",
+                {"area": {"shape": "circle"}},
+                (400, "invalid", "area.radius"),
+            ),
             ("POST", "/v1/rooms/r/acknowledge", {"sequence": 9}, (400, "invalid", "sequence")),
         ]:
             self.assertEqual(server.error(method, path, body), expected, path)
@@ -100,7 +115,9 @@ class Rooms(Case):
 
     def test_one_connection_takes_requests_in_any_pieces(self):
         server = self.serve()
-        first = b'POST /v1/rooms HTTP/1.1\r\nTransfer-Encoding: chunked\r\nExpect: 100-continue\r\n\r\n'
+        first = (
+            b"POST /v1/rooms HTTP/1.1\r\nTransfer-Encoding: chunked\r\nExpect: 100-continue\r\n\r\n"
+        )
         first += b'5\r\n{"id"\r\n5\r\n:"a"}\r\n0\r\n\r\n'
         both = first + b"GET /v1/rooms/a HTTP/1.1\r\nConnection: close\r\n\r\n"
         for size in (len(both), 1):
@@ -140,7 +157,9 @@ class Results(Case):
         self.assertEqual((status, answer["error"]["code"]), (410, "gone"))
         after = int(answer["error"]["message"].split()[-1])
         page = server.call("GET", f"/v1/rooms/r/results?after={after}")
-        self.assertEqual([result["sequence"] for result in page["results"]], [*range(after + 1, 602)])
+        self.assertEqual(
+            [result["sequence"] for result in page["results"]], [*range(after + 1, 602)]
+        )
 
     def test_a_stepped_room_answers_with_its_verdicts(self):
         server = self.serve(DUEL, "--journal", self.journal)
@@ -148,7 +167,9 @@ class Results(Case):
         server.batch(spawn("knight", at=[0, 0, 0]), spawn(at=[0, 0, -1]))
         answer = server.batch({"entity": 1, "cast": {"skill": "jab"}}, results_after=3)
         started, hit = answer["results"]["results"]
-        self.assertEqual((answer["tick"], started["kind"], hit["hit"]["damage"]), (2, "cast_started", 15))
+        self.assertEqual(
+            (answer["tick"], started["kind"], hit["hit"]["damage"]), (2, "cast_started", 15)
+        )
         self.assertEqual(hit["hit"]["cast"]["sequence"], answer["items"][0]["cast"])
 
 

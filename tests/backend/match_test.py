@@ -68,7 +68,9 @@ class Match(Case):
 
     def assert_each_kill_paid_once(self, results):
         deaths = [(r["sequence"], r["died"]) for r in results if r["kind"] == "died"]
-        kills = [(n, died["killer"]["player"]) for n, died in deaths if not died["victim"]["player"]]
+        kills = [
+            (n, died["killer"]["player"]) for n, died in deaths if not died["victim"]["player"]
+        ]
         with contextlib.closing(sqlite3.connect(self.folder / "ledger")) as ledger:
             self.assertEqual(ledger.execute("SELECT result, player FROM loot").fetchall(), kills)
         return kills

@@ -118,9 +118,24 @@ class FailingDisk(Case):
 
     def test_results_are_not_rotated_away_until_they_are_acknowledged(self):
         small = ["--journal-size", "20kB", "--journal-segment", "1kB", "--journal-backlog", "4kB"]
-        server = self.serve(DUEL, "--journal", self.journal, *small, "--keep-results", "--max-results", "1kB", "--checkpoint-interval", "20ms")
+        server = self.serve(
+            DUEL,
+            "--journal",
+            self.journal,
+            *small,
+            "--keep-results",
+            "--max-results",
+            "1kB",
+            "--checkpoint-interval",
+            "20ms",
+        )
         server.create(stepped=True)
-        eventually(lambda: server.request("POST", "/v1/rooms/r/batch", {"items": [spawn()]})[0] == 503 and "unacknowledged" in server.output())
+        eventually(
+            lambda: (
+                server.request("POST", "/v1/rooms/r/batch", {"items": [spawn()]})[0] == 503
+                and "unacknowledged" in server.output()
+            )
+        )
         kept = server.results()
         self.assertEqual([result["sequence"] for result in kept], list(range(1, len(kept) + 1)))
 

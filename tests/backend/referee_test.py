@@ -41,7 +41,9 @@ class Referee(Case):
         cases, items = [json.loads(line) for line in lines], []
         for entity, case in enumerate(cases):
             pose = {key: case["body"].pop(key) for key in ("at", "yaw") if key in case["body"]}
-            items.append({"entity": entity, "place": {"at": [0, 0, 0], **pose, "body": case["body"]}})
+            items.append(
+                {"entity": entity, "place": {"at": [0, 0, 0], **pose, "body": case["body"]}}
+            )
             items.append({"judge": {"area": case["area"], "targets": [entity]}})
         answers = server.batch(*items, time_ms=1)["items"][1::2]
         self.assertEqual(len(answers), 1500)

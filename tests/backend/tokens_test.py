@@ -110,14 +110,19 @@ class Tokens(Case):
         player.socket.sendall(framed(Request(room="main", close_room=CloseRoom())))
         self.assertEqual(player.ending(), "malformed")
         for secret in (token(), TOKEN_KEY, ""):
-            refusal = server.error("DELETE", "/v1/rooms/main", {}, {"Authorization": "Bearer " + secret})
+            refusal = server.error(
+                "DELETE", "/v1/rooms/main", {}, {"Authorization": "Bearer " + secret}
+            )
             self.assertEqual(refusal, (401, "unauthorized", "Authorization"))
         room = server.call("GET", "/v1/rooms/main")
         self.assertEqual((room["state"], room["contents"]["entities"][0]["yaw"]), ("running", 0))
 
     def test_keys_rotate_on_a_signal(self):
         old, new = "o" * 32, "n" * 32
-        files = [self.write("first", old), self.write("second", b"\xef\xbb\xbf" + b"s" * 32 + b"\r\n")]
+        files = [
+            self.write("first", old),
+            self.write("second", b"\xef\xbb\xbf" + b"s" * 32 + b"\r\n"),
+        ]
         server = self.serve("--token-key", files[0], "--token-key", files[1], DUEL)
         self.assertTrue(Player(server, token=token("s" * 32, sub="bob")).welcome.entity)
         ticket = Player(server, token=token(old)).welcome.ticket

@@ -45,7 +45,7 @@ void Backend::send(std::string_view bytes) const {
 }
 
 std::string_view Backend::receive() {
-  const ssize_t size = read(socket_, block_.data(), block_.size());
+  const ssize_t size = ::read(socket_, block_.data(), block_.size());
   if (size <= 0) throw std::runtime_error("the server closed the stream");
   return {block_.data(), static_cast<std::size_t>(size)};
 }

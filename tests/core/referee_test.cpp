@@ -1,8 +1,8 @@
 #include "riposte/referee.hpp"
 
+#include <numeric>
 #include "support/arena.hpp"
 #include "support/random_shapes.hpp"
-#include <numeric>
 
 namespace riposte::test {
 namespace {
@@ -32,9 +32,12 @@ class Refereeing : public ::testing::Test {
     question.targets = {2};
     const Ruling ruling = ask(std::move(question));
     const Reason reason = ruling.targets.empty() ? ruling.reason : ruling.targets[0].reason;
-    return std::string(name_of(ruling.decision)) + (reason == Reason::none ? "" : " " + std::string(name_of(reason)));
+    return std::string(name_of(ruling.decision)) +
+           (reason == Reason::none ? "" : " " + std::string(name_of(reason)));
   }
-  Position seen_at(Duration time) { return ask({.time = time, .targets = {2}}).targets.at(0).seen.value().at; }
+  Position seen_at(Duration time) {
+    return ask({.time = time, .targets = {2}}).targets.at(0).seen.value().at;
+  }
 
   referee::Referee umpire = referee::Referee::create({.history = 1s}).value();
 };
@@ -79,8 +82,11 @@ TEST_F(Refereeing, CannotJudgeWhereHistoryIsLacking) {
 }
 
 TEST_F(Refereeing, MakesNoCheckThatIsNotAskedFor) {
-  tell({Place{.id = 1, .at = at(0, -9), .team = 7}, Place{.id = 2, .team = 7}, SetWall{{.points = {{-5_m, 0.5_m}, {5_m, 0.5_m}}, .name = "fence"}}, Advance{1s}});
-  const auto with = [&](const referee::Checks& checks) { return verdict_on_two({.time = 500ms, .caster = 1, .checks = checks}); };
+  tell({Place{.id = 1, .at = at(0, -9), .team = 7}, Place{.id = 2, .team = 7},
+        SetWall{{.points = {{-5_m, 0.5_m}, {5_m, 0.5_m}}, .name = "fence"}}, Advance{1s}});
+  const auto with = [&](const referee::Checks& checks) {
+    return verdict_on_two({.time = 500ms, .caster = 1, .checks = checks});
+  };
   EXPECT_EQ(with({}), "hit");
   EXPECT_EQ(with({.range = 9_m, .max_rewind = 500ms}), "hit");
   EXPECT_EQ(with({.range = 8.999_m}), "miss out_of_range");
@@ -109,9 +115,13 @@ TEST_F(Refereeing, IsUnchangedByACallWithAFlaw) {
   tell({Advance{100ms}, Place{2, at(1, 1)}});
   const std::string before = umpire.encode();
   const std::vector<std::pair<referee::Call, std::string>> cases{
-      {Advance{99ms}, "time"}, {Place{3}, "at"}, {Place{.id = 2, .time = 50ms}, "time"},
-      {Place{.id = 2, .shape = Cylinder{-1_m, 1_m}}, "body.radius"}, {Remove{3}, "id"},
-      {Question{}, "area.radius"}, {SetWall{{.name = "none"}}, "name"}};
+      {Advance{99ms}, "time"},
+      {Place{3}, "at"},
+      {Place{.id = 2, .time = 50ms}, "time"},
+      {Place{.id = 2, .shape = Cylinder{-1_m, 1_m}}, "body.radius"},
+      {Remove{3}, "id"},
+      {Question{}, "area.radius"},
+      {SetWall{{.name = "none"}}, "name"}};
   for (const auto& [call, field] : cases) EXPECT_EQ(umpire.take(call).error().field, field);
   EXPECT_EQ(umpire.encode(), before);
   EXPECT_FALSE(referee::Referee::decode(before.substr(1)));
@@ -131,15 +141,25 @@ TEST_F(Refereeing, FindsThroughItsIndexWhatItWouldOneByOne) {
       const auto id = static_cast<referee::Id>(shapes.between(0, ids - 1));
       const std::int32_t kind = shapes.between(0, 30);
       places[id] = kind < 3 ? shapes.near({}, 40'000) : shapes.near(places[id], 900);
-      static_cast<void>(umpire.take(kind == 0 ? referee::Call(Remove{id}) : Place{.id = id, .at = places[id], .shape = Cylinder{Length(shapes.between(1, 900)), 2_m}, .teleport = kind == 1}));
+      static_cast<void>(
+          umpire.take(kind == 0 ? referee::Call(Remove{id})
+                                : Place{.id = id,
+                                        .at = places[id],
+                                        .shape = Cylinder{Length(shapes.between(1, 900)), 2_m},
+                                        .teleport = kind == 1}));
     }
-    if (now.count() % 1000 == 0) umpire = referee::Referee::decode(referee::Referee(umpire).encode()).value();
+    if (now.count() % 1000 == 0)
+      umpire = referee::Referee::decode(referee::Referee(umpire).encode()).value();
     for (int i = 0; i < 5; ++i) {
-      Question question{.area = {Circle{6_m}, shapes.near({}, 30'000)}, .time = std::max(0ms, now - Duration(shapes.between(0, 1000))), .tolerance = Length(shapes.between(0, 500))};
+      Question question{.area = {Circle{6_m}, shapes.near({}, 30'000)},
+                        .time = std::max(0ms, now - Duration(shapes.between(0, 1000))),
+                        .tolerance = Length(shapes.between(0, 500))};
       std::vector<referee::Target> found = ask(question).targets;
       question.targets = everyone;
       std::vector<referee::Target> named = ask(question).targets;
-      for (auto* targets : {&found, &named}) std::erase_if(*targets, [](const auto& target) { return target.decision != Decision::hit; });
+      for (auto* targets : {&found, &named})
+        std::erase_if(*targets,
+                      [](const auto& target) { return target.decision != Decision::hit; });
       ASSERT_EQ(found, named) << now.count();
       hits += found.size();
     }

@@ -36,7 +36,10 @@ std::shared_ptr<const Game> keep() {
 /// Ann is entity 1, Bob 2, and a hero with no player 3.
 class Batches : public ::testing::Test {
  protected:
-  Batches() { apply(R"({"spawn": {"archetype": "hero", "team": "blue", "at": [0, 0, 5], "attributes": {"armor": 100}}})"); }
+  Batches() {
+    apply(
+        R"({"spawn": {"archetype": "hero", "team": "blue", "at": [0, 0, 5], "attributes": {"armor": 100}}})");
+  }
 
   /// Gives the code and field of each item that failed.
   std::vector<std::string> attempt(std::string_view items) {
@@ -51,11 +54,16 @@ class Batches : public ::testing::Test {
   void apply(std::string_view items) { EXPECT_THAT(attempt(items), IsEmpty()) << items; }
 
   nlohmann::json inspect(int entity) {
-    return nlohmann::json::parse(json_of(table.ask(fmt::format("?limit=1&after={}", entity - 1))))["contents"]["entities"].at(0);
+    return nlohmann::json::parse(json_of(
+        table.ask(fmt::format("?limit=1&after={}", entity - 1))))["contents"]["entities"]
+        .at(0);
   }
   /// The entities within 0.3 m of a place on the z axis.
   std::vector<std::uint64_t> near(double z, std::string_view when = "") {
-    const v1::Response response = table.ask("/query", fmt::format(R"({{"area": {{"shape": "circle", "radius": 0.3, "at": [0, 0, {}]}}{}}})", z, when));
+    const v1::Response response = table.ask(
+        "/query",
+        fmt::format(R"({{"area": {{"shape": "circle", "radius": 0.3, "at": [0, 0, {}]}}{}}})", z,
+                    when));
     EXPECT_FALSE(response.has_error()) << response.error().message();
     std::vector<std::uint64_t> entities;
     for (const v1::Party& party : response.query().entities()) entities.push_back(party.entity());
@@ -82,15 +90,18 @@ TEST_F(Batches, ApplyInOneTickWhateverOneItemGetsWrong) {
                          {"remove_wall": {"name": "gate"}},
                          {"entity": 3},
                          {"player": "ann", "damage": {"amount": 5}})"),
-              ElementsAre("unknown_entity items.0.entity", "invalid items.2.cast.skill", "unknown_skill items.3.cast", "alive items.4.revive",
-                          "invalid items.5.teleport.at", "invalid items.6.despawn", "unknown_entity items.7.player", "invalid items.8.message",
+              ElementsAre("unknown_entity items.0.entity", "invalid items.2.cast.skill",
+                          "unknown_skill items.3.cast", "alive items.4.revive",
+                          "invalid items.5.teleport.at", "invalid items.6.despawn",
+                          "unknown_entity items.7.player", "invalid items.8.message",
                           "unknown_wall items.9.remove_wall", "invalid items.10"));
   EXPECT_EQ(ann.session.tick(), before + Tick{1});
   EXPECT_THAT(ann.all<Hit>(), ElementsAre(HitOn(ann.session.id(), 5), HitOn(npc, 20)));
 }
 
 TEST_F(Batches, ApplyOnceForEachKey) {
-  const std::string_view body = R"({"key": "k", "items": [{"spawn": {"archetype": "cart", "attributes": {"armor": 1, "speed": 2}}}]})";
+  const std::string_view body =
+      R"({"key": "k", "items": [{"spawn": {"archetype": "cart", "attributes": {"armor": 1, "speed": 2}}}]})";
   // The first try is still waiting for its tick when the second comes.
   const auto first = std::make_shared<Errand>();
   first->return_to([](const ErrandPtr&) {});
@@ -106,7 +117,9 @@ TEST_F(Batches, ApplyOnceForEachKey) {
 }
 
 TEST_F(Batches, KeepTheLatestKeys) {
-  const auto repeated = [&](int key) { return table.ask("/batch", fmt::format(R"({{"key": "{}"}})", key)).batch().repeated(); };
+  const auto repeated = [&](int key) {
+    return table.ask("/batch", fmt::format(R"({{"key": "{}"}})", key)).batch().repeated();
+  };
   for (int key = 0; key <= 8192; ++key) ASSERT_FALSE(repeated(key));
   EXPECT_TRUE(repeated(4097));
   EXPECT_FALSE(repeated(4096));
@@ -116,7 +129,8 @@ TEST_F(Batches, KillHealAndRevive) {
   apply(R"({"entity": 3, "damage": {"amount": 500, "source": 1}})");
   EXPECT_EQ(bob.all<Died>().at(0).killer, ann.session.id());
   EXPECT_THAT(attempt(R"({"entity": 3, "heal": {"amount": 5}})"), ElementsAre("dead items.0.heal"));
-  apply(R"({"entity": 3, "revive": {"health": 30, "at": [1, 0, 2]}}, {"entity": 3, "heal": {"amount": 5}})");
+  apply(
+      R"({"entity": 3, "revive": {"health": 30, "at": [1, 0, 2]}}, {"entity": 3, "heal": {"amount": 5}})");
   EXPECT_EQ(bob.session.find(npc)->health, 35_hp);
   EXPECT_EQ(bob.session.find(npc)->pose.at, at(1, 2));
   apply(R"({"entity": 3, "despawn": {}})");
@@ -140,8 +154,10 @@ TEST_F(Batches, SetWhatAnEntityHas) {
   EXPECT_EQ(hero["skills"][1]["rank"], 3);
   EXPECT_EQ(hero["colliders_on"].dump(), R"(["body"])");
 
-  EXPECT_THAT(attempt(R"({"entity": 3, "cast": {"skill": "jab"}})"), ElementsAre("cooldown items.0.cast"));
-  apply(R"({"entity": 3, "remove_status": {"status": "haste"}}, {"entity": 3, "attack": {"target": 2}})");
+  EXPECT_THAT(attempt(R"({"entity": 3, "cast": {"skill": "jab"}})"),
+              ElementsAre("cooldown items.0.cast"));
+  apply(
+      R"({"entity": 3, "remove_status": {"status": "haste"}}, {"entity": 3, "attack": {"target": 2}})");
   table.step(5);
   EXPECT_THAT(bob.all<Hit>(), ElementsAre(HitOn(bob.session.id(), 7)));
   EXPECT_EQ(inspect(3)["attributes"]["speed"], 30);
@@ -157,7 +173,10 @@ TEST_F(Batches, MoveAndQueryThePast) {
   EXPECT_THAT(near(6, R"(, "ago": "100ms")"), ElementsAre(3));
   EXPECT_THAT(near(12, R"(, "tick": 4.5)"), ElementsAre(4));
   table.step(90);
-  EXPECT_EQ(table.ask("/query", R"({"area": {"shape": "circle", "radius": 1}, "ago": "2s"})").error().code(), "gone");
+  EXPECT_EQ(table.ask("/query", R"({"area": {"shape": "circle", "radius": 1}, "ago": "2s"})")
+                .error()
+                .code(),
+            "gone");
 
   apply(R"({"entity": 3, "pose_collider": {"collider": "shield", "at": [0, 0, 2]}})");
   EXPECT_THAT(near(10), ElementsAre(3));
@@ -182,8 +201,10 @@ TEST_F(Batches, RaiseWallsThatClientsPredictAndRevealWhatTheyHide) {
 }
 
 TEST_F(Batches, SendMessagesInOrderWithTheCombat) {
-  apply(R"({"message": {"text": "blue", "team": "blue"}}, {"player": "ann", "damage": {"amount": 1}})");
-  apply(R"({"message": {"data": "AP8=", "everyone": true}}, {"player": "ann", "message": {"text": "ann"}})");
+  apply(
+      R"({"message": {"text": "blue", "team": "blue"}}, {"player": "ann", "damage": {"amount": 1}})");
+  apply(
+      R"({"message": {"data": "AP8=", "everyone": true}}, {"player": "ann", "message": {"text": "ann"}})");
   apply(R"({"player": "ann", "damage": {"amount": 1}})");
   const std::string bytes("\0\xFF", 2);
   EXPECT_THAT(ann.messages, ElementsAre(Pair(1, bytes), Pair(1, "ann")));
@@ -194,16 +215,20 @@ TEST_F(Batches, ShowEachPropertyOnlyToItsAudience) {
   const Player& ally = table.join({.team = "red"});
   const auto shown_to = [&](const Player& player) {
     std::string values;
-    for (const char* name : {"gold", "plan", "level"}) values += player.session.property(ann.session.id(), name).value_or("-");
+    for (const char* name : {"gold", "plan", "level"})
+      values += player.session.property(ann.session.id(), name).value_or("-");
     return values;
   };
   apply(R"({"entity": 1, "set_property": {"name": "gold", "value": "G"}},
            {"entity": 1, "set_property": {"name": "plan", "value": "P", "audience": "team"}},
            {"entity": 1, "set_property": {"name": "level", "value": "L", "audience": "everyone"}})");
-  EXPECT_THAT((std::array{shown_to(ann), shown_to(ally), shown_to(bob)}), ElementsAre("GPL", "-PL", "--L"));
+  EXPECT_THAT((std::array{shown_to(ann), shown_to(ally), shown_to(bob)}),
+              ElementsAre("GPL", "-PL", "--L"));
 
-  apply(R"({"entity": 1, "set_team": {"team": "blue"}}, {"entity": 1, "set_property": {"name": "level"}})");
-  EXPECT_THAT((std::array{shown_to(ann), shown_to(ally), shown_to(bob)}), ElementsAre("GP-", "---", "-P-"));
+  apply(
+      R"({"entity": 1, "set_team": {"team": "blue"}}, {"entity": 1, "set_property": {"name": "level"}})");
+  EXPECT_THAT((std::array{shown_to(ann), shown_to(ally), shown_to(bob)}),
+              ElementsAre("GP-", "---", "-P-"));
   apply(R"({"entity": 1, "teleport": {"at": [0, 0, 90]}})");
   EXPECT_EQ(shown_to(bob), "---");
   apply(R"({"entity": 1, "teleport": {"at": [0, 0, 1]}})");
@@ -213,7 +238,8 @@ TEST_F(Batches, ShowEachPropertyOnlyToItsAudience) {
 TEST_F(Batches, CostAPausedRoomATickOnlyIfTheyChangeItsWorld) {
   table.ask("/pause");
   const Tick paused = ann.session.tick();
-  apply(R"({"message": {"text": "wait", "everyone": true}}, {"entity": 1, "set_property": {"name": "a", "value": "b"}})");
+  apply(
+      R"({"message": {"text": "wait", "everyone": true}}, {"entity": 1, "set_property": {"name": "a", "value": "b"}})");
   EXPECT_EQ(ann.session.tick(), paused);
   EXPECT_THAT(ann.messages, SizeIs(1));
   EXPECT_EQ(ann.session.property(ann.session.id(), "a"), "b");

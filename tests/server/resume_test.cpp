@@ -1,6 +1,6 @@
+#include "common/codec.hpp"
 #include "support/arena.hpp"
 #include "support/table.hpp"
-#include "common/codec.hpp"
 
 namespace riposte::test {
 namespace {
@@ -14,13 +14,20 @@ class Resuming : public ::testing::Test {
  protected:
   /// The table's clock for tokens stands at 1000.
   [[nodiscard]] client::Join vouched(const std::string& player, double issued = 0) const {
-    return {.token = mint_token({.player = player, .room = "table", .archetype = "knight", .expires = 2000, .issued = issued}, key)};
+    return {.token = mint_token({.player = player,
+                                 .room = "table",
+                                 .archetype = "knight",
+                                 .expires = 2000,
+                                 .issued = issued},
+                                key)};
   }
   Player& join(const std::string& player) {
     table.keys = {key};
     return table.join(vouched(player));
   }
-  [[nodiscard]] bool exists(const Player& player) { return table.room().world().find(player.session.id()).has_value(); }
+  [[nodiscard]] bool exists(const Player& player) {
+    return table.room().world().find(player.session.id()).has_value();
+  }
 
   /// What the backend has been told that players said.
   [[nodiscard]] std::vector<std::string> said() const {
@@ -29,7 +36,8 @@ class Resuming : public ::testing::Test {
     for (const std::string& bytes : std::get<0>(held)) {
       const auto results = from_bytes<journal::Results>(bytes);
       for (const journal::Note& note : results->notes) {
-        if (const auto* message = std::get_if<journal::Said>(&note)) messages.push_back(message->data);
+        if (const auto* message = std::get_if<journal::Said>(&note))
+          messages.push_back(message->data);
       }
     }
     return messages;
@@ -70,7 +78,8 @@ TEST_F(Resuming, DeliversEachEventOnceWhereverTheLinkIsCut) {
   std::mt19937_64 random(1);
   std::vector<std::string> sent;
   for (int i = 0; i < 300; ++i) {
-    table.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": ")" + sent.emplace_back(std::to_string(i)) + "\"}}]}");
+    table.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": ")" +
+                            sent.emplace_back(std::to_string(i)) + "\"}}]}");
     const std::uint64_t draw = random() % 8;
     if (!ann.session.joined()) {
       if (draw < 3) table.reconnect(ann);
@@ -113,7 +122,8 @@ TEST_F(Resuming, RefusesMessagesPastTheirRate) {
 TEST_F(Resuming, SaysSoWhenTooMuchWasMissed) {
   table.cut(ann);
   for (int i = 0; i < 10; ++i)
-    table.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": ")" + std::string(30'000, 'x') + "\"}}]}");
+    table.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": ")" +
+                            std::string(30'000, 'x') + "\"}}]}");
   table.reconnect(ann);
   EXPECT_THAT(ann.resumes, ElementsAre(true));
   EXPECT_THAT(ann.messages, SizeIs(8));
@@ -159,8 +169,12 @@ TEST_F(Resuming, IsNotForOneWhoLeftOrWasKicked) {
 TEST_F(Resuming, OutranksAStormOfJoinsWhichTakesManyTicks) {
   table.cut(ann);
   std::deque<Player> storm;
-  for (int i = 0; i < 200; ++i) table.connect(storm.emplace_back(vouched(std::to_string(i))).session);
-  const auto joined = [&] { return std::ranges::count_if(storm, [](const Player& player) { return player.session.joined(); }); };
+  for (int i = 0; i < 200; ++i)
+    table.connect(storm.emplace_back(vouched(std::to_string(i))).session);
+  const auto joined = [&] {
+    return std::ranges::count_if(storm,
+                                 [](const Player& player) { return player.session.joined(); });
+  };
   table.reconnect(ann);
   EXPECT_TRUE(ann.session.joined());
   EXPECT_EQ(joined(), 31);

@@ -1,6 +1,7 @@
 #include "geometry/plane.hpp"
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <numbers>
 
@@ -53,19 +54,16 @@ Angle bearing(Position from, Position to) {
   const Vec way = offset(from, to);
   if (way.x == 0 && way.z == 0) return {};
 
-  // Mirrors the way into the right half, and bisects on the midpoints between whole angles.
+  // Mirrors the way into the right half. The library's answer can differ between platforms, so it
+  // only says where to start: the midpoints between whole angles decide.
   const Vec mirrored{std::abs(way.x), way.z};
-  std::uint32_t low = 0;
-  auto high = static_cast<std::uint32_t>(half_turn.count);
-  while (low < high) {
-    const std::uint32_t middle = (low + high) / 2;
-    if (turn((2 * middle) + 1).to_local(mirrored).x > 0) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  const Angle yaw{static_cast<std::int32_t>(low)};
+  const auto lies_past = [&](std::int32_t angle) {
+    return turn(static_cast<std::uint32_t>((2 * angle) + 1)).to_local(mirrored).x > 0;
+  };
+  Angle yaw{static_cast<std::int32_t>(
+      std::lround(std::atan2(mirrored.x, mirrored.z) * half_turn.count / std::numbers::pi))};
+  while (yaw < half_turn && lies_past(yaw.count)) ++yaw.count;
+  while (yaw > Angle{} && !lies_past(yaw.count - 1)) --yaw.count;
   return normalized(way.x < 0 ? -yaw : yaw);
 }
 

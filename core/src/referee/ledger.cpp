@@ -9,6 +9,7 @@ namespace {
 
 /// How far a body can go before it strays.
 constexpr double leeway = 1500;
+constexpr Time least_depth = std::chrono::milliseconds(50);
 /// The grid takes no larger a disc.
 constexpr double largest_disc = 100'000'000;
 
@@ -18,13 +19,13 @@ double reach_of(const Sample& sample, const Sample& before, Position center) {
          std::max(bounding_radius(sample.shape), bounding_radius(before.shape)) + 2;
 }
 
-Disc disc_round(const Trail& trail) {
-  const Position first = trail.samples.front().pose.at;
-  const Position last = trail.samples.back().pose.at;
+Disc disc_round(std::span<const Sample> samples) {
+  const Position first = samples.front().pose.at;
+  const Position last = samples.back().pose.at;
   const Position center = shifted(last, offset(last, first) * 0.375);
   double reach = 0;
-  const Sample* before = trail.samples.data();
-  for (const Sample& sample : trail.samples)
+  const Sample* before = samples.data();
+  for (const Sample& sample : samples)
     reach = std::max(reach, reach_of(sample, *std::exchange(before, &sample), center));
   return disc_at(center, reach < largest_disc ? static_cast<std::int32_t>(reach + leeway) : 0, true,
                  {});
@@ -33,9 +34,12 @@ Disc disc_round(const Trail& trail) {
 }  // namespace
 
 Ledger::Ledger(std::vector<Trail> trails) : trails_(std::move(trails)) {
-  for (std::uint32_t i = 0; i < trails_.size(); ++i) places_[trails_[i].id] = i;
+  for (std::uint32_t i = 0; i < trails_.size(); ++i) {
+    places_[trails_[i].id] = i;
+    strays_.push_back(i);
+  }
+  discs_.resize(trails_.size());
   present_ = static_cast<std::size_t>(std::ranges::count_if(trails_, &Trail::present));
-  index();
 }
 
 Trail* Ledger::find(Id id) {
@@ -73,20 +77,28 @@ void Ledger::forget_before(Time time) {
   if (std::erase_if(trails_, ended) > 0) *this = Ledger(std::move(trails_));
 }
 
-void Ledger::index() {
+void Ledger::index(Time from) {
+  indexed_from_ = from;
   discs_.clear();
   strays_.clear();
   strays_tried_ = 0;
   for (std::uint32_t i = 0; i < trails_.size(); ++i) {
-    if (discs_.emplace_back(disc_round(trails_[i])).radius == 0) strays_.push_back(i);
+    if (discs_.emplace_back(disc_round(trails_[i].since(from))).radius == 0) strays_.push_back(i);
   }
   grid_.rebuild(discs_);
 }
 
-std::span<const Trail* const> Ledger::find_near(const Area& area, Length margin) {
-  // A new grid is made once the strays have cost about as much as it will.
+std::span<const Trail* const> Ledger::find_near(const Area& area, Length margin, Time time,
+                                                Time now) {
+  deepest_ = std::max(deepest_, now - time);
   strays_tried_ += strays_.size();
-  if (strays_tried_ > 4 * trails_.size()) index();
+  if (time < indexed_from_) {
+    // With room to spare, so that ever deeper searches make only a few grids.
+    index(now - (2 * deepest_) - least_depth);
+  } else if (strays_tried_ > trails_.size()) {
+    // The strays have now cost about as much as a new grid will.
+    index(now - std::exchange(deepest_, {}) - least_depth);
+  }
 
   Area outline = area;
   outline.test = HitTest::any;

@@ -1,7 +1,8 @@
 // Every trail, found by its id or by where it has been.
 //
-// The grid holds one disc for each trail, round all of its history and a little more. A trail that
-// outgrows its disc is a stray, which every search tries, until enough of them call for a new grid.
+// The grid holds one disc for each trail, round as much of its history as has lately been searched,
+// and a little more. A trail that outgrows its disc is a stray, which every search tries, until
+// enough of them call for a new grid.
 #pragma once
 
 #include <span>
@@ -28,11 +29,11 @@ class Ledger {
   /// Drops the samples that no time from then on needs, and the trails that had ended by then.
   void forget_before(Time time);
 
-  /// At least every trail that has come within `margin` of the area, in no set order.
-  std::span<const Trail* const> find_near(const Area& area, Length margin);
+  /// At least every trail that was within `margin` of the area at that time, in no set order.
+  std::span<const Trail* const> find_near(const Area& area, Length margin, Time time, Time now);
 
  private:
-  void index();
+  void index(Time from);
 
   std::vector<Trail> trails_;
   std::unordered_map<Id, std::uint32_t> places_;
@@ -42,6 +43,8 @@ class Ledger {
   std::vector<Disc> discs_;  ///< For each trail. A stray's has no radius.
   std::vector<std::uint32_t> strays_;
   std::size_t strays_tried_ = 0;
+  Time indexed_from_ = max_time;
+  Time deepest_{};  ///< How far back a search has looked, since strays last called for a grid.
   Column<std::uint32_t> found_;
   std::vector<const Trail*> near_;
 };

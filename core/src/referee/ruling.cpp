@@ -99,7 +99,7 @@ class Hearing {
     Ruling ruling;
     for (const Id id : question_.targets) ruling.targets.push_back(judge_named(id, area));
     if (question_.targets.empty()) {
-      for (const Trail* trail : ledger_.find_near(area_, question_.tolerance)) {
+      for (const Trail* trail : ledger_.find_near(area_, question_.tolerance, time_, window_.now)) {
         const std::optional<Seen> seen = trail->at(time_);
         if (seen && trail->id != question_.caster && touches(area, seen->body))
           ruling.targets.push_back(judge_seen(*trail, *seen, area));

@@ -6,17 +6,25 @@
 
 namespace riposte::referee {
 
+std::span<const Sample> Trail::since(Time time) const {
+  // Most questions are about the last few, and a binary search would miss the cache at each step.
+  auto first = samples.end() - 1;
+  while (first != samples.begin() && first->time > time) --first;
+  return {first, samples.end()};
+}
+
 std::optional<Seen> Trail::at(Time time) const {
-  auto next = std::ranges::upper_bound(samples, time, {}, &Sample::time);
-  if (next == samples.begin() || next[-1].arrival == Arrival::removed) return std::nullopt;
-  Pose pose = next[-1].pose;
-  if (next != samples.end() && next->set_off < time)
-    pose = interpolate(pose, next->pose, (time - next->set_off).count(),
-                       (next->time - next->set_off).count());
-  Seen seen{{next[-1].shape, pose.at, pose.yaw}};
-  for (; next != samples.end(); ++next) {
-    seen.teleported |= next->arrival == Arrival::teleported;
-    seen.removed |= next->arrival == Arrival::removed;
+  const std::span<const Sample> recent = since(time);
+  const Sample& last = recent.front();
+  if (last.time > time || last.arrival == Arrival::removed) return std::nullopt;
+  Pose pose = last.pose;
+  if (recent.size() > 1 && recent[1].set_off < time)
+    pose = interpolate(pose, recent[1].pose, (time - recent[1].set_off).count(),
+                       (recent[1].time - recent[1].set_off).count());
+  Seen seen{{last.shape, pose.at, pose.yaw}};
+  for (const Sample& later : recent.subspan(1)) {
+    seen.teleported |= later.arrival == Arrival::teleported;
+    seen.removed |= later.arrival == Arrival::removed;
   }
   return seen;
 }

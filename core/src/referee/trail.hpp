@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "riposte/referee.hpp"
@@ -33,6 +34,8 @@ struct Trail {
   std::vector<std::pair<std::uint64_t, Time>> cooldowns;  ///< When each key is ready.
 
   [[nodiscard]] bool present() const { return samples.back().arrival != Arrival::removed; }
+  /// Those that any time from then on needs.
+  [[nodiscard]] std::span<const Sample> since(Time time) const;
   /// Empty if no body had the id then.
   [[nodiscard]] std::optional<Seen> at(Time time) const;
   /// Keeps what any time from then on needs.
