@@ -120,6 +120,8 @@ std::string mint_token(const Claims& claims, const TokenKey& key) {
 tl::expected<Claims, std::string> check_token(std::string_view token,
                                               std::span<const TokenKey> keys, double now) {
   const auto refuse = [](const char* why) { return tl::unexpected<std::string>(why); };
+  // One that was read from a file or a command's output often ends with a line break.
+  token = token.substr(0, token.find_last_not_of(" \t\r\n") + 1);
   if (std::ranges::count(token, '.') != 2) return refuse("is not a JWT of three parts");
   const std::string_view text = token.substr(0, token.rfind('.'));
   const Json header = decode_part(text.substr(0, text.find('.')));

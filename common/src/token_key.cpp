@@ -83,6 +83,10 @@ tl::expected<TokenKey, std::string> TokenKey::parse(std::string_view text) {
     return refuse("is a key in another form than PEM; convert it");
   if (text.size() < key_bytes)
     return refuse("is shorter than 32 bytes; `openssl rand -hex 32` makes a secret");
+  // Random bytes can hold a line break. Text with one is two keys, or a wrapped one.
+  const auto is_text = [](char letter) { return '\t' <= letter && letter <= '~'; };
+  if (holds("\n") && std::ranges::all_of(text, is_text))
+    return refuse("has several lines; give each secret one line, in a file of its own");
   key.secret_ = text;
   return key;
 }

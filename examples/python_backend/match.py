@@ -7,6 +7,8 @@ project's root, with the last two commands in other terminals that have the same
     riposte serve examples/python_backend/game.toml --journal journal
     python3 examples/python_backend/match.py
     riposte-sim --clients 4 --tokens tokens.txt --resume
+
+The match ends by closing its room. That cuts the bots' run short, which they report as errors.
 """
 
 import argparse

@@ -55,7 +55,7 @@ void Switchboard::take_for_room(const ErrandPtr& errand, const DossierPtr& room)
   }
 }
 
-void Switchboard::delegate(const ErrandPtr& errand, DossierPtr room,
+void Switchboard::delegate(const ErrandPtr& errand, const DossierPtr& room,
                            const std::function<std::optional<Problem>()>& hand_over) {
   errand->return_to([this, known = room](const ErrandPtr& done) {
     asio::post(strand_, [this, done, known] {
@@ -134,9 +134,13 @@ void Switchboard::read_on(const std::shared_ptr<Reading>& reading) {
 }
 
 void Switchboard::end_reading(const Reading& reading, const std::optional<Problem>& problem) {
-  // What was read comes first, and a batch must have its answer. The next read meets the problem.
-  if (problem && reading.reader.empty() && !reading.errand->request.has_batch())
-    problem->write(*reading.errand->response.mutable_error());
+  v1::Response& response = reading.errand->response;
+  if (problem && response.has_batch()) {
+    problem->write(*response.mutable_batch()->mutable_results_error());
+  } else if (problem && reading.reader.empty()) {
+    // Otherwise what was read comes first, and the next read meets the problem.
+    problem->write(*response.mutable_error());
+  }
   reading.errand->finish();
 }
 

@@ -34,7 +34,7 @@ class Switchboard {
 
   void take_for_room(const ErrandPtr& errand, const DossierPtr& room);
   /// Has a room do it, or else fails it.
-  void delegate(const ErrandPtr& errand, DossierPtr room,
+  void delegate(const ErrandPtr& errand, const DossierPtr& room,
                 const std::function<std::optional<Problem>()>& hand_over);
   void take_back(const ErrandPtr& errand, const DossierPtr& room);
   void begin_reading(const ErrandPtr& errand, const DossierPtr& room,

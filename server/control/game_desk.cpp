@@ -25,12 +25,22 @@ GameDesk::GameDesk(std::string name, World world, const Limits& limits, bool ste
       last_cast_(before_first_cast(room_.chronicle().remembered().epoch)) {}
 
 void GameDesk::take(const ErrandPtr& errand, Instant now) {
+  if (errand->request.has_batch()) {
+    take_batch(errand, now);
+  } else if (waiting_.empty()) {
+    answer(errand, now);
+  } else {
+    behind_.push_back(errand);
+  }
+}
+
+void GameDesk::answer_behind(Instant now) {
+  for (const ErrandPtr& errand : std::exchange(behind_, {})) answer(errand, now);
+}
+
+void GameDesk::answer(const ErrandPtr& errand, Instant now) {
   const v1::Request& request = errand->request;
   std::optional<Problem> problem;
-  if (request.has_batch()) {
-    take_batch(errand, now);
-    return;
-  }
   if (request.has_query()) {
     problem = query(request.query(), room_, *errand->response.mutable_query());
   } else if (request.has_inspect_room()) {
@@ -68,6 +78,7 @@ void GameDesk::beat(Instant now) {
   } else if ((now - last_step_) * beats_a_second() > std::chrono::milliseconds(1500)) {
     room_.idle(now);
   }
+  answer_behind(now);
 }
 
 void GameDesk::apply_waiting(Instant now) {
@@ -157,7 +168,9 @@ void GameDesk::fail_waiting(const Problem& problem) {
 
 void GameDesk::end(journal::Ending ending, const std::string& reason, Instant now) {
   const bool stopping = ending == journal::Ending::suspended || reason == closed_by_shutdown;
+  if (!stopping && !waiting_.empty() && !chronicle().stalled()) apply_waiting(now);
   fail_waiting(stopping ? server_is_stopping() : room_is_closed());
+  answer_behind(now);
   if (ending == journal::Ending::suspended) {
     room_.suspend(now);
   } else {

@@ -34,6 +34,8 @@ class GameDesk final : public Desk {
     void refuse(Refusal reason) const;
   };
 
+  void answer(const ErrandPtr& errand, Instant now);
+  void answer_behind(Instant now);
   void take_batch(const ErrandPtr& errand, Instant now);
   void apply_waiting(Instant now);
   void order(Errand& errand);
@@ -45,6 +47,7 @@ class GameDesk final : public Desk {
   Instant last_step_;
   std::uint64_t last_cast_;
   std::vector<ErrandPtr> waiting_;
+  std::vector<ErrandPtr> behind_;  ///< Other requests, which must not overtake those batches.
   std::vector<Ordered> ordered_;
 };
 

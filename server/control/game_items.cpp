@@ -115,9 +115,9 @@ class GameItem {
     if (const auto at = specs.position("at", item.at()))
       spawn.pose = Pose{*at, specs.yaw("yaw", item.yaw())};
     for (const auto& [name, value] : item.attributes()) {
-      const auto attribute = look_up("attribute", name, game_.attributes);
+      const auto attribute = look_up_attribute(name, game_);
       if (!attribute) specs.fail("attributes", attribute.error());
-      spawn.attributes.emplace_back(AttributeId{attribute.value_or(0)},
+      spawn.attributes.emplace_back(attribute.value_or(AttributeId{}),
                                     specs.number("attributes", value, max_amount));
     }
     std::ranges::sort(spawn.attributes);
@@ -271,6 +271,11 @@ tl::expected<Deed, Problem> carry_out(const Item& item, Room& room) {
 Problem problem_of(Refusal refusal, const Item& item) {
   const std::string code(name_of(refusal));
   if (refusal == Refusal::unknown_entity) return {code, subject_field(item), "is not in the room"};
+  if (refusal == Refusal::bad_value && item.has_set_resource())
+    return {code, action_of(item),
+            "the entity has no such resource, or the amount is out of range"};
+  if (refusal == Refusal::wrong_target && item.has_attack())
+    return {code, action_of(item), "the entity has no attack skill that can affect that target"};
   return {code, action_of(item), "was refused: " + code};
 }
 

@@ -50,6 +50,11 @@ bool PageReader::full() const {
   return std::cmp_greater_equal(page_->results_size(), limit_) || bytes_ >= max_page_bytes;
 }
 
+void PageReader::mark_end() {
+  page_->set_more(cursor() < extent_.readable);
+  page_->set_ended(extent_.ended && !page_->more());
+}
+
 void PageReader::add(const journal::Results& results) {
   tell(results, origin_, cursor(), [&](v1::Result& result) {
     if (done()) return;
@@ -58,7 +63,7 @@ void PageReader::add(const journal::Results& results) {
     bytes_ += result.ByteSizeLong();
     *page_->add_results() = result;
   });
-  page_->set_ended(extent_.ended && cursor() == extent_.readable);
+  mark_end();
 }
 
 Problem PageReader::gone_until(std::uint64_t last, const std::string& why) const {
@@ -69,7 +74,7 @@ Problem PageReader::gone_until(std::uint64_t last, const std::string& why) const
 
 tl::expected<PageReader::Step, Problem> PageReader::read_memory() {
   extent_ = dossier_->feed->extent();
-  page_->set_ended(extent_.ended && cursor() >= extent_.readable);
+  mark_end();
   if (done()) return Step::read;
   const auto held = dossier_->feed->copy(cursor(), bytes_a_read);
   if (const auto* forgotten = std::get_if<std::uint64_t>(&held)) {

@@ -34,6 +34,7 @@ class PageReader {
       : dossier_(std::move(dossier)), origin_(dossier_->origin), page_(&page) {}
 
   [[nodiscard]] bool full() const;
+  void mark_end();
   void add(const journal::Results& results);
   [[nodiscard]] Problem gone_until(std::uint64_t last, const std::string& why) const;
 

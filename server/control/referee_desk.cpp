@@ -91,12 +91,12 @@ void RefereeDesk::take(const ErrandPtr& errand, Instant now) {
 
 void RefereeDesk::take_batch(Errand& errand, Instant now) {
   const v1::Batch& batch = errand.request.batch();
-  // Its last batches may be lost, and a body that has not moved since would stay wrong for ever.
+  // A restart has emptied it, and a backend that sends only changes must not miss that.
   if (const std::uint32_t epoch = chronicle_.remembered().epoch; batch.epoch() != epoch) {
-    errand.fail(
-        {"restarted", "epoch",
-         fmt::format("must be {}. After a restart, place every body again and give the new epoch",
-                     epoch)});
+    errand.fail({"restarted", "epoch",
+                 fmt::format("must be {}. After a restart, give the walls and bodies again, and "
+                             "the new epoch with every batch",
+                             epoch)});
     return;
   }
   if (settle_at_once(errand, chronicle_)) return;

@@ -7,8 +7,9 @@
 
 namespace riposte::journal {
 
-Remains recover(const fs::path& room) {
-  Remains remains;
+Remains recover(const fs::path& room, const Header& header) {
+  Remains remains{Replay(!header.referee)};
+  bool has_checkpoint = false;
   const auto report = [&](const std::string& problem) {
     if (remains.problem.empty()) remains.problem = problem;
   };
@@ -17,6 +18,7 @@ Remains recover(const fs::path& room) {
   while (const auto item = reader.next()) {
     if (const auto* fault = std::get_if<Fault>(&*item); fault != nullptr && !fault->expected())
       report(fault->text);
+    has_checkpoint |= std::holds_alternative<RoomCheckpoint>(*item);
     if (const auto difference = remains.replay.take(*item))
       report(fmt::format("tick {}: {}", difference->tick.count, difference->what));
     if (const auto* entry = std::get_if<Entry>(&*item);
@@ -24,7 +26,9 @@ Remains recover(const fs::path& room) {
       remains.closed = std::holds_alternative<Closed>(entry->results.notes.back());
   }
   remains.mark = reader.mark();
-  if (!remains.replay.world() && !remains.replay.referee()) report("it has no whole checkpoint");
+  if (header.referee && !referee::Referee::create(*header.referee)) report("its header is damaged");
+  if (!(header.referee ? has_checkpoint : remains.replay.world().has_value()))
+    report("it has no whole checkpoint");
 
   // What a killed server wrote may so far have reached only the kernel.
   for (const fs::path& segment : segments_in(room)) {

@@ -14,6 +14,7 @@ struct Remains {
 };
 
 /// Runs the ticks since its last checkpoint, and makes sure that they are on the disk.
-Remains recover(const fs::path& room);
+/// A referee's are not run, since it starts empty.
+Remains recover(const fs::path& room, const Header& header);
 
 }  // namespace riposte::journal

@@ -35,6 +35,7 @@ void note_left(const Left& left, const Results& results, Register& room) {
   const auto player = room.players.extract(left.entity);
   if (!player) return;
   room.last_said.erase(left.entity);
+  room.dropped.erase(left.entity);
   room.departed[left.entity] = {player.mapped().player, results.tick};
   limit_players(room.departed, &Departure::tick);
   if (left.reason != "kicked" && left.reason != "cheating") return;
@@ -69,7 +70,9 @@ void Register::apply(const Entry& entry) {
     match(
         note, [&](const Joined& joined) { players[joined.entity] = joined; },
         [&](const Left& left) { note_left(left, entry.results, *this); },
+        [&](const Dropped& drop) { dropped[drop.entity] = entry.results.tick; },
         [&](const Resumed& resumed) {
+          dropped.erase(resumed.entity);
           const auto player = players.find(resumed.entity);
           // With a new ticket, its inputs are numbered afresh.
           if (player != players.end() &&

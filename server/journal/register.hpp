@@ -35,13 +35,14 @@ struct Register {
   std::uint64_t receipt_bytes = 0;
   bool paused = false;
   std::uint32_t epoch = 0;
+  std::map<EntityId, Tick> dropped;  ///< Those that have not resumed.
 
   void apply(const Entry& entry);
   /// Null if no player has or had that entity.
   [[nodiscard]] const std::string* player_of(EntityId entity) const;
 };
 RIPOSTE_FIELDS(Register, players, departed, last_said, kicked, properties, receipts, last_receipt,
-               receipt_bytes, paused, epoch)
+               receipt_bytes, paused, epoch, dropped)
 
 struct RoomCheckpoint {
   std::string world;  ///< Or its referee.

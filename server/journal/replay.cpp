@@ -40,7 +40,7 @@ std::optional<Difference> Replay::load(const Header& header) {
 std::optional<Difference> Replay::restore(const RoomCheckpoint& checkpoint) {
   room_ = checkpoint.room;
   if (!steps_ || !game_) return std::nullopt;
-  if (header_ && header_->referee) return restore_referee(checkpoint.world);
+  if (header_ && header_->referee) return restore_referee(checkpoint.world, *header_->referee);
   const Tick tick = world_ ? world_->tick() : Tick{};
   const auto saved = Checkpoint::decode(checkpoint.world, game_);
   if (!saved) return Difference{tick, "a checkpoint's bytes " + saved.error().problem};
@@ -69,11 +69,14 @@ std::optional<Difference> Replay::step(const Entry& entry, Inquiry* inquiry) {
                                                     hash, entry.inputs->hash)};
 }
 
-std::optional<Difference> Replay::restore_referee(const std::string& bytes) {
+std::optional<Difference> Replay::restore_referee(const std::string& bytes,
+                                                  const referee::Options& options) {
   if (referee_ && referee_->encode() == bytes) return std::nullopt;
   auto saved = referee::Referee::decode(bytes);
   if (!saved) return Difference{tick_, "a checkpoint's bytes " + saved.error().problem};
-  if (!std::exchange(referee_, std::move(*saved))) return std::nullopt;
+  const auto blank = referee::Referee::create(options);
+  const bool restarted = blank && blank->encode() == bytes;
+  if (!std::exchange(referee_, std::move(*saved)) || restarted) return std::nullopt;
   return Difference{tick_, "the state is not that of the checkpoint after it"};
 }
 

@@ -30,9 +30,9 @@ class Replay {
   /// is blank.
   [[nodiscard]] const Header* header() const { return header_ ? &*header_ : nullptr; }
   [[nodiscard]] const std::shared_ptr<const Game>& game() const { return game_; }
-  /// Both are empty until a checkpoint, and again from a missing tick until the next.
+  /// Empty until a checkpoint, and again from a missing tick until the next.
   [[nodiscard]] std::optional<World>& world() { return world_; }
-  [[nodiscard]] std::optional<referee::Referee>& referee() { return referee_; }
+
   [[nodiscard]] const Register& room() const { return room_; }
   /// How many ticks it has run again.
   [[nodiscard]] std::int64_t ticks() const { return ticks_; }
@@ -41,7 +41,8 @@ class Replay {
   std::optional<Difference> load(const Header& header);
   std::optional<Difference> restore(const RoomCheckpoint& checkpoint);
   std::optional<Difference> step(const Entry& entry, Inquiry* inquiry);
-  std::optional<Difference> restore_referee(const std::string& bytes);
+  std::optional<Difference> restore_referee(const std::string& bytes,
+                                            const referee::Options& options);
   std::optional<Difference> judge(const Entry& entry, const Inputs& inputs,
                                   referee::Referee& referee);
   void lose_track();

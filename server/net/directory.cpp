@@ -45,7 +45,7 @@ void Directory::recover() {
     // The older one's end had not reached the disk.
     if (const auto older = open_.find(dossier->origin.room); older != open_.end())
       close(older, "replaced", nullptr);
-    open(std::move(charter));
+    open(std::move(charter)).vouched = true;
   }
   const Instant deadline = std::chrono::steady_clock::now() + patience_at_start;
   for (const std::future<void>& epoch : epochs) epoch.wait_until(deadline);
@@ -60,7 +60,7 @@ void Directory::stop() {
   const std::scoped_lock lock(mutex_);
   stopping_ = true;
   for (const auto& [name, room] : std::exchange(open_, {})) {
-    const bool lives_on = journal_ != nullptr && room.dossier->header.by_backend;
+    const bool lives_on = journal_ != nullptr && (room.dossier->header.by_backend || room.vouched);
     room.host->end(lives_on ? journal::Ending::suspended : journal::Ending::closed,
                    closed_by_shutdown);
   }
@@ -72,6 +72,7 @@ std::optional<Dismissal> Directory::admit(const std::shared_ptr<Connection>& con
   const auto room = room_for(applicant);
   if (!room) return room.error();
   ++(*room)->arrivals;
+  (*room)->vouched |= applicant.vouched;
   (*room)->host->admit(connection, applicant, std::move(unread));
   return std::nullopt;
 }

@@ -18,7 +18,8 @@ class Directory {
   void recover();
   /// For the rooms that open from now on.
   void set_game(ServedGame game);
-  /// Ends every room. With a journal, a backend's rooms are left for the next server.
+  /// Ends every room. With a journal, those that a backend made or signed a token for are left for
+  /// the next server.
   void stop();
 
   /// Hands the client to its room, which it opens if need be.
@@ -39,6 +40,7 @@ class Directory {
     std::shared_ptr<Dossier> dossier;
     std::shared_ptr<RoomHost> host;
     std::uint64_t arrivals = 0;
+    bool vouched = false;  ///< A token has let someone in, or may have before a restart.
   };
   using OpenRooms = std::map<std::string, OpenRoom>;
 

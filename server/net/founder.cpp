@@ -113,7 +113,7 @@ std::optional<Charter> Founder::recover(const journal::fs::path& folder) const {
     return archive(*header, folder, *last, "closed");
 
   const Instant start = std::chrono::steady_clock::now();
-  const auto remains = std::make_shared<journal::Remains>(journal::recover(folder));
+  const auto remains = std::make_shared<journal::Remains>(journal::recover(folder, *header));
   if (remains->closed) {
     journal::write_number(folder / journal::closed_file, remains->mark.sequence);
     return archive(*header, folder, remains->mark.sequence, "closed");
@@ -139,10 +139,11 @@ std::optional<Charter> Founder::recover(const journal::fs::path& folder) const {
         if (auto& world = remains->replay.world())
           return std::make_unique<GameDesk>(header.room, std::move(*world), options_.limits,
                                             header.stepped, std::move(recording), now);
-        auto& referee = remains->replay.referee();
-        RIPOSTE_ASSERT(referee);
-        return std::make_unique<RefereeDesk>(header.room, std::move(*referee), std::move(recording),
-                                             now);
+        // It cannot know what its lost batches said, or what happened while it was down.
+        RIPOSTE_ASSERT(header.referee);
+        return std::make_unique<RefereeDesk>(header.room,
+                                             referee::Referee::create(*header.referee).value(),
+                                             std::move(recording), now);
       }};
 }
 

@@ -14,7 +14,9 @@ namespace {
 constexpr std::size_t most_outcomes = 40;
 
 Wording wording_of(const Case& found) {
-  return {*found.game, [&found](EntityId entity) { return label_in(found, entity); }};
+  return {*found.game, [&found](EntityId entity) {
+            return entity == EntityId::none ? "the backend" : label_in(found, entity);
+          }};
 }
 
 std::string distance(double millimetres) {
@@ -97,6 +99,14 @@ std::string account_of_strike(const Case& found, const Evidence& strike) {
   return strike.nearby.empty() && strike.strike ? text + "  Nobody was near.\n" : text;
 }
 
+std::string_view origin_of(const Hit& hit) {
+  if (hit.status) return "is the pulse of a status";
+  if (hit.cast.skill == no_skill && hit.damage + hit.absorbed + hit.healing > Health{})
+    return "was ordered by the backend";
+  return hit.cast.skill == no_skill ? "is a parry's stagger, or a backend's order"
+                                    : "came back from another hit";
+}
+
 std::string assurance(const Case& found) {
   std::string text;
   if (found.rules_version != rules_version) {
@@ -148,8 +158,7 @@ std::string account_of(const Case& found) {
   for (const Evidence& strike : found.strikes) text += account_of_strike(found, strike);
   if (const auto* hit = std::get_if<Hit>(&subject.event);
       hit != nullptr && found.strikes.empty() && found.replayed && !found.difference) {
-    text += hit->status ? "\nIt is the pulse of a status, and has no area.\n"
-                        : "\nIt came back from another hit, and has no area.\n";
+    text += fmt::format("\nIt {}, and has no area.\n", origin_of(*hit));
   }
 
   text += found.outcomes.empty() ? "\nIt hit nobody.\n" : "\nAs recorded:\n";

@@ -25,6 +25,12 @@ class Search {
       if (const auto* fault = std::get_if<journal::Fault>(&*item);
           fault != nullptr && !fault->expected())
         faults_ += "\n" + fault->text;
+      if (const auto* header = std::get_if<journal::Header>(&*item);
+          header != nullptr && header->referee) {
+        faults_ += fmt::format("\n{} is a referee's, whose rulings are its `judged` results",
+                               title_of(room));
+        return;
+      }
       const auto* entry = std::get_if<journal::Entry>(&*item);
       if (entry == nullptr) continue;
       const journal::Results& results = entry->results;

@@ -77,9 +77,9 @@ tl::expected<Wishes, Dismissal> wishes_of(const Applicant& applicant, const Game
     return bad_hello("this game has no playable archetype");
   }
   for (const auto& [name, value] : applicant.attributes) {
-    const auto attribute = look_up("attribute", name, game.attributes);
+    const auto attribute = look_up_attribute(name, game);
     if (!attribute) return bad_hello(attribute.error());
-    wishes.attributes.emplace_back(AttributeId{*attribute}, value);
+    wishes.attributes.emplace_back(*attribute, value);
   }
   return wishes;
 }

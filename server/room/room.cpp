@@ -37,8 +37,9 @@ Room::Room(std::string name, World world, const Limits& limits, Instant now, Rec
   if (remembered.epoch > 0) preamble_ = order(NewEpoch{remembered.epoch}) + 1;
   for (const auto& [entity, joined] : remembered.players) {
     const auto said = remembered.last_said.find(entity);
-    seating_.add_session(
-        {joined, remembered.epoch, said == remembered.last_said.end() ? 0 : said->second});
+    seating_.add_session({joined, remembered.epoch,
+                          said == remembered.last_said.end() ? 0 : said->second,
+                          remembered.dropped.contains(entity)});
   }
   for (const auto& [entity, properties] : remembered.properties) {
     for (const auto& [key, property] : properties) billboard_.set({entity, key, property});

@@ -42,8 +42,12 @@ struct Bulletin {
 class Session {
  public:
   /// `joined` has no entity yet, unless an earlier server took the player in.
-  Session(journal::Joined joined, std::uint32_t epoch, std::uint64_t last_input)
-      : who(std::move(joined)), outbox_(epoch), last_applied_(last_input) {}
+  Session(journal::Joined joined, std::uint32_t epoch, std::uint64_t last_input,
+          bool dropped = false)
+      : who(std::move(joined)),
+        noted_present_(!dropped),
+        outbox_(epoch),
+        last_applied_(last_input) {}
 
   /// Null while the player is away.
   [[nodiscard]] Line* line() const { return line_; }
@@ -84,7 +88,7 @@ class Session {
   std::string ticket_;  ///< Until it is sent.
   std::uint64_t received_ = 0;
   std::chrono::nanoseconds away_{};
-  bool noted_present_ = true;
+  bool noted_present_;
   bool new_ticket_ = false;
   bool halt_due_ = who.entity != EntityId::none;
   bool pardon_due_ = false;

@@ -167,6 +167,7 @@ std::unique_ptr<Server> Server::start(ServerOptions options, ServedGame game) {
 
 Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a server that cannot stop its threads must abort.
 Server::~Server() {
   Parts& parts = *parts_;
   parts.door.finish([&] {

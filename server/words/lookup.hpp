@@ -8,6 +8,7 @@
 
 #include "common/text.hpp"
 #include "document/spelling.hpp"
+#include "riposte/game.hpp"
 
 namespace riposte {
 
@@ -40,6 +41,21 @@ template <class Things>
 tl::expected<std::uint32_t, std::string> look_up(std::string_view what, std::string_view name,
                                                  const Things& things) {
   return look_up(what, name, things, [](const auto&) { return true; });
+}
+
+/// One that an entity can be given as it spawns.
+inline tl::expected<AttributeId, std::string> look_up_attribute(std::string_view name,
+                                                                const Game& game) {
+  const auto follows_health = [&](std::string_view known) {
+    return known == name_of_thing(game.attributes[static_cast<std::size_t>(AttributeId::health)]) ||
+           known == name_of_thing(
+                        game.attributes[static_cast<std::size_t>(AttributeId::missing_health)]);
+  };
+  if (follows_health(name))
+    return tl::unexpected(in_quotes(name) + R"( cannot be given at a spawn; give "max_health")");
+  return look_up("attribute", name, game.attributes,
+                 [&](const auto& known) { return !follows_health(name_of_thing(known)); })
+      .map([](std::uint32_t index) { return AttributeId{index}; });
 }
 
 }  // namespace riposte

@@ -161,6 +161,16 @@ class Results(Case):
             [result["sequence"] for result in page["results"]], [*range(after + 1, 602)]
         )
 
+    def test_a_batch_says_when_its_results_stop_short(self):
+        server = self.serve(DUEL, "--max-results", "1kB")
+        server.create(stepped=True)
+        page = server.batch(*[spawn()] * 1001, results_after=1)["results"]
+        self.assertEqual((page["cursor"], page["more"]), (1001, True))
+        self.assertFalse(server.batch(results_after=1001)["results"]["more"])
+        answer = server.batch(spawn(), results_after=0)
+        self.assertTrue(answer["items"][0]["ok"])
+        self.assertEqual(answer["results_error"]["code"], "gone")
+
     def test_a_stepped_room_answers_with_its_verdicts(self):
         server = self.serve(DUEL, "--journal", self.journal)
         server.create(stepped=True)

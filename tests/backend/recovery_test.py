@@ -4,7 +4,7 @@ import resource
 from pathlib import Path
 
 from riposte.v1.session_pb2 import Cast, Input
-from support import DUEL, KEYS, Case, Player, eventually, spawn, token
+from support import DUEL, KEYS, RIPOSTE, Case, Player, eventually, run, spawn, token
 
 
 class Restart(Case):
@@ -50,6 +50,23 @@ class Restart(Case):
             self.assertEqual(server.results()[: len(seen)], seen)
             self.assertEqual(server.stop(), 0)
             self.assertEqual(self.verified_results()[: len(seen)], seen)
+
+    def test_a_room_that_a_token_opened_outlives_clean_stops(self):
+        server = self.start()
+        ticket = Player(server, token=token(room="r") + "\r\n").welcome.ticket
+        for _ in range(2):
+            self.assertEqual(server.stop(), 0)
+            server = self.serve(DUEL, "--journal", self.journal, "--grace", "10m", env=KEYS)
+        self.assertEqual(Player(server, ticket=ticket, room="r").welcome.entity, 1)
+        self.assertEqual(len(server.results(query="kinds=dropped")), 1)
+
+    def test_explains_what_the_backend_dealt(self):
+        server = self.start()
+        server.create(stepped=True)
+        server.batch(spawn())
+        server.batch({"entity": 1, "damage": {"amount": 5}}, key="safe")
+        account = run(RIPOSTE, "explain", self.journal, "--victim", "#1").stdout
+        self.assertRegex(account, r"(?s)^the backend hits .* was ordered by the backend")
 
     def test_a_damaged_room_is_left_alone_and_the_others_go_on(self):
         server = self.start()

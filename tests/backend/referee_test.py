@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from support import KEYS, Case, Player
+from support import KEYS, RIPOSTE, Case, Player, run
 
 LARGEST = 2**64 - 1
 CIRCLE = {"shape": "circle", "radius": 2}
@@ -82,7 +82,7 @@ class Referee(Case):
         self.assertEqual(late, (400, "invalid", "time_ms"))
         self.assertEqual(Player(server, room="r").ending(), "bad_hello")
 
-    def test_says_that_it_has_restarted_and_keeps_its_history(self):
+    def test_says_that_it_has_restarted_and_judges_nothing_from_before(self):
         server = self.serve("--journal", self.journal)
         server.create(referee={})
         server.batch(place(1, 0), time_ms=0)
@@ -91,8 +91,13 @@ class Referee(Case):
 
         server = self.serve("--journal", self.journal)
         self.assertEqual(server.error("POST", "/v1/rooms/r/batch"), (409, "restarted", "epoch"))
-        then, now = server.batch(judge(time_ms=10), judge(), epoch=1)["items"]
-        self.assertEqual(then["ruling"]["targets"][0]["at"], [1, 0, 0])
-        self.assertEqual(now["ruling"]["verdict"], "miss")
+        items = [place(2, 1), judge(time_ms=150), judge(targets=[1]), judge()]
+        answers = server.batch(*items, time_ms=200, epoch=1)["items"]
+        outage, lost, now = (answer["ruling"] for answer in answers[1:])
+        self.assertEqual((outage["verdict"], outage["reason"]), ("cannot_judge", "too_old"))
+        self.assertEqual(lost["targets"][0]["reason"], "unknown_target")
+        self.assertEqual([target["entity"] for target in now["targets"]], ["2"])
+        explained = run(RIPOSTE, "explain", self.journal, "--result", "2")
+        self.assertIn("is a referee's", explained.stderr)
         self.assertEqual(server.stop(), 0)
         self.assertEqual(self.verified_results()[-1]["kind"], "judged")

@@ -173,6 +173,7 @@ class Tokens(Case):
         for flag, content, cause in [
             ("--token-key", "s" * 31, "shorter than 32 bytes"),
             ("--token-key", "\n", "is empty"),
+            ("--token-key", "s" * 40 + "\n" + "t" * 40, "several lines"),
             ("--token-key", ("s" * 40).encode("utf-16"), "UTF-16"),
             ("--token-key", key_pair(ec.SECP384R1)[1], "P-256"),
             ("--token-key", b"".join(public.splitlines()[1:-1]), "another form than PEM"),

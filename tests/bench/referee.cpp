@@ -91,6 +91,7 @@ void crash(Script::Mode mode, const std::string& folder, const std::string& copy
     begin(backend, script);
   }
   Backend backend(journal_in(folder, 24h), scripted_game());
+  if (mode == Script::Mode::referee) script = Script(mode, crowd);  // A restart empties a referee.
   for (int tick = 1; tick <= ticks_between_checkpoints; ++tick) {
     v1::Request request = script.tick(crowd / 10);
     request.mutable_batch()->set_epoch(1);
@@ -108,12 +109,17 @@ void restart(benchmark::State& state, Script::Mode mode) {
     inspect.set_room(Script::room);
     inspect.mutable_inspect_room()->set_limit(0);
 
+    v1::Request refill = Script(mode, crowd).tick(0);
+    refill.mutable_batch()->set_epoch(2);
+    const int refills = mode == Script::Mode::referee ? 1 : 0;
+
     const auto start = Stopwatch::now();
     Backend backend(journal_in(folder / "after", 24h), scripted_game());
+    if (refills > 0) backend.ask(refill);
     const v1::RoomInfo room = backend.ask(inspect).room();
     state.SetIterationTime(Seconds(Stopwatch::now() - start).count());
     if (room.state() != "running" || room.entities() != crowd ||
-        room.tick() != first_ticks + ticks_between_checkpoints)
+        std::cmp_not_equal(room.tick(), first_ticks + ticks_between_checkpoints + refills))
       throw std::runtime_error("the room did not come back whole");
   }
 }

@@ -10,6 +10,7 @@ namespace riposte::test {
 namespace {
 
 using ::testing::ElementsAre;
+using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Pair;
 using ::testing::SizeIs;
@@ -52,6 +53,15 @@ class Batches : public ::testing::Test {
     return errors;
   }
   void apply(std::string_view items) { EXPECT_THAT(attempt(items), IsEmpty()) << items; }
+
+  /// Does not wait for the answer.
+  ErrandPtr post(std::string_view method, const std::string& path, std::string_view body = "") {
+    auto errand = std::make_shared<Errand>();
+    errand->return_to([](const ErrandPtr&) {});
+    EXPECT_FALSE(read_route(method, "/v1/rooms/table" + path, body, errand->request));
+    table.desk().take(errand, table.now());
+    return errand;
+  }
 
   nlohmann::json inspect(int entity) {
     return nlohmann::json::parse(json_of(
@@ -96,17 +106,14 @@ TEST_F(Batches, ApplyInOneTickWhateverOneItemGetsWrong) {
                           "unknown_entity items.7.player", "invalid items.8.message",
                           "unknown_wall items.9.remove_wall", "invalid items.10"));
   EXPECT_EQ(ann.session.tick(), before + Tick{1});
-  EXPECT_THAT(ann.all<Hit>(), ElementsAre(HitOn(ann.session.id(), 5), HitOn(npc, 20)));
+  EXPECT_THAT(ann.all<Hit>(), ElementsAre(HitOn(npc, 20), HitOn(ann.session.id(), 5)));
 }
 
 TEST_F(Batches, ApplyOnceForEachKey) {
   const std::string_view body =
       R"({"key": "k", "items": [{"spawn": {"archetype": "cart", "attributes": {"armor": 1, "speed": 2}}}]})";
   // The first try is still waiting for its tick when the second comes.
-  const auto first = std::make_shared<Errand>();
-  first->return_to([](const ErrandPtr&) {});
-  ASSERT_FALSE(read_route("POST", "/v1/rooms/table/batch", body, first->request));
-  table.desk().take(first, table.now());
+  post("POST", "/batch", body);
   for (int tries = 0; tries < 2; ++tries) {
     const v1::Response again = table.ask("/batch", body);
     EXPECT_TRUE(again.batch().repeated());
@@ -135,6 +142,49 @@ TEST_F(Batches, KillHealAndRevive) {
   EXPECT_EQ(bob.session.find(npc)->pose.at, at(1, 2));
   apply(R"({"entity": 3, "despawn": {}})");
   EXPECT_EQ(bob.session.find(npc), nullptr);
+}
+
+TEST_F(Batches, TakeTheirItemsInOrder) {
+  const std::string kill = R"({"entity": 3, "damage": {"amount": 500, "source": 2}},)";
+  apply(R"({"entity": 3, "damage": {"amount": 10}},
+           {"entity": 3, "set_attribute": {"attribute": "health", "value": 50}})");
+  EXPECT_EQ(bob.session.find(npc)->health, 50_hp);
+  apply(R"({"entity": 3, "heal": {"amount": 50}}, {"entity": 3, "damage": {"amount": 60}})");
+  EXPECT_EQ(bob.session.find(npc)->health, 40_hp);
+  apply(kill + R"({"entity": 3, "revive": {"health": 7}})");
+  EXPECT_EQ(bob.session.find(npc)->health, 7_hp);
+  apply(kill + R"({"entity": 3, "despawn": {}})");
+  apply(
+      R"({"player": "ann", "damage": {"amount": 500, "source": 2}}, {"player": "ann", "kick": {}})");
+  EXPECT_THAT(bob.all<Died>(), SizeIs(3));
+}
+
+TEST_F(Batches, AreNotOvertakenByLaterRequests) {
+  post("POST", "/batch", R"({"items": [{"entity": 3, "despawn": {}}]})");
+  const ErrandPtr look = post("GET", "");
+  table.step();
+  EXPECT_EQ(look->response.room().contents().entities_size(), 2);
+
+  const ErrandPtr last =
+      post("POST", "/batch", R"({"items": [{"entity": 1, "damage": {"amount": 500}}]})");
+  table.close();
+  EXPECT_TRUE(last->response.batch().items().at(0).ok());
+}
+
+TEST_F(Batches, SayWhyAnItemIsRefused) {
+  const auto why = [&](std::string_view item) {
+    return table.ask("/batch", fmt::format(R"({{"items": [{}]}})", item))
+        .batch()
+        .items(0)
+        .error()
+        .message();
+  };
+  apply(R"({"spawn": {"archetype": "cart"}})");
+  EXPECT_THAT(why(R"({"spawn": {"archetype": "cart", "attributes": {"health": 5}}})"),
+              HasSubstr(R"(give "max_health")"));
+  EXPECT_THAT(why(R"({"entity": 4, "set_resource": {"resource": "mana", "amount": 1}})"),
+              HasSubstr("has no such resource"));
+  EXPECT_THAT(why(R"({"entity": 3, "attack": {"target": 1}})"), HasSubstr("no attack skill"));
 }
 
 TEST_F(Batches, SetWhatAnEntityHas) {

@@ -94,6 +94,7 @@ TEST_F(Resuming, DeliversEachEventOnceWhereverTheLinkIsCut) {
   table.cut(ann);
   table.reconnect(ann);
   std::vector<std::string> received;
+  received.reserve(sent.size());
   for (const auto& [events, text] : ann.messages) received.push_back(text);
   EXPECT_EQ(received, sent);
   EXPECT_GT(std::ranges::count(ann.resumes, false), 20);

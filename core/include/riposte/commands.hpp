@@ -158,8 +158,8 @@ struct ClaimHits {
   std::optional<Rewind> rewind;
 };
 
-/// A hit that belongs to no skill. Resistances, shields and invulnerability count; a guard does
-/// not.
+/// A hit that belongs to no skill, and lands before the next command. Resistances, shields and
+/// invulnerability count; a guard does not.
 struct DealDamage {
   EntityId entity{};
   Health amount;

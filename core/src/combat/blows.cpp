@@ -49,6 +49,11 @@ void apply_round(Gathering& gathering) {
 
 }  // namespace
 
+void apply_alone(const Blow& blow, Gathering& gathering) {
+  gathering.memory.blows.push_back(blow);
+  while (!gathering.memory.blows.empty()) apply_round(gathering);
+}
+
 void apply_blows(Gathering& gathering) {
   std::vector<Casting>& echoes = gathering.step.state.echoes;
   std::size_t set_off = 0;

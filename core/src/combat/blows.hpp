@@ -12,4 +12,7 @@ namespace riposte {
 /// which entities joined decides who gets a kill.
 void apply_blows(Gathering& gathering);
 
+/// For a blow that comes before any is gathered. The casts that it sets off strike with the rest.
+void apply_alone(const Blow& blow, Gathering& gathering);
+
 }  // namespace riposte

@@ -1,17 +1,22 @@
 #include "combat/decrees.hpp"
 
+#include "combat/blows.hpp"
+
 namespace riposte {
 namespace {
 
 template <class Order>
-std::optional<Refusal> decree(const Order& command, Action action, const Step& step,
-                              std::vector<Decree>& decrees) {
-  const Entity* victim = step.state.roster.find(command.entity);
-  const auto source = source_named(command.source, step);
+std::optional<Refusal> enact(const Order& command, Action action, Gathering& gathering) {
+  const Roster& roster = gathering.step.state.roster;
+  const Entity* victim = roster.find(command.entity);
+  const auto source = source_named(command.source, gathering.step);
   if (victim == nullptr || !source) return Refusal::unknown_entity;
   if (!victim->alive()) return Refusal::dead;
   if (command.amount < Health{} || command.amount > max_health) return Refusal::bad_value;
-  decrees.push_back({command.entity, *source, {{std::move(action)}}});
+  const Effect effect{{std::move(action)}};
+  apply_alone(
+      {roster.slot_of(*victim), 0, *source, {&effect, 1}, BlowKind::pulse, false, victim->pose.at},
+      gathering);
   return std::nullopt;
 }
 
@@ -25,31 +30,14 @@ std::optional<Source> source_named(EntityId id, const Step& step) {
                 .began = step.now()};
 }
 
-std::optional<Refusal> defer(const DealDamage& command, const Step& step,
-                             std::vector<Decree>& decrees) {
-  if (command.type && index_of(*command.type) >= step.game.damage_types.size())
+std::optional<Refusal> decree(const DealDamage& command, Gathering& gathering) {
+  if (command.type && index_of(*command.type) >= gathering.step.game.damage_types.size())
     return Refusal::bad_value;
-  return decree(command, Damage{command.amount, command.type, false}, step, decrees);
+  return enact(command, Damage{command.amount, command.type, false}, gathering);
 }
 
-std::optional<Refusal> defer(const GiveHealing& command, const Step& step,
-                             std::vector<Decree>& decrees) {
-  return decree(command, Heal{command.amount}, step, decrees);
-}
-
-void gather_decrees(std::span<const Decree> decrees, Gathering& gathering) {
-  const Roster& roster = gathering.step.state.roster;
-  for (const Decree& decree : decrees) {
-    const Entity* victim = roster.find(decree.victim);
-    if (victim == nullptr) continue;
-    gathering.memory.blows.push_back({roster.slot_of(*victim),
-                                      0,
-                                      decree.source,
-                                      {&decree.effect, 1},
-                                      BlowKind::pulse,
-                                      false,
-                                      victim->pose.at});
-  }
+std::optional<Refusal> decree(const GiveHealing& command, Gathering& gathering) {
+  return enact(command, Heal{command.amount}, gathering);
 }
 
 }  // namespace riposte

@@ -1,14 +1,14 @@
 #include "world/accept.hpp"
 
 #include "combat/casts.hpp"
+#include "combat/decrees.hpp"
 #include "combat/life.hpp"
-#include "world/settings.hpp"
-
 #include "combat/vision.hpp"
 #include "common/match.hpp"
 #include "conduct/claimed_moves.hpp"
 #include "conduct/score.hpp"
 #include "riposte/world.hpp"
+#include "world/settings.hpp"
 
 namespace riposte {
 namespace {
@@ -166,10 +166,10 @@ Answer obey(const Guard& command, Entity& entity, Step& step) {
 
 }  // namespace
 
-void accept(std::span<const Command> commands, Step& step, Deferred& deferred) {
+void accept(std::span<const Command> commands, Gathering& gathering, Deferred& deferred) {
+  Step& step = gathering.step;
   deferred.casts.clear();
   deferred.claims.clear();
-  deferred.decrees.clear();
   for (std::size_t index = 0; index < commands.size(); ++index) {
     const Answer refusal = match(
         commands[index], [&](const Spawn& command) { return spawn(command, index, step); },
@@ -182,8 +182,8 @@ void accept(std::span<const Command> commands, Step& step, Deferred& deferred) {
           deferred.claims.push_back(command);
           return Answer{};
         },
-        [&](const DealDamage& command) { return defer(command, step, deferred.decrees); },
-        [&](const GiveHealing& command) { return defer(command, step, deferred.decrees); },
+        [&](const DealDamage& command) { return decree(command, gathering); },
+        [&](const GiveHealing& command) { return decree(command, gathering); },
         [](const SetWall& /*done_already*/) { return Answer{}; },
         [&](const NewEpoch& command) { return begin_epoch(command, step.state); },
         [&](const auto& command) {

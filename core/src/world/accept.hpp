@@ -4,9 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "combat/decrees.hpp"
+#include "combat/gathering.hpp"
 #include "riposte/commands.hpp"
-#include "world/step.hpp"
 
 namespace riposte {
 
@@ -14,10 +13,9 @@ namespace riposte {
 struct Deferred {
   std::vector<Cast> casts;
   std::vector<ClaimHits> claims;
-  std::vector<Decree> decrees;
 };
 
 /// Carries out, refuses or defers each command.
-void accept(std::span<const Command> commands, Step& step, Deferred& deferred);
+void accept(std::span<const Command> commands, Gathering& gathering, Deferred& deferred);
 
 }  // namespace riposte

@@ -48,7 +48,7 @@ const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
   Gathering gathering{step, history, memory, inquiry};
 
   begin_tick(step);
-  accept(commands, step, deferred);
+  accept(commands, gathering, deferred);
   steer_pursuers(gathering);
   move_entities(solids, step);
   start_casts(deferred.casts, step);
@@ -60,7 +60,6 @@ const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
   gather_strikes(gathering);
   gather_claimed_hits(deferred.claims, gathering);
   gather_status_pulses(gathering);
-  gather_decrees(deferred.decrees, gathering);
   contacts.report(history, step);
   apply_blows(gathering);  // After all gathering, so that two lethal blows trade.
   end_tick(step);
