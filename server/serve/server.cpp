@@ -11,6 +11,8 @@
 #include "log/log.hpp"
 #include "net/listener.hpp"
 #include "net/lobby.hpp"
+#include "riposte/v1/control.pb.h"
+#include "riposte/v1/session.pb.h"
 
 namespace riposte {
 namespace {
@@ -86,6 +88,13 @@ Address address_of_listener(const Listener& listener) {
   return {listener.endpoint().address().to_string(), listener.endpoint().port()};
 }
 
+/// Protobuf builds a file's descriptors on their first use, under a lock. That must not be in a
+/// tick.
+void build_descriptors(const google::protobuf::FileDescriptor& file) {
+  for (int i = 0; i < file.dependency_count(); ++i) build_descriptors(*file.dependency(i));
+  google::protobuf::MessageFactory::generated_factory()->GetPrototype(file.message_type(0));
+}
+
 sigset_t own_signals() {
   sigset_t signals;
   sigemptyset(&signals);
@@ -149,6 +158,8 @@ std::unique_ptr<Server> Server::start(ServerOptions options, ServedGame game) {
   const Address game_address = address_of_listener(*parts->game_listener);
   parts->admin_address = address_of_listener(*parts->admin_listener);
 
+  build_descriptors(*v1::ServerMessage::descriptor()->file());
+  build_descriptors(*v1::Response::descriptor()->file());
   parts->rooms.start();
   parts->directory.recover();
   log::info("listening", {{"address", format_address(game_address)},
