@@ -31,10 +31,12 @@ if(RIPOSTE_PROGRAMS)
   find_package(Threads REQUIRED)
   find_package(tl-expected REQUIRED)
   find_package(tomlplusplus REQUIRED)
+  find_package(wslay REQUIRED CONFIG)
   find_package(zstd REQUIRED CONFIG)
 
   add_compile_definitions(BOOST_ASIO_NO_DEPRECATED)
 
+  include(cmake/Node.cmake)
   add_subdirectory(common)
   add_subdirectory(proto)
   add_subdirectory(server)

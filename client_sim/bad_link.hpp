@@ -1,9 +1,11 @@
-// Delays a session's bytes in both directions, as a TCP connection over a poor network would.
+// Delays a session's bytes in both directions, as a poor network would. Datagrams are lost,
+// repeated and overtaken, and a stream is held up.
 #pragma once
 
 #include <chrono>
 #include <deque>
 #include <functional>
+#include <map>
 #include <random>
 #include <string>
 
@@ -17,8 +19,9 @@ struct LinkFaults {
   std::chrono::milliseconds round_trip{};
   /// A round trip varies evenly by up to this much either way.
   std::chrono::milliseconds jitter{};
-  /// The share of writes that are lost once. Each holds up all behind it until it is sent again.
+  /// Of datagrams and writes. A write holds up all behind it until it is sent again.
   double loss = 0;
+  double duplication = 0;  ///< Of datagrams.
 };
 
 class BadLink final : public client::Endpoint {
@@ -27,8 +30,9 @@ class BadLink final : public client::Endpoint {
           std::function<Instant()> now)
       : inner_(&inner), faults_(faults), random_(seed), now_(std::move(now)) {}
 
-  void open(Sender sender) override;
+  void open(client::Carrier carrier) override;
   void receive(std::string_view bytes) override;
+  void receive_datagram(std::string_view datagram) override;
   std::optional<Duration> lose(client::Ending ending) override;
   void leave() override;
   void end(client::Ending ending) override;
@@ -40,9 +44,14 @@ class BadLink final : public client::Endpoint {
   void deliver();
 
  private:
-  using Lane = std::deque<std::pair<Instant, std::string>>;
+  using Stream = std::deque<std::pair<Instant, std::string>>;
+  using Datagrams = std::multimap<Instant, std::string>;
 
-  void hold(Lane& lane, std::string_view bytes);
+  [[nodiscard]] bool flawless() const;
+  double share();
+  Instant arrival();
+  void hold(Stream& stream, std::string_view bytes);
+  void hold(Datagrams& datagrams, std::string_view datagram);
   /// A farewell may still be on its way.
   void flush_down();
 
@@ -50,9 +59,11 @@ class BadLink final : public client::Endpoint {
   LinkFaults faults_;
   std::mt19937_64 random_;
   std::function<Instant()> now_;
-  Sender sender_;
-  Lane up_;
-  Lane down_;
+  client::Carrier carrier_;
+  Stream up_;
+  Stream down_;
+  Datagrams datagrams_up_;
+  Datagrams datagrams_down_;
 };
 
 }  // namespace riposte::sim

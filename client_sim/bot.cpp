@@ -22,26 +22,25 @@ std::string result_of(const Hit& hit) {
 
 Bot::Bot(client::Join join, std::uint64_t seed, const Surroundings& surroundings)
     : surroundings_(&surroundings),
-      session_(std::move(join),
-               {.on_join =
-                    [this] {
-                      ++surroundings_->report.connected;
-                      joined_ = surroundings_->now();
-                    },
-                .on_event = [this](const Event& event) { observe(event); },
-                .on_tick = [this] { witness_.settle(session_, surroundings_->report.seen); },
-                .on_end =
-                    [this](const client::Ending& ending) {
-                      surroundings_->report.fail(ending.reason, ending.detail);
-                      casts_due_.clear();
-                      count_traffic();
-                    },
-                .on_drop =
-                    [this](const client::Ending&) {
-                      casts_due_.clear();
-                      witness_ = {};
-                    },
-                .on_resume = [this](bool) { ++surroundings_->report.resumes; }}),
+      session_(std::move(join), {.on_join =
+                                     [this] {
+                                       ++surroundings_->report.connected;
+                                       joined_ = surroundings_->now();
+                                     },
+                                 .on_event = [this](const Event& event) { observe(event); },
+                                 .on_tick = [this] { count_update(); },
+                                 .on_end =
+                                     [this](const client::Ending& ending) {
+                                       surroundings_->report.fail(ending.reason, ending.detail);
+                                       casts_due_.clear();
+                                       count_traffic();
+                                     },
+                                 .on_drop =
+                                     [this](const client::Ending&) {
+                                       casts_due_.clear();
+                                       witness_ = {};
+                                     },
+                                 .on_resume = [this](bool) { ++surroundings_->report.resumes; }}),
       tactics_(seed) {}
 
 void Bot::act(Instant due) {
@@ -54,6 +53,13 @@ void Bot::act(Instant due) {
   if (!input.cast) return;
   ++surroundings_->report.casts;
   casts_due_.emplace(sequence, due);
+}
+
+void Bot::count_update() {
+  Report& report = surroundings_->report;
+  witness_.settle(session_, report.seen);
+  ++report.updates;
+  report.updates_on_lane += session_.on_lane() ? 1U : 0U;
 }
 
 void Bot::observe(const Event& event) {

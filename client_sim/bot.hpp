@@ -33,6 +33,7 @@ class Bot {
   void finish();
 
  private:
+  void count_update();
   void observe(const Event& event);
   void answered(const CastId& cast);
   void show(const Hit& hit) const;

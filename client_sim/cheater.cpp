@@ -42,9 +42,9 @@ Cheater::Cheater(client::Join join, std::size_t first, Report& report)
                                      }}),
       next_(first) {}
 
-void Cheater::open(Sender sender) {
-  sender_ = std::move(sender);
-  session_.open([this](std::string_view bytes) { forward(bytes); });
+void Cheater::open(client::Carrier carrier) {
+  sender_ = std::move(carrier.stream);
+  session_.open({[this](std::string_view bytes) { forward(bytes); }});
 }
 
 void Cheater::forward(std::string_view bytes) {

@@ -20,7 +20,9 @@ class Cheater final : public client::Endpoint {
   void act();
   [[nodiscard]] const client::Session& session() const { return session_; }
 
-  void open(Sender sender) override;
+  /// It keeps to its stream.
+  void open(client::Carrier carrier) override;
+  void receive_datagram(std::string_view /*datagram*/) override {}
   void receive(std::string_view bytes) override { session_.receive(bytes); }
   std::optional<Duration> lose(client::Ending ending) override {
     return session_.lose(std::move(ending));
@@ -62,7 +64,7 @@ class Cheater final : public client::Endpoint {
 
   Report* report_;
   client::Session session_;
-  Sender sender_;
+  client::Carrier::Sender sender_;
   std::string last_sent_;
   bool backdates_ = false;
   std::size_t next_;

@@ -54,12 +54,13 @@ int run_plan(const Plan& plan, const std::string& json_file, bool show_hits) {
   if (plan.cheaters > plan.clients)
     return refuse(exit_status::unusable_input,
                   "--cheaters: must be at most --clients, which counts them");
-  if (const std::uint64_t limit = raise_descriptor_limit();
-      limit < plan.clients + own_descriptors) {
+  const std::uint64_t sockets = plan.connect.transport == client::Transport::udp ? 2 : 1;
+  const std::uint64_t needed = (plan.clients * sockets) + own_descriptors;
+  if (const std::uint64_t limit = raise_descriptor_limit(); limit < needed) {
     return refuse(
         exit_status::invalid_run,
         fmt::format("{} clients need {} file descriptors, and the limit is {} (ulimit -n)",
-                    plan.clients, plan.clients + own_descriptors, limit));
+                    plan.clients, needed, limit));
   }
   // Tried first, so that a long run is not lost to a mistyped path.
   const bool to_file = !json_file.empty() && json_file != "-";
@@ -103,7 +104,7 @@ struct Entry {
 
   tl::expected<void, std::string> apply_to(Plan& plan) const {
     if (tls || !authorities.empty()) {
-      plan.tls = client::Tls{authorities};
+      plan.connect.tls = client::Tls{authorities};
       if (const auto trusted = client_tls(authorities); !trusted)
         return tl::unexpected("--tls-ca: " + trusted.error());
     }
@@ -140,7 +141,12 @@ int run(int argc, char** argv) {
   Plan plan;
   std::string json_file;
   bool show_hits = false;
-  app.add_option("--connect", plan.address, "The server")->type_name("HOST:PORT");
+  app.add_option("--connect", plan.address,
+                 "The server; its port is 7777 if left out, or 7778 with ws")
+      ->type_name("HOST:PORT");
+  std::string transport = "tcp";
+  app.add_option("--transport", transport, "With udp, bots fall back on TCP when they must")
+      ->transform(CLI::IsMember({"tcp", "ws", "udp"}, CLI::ignore_case));
   app.add_option("--clients", plan.clients, "Bots")->check(CLI::Range(1, 1'000'000));
   app.add_option("--cheaters", plan.cheaters, "How many of them cheat");
   app.add_option("--room", plan.room, "The room to join; with --rooms, the start of their names");
@@ -151,7 +157,7 @@ int run(int argc, char** argv) {
   add_duration(app, "--jitter", plan.faults.jitter, "How far that varies, either way");
   app.add_option_function<std::string>(
          "--loss", [&](const std::string& text) { plan.faults.loss = read_percent(text); },
-         "The share of writes that are lost and sent again, such as 2%")
+         "The share of datagrams and writes that are lost, such as 2%")
       ->type_name("PERCENT");
   Entry entry;
   entry.add_to(app);
@@ -162,6 +168,8 @@ int run(int argc, char** argv) {
   app.add_flag("--show-hits", show_hits, "Print each hit instead of the progress line");
   if (const auto status = parse_command_line(app, argc, argv)) return *status;
 
+  if (transport == "ws") plan.connect.transport = client::Transport::websocket;
+  if (transport == "udp") plan.connect.transport = client::Transport::udp;
   if (const auto applied = entry.apply_to(plan); !applied)
     return refuse(exit_status::unusable_input, applied.error());
   return run_plan(plan, json_file, show_hits);

@@ -27,6 +27,11 @@ nlohmann::ordered_json in_json(const Latencies& latencies) {
   return {{"p50", rounded(0.5)}, {"p99", rounded(0.99)}, {"max", rounded(1)}};
 }
 
+double share_on_lane(const Report& report) {
+  return static_cast<double>(report.updates_on_lane) /
+         static_cast<double>(std::max<std::uint64_t>(report.updates, 1));
+}
+
 double bytes_per_client_second(const Report& report) {
   return report.client_time > Seconds{}
              ? static_cast<double>(report.bytes) / report.client_time.count()
@@ -83,6 +88,8 @@ std::string summary(const Report& report) {
   for (const auto& [reason, failure] : report.failures) {
     text += fmt::format("  {} {}: {}\n", failure.count, reason, printable(failure.first_detail));
   }
+  if (report.updates_on_lane > 0)
+    text += fmt::format("on UDP        {:.1f}% of updates\n", 100 * share_on_lane(report));
   if (report.resumes > 0) text += fmt::format("resumes       {}\n", report.resumes);
   if (report.honest_flagged > 0)
     text += fmt::format("honest bots   flagged {} times\n", report.honest_flagged);
@@ -133,6 +140,7 @@ std::string to_json(const Report& report) {
       {"cheaters_kicked", report.cheaters_kicked},
       {"cast_latency_ms", in_json(report.cast_latency)},
       {"send_delay_ms", in_json(report.send_delay)},
+      {"udp_share", std::round(share_on_lane(report) * 1000) / 1000},
       {"bytes_per_client_s", std::llround(bytes_per_client_second(report))}};
   return json.dump(2) + "\n";
 }

@@ -41,6 +41,8 @@ struct Report {
   Seconds client_time{};  ///< Spent in a room, summed over the clients.
   std::uint64_t resumes = 0;
   std::uint64_t bytes = 0;
+  std::uint64_t updates = 0;
+  std::uint64_t updates_on_lane = 0;  ///< Those that came while their lane was open.
   std::uint64_t casts = 0;
   std::uint64_t hits = 0;  ///< Each counted once, by its caster.
   std::uint64_t kills = 0;

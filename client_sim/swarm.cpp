@@ -102,7 +102,7 @@ class Swarm {
       connections_.emplace_back(
           loop_, plan_->address,
           links_.emplace_back(add_player(index, seed), plan_->faults, ~seed, Clock::now),
-          plan_->tls);
+          plan_->connect);
       // Spread evenly over a tick, or a few bots would all wait equally long for the next one.
       const double phase = std::fmod(static_cast<double>(index) * std::numbers::phi, 1);
       turns_.emplace(Clock::now() + std::chrono::duration_cast<Clock::duration>(Seconds(phase)),

@@ -14,7 +14,7 @@
 namespace riposte::sim {
 
 struct Plan {
-  std::string address = "127.0.0.1:7777";
+  std::string address = "127.0.0.1";
   std::uint32_t clients = 10;
   std::uint32_t cheaters = 0;  ///< Of those clients.
   std::uint32_t rooms = 1;
@@ -22,7 +22,7 @@ struct Plan {
   std::uint64_t seed = 1;
   LinkFaults faults;
   std::string room;  ///< With more than one, it starts each one's name.
-  std::optional<client::Tls> tls;
+  client::ConnectOptions connect;
   std::optional<TokenKey> token_key;  ///< It mints each bot's token.
   std::vector<std::string> tokens;    ///< Or else there is one for each bot here.
   bool resume = false;

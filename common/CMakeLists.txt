@@ -3,7 +3,9 @@ add_library(riposte_common STATIC src/address.cpp src/base64.cpp src/descriptors
 riposte_target(riposte_common)
 target_link_libraries(riposte_common PUBLIC tl::expected PRIVATE fmt::fmt)
 
-add_library(riposte_crypto STATIC src/crypto.cpp src/secrets.cpp src/tls.cpp src/token.cpp src/token_key.cpp)
+add_library(riposte_crypto STATIC
+  src/crypto.cpp src/seal.cpp src/secrets.cpp src/tls.cpp src/token.cpp src/token_key.cpp src/websocket.cpp
+  src/wrapping.cpp)
 riposte_target(riposte_crypto)
 target_link_libraries(riposte_crypto
-  PUBLIC riposte_common PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL)
+  PUBLIC riposte_common PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL Boost::headers wslay)

@@ -1,9 +1,9 @@
-set(names batch control events game geometry results session snapshot)
-list(TRANSFORM names REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/riposte/v1/\\0.proto" OUTPUT_VARIABLE protos)
+set(names v1/batch v1/control v1/events v1/game v1/geometry v1/results v1/session v1/snapshot viewer/v1/viewer)
+list(TRANSFORM names REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/riposte/\\0.proto" OUTPUT_VARIABLE protos)
 
 set(cpp_dir ${PROJECT_BINARY_DIR}/generated)
-list(TRANSFORM names REPLACE ".+" "${cpp_dir}/riposte/v1/\\0.pb.cc" OUTPUT_VARIABLE cpp_sources)
-list(TRANSFORM names REPLACE ".+" "${cpp_dir}/riposte/v1/\\0.pb.h" OUTPUT_VARIABLE cpp_headers)
+list(TRANSFORM names REPLACE ".+" "${cpp_dir}/riposte/\\0.pb.cc" OUTPUT_VARIABLE cpp_sources)
+list(TRANSFORM names REPLACE ".+" "${cpp_dir}/riposte/\\0.pb.h" OUTPUT_VARIABLE cpp_headers)
 add_custom_command(
   OUTPUT ${cpp_sources} ${cpp_headers}
   COMMAND ${CMAKE_COMMAND} -E make_directory ${cpp_dir}
@@ -15,7 +15,9 @@ target_compile_features(riposte_messages PUBLIC cxx_std_20)
 target_include_directories(riposte_messages SYSTEM PUBLIC ${cpp_dir})
 target_link_libraries(riposte_messages PUBLIC protobuf::libprotobuf)
 
-add_library(riposte_proto STATIC wire/events.cpp wire/framing.cpp wire/geometry.cpp wire/hazards.cpp wire/kit.cpp wire/snapshot.cpp)
+add_library(riposte_proto STATIC
+  wire/events.cpp wire/framing.cpp wire/geometry.cpp wire/hazards.cpp wire/kit.cpp wire/snapshot.cpp
+  wire/snapshot_writer.cpp)
 riposte_target(riposte_proto)
 target_include_directories(riposte_proto PUBLIC .)
 target_link_libraries(riposte_proto PUBLIC riposte::core riposte_messages PRIVATE riposte_common)

@@ -60,10 +60,15 @@ target_link_libraries(riposte_results PUBLIC riposte_journal riposte_proto)
 
 riposte_server_library(riposte_room
   room/billboard.cpp
+  room/budget.cpp
   room/chronicle.cpp
+  room/entity_news.cpp
   room/frame.cpp
+  room/gallery.cpp
+  room/hazard_news.cpp
   room/hello.cpp
   room/input_queue.cpp
+  room/lane.cpp
   room/line.cpp
   room/link.cpp
   room/orders.cpp
@@ -89,6 +94,15 @@ riposte_server_library(riposte_control
   control/specs.cpp)
 target_link_libraries(riposte_control PUBLIC riposte_room)
 
+add_custom_command(
+  OUTPUT page.cpp
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${RIPOSTE_PAGE_FOLDER} -DOUTPUT=page.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/viewer/embed.cmake
+  DEPENDS viewer/embed.cmake "$<$<BOOL:${RIPOSTE_PAGE}>:${RIPOSTE_PAGE_FOLDER}/arena.js>")
+riposte_server_library(riposte_page_files ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
+if(RIPOSTE_PAGE)
+  add_dependencies(riposte_page_files riposte_page)
+endif()
+
 riposte_server_library(riposte_net
   admin/access.cpp
   admin/admin_port.cpp
@@ -98,11 +112,17 @@ riposte_server_library(riposte_net
   net/credentials.cpp
   net/directory.cpp
   net/founder.cpp
+  net/lane_port.cpp
   net/listener.cpp
   net/lobby.cpp
   net/room_host.cpp
-  serve/server.cpp)
-target_link_libraries(riposte_net PUBLIC riposte_control PRIVATE Boost::headers Threads::Threads)
+  serve/ports.cpp
+  serve/server.cpp
+  serve/view.cpp
+  viewer/recording.cpp
+  viewer/site.cpp
+  viewer/venue.cpp)
+target_link_libraries(riposte_net PUBLIC riposte_control riposte_review PRIVATE riposte_page_files Boost::headers Threads::Threads)
 
 riposte_server_library(riposte_words words/wording.cpp)
 

@@ -59,12 +59,16 @@ riposte_tests(riposte_server_tests LABEL server
     client_sim/bot_test.cpp
     client_sim/cheat_test.cpp
     client_sim/lag_test.cpp
+    clients/vectors_test.cpp
     common/codec_test.cpp
+    common/seal_test.cpp
     proto/wire_test.cpp
     server/batch_test.cpp
+    server/crowd_test.cpp
     server/game_file_test.cpp
     server/journal_test.cpp
     server/judge_test.cpp
+    server/lane_test.cpp
     server/reference_test.cpp
     server/resume_test.cpp
     server/room_test.cpp
@@ -85,12 +89,22 @@ add_test(NAME Scenarios.Rules COMMAND riposte test tests/scenarios WORKING_DIREC
 add_test(NAME Schema.FitsTheReferenceAndTheExamples
   COMMAND /usr/bin/python3 -B tests/schema_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-foreach(name control match recovery referee tls tokens)
+foreach(name control lane match recovery referee tls tokens viewer websocket)
   add_test(NAME Backend.${name}
     COMMAND /usr/bin/python3 -B -m unittest ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(Backend.${name} PROPERTIES LABELS threaded TIMEOUT 600 ENVIRONMENT
     "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/backend:${PROJECT_BINARY_DIR}/python;RIPOSTE_BIN=${PROJECT_BINARY_DIR}/bin")
 endforeach()
+
+if(RIPOSTE_PAGE)
+  find_program(NODE node REQUIRED)
+  foreach(name server vectors)
+    add_test(NAME TypeScript.${name}
+      COMMAND ${NODE} --test tests/typescript/${name}.test.js WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(TypeScript.${name} PROPERTIES LABELS typescript TIMEOUT 600
+      ENVIRONMENT RIPOSTE_BIN=${PROJECT_BINARY_DIR}/bin)
+  endforeach()
+endif()
 
 if(RIPOSTE_BENCHMARKS)
   add_subdirectory(bench)

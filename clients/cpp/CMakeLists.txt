@@ -2,11 +2,13 @@ add_library(riposte_client STATIC
   src/connection.cpp
   src/game_info.cpp
   src/inputs.cpp
+  src/lane.cpp
   src/playback.cpp
   src/predictor.cpp
   src/replica.cpp
   src/session.cpp
-  src/socket.cpp)
+  src/socket.cpp
+  src/table.cpp)
 add_library(riposte::client ALIAS riposte_client)
 riposte_target(riposte_client)
 target_include_directories(riposte_client PUBLIC include PRIVATE src)

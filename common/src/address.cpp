@@ -9,8 +9,8 @@
 
 namespace riposte {
 
-tl::expected<Address, std::string> parse_address(std::string_view text) {
-  Address address;
+tl::expected<Address, std::string> parse_address(std::string_view text, std::uint16_t usual_port) {
+  Address address{.port = usual_port};
   std::string_view host = text;
   bool valid = true;
   const bool bracketed = text.starts_with('[');

@@ -20,6 +20,22 @@ void append_field_header(std::string& out, int field, std::size_t size) {
   append_varint(out, size);
 }
 
+void append_number(std::string& out, int field, std::uint64_t value) {
+  if (value == 0) return;
+  append_varint(out, static_cast<std::uint64_t>(field) << 3U);
+  append_varint(out, value);
+}
+
+void append_bytes(std::string& out, int field, std::string_view bytes) {
+  append_field_header(out, field, bytes.size());
+  out += bytes;
+}
+
+void append_message(std::string& out, int field, const google::protobuf::MessageLite& message) {
+  append_field_header(out, field, message.ByteSizeLong());
+  message.AppendToString(&out);
+}
+
 void append_frame(std::string& out, const google::protobuf::MessageLite& message) {
   append_varint(out, message.ByteSizeLong());
   message.AppendToString(&out);

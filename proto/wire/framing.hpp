@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include <google/protobuf/message_lite.h>
+#include <bit>
 
 namespace riposte::wire {
 
@@ -15,7 +16,17 @@ inline constexpr std::uint32_t protocol_version = 1;
 inline constexpr std::size_t max_client_message = 4096;
 inline constexpr std::size_t max_server_message = std::size_t{64} << 20U;
 
+constexpr std::size_t varint_size(std::uint64_t value) {
+  return (static_cast<std::size_t>(std::bit_width(value | 1U)) + 6) / 7;
+}
+/// Of a field that holds `size` bytes, and whose number is under 16.
+constexpr std::size_t field_size(std::size_t size) { return 1 + varint_size(size) + size; }
+
 void append_varint(std::string& out, std::uint64_t value);
+/// These three append a whole field. A number that is 0 is left out.
+void append_number(std::string& out, int field, std::uint64_t value);
+void append_bytes(std::string& out, int field, std::string_view bytes);
+void append_message(std::string& out, int field, const google::protobuf::MessageLite& message);
 /// What comes before `size` bytes to make them a message's field.
 void append_field_header(std::string& out, int field, std::size_t size);
 void append_frame(std::string& out, const google::protobuf::MessageLite& message);

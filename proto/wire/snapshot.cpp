@@ -9,26 +9,6 @@ namespace {
 
 using Deltas = google::protobuf::RepeatedField<std::int32_t>;
 
-void encode_condition(EntityId id, const Condition& condition, v1::Condition& out) {
-  out.set_entity(number(id));
-  out.set_team(number(condition.team));
-  out.set_health(condition.health.count);
-  out.set_staggered(condition.staggered);
-  out.set_guarding(condition.guarding);
-  if (condition.casting) out.set_casting(number(*condition.casting));
-  out.set_colliders_on(condition.colliders_on);
-  out.set_placed(number(condition.placed));
-  out.set_max_health(condition.max_health.count);
-  out.set_shield(condition.shield.count);
-  out.set_traits(condition.traits);
-  for (const StatusView& status : condition.statuses) {
-    v1::Condition::Status& held = *out.add_statuses();
-    held.set_status(number(status.status));
-    held.set_stacks(status.stacks);
-    held.set_ends(number(status.ends.value_or(Tick{})));
-  }
-}
-
 Condition decode_condition(const v1::Condition& condition) {
   Condition result{.team = TeamId{condition.team()},
                    .health = Health(condition.health()),
@@ -47,23 +27,6 @@ Condition decode_condition(const v1::Condition& condition) {
          held.ends() == 0 ? std::nullopt : std::optional(tick_of(held.ends()))});
   }
   return result;
-}
-
-void encode_entered(const EntityView& entity, v1::Entity& out) {
-  out.set_archetype(number(entity.archetype));
-  encode(entity.pose, *out.mutable_pose());
-  encode_condition(entity.id, entity, *out.mutable_condition());
-}
-
-void add_move(Pose from, Pose to, v1::Snapshot& out) {
-  out.add_dx((to.at.x - from.at.x).count);
-  out.add_dy((to.at.y - from.at.y).count);
-  out.add_dz((to.at.z - from.at.z).count);
-  out.add_dyaw((normalized(to.yaw - from.yaw + half_turn) - half_turn).count);
-}
-
-void drop_if_zero(Deltas& column) {
-  if (std::ranges::all_of(column, [](std::int32_t delta) { return delta == 0; })) column.Clear();
 }
 
 /// Wraps round, so that no message can overflow it.
@@ -117,29 +80,23 @@ bool apply_conditions(const v1::Snapshot& snapshot, std::vector<EntityView>& vie
 
 }  // namespace
 
-void encode_changes(std::span<const EntityView> baseline, std::span<const EntityView> view,
-                    v1::Snapshot& out) {
-  out.Clear();
-  auto old = baseline.begin();
-  std::uint64_t last_moved = 0;
-  for (const EntityView& entity : view) {
-    for (; old != baseline.end() && old->id < entity.id; ++old) out.add_left(number(old->id));
-    if (old == baseline.end() || old->id != entity.id) {
-      encode_entered(entity, *out.add_entered());
-      continue;
-    }
-    if (old->pose != entity.pose) {
-      out.add_moved(number(entity.id) - std::exchange(last_moved, number(entity.id)));
-      add_move(old->pose, entity.pose, out);
-    }
-    if (const Condition& before = *old++; before != entity) {
-      encode_condition(entity.id, entity, *out.add_changed());
-    }
-  }
-  for (; old != baseline.end(); ++old) out.add_left(number(old->id));
-  for (Deltas* column :
-       {out.mutable_dx(), out.mutable_dy(), out.mutable_dz(), out.mutable_dyaw()}) {
-    drop_if_zero(*column);
+void encode(EntityId id, const Condition& condition, v1::Condition& out) {
+  out.set_entity(number(id));
+  out.set_team(number(condition.team));
+  out.set_health(condition.health.count);
+  out.set_staggered(condition.staggered);
+  out.set_guarding(condition.guarding);
+  if (condition.casting) out.set_casting(number(*condition.casting));
+  out.set_colliders_on(condition.colliders_on);
+  out.set_placed(number(condition.placed));
+  out.set_max_health(condition.max_health.count);
+  out.set_shield(condition.shield.count);
+  out.set_traits(condition.traits);
+  for (const StatusView& status : condition.statuses) {
+    v1::Condition::Status& held = *out.add_statuses();
+    held.set_status(number(status.status));
+    held.set_stacks(status.stacks);
+    held.set_ends(number(status.ends.value_or(Tick{})));
   }
 }
 

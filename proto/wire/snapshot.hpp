@@ -1,4 +1,4 @@
-// The difference between two views, as a message. A view is a list of entities in order of id.
+// Applies a snapshot to a view. A view is a list of entities in order of id.
 #pragma once
 
 #include <span>
@@ -9,9 +9,7 @@
 
 namespace riposte::wire {
 
-/// Leaves the baseline's tick and the entities' names to the caller.
-void encode_changes(std::span<const EntityView> baseline, std::span<const EntityView> view,
-                    v1::Snapshot& out);
+void encode(EntityId id, const Condition& condition, v1::Condition& out);
 
 /// Fails if the snapshot does not fit the baseline.
 [[nodiscard]] bool apply_changes(std::span<const EntityView> baseline, const v1::Snapshot& snapshot,

@@ -21,23 +21,34 @@ constexpr std::uint32_t max_header_bytes = 16'384;
 constexpr std::chrono::seconds time_for_first_header{10};
 constexpr std::chrono::minutes time_between_requests{10};
 
-/// `headers` are whole lines.
-std::string http_response(const v1::Response& response, std::string_view headers,
-                          bool with_body = true) {
+struct HttpAnswer {
+  unsigned status = 200;
+  std::string_view type;
+  std::string body;
+  std::string headers;  ///< Whole lines.
+
+  [[nodiscard]] std::string text(bool keep_alive, bool with_body = true) const {
+    return fmt::format(
+        "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nX-Content-Type-Options: nosniff\r\n"
+        "Cache-Control: no-store\r\nContent-Length: {}\r\nConnection: {}\r\n{}\r\n{}",
+        status, std::string(http::obsolete_reason(http::int_to_status(status))), type, body.size(),
+        keep_alive ? "keep-alive" : "close", headers, with_body ? std::string_view(body) : "");
+  }
+};
+
+HttpAnswer answer_of(const v1::Response& response) {
   const unsigned status = status_of(response);
-  const std::string body = json_of(response);
-  return fmt::format(
-      "HTTP/1.1 {} {}\r\nContent-Type: application/json\r\nX-Content-Type-Options: nosniff\r\n"
-      "Cache-Control: no-store\r\nContent-Length: {}\r\n{}{}\r\n{}",
-      status, std::string(http::obsolete_reason(http::int_to_status(status))), body.size(),
-      status == 401 ? "WWW-Authenticate: Bearer\r\n" : "", headers, with_body ? body : "");
+  return {status, "application/json", json_of(response),
+          status == 401 ? "WWW-Authenticate: Bearer\r\n" : ""};
 }
 
-std::string last_response(const Problem& problem) {
+HttpAnswer answer_of(const Problem& problem) {
   v1::Response response;
   problem.write(*response.mutable_error());
-  return http_response(response, "Connection: close\r\n");
+  return answer_of(response);
 }
+
+std::string last_response(const Problem& problem) { return answer_of(problem).text(false); }
 
 Problem problem_of_parser(const ErrorCode& error) {
   if (error == http::error::body_limit)
@@ -81,6 +92,7 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
 
  private:
   using Parser = http::request_parser<http::string_body>;
+  using Reply = std::function<void(const HttpAnswer&)>;
 
   void await_request(Duration time) {
     deadline_.expires_after(time);
@@ -127,11 +139,14 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
   bool take_header() {
     const AccessHeaders headers{header("Authorization"), header("Host"), header("Origin"),
                                 header("Sec-Fetch-Site")};
-    if (const auto problem = check_access(headers, port_.vault_.current()->admin_keys)) {
+    const bool for_asset =
+        parser_->is_done() && viewer::asset_at(std::string(parser_->get().target()));
+    if (const auto problem =
+            for_asset ? std::nullopt : check_access(headers, port_.vault_.current()->admin_keys)) {
       refuse(*problem);
       return false;
     }
-    if (parser_->get().target() == "/v1/stream") {
+    if (parser_->get().target() == "/v1/stream" && port_.switchboard_ != nullptr) {
       upgrade();
       return false;
     }
@@ -148,25 +163,50 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
     }
     connection_->send(
         "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: riposte\r\n\r\n");
-    stream_ = std::make_shared<Stream>(connection_, port_.switchboard_);
+    stream_ = std::make_shared<Stream>(connection_, *port_.switchboard_);
     if (!stream_->hear(std::exchange(unread_, {}))) close();
   }
 
   void take(const http::request<http::string_body>& request) {
     busy_ = true;
     const std::string target(request.target());
+    const Reply reply = [self = shared_from_this(), keep_alive = request.keep_alive(),
+                         head = request.method() == http::verb::head](const HttpAnswer& answer) {
+      self->answer(answer.text(keep_alive, !head), keep_alive);
+    };
+    if (const auto asset = viewer::asset_at(target)) {
+      reply({200, asset->type, std::string(asset->content), std::string(viewer::asset_headers)});
+    } else if (viewer::Site::streams(target)) {
+      // It stays busy, and lasts as long as its connection.
+      if (const auto problem = port_.site_.stream(target, connection_)) {
+        reply(answer_of(*problem));
+      } else {
+        deadline_.cancel();
+        port_.callers_.erase(shared_from_this());
+      }
+    } else if (viewer::Site::serves(target) || port_.switchboard_ == nullptr) {
+      port_.site_.answer(target, [reply](const viewer::Found& found) {
+        reply(found ? HttpAnswer{200, "application/octet-stream", *found}
+                    : answer_of(found.error()));
+      });
+    } else {
+      take_errand(request, target, reply);
+    }
+  }
+
+  void take_errand(const http::request<http::string_body>& request, const std::string& target,
+                   const Reply& reply) {
     const auto errand = std::make_shared<Errand>();
-    errand->return_to([self = shared_from_this(), target, keep_alive = request.keep_alive(),
-                       head = request.method() == http::verb::head](const ErrandPtr& done) {
-      std::string headers = keep_alive ? "Connection: keep-alive\r\n" : "Connection: close\r\n";
-      if (status_of(done->response) == 405) headers += "Allow: " + methods_of(target) + "\r\n";
-      self->answer(http_response(done->response, headers, !head), keep_alive);
+    errand->return_to([target, reply](const ErrandPtr& done) {
+      HttpAnswer answer = answer_of(done->response);
+      if (answer.status == 405) answer.headers += "Allow: " + methods_of(target) + "\r\n";
+      reply(answer);
     });
     if (const auto problem = read_route(std::string(request.method_string()), target,
                                         request.body(), errand->request)) {
       errand->fail(*problem);
     } else {
-      port_.switchboard_.take(errand);
+      port_.switchboard_->take(errand);
     }
   }
 
@@ -213,7 +253,7 @@ void AdminPort::take(tcp::socket socket, bool affordable) {
 }
 
 void AdminPort::close() {
-  switchboard_.stop();
+  if (switchboard_ != nullptr) switchboard_->stop();
   // After the answers that this has let go.
   asio::post(strand_, [this] {
     asio::post(strand_, [this] {

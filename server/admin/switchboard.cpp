@@ -183,6 +183,10 @@ void Switchboard::await(const DossierPtr& room, std::uint64_t sequence, Instant 
       });
 }
 
+void Switchboard::await_recent(const DossierPtr& room, Work then) {
+  await(room, room->feed->added(), SteadyClock::now() + patience_with_disk, std::move(then));
+}
+
 void Switchboard::aside(std::function<Work()> slow) {
   asio::post(disk_, [strand = strand_, slow = std::move(slow)] { asio::post(strand, slow()); });
 }

@@ -18,6 +18,8 @@ class Switchboard {
       : strand_(std::move(strand)), options_(options), directory_(directory) {}
 
   void take(const ErrandPtr& errand);
+  /// Goes on once the results that the room has had so far are on the disk, or after a short wait.
+  void await_recent(const std::shared_ptr<const Dossier>& room, std::function<void()> then);
   /// No errand waits any longer.
   void stop();
 

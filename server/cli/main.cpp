@@ -13,6 +13,7 @@
 #include "review/audit.hpp"
 #include "review/explain.hpp"
 #include "review/replay.hpp"
+#include "serve/view.hpp"
 
 namespace riposte {
 namespace {
@@ -25,7 +26,7 @@ int run_check(const std::string& file) {
   return exit_status::done;
 }
 
-/// The flags of `replay`, `audit` and `explain`.
+/// The flags of `replay`, `audit`, `explain` and `view`.
 struct Review {
   review::Selection selection;
   bool verify = false;
@@ -33,6 +34,7 @@ struct Review {
   std::string sort = "violations";
   bool json = false;
   review::Question question;
+  std::uint16_t port = 0;
 
   CLI::App& add(CLI::App& app, const char* name, const char* help) {
     CLI::App& command = *app.add_subcommand(name, help);
@@ -62,6 +64,9 @@ struct Review {
     explain.add_option("--result", question.result, "The result with this sequence number")
         ->check(CLI::Range(std::uint64_t{1}, std::uint64_t{1} << 62U).description(""));
     explain.add_option("--svg", question.svg, "Draw it there too")->type_name("FILE");
+
+    add(app, "view", "Show a journal in the browser")
+        .add_option("--port", port, "On loopback; 0 picks a free one");
   }
 };
 
@@ -101,6 +106,7 @@ int run(int argc, char** argv) {
   if (app.got_subcommand("audit"))
     return review::run_audit(asked.selection, asked.sort, asked.json);
   if (app.got_subcommand("explain")) return review::run_explain(asked.selection, asked.question);
+  if (app.got_subcommand("view")) return run_view(asked.selection, asked.port);
   fmt::print(stderr, "{}", app.help());
   return exit_status::unusable_input;
 }

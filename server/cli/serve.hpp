@@ -35,6 +35,7 @@ class ServeCommand {
 
   int run() {
     if (options_.game.port == 0 && app_.count("--admin-port") == 0) options_.admin.port = 0;
+    if (options_.game.port == 0 && app_.count("--web-port") == 0) options_.web_port = 0;
     auto game = load_served_game(options_.game_file);
     if (!game) return report_mistakes(game.error());
     hold_signals();
@@ -46,11 +47,14 @@ class ServeCommand {
   void add_port_flags() {
     app_.add_option("--bind", options_.game.host, "The address to listen on for players");
     app_.add_option("--port", options_.game.port,
-                    "The players' TCP port; 0 picks free ones for both");
+                    "The players' TCP and UDP port; 0 picks free ones for all");
+    app_.add_option("--web-port", options_.web_port,
+                    "The players' WebSocket port; 0 picks a free one");
+    app_.add_flag("--no-udp", options_.no_udp, "Keep every player on its stream");
     app_.add_option("--admin-bind", options_.admin.host,
                     "The address to listen on for the backend");
     app_.add_option("--admin-port", options_.admin.port,
-                    "The control API's port; 0 picks a free one");
+                    "The port of the control API and the arena; 0 picks a free one");
     CredentialFiles& files = options_.credentials;
     add_files(app_, "--token-key", files.token_keys,
               "A key that checks players' tokens; also RIPOSTE_TOKEN_KEY");
@@ -76,6 +80,8 @@ class ServeCommand {
         ->check(CLI::Range(1, 100'000));
     app_.add_option("--max-backlog", limits.max_backlog, "Bytes that a client may leave unread")
         ->check(at_least_one);
+    add_size("--client-budget", limits.client_budget,
+             "What each client is sent in a second, in a crowd", "64kB");
     add_size("--max-results", options_.max_results,
              "Of its latest results, what a room holds in memory", "2MB");
     add_duration(app_, "--idle-timeout", limits.idle_timeout,

@@ -30,6 +30,11 @@ void Dossier::note_end(std::string_view state) {
   vitals_.players = vitals_.entities = 0;
 }
 
+Vitals Dossier::vitals() const {
+  const std::scoped_lock lock(mutex_);
+  return vitals_;
+}
+
 void Dossier::describe(v1::RoomInfo& out) const {
   out.set_id(origin.room);
   out.set_instance(origin.instance);

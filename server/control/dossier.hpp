@@ -15,6 +15,7 @@ struct Vitals {
   std::size_t entities = 0;
   std::uint32_t epoch = 0;
   std::optional<referee::Time> time;
+  GroundPoint grid_cell;
 };
 
 class Dossier {
@@ -27,6 +28,7 @@ class Dossier {
   /// Its other vitals stay as they were.
   void note_end(std::string_view state);
   void describe(v1::RoomInfo& out) const;
+  [[nodiscard]] Vitals vitals() const;
 
   const journal::Header header;  ///< Without its game's files.
   const Origin origin;

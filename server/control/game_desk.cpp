@@ -183,6 +183,7 @@ Vitals GameDesk::vitals() {
   Vitals vitals{room_.paused() ? "paused" : "running", room_.world().tick(),
                 room_.seating().sessions(), room_.frame().entities().size(),
                 chronicle().remembered().epoch};
+  vitals.grid_cell = room_.world().grid_cell();
   if (chronicle().stalled()) vitals.state = "stalled";
   return vitals;
 }

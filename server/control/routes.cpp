@@ -130,6 +130,14 @@ std::string methods_of(std::string_view target) {
   return methods;
 }
 
+std::string query_value(std::string_view target, std::string_view key) {
+  for (std::string_view query = HttpTarget(target).query; !query.empty();) {
+    std::string_view pair = take_until('&', query);
+    if (take_until('=', pair) == key) return percent_decoded(pair);
+  }
+  return "";
+}
+
 unsigned status_of(const v1::Response& response) {
   static const std::map<std::string_view, unsigned> statuses{
       {"unauthorized", 401}, {"forbidden", 403}, {"not_found", 404},  {"wrong_method", 405},

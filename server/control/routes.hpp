@@ -14,6 +14,9 @@ std::optional<Problem> read_route(std::string_view method, std::string_view targ
 /// Those that the target takes, such as "GET, POST".
 std::string methods_of(std::string_view target);
 
+/// Empty if the target's query has no such key.
+std::string query_value(std::string_view target, std::string_view key);
+
 unsigned status_of(const v1::Response& response);
 std::string json_of(const v1::Response& response);
 

@@ -4,12 +4,15 @@
 
 #include "common/address.hpp"
 #include "log/log.hpp"
+#include "net/lane_port.hpp"
 
 namespace riposte {
 namespace {
 
 /// Left to itself, the kernel would hide megabytes of a client's backlog.
 constexpr int kernel_send_buffer = 128 * 1024;
+/// A client can draw answers from the wrapping itself, by pinging it.
+constexpr std::size_t max_unread_answers = std::size_t{64} << 10U;
 
 }  // namespace
 
@@ -23,7 +26,8 @@ Connection::Connection(tcp::socket socket, Strand strand, Options options)
     : socket_(std::move(socket)),
       strand_(std::move(strand)),
       options_(std::move(options)),
-      tls_(options_.tls ? std::make_unique<TlsStream>(options_.tls) : nullptr),
+      wrapping_{options_.tls ? std::make_unique<TlsStream>(options_.tls) : nullptr,
+                options_.websocket ? std::make_unique<WebSocket>(*options_.websocket) : nullptr},
       linger_(socket_.get_executor()),
       address_(address_of(socket_)),
       incoming_(options_.read_size) {
@@ -60,8 +64,8 @@ void Connection::take(const ErrorCode& error, std::size_t size) {
     return;
   }
   std::optional<std::string_view> bytes;
-  if (!error) bytes = {incoming_.data(), size};
-  if (bytes && tls_) bytes = decipher(*tls_, *bytes);
+  if (!error) bytes = unwrap({incoming_.data(), size});
+  if (bytes && bytes->empty() && wrapping_.closed()) bytes.reset();
   if (bytes && bytes->empty()) {
     read();
     return;
@@ -77,20 +81,26 @@ void Connection::take(const ErrorCode& error, std::size_t size) {
   }
 }
 
-std::optional<std::string_view> Connection::decipher(TlsStream& tls, std::string_view bytes) {
+std::optional<std::string_view> Connection::unwrap(std::string_view bytes) {
   constexpr std::string_view handshake = "\x16\x03";
-  if (!std::exchange(heard_, true) && !handshake.starts_with(bytes.substr(0, handshake.size()))) {
+  if (wrapping_.tls && !std::exchange(heard_, true) &&
+      !handshake.starts_with(bytes.substr(0, handshake.size()))) {
     send_raw(options_.not_tls);
     return std::nullopt;
   }
-  static thread_local std::string plain;
-  plain.clear();
   std::string wire;
-  const auto received = tls.receive(bytes, plain, wire);
+  const auto plain = wrapping_.receive(bytes, wire);
   if (!wire.empty()) send_raw(wire);
-  if (received) return plain;
-  log::warning("tls_failed", {{"from", address_}, {"error", received.error()}});
+  unread_answers_ = writing() ? unread_answers_ + wire.size() : 0;
+  if (unread_answers_ > max_unread_answers) return std::nullopt;
+  if (plain) return *plain;
+  log::warning(plain.error().layer == "tls" ? "tls_failed" : "websocket_failed",
+               {{"from", address_}, {"error", plain.error().text}});
   return std::nullopt;
+}
+
+std::unique_ptr<DatagramLink> Connection::open_lane() {
+  return options_.lanes != nullptr ? options_.lanes->open_lane() : nullptr;
 }
 
 std::size_t Connection::write_now(std::string_view bytes) {
@@ -100,16 +110,7 @@ std::size_t Connection::write_now(std::string_view bytes) {
   return error && error != asio::error::would_block ? bytes.size() : written;
 }
 
-void Connection::send(std::string_view bytes) {
-  if (!tls_) {
-    send_raw(bytes);
-    return;
-  }
-  static thread_local std::string wire;
-  wire.clear();
-  tls_->send(bytes, wire);
-  send_raw(wire);
-}
+void Connection::send(std::string_view bytes) { send_raw(wrapping_.send(bytes)); }
 
 void Connection::send_raw(std::string_view bytes) {
   const bool waiting = !unsent_.empty();
@@ -137,11 +138,9 @@ void Connection::write_when_ready() {
 void Connection::close() {
   if (std::exchange(closing_, true)) return;
   reader_ = nullptr;
-  if (tls_) {
-    std::string wire;
-    tls_->close(wire);
-    send_raw(wire);
-  }
+  std::string wire;
+  wrapping_.close(wire);
+  if (!wire.empty()) send_raw(wire);
   linger_.expires_after(options_.linger);
   linger_.async_wait(asio::bind_executor(strand_, [self = shared_from_this()](const ErrorCode&) {
     ErrorCode ignored;

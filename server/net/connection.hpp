@@ -1,16 +1,18 @@
-// One TCP socket, with or without TLS. It lives on one strand at a time: a player's on the lobby's,
-// and then on its room's.
+// One TCP socket, with or without TLS and WebSocket. It lives on one strand at a time: a player's
+// on the lobby's, and then on its room's.
 #pragma once
 
 #include <functional>
 #include <memory>
 #include <optional>
 
-#include "common/tls.hpp"
+#include "common/wrapping.hpp"
 #include "net/asio.hpp"
 #include "room/link.hpp"
 
 namespace riposte {
+
+class LanePort;
 
 /// Of the other end.
 std::string address_of(const tcp::socket& socket);
@@ -27,6 +29,8 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
     /// How much it reads and drops while it closes, and for how long.
     std::size_t max_discarded = std::size_t{1} << 20U;
     std::chrono::seconds linger{1};
+    std::optional<WebSocket::Pages> websocket;  ///< Empty for none.
+    LanePort* lanes = nullptr;
   };
 
   Connection(tcp::socket socket, Strand strand, Options options);
@@ -42,12 +46,13 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   [[nodiscard]] std::size_t backlog() const override { return unsent_.size() - sent_; }
   void close() override;
   [[nodiscard]] std::string address() const override { return address_; }
+  std::unique_ptr<DatagramLink> open_lane() override;
 
  private:
   void read();
   void take(const ErrorCode& error, std::size_t size);
   /// Empty if the connection is of no more use.
-  std::optional<std::string_view> decipher(TlsStream& tls, std::string_view bytes);
+  std::optional<std::string_view> unwrap(std::string_view bytes);
   void send_raw(std::string_view bytes);
   std::size_t write_now(std::string_view bytes);
   void write_when_ready();
@@ -56,7 +61,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   tcp::socket socket_;
   Strand strand_;
   Options options_;
-  std::unique_ptr<TlsStream> tls_;
+  Wrapping wrapping_;
   asio::steady_timer linger_;
   std::shared_ptr<const void> token_;
   std::string address_;
@@ -65,6 +70,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   std::string unsent_;
   std::size_t sent_ = 0;  ///< Of those.
   std::size_t discarded_ = 0;
+  std::size_t unread_answers_ = 0;
   bool heard_ = false;
   bool reading_ = false;
   bool closing_ = false;

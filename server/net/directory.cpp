@@ -56,6 +56,11 @@ void Directory::set_game(ServedGame game) {
   std::swap(game_, game);
 }
 
+std::shared_ptr<const Game> Directory::game() const {
+  const std::scoped_lock lock(mutex_);
+  return game_.game;
+}
+
 void Directory::stop() {
   const std::scoped_lock lock(mutex_);
   stopping_ = true;
@@ -191,6 +196,16 @@ std::optional<Problem> Directory::forward(const Dossier& room, const ErrandPtr& 
   } else {
     found->second.host->take(errand);
   }
+  return std::nullopt;
+}
+
+std::optional<Problem> Directory::spectate(const Dossier& room, std::shared_ptr<Link> link) {
+  if (room.header.referee)
+    return Problem{"invalid", "room", "is a referee's, and has no world to show"};
+  const std::scoped_lock lock(mutex_);
+  const auto found = open_.find(room.origin.room);
+  if (found == open_.end() || found->second.dossier.get() != &room) return room_is_closed();
+  found->second.host->spectate(std::move(link));
   return std::nullopt;
 }
 

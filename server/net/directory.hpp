@@ -18,6 +18,7 @@ class Directory {
   void recover();
   /// For the rooms that open from now on.
   void set_game(ServedGame game);
+  [[nodiscard]] std::shared_ptr<const Game> game() const;
   /// Ends every room. With a journal, those that a backend made or signed a token for are left for
   /// the next server.
   void stop();
@@ -33,6 +34,7 @@ class Directory {
   std::optional<Problem> create(const ErrandPtr& errand);
   /// Unless it fails, the room finishes the errand.
   std::optional<Problem> forward(const Dossier& room, const ErrandPtr& errand);
+  std::optional<Problem> spectate(const Dossier& room, std::shared_ptr<Link> link);
   std::optional<Problem> acknowledge(const Dossier& room, std::uint64_t sequence);
 
  private:

@@ -34,21 +34,36 @@ class Doorstep final : public Link {
 
 }  // namespace
 
-void Lobby::take(tcp::socket socket, bool affordable) {
-  if (!affordable) {
+void Lobby::take_tcp(LanePort* lanes, tcp::socket socket, bool affordable) {
+  static const std::string not_tls = farewell_of(malformed("this port speaks TLS"));
+  if (affordable) {
+    receive(std::move(socket), {.not_tls = not_tls, .lanes = lanes});
+  } else {
     Doorstep link(std::move(socket));
     dismiss(link, full("the server is out of file descriptors (ulimit -n)"));
-    return;
   }
+}
+
+void Lobby::take_websocket(bool insecure, tcp::socket socket, bool affordable) {
+  // Without tokens, any site that a developer visits could play on the developer's own machine.
+  const bool any_page = insecure || !vault_.current()->token_keys.empty();
+  if (affordable)
+    receive(
+        std::move(socket),
+        {.not_tls =
+             "HTTP/1.1 400 Bad Request\r\nConnection: close\r\n\r\nthis port speaks TLS; use wss\n",
+         .websocket = any_page ? WebSocket::Pages::any : WebSocket::Pages::local});
+}
+
+void Lobby::receive(tcp::socket socket, Connection::Options options) {
   if (visitors_.size() >= std::max(limits_.max_clients, least_visitors))
     turn_away(
         VisitorPtr(visitors_.begin()->second),
         full("too many clients have yet to say hello (--max-clients), and it has waited longest"));
 
-  static const std::string not_tls = farewell_of(malformed("this port speaks TLS"));
-  const auto connection = std::make_shared<Connection>(
-      std::move(socket), strand_,
-      Connection::Options{.tls = vault_.current()->tls, .not_tls = not_tls});
+  options.tls = vault_.current()->tls;
+  const auto connection =
+      std::make_shared<Connection>(std::move(socket), strand_, std::move(options));
   const auto visitor = std::make_shared<Visitor>(Visitor{.connection = connection,
                                                          .deadline = asio::steady_timer(strand_),
                                                          .number = ++last_visitor_});

@@ -15,7 +15,9 @@ class Lobby {
   Lobby(Strand strand, const Limits& limits, const Vault& vault, Directory& directory)
       : strand_(std::move(strand)), limits_(limits), vault_(vault), directory_(directory) {}
 
-  void take(tcp::socket socket, bool affordable);
+  /// `lanes` is null if there is no UDP.
+  void take_tcp(LanePort* lanes, tcp::socket socket, bool affordable);
+  void take_websocket(bool insecure, tcp::socket socket, bool affordable);
   void close();
 
  private:
@@ -28,6 +30,7 @@ class Lobby {
   };
   using VisitorPtr = std::shared_ptr<Visitor>;
 
+  void receive(tcp::socket socket, Connection::Options options);
   /// Returns whether the hello is still to come.
   bool hear(const VisitorPtr& visitor, std::string_view bytes);
   void await_hello(const VisitorPtr& visitor, int waits);

@@ -17,6 +17,8 @@ inline constexpr std::uint16_t default_admin_port = 7779;
 struct ServerOptions {
   std::optional<std::string> game_file;  ///< The built-in game if empty.
   Address game{"127.0.0.1", default_game_port};
+  std::uint16_t web_port = default_web_port;
+  bool no_udp = false;
   Address admin{"127.0.0.1", default_admin_port};
   CredentialFiles credentials;
   bool insecure = false;

@@ -3,6 +3,7 @@
 #include <boost/asio/post.hpp>
 
 #include "log/log.hpp"
+#include "net/lane_port.hpp"
 
 namespace riposte {
 namespace {
@@ -20,7 +21,10 @@ RoomHost::RoomHost(asio::io_context& context, std::shared_ptr<Dossier> dossier, 
       on_idle_(std::move(on_idle)) {}
 
 void RoomHost::post(std::function<void()> work) {
-  asio::post(strand_, [self = shared_from_this(), work = std::move(work)] { work(); });
+  asio::post(strand_, [self = shared_from_this(), work = std::move(work)] {
+    work();
+    LanePort::flush();
+  });
 }
 
 void RoomHost::start(MakeDesk make_desk) {
@@ -52,6 +56,10 @@ void RoomHost::seat(const std::shared_ptr<Connection>& connection, const Applica
     return true;
   });
   *seat = desk_->room()->join(connection, applicant, std::move(unread), now());
+}
+
+void RoomHost::spectate(std::shared_ptr<Link> link) {
+  post([this, link = std::move(link)] { desk_->room()->spectate(link); });
 }
 
 void RoomHost::take(ErrandPtr errand) {
@@ -100,6 +108,7 @@ void RoomHost::await_beat() {
 
 void RoomHost::beat() {
   desk_->beat(now());
+  LanePort::flush();
   dossier_->update(desk_->vitals());
   if (const std::int64_t skipped = schedule_.advance(now());
       skipped > 0 && !dossier_->header.stepped) {

@@ -23,6 +23,7 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
   /// The first call. The desk is made on the room's own strand, since a world can be large.
   void start(MakeDesk make_desk);
   void admit(std::shared_ptr<Connection> connection, Applicant applicant, wire::Deframer unread);
+  void spectate(std::shared_ptr<Link> link);
   void take(ErrandPtr errand);
   /// Finishes the errand, if there is one, with the room as it ended.
   void end(journal::Ending ending, std::string reason, ErrandPtr errand = nullptr);

@@ -33,7 +33,7 @@ class Investigation {
   explicit Investigation(const Recorded& subject)
       : case_{subject}, cast_(*journal::cast_of(subject.event)), inquiry_{cast_.caster} {}
 
-  tl::expected<Case, std::string> run(Trouble& trouble) {
+  tl::expected<Case, std::string> run(const OnItem& on_item) {
     const Recorded& subject = case_.subject;
     if (const auto header = journal::read_header(subject.room)) {
       if (const auto failure = replay_.take(*header)) return tl::unexpected(failure->what);
@@ -46,7 +46,7 @@ class Investigation {
     reader.seek_checkpoint(subject.tick - around);
     for (auto item = reader.next(); item && reader.mark().tick <= subject.tick + around;
          item = reader.next()) {
-      trouble.note(*item);
+      on_item(*item);
       const auto difference = replay_.take(*item, &inquiry_);
       if (difference && !case_.difference) case_.difference = difference;
       if (const auto* entry = std::get_if<journal::Entry>(&*item)) take(*entry);
@@ -186,8 +186,8 @@ class Investigation {
 
 }  // namespace
 
-tl::expected<Case, std::string> build_case(const Recorded& subject, Trouble& trouble) {
-  return Investigation(subject).run(trouble);
+tl::expected<Case, std::string> build_case(const Recorded& subject, const OnItem& on_item) {
+  return Investigation(subject).run(on_item);
 }
 
 }  // namespace riposte::review

@@ -34,7 +34,9 @@ struct Case {
   std::optional<journal::Difference> difference;
 };
 
-/// The subject must belong to a cast.
-tl::expected<Case, std::string> build_case(const Recorded& subject, Trouble& trouble);
+using OnItem = std::function<void(const journal::Item&)>;
+
+/// The subject must belong to a cast. It passes on each item that it reads.
+tl::expected<Case, std::string> build_case(const Recorded& subject, const OnItem& on_item);
 
 }  // namespace riposte::review

@@ -114,7 +114,9 @@ int run_explain(const Selection& selection, const Question& question) {
   const auto found =
       find_rooms(selection)
           .and_then([&](const auto& rooms) { return find_subject(rooms, question); })
-          .and_then([&](const Recorded& subject) { return build_case(subject, trouble); });
+          .and_then([&](const Recorded& subject) {
+            return build_case(subject, [&](const journal::Item& item) { trouble.note(item); });
+          });
   if (!found) {
     trouble.note(found.error(), exit_status::unusable_input);
     return trouble.status();

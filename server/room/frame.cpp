@@ -7,13 +7,26 @@
 #include "wire/events.hpp"
 #include "wire/framing.hpp"
 #include "wire/geometry.hpp"
+#include "wire/snapshot.hpp"
 
 namespace riposte {
 namespace {
 
+/// Covers bodies' widths, and a moment's walk.
+constexpr Length margin_of_reach{3000};
+
 void append_to_events(std::string& out, const v1::Event& message) {
-  wire::append_field_header(out, v1::Update::kEventsFieldNumber, message.ByteSizeLong());
-  message.AppendToString(&out);
+  wire::append_message(out, v1::Update::kEventsFieldNumber, message);
+}
+
+std::vector<Length> reaches_in(const Game& game) {
+  std::vector<Length> reaches;
+  for (const Archetype& archetype : game.archetypes) {
+    Length& reach = reaches.emplace_back();
+    for (const KnownSkill known : archetype.skills)
+      reach = std::max(reach, outline_of(game[known.skill], game).reach);
+  }
+  return reaches;
 }
 
 Notice notice_of(const Event& event) {
@@ -61,10 +74,33 @@ void Frame::capture(const World& world, const Events& events, const PlayerNames&
   world_ = &world;
   billboard_ = &billboard;
   names_ = &names;
-  world.list(entities_);
+  if (reaches_.empty()) reaches_ = reaches_in(world.game());
+  capture_entities();
   world.list(hazards_);
   capture_notices(events);
   if (world.game().shared_vision) capture_team_sights();
+}
+
+void Frame::capture_entities() {
+  entities_.swap(entities_before_);
+  portraits_.swap(portraits_before_);
+  world_->list(entities_);
+  portraits_.resize(entities_.size());
+  static thread_local v1::Condition message;
+  std::size_t before = 0;
+  for (std::size_t place = 0; place < entities_.size(); ++place) {
+    const EntityView& entity = entities_[place];
+    Portrait& portrait = portraits_[place];
+    while (before < entities_before_.size() && entities_before_[before].id < entity.id) ++before;
+    if (before < entities_before_.size() && entities_before_[before].id == entity.id) {
+      std::swap(portrait, portraits_before_[before]);
+      if (const Condition& was = entities_before_[before]; was == entity) continue;
+    }
+    ++portrait.version;
+    message.Clear();
+    wire::encode(entity.id, entity, message);
+    message.SerializeToString(&portrait.condition);
+  }
 }
 
 void Frame::capture_walls(const World& world) {
@@ -103,6 +139,12 @@ void Frame::look(EntityId observer, TeamId team, std::span<const EntityId> eyes,
 }
 
 const Sight& Frame::sight_of(EntityId observer, Sight& storage) const {
+  if (observer == EntityId::none) {
+    storage = {};
+    for (const EntityView& entity : entities_) storage.entities.push_back({entity.id});
+    for (const HazardView& hazard : hazards_) storage.hazards.push_back(&hazard);
+    return storage;
+  }
   const EntityView* entity = team_sights_.empty() ? nullptr : find(observer);
   if (entity != nullptr && entity->team != TeamId::none)
     return team_sights_[static_cast<std::size_t>(entity->team) - 1];
@@ -132,9 +174,19 @@ void Frame::capture_notices(const Events& events) {
   std::ranges::sort(by_entity_);
 }
 
+std::uint32_t Frame::place_of(EntityId id) const {
+  return static_cast<std::uint32_t>(std::ranges::lower_bound(entities_, id, {}, &EntityView::id) -
+                                    entities_.begin());
+}
+
 const EntityView* Frame::find(EntityId id) const {
-  const auto found = std::ranges::lower_bound(entities_, id, {}, &EntityView::id);
-  return found != entities_.end() && found->id == id ? &*found : nullptr;
+  const std::uint32_t place = place_of(id);
+  return place < entities_.size() && entities_[place].id == id ? &entities_[place] : nullptr;
+}
+
+Length Frame::reach_between(const EntityView& one, const EntityView& other) const {
+  return std::max(reaches_[wire::number(one.archetype)], reaches_[wire::number(other.archetype)]) +
+         margin_of_reach;
 }
 
 std::string_view Frame::name_of(EntityId id) const {
@@ -142,11 +194,10 @@ std::string_view Frame::name_of(EntityId id) const {
   return found == names_->end() ? std::string_view() : found->second;
 }
 
-void Frame::list_notices(std::span<const EntityView> seen,
-                         std::vector<const Notice*>& notices) const {
+void Frame::list_notices(std::span<const Seen> seen, std::vector<const Notice*>& notices) const {
   notices.clear();
   auto next = by_entity_.begin();
-  for (const EntityView& entity : seen) {
+  for (const Seen& entity : seen) {
     next = std::ranges::lower_bound(next, by_entity_.end(), entity.id, {},
                                     [](const auto& entry) { return entry.first; });
     for (; next != by_entity_.end() && next->first == entity.id; ++next)

@@ -40,6 +40,13 @@ struct Sight {
   std::vector<const HazardView*> hazards;
 };
 
+/// An entity in one client's sight.
+struct Seen {
+  EntityId id{};
+  std::uint32_t place = 0;   ///< Among the frame's entities.
+  std::uint32_t waited = 0;  ///< Updates for which its news has been deferred.
+};
+
 class Frame {
  public:
   using PlayerNames = std::unordered_map<EntityId, std::string>;
@@ -59,19 +66,36 @@ class Frame {
   /// Rises with each change of those. 0 if there has never been one.
   [[nodiscard]] std::uint64_t walls_version() const { return walls_version_; }
   [[nodiscard]] const EntityView* find(EntityId id) const;
+  /// Among its entities, of one that is there.
+  [[nodiscard]] std::uint32_t place_of(EntityId id) const;
+  /// Of the entity in that place, as a message.
+  [[nodiscard]] std::string_view condition(std::uint32_t place) const {
+    return portraits_[place].condition;
+  }
+  [[nodiscard]] std::uint32_t condition_version(std::uint32_t place) const {
+    return portraits_[place].version;
+  }
+  /// Within about this distance, one of the two can soon hit the other.
+  [[nodiscard]] Length reach_between(const EntityView& one, const EntityView& other) const;
   [[nodiscard]] std::string_view name_of(EntityId id) const;
 
-  /// It is either one of the frame's own or `storage`.
+  /// It is either one of the frame's own or `storage`. With no observer, it holds everything.
   [[nodiscard]] const Sight& sight_of(EntityId observer, Sight& storage) const;
 
   /// The notices that are for anyone who sees one of these entities, in the order of their events.
-  void list_notices(std::span<const EntityView> seen, std::vector<const Notice*>& notices) const;
+  void list_notices(std::span<const Seen> seen, std::vector<const Notice*>& notices) const;
   /// As a field of an update.
   [[nodiscard]] std::string_view bytes_of(const Notice& notice) const {
     return std::string_view(bytes_).substr(notice.begin, notice.end - notice.begin);
   }
 
  private:
+  struct Portrait {
+    std::uint32_t version = 0;
+    std::string condition;
+  };
+
+  void capture_entities();
   void capture_notices(const Events& events);
   void capture_team_sights();
   void look(EntityId observer, TeamId team, std::span<const EntityId> eyes, Sight& sight) const;
@@ -82,6 +106,10 @@ class Frame {
   std::string walls_;
   std::uint64_t walls_version_ = 0;
   std::vector<EntityView> entities_;
+  std::vector<Portrait> portraits_;  ///< One for each entity.
+  std::vector<EntityView> entities_before_;
+  std::vector<Portrait> portraits_before_;
+  std::vector<Length> reaches_;  ///< By archetype.
   std::vector<HazardView> hazards_;
   std::vector<Sight> team_sights_;  ///< Empty unless vision is shared.
   std::vector<Notice> notices_;

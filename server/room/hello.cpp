@@ -56,6 +56,7 @@ tl::expected<Applicant, Dismissal> read_hello(std::string_view message,
                              applicant->room.size()}) > max_name_bytes)
     return bad_hello(fmt::format("a player's or a room's name is longer than the limit of {} bytes",
                                  max_name_bytes));
+  if (applicant) applicant->wants_lane = hello.lane();
   return applicant;
 }
 

@@ -15,6 +15,7 @@ struct Applicant : Claims {
   bool vouched = false;  ///< By a token.
   std::string ticket;    ///< If it is resuming. Only its room counts then.
   std::uint64_t received = 0;
+  bool wants_lane = false;
 };
 
 /// A server with no keys is open to all. `now` is in seconds since 1970.

@@ -11,8 +11,8 @@ constexpr int most_cover_ms = 120;
 
 }  // namespace
 
-void InputQueue::push(const v1::Input& input, Instant now) {
-  waiting_.push_back({input, now});
+void InputQueue::push(const v1::Input& input, Instant now, Duration behind) {
+  waiting_.push_back({input, now, behind});
   strides_ += input.stride() ? 1 : 0;
 }
 

@@ -21,10 +21,11 @@ class InputQueue {
   struct Waiting {
     v1::Input input;
     Instant arrived;
+    Duration behind{};     ///< How old its client's latest news was by then.
     bool skipped = false;  ///< Its walk is dropped: it could never be caught up on.
   };
 
-  void push(const v1::Input& input, Instant now);
+  void push(const v1::Input& input, Instant now, Duration behind);
 
   /// This tick's inputs. It works off a backlog with the strides that the entity has saved, two
   /// a tick, unless it is casting.

@@ -13,6 +13,7 @@ struct Limits {
   std::size_t max_rooms = 1'000;
   std::size_t max_room_size = 5'000;
   std::size_t max_backlog = std::size_t{1} << 20U;
+  std::uint64_t client_budget = 65'536;  ///< Bytes a second.
   Duration idle_timeout = std::chrono::seconds(10);
   Duration grace = std::chrono::seconds(30);  ///< For a player whose connection has gone.
 };
@@ -23,6 +24,12 @@ inline constexpr int max_messages_a_second = 300;
 inline constexpr int max_message_burst = 1'500;
 /// Of other entities' casts and hits, in one update.
 inline constexpr std::size_t max_bystander_bytes = 2'048;
+/// Of one client, between two beats.
+inline constexpr std::size_t max_waiting_datagrams = 64;
+
+inline constexpr std::size_t max_spectators = 16;
+inline constexpr std::size_t spectator_bytes_a_second = std::size_t{2} << 20U;
+inline constexpr std::size_t max_spectator_backlog = std::size_t{8} << 20U;
 
 /// Of a player's messages for the backend.
 inline constexpr double max_said_bytes_a_second = 16'384;

@@ -6,6 +6,15 @@
 #include "wire/geometry.hpp"
 
 namespace riposte {
+namespace {
+
+Dismissal flooding() {
+  return {
+      v1::Farewell::REASON_FLOODING,
+      fmt::format("it sent more than the limit of {} messages a second", max_messages_a_second)};
+}
+
+}  // namespace
 
 std::optional<Dismissal> Line::receive(std::string_view bytes, Instant now, const SendTimes& sent) {
   deframer_.feed(bytes);
@@ -16,11 +25,7 @@ std::optional<Dismissal> Line::receive(std::string_view bytes, Instant now, cons
 }
 
 std::optional<Dismissal> Line::take(std::string_view message, Instant now, const SendTimes& sent) {
-  if (!allowance_.spend()) {
-    return Dismissal{
-        v1::Farewell::REASON_FLOODING,
-        fmt::format("it sent more than the limit of {} messages a second", max_messages_a_second)};
-  }
+  if (!allowance_.spend()) return flooding();
   static thread_local v1::ClientMessage parsed;
   if (!wire::parse(message, parsed)) return malformed("a message is not a ClientMessage");
   silence_ = {};
@@ -34,26 +39,52 @@ std::optional<Dismissal> Line::take(std::string_view message, Instant now, const
       if (const Tick tick = wire::tick_of(parsed.ping().acknowledged()); sent.has_sent(tick))
         acknowledged_ = std::max(acknowledged_, tick);
       break;
-    case v1::ClientMessage::kInput:
-      parsed.mutable_input()->DiscardUnknownFields();
-      take(parsed.input(), now, sent);
+    case v1::ClientMessage::kInput: take(*parsed.mutable_input(), now, sent);
   }
   return std::nullopt;
 }
 
-void Line::take(const v1::Input& input, Instant now, const SendTimes& sent) {
+void Line::open_lane() {
+  if (auto datagrams = link_->open_lane()) lane_ = std::make_unique<Lane>(std::move(datagrams));
+}
+
+std::optional<Dismissal> Line::receive_datagrams(const SendTimes& sent) {
+  if (!lane_) return std::nullopt;
+  static thread_local std::vector<DatagramLink::Arrival> arrivals;
+  static thread_local v1::ClientDatagram datagram;
+  lane_->link().collect(arrivals);
+  for (const auto& [content, time, moved] : arrivals) {
+    if (!wire::parse(content, datagram)) return malformed("a datagram is not a ClientDatagram");
+    silence_ = {};
+    lane_->take(datagram, moved);
+    bool paid = false;
+    for (v1::Input& input : *datagram.mutable_inputs()) {
+      // One that comes after a gap waits for the stream, and will be sent again.
+      if (input.sequence() != last_received_ + 1) continue;
+      if (!allowance_.spend()) return flooding();
+      paid = true;
+      take(input, time, sent);
+    }
+    if (!paid && !allowance_.spend()) return flooding();
+  }
+  return std::nullopt;
+}
+
+void Line::take(v1::Input& input, Instant now, const SendTimes& sent) {
   if (input.sequence() <= last_received_) {
-    ++replays_;
+    replays_ += lane_ ? 0 : 1;  // A client that leaves its lane repeats what it is unsure of.
     return;
   }
+  input.DiscardUnknownFields();
   last_received_ = input.sequence();
   predicts_ |= input.stride() || input.has_claim();
-  inputs_.push(input, now);
+
   const Tick acknowledged = wire::tick_of(input.acknowledged());
   if (const auto time = acknowledged > acknowledged_ ? sent.of(acknowledged) : std::nullopt) {
     acknowledged_ = acknowledged;
     round_trip_.add(now - *time);
   }
+  inputs_.push(input, now, std::chrono::ceil<Duration>(now - sent.of(acknowledged_).value_or(now)));
 }
 
 std::optional<Dismissal> Line::check(std::chrono::nanoseconds elapsed, const Limits& limits,
@@ -63,6 +94,7 @@ std::optional<Dismissal> Line::check(std::chrono::nanoseconds elapsed, const Lim
         v1::Farewell::REASON_NOT_READING,
         fmt::format("it left more than {} bytes unread (--max-backlog)", limits.max_backlog), true};
   }
+  if (lane_) lane_->check(elapsed, round_trip());
   silence_ += elapsed;
   if (silence_ <= limits.idle_timeout) return std::nullopt;
   return Dismissal{
@@ -71,13 +103,19 @@ std::optional<Dismissal> Line::check(std::chrono::nanoseconds elapsed, const Lim
       true};
 }
 
-void Line::send(std::string& bytes) {
+bool Line::send(std::string& messages, std::string_view update) {
+  const bool by_stream = !lane_ || !lane_->send(update);
+  if (by_stream) {
+    wire::append_varint(messages, wire::field_size(update.size()));
+    wire::append_bytes(messages, v1::ServerMessage::kUpdateFieldNumber, update);
+  }
   if (const auto token = std::exchange(ping_, std::nullopt)) {
     v1::ServerMessage message;
     message.mutable_pong()->set_token(*token);
-    wire::append_frame(bytes, message);
+    wire::append_frame(messages, message);
   }
-  link_->send(bytes);
+  if (!messages.empty()) link_->send(messages);
+  return by_stream;
 }
 
 }  // namespace riposte

@@ -5,6 +5,7 @@
 
 #include "room/allowance.hpp"
 #include "room/input_queue.hpp"
+#include "room/lane.hpp"
 #include "room/link.hpp"
 #include "room/round_trip.hpp"
 #include "wire/framing.hpp"
@@ -23,15 +24,22 @@ class Line {
 
   /// Gives the reason if the client must go.
   std::optional<Dismissal> receive(std::string_view bytes, Instant now, const SendTimes& sent);
+  /// The same, for the datagrams that have come since the last call.
+  std::optional<Dismissal> receive_datagrams(const SendTimes& sent);
+  void open_lane();
+
   void earn(std::chrono::nanoseconds gap) { allowance_.earn(gap); }
   /// Gives the reason if it has now been silent for too long, or has left too much unread. It may
   /// leave `spare` bytes beyond the limit.
   std::optional<Dismissal> check(std::chrono::nanoseconds elapsed, const Limits& limits,
                                  std::size_t spare);
-  /// Answers its last ping in the same write.
-  void send(std::string& bytes);
+  /// Sends an update's fields after any `messages`, and answers its last ping. Says whether the
+  /// update went by the stream, and so is sure to arrive.
+  bool send(std::string& messages, std::string_view update);
 
   [[nodiscard]] Link& link() const { return *link_; }
+  /// Null if it has none.
+  [[nodiscard]] Lane* lane() const { return lane_.get(); }
   [[nodiscard]] InputQueue& inputs() { return inputs_; }
   [[nodiscard]] Duration round_trip() const { return round_trip_.bound(); }
   [[nodiscard]] Tick acknowledged() const { return acknowledged_; }
@@ -45,13 +53,15 @@ class Line {
 
  private:
   std::optional<Dismissal> take(std::string_view message, Instant now, const SendTimes& sent);
-  void take(const v1::Input& input, Instant now, const SendTimes& sent);
+  void take(v1::Input& input, Instant now, const SendTimes& sent);
 
   std::shared_ptr<Link> link_;
+  std::unique_ptr<Lane> lane_;
   wire::Deframer deframer_;
   Allowance allowance_;
   std::chrono::nanoseconds silence_{};
   std::uint64_t last_received_ = 0;
+
   InputQueue inputs_;
   RoundTrip round_trip_;
   Tick acknowledged_;

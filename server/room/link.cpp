@@ -2,11 +2,21 @@
 
 #include <fmt/format.h>
 
+#include "common/crypto.hpp"
+#include "common/seal.hpp"
 #include "log/log.hpp"
 #include "wire/events.hpp"
 #include "wire/framing.hpp"
 
 namespace riposte {
+
+v1::Lane new_lane_keys() {
+  v1::Lane keys;
+  keys.set_id(random_bytes(lane_id_size));
+  keys.set_client_key(random_bytes(lane_key_size));
+  keys.set_server_key(random_bytes(lane_key_size));
+  return keys;
+}
 
 std::string farewell_of(const Dismissal& dismissal) {
   v1::ServerMessage message;

@@ -2,12 +2,36 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "riposte/units.hpp"
 #include "riposte/v1/session.pb.h"
+#include "room/schedule.hpp"
 
 namespace riposte {
+
+/// Carries sealed datagrams to and from one client. No call waits.
+class DatagramLink {
+ public:
+  struct Arrival {
+    std::string content;  ///< It was sealed with the client's key, and has not come before.
+    Instant time;
+    bool moved = false;  ///< From another address, to which datagrams go from now on.
+  };
+
+  virtual ~DatagramLink() = default;
+
+  [[nodiscard]] virtual const v1::Lane& keys() const = 0;
+  /// Replaces them with what has come since the last call.
+  virtual void collect(std::vector<Arrival>& arrivals) = 0;
+  virtual void send(std::string_view content) = 0;
+};
+
+/// With fresh secrets.
+v1::Lane new_lane_keys();
 
 /// No call waits, and none calls back into the room.
 class Link {
@@ -21,6 +45,8 @@ class Link {
   virtual void close() = 0;
   /// For the log.
   [[nodiscard]] virtual std::string address() const = 0;
+  /// Null if it can have none.
+  virtual std::unique_ptr<DatagramLink> open_lane() { return nullptr; }
 };
 
 /// Why a client is being sent away.

@@ -24,11 +24,13 @@ void Outbox::drop_oldest() {
 }
 
 void Outbox::append_missed(std::uint64_t parcel, std::string& out) const {
+  if (parcel >= last()) return;
   std::uint64_t number = dropped_;
   for (const Parcel& held : parcels_) {
     if (++number <= parcel) continue;
     v1::Update::Missed missed;
     missed.set_tick(wire::number(held.tick));
+    missed.set_parcel(number);
     wire::append_field_header(out, v1::Update::kMissedFieldNumber,
                               missed.ByteSizeLong() + held.events.size());
     missed.AppendToString(&out);

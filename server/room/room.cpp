@@ -52,6 +52,7 @@ Seat Room::join(std::shared_ptr<Link> link, const Applicant& applicant, wire::De
                 Instant now) {
   Line& line = seating_.add_line(std::move(link), std::move(unread));
   const Seat seat = line.seat;
+  if (applicant.wants_lane) line.open_lane();
   reception_.take(line, applicant, now);
   receive(seat, "", now);
   return seat;
@@ -100,6 +101,7 @@ void Room::close(const Dismissal& dismissal, const std::string& reason, Instant 
     reception_.end(session, dismissal, wire::name_of(dismissal.reason));
   });
   seating_.for_each_line([&](Line& line) { reception_.hang_up(line, dismissal, true); });
+  gallery_.close(dismissal);
   reception_.see_off(chronicle_, nullptr);
   chronicle_.note(journal::Closed{reason});
   chronicle_.finish(journal::Ending::closed, now);
@@ -107,6 +109,7 @@ void Room::close(const Dismissal& dismissal, const std::string& reason, Instant 
 
 void Room::suspend(Instant now) {
   Dismissal dismissal = shutting_down();
+  gallery_.close(dismissal);
   dismissal.resumable = true;
   seating_.for_each_line([&](Line& line) { reception_.hang_up(line, dismissal, false); });
   seating_.for_each_session([&](Session& session) { session.note_presence(chronicle_); });
@@ -170,9 +173,12 @@ void Room::check_players(Instant now, bool ticked) {
       std::min(now - std::exchange(last_beat_, now), Schedule::max_catch_up * period());
   const std::size_t spare = greeting_.size() + frame_.walls().size();
   seating_.for_each_line([&](Line& line) {
-    if (const auto dismissal =
-            line.session != nullptr ? line.check(elapsed, limits_, spare) : std::nullopt)
+    if (line.session == nullptr) return;
+    if (const auto fault = line.receive_datagrams(sent_)) {
+      hang_up(line, fault, true);
+    } else if (const auto dismissal = line.check(elapsed, limits_, spare)) {
       hang_up(line, dismissal, false);
+    }
   });
   if (paused() || (!ticked && chronicle_.stalled())) return;
   seating_.for_each_session([&](Session& session) {
@@ -259,9 +265,14 @@ void Room::heed(const Flagged& flagged) {
 
 void Room::send_updates(const Events& events, bool ticked) {
   frame_.capture(world_, events, seating_.names, billboard_);
-  const Bulletin bulletin{frame_, greeting_, chronicle_.remembered().epoch, ticked,
+  const Bulletin bulletin{frame_,
+                          greeting_,
+                          limits_.client_budget,
+                          chronicle_.remembered().epoch,
+                          ticked,
                           paused() || (!ticked && chronicle_.stalled())};
   seating_.for_each_session([&](Session& session) { session.update(bulletin); });
+  gallery_.show(frame_, greeting_, bulletin.paused);
 }
 
 }  // namespace riposte

@@ -1,6 +1,7 @@
 // One world and its players. It knows no socket and no clock, and one thread at a time calls it.
 #pragma once
 
+#include "room/gallery.hpp"
 #include "room/reception.hpp"
 
 namespace riposte {
@@ -21,6 +22,10 @@ class Room {
   /// These two ignore a seat whose client has been dismissed.
   void receive(Seat seat, std::string_view bytes, Instant now);
   void disconnect(Seat seat);
+  /// It sends the link everything, until the link stops reading.
+  void spectate(std::shared_ptr<Link> link) {
+    gallery_.admit(std::move(link), world_.game().tick_rate);
+  }
 
   void tick(Instant now, const Hook& hook = {});
   /// In place of a tick: it keeps the clients informed, and the world stands still.
@@ -69,6 +74,7 @@ class Room {
   Chronicle chronicle_;
   Seating seating_;
   Reception reception_{name_, world_.game(), limits_, seating_, chronicle_};
+  Gallery gallery_;
   Billboard billboard_;
   bool kicked_ = false;  ///< Since the last step.
   Agenda agenda_;

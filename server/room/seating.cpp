@@ -32,7 +32,7 @@ Session& Seating::add_session(Session session) {
 }
 
 void Seating::embody(Session& session, EntityId entity) {
-  session.who.entity = entity;
+  session.embody(entity);
   by_entity_.emplace(entity, &session);
   names.emplace(entity, session.who.name);
 }

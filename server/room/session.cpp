@@ -11,11 +11,10 @@ namespace {
 /// Memory that is reused from one session to the next.
 struct Workspace {
   std::vector<InputQueue::Waiting> inputs;
-  v1::Update update;
-  std::string events;
+  v1::Gait gait;
   std::string kept;
   std::string fields;
-  std::string bytes;
+  std::string messages;
 };
 
 Workspace& workspace() {
@@ -97,13 +96,13 @@ void Session::take_orders(const World& world, Instant now, Agenda& agenda, Chron
 
   std::vector<InputQueue::Waiting>& taken = workspace().inputs;
   line_->inputs().take(world.saved_strides(entity), casting_, world.game().tick_rate, taken);
-  for (auto& [input, arrived, skipped] : taken) {
+  for (auto& [input, arrived, behind, skipped] : taken) {
     if (!admits(input)) continue;
     if (skipped) {
       input.clear_stride();
       if (input.has_walk()) input.clear_movement();
     }
-    const Rewind link{{}, line_->round_trip(), std::chrono::ceil<Duration>(now - arrived)};
+    const Rewind link{{}, line_->round_trip(), std::chrono::ceil<Duration>(now - arrived), behind};
     append_commands(input, entity, viewer_, link, agenda.commands);
     agenda.origins.resize(agenda.commands.size(), {this, input.sequence()});
     pass_on_message(input, now, chronicle);
@@ -126,56 +125,78 @@ void Session::refuse_inputs(Instant until, Instant now, Chronicle* chronicle) {
   }
 }
 
-void Session::welcome(const Bulletin& bulletin, std::string& out, std::string& fields) {
+void Session::welcome(const Bulletin& bulletin, std::string& out) {
   v1::Welcome own;
   own.set_entity(wire::number(who.entity));
   own.set_ticket(std::exchange(ticket_, {}));
   own.set_epoch(bulletin.epoch);
   own.set_last_input(last_applied_);
   own.set_events_lost(viewer_.has_looked() && !outbox_.holds_all_after(received_));
+  if (const Lane* lane = line_->lane()) *own.mutable_lane() = lane->link().keys();
   bulletin.greeting.append(own, out);
-  outbox_.append_missed(received_, fields);
+
   // A client that moves itself may have played on while it was away.
   pardon_due_ = viewer_.has_looked();
-  viewer_ = {};
+  viewer_ = Viewer(who.entity, received_);
+  budget_ = Budget(bulletin.budget, bulletin.frame.world().game().tick_rate);
   stage_ = Stage::playing;
 }
 
+std::size_t Session::plan_update(std::string& fields) {
+  Baselines& sent = viewer_.sent();
+  std::size_t bytes = budget_.earn();
+  if (Lane* lane = line_->lane()) {
+    sent.acknowledge(lane->acknowledged());
+    if (sent.unacknowledged() >= Lane::most_under_way) lane->close();
+    if (lane->is_open()) bytes = std::min(bytes, Lane::capacity);
+    wire::append_number(fields, v1::Update::kLaneOpenFieldNumber, lane->is_open() ? 1 : 0);
+  }
+  if (sent.latest().serial > 0) outbox_.acknowledge(line_->acknowledged());
+  outbox_.append_missed(sent.baseline().parcel, fields);
+  return bytes;
+}
+
+bool Session::append_events(const Bulletin& bulletin, std::size_t bytes, std::string& fields) {
+  std::string& kept = workspace().kept;
+  kept = std::exchange(refusals_, {});
+  fields += kept;
+  viewer_.append_events(bulletin.frame, std::min(bytes / 3, max_bystander_bytes), fields, kept);
+  fields += messages_;
+  kept += std::exchange(messages_, {});
+  const Tick tick = bulletin.frame.world().tick();
+  if (!kept.empty()) outbox_.add(tick, bulletin.ticked ? tick : tick + Tick{1}, kept);
+  return !kept.empty();
+}
+
 void Session::update(const Bulletin& bulletin) {
-  auto& [inputs, update, events, kept, fields, bytes] = workspace();
+  // With no entity, its viewer would be a spectator's.
+  if (who.entity == EntityId::none) return;
+  auto& [inputs, gait, kept, fields, messages] = workspace();
   const Frame& frame = bulletin.frame;
-  const Tick tick = frame.world().tick();
-  bytes.clear();
+  messages.clear();
   fields.clear();
   const bool welcomed = stage_ == Stage::let_in;
-  if (welcomed) welcome(bulletin, bytes, fields);
+  if (welcomed) welcome(bulletin, messages);
   if (const EntityView* self = frame.find(who.entity)) {
     casting_ = self->casting.has_value();
     who.team = self->team;
   }
 
-  const Sight& sight = viewer_.look(frame, who.entity);
-  events = kept = std::exchange(refusals_, {});
-  const std::uint32_t hits_left_out = viewer_.append_events(frame, who.entity, events, kept);
-  events += messages_;
-  kept += std::exchange(messages_, {});
-  if (!kept.empty()) outbox_.add(tick, bulletin.ticked ? tick : tick + Tick{1}, kept);
+  const Sight& sight = viewer_.look(frame);
+  const std::size_t bytes = stage_ == Stage::playing ? plan_update(fields) : 0;
+  const bool has_parcel = append_events(bulletin, bytes, fields) || welcomed;
   if (stage_ != Stage::playing) return;
 
-  if (!welcomed) outbox_.acknowledge(line_->acknowledged());
-  viewer_.encode(frame, sight, who.entity, update, fields);
-  update.set_hits_left_out(hits_left_out);
-  update.set_last_input(last_applied_);
-  update.set_parcel(welcomed || !kept.empty() ? outbox_.last() : 0);
-  update.set_paused(bulletin.paused);
+  wire::append_number(fields, v1::Update::kLastInputFieldNumber, last_applied_);
+  wire::append_number(fields, v1::Update::kParcelFieldNumber, has_parcel ? outbox_.last() : 0);
+  wire::append_number(fields, v1::Update::kPausedFieldNumber, bulletin.paused ? 1 : 0);
   if (line_->predicts()) {
-    wire::encode(frame.world().gait_of(who.entity), *update.mutable_gait());
-  } else {
-    update.clear_gait();
+    wire::encode(frame.world().gait_of(who.entity), gait);
+    wire::append_message(fields, v1::Update::kGaitFieldNumber, gait);
   }
-  wire::append_spliced_frame(bytes, v1::ServerMessage::kUpdateFieldNumber, update,
-                             fields += events);
-  line_->send(bytes);
+  viewer_.append_changes(frame, sight, outbox_.last(), bytes, fields);
+  budget_.spend(fields.size());
+  if (line_->send(messages, fields)) viewer_.sent().acknowledge(viewer_.sent().latest().serial);
 }
 
 }  // namespace riposte

@@ -2,6 +2,7 @@
 // frame becomes its update.
 #pragma once
 
+#include "room/budget.hpp"
 #include "room/chronicle.hpp"
 #include "room/line.hpp"
 #include "room/outbox.hpp"
@@ -34,6 +35,7 @@ struct Agenda {
 struct Bulletin {
   const Frame& frame;
   const Greeting& greeting;
+  std::size_t budget = 0;  ///< Of each client, in bytes a second.
   std::uint32_t epoch = 0;
   bool ticked = true;
   bool paused = false;
@@ -49,6 +51,10 @@ class Session {
         outbox_(epoch),
         last_applied_(last_input) {}
 
+  void embody(EntityId entity) {
+    who.entity = entity;
+    viewer_ = Viewer(entity);
+  }
   /// Null while the player is away.
   [[nodiscard]] Line* line() const { return line_; }
   /// It is sent nothing until it is let in. With another ticket, it numbers its inputs afresh.
@@ -81,7 +87,11 @@ class Session {
   /// Says whether it is new, and is for the player's own entity.
   bool admits(const v1::Input& input);
   void pass_on_message(const v1::Input& input, Instant now, Chronicle& chronicle);
-  void welcome(const Bulletin& bulletin, std::string& out, std::string& fields);
+  void welcome(const Bulletin& bulletin, std::string& out);
+  /// Settles what the update builds on, and gives the bytes that it may take.
+  std::size_t plan_update(std::string& fields);
+  /// Appends this tick's, and says whether there are any that the player must not miss.
+  bool append_events(const Bulletin& bulletin, std::size_t bytes, std::string& fields);
 
   Line* line_ = nullptr;
   Stage stage_ = Stage::away;
@@ -96,6 +106,7 @@ class Session {
   bool casting_ = false;  ///< As of the last update.
   Instant quiet_from_;    ///< When its messages so far will have been paid for.
   Viewer viewer_;
+  Budget budget_{0, 1};
   Outbox outbox_;
   std::uint64_t last_applied_;
   // Both are fields of an update.

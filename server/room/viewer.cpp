@@ -3,12 +3,10 @@
 #include <algorithm>
 
 #include "riposte/v1/session.pb.h"
-#include "room/limits.hpp"
+#include "room/hazard_news.hpp"
 #include "wire/framing.hpp"
 #include "wire/geometry.hpp"
-#include "wire/hazards.hpp"
 #include "wire/kit.hpp"
-#include "wire/snapshot.hpp"
 
 namespace riposte {
 namespace {
@@ -16,10 +14,11 @@ namespace {
 /// Memory that is reused from one client's update to the next.
 struct Scratch {
   Sight sight;
-  std::vector<std::pair<HazardId, Pose>> hazards;
   Kit kit;
+  v1::Kit kit_message;
   std::vector<const Notice*> notices;
-  std::vector<std::pair<EntityId, std::uint64_t>> properties;
+  Knowledge knowledge;
+  wire::SnapshotWriter snapshot;
 };
 
 Scratch& scratch() {
@@ -27,65 +26,46 @@ Scratch& scratch() {
   return memory;
 }
 
-bool holds(std::span<const EntityView> view, EntityId id) {
-  return std::ranges::binary_search(view, id, {}, &EntityView::id);
+bool holds(std::span<const Seen> seen, EntityId id) {
+  return std::ranges::binary_search(seen, id, {}, &Seen::id);
 }
 
 }  // namespace
 
-bool Viewer::sees(EntityId id) const { return holds(view_, id); }
+bool Viewer::sees(EntityId id) const { return holds(seen_, id); }
 
-const Sight& Viewer::look(const Frame& frame, EntityId self) {
-  const Sight& sight = frame.sight_of(self, scratch().sight);
-  baseline_.swap(view_);
-  view_.clear();
+const Sight& Viewer::look(const Frame& frame) {
+  const Sight& sight = frame.sight_of(self_, scratch().sight);
+  seen_before_.swap(seen_);
+  seen_.clear();
+  auto before = seen_before_.begin();
   for (const auto [id, fringe] : sight.entities) {
-    if (!fringe || holds(baseline_, id)) view_.push_back(*frame.find(id));
+    while (before != seen_before_.end() && before->id < id) ++before;
+    const bool again = before != seen_before_.end() && before->id == id;
+    if (again || !fringe) seen_.push_back({id, frame.place_of(id), again ? before->waited : 0});
   }
   return sight;
 }
 
-void Viewer::encode_hazards(const Sight& sight, v1::Snapshot& snapshot) {
-  std::vector<std::pair<HazardId, Pose>>& now = scratch().hazards;
-  now.clear();
-  auto old = hazards_.begin();
-  for (const HazardView* hazard : sight.hazards) {
-    for (; old != hazards_.end() && old->first < hazard->id; ++old)
-      snapshot.add_hazards_left(wire::number(old->first));
-    const Pose pose = now.emplace_back(hazard->id, Pose{hazard->area.at, hazard->area.yaw}).second;
-    if (old == hazards_.end() || old->first != hazard->id) {
-      v1::Hazard& entered = *snapshot.add_hazards_entered();
-      wire::encode(*hazard, entered);
-      if (!sees(hazard->caster)) entered.clear_caster();
-    } else if (old++->second != pose) {
-      v1::HazardMove& move = *snapshot.add_hazards_moved();
-      move.set_id(wire::number(hazard->id));
-      wire::encode(pose, *move.mutable_pose());
-    }
-  }
-  for (; old != hazards_.end(); ++old) snapshot.add_hazards_left(wire::number(old->first));
-  hazards_ = now;
-}
-
-std::uint32_t Viewer::append_events(const Frame& frame, EntityId self, std::string& out,
-                                    std::string& kept) const {
+void Viewer::append_events(const Frame& frame, std::size_t bytes, std::string& out,
+                           std::string& kept) const {
+  const bool spectator = self_ == EntityId::none;
   std::uint32_t hits_left_out = 0;
   std::size_t bystander_bytes = 0;
-  frame.list_notices(view_, scratch().notices);
+  frame.list_notices(seen_, scratch().notices);
   for (const Notice* notice : scratch().notices) {
-    const bool own = notice->subject == self || notice->other == self;
-    if (notice->subject != self && notice->audience == Audience::nobody) continue;
-    if (!own && notice->audience == Audience::onlookers_if_room) {
-      bystander_bytes += frame.bytes_of(*notice).size();
-      if (bystander_bytes > max_bystander_bytes) {
-        hits_left_out += std::holds_alternative<Hit>(*notice->event) ? 1U : 0U;
-        continue;
-      }
+    const bool own = !spectator && (notice->subject == self_ || notice->other == self_);
+    if (!spectator && notice->subject != self_ && notice->audience == Audience::nobody) continue;
+    const bool must = own || notice->audience == Audience::onlookers;
+    bystander_bytes += must ? 0 : frame.bytes_of(*notice).size();
+    if (!must && bystander_bytes > bytes) {
+      hits_left_out += std::holds_alternative<Hit>(*notice->event) ? 1U : 0U;
+      continue;
     }
     // A contact's exit can name one that has only just left the view.
     const bool parting = std::holds_alternative<Contact>(*notice->event);
     const auto known = [&](EntityId id) {
-      return id == EntityId::none || sees(id) || (parting && holds(baseline_, id));
+      return spectator || id == EntityId::none || sees(id) || (parting && holds(seen_before_, id));
     };
     const std::size_t start = out.size();
     if (known(notice->subject) && known(notice->other) &&
@@ -94,47 +74,46 @@ std::uint32_t Viewer::append_events(const Frame& frame, EntityId self, std::stri
     } else {
       append_event(out, as_known(*notice->event, known));
     }
-    if (own || notice->audience == Audience::onlookers) kept.append(out, start);
+    if (must) kept.append(out, start);
   }
-  return hits_left_out;
+  wire::append_number(out, v1::Update::kHitsLeftOutFieldNumber, hits_left_out);
 }
 
-void Viewer::encode_properties(const Frame& frame, EntityId self, v1::Snapshot& snapshot) {
-  snapshot.clear_properties();
-  const EntityView* own = frame.find(self);
-  if (own == nullptr || frame.billboard().empty()) return;
-  std::vector<std::pair<EntityId, std::uint64_t>>& now = scratch().properties;
-  now.clear();
-  auto old = properties_.begin();
-  for (const EntityView& entity : view_) {
-    journal::Circle circle = journal::Circle::everyone;
-    if (entity.team == own->team && own->team != TeamId::none) circle = journal::Circle::team;
-    if (entity.id == self) circle = journal::Circle::owner;
-    const std::uint64_t version = frame.billboard().version(entity.id, circle);
-    while (old != properties_.end() && old->first < entity.id) ++old;
-    if (version != (old != properties_.end() && old->first == entity.id ? old->second : 0))
-      frame.billboard().encode(entity.id, circle, *snapshot.add_properties());
-    if (version != 0) now.emplace_back(entity.id, version);
+void Viewer::append_kit(const Frame& frame, std::string& out) {
+  frame.world().read_kit(self_, scratch().kit);
+  if (scratch().kit != kit_) {
+    kit_ = scratch().kit;
+    ++kit_version_;
   }
-  properties_ = now;
+  if (kit_version_ == sent_.baseline().kit_version) return;
+  scratch().kit_message.Clear();
+  wire::encode(kit_, scratch().kit_message);
+  wire::append_message(out, v1::Update::kKitFieldNumber, scratch().kit_message);
 }
 
-void Viewer::encode(const Frame& frame, const Sight& sight, EntityId self, v1::Update& update,
-                    std::string& fields) {
-  v1::Snapshot& snapshot = *update.mutable_snapshot();
-  wire::encode_changes(baseline_, view_, snapshot);
-  encode_hazards(sight, snapshot);
-  encode_properties(frame, self, snapshot);
-  snapshot.set_baseline(wire::number(std::exchange(tick_, frame.world().tick())));
-  for (v1::Entity& entity : *snapshot.mutable_entered())
-    entity.set_name(std::string(frame.name_of(EntityId{entity.condition().entity()})));
-  update.set_tick(wire::number(tick_));
-  if (std::exchange(walls_version_, frame.walls_version()) != frame.walls_version())
-    fields += frame.walls();
+void Viewer::append_changes(const Frame& frame, const Sight& sight, std::uint64_t parcel,
+                            std::size_t bytes, std::string& out) {
+  const Knowledge& baseline = sent_.baseline();
+  Knowledge& next = scratch().knowledge;
+  next.serial = sent_.latest().serial + 1;
+  wire::append_number(out, v1::Update::kSerialFieldNumber, next.serial);
+  wire::append_number(out, v1::Update::kTickFieldNumber, wire::number(frame.world().tick()));
+  append_kit(frame, out);
+  if (baseline.walls_version != frame.walls_version()) out += frame.walls();
+  next.kit_version = kit_version_;
+  next.walls_version = frame.walls_version();
+  next.parcel = parcel;
 
-  update.clear_kit();
-  frame.world().read_kit(self, scratch().kit);
-  if (scratch().kit != kit_) wire::encode(kit_ = scratch().kit, *update.mutable_kit());
+  wire::SnapshotWriter& snapshot = scratch().snapshot;
+  const EntityView* self = frame.find(self_);
+  const std::size_t left = bytes - std::min(out.size(), bytes);
+  write_hazard_news(
+      sight.hazards, self != nullptr ? self->pose.at : Position{},
+      [this](EntityId id) { return sees(id); }, baseline, left / 3, snapshot.fields(), next);
+  write_entity_news(frame, self, seen_, sent_, left - std::min(snapshot.fields().size(), left / 2),
+                    snapshot, next.entities);
+  snapshot.finish(baseline.serial, out);
+  sent_.add(next);
 }
 
 }  // namespace riposte

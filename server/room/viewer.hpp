@@ -1,40 +1,44 @@
-// What one player sees, and the parts of an update that tell it so.
+// What one player or spectator sees, and the parts of an update that tell it so.
 #pragma once
 
 #include <vector>
 
-#include "riposte/v1/session.pb.h"
-#include "room/frame.hpp"
+#include "room/entity_news.hpp"
 
 namespace riposte {
 
+/// A spectator has no entity, and sees everything. What is appended is fields of an update.
 class Viewer {
  public:
+  /// `parcel` is the last that its client has had.
+  explicit Viewer(EntityId self = EntityId::none, std::uint64_t parcel = 0)
+      : self_(self), sent_(parcel) {}
+
   /// Takes in a frame. What it returns lasts until the next viewer looks.
-  const Sight& look(const Frame& frame, EntityId self);
-  /// Appends the events that the player is to hear of, as fields of an update, and to `kept` those
-  /// that it must not miss. Returns how many hits it left out.
-  std::uint32_t append_events(const Frame& frame, EntityId self, std::string& out,
-                              std::string& kept) const;
-  /// The changes between its last two looks. What is already encoded goes to `fields`.
-  void encode(const Frame& frame, const Sight& sight, EntityId self, v1::Update& update,
-              std::string& fields);
+  const Sight& look(const Frame& frame);
+  /// Appends the events that it is to hear of, and to `kept` those that it must not miss. Others'
+  /// casts and hits get at most `bytes`.
+  void append_events(const Frame& frame, std::size_t bytes, std::string& out,
+                     std::string& kept) const;
+  /// Ends an update with all that has changed since the baseline, as far as that leaves it within
+  /// `bytes`. The update holds the parcels up to that one.
+  void append_changes(const Frame& frame, const Sight& sight, std::uint64_t parcel,
+                      std::size_t bytes, std::string& out);
 
   /// As of the last look.
   [[nodiscard]] bool sees(EntityId id) const;
-  [[nodiscard]] bool has_looked() const { return !view_.empty(); }
+  [[nodiscard]] bool has_looked() const { return !seen_.empty(); }
+  [[nodiscard]] Baselines& sent() { return sent_; }
 
  private:
-  void encode_hazards(const Sight& sight, v1::Snapshot& snapshot);
-  void encode_properties(const Frame& frame, EntityId self, v1::Snapshot& snapshot);
+  void append_kit(const Frame& frame, std::string& out);
 
-  Tick tick_;
-  std::vector<EntityView> view_;
-  std::vector<EntityView> baseline_;
-  std::vector<std::pair<HazardId, Pose>> hazards_;
-  std::vector<std::pair<EntityId, std::uint64_t>> properties_;  ///< The versions that it was sent.
-  std::uint64_t walls_version_ = 0;
+  EntityId self_;
+  std::vector<Seen> seen_;
+  std::vector<Seen> seen_before_;
+  Baselines sent_;
   Kit kit_;
+  std::uint64_t kit_version_ = 0;
 };
 
 }  // namespace riposte

@@ -1,92 +1,24 @@
 #include "serve/server.hpp"
 
-#include <sys/resource.h>
-
-#include <boost/asio/executor_work_guard.hpp>
-#include <boost/asio/post.hpp>
 #include <csignal>
 
 #include "admin/admin_port.hpp"
 #include "common/descriptors.hpp"
 #include "log/log.hpp"
-#include "net/listener.hpp"
+#include "net/lane_port.hpp"
 #include "net/lobby.hpp"
 #include "riposte/v1/control.pb.h"
 #include "riposte/v1/session.pb.h"
+#include "serve/crew.hpp"
+#include "serve/ports.hpp"
 
 namespace riposte {
 namespace {
 
 /// When the cores are all busy, a room's tick comes before a handshake.
 constexpr int lobby_niceness = 10;
-
-/// Threads that run one context until they are told to finish, and it has no work left.
-class Crew {
- public:
-  explicit Crew(unsigned size) : context(static_cast<int>(size)), size_(size) {}
-
-  void start(int niceness = 0) {
-    while (threads_.size() < size_) {
-      threads_.emplace_back([this, niceness] {
-        const auto self = static_cast<id_t>(gettid());
-        if (niceness != 0)
-          setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + niceness);
-        context.run();
-      });
-    }
-  }
-
-  void finish(std::function<void()> last_work) {
-    asio::post(strand, std::move(last_work));
-    on_duty_.reset();
-    threads_.clear();
-  }
-
-  asio::io_context context;
-  const Strand strand{context.get_executor()};
-
- private:
-  unsigned size_;
-  asio::executor_work_guard<asio::io_context::executor_type> on_duty_{context.get_executor()};
-  std::vector<std::jthread> threads_;
-};
-
-/// One of the server's ports, and the flags that are about it.
-struct Port {
-  Address address;
-  bool has_keys = false;
-  std::string address_flags;
-  std::string key_flag;
-};
-
-/// Null, having logged why, if it cannot or must not listen there. Its sockets belong to `home`.
-std::unique_ptr<Listener> listen(const Port& port, bool insecure, bool tls, const Strand& strand,
-                                 asio::io_context& home, Listener::Taker take) {
-  const std::string address = format_address(port.address);
-  const auto refuse = [&](const std::string& error, const std::string& mend) {
-    log::error("cannot_listen", {{"address", address}, {"error", error}, {"mend", mend}});
-    return nullptr;
-  };
-  try {
-    const tcp::endpoint endpoint =
-        *tcp::resolver(home).resolve(port.address.host, std::to_string(port.address.port)).begin();
-    const bool exposed = !endpoint.address().is_loopback();
-    if (exposed && !port.has_keys && !insecure)
-      return refuse("it would be open to anyone who can reach it",
-                    "give " + port.key_flag + ", or --insecure");
-    if (exposed && !tls)
-      log::warning("no_tls",
-                   {{"bind", port.address.host},
-                    {"mend", "give --tls-cert, unless a proxy or the network protects it"}});
-    return std::make_unique<Listener>(strand, home, endpoint, std::move(take));
-  } catch (const boost::system::system_error& failure) {
-    return refuse(failure.code().message(), "choose another " + port.address_flags);
-  }
-}
-
-Address address_of_listener(const Listener& listener) {
-  return {listener.endpoint().address().to_string(), listener.endpoint().port()};
-}
+/// A free TCP port's number may be taken for UDP.
+constexpr int tries_for_free_ports = 20;
 
 /// Protobuf builds a file's descriptors on their first use, under a lock. That must not be in a
 /// tick.
@@ -112,19 +44,72 @@ struct Server::Parts {
         journal(std::move(opened)),
         directory(rooms.context, options, std::move(game), journal.get()) {}
 
+  /// These two say whether they could, and otherwise log why.
+  bool listen_for_players();
+  bool listen_on_all_ports();
+
   const ServerOptions options;
   const std::unique_ptr<Vault> vault;
   Crew rooms{options.threads};
   Crew door{1};
+  Crew lanes{1};
   Crew admin{1};
+  std::unique_ptr<LanePort> lane_port;  ///< Null with --no-udp.
   std::unique_ptr<journal::Journal> journal;
   Directory directory;
   Lobby lobby{door.strand, options.limits, *vault, directory};
-  AdminPort admin_port{admin.strand, options, *vault, directory};
+  Switchboard switchboard{admin.strand, options, directory};
+  viewer::LiveVenue venue{directory, switchboard, *vault};
+  viewer::Site site{admin.strand, venue};
+  AdminPort admin_port{admin.strand, *vault, site, &switchboard};
   std::unique_ptr<Listener> game_listener;
+  std::unique_ptr<Listener> web_listener;
   std::unique_ptr<Listener> admin_listener;
   Address admin_address;
 };
+
+bool Server::Parts::listen_for_players() {
+  const std::shared_ptr<const Credentials> keys = vault->current();
+  for (int tries = options.game.port == 0 ? tries_for_free_ports : 1;; --tries) {
+    game_listener =
+        listen({options.game, !keys->token_keys.empty(), "--bind or --port", "--token-key"},
+               options.insecure, keys->tls != nullptr, door.strand, rooms.context,
+               [this](tcp::socket socket, bool affordable) {
+                 lobby.take_tcp(lane_port.get(), std::move(socket), affordable);
+               });
+    if (!game_listener || options.no_udp) return game_listener != nullptr;
+    try {
+      lane_port = std::make_unique<LanePort>(lanes.strand, game_listener->endpoint());
+      return true;
+    } catch (const boost::system::system_error& failure) {
+      if (tries == 1) {
+        log_cannot_listen(options.game, "UDP: " + failure.code().message(),
+                          "choose another --port, or give --no-udp");
+        return false;
+      }
+      game_listener->close();
+      door.context.poll();  // Its last handler must not outlive it.
+    }
+  }
+}
+
+bool Server::Parts::listen_on_all_ports() {
+  if (!listen_for_players()) return false;
+  const std::shared_ptr<const Credentials> keys = vault->current();
+  web_listener = listen({{options.game.host, options.web_port},
+                         !keys->token_keys.empty(),
+                         "--web-port",
+                         "--token-key"},
+                        options.insecure, keys->tls != nullptr, door.strand, rooms.context,
+                        std::bind_front(&Lobby::take_websocket, &lobby, options.insecure));
+  if (!web_listener) return false;
+  venue.web_port = web_listener->endpoint().port();
+  admin_listener = listen(
+      {options.admin, !keys->admin_keys.empty(), "--admin-bind or --admin-port", "--admin-key"},
+      options.insecure, keys->tls != nullptr, admin.strand, admin.context,
+      std::bind_front(&AdminPort::take, &admin_port));
+  return admin_listener != nullptr;
+}
 
 std::unique_ptr<Server> Server::start(ServerOptions options, ServedGame game) {
   auto vault = std::make_unique<Vault>(options.credentials);
@@ -144,34 +129,27 @@ std::unique_ptr<Server> Server::start(ServerOptions options, ServedGame game) {
   auto parts = std::make_unique<Parts>(std::move(options), std::move(game), std::move(*journal),
                                        std::move(vault));
 
-  const ServerOptions& chosen = parts->options;
-  parts->game_listener =
-      listen({chosen.game, !keys->token_keys.empty(), "--bind or --port", "--token-key"},
-             chosen.insecure, keys->tls != nullptr, parts->door.strand, parts->rooms.context,
-             std::bind_front(&Lobby::take, &parts->lobby));
-  if (!parts->game_listener) return nullptr;
-  parts->admin_listener = listen(
-      {chosen.admin, !keys->admin_keys.empty(), "--admin-bind or --admin-port", "--admin-key"},
-      chosen.insecure, keys->tls != nullptr, parts->admin.strand, parts->admin.context,
-      std::bind_front(&AdminPort::take, &parts->admin_port));
-  if (!parts->admin_listener) return nullptr;
-  const Address game_address = address_of_listener(*parts->game_listener);
-  parts->admin_address = address_of_listener(*parts->admin_listener);
+  if (!parts->listen_on_all_ports()) return nullptr;
+  parts->admin_address = address_of(*parts->admin_listener);
 
   build_descriptors(*v1::ServerMessage::descriptor()->file());
   build_descriptors(*v1::Response::descriptor()->file());
   parts->rooms.start();
   parts->directory.recover();
-  log::info("listening", {{"address", format_address(game_address)},
+  log::info("listening", {{"address", format_address(address_of(*parts->game_listener))},
                           {"admin", format_address(parts->admin_address)},
+                          {"web", format_address(address_of(*parts->web_listener))},
+                          {"udp", parts->lane_port ? "on" : "off"},
+                          {"arena", url_of(*parts->admin_listener, keys->tls != nullptr)},
                           {"game", rules->name},
                           {"tick_rate", rules->tick_rate},
-                          {"threads", chosen.threads},
+                          {"threads", parts->options.threads},
                           {"descriptors", descriptors},
                           {"token_keys", keys->token_keys.size()},
                           {"admin_keys", keys->admin_keys.size()},
                           {"tls", keys->tls ? "on" : "off"}});
   parts->door.start(lobby_niceness);
+  parts->lanes.start();
   parts->admin.start();
   return std::unique_ptr<Server>(new Server(std::move(parts)));
 }
@@ -183,9 +161,13 @@ Server::~Server() {
   Parts& parts = *parts_;
   parts.door.finish([&] {
     parts.game_listener->close();
+    parts.web_listener->close();
     parts.lobby.close();
   });
   parts.rooms.finish([&] { parts.directory.stop(); });
+  parts.lanes.finish([&] {
+    if (parts.lane_port) parts.lane_port->stop_reading();
+  });
   // The admin port comes last, so that its backends get the last results.
   parts.journal.reset();
   parts.admin.finish([&] {
@@ -209,14 +191,19 @@ void hold_signals() {
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 }
 
+int await_stop(const std::function<void()>& on_hangup) {
+  const sigset_t signals = own_signals();
+  int signal = 0;
+  while (sigwait(&signals, &signal) == 0 && signal == SIGHUP) on_hangup();
+  return signal;
+}
+
 bool serve(ServerOptions options, ServedGame game) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));  // The log's reader may go away.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // A write fails instead.
   std::unique_ptr<Server> server = Server::start(std::move(options), std::move(game));
   if (!server) return false;
-  const sigset_t signals = own_signals();
-  int signal = 0;
-  while (sigwait(&signals, &signal) == 0 && signal == SIGHUP) server->reload_credentials();
+  const int signal = await_stop([&] { server->reload_credentials(); });
   log::info("stopping", {{"signal", signal}});
   server.reset();
   log::info("stopped", {});

@@ -27,6 +27,8 @@ class Server {
 
 /// Call it before starting any thread, so that only `serve` takes SIGINT, SIGTERM and SIGHUP.
 void hold_signals();
+/// Waits for SIGINT or SIGTERM, and gives which it was.
+int await_stop(const std::function<void()>& on_hangup);
 /// Runs until SIGINT or SIGTERM. Returns false, having logged why, if it cannot start.
 [[nodiscard]] bool serve(ServerOptions options, ServedGame game);
 

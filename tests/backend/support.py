@@ -104,7 +104,8 @@ class Server(Process):
 
     def ready(self):
         self.says(" tls=")
-        self.address, self.admin = re.search(r"address=(\S+) admin=(\S+)", self.output()).groups()
+        found = re.search(r"address=(\S+) admin=(\S+) web=(\S+)", self.output())
+        self.address, self.admin, self.web = found.groups()
         return self
 
     def connect(self, address):

@@ -1,4 +1,4 @@
-"""TLS on both ports, against Python's own."""
+"""TLS on every port, against Python's own."""
 
 import signal
 import ssl
@@ -15,14 +15,14 @@ class Tls(Case):
         self.assertEqual(made.returncode, 0, made.stderr)
         return certificate, key
 
-    def serve_tls(self, address="127.0.0.1"):
+    def serve_tls(self, address="127.0.0.1", *flags):
         self.certificate, self.key = self.certify("first", address)
-        server = self.serve(DUEL, "--tls-cert", self.certificate, "--tls-key", self.key)
+        server = self.serve(DUEL, "--tls-cert", self.certificate, "--tls-key", self.key, *flags)
         server.tls = ssl.create_default_context(cafile=self.certificate)
         return server
 
-    def test_both_ports_speak_it(self):
-        server = self.serve_tls()
+    def test_every_port_speaks_it(self):
+        server = self.serve_tls("127.0.0.1", "--client-budget", "10MB")
         server.create()
         self.assertEqual(len(server.batch(*[spawn()] * 3000)["items"]), 3000)
         self.assertEqual(len(server.results(query="kinds=spawned&limit=10000")), 3000)
@@ -30,6 +30,10 @@ class Tls(Case):
         self.assertEqual(len(player.until(bool).update.snapshot.entered), 3001)
         server.call("DELETE", "/v1/rooms/r")
         self.assertEqual(player.ending(), "room_closed")
+        for address, transport in ((server.web, "ws"), (server.address, "udp")):
+            flags = ["--transport", transport, "--tls-ca", self.certificate, "--duration", "500ms"]
+            bots = run(SIM, "--connect", address, "--clients", "2", *flags)
+            self.assertIn("2 of 2 connected", bots.stdout)
 
     def test_a_plain_client_is_told(self):
         server = self.serve_tls()

@@ -25,6 +25,13 @@ TEST_P(Lag, LeavesSeenHitsConfirmedAndReplaysBitForBit) {
 
 INSTANTIATE_TEST_SUITE_P(RoundTrips, Lag, ::testing::Values(50, 150, 200));
 
+TEST(LossyLanes, LeaveSeenHitsConfirmed) {
+  LaggedMatch match(game_of(default_arena()), 16, {150ms, 20ms, 0.02}, 0, {}, true);
+  EXPECT_GE(confirmed_share(match), 0.99);
+  EXPECT_GT(match.report.updates_on_lane, match.report.updates * 99 / 100);
+  EXPECT_EQ(match.report.honest_flagged, 0);
+}
+
 TEST(NoRewind, LosesSeenHits) {
   const auto game = std::make_shared<Game>(*game_of(default_arena()));
   game->max_rewind = {};

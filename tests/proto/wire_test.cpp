@@ -5,6 +5,8 @@
 #include "wire/snapshot.hpp"
 
 #include "common/text.hpp"
+#include "room/viewer.hpp"
+#include "wire/snapshot_writer.hpp"
 
 namespace riposte::test {
 namespace {
@@ -42,7 +44,10 @@ TEST(Framing, RefusesALengthPastTheLimitOrWithoutEnd) {
 TEST(Wire, CarriesEveryViewAndEventOfABrawl) {
   std::mt19937_64 random(1);
   World world = World::create(duel()).value();
-  std::vector<EntityView> truth;
+  Frame frame;
+  const Frame::PlayerNames names;
+  const Billboard billboard;
+  Viewer viewer;
   std::vector<EntityView> received;
   for (int tick = 0; tick < 600; ++tick) {
     for (const Event& event : world.step(random_commands(world, 40, random))) {
@@ -55,20 +60,36 @@ TEST(Wire, CarriesEveryViewAndEventOfABrawl) {
       wire::encode(event, message);
       ASSERT_EQ(wire::decode(message), event);
     }
-    const std::vector<EntityView> baseline = received;
-    world.list(truth);
-    v1::Snapshot snapshot;
-    wire::encode_changes(baseline, truth, snapshot);
-    ASSERT_TRUE(wire::apply_changes(baseline, snapshot, received));
-    ASSERT_EQ(received, truth);
+    frame.capture(world, {}, names, billboard);
+    std::string bytes;
+    viewer.append_changes(frame, viewer.look(frame), 0, SIZE_MAX, bytes);
+    viewer.sent().acknowledge(viewer.sent().latest().serial);
+    v1::Update update;
+    ASSERT_TRUE(wire::parse(bytes, update));
+    ASSERT_TRUE(wire::apply_changes(std::vector(received), update.snapshot(), received));
+    ASSERT_THAT(received, ::testing::ElementsAreArray(frame.entities()));
   }
 }
 
-TEST(Snapshots, SayNothingOfWhatHasNotChanged) {
-  const std::vector<EntityView> view{{{}, EntityId{1}}, {{}, EntityId{2}}};
-  v1::Snapshot snapshot;
-  wire::encode_changes(view, view, snapshot);
-  EXPECT_EQ(snapshot.ByteSizeLong(), 0);
+TEST(Snapshots, TakeNoMoreThanTheirWriterSays) {
+  const Length edge = max_coordinate;
+  const Pose far{{-edge, -edge, -edge}, 359.99_deg};
+  const Pose farther{{edge, edge, edge}, 180_deg};
+  const auto size_of = [](const auto& write) {
+    wire::SnapshotWriter writer;
+    write(writer);
+    std::string bytes;
+    writer.finish(0, bytes);
+    v1::Update update;
+    EXPECT_TRUE(wire::parse(bytes, update));
+    return update.snapshot().ByteSizeLong();
+  };
+  EXPECT_EQ(size_of([](auto&) {}), 0);
+  EXPECT_LE(size_of([&](auto& writer) { writer.enter(ArchetypeId{999}, "ann", far, "\x08\x01"); }),
+            wire::SnapshotWriter::size_of_entry("ann", "\x08\x01"));
+  constexpr std::size_t id_and_five_headers = 11;
+  EXPECT_EQ(size_of([&](auto& writer) { writer.move(EntityId{1}, far, farther); }),
+            wire::SnapshotWriter::size_of_move(far, farther, true) + id_and_five_headers);
 }
 
 TEST(Snapshots, ThatDoNotFitTheirBaselineAreRefused) {

@@ -12,9 +12,10 @@ namespace riposte::test {
 class LaggedMatch {
  public:
   LaggedMatch(std::shared_ptr<const Game> game, std::uint64_t bots, sim::LinkFaults faults,
-              std::size_t cheaters = 0, Recording recording = {})
+              std::size_t cheaters = 0, Recording recording = {}, bool lanes = false)
       : table_(std::move(game), {}, std::move(recording)),
         surroundings_{report, [this] { return table_.now(); }} {
+    table_.lanes = lanes;
     for (std::uint64_t seed = 0; seed < bots; ++seed) {
       sim::Bot& bot = bots_.emplace_back(client::Join{}, seed, surroundings_);
       table_.connect(links_.emplace_back(bot.session(), faults, seed, surroundings_.now));

@@ -3,6 +3,34 @@
 
 namespace riposte::test {
 
+namespace {
+
+class AirwayLink final : public DatagramLink {
+ public:
+  explicit AirwayLink(std::shared_ptr<Airway> airway) : airway_(std::move(airway)) {}
+
+  [[nodiscard]] const v1::Lane& keys() const override { return airway_->keys; }
+  void collect(std::vector<Arrival>& arrivals) override {
+    arrivals = std::exchange(airway_->up, {});
+  }
+  void send(std::string_view content) override {
+    std::string datagram;
+    airway_->sealer.seal(content, datagram);
+    airway_->longest = std::max(airway_->longest, datagram.size());
+    if (!airway_->blocks_down) airway_->down.push_back(datagram);
+  }
+
+ private:
+  std::shared_ptr<Airway> airway_;
+};
+
+}  // namespace
+
+std::unique_ptr<DatagramLink> Pipe::open_lane() {
+  airway = std::make_shared<Airway>(new_lane_keys());
+  return std::make_unique<AirwayLink>(airway);
+}
+
 Player::Player(client::Join join)
     : session(std::move(join),
               {.on_event = [this](const Event& event) { events.push_back(event); },
@@ -30,7 +58,17 @@ Player& Table::join(client::Join join) {
 std::shared_ptr<Pipe> Table::connect(client::Endpoint& session) {
   auto pipe = std::make_shared<Pipe>();
   connected_.emplace_back(pipe, &session);
-  session.open([this, pipe](std::string_view bytes) { take(pipe, bytes); });
+  client::Carrier carrier{[this, pipe](std::string_view bytes) { take(pipe, bytes); }};
+  if (lanes) {
+    carrier.datagram = [this, pipe](std::string_view datagram) {
+      Airway& airway = *pipe->airway;
+      airway.longest = std::max(airway.longest, datagram.size());
+      std::string content;
+      if (!airway.blocks_up && airway.opener.open(datagram, content) != Opener::Outcome::refused)
+        airway.up.push_back({content, now_, std::exchange(airway.moves, false)});
+    };
+  }
+  session.open(carrier);
   return pipe;
 }
 
@@ -96,6 +134,9 @@ void Table::step_in_parts(std::size_t parts, const std::function<void(std::size_
   desk_.beat(now_);
   for (const auto& [pipe, session] : connected_) {
     if (pipe->reading && !pipe->unread.empty()) session->receive(std::exchange(pipe->unread, {}));
+    if (!pipe->reading || !pipe->airway) continue;
+    for (const std::string& datagram : std::exchange(pipe->airway->down, {}))
+      session->receive_datagram(datagram);
   }
 }
 

@@ -6,13 +6,30 @@
 #include <string>
 #include <vector>
 
+#include "common/seal.hpp"
 #include "control/game_desk.hpp"
 #include "riposte/client/session.hpp"
 #include "support/arena.hpp"
 
 namespace riposte::test {
 
+/// Sealed datagrams, both ways.
+struct Airway {
+  explicit Airway(v1::Lane secrets) : keys(std::move(secrets)) {}
+
+  v1::Lane keys;
+  Opener opener{keys.client_key()};
+  Sealer sealer{keys.id(), keys.server_key()};
+  std::vector<DatagramLink::Arrival> up;
+  std::vector<std::string> down;
+  bool blocks_up = false;
+  bool blocks_down = false;
+  bool moves = false;  ///< The next datagram comes from another address.
+  std::size_t longest = 0;
+};
+
 struct Pipe final : Link {
+  std::unique_ptr<DatagramLink> open_lane() override;
   void send(std::string_view bytes) override {
     unread += bytes;
     ++writes;
@@ -26,6 +43,7 @@ struct Pipe final : Link {
   bool closed = false;
   bool reading = true;
   Seat seat{};
+  std::shared_ptr<Airway> airway;  ///< Null unless it has a lane.
 };
 
 struct Player {
@@ -88,6 +106,7 @@ class Table {
   [[nodiscard]] Instant now() const { return now_; }
 
   std::vector<TokenKey> keys;
+  bool lanes = false;  ///< For the connections to come.
 
  private:
   void take(const std::shared_ptr<Pipe>& pipe, std::string_view bytes);

@@ -39,13 +39,12 @@ class Connection::Dialler : public std::enable_shared_from_this<Dialler> {
   Dialler(boost::asio::io_context& io, Endpoint& session)
       : io_(io), timer_(io), session_(&session) {}
 
-  void dial(const Address& address, const TlsContext& tls) {
+  void dial(const Socket::Route& route) {
     socket_ = std::make_shared<Socket>(
-        io_, address, tls, *session_, [weak = weak_from_this(), address, tls](Ending why) {
+        io_, route, *session_, [weak = weak_from_this(), route](Ending why) {
           const auto self = weak.lock();
           if (const auto wait = self ? self->session_->lose(std::move(why)) : std::nullopt)
-            self->after(*wait,
-                        [dialler = self.get(), address, tls] { dialler->dial(address, tls); });
+            self->after(*wait, [dialler = self.get(), route] { dialler->dial(route); });
         });
     socket_->connect();
   }
@@ -75,12 +74,13 @@ class Connection::Dialler : public std::enable_shared_from_this<Dialler> {
 };
 
 Connection::Connection(Loop& loop, std::string_view address, Endpoint& session,
-                       const std::optional<Tls>& tls)
+                       const ConnectOptions& options)
     : dialler_(std::make_shared<Dialler>(loop.context_->io, session)) {
-  const auto parsed = parse_address(address);
-  const auto trusted = tls ? loop.context_->trust(*tls) : TlsContext();
+  const auto parsed = parse_address(
+      address, options.transport == Transport::websocket ? default_web_port : default_game_port);
+  const auto trusted = options.tls ? loop.context_->trust(*options.tls) : TlsContext();
   if (parsed && trusted) {
-    dialler_->dial(*parsed, *trusted);
+    dialler_->dial({*parsed, *trusted, options.transport});
   } else {
     dialler_->give_up(std::string(address) + ": " + (parsed ? trusted.error() : parsed.error()));
   }

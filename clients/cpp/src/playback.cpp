@@ -21,19 +21,37 @@ const EntityView* find_in(std::span<const EntityView> view, EntityId id) {
   return found != view.end() && found->id == id ? &*found : nullptr;
 }
 
-void Playback::push(Tick tick, std::vector<EntityView>& view) {
+const Playback::Sample* Playback::View::find(EntityId id) const {
+  const auto found = std::ranges::lower_bound(samples, id, {}, &Sample::id);
+  return found != samples.end() && found->id == id ? &*found : nullptr;
+}
+
+void Playback::push(Tick tick, std::span<const EntityView> table, std::string_view deferred) {
+  before_.swap(latest_);
+  latest_.assign(table.begin(), table.end());
+  View view{tick, std::move(spare_)};
+  view.samples.clear();
+  for (std::size_t i = 0; i < latest_.size(); ++i) {
+    EntityView& entity = latest_[i];
+    const bool waits = i / 8 < deferred.size() && ((deferred[i / 8] >> (i % 8)) & 1) != 0;
+    const Sample* last = waits && !views_.empty() ? views_.back().find(entity.id) : nullptr;
+    if (last != nullptr)
+      entity = before_[static_cast<std::size_t>(last - views_.back().samples.data())];
+    view.samples.push_back(
+        {entity.id, entity.pose, entity.placed, last != nullptr ? last->taken : tick});
+  }
   // A room that stands still repeats its tick.
-  if (std::exchange(latest_, tick) == tick && !views_.empty()) views_.pop_back();
+  if (!views_.empty() && newest() == tick) views_.pop_back();
   views_.push_back(std::move(view));
-  view = {};
+  spare_ = {};
   if (std::ssize(views_) <= (delay_ / parts_of_tick) + most_error + 2) return;
-  view = std::move(views_.front());
+  spare_ = std::move(views_.front().samples);
   views_.pop_front();
 }
 
 void Playback::advance() {
   // The latest tick is on average half a tick old.
-  const std::int64_t mark = (latest_.count * parts_of_tick) + (parts_of_tick / 2) - delay_;
+  const std::int64_t mark = (newest().count * parts_of_tick) + (parts_of_tick / 2) - delay_;
   std::int64_t clock = clock_ ? *clock_ + parts_of_tick : mark;
   if (std::abs(mark - clock) > most_error * parts_of_tick) {
     clock = mark;
@@ -44,26 +62,28 @@ void Playback::advance() {
   clock_ = clock;
 }
 
-Moment Playback::shown() const {
-  const std::int64_t newest = latest_.count * parts_of_tick;
-  return moment_before(latest_,
-                       newest - std::clamp<std::int64_t>(clock_.value_or(newest), 0, newest));
-}
-
-const EntityView* Playback::find(EntityId id, Tick tick) const {
-  const std::int64_t age = (latest_ - tick).count;
-  return age < 0 || age >= std::ssize(views_)
-             ? nullptr
-             : find_in(views_[views_.size() - 1 - static_cast<std::size_t>(age)], id);
+Moment Playback::shown(std::int64_t ahead) const {
+  const std::int64_t most = newest().count * parts_of_tick;
+  return moment_before(newest(),
+                       most - std::clamp<std::int64_t>(clock_.value_or(most) + ahead, 0, most));
 }
 
 std::optional<Pose> Playback::pose_at(EntityId id, Moment moment) const {
-  const EntityView* from = find(id, moment.tick);
+  auto later = views_.end();
+  while (later != views_.begin() && std::prev(later)->tick > moment.tick) --later;
+  const bool recent = later != views_.begin() && moment.tick <= newest();
+  const Sample* from = recent ? std::prev(later)->find(id) : nullptr;
   if (from == nullptr) return std::nullopt;
-  const EntityView* to = find(id, moment.tick + Tick{1});
-  return to == nullptr || to->placed != from->placed
-             ? from->pose
-             : between(from->pose, to->pose, moment.fraction);
+  for (; later != views_.end(); ++later) {
+    const Sample* to = later->find(id);
+    if (to == nullptr || to->placed != from->placed) break;
+    if (to->taken <= moment.tick) continue;
+    const std::int64_t parts =
+        ((moment.tick - from->taken).count * parts_of_tick) + moment.fraction;
+    return between(from->pose, to->pose,
+                   static_cast<std::uint8_t>(parts / (to->taken - from->taken).count));
+  }
+  return from->pose;
 }
 
 }  // namespace riposte::client

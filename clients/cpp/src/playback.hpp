@@ -4,6 +4,7 @@
 #include <deque>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "riposte/views.hpp"
@@ -17,23 +18,37 @@ class Playback {
   /// `delay` is in 256ths of a tick.
   void start(std::int64_t delay) { delay_ = delay; }
 
-  /// Swaps in the next tick's view. What comes back is only for its memory.
-  void push(Tick tick, std::vector<EntityView>& view);
-  [[nodiscard]] std::span<const EntityView> latest() const {
-    return views_.empty() ? std::span<const EntityView>() : views_.back();
-  }
+  /// Those that are `deferred` stay as they last were.
+  void push(Tick tick, std::span<const EntityView> table, std::string_view deferred);
+  [[nodiscard]] std::span<const EntityView> latest() const { return latest_; }
 
   /// Moves on by one tick, or by a little more or less while it is off its mark.
   void advance();
-  [[nodiscard]] Moment shown() const;
+  /// `ahead` is in 256ths of a tick.
+  [[nodiscard]] Moment shown(std::int64_t ahead = 0) const;
   [[nodiscard]] std::optional<Pose> pose_at(EntityId id, Moment moment) const;
 
  private:
-  [[nodiscard]] const EntityView* find(EntityId id, Tick tick) const;
+  struct Sample {
+    EntityId id{};
+    Pose pose;
+    Tick placed;
+    Tick taken;  ///< Earlier than its view's tick if it was deferred.
+  };
+  struct View {
+    Tick tick;
+    std::vector<Sample> samples;
+
+    [[nodiscard]] const Sample* find(EntityId id) const;
+  };
+
+  [[nodiscard]] Tick newest() const { return views_.empty() ? Tick{} : views_.back().tick; }
 
   std::int64_t delay_ = 0;
-  Tick latest_;
-  std::deque<std::vector<EntityView>> views_;
+  std::vector<EntityView> latest_;
+  std::vector<EntityView> before_;
+  std::deque<View> views_;  ///< Ticks whose updates were lost are missing.
+  std::vector<Sample> spare_;
   std::optional<std::int64_t> clock_;
   double error_ = 0;  ///< Smoothed.
 };

@@ -19,10 +19,12 @@ void Predictor::add(std::uint64_t sequence, const Input& input) {
 void Predictor::reconcile(const EntityView& self, const Gait& gait, std::uint64_t last_input) {
   while (!pending_.empty() && pending_.front().first <= last_input) pending_.pop_front();
   archetype_ = self.archetype;
+  const bool moved = gait.displaced != gait_.displaced;
+  if (moved) before_ = self.pose;
   if (claims()) {
     // Its own word stands unless the server has moved it. It stands still for as long as the server
     // says, however late it hears, since it earns no distance meanwhile.
-    const bool moved = gait.displaced != gait_.displaced;
+
     if (moved) pose_ = self.pose;
     const Tick held =
         moved ? gait.held
@@ -36,6 +38,7 @@ void Predictor::reconcile(const EntityView& self, const Gait& gait, std::uint64_
 }
 
 void Predictor::play(const Input& input) {
+  before_ = pose_;
   if (gait_.held > Tick{}) {
     gait_.held -= Tick{1};
     return;

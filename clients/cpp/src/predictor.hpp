@@ -18,6 +18,8 @@ class Predictor {
 
   [[nodiscard]] bool claims() const { return (*game_)[archetype_].movement == Movement::claimed; }
   [[nodiscard]] Pose pose() const { return pose_; }
+  /// As it was before the last stride.
+  [[nodiscard]] Pose before() const { return before_; }
 
  private:
   void play(const Input& input);
@@ -27,6 +29,7 @@ class Predictor {
   std::deque<std::pair<std::uint64_t, Input>> pending_;
   ArchetypeId archetype_{};
   Pose pose_;
+  Pose before_;
   Gait gait_;
 };
 

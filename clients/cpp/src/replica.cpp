@@ -4,22 +4,34 @@
 
 #include "decode_game.hpp"
 #include "wire/geometry.hpp"
-#include "wire/hazards.hpp"
+
 #include "wire/kit.hpp"
-#include "wire/snapshot.hpp"
 
 namespace riposte::client {
+namespace {
+
+/// No server leaves its baseline this far behind.
+constexpr std::size_t most_tables = 256;
+
+}  // namespace
 
 Replica::Replica(const v1::Welcome& welcome)
     : game(decode_game(welcome.game())), id(EntityId{welcome.entity()}) {
   playback.start(game.interpolation_delay.count() * game.tick_rate * parts_of_tick / 1000);
 }
 
+bool Replica::can_apply(const v1::Update& update) const {
+  return update.serial() > table().serial &&
+         std::ranges::binary_search(tables_, update.snapshot().baseline(), {}, &Table::serial);
+}
+
 bool Replica::apply(const v1::Update& update) {
-  if (id == EntityId::none || !fits_game(update) || !apply(update.snapshot())) return false;
+  if (id == EntityId::none || !can_apply(update) || !fits_game(update) ||
+      wire::tick_of(update.tick()) < tick || !apply(update.serial(), update.snapshot()))
+    return false;
   tick = wire::tick_of(update.tick());
   paused = update.paused();
-  playback.push(tick, next_view_);
+  playback.push(tick, table().entities, update.snapshot().deferred());
   if (update.has_walls()) {
     std::erase_if(game.walls, [](const Wall& wall) { return !wall.name.empty(); });
     for (const v1::Wall& wall : update.walls().walls()) game.walls.push_back(wire::decode(wall));
@@ -43,19 +55,20 @@ bool Replica::fits_game(const v1::Update& update) const {
                              [&](const auto& skill) { return skill.skill() < game.skills.size(); });
 }
 
-bool Replica::apply(const v1::Snapshot& snapshot) {
-  if (wire::tick_of(snapshot.baseline()) != tick ||
-      !wire::apply_changes(playback.latest(), snapshot, next_view_))
-    return false;
-  for (const std::uint64_t left : snapshot.left()) {
-    names.erase(EntityId{left});
-    properties.erase(EntityId{left});
-  }
+bool Replica::apply(std::uint64_t serial, const v1::Snapshot& snapshot) {
+  for (; tables_.front().serial < snapshot.baseline(); tables_.pop_front())
+    spare_ = std::move(tables_.front());
+  if (tables_.size() > most_tables || !spare_.follow(tables_.front(), snapshot)) return false;
+  spare_.serial = serial;
+  tables_.push_back(std::exchange(spare_, {}));
   for (const v1::Entity& entity : snapshot.entered())
     names[EntityId{entity.condition().entity()}] = entity.name();
-  for (const v1::Properties& known : snapshot.properties())
-    properties[EntityId{known.entity()}] = {known.values().begin(), known.values().end()};
-  return wire::apply_hazards(snapshot, hazards);
+  if (names.size() <= (2 * table().entities.size()) + 64) return true;
+  std::erase_if(names, [&](const auto& name) {
+    return std::ranges::none_of(
+        tables_, [&](const Table& held) { return find_in(held.entities, name.first) != nullptr; });
+  });
+  return true;
 }
 
 }  // namespace riposte::client

@@ -1,12 +1,12 @@
 // What a client knows of its room. Each welcome starts a new one.
 #pragma once
 
-#include <map>
 #include <unordered_map>
 
 #include "playback.hpp"
 #include "predictor.hpp"
 #include "riposte/v1/session.pb.h"
+#include "table.hpp"
 
 namespace riposte::client {
 
@@ -17,8 +17,11 @@ struct Replica {
   Replica& operator=(const Replica&) = delete;
   ~Replica() = default;
 
-  /// Fails if it does not follow from the one before it.
+  /// Whether it is newer than the last, and its baseline is here.
+  [[nodiscard]] bool can_apply(const v1::Update& update) const;
+  /// Fails if it does not fit its baseline or the game.
   [[nodiscard]] bool apply(const v1::Update& update);
+  [[nodiscard]] const Table& table() const { return tables_.back(); }
 
   GameInfo game;
   EntityId id;
@@ -27,17 +30,17 @@ struct Replica {
   Playback playback;
   Tick tick;
   bool paused = false;
-  std::vector<HazardView> hazards;
   Kit kit;
   Gait gait;
+  /// Also of some that are out of sight, since a baseline can bring one back.
   std::unordered_map<EntityId, std::string> names;
-  std::unordered_map<EntityId, std::map<std::string, std::string, std::less<>>> properties;
 
  private:
   [[nodiscard]] bool fits_game(const v1::Update& update) const;
-  [[nodiscard]] bool apply(const v1::Snapshot& snapshot);
+  [[nodiscard]] bool apply(std::uint64_t serial, const v1::Snapshot& snapshot);
 
-  std::vector<EntityView> next_view_;
+  std::deque<Table> tables_{1};  ///< From the last baseline on.
+  Table spare_;
 };
 
 }  // namespace riposte::client

@@ -1,8 +1,10 @@
 #include "riposte/client/session.hpp"
 
+#include <cmath>
 #include <random>
 
 #include "inputs.hpp"
+#include "lane.hpp"
 #include "replica.hpp"
 #include "wire/events.hpp"
 #include "wire/framing.hpp"
@@ -13,6 +15,10 @@ namespace {
 
 constexpr Duration first_back_off{50};
 constexpr Duration longest_back_off{2000};
+/// Beside a lane, only pongs show that the stream is alive.
+constexpr std::int64_t longest_quiet_ms = 2500;
+/// After a longer pause between two frames, the rest of the time is dropped.
+constexpr double most_ticks_at_once = 5;
 
 template <class Handler, class... Arguments>
 void call(const Handler& handler, const Arguments&... arguments) {
@@ -41,7 +47,7 @@ class Session::State {
     std::string bytes;
     wire::append_frame(bytes, message);
     quiet_for_ = {};
-    call(sender_, bytes);
+    call(carrier_.stream, bytes);
   }
 
   std::uint64_t send(const Input& input, bool stride) {
@@ -60,7 +66,11 @@ class Session::State {
       if (room_->predictor.claims()) wire::encode(room_->predictor.pose(), *out.mutable_claim());
     }
     if (input.message) unconfirmed_.emplace_back(sequence_, *input.message);
-    send(message);
+    if (lane_) {
+      lane_->send(out);
+    } else {
+      send(message);
+    }
     return sequence_;
   }
 
@@ -69,6 +79,7 @@ class Session::State {
     v1::Hello& hello = *message.mutable_hello();
     hello.set_protocol_version(wire::protocol_version);
     hello.set_room(join_.room);
+    hello.set_lane(static_cast<bool>(carrier_.datagram));
     if (ticket_.empty()) {
       hello.set_name(join_.name);
       hello.set_team(join_.team);
@@ -82,9 +93,14 @@ class Session::State {
     send(message);
   }
 
+  void hang_up() {
+    carrier_ = {};
+    lane_.reset();
+  }
+
   void end(Ending ending) {
     if (ending_) return;
-    sender_ = nullptr;
+    hang_up();
     call(handlers_.on_end, ending_.emplace(std::move(ending)));
   }
 
@@ -93,7 +109,7 @@ class Session::State {
   }
 
   void drop(const Ending& why) {
-    sender_ = nullptr;
+    hang_up();
     if (std::exchange(phase_, Phase::dropped) == Phase::playing) call(handlers_.on_drop, why);
   }
 
@@ -129,7 +145,10 @@ class Session::State {
       return;
     }
     room_ = std::make_unique<Replica>(welcome);
-    ping_after_ = Tick(std::int64_t{welcome.idle_timeout_ms()} * tick_rate / 4000);
+    ping_after_ = Tick(std::min<std::int64_t>(welcome.idle_timeout_ms() / 4, longest_quiet_ms) *
+                       tick_rate / 1000);
+    if (carrier_.datagram && Lane::usable(welcome.lane()))
+      lane_ = std::make_shared<Lane>(welcome.lane(), carrier_);
     room_name_ = welcome.room();
     ticket_ = welcome.ticket();
     events_lost_ = welcome.events_lost();
@@ -144,11 +163,18 @@ class Session::State {
     }
     while (!unconfirmed_.empty() && unconfirmed_.front().first <= update.last_input())
       unconfirmed_.pop_front();
+    on_lane_ = update.lane_open();
+    if (lane_) lane_->follow(update);
+    const std::uint64_t received = parcel_;
     parcel_ = std::max(parcel_, update.parcel());
     if (std::exchange(phase_, Phase::playing) == Phase::welcomed) begin_playing();
-    for (const v1::Update::Missed& missed : update.missed()) tell(missed.events());
+    for (const v1::Update::Missed& missed : update.missed()) {
+      parcel_ = std::max(parcel_, missed.parcel());
+      if (missed.parcel() > received) tell(missed.events());
+    }
     tell(update.events());
     call(handlers_.on_tick);
+    if (lane_) lane_->acknowledge();
 
     quiet_for_ += Tick{1};
     if (quiet_for_ > ping_after_) {
@@ -178,12 +204,15 @@ class Session::State {
 
   Join join_;
   Handlers handlers_;
-  Sender sender_;
+  Carrier carrier_;
+  std::shared_ptr<Lane> lane_;
+  bool on_lane_ = false;
   Phase phase_ = Phase::connecting;
   wire::Deframer deframer_{wire::max_server_message};
   v1::ServerMessage message_;
   std::uint64_t bytes_received_ = 0;
   std::uint64_t sequence_ = 0;
+  double part_of_tick_ = 0;
   Tick quiet_for_;
   Tick ping_after_;
   std::optional<Ending> ending_;
@@ -204,12 +233,12 @@ Session::Session(Join join, Handlers handlers)
 
 Session::~Session() = default;
 
-void Session::open(Sender sender) {
+void Session::open(Carrier carrier) {
   if (state_->phase_ != State::Phase::dropped || state_->ending_)
     *state_ = State(std::move(state_->join_), std::move(state_->handlers_));
   state_->phase_ = State::Phase::connecting;
   state_->deframer_ = wire::Deframer(wire::max_server_message);
-  state_->sender_ = std::move(sender);
+  state_->carrier_ = std::move(carrier);
   state_->say_hello();
 }
 
@@ -223,6 +252,15 @@ void Session::receive(std::string_view bytes) {
   }
   if (state_->deframer_.oversized())
     end({"protocol", "a message is longer than the limit of 64 MiB"});
+}
+
+void Session::receive_datagram(std::string_view datagram) {
+  // A handler can end the session, and the update must outlast that.
+  const std::shared_ptr<Lane> lane = state_->lane_;
+  if (!lane) return;
+  state_->bytes_received_ += datagram.size();
+  const v1::Update* update = lane->receive(datagram);
+  if (update != nullptr && state_->room_->can_apply(*update)) state_->take(*update);
 }
 
 std::optional<Duration> Session::lose(Ending ending) {
@@ -241,10 +279,11 @@ std::optional<Duration> Session::lose(Ending ending) {
 
 void Session::leave() {
   if (state_->ending_) return;
+  if (state_->lane_) state_->lane_->flush();
   v1::ClientMessage message;
   message.mutable_leave();
   state_->send(message);
-  state_->sender_ = nullptr;
+  state_->hang_up();
   state_->ending_ = {"left", "it has left the room"};
 }
 
@@ -256,6 +295,23 @@ std::uint64_t Session::send(const Input& input) {
 
 std::uint64_t Session::stride(const Input& input) {
   return joined() ? state_->send(input, true) : 0;
+}
+
+void Session::play(std::chrono::duration<double> elapsed, const std::function<Input()>& decide) {
+  const double ticks = state_->part_of_tick_ + (std::max(elapsed.count(), 0.0) * game().tick_rate);
+  state_->part_of_tick_ = std::fmod(ticks, 1);
+  for (auto due = static_cast<int>(std::min(ticks, most_ticks_at_once)); due > 0 && joined();
+       --due) {
+    advance();
+    stride(decide());
+  }
+}
+
+std::optional<Pose> Session::displayed(EntityId id) const {
+  const Replica& room = *state_->room_;
+  const auto fraction = static_cast<std::uint8_t>(state_->part_of_tick_ * parts_of_tick);
+  if (id == room.id) return between(room.predictor.before(), room.predictor.pose(), fraction);
+  return room.playback.pose_at(id, room.playback.shown(fraction));
 }
 
 void Session::advance() {
@@ -273,24 +329,28 @@ Pose Session::predicted() const { return state_->room_->predictor.pose(); }
 const Ground& Session::ground() const { return state_->room_->ground; }
 bool Session::joined() const { return state_->phase_ == State::Phase::playing && !state_->ending_; }
 bool Session::paused() const { return state_->room_->paused; }
+bool Session::on_lane() const { return joined() && state_->on_lane_; }
 const std::optional<Ending>& Session::ending() const { return state_->ending_; }
 const GameInfo& Session::game() const { return state_->room_->game; }
 Tick Session::tick() const { return state_->room_->tick; }
 EntityId Session::id() const { return state_->room_->id; }
 std::span<const EntityView> Session::entities() const { return state_->room_->playback.latest(); }
-std::span<const HazardView> Session::hazards() const { return state_->room_->hazards; }
+std::span<const HazardView> Session::hazards() const { return state_->room_->table().hazards; }
 const Kit& Session::kit() const { return state_->room_->kit; }
 std::uint64_t Session::bytes_received() const { return state_->bytes_received_; }
 const EntityView* Session::find(EntityId id) const { return find_in(entities(), id); }
 
 std::string_view Session::name_of(EntityId id) const {
   const auto found = state_->room_->names.find(id);
-  return found == state_->room_->names.end() ? std::string_view() : found->second;
+  return found == state_->room_->names.end() || find(id) == nullptr ? std::string_view()
+                                                                    : found->second;
 }
 
 std::optional<std::string_view> Session::property(EntityId id, std::string_view name) const {
-  const auto known = state_->room_->properties.find(id);
-  if (known == state_->room_->properties.end()) return std::nullopt;
+  const auto& all = state_->room_->table().properties;
+  if (!all) return std::nullopt;
+  const auto known = all->find(id);
+  if (known == all->end()) return std::nullopt;
   const auto found = known->second.find(name);
   return found == known->second.end() ? std::nullopt
                                       : std::optional<std::string_view>(found->second);

@@ -16,13 +16,16 @@ constexpr std::size_t max_unsent = std::size_t{1} << 20U;
 
 }  // namespace
 
-Socket::Socket(asio::io_context& io, Address address, const TlsContext& tls, Endpoint& session,
-               OnLoss on_loss)
+Socket::Socket(asio::io_context& io, Route route, Endpoint& session, OnLoss on_loss)
     : resolver_(io),
       socket_(io),
+      datagrams_(io),
       watchdog_(io),
-      address_(std::move(address)),
-      tls_(tls ? std::make_unique<TlsStream>(tls, address_.host) : nullptr),
+      route_(std::move(route)),
+      wrapping_{route_.tls ? std::make_unique<TlsStream>(route_.tls, route_.address.host) : nullptr,
+                route_.transport == Transport::websocket
+                    ? std::make_unique<WebSocket>(format_address(route_.address))
+                    : nullptr},
       session_(&session),
       on_loss_(std::move(on_loss)) {}
 
@@ -43,7 +46,7 @@ auto Socket::on_success(Next next) {
 void Socket::connect() {
   watch();
   resolver_.async_resolve(
-      address_.host, std::to_string(address_.port),
+      route_.address.host, std::to_string(route_.address.port),
       on_success([this](const tcp::resolver::results_type& found) {
         asio::async_connect(socket_, found, on_success([this](const tcp::endpoint&) { start(); }));
       }));
@@ -57,12 +60,13 @@ void Socket::close() {
          socket_.read_some(asio::buffer(incoming_), ignored) == incoming_.size()) {
   }
   socket_.close(ignored);
+  datagrams_.close(ignored);
 }
 
 void Socket::fail(const std::string& why) {
   if (session_ == nullptr) return;
   close();
-  on_loss_({opened_ ? "lost" : "unreachable", format_address(address_) + ": " + why});
+  on_loss_({opened_ ? "lost" : "unreachable", format_address(route_.address) + ": " + why});
 }
 
 void Socket::start() {
@@ -74,9 +78,39 @@ void Socket::start() {
 
 void Socket::open_session() {
   opened_ = true;
-  session_->open([weak = weak_from_this()](std::string_view bytes) {
+  Carrier carrier{[weak = weak_from_this()](std::string_view bytes) {
     if (const auto self = weak.lock()) self->send(bytes);
-  });
+  }};
+  if (route_.transport == Transport::udp && open_datagrams()) {
+    carrier.datagram = [weak = weak_from_this()](std::string_view bytes) {
+      ErrorCode lost;
+      if (const auto self = weak.lock()) self->datagrams_.send(asio::buffer(bytes), 0, lost);
+    };
+    read_datagrams();
+  }
+  session_->open(std::move(carrier));
+}
+
+bool Socket::open_datagrams() {
+  ErrorCode error;
+  const tcp::endpoint server = socket_.remote_endpoint(error);
+  if (!error) datagrams_.connect({server.address(), server.port()}, error);
+  if (!error) datagrams_.non_blocking(true, error);
+  return !error;
+}
+
+void Socket::read_datagrams() {
+  datagrams_.async_receive(asio::buffer(datagram_),
+                           [self = shared_from_this()](const ErrorCode& error, std::size_t size) {
+                             // An error only reports that an earlier datagram was turned away.
+                             if (self->session_ != nullptr && !error)
+                               self->session_->receive_datagram({self->datagram_.data(), size});
+                             if (self->session_ == nullptr || self->session_->ending()) {
+                               self->close();
+                             } else {
+                               self->read_datagrams();
+                             }
+                           });
 }
 
 void Socket::read() {
@@ -86,20 +120,17 @@ void Socket::read() {
 
 void Socket::take(std::string_view bytes) {
   silent_seconds_ = 0;
-  std::string plain;
-  if (tls_) {
-    std::string wire;
-    const auto received = tls_->receive(bytes, plain, wire);
-    send_raw(wire);
-    if (!received) {
-      fail("TLS failed: " + received.error() +
-           (received.error() == "wrong version number" ? "; does that port speak it?" : ""));
-      return;
-    }
-    bytes = plain;
+  std::string wire;
+  const auto plain = wrapping_.receive(bytes, wire);
+  send_raw(wire);
+  if (!plain) {
+    const auto& [layer, text] = plain.error();
+    fail((layer == "tls" ? "TLS failed: " : "WebSocket failed: ") + text +
+         (text == "wrong version number" ? "; does that port speak it?" : ""));
+    return;
   }
-  if (!opened_ && (!tls_ || tls_->established())) open_session();
-  if (!bytes.empty()) session_->receive(bytes);
+  if (!opened_ && wrapping_.established()) open_session();
+  if (!plain->empty()) session_->receive(*plain);
   if (session_ == nullptr || (opened_ && session_->ending())) {
     close();
   } else {
@@ -114,9 +145,7 @@ void Socket::send(std::string_view bytes) {
     });
     return;
   }
-  std::string wire;
-  if (tls_) tls_->send(bytes, wire);
-  send_raw(tls_ ? wire : bytes);
+  send_raw(wrapping_.send(bytes));
 }
 
 void Socket::send_raw(std::string_view bytes) {

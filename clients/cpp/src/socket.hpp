@@ -1,14 +1,15 @@
-// One TCP connection to a server, with or without TLS, from its first try to its loss.
+// One connection to a server, with any UDP socket beside it, from its first try to its loss.
 #pragma once
 
 #include <array>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ip/udp.hpp>
 #include <boost/asio/steady_timer.hpp>
 
 #include "common/address.hpp"
-#include "common/tls.hpp"
-#include "riposte/client/session.hpp"
+#include "common/wrapping.hpp"
+#include "riposte/client/connection.hpp"
 
 namespace riposte::client {
 
@@ -16,9 +17,13 @@ class Socket : public std::enable_shared_from_this<Socket> {
  public:
   using OnLoss = std::function<void(Ending)>;
 
-  /// `tls` is null for none.
-  Socket(boost::asio::io_context& io, Address address, const TlsContext& tls, Endpoint& session,
-         OnLoss on_loss);
+  struct Route {
+    Address address;
+    TlsContext tls;  ///< Null for none.
+    Transport transport{};
+  };
+
+  Socket(boost::asio::io_context& io, Route route, Endpoint& session, OnLoss on_loss);
 
   void connect();
   /// It calls nothing afterwards.
@@ -31,6 +36,9 @@ class Socket : public std::enable_shared_from_this<Socket> {
   void fail(const std::string& why);
   void start();
   void open_session();
+  /// Says whether there can be a lane.
+  bool open_datagrams();
+  void read_datagrams();
   void read();
   void take(std::string_view bytes);
   void send(std::string_view bytes);
@@ -40,14 +48,16 @@ class Socket : public std::enable_shared_from_this<Socket> {
 
   boost::asio::ip::tcp::resolver resolver_;
   boost::asio::ip::tcp::socket socket_;
+  boost::asio::ip::udp::socket datagrams_;
   boost::asio::steady_timer watchdog_;
-  Address address_;
-  std::unique_ptr<TlsStream> tls_;
+  Route route_;
+  Wrapping wrapping_;
   Endpoint* session_;  ///< Null once closed.
   OnLoss on_loss_;
   bool opened_ = false;
   int silent_seconds_ = 0;
   std::array<char, 8192> incoming_{};
+  std::array<char, 1200> datagram_{};
   std::string unsent_;
 };
 

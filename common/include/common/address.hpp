@@ -10,6 +10,7 @@
 namespace riposte {
 
 inline constexpr std::uint16_t default_game_port = 7777;
+inline constexpr std::uint16_t default_web_port = 7778;
 
 struct Address {
   std::string host;
@@ -17,7 +18,8 @@ struct Address {
 };
 
 /// "HOST", "HOST:PORT" or "[IPV6]:PORT".
-tl::expected<Address, std::string> parse_address(std::string_view text);
+tl::expected<Address, std::string> parse_address(std::string_view text,
+                                                 std::uint16_t usual_port = default_game_port);
 std::string format_address(const Address& address);
 
 }  // namespace riposte

@@ -137,6 +137,8 @@ struct Rewind {
   Moment claimed;
   Duration round_trip{};  ///< With its jitter.
   Duration queueing{};    ///< From the cast's arrival until this step.
+  /// How old its client's news was on arrival. A stall excuses an old claim, but buys no rewind.
+  Duration behind{};
   bool operator==(const Rewind&) const = default;
 };
 

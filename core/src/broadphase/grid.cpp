@@ -15,6 +15,12 @@ void Grid::rebuild(std::span<const Disc> discs) {
   }
 }
 
+std::pair<Length, Length> Grid::cell_size() const {
+  if (levels_.empty())
+    return {Length(least_cell_width), Length(least_cell_width << row_aspect_shift)};
+  return {Length(1 << levels_.front().column_shift), Length(1 << levels_.front().row_shift)};
+}
+
 void Grid::find_pairs(Column<PairKey>& pairs) const {
   pairs.clear();
   kernels_->pair(levels_, pairs);

@@ -34,6 +34,9 @@ class Grid {
     found.keep_until(kept);
   }
 
+  /// The width and the depth of the finest cells, or of an empty grid's.
+  [[nodiscard]] std::pair<Length, Length> cell_size() const;
+
   void find_pairs(Column<PairKey>& pairs) const;
 
  private:

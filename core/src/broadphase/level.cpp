@@ -7,9 +7,6 @@
 namespace riposte {
 namespace {
 
-constexpr std::uint32_t least_cell_width = 2048;
-// Rows are taller than cells are wide: a query pays for each row, but little for a row's length.
-constexpr int row_aspect_shift = 2;
 constexpr std::size_t least_cells = 256;
 
 /// The power of two that is as wide as most of the discs, judged by a sample.

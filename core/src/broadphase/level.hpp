@@ -42,6 +42,10 @@ inline Disc disc_at(Position at, std::int32_t radius, bool loose, Filter filter)
 /// Set on an id that the exact test must settle.
 inline constexpr std::uint32_t unsure = 1U << 31U;
 
+inline constexpr std::uint32_t least_cell_width = 2048;
+/// Rows are taller than cells are wide: a query pays for each row, but little for a row's length.
+inline constexpr int row_aspect_shift = 2;
+
 /// How the plane maps to the table. A disc is filed under the cell of its box's least corner, and
 /// is no wider than a cell.
 struct Folding {

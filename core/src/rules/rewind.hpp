@@ -43,7 +43,7 @@ inline double backtrack_of(const Rewind& rewind, Tick now, const Game& game) {
   constexpr Duration slow_clock{300};
   const double asked = static_cast<double>(lag_asked(rewind, now)) * 1000 /
                        static_cast<double>(game.tick_rate * parts_of_tick);
-  return asked - static_cast<double>(rewind.round_trip.count()) -
+  return asked - static_cast<double>(std::max(rewind.round_trip, rewind.behind).count()) -
          static_cast<double>(rewind.queueing.count()) -
          static_cast<double>((game.interpolation_delay + slow_clock).count());
 }

@@ -58,6 +58,10 @@ class Scene {
 
   Scene(const Game& game, const Kernels& kernels) : game_(&game), grid_(kernels) {}
 
+  [[nodiscard]] GroundPoint grid_cell() const {
+    return {grid_.cell_size().first, grid_.cell_size().second};
+  }
+
   void capture(const Roster& roster, Tick now);
   void restore(const Saved& saved);
 

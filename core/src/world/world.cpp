@@ -138,6 +138,8 @@ void World::read_kit(EntityId id, Kit& kit) const {
 
 const std::vector<Wall>& World::named_walls() const { return parts_->state.named_walls; }
 
+GroundPoint World::grid_cell() const { return parts_->history.scene(tick()).grid_cell(); }
+
 void World::list(std::vector<EntityView>& entities) const {
   const Roster& roster = parts_->state.roster;
   entities.resize(roster.size());

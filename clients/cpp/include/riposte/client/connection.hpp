@@ -1,4 +1,5 @@
-// Carries sessions over TCP. Handlers are called only from inside a loop's `poll` or `run_until`.
+// Carries sessions over the network. Handlers are called only from inside a loop's `poll` or
+// `run_until`.
 #pragma once
 
 #include <chrono>
@@ -34,13 +35,24 @@ struct Tls {
   std::string authorities;  ///< A file of the certificates to trust, in PEM. The system's if empty.
 };
 
+enum class Transport : std::uint8_t {
+  tcp,
+  websocket,
+  udp,  ///< TCP, with a lane of datagrams beside it for as long as they get through.
+};
+
+struct ConnectOptions {
+  Transport transport = Transport::tcp;
+  std::optional<Tls> tls;
+};
+
 /// Connects, and connects again for as long as the session wants to resume. Destroying it leaves
 /// the room. The session must outlive it.
 class Connection {
  public:
   /// `address` is "HOST:PORT".
   Connection(Loop& loop, std::string_view address, Endpoint& session,
-             const std::optional<Tls>& tls = std::nullopt);
+             const ConnectOptions& options = {});
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection();

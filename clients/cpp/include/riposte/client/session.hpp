@@ -67,7 +67,7 @@ struct Handlers {
   /// With the entities already as they stand after the tick. A `CommandRefused` holds the sequence
   /// of its input.
   std::function<void(const Event&)> on_event;
-  /// After each tick's events.
+  /// After each tick's events. On a lane, a tick can be lost.
   std::function<void()> on_tick;
   std::function<void(const Ending&)> on_end;
   /// From your backend, in its place among the events.
@@ -79,16 +79,23 @@ struct Handlers {
   std::function<void(bool events_lost)> on_resume;
 };
 
+/// How a session's bytes leave it.
+struct Carrier {
+  using Sender = std::function<void(std::string_view bytes)>;
+
+  Sender stream;
+  Sender datagram;  ///< By UDP, to the stream's address and port. With none, it asks for no lane.
+};
+
 /// What a carrier of bytes needs of a session. Another can stand between the two, to delay or
 /// record the bytes.
 class Endpoint {
  public:
-  using Sender = std::function<void(std::string_view bytes)>;
-
   virtual ~Endpoint() = default;
 
-  virtual void open(Sender sender) = 0;
+  virtual void open(Carrier carrier) = 0;
   virtual void receive(std::string_view bytes) = 0;
+  virtual void receive_datagram(std::string_view datagram) = 0;
   /// The connection has gone. Gives how long to wait before opening another, unless the session
   /// ends.
   virtual std::optional<Duration> lose(Ending ending) = 0;
@@ -109,8 +116,13 @@ class Session final : public Endpoint {
   /// Returns the sequence number by which events name it; 0, having sent nothing, unless `joined`.
   std::uint64_t send(const Input& input);
 
-  // A client that predicts calls these two once for each tick of its own clock, in this order, and
-  // aims between them.
+  /// Call it once a frame to predict. For each tick that is due, it advances and strides.
+  void play(std::chrono::duration<double> elapsed, const std::function<Input()>& decide);
+  /// Where to draw it in this frame, after `play`. Your own is predicted, and others interpolated.
+  [[nodiscard]] std::optional<Pose> displayed(EntityId id) const;
+
+  // A client with a fixed step of its own calls these two instead, once for each tick, and aims
+  // between them.
 
   /// Moves the shown moment on.
   void advance();
@@ -150,11 +162,14 @@ class Session final : public Endpoint {
   /// What your backend has said of one that is in sight, as far as you may know it.
   [[nodiscard]] std::optional<std::string_view> property(EntityId id, std::string_view name) const;
   [[nodiscard]] bool paused() const;
+  /// Whether it is playing by datagrams, and has not fallen back on its stream.
+  [[nodiscard]] bool on_lane() const;
   [[nodiscard]] std::uint64_t bytes_received() const;
 
   /// Says hello. After `lose` it resumes, and otherwise it starts afresh, as a new player.
-  void open(Sender sender) override;
+  void open(Carrier carrier) override;
   void receive(std::string_view bytes) override;
+  void receive_datagram(std::string_view datagram) override;
   std::optional<Duration> lose(Ending ending) override;
   void leave() override;
   void end(Ending ending) override;

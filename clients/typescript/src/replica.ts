@@ -1,0 +1,60 @@
+// What a client knows of its room. Each welcome starts a new one.
+import { create } from "@bufbuild/protobuf";
+import type { Event } from "./generated/riposte/v1/events_pb.js";
+import type { Game } from "./generated/riposte/v1/game_pb.js";
+import { type Gait, GaitSchema, type Update } from "./generated/riposte/v1/session_pb.js";
+import { type Kit, KitSchema } from "./generated/riposte/v1/snapshot_pb.js";
+import { Ground } from "./ground.js";
+import { partsOfTick } from "./movement.js";
+import { Playback } from "./playback.js";
+import { Predictor } from "./predictor.js";
+import { type Table, follow } from "./table.js";
+
+/** Its `case` names its kind, such as "hit" or "castRefused". */
+export type GameEvent = Exclude<Event["kind"], { case: undefined }>;
+
+export class Replica {
+  readonly playback: Playback;
+  readonly predictor: Predictor;
+  table: Table = { entities: new Map(), hazards: new Map() };
+  tick = 0;
+  paused = false;
+  kit: Kit = create(KitSchema);
+  gait: Gait = create(GaitSchema);
+  /** By serial, from the last baseline on. */
+  readonly #tables = new Map([[0n, this.table]]);
+
+  /** A spectator's `id` is 0. */
+  constructor(
+    readonly game: Game,
+    readonly id: bigint,
+  ) {
+    this.playback = new Playback(
+      Math.trunc((game.interpolationDelayMs * game.tickRate * partsOfTick) / 1000),
+    );
+    this.predictor = new Predictor(game, new Ground(game, game.walls));
+  }
+
+  /** It throws if the update does not follow from an earlier one. */
+  apply(update: Update): void {
+    const { snapshot } = update;
+    const baseline = snapshot && this.#tables.get(snapshot.baseline);
+    if (!snapshot || !baseline) throw new Error("an update does not follow from the one before it");
+    for (const serial of this.#tables.keys()) {
+      if (serial < snapshot.baseline) this.#tables.delete(serial);
+    }
+    this.#tables.set(update.serial, (this.table = follow(baseline, snapshot)));
+    this.tick = Number(update.tick);
+    this.paused = update.paused;
+    this.kit = update.kit ?? this.kit;
+    this.playback.push(this.tick, this.table.entities, snapshot.deferred);
+    if (update.walls)
+      this.predictor.ground = new Ground(this.game, [...this.game.walls, ...update.walls.walls]);
+
+    const self = this.table.entities.get(this.id);
+    if (!self) return;
+    const speed = this.game.archetypes[self.archetype]?.speed;
+    this.gait = update.gait ?? create(GaitSchema, { speed, displaced: self.condition.placed });
+    this.predictor.reconcile(self, this.gait, update.lastInput);
+  }
+}

@@ -1,0 +1,46 @@
+// The UDP socket of every lane. It opens datagrams on its own thread, so that strangers' cost a
+// room nothing, and leaves them for the rooms to collect. It never answers one itself.
+#pragma once
+
+#include <boost/asio/ip/udp.hpp>
+#include <mutex>
+#include <unordered_map>
+
+#include "net/asio.hpp"
+#include "room/link.hpp"
+
+namespace riposte {
+
+class LanePort {
+ public:
+  /// Throws if it cannot listen there.
+  LanePort(const Strand& strand, const tcp::endpoint& beside);
+  LanePort(const LanePort&) = delete;
+  LanePort& operator=(const LanePort&) = delete;
+  ~LanePort();
+
+  /// Any thread can call it. The port must outlive the link.
+  std::unique_ptr<DatagramLink> open_lane();
+  /// Sends what this thread's links have been given, many to a system call.
+  static void flush();
+  /// On its strand. Links can still send.
+  void stop_reading();
+
+ private:
+  struct Mailbox;
+  struct Batch;
+  class Client;
+
+  void await_datagrams();
+  void read();
+  std::shared_ptr<Mailbox> find(std::string_view datagram);
+
+  asio::ip::udp::socket socket_;
+  int descriptor_ = -1;
+  bool reading_ = true;
+  std::unique_ptr<Batch> incoming_;
+  std::mutex mutex_;
+  std::unordered_map<std::string, std::shared_ptr<Mailbox>> mailboxes_;  ///< By lane id.
+};
+
+}  // namespace riposte

@@ -1,0 +1,191 @@
+#include "room/entity_news.hpp"
+
+#include <cmath>
+
+#include "riposte/v1/snapshot.pb.h"
+#include "room/budget.hpp"
+#include "wire/framing.hpp"
+#include "wire/geometry.hpp"
+
+namespace riposte {
+namespace {
+
+/// The headers of a snapshot and its lists.
+constexpr std::size_t snapshot_overhead = 36;
+/// However much else an update must hold, and however deep the debt.
+constexpr std::size_t least_rationed_bytes = 128;
+
+/// Finds entities whose ids are asked for in rising order.
+class KnownCursor {
+ public:
+  explicit KnownCursor(std::span<const Known> all) : rest_(all) {}
+
+  /// Calls `passed` with each that was never asked for.
+  const Known* seek(EntityId id, const auto& passed) {
+    for (; !rest_.empty() && rest_.front().id < id; rest_ = rest_.subspan(1)) passed(rest_.front());
+    if (rest_.empty() || rest_.front().id != id) return nullptr;
+    return std::exchange(rest_, rest_.subspan(1)).data();
+  }
+
+ private:
+  std::span<const Known> rest_;
+};
+
+class EntityNews {
+ public:
+  void write(const Frame& frame, const EntityView* self, std::span<Seen> seen,
+             const Baselines& sent, std::size_t bytes, wire::SnapshotWriter& out,
+             std::vector<Known>& known) {
+    frame_ = &frame;
+    self_ = self;
+    const std::size_t overhead = compare(seen, sent, out) + snapshot_overhead;
+    choose(seen, bytes - std::min(overhead, bytes));
+    known.clear();
+    for (std::size_t i = 0; i < seen.size(); ++i) {
+      const Item& item = items_[i];
+      seen[i].waited = item.deferred ? seen[i].waited + 1 : 0;
+      if (!item.deferred) {
+        tell(item, seen[i].place, out);
+        known.push_back(item.now);
+      } else if (item.before != nullptr) {
+        out.defer(known.size());
+        known.push_back(*item.before);
+      }
+    }
+  }
+
+ private:
+  struct Item {
+    Known now;
+    const Known* before = nullptr;  ///< In the baseline.
+    /// The client may have had an entry or properties since, and must not see them taken back.
+    bool promised = false;
+    bool deferred = false;
+
+    [[nodiscard]] bool moved() const { return before != nullptr && before->pose != now.pose; }
+    [[nodiscard]] bool changed() const {
+      return before == nullptr || before->condition != now.condition;
+    }
+    [[nodiscard]] bool has_properties() const {
+      return now.properties != (before != nullptr ? before->properties : 0);
+    }
+  };
+
+  [[nodiscard]] journal::Circle circle_of(const EntityView& entity) const {
+    if (self_ == nullptr || entity.id == self_->id) return journal::Circle::owner;
+    return entity.team == self_->team && entity.team != TeamId::none ? journal::Circle::team
+                                                                     : journal::Circle::everyone;
+  }
+
+  /// Tells of those that have left, and gives the bytes that this took.
+  std::size_t compare(std::span<const Seen> seen, const Baselines& sent,
+                      wire::SnapshotWriter& out) {
+    std::size_t bytes = 0;
+    const auto leave = [&](const Known& gone) {
+      out.leave(gone.id);
+      bytes += wire::varint_size(wire::number(gone.id));
+    };
+    KnownCursor baseline(sent.baseline().entities);
+    KnownCursor latest(sent.latest().entities);
+    items_.clear();
+    climbs_ = false;
+    for (const auto [id, place, waited] : seen) {
+      const EntityView& entity = frame_->entities()[place];
+      Item& item = items_.emplace_back(
+          Item{{id, entity.pose, frame_->condition_version(place)}, baseline.seek(id, leave)});
+      if (!frame_->billboard().empty())
+        item.now.properties =
+            static_cast<std::uint32_t>(frame_->billboard().version(id, circle_of(entity)));
+      const Known* last = latest.seek(id, [](const Known&) {});
+      item.promised = &entity == self_ ||
+                      (last != nullptr &&
+                       (item.before == nullptr || last->properties != item.before->properties));
+      climbs_ |= item.before != nullptr && item.before->pose.at.y != entity.pose.at.y;
+    }
+    baseline.seek(EntityId{UINT64_MAX}, leave);
+    return bytes;
+  }
+
+  const v1::Properties& properties_of(std::uint32_t place) {
+    const EntityView& entity = frame_->entities()[place];
+    properties_.Clear();
+    frame_->billboard().encode(entity.id, circle_of(entity), properties_);
+    return properties_;
+  }
+
+  std::size_t size_of(const Item& item, std::uint32_t place) {
+    const std::string_view condition = frame_->condition(place);
+    std::size_t bytes = 0;
+    if (item.has_properties()) bytes += wire::field_size(properties_of(place).ByteSizeLong());
+    if (item.before == nullptr)
+      return bytes + wire::SnapshotWriter::size_of_entry(frame_->name_of(item.now.id), condition);
+    if (item.moved())
+      bytes += 1 + wire::SnapshotWriter::size_of_move(item.before->pose, item.now.pose, climbs_);
+    return bytes + (item.changed() ? wire::field_size(condition.size()) : 0);
+  }
+
+  void choose(std::span<const Seen> seen, std::size_t bytes) {
+    if (seen.empty()) return;
+    // The ids of those that moved are gaps, and a wide one takes more than its one byte.
+    const std::uint64_t span = wire::number(seen.back().id) - wire::number(seen.front().id);
+    std::size_t fixed = std::min<std::size_t>({span / 128, 2 * seen.size(), bytes / 6}) + 8;
+    std::size_t wanted = 0;
+    bids_.clear();
+    for (std::uint32_t i = 0; i < seen.size(); ++i) {
+      const std::size_t size = size_of(items_[i], seen[i].place);
+      (items_[i].promised ? fixed : wanted) += size;
+      if (!items_[i].promised && size > 0) bids_.push_back({i, size, seen[i].waited});
+    }
+    if (fixed + wanted <= bytes) return;
+
+    for (Bid& bid : bids_) weigh(frame_->entities()[seen[bid.place].place], bid);
+    // The list of the deferred has a bit for each that the client holds, and for each that enters.
+    const auto held = static_cast<std::size_t>(std::ranges::count_if(
+        items_, [](const Item& item) { return item.before != nullptr || item.promised; }));
+    fixed += (held / 8) + (bytes / 256) + 1;
+    ration(bids_, std::max(bytes - std::min(fixed, bytes), least_rationed_bytes));
+    for (const Bid& bid : bids_) items_[bid.place].deferred = !bid.granted;
+  }
+
+  void weigh(const EntityView& entity, Bid& bid) const {
+    bid.changed = items_[bid.place].changed();
+    if (self_ == nullptr) return;
+    const auto x = static_cast<float>((entity.pose.at.x - self_->pose.at.x).count);
+    const auto z = static_cast<float>((entity.pose.at.z - self_->pose.at.z).count);
+    const float millimetres = std::sqrt((x * x) + (z * z));
+    bid.distance = millimetres / 1000;
+    bid.in_reach = millimetres <= static_cast<float>(frame_->reach_between(*self_, entity).count);
+  }
+
+  void tell(const Item& item, std::uint32_t place, wire::SnapshotWriter& out) {
+    const Known& now = item.now;
+    if (item.before == nullptr) {
+      out.enter(frame_->entities()[place].archetype, frame_->name_of(now.id), now.pose,
+                frame_->condition(place));
+    } else {
+      if (item.moved()) out.move(now.id, item.before->pose, now.pose);
+      if (item.changed()) out.change(frame_->condition(place));
+    }
+    if (item.has_properties())
+      wire::append_message(out.fields(), v1::Snapshot::kPropertiesFieldNumber,
+                           properties_of(place));
+  }
+
+  const Frame* frame_ = nullptr;
+  const EntityView* self_ = nullptr;
+  bool climbs_ = false;
+  std::vector<Item> items_;  ///< One for each in sight.
+  std::vector<Bid> bids_;
+  v1::Properties properties_;
+};
+
+}  // namespace
+
+void write_entity_news(const Frame& frame, const EntityView* self, std::span<Seen> seen,
+                       const Baselines& sent, std::size_t bytes, wire::SnapshotWriter& out,
+                       std::vector<Known>& known) {
+  static thread_local EntityNews news;
+  news.write(frame, self, seen, sent, bytes, out, known);
+}
+
+}  // namespace riposte

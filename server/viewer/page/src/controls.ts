@@ -1,0 +1,67 @@
+// The keyboard and the mouse, as a player's wishes.
+import { bearing } from "riposte-client";
+import type { Camera, Spot } from "./camera.js";
+
+export class Controls {
+  /** The picked skill's place in the kit. */
+  slot = 0;
+  readonly #held = new Set<string>();
+  #pointer = { x: 0, y: 0 };
+  #clicked = false;
+
+  constructor(
+    readonly camera: Camera,
+    signal: AbortSignal,
+  ) {
+    const { canvas } = camera;
+    const point = ({ offsetX, offsetY }: PointerEvent): void => {
+      this.#pointer = { x: offsetX, y: offsetY };
+    };
+    this.#pointer = { x: camera.width / 2, y: 0 };
+    addEventListener("keydown", (event) => this.#press(event), { signal });
+    addEventListener("keyup", ({ code }) => this.#held.delete(code), { signal });
+    addEventListener("blur", () => this.#held.clear(), { signal });
+    canvas.addEventListener("pointermove", point, { signal });
+    canvas.addEventListener(
+      "pointerdown",
+      (event) => {
+        point(event);
+        this.#clicked ||= event.button === 0;
+      },
+      { signal },
+    );
+  }
+
+  /** A yaw, unless it stands still. */
+  get walk(): number | undefined {
+    const pressed = (...codes: string[]): number =>
+      Number(codes.some((code) => this.#held.has(code)));
+    const x = pressed("KeyD", "ArrowRight") - pressed("KeyA", "ArrowLeft");
+    const z = pressed("KeyW", "ArrowUp") - pressed("KeyS", "ArrowDown");
+    return x === 0 && z === 0 ? undefined : bearing({ x: 0, y: 0, z: 0 }, { x, y: 0, z });
+  }
+
+  get guard(): boolean {
+    return this.#held.has("Space");
+  }
+
+  get cursor(): Spot {
+    return this.camera.spotAt(this.#pointer.x, this.#pointer.y);
+  }
+
+  /** Whether there has been one since the last call. */
+  takeClick(): boolean {
+    const clicked = this.#clicked;
+    this.#clicked = false;
+    return clicked;
+  }
+
+  #press(event: KeyboardEvent): void {
+    const typing = event.target instanceof Element && event.target.matches("form *, select");
+    if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target === document.body && /^(Arrow|Space)/.test(event.code)) event.preventDefault();
+    const digit = /^Digit([1-9])$/.exec(event.code);
+    if (digit) this.slot = Number(digit[1]) - 1;
+    this.#held.add(event.code);
+  }
+}

@@ -1,0 +1,50 @@
+// Finds and makes elements. Strings only ever become text, so no name can become markup.
+
+export function find<Kind extends Element>(selector: string, kind: new () => Kind): Kind {
+  const found = document.querySelector(selector);
+  if (found instanceof kind) return found;
+  throw new Error(`the page has no ${selector}`);
+}
+
+export const byId = (id: string): HTMLElement => find(`#${id}`, HTMLElement);
+
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/** Set apart, so that a name in a right-to-left script cannot reorder the words round it. */
+export function named(text: string, colour: string): HTMLElement {
+  const element = make("bdi", "", text);
+  element.style.color = colour;
+  return element;
+}
+
+/** Leaves the element alone if it already says so, which spares the browser a layout. */
+export function write(element: HTMLElement, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+export function listFacts(list: HTMLElement, facts: Record<string, string>): void {
+  list.replaceChildren(
+    ...Object.entries(facts).flatMap(([name, value]) => [
+      make("dt", "", name),
+      make("dd", "", value),
+    ]),
+  );
+}
+
+export const messageOf = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);
+
+/** Over the stage. An empty one hides it. */
+export function notify(text: string): void {
+  write(byId("notice"), text);
+  byId("notice").hidden = text === "";
+}

@@ -1,0 +1,147 @@
+// Draws entities. The more there are in view, the less each gets.
+import { type Archetype, type Game, Role } from "riposte-client";
+import type { Camera } from "./camera.js";
+import { colours, nameOf, teamColour } from "./looks.js";
+import type { Figure, Scene } from "./scene.js";
+import { carried, drawLabel, drawLine, drawRing, drawShape } from "./shapes.js";
+
+const mostInDetail = 250;
+const mostNamed = 80;
+const stealthBit = 1 << 4;
+const roleColours = new Map([
+  [Role.HURTBOX, colours.good],
+  [Role.HITBOX, colours.bad],
+  [Role.TRIGGER, colours.cell],
+]);
+
+/** In millimetres. */
+export function radiusOf(archetype: Archetype | undefined): number {
+  const shape = archetype?.colliders[0]?.body?.shape;
+  if (shape?.case === "box") return Math.max(shape.value.x, shape.value.z) / 2;
+  return shape?.case === "cylinder" ? shape.value.radius : 150;
+}
+
+function drawHealth(
+  { pen }: Camera,
+  { entity }: Figure,
+  x: number,
+  y: number,
+  width: number,
+  colour: string,
+): void {
+  const { health, shield, maxHealth } = entity.condition;
+  const whole = Math.max(Number(maxHealth), Number(health + shield));
+  const filled = (width * Number(health)) / whole;
+  const height = width > 20 ? 4 : 2;
+  pen.fillStyle = "#2a3546";
+  pen.fillRect(x - width / 2, y, width, height);
+  pen.fillStyle = colour;
+  pen.fillRect(x - width / 2, y, filled, height);
+  if (shield === 0n) return;
+  pen.fillStyle = colours.text;
+  pen.fillRect(x - width / 2 + filled, y, (width * Number(shield)) / whole, height);
+}
+
+function drawColliders(camera: Camera, game: Game, { entity, pose }: Figure, all: boolean): void {
+  for (const [i, { role, body }] of (
+    game.archetypes[entity.archetype]?.colliders ?? []
+  ).entries()) {
+    const on = ((entity.condition.collidersOn >> BigInt(i)) & 1n) === 1n;
+    if (!body || !(all || (on && role === Role.HITBOX))) continue;
+    const ink = {
+      colour: roleColours.get(role) ?? colours.dim,
+      fill: on ? 0.15 : 0,
+      edge: on ? 0.9 : 0.3,
+      dashed: !on,
+    };
+    drawShape(camera, body, ink, pose);
+  }
+}
+
+function drawInDetail(
+  camera: Camera,
+  { game, self }: Scene,
+  figure: Figure,
+  withName: boolean,
+): void {
+  const { entity, pose } = figure;
+  const { condition } = entity;
+  const archetype = game.archetypes[entity.archetype];
+  const body = archetype?.colliders[0]?.body;
+  const radius = Math.max(radiusOf(archetype) * camera.scale, 2);
+  const colour = teamColour(game, condition.team);
+  if (condition.health === 0n) {
+    drawRing(camera, pose, radius, { colour, edge: 0.35, dashed: true });
+    return;
+  }
+  const own = entity.id === self?.entity.id;
+  const fill = condition.traits & stealthBit ? 0.25 : 0.9;
+  drawRing(camera, pose, radius * 1.7, { colour, fill: 0.09 });
+  if (body?.shape.case === "box") drawShape(camera, body, { colour, fill }, pose);
+  else
+    drawRing(camera, pose, radius, { colour: condition.staggered ? colours.text : colour, fill });
+  drawLine(camera, pose, carried({ x: 0, z: radiusOf(archetype) }, pose), {
+    colour: colours.ground,
+    edge: 1,
+  });
+  if (own) drawRing(camera, pose, radius + 3, { colour: colours.text, edge: 1 });
+  if (condition.guarding) drawRing(camera, pose, radius + 7, { colour: colours.cell, edge: 1 });
+  if (condition.casting !== undefined)
+    drawRing(camera, pose, radius + 7, { colour: colours.accent, edge: 0.8, dashed: true });
+
+  const [x, y] = [camera.x(pose), camera.y(pose)];
+  drawHealth(
+    camera,
+    figure,
+    x,
+    y - radius - 14,
+    Math.min(Math.max(3 * radius, 16), 90),
+    own ? colours.good : colour,
+  );
+  if (!withName) return;
+  drawLabel(camera, nameOf(game, entity), x, y - radius - 19, own ? colours.text : colours.dim);
+  const statuses = condition.statuses.map(({ status }) => game.statuses[status]).join(", ");
+  if (statuses) drawLabel(camera, statuses, x, y + radius + 18, colours.accent, 10);
+}
+
+function drawCrowd(camera: Camera, game: Game, figures: readonly Figure[]): void {
+  const { pen } = camera;
+  const radii = game.archetypes.map((archetype) =>
+    Math.max(radiusOf(archetype) * camera.scale, 1.75),
+  );
+  for (let team = 0; team <= game.teams.length; ++team) {
+    const colour = teamColour(game, team);
+    for (const figure of figures) {
+      const { condition, archetype } = figure.entity;
+      if (condition.team !== team || condition.health === 0n) continue;
+      const [x, y, radius] = [camera.x(figure.pose), camera.y(figure.pose), radii[archetype] ?? 2];
+      if (radius > 3 && condition.health < condition.maxHealth)
+        drawHealth(camera, figure, x, y - radius - 5, 14, colour);
+      pen.fillStyle = colour;
+      if (radius < 2.5) {
+        pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+        continue;
+      }
+      pen.beginPath();
+      pen.arc(x, y, radius, 0, 2 * Math.PI);
+      pen.fill();
+    }
+  }
+}
+
+export function drawFigures(camera: Camera, scene: Scene, allColliders: boolean): void {
+  const { game } = scene;
+  const margins = game.archetypes.map((archetype) => 60 + 2 * radiusOf(archetype) * camera.scale);
+  const shown = scene.figures.filter(({ entity, pose }) =>
+    camera.shows(pose, margins[entity.archetype] ?? 0),
+  );
+  const inDetail = shown.length <= mostInDetail;
+  if (!inDetail) drawCrowd(camera, game, shown);
+  for (const figure of shown) {
+    if (inDetail)
+      drawInDetail(camera, scene, figure, shown.length <= mostNamed && camera.scale > 0.008);
+    // Below this scale a collider is smaller than the dot that stands for its owner.
+    if ((inDetail || allColliders) && camera.scale > 0.005)
+      drawColliders(camera, game, figure, allColliders);
+  }
+}

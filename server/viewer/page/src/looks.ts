@@ -1,0 +1,40 @@
+// Colours, and words for things.
+import type { Entity, Game } from "riposte-client";
+
+export const colours = {
+  ground: "#0c1118",
+  floor: "#131b26",
+  wall: "#44546b",
+  text: "#e4eaf2",
+  dim: "#8d9bb0",
+  accent: "#f5b941",
+  good: "#4fd6a0",
+  bad: "#ff6b6b",
+  cell: "#7fe3f0",
+};
+
+/** The first is for those with no team. */
+const teamColours = ["#b6c2d4", "#ff7a70", "#5eb1ff", "#7fdc8a", "#c79bff", "#ffd166", "#ff9ed2"];
+const namedColours = new Map(
+  ["red", "blue", "green", "purple", "yellow", "pink"].map((name, i) => [name, i + 1]),
+);
+
+/** A team that is called "blue" must not be drawn red. */
+export function teamColour(game: Game, team: number): string {
+  const byName = game.teams.every((name) => namedColours.has(name));
+  const index = byName
+    ? namedColours.get(game.teams[team - 1] ?? "")
+    : team && 1 + ((team - 1) % (teamColours.length - 1));
+  return teamColours[index ?? 0] ?? colours.dim;
+}
+
+export function nameOf(game: Game, entity: Entity): string {
+  return entity.name || `${game.archetypes[entity.archetype]?.name ?? ""} #${String(entity.id)}`;
+}
+
+export const inWords = (name: string): string => name.toLowerCase().replaceAll("_", " ");
+
+export function clockTime(ticks: number, tickRate: number): string {
+  const seconds = Math.floor(ticks / tickRate);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}

@@ -1,0 +1,106 @@
+// The main canvas: it draws a scene, and lets the mouse pan and zoom it.
+import { Camera, type Spot } from "./camera.js";
+import { find } from "./dom.js";
+import { drawFigures } from "./figures.js";
+import { Flashes } from "./flashes.js";
+import { drawCells, drawFloor, drawScale } from "./floor.js";
+import { colours, teamColour } from "./looks.js";
+import type { AimPreview, Scene } from "./scene.js";
+import { carried, drawLine, drawRing, drawShape, drawWalls } from "./shapes.js";
+
+const playingScale = 0.034;
+
+export class Stage {
+  readonly camera = new Camera(find("#stage", HTMLCanvasElement));
+  readonly flashes = new Flashes(this.camera);
+  /** The size of the room's grid cells, once it is known. */
+  cell: Spot | undefined;
+  readonly #colliders = find("#show-colliders", HTMLInputElement);
+  readonly #grid = find("#show-grid", HTMLInputElement);
+  #fitDue = true;
+
+  constructor() {
+    const { camera } = this;
+    const { canvas } = camera;
+    canvas.addEventListener(
+      "wheel",
+      (event) => {
+        event.preventDefault();
+        const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+        camera.zoom(Math.exp(-pixels / 500), event.offsetX, event.offsetY);
+      },
+      { passive: false },
+    );
+    canvas.addEventListener("pointerdown", (event) => canvas.setPointerCapture(event.pointerId));
+    canvas.addEventListener("pointermove", ({ pointerId, movementX, movementY }) => {
+      if (!canvas.hasPointerCapture(pointerId) || document.body.dataset.mode === "play") return;
+      camera.center = camera.spotAt(camera.width / 2 - movementX, camera.height / 2 - movementY);
+    });
+    canvas.addEventListener(
+      "dblclick",
+      () => (this.#fitDue = document.body.dataset.mode !== "play"),
+    );
+  }
+
+  /** For another room or mode. */
+  reset(): void {
+    this.#fitDue = true;
+    this.flashes.clear();
+  }
+
+  draw(scene: Scene | undefined): void {
+    const { camera } = this;
+    if (scene) this.#point(scene);
+    drawFloor(camera, scene?.game);
+    if (!scene) return;
+    const { game } = scene;
+    if (this.#grid.checked && this.cell?.x) drawCells(camera, this.cell, scene.figures);
+    for (const { body } of game.triggers) {
+      if (body)
+        drawShape(camera, body, {
+          colour: colours.cell,
+          fill: 0.04,
+          edge: this.#colliders.checked ? 0.9 : 0.25,
+          dashed: true,
+        });
+    }
+    this.flashes.drawCasts(scene);
+    for (const { area, team, projectile } of scene.hazards.values()) {
+      if (area)
+        drawShape(camera, area, {
+          colour: teamColour(game, team),
+          fill: projectile ? 0.9 : 0.12,
+          edge: 0.7,
+        });
+    }
+    if (scene.aim) this.#drawAim(scene.aim);
+    drawWalls(camera, scene.walls);
+    drawFigures(camera, scene, this.#colliders.checked);
+    this.flashes.drawNumbers();
+    drawScale(camera, camera.height - 110);
+  }
+
+  #point({ self, figures }: Scene): void {
+    if (self) this.camera.center = self.pose;
+    if (!this.#fitDue || figures.length === 0) return;
+    this.#fitDue = false;
+    if (self) this.camera.scale = playingScale;
+    else
+      this.camera.fit(
+        figures.map(({ pose }) => pose),
+        8000,
+      );
+  }
+
+  #drawAim({ from, at, areas, range, reach, target, ready }: AimPreview): void {
+    const { camera } = this;
+    const colour = ready ? colours.accent : colours.dim;
+    if (range > 0)
+      drawRing(camera, from, range * camera.scale, { colour, edge: 0.3, dashed: true });
+    for (const area of areas)
+      drawShape(camera, area, { colour, fill: 0.08, edge: 0.8, dashed: true }, at);
+    if (reach > 0)
+      drawLine(camera, from, carried({ x: 0, z: reach }, at), { colour, edge: 0.8, dashed: true });
+    if (target) drawRing(camera, target, 900 * camera.scale, { colour, edge: 0.9, dashed: true });
+  }
+}

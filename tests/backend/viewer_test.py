@@ -1,0 +1,89 @@
+"""The routes that the arena's page uses, and who may use them."""
+
+import contextlib
+import http.client
+import re
+
+from riposte.v1.session_pb2 import ServerMessage
+from riposte.viewer.v1 import viewer_pb2
+from support import DUEL, KEYS, RIPOSTE, Case, Process, eventually, read_frame, run, spawn
+
+
+class Viewer(Case):
+    def get(self, server, path, key=None, **headers):
+        connection = self.enterContext(contextlib.closing(http.client.HTTPConnection(server.admin)))
+        own = {"Authorization": f"Bearer {key}"} if key else {}
+        connection.request("GET", path, headers={**own, **headers})
+        return self.enterContext(connection.getresponse())
+
+    def fight(self, server):
+        """Gives the query that names its hit."""
+        server.create()
+        server.batch(spawn("knight", at=[0, 0, 0]), spawn(at=[0, 0, 1]), spawn(at=[900, 0, 0]))
+        tick = server.batch({"entity": 1, "cast": {"skill": "jab"}})["tick"]
+        return f"room=r&tick={tick}&caster=1&skill=1&victim=2"
+
+    def test_watching_and_evidence_need_the_admin_key_and_the_page_does_not(self):
+        server = self.serve(DUEL, "--journal", self.journal, env=KEYS)
+        hit = self.fight(server)
+        for route in ("lobby", "watch?room=r", "timeline?room=r", "clip?room=r", f"case?{hit}"):
+            self.assertEqual(self.get(server, f"/viewer/{route}").status, 401, route)
+            other = self.get(server, f"/viewer/{route}", server.key, Origin="http://example.com")
+            self.assertEqual(other.status, 403, route)
+            self.assertEqual(self.get(server, f"/viewer/{route}", server.key).status, 200, route)
+        page = self.get(server, "/", **{"Sec-Fetch-Site": "cross-site"})
+        self.assertEqual(page.status, 200)
+        self.assertIn("default-src 'none'", page.headers["Content-Security-Policy"])
+
+    def test_a_spectator_sees_everything_and_gives_its_seat_back(self):
+        server = self.serve(DUEL)
+        self.fight(server)
+
+        def watch():
+            stream = self.get(server, "/viewer/watch?room=r")
+            return stream, read_frame(stream, ServerMessage)
+
+        seats = [watch()[0] for _ in range(16)]
+        self.assertEqual(len(read_frame(seats[0], ServerMessage).update.snapshot.entered), 3)
+        self.assertIn("16 spectators", watch()[1].farewell.detail)
+        self.assertEqual(server.call("GET", "/v1/rooms/r")["players"], 0)
+        seats.pop().close()
+        eventually(lambda: watch()[1].HasField("welcome"))
+        server.call("DELETE", "/v1/rooms/r", {"reason": "done"})
+        *_, last = iter(lambda: read_frame(seats[0], ServerMessage), None)
+        self.assertEqual(last.farewell.detail, "done")
+
+    def test_evidence_is_that_of_explain_and_says_what_it_lacks(self):
+        server = self.serve(DUEL, "--journal", self.journal)
+        hit = self.fight(server)
+        case = viewer_pb2.Case.FromString(self.get(server, f"/viewer/case?{hit}").read())
+        self.assertTrue(case.verified)
+        self.assertEqual([near.words for near in case.strikes[0].nearby], ["hit, 1.4 m inside"])
+        self.assertEqual(case.account, run(RIPOSTE, "explain", self.journal, "--victim", "#2").stdout)
+        for query, words in (
+            (hit + "9", b"no such verdict"),
+            ("room=r&tick=99999999999999999999999", b"no such verdict"),
+            ("room=..%2Fjournal", b"there is no room"),
+        ):
+            self.assertIn(words, self.get(server, f"/viewer/case?{query}").read())
+        bare = self.serve(DUEL)
+        self.assertIn(b"--journal DIR", self.get(bare, f"/viewer/case?{self.fight(bare)}").read())
+
+    def test_view_serves_a_journal_and_nothing_else(self):
+        nothing = run(RIPOSTE, "view", self.folder)
+        self.assertEqual(nothing.returncode, 2)
+        self.assertIn("holds no room", nothing.stderr)
+
+        view = Process(self, [RIPOSTE, "view", "tests/data/journal-1/rooms"])
+        view.says("Ctrl-C")
+        view.admin = re.search(r"http://(\S+)/", view.output())[1]
+        (room,) = viewer_pb2.Lobby.FromString(self.get(view, "/viewer/lobby").read()).rooms
+        answer = self.get(view, f"/viewer/timeline?room={room.instance}").read()
+        timeline = viewer_pb2.Timeline.FromString(answer)
+        self.assertEqual({mark.player for mark in timeline.violations}, {"cheater-1"})
+        clip = self.get(view, f"/viewer/clip?room={room.instance}&tick=150")
+        _welcome, *updates = iter(lambda: read_frame(clip, ServerMessage), None)
+        self.assertEqual([one.update.tick for one in updates], list(range(150, timeline.last + 1)))
+        self.assertEqual(self.get(view, "/v1/rooms").status, 404)
+        self.assertEqual(self.get(view, "/viewer/timeline?room=..").status, 404)
+        self.assertEqual(view.stop(), 0)

@@ -1,0 +1,140 @@
+#include "client_sim/bad_link.hpp"
+#include "support/table.hpp"
+
+namespace riposte::test {
+namespace {
+
+constexpr std::string_view square = R"(
+[game]
+view_range = 200
+
+[archetype.watcher]
+health = 100
+body = { shape = "point" }
+skills = ["poke"]
+
+[archetype.walker]
+health = 100
+speed = 3
+playable = false
+body = { shape = "point" }
+
+[skill.poke]
+area = { shape = "circle", radius = 3 }
+damage = 1
+)";
+
+/// One player, with walkers that circle at every distance from it. Entity 2 is the nearest.
+class Crowd {
+ public:
+  Crowd(std::size_t budget, int near, int far, std::optional<sim::LinkFaults> lane = {})
+      : table(game_of(square), {.client_budget = budget}),
+        link(ann.session, lane.value_or(sim::LinkFaults{}), 1, [this] { return table.now(); }) {
+    table.lanes = lane.has_value();
+    ann.pipe = table.connect(link);
+    play(30);
+    for (int i = 0; i < near + far; ++i) {
+      const double distance = i < near ? 2 : 10 + (90.0 * (i - near) / far);
+      table.room().order(Spawn{.archetype = ArchetypeId{1}, .pose = Pose{at(distance, 0)}});
+    }
+  }
+
+  /// Counts for each entity how often its pose was news, and the longest that it went without.
+  void play(int ticks, bool walk = true) {
+    for (; ticks > 0; --ticks) {
+      const Angle yaw(static_cast<std::int32_t>(table.room().world().tick().count) * 700);
+      for (const EntityView& entity :
+           table.room().frame().entities().subspan(ann.session.joined() ? 1 : 0))
+        table.room().order(Walk{entity.id, walk ? std::optional(yaw) : std::nullopt});
+      table.step_in_parts(4, [&](std::size_t) { link.deliver(); });
+      for (const EntityView& entity : table.room().frame().entities())
+        history[entity.id].push_back(entity.pose);
+      for (const EntityView& entity : ann.session.entities()) note(entity);
+      EXPECT_GE(ann.session.entities().size(), std::exchange(known, ann.session.entities().size()));
+    }
+  }
+
+  struct Tally {
+    std::size_t shown = 0;  ///< Its place in its history.
+    int news = 0;
+    int wait = 0;
+    int longest_wait = 0;
+  };
+
+  void start_counting() {
+    for (auto& [id, tally] : tallies) tally = {tally.shown};
+  }
+
+  Table table;
+  Player ann{{.archetype = "watcher"}};
+  sim::BadLink link;
+  std::map<EntityId, Tally> tallies;
+
+ private:
+  /// What a client is shown must be a pose that the entity has had, and never an older one.
+  void note(const EntityView& entity) {
+    Tally& tally = tallies[entity.id];
+    const std::vector<Pose>& poses = history[entity.id];
+    const auto found = std::find(poses.begin() + static_cast<std::ptrdiff_t>(tally.shown),
+                                 poses.end(), entity.pose);
+    ASSERT_NE(found, poses.end()) << "entity " << static_cast<int>(entity.id);
+    const auto place = static_cast<std::size_t>(found - poses.begin());
+    const bool news = std::exchange(tally.shown, place) != place;
+    tally.news += news ? 1 : 0;
+    tally.wait = news ? 0 : tally.wait + 1;
+    tally.longest_wait = std::max(tally.longest_wait, tally.wait);
+  }
+
+  std::map<EntityId, std::vector<Pose>> history;
+  std::size_t known = 0;
+};
+
+TEST(Crowds, KeepToTheBudgetSendTheNearFirstAndStarveNone) {
+  Crowd crowd(15'000, 20, 400);
+  crowd.play(120);
+  ASSERT_EQ(crowd.ann.session.entities().size(), 421);
+  crowd.start_counting();
+  const std::uint64_t before = crowd.ann.session.bytes_received();
+  crowd.play(150);
+  const auto bytes_a_second = static_cast<double>(crowd.ann.session.bytes_received() - before) / 5;
+  EXPECT_NEAR(bytes_a_second, 15'000, 900);
+  for (std::uint64_t id = 2; id <= 21; ++id) EXPECT_EQ(crowd.tallies[EntityId{id}].news, 150);
+  EXPECT_GT(crowd.tallies[EntityId{22}].news, 3 * crowd.tallies[EntityId{421}].news);
+  for (std::uint64_t id = 22; id <= 421; ++id)
+    EXPECT_LT(crowd.tallies[EntityId{id}].longest_wait, 30) << id;
+}
+
+TEST(Crowds, StarveNoneEvenWhenThoseInReachWouldTakeEverything) {
+  Crowd crowd(15'000, 300, 50);
+  crowd.play(150);
+  crowd.start_counting();
+  crowd.play(90);
+  for (std::uint64_t id = 2; id <= 351; ++id)
+    EXPECT_LT(crowd.tallies[EntityId{id}].longest_wait, id <= 301 ? 10 : 15) << id;
+}
+
+TEST(Crowds, TellOfAFarOneThatIsHurtSoonerThanOfItsWalk) {
+  Crowd crowd(15'000, 0, 400);
+  crowd.play(120);
+  const EntityId farthest{401};
+  while (crowd.tallies[farthest].wait != 0) crowd.play(1);
+  const int usual_wait = crowd.tallies[farthest].longest_wait;
+  crowd.table.ask("/batch", R"({"items": [{"entity": 401, "damage": {"amount": 5}}]})");
+  crowd.play(usual_wait / 3, false);
+  EXPECT_EQ(crowd.ann.session.find(farthest)->health, 95_hp);
+}
+
+TEST(Crowds, OnALossyLaneNeverGoBackInTimeAndEndExact) {
+  Crowd crowd(65'536, 20, 500, sim::LinkFaults{100ms, 60ms, 0.05, 0.05});
+  crowd.play(240);
+  const int writes = crowd.ann.pipe->writes;
+  crowd.play(90);
+  EXPECT_LT(crowd.ann.pipe->writes - writes, 5) << "every update should fit a datagram";
+  EXPECT_GT(crowd.ann.pipe->airway->longest, 900);
+  crowd.play(90, false);
+  EXPECT_THAT(crowd.ann.session.entities(),
+              ::testing::ElementsAreArray(crowd.table.room().frame().entities()));
+}
+
+}  // namespace
+}  // namespace riposte::test

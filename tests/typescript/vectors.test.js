@@ -1,0 +1,63 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import test from "node:test";
+import { Session } from "riposte-client";
+
+const listed = ({ x, y, z, yaw }) => [x, y, z, yaw];
+
+for (const name of ["knight", "cart", "wisp"]) {
+  test(`it shows and predicts the ${name}'s session exactly as the core does`, () => {
+    let events = 0;
+    let sent;
+    const session = new Session(
+      {},
+      { onEvent: () => ++events, onEnd: ({ detail }) => assert.fail(detail) },
+    );
+    session.open((bytes) => (sent = Buffer.from(bytes).toString("base64")));
+    const lines = readFileSync(`tests/data/client_vectors/${name}.jsonl`, "utf8")
+      .trim()
+      .split("\n");
+    assert.ok(lines.length > 400);
+    for (const [number, line] of lines.map((text) => JSON.parse(text)).entries()) {
+      if (line.receive) {
+        for (const byte of Buffer.from(line.receive, "base64"))
+          session.receive(Uint8Array.of(byte));
+        assert.equal(events, line.events, `line ${number + 1}`);
+        continue;
+      }
+      session.advance();
+      session.stride({
+        walk: line.walk ?? undefined,
+        face: line.face,
+        cast: line.cast ? { skill: 0 } : undefined,
+      });
+      const poses = [...session.entities.keys()].map((id) => [
+        id,
+        session.poseAt(id, session.shown),
+      ]);
+      const others = Object.fromEntries(
+        poses.flatMap(([id, pose]) => (pose ? [[id, listed(pose)]] : [])),
+      );
+      const shown = [session.shown.tick, session.shown.fraction];
+      assert.deepEqual(
+        { ...line, sent, shown, predicted: listed(session.predicted), others },
+        line,
+        `line ${number + 1}`,
+      );
+    }
+  });
+}
+
+test("bytes that are no server's end the session, and throw nothing", () => {
+  for (const bytes of [
+    [3, 255, 255, 255],
+    [255, 255, 255, 255, 127],
+    [4, 18, 2, 8, 1],
+    [2, 10, 0],
+  ]) {
+    const session = new Session();
+    session.open(() => undefined);
+    session.receive(Uint8Array.from(bytes));
+    assert.equal(session.ending?.reason, "protocol", String(bytes));
+  }
+});
