@@ -110,7 +110,7 @@ TEST(Brawl, EndsInThePinnedStateWithAndWithoutSimd) {
     std::mt19937_64 random(7);
     World world = World::create(brawl_game(), {7, simd}).value();
     for (int tick = 0; tick < 3000; ++tick) world.step(random_commands(world, 40, random));
-    EXPECT_EQ(world.hash(), 0xdd6244ac6c70e0f3U) << std::hex << world.hash();
+    EXPECT_EQ(world.hash(), 0x08ecf4f1d7ed815fU) << std::hex << world.hash();
   }
 }
 

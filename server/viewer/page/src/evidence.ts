@@ -8,7 +8,7 @@ import type { Case, Nearby, Strike } from "./generated/riposte/viewer/v1/viewer_
 import { colours } from "./looks.js";
 import { cornersOf, drawLabel, drawLine, drawShape, drawWalls } from "./shapes.js";
 
-const mostListed = 8;
+const mostListed = 5;
 
 function colourOf({ finding }: Nearby): string {
   if (finding === "hit" || finding === "in_range") return colours.good;
@@ -21,8 +21,14 @@ function strikesOf(found: Case): Strike[] {
   return struck.length > 0 ? struck : found.strikes;
 }
 
-function drawNearby(camera: Camera, nearby: Nearby): void {
-  const { seen, now, finding, label } = nearby;
+/** Those that were hit come first, and then the nearest. */
+const listed = (found: Case): Nearby[] =>
+  strikesOf(found)
+    .flatMap(({ nearby }) => nearby)
+    .slice(0, mostListed);
+
+function drawNearby(camera: Camera, nearby: Nearby, number: number): void {
+  const { seen, now, finding } = nearby;
   if (!seen || !now) return;
   const colour = colourOf(nearby);
   const ghost = poseOf(seen.pose);
@@ -31,13 +37,13 @@ function drawNearby(camera: Camera, nearby: Nearby): void {
     drawShape(camera, now, { colour: colours.dim, fill: 0.75 });
   }
   drawShape(camera, seen, { colour, fill: 0.25, edge: 1, dashed: true });
-  drawLabel(camera, label, camera.x(ghost), camera.y(ghost) - 8 - 450 * camera.scale, colour);
+  drawLabel(camera, String(number), camera.x(ghost), camera.y(ghost) + 4, colours.text);
 }
 
 function draw(camera: Camera, found: Case): void {
   const strikes = strikesOf(found);
   const areas = strikes.flatMap((strike) => strike.areas);
-  const nearby = strikes.flatMap((strike) => strike.nearby);
+  const nearby = listed(found);
   const central = nearby.filter(
     (one) => one.finding === "hit" || strikes.some(({ range }) => range),
   );
@@ -66,7 +72,7 @@ function draw(camera: Camera, found: Case): void {
       colours.accent,
     );
   }
-  for (const one of nearby.reverse()) drawNearby(camera, one);
+  for (const [i, one] of [...nearby.entries()].reverse()) drawNearby(camera, one, i + 1);
   drawScale(camera, camera.height - 14);
 }
 
@@ -116,9 +122,9 @@ export class EvidencePanel {
       "Rewound by": strikes[0] ? `${Math.round(strikes[0].rewoundMs)} ms` : "–",
       "Round trip and jitter": found.roundTripMs === undefined ? "–" : `${found.roundTripMs} ms`,
     });
-    const rows = strikes.flatMap(({ nearby }) => nearby).slice(0, mostListed);
+
     byId("findings").replaceChildren(
-      ...rows.map((one) =>
+      ...listed(found).map((one) =>
         make("li", "", make("b", "", named(one.label, colourOf(one))), one.words),
       ),
     );

@@ -42,19 +42,30 @@ function drawHealth(
   pen.fillRect(x - width / 2 + filled, y, (width * Number(shield)) / whole, height);
 }
 
+/** Without `all`, only its hitboxes, as weapons. */
 function drawColliders(camera: Camera, game: Game, { entity, pose }: Figure, all: boolean): void {
+  const { health, collidersOn, casting } = entity.condition;
+  if (health === 0n) return;
   for (const [i, { role, body }] of (
     game.archetypes[entity.archetype]?.colliders ?? []
   ).entries()) {
-    const on = ((entity.condition.collidersOn >> BigInt(i)) & 1n) === 1n;
-    if (!body || !(all || (on && role === Role.HITBOX))) continue;
-    const ink = {
-      colour: roleColours.get(role) ?? colours.dim,
-      fill: on ? 0.15 : 0,
-      edge: on ? 0.9 : 0.3,
-      dashed: !on,
-    };
-    drawShape(camera, body, ink, pose);
+    const on = ((collidersOn >> BigInt(i)) & 1n) === 1n;
+    if (body && all) {
+      const colour = roleColours.get(role) ?? colours.dim;
+      drawShape(
+        camera,
+        body,
+        { colour, fill: on ? 0.15 : 0, edge: on ? 1 : 0.3, dashed: !on },
+        pose,
+      );
+    } else if (body && on && role === Role.HITBOX) {
+      drawShape(
+        camera,
+        body,
+        { colour: colours.text, fill: casting === undefined ? 0.16 : 0.5 },
+        pose,
+      );
+    }
   }
 }
 

@@ -19,8 +19,8 @@ export function drawFloor(camera: Camera, game?: Game): void {
   const { pen } = camera;
   camera.clear(colours.ground);
   const step = 10 ** Math.ceil(Math.log10(14 / camera.scale));
-  rule(camera, { x: step, z: step }, "#111822");
-  rule(camera, { x: 5 * step, z: 5 * step }, "#182231");
+  rule(camera, { x: step, z: step }, "#121a25");
+  rule(camera, { x: 5 * step, z: 5 * step }, "#1b2737");
   if (game?.min && game.max) {
     const within = (pixel: number): number => Math.min(Math.max(pixel, -10), 20_000);
     const [left, top] = [within(camera.x(game.min)), within(camera.y(game.max))];

@@ -69,7 +69,7 @@ export class Lobby {
     document.body.dataset.mode = this.mode ?? "";
     for (const mode of modeNames) byId(`mode-${mode}`).ariaPressed = String(mode === this.mode);
     for (const part of document.querySelectorAll<HTMLElement>("[data-modes]")) {
-      part.hidden = !part.dataset.modes?.includes(this.mode ?? "none");
+      part.hidden = !part.dataset.modes?.split(" ").includes(this.mode ?? "");
     }
     this.start();
   }

@@ -3,7 +3,7 @@ import type { Entity, Game } from "riposte-client";
 
 export const colours = {
   ground: "#0c1118",
-  floor: "#131b26",
+
   wall: "#44546b",
   text: "#e4eaf2",
   dim: "#8d9bb0",

@@ -1,0 +1,33 @@
+using System;
+
+namespace Riposte.Client
+{
+    /// <summary>Why a session ended, or lost its connection.</summary>
+    public sealed class Ending
+    {
+        public Ending(string reason, string detail) => (Reason, Detail) = (reason, detail);
+
+        /// <summary>The server's, such as "shutdown" or "full"; or "unreachable", "lost", "protocol" or "left".</summary>
+        public string Reason { get; }
+
+        public string Detail { get; }
+    }
+
+    /// <summary>What a carrier of bytes needs of a session. Another can stand between the two.</summary>
+    public interface IEndpoint
+    {
+        Ending? Ending { get; }
+
+        /// <summary>Datagrams go by UDP, to the stream's address and port. With none, it asks for no lane.</summary>
+        void Open(Action<byte[]> sendStream, Action<byte[]>? sendDatagram);
+
+        void Receive(ReadOnlySpan<byte> bytes);
+        void ReceiveDatagram(ReadOnlySpan<byte> datagram);
+
+        /// <summary>The connection has gone. Gives how long to wait before opening another, if at all.</summary>
+        TimeSpan? Lose(Ending why);
+
+        /// <summary>Ends the session at both ends, and calls no handler.</summary>
+        void Leave();
+    }
+}

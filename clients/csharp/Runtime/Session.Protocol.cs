@@ -1,0 +1,209 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics.CodeAnalysis;
+using System.IO;
+using System.Linq;
+using System.Text.RegularExpressions;
+using Google.Protobuf;
+using static Riposte.V1.Farewell.Types;
+
+namespace Riposte.Client
+{
+    // The messages that a session sends and takes.
+    [SuppressMessage("Design", "CA1001", Justification = "Its lane is disposed of when its connection ends.")]
+    public sealed partial class Session
+    {
+        const uint ProtocolVersion = 1;
+        const double FirstBackOffMs = 50;
+        const double LongestBackOffMs = 2000;
+        // Beside a lane, only pongs show that the stream is alive.
+        const uint LongestQuietMs = 2500;
+
+        enum Phase { Connecting, Welcomed, Playing, Dropped }
+
+        // Mono seeds by the clock, which would bring a room's players back at one moment.
+        readonly Random random = new(Guid.NewGuid().GetHashCode());
+        Phase phase;
+        Action<byte[]>? sendStream, sendDatagram;
+        Lane? lane;
+        Framing framing = new();
+        ulong sequence;
+        long quietTicks;
+
+        // What it needs to resume.
+        V1.Welcome? welcome;
+        bool hasJoined;
+        ulong parcel;
+        double awayMs;
+        List<V1.Input> unconfirmed = new();
+
+        bool CanResume => Ending == null && welcome != null && awayMs < join.ResumeFor.TotalMilliseconds;
+
+        /// <summary>Says hello, or after Lose resumes.</summary>
+        public void Open(Action<byte[]> sendStream, Action<byte[]>? sendDatagram)
+        {
+            if (Ending != null) return;
+            (this.sendStream, this.sendDatagram, phase, framing) = (sendStream, sendDatagram, Phase.Connecting, new Framing());
+            var hello = welcome == null
+                ? new V1.Hello { Name = join.Name, Room = join.Room, Team = join.Team, Archetype = join.Archetype, Token = join.Token }
+                : new V1.Hello { Room = welcome.Room, Ticket = welcome.Ticket, Received = parcel };
+            (hello.ProtocolVersion, hello.Lane) = (ProtocolVersion, sendDatagram != null);
+            Say(new V1.ClientMessage { Hello = hello });
+        }
+
+        public void Receive(ReadOnlySpan<byte> bytes)
+        {
+            framing.Feed(bytes);
+            while (sendStream != null && Next() is { } message)
+            {
+                if (message.Update != null) Tell(message.Update);
+                if (message.Farewell != null) Take(message.Farewell);
+            }
+        }
+
+        public void ReceiveDatagram(ReadOnlySpan<byte> datagram)
+        {
+            V1.Update? update;
+            try
+            {
+                update = lane?.Receive(datagram);
+                if (update == null || !room.CanApply(update)) return;
+                room.Apply(update);
+            }
+            catch (Exception error) when (error is InvalidDataException or InvalidProtocolBufferException)
+            {
+                End(new Ending("protocol", error.Message));
+                return;
+            }
+            Tell(update);
+        }
+
+        public TimeSpan? Lose(Ending why)
+        {
+            if (!CanResume)
+            {
+                End(why);
+                return null;
+            }
+            Drop(why);
+            double wait = Math.Clamp(awayMs, FirstBackOffMs, LongestBackOffMs) * (1 + random.NextDouble()) / 2;
+            awayMs += wait;
+            return TimeSpan.FromMilliseconds(wait);
+        }
+
+        public void Leave()
+        {
+            lane?.Flush();
+            Say(new V1.ClientMessage { Leave = new() });
+            HangUp();
+            Ending ??= new Ending("left", "it has left the room");
+        }
+
+        void Say(V1.ClientMessage message)
+        {
+            quietTicks = 0;
+            sendStream?.Invoke(Framing.Frame(message));
+        }
+
+        ulong SendInput(V1.Input input, bool stride)
+        {
+            (input.Sequence, input.Acknowledged, input.Stride) = (++sequence, (ulong)Tick, stride);
+            if (stride)
+            {
+                if (input.Cast != null) input.Cast.Shown = Shown;
+                if (input.Hits != null) input.Hits.Shown = Shown;
+                room.Predictor.Add(input.Clone());
+                if (room.Predictor.Claims) input.Claim = Predicted.ToMessage();
+            }
+            if (input.HasMessage) unconfirmed.Add(input);
+            if (lane != null) lane.Send(input);
+            else Say(new V1.ClientMessage { Input = input });
+            return sequence;
+        }
+
+        /// <summary>Reads and applies a message. No handler runs meanwhile, so a fault is surely the server's.</summary>
+        V1.ServerMessage? Next()
+        {
+            try
+            {
+                var message = framing.Next();
+                if (message?.Welcome != null) Take(message.Welcome);
+                if (message?.Update != null) room.Apply(message.Update);
+                return message;
+            }
+            catch (Exception error) when (error is InvalidDataException or InvalidProtocolBufferException)
+            {
+                End(new Ending("protocol", error.Message + "; is this a Riposte server's game port?"));
+                return null;
+            }
+        }
+
+        void Take(V1.Welcome taken)
+        {
+            if (taken.Game is not { TickRate: > 0 }) throw new InvalidDataException("the game has no usable tick rate");
+            (welcome, room, phase) = (taken, new Replica(taken.Game, taken.Entity), Phase.Welcomed);
+            sequence = Math.Max(sequence, taken.LastInput);
+            if (sendStream != null && sendDatagram != null && taken.Lane != null && Seal.CanUse(taken.Lane))
+                lane = new Lane(taken.Lane, sendStream, sendDatagram);
+        }
+
+        void Take(V1.Farewell farewell)
+        {
+            string reason = Regex.Replace(farewell.Reason.ToString(), "(?<=.)[A-Z]", "_$0").ToLowerInvariant();
+            // One who is turned away at the door has not reached its session, which may well live on.
+            bool atDoor = phase == Phase.Connecting && farewell.Reason is Reason.Full or Reason.Shutdown;
+            if (CanResume && (farewell.Resumable || atDoor)) Drop(new Ending(reason, farewell.Detail));
+            else End(new Ending(reason, farewell.Detail));
+        }
+
+        void Tell(V1.Update update)
+        {
+            lane?.Follow(update);
+            unconfirmed.RemoveAll(input => input.Sequence <= update.LastInput);
+            ulong received = parcel;
+            parcel = Math.Max(parcel, Math.Max(update.Parcel, update.Missed.LastOrDefault()?.Parcel ?? 0));
+            if (phase == Phase.Welcomed) BeginPlaying();
+            foreach (var missed in update.Missed.Where(missed => missed.Parcel > received))
+            {
+                foreach (var happened in missed.Events) OnEvent?.Invoke(happened, (long)missed.Tick);
+            }
+            foreach (var happened in update.Events) OnEvent?.Invoke(happened, Tick);
+            OnTick?.Invoke();
+            lane?.Acknowledge();
+            if (++quietTicks * 1000 > Math.Min(welcome?.IdleTimeoutMs / 4 ?? 0, LongestQuietMs) * Game.TickRate)
+                Say(new V1.ClientMessage { Ping = new() { Acknowledged = update.Tick } });
+        }
+
+        void BeginPlaying()
+        {
+            var again = unconfirmed;
+            bool resumed = hasJoined;
+            (phase, awayMs, unconfirmed, hasJoined) = (Phase.Playing, 0, new(), true);
+            foreach (var input in again) Send(new V1.Input { Message = input.Message });
+            if (resumed) OnResume?.Invoke(welcome?.EventsLost ?? false);
+            else OnJoin?.Invoke();
+        }
+
+        void HangUp()
+        {
+            lane?.Dispose();
+            (sendStream, sendDatagram, lane) = (null, null, null);
+        }
+
+        void Drop(Ending why)
+        {
+            bool wasPlaying = phase == Phase.Playing;
+            HangUp();
+            phase = Phase.Dropped;
+            if (wasPlaying) OnDrop?.Invoke(why);
+        }
+
+        void End(Ending why)
+        {
+            if (Ending != null) return;
+            HangUp();
+            Ending = why;
+            OnEnd?.Invoke(why);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+using System.Collections.Generic;
+using System.IO;
+using Google.Protobuf.Collections;
+
+namespace Riposte.Client
+{
+    /// <summary>What a client knows after one update, on which later snapshots can build.</summary>
+    sealed class Table
+    {
+        static readonly Dictionary<string, string> NoProperties = new();
+
+        public Table() { }
+
+        /// <summary>Throws if the snapshot does not fit the baseline.</summary>
+        public Table(ulong serial, Table baseline, V1.Snapshot snapshot)
+        {
+            Serial = serial;
+            Entities.AddRange(baseline.Entities);
+            Hazards.AddRange(baseline.Hazards);
+            foreach (ulong id in snapshot.Left) Entities.RemoveAt(PlaceOf(id));
+            foreach (var entity in snapshot.Entered) Enter(entity);
+            Move(snapshot);
+            foreach (var condition in snapshot.Changed)
+            {
+                int place = PlaceOf(condition.Entity);
+                var entity = Entities[place];
+                entity.Condition = condition;
+                Entities[place] = entity;
+            }
+            foreach (var properties in snapshot.Properties)
+            {
+                int place = PlaceOf(properties.Entity);
+                var entity = Entities[place];
+                entity.Properties = properties.Values;
+                Entities[place] = entity;
+            }
+            FollowHazards(snapshot);
+        }
+
+        public ulong Serial { get; }
+        public List<EntityView> Entities { get; } = new();
+        public List<V1.Hazard> Hazards { get; } = new();
+
+        static InvalidDataException Misfit() => new("a snapshot does not fit its baseline");
+
+        int PlaceOf(ulong id) => EntityView.PlaceOf(id, Entities) is >= 0 and var place ? place : throw Misfit();
+
+        void Enter(V1.Entity entity)
+        {
+            ulong id = entity.Condition?.Entity ?? throw Misfit();
+            int place = ~EntityView.PlaceOf(id, Entities);
+            Entities.Insert(place >= 0 ? place : throw Misfit(), new EntityView
+            {
+                Id = id,
+                Archetype = (int)entity.Archetype,
+                Name = entity.Name,
+                Pose = EntityPose.Of(entity.Pose),
+                Condition = entity.Condition,
+                Properties = NoProperties,
+            });
+        }
+
+        void Move(V1.Snapshot snapshot)
+        {
+            ulong id = 0;
+            for (int row = 0; row < snapshot.Moved.Count; ++row)
+            {
+                int In(RepeatedField<int> column) => row < column.Count ? column[row] : 0;
+                int place = PlaceOf(id += snapshot.Moved[row]);
+                var entity = Entities[place];
+                var pose = entity.Pose;
+                entity.Pose = new(
+                    pose.X + In(snapshot.Dx),
+                    pose.Y + In(snapshot.Dy),
+                    pose.Z + In(snapshot.Dz),
+                    EntityPose.Normalized(pose.Yaw + In(snapshot.Dyaw)));
+                Entities[place] = entity;
+            }
+        }
+
+        void FollowHazards(V1.Snapshot snapshot)
+        {
+            Hazards.RemoveAll(hazard => snapshot.HazardsLeft.Contains(hazard.Id));
+            Hazards.AddRange(snapshot.HazardsEntered);
+            Hazards.Sort((first, second) => first.Id.CompareTo(second.Id));
+            foreach (var move in snapshot.HazardsMoved)
+            {
+                int place = Hazards.FindIndex(hazard => hazard.Id == move.Id);
+                if (place < 0 || Hazards[place].Area == null) throw Misfit();
+                (Hazards[place] = Hazards[place].Clone()).Area.Pose = move.Pose;
+            }
+        }
+    }
+}

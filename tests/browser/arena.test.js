@@ -1,0 +1,149 @@
+// Drives the arena in a real Chromium, which is the one on PATH or else the one named in CHROMIUM.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import test from "node:test";
+import { chromium } from "playwright-core";
+import { connect } from "riposte-client";
+import { Stack, eventually, patienceMs, program } from "../typescript/support.js";
+
+const markup = "<img src=x onerror=window.pwned=1>";
+
+/** The test fails if the page throws, or asks anything of another host. */
+async function visit(stack, url) {
+  const browser = await chromium.launch({
+    executablePath:
+      process.env.CHROMIUM ??
+      execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+  });
+  const faults = [];
+  stack.defer(() => browser.close());
+  // Without its policy, so that a name which became markup would really run.
+  const page = await browser.newPage({ bypassCSP: true });
+  page.setDefaultTimeout(patienceMs);
+  page.on("pageerror", (error) => faults.push(error));
+  page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+  await page.goto(url);
+  return { page, faults };
+}
+
+const figure = (page, name) => page.locator(`#figures dt:text-is("${name}") + dd`);
+
+/** How many of a canvas's pixels have about that colour. */
+function pixelsOf(page, canvas, colour) {
+  return page.locator(canvas).evaluate((element, wanted) => {
+    const { data } = element.getContext("2d").getImageData(0, 0, element.width, element.height);
+    let count = 0;
+    for (let i = 0; i < data.length; i += 4)
+      count += wanted.every((value, part) => Math.abs(data[i + part] - value) < 30);
+    return count;
+  }, colour);
+}
+
+test("a player joins, casts, sees the hit and opens its evidence, and names stay text", async (t) => {
+  const stack = new Stack(t);
+  const server = await stack.serve(["--journal", stack.folder()]);
+  const victim = connect(server.url, { name: markup, team: "blue", archetype: "mage" });
+  stack.defer(() => victim.leave());
+  await eventually(() => victim.joined);
+  const { page, faults } = await visit(stack, server.arena);
+  await page.selectOption("select[name=archetype]", "knight");
+  await page.click("#join button");
+  await page.waitForSelector("#skills button");
+  await server.batch(
+    { player: "you", teleport: { at: [0, 0, 0] } },
+    { player: markup, teleport: { at: [3, 0, 0] } },
+    { player: markup, damage: { amount: 60 } },
+  );
+  const you = () => [...victim.entities.values()].find(({ name }) => name === "you");
+  await page.fill("#lag", "150");
+  await page.keyboard.down("KeyW");
+  await eventually(() => you()?.pose.x === 0 && you().pose.z > 0);
+  await page.keyboard.up("KeyW");
+  await server.batch({ player: "you", teleport: { at: [0, 0, 0] } });
+  const settled = victim.tick + 30;
+  await eventually(() => victim.tick > settled);
+  await server.batch({ player: "you", teleport: { at: [0, 0, 0] } });
+
+  const stage = await page.locator("#stage").boundingBox();
+  const castRight = () =>
+    page.mouse.click(stage.x + stage.width / 2 + 100, stage.y + stage.height / 2);
+  await page.mouse.move(stage.x + stage.width / 2 + 100, stage.y + stage.height / 2);
+  await eventually(() => Math.abs(you().pose.yaw - 9000) < 200);
+  await castRight();
+  await page.waitForSelector(`#kills li:has-text("${markup}")`);
+  await page.click(`#feed button.hit:has-text("${markup}")`);
+  await page.waitForSelector("#verified:has-text('bit for bit')");
+  assert.equal(
+    await page.textContent("#headline"),
+    `you (knight) hits ${markup} (mage) with cleave: 20 damage, health 0`,
+  );
+  assert.match(
+    await page.textContent("#findings li"),
+    /<img src=x onerror=window.pwned=1> \(mage\)hit, [\d.]+ m inside/,
+  );
+  assert.ok(
+    parseInt(await page.textContent("#facts dd:nth-of-type(2)")) >= 150,
+    "the added lag is rewound",
+  );
+  assert.ok((await pixelsOf(page, "#exhibit", [0x4f, 0xd6, 0xa0])) > 20, "the ghost is drawn");
+
+  await server.batch(
+    { player: "you", damage: { amount: 1000 } },
+    { player: "you", set_skill: { skill: "cleave", rank: 0 } },
+  );
+  await castRight();
+  await page.click("#feed button.refusal");
+  await page.waitForSelector("#headline:has-text('refused')");
+  assert.equal(await page.evaluate(() => document.images.length + (window.pwned ?? 0)), 0);
+  assert.deepEqual(faults, []);
+});
+
+test("a spectator needs the admin key, and can then pan over 2,000 entities", async (t) => {
+  const stack = new Stack(t);
+  const key = "an-admin-key-only-for-these-tests";
+  const server = await stack.serve([], { RIPOSTE_ADMIN_KEY: key });
+  await server.call("rooms", { id: markup });
+  const at = (i) => [(i % 50) * 5, 0, Math.floor(i / 50) * 5];
+  const items = Array.from({ length: 2000 }, (_, i) => ({
+    spawn: { archetype: "mage", team: "blue", at: at(i) },
+  }));
+  await server.call(`rooms/${encodeURIComponent(markup)}/batch`, { items });
+  const { page, faults } = await visit(stack, server.arena);
+  for (const given of ["wrong", key]) {
+    await page.fill("#unlock input", given);
+    await page.click("#unlock button");
+    if (given !== key) await page.waitForSelector("#notice:has-text('not this server')");
+  }
+  await page.click("#mode-spectate");
+  await eventually(async () => (await figure(page, "entities").textContent()) === "2000");
+  assert.equal(await page.textContent("#rooms option"), `${markup} · 0 playing`);
+
+  const blue = () => pixelsOf(page, "#stage", [0x5e, 0xb1, 0xff]);
+  const whole = await eventually(async () => (await blue()) > 2000 * 4 && blue());
+  await page.mouse.move(300, 400);
+  await page.mouse.down();
+  await page.mouse.move(800, 400);
+  await page.mouse.up();
+  await eventually(async () => (await blue()) < 0.6 * whole);
+  await page.mouse.wheel(0, -1200);
+  await page.check("#show-colliders");
+  await eventually(async () => (await pixelsOf(page, "#stage", [0x4f, 0xd6, 0xa0])) > 0);
+  assert.deepEqual(faults, []);
+});
+
+test("a journal opens with its violations marked, and can be scrubbed", async (t) => {
+  const stack = new Stack(t);
+  const view = stack.start(program("riposte"), ["view", "tests/data/journal-1/rooms"]);
+  const { page, faults } = await visit(stack, (await view.says(/http:\S+/))[0]);
+  assert.ok(await page.isDisabled("#mode-play"));
+  const mark = page.locator("#marks button").last();
+  const [, tick] = (await mark.getAttribute("title")).match(/^cheater-1: .+, on tick (\d+)$/);
+  await mark.click();
+  await eventually(async () => (await figure(page, "tick").textContent()) === tick);
+  await page.waitForSelector("#feed .violation:has-text('cheater-1')");
+  await page.fill("#scrub", "200");
+  await eventually(async () => (await figure(page, "tick").textContent()) === "200");
+  await page.click("#feed button.hit");
+  await page.waitForSelector("#verified:has-text('bit for bit')");
+  assert.deepEqual(faults, []);
+});

@@ -1,0 +1,114 @@
+using System.Security.Cryptography;
+using System.Security.Cryptography.X509Certificates;
+using Riposte.Client;
+using Riposte.Samples;
+
+namespace Riposte.Tests;
+
+static class ServerTests
+{
+    const string Duel = "tests/data/duel.toml";
+    static readonly ConnectOptions Udp = new() { Transport = Transport.Udp };
+
+    public static void TheSampleLandsAHit()
+    {
+        using var server = new Server();
+        server.Call("rooms", """{"id": "main"}""");
+        server.Call("rooms/main/batch", """{"items": [{"spawn": {"archetype": "knight", "team": "blue", "at": [0, 0, 0]}}]}""");
+        string? printed = null;
+        using var sample = new FirstHit(server.Address(Transport.Udp), text => printed = text);
+        Expect.Eventually(sample.Update, () => printed != null);
+        Expect.Equal(printed, "hit for 10 damage");
+    }
+
+    public static void ItsPredictionEndsWhereTheServerDoesOnEveryTransport()
+    {
+        foreach (var transport in Enum.GetValues<Transport>())
+        {
+            using var server = new Server("tests/data/courtyard.toml");
+            var player = new Player(server.Address(transport), new() { Transport = transport });
+            var session = player.Session;
+            player.Until(() => session.OnLane == (transport == Transport.Udp));
+            var start = session.Predicted;
+            // One stride at a time, so that the outcome does not hang on how fast this machine is.
+            for (int tick = 1; tick <= 20; ++tick)
+            {
+                session.Play(1.0 / 30 + 1e-6, () => new V1.Input { Walk = 1234, Face = tick });
+                var predicted = session.Predicted;
+                player.Until(() => session.Find(session.Id)?.Pose.Yaw == tick);
+                Expect.Equal(session.Find(session.Id)?.Pose, predicted);
+            }
+            Expect.Equal(session.Predicted.Z > start.Z, true);
+            player.Dispose();
+            Expect.Eventually(() => { }, () => server.Logs(" left "));
+        }
+    }
+
+    public static void EveryCastIsAnsweredOnceAndInOrderOnALaneThatIsSpoiledAndThenBlocked()
+    {
+        using var server = new Server(Duel);
+        using var player = new Player(server.Address(Transport.Udp), Udp, 0.05);
+        var session = player.Session;
+        player.Until(() => session.OnLane);
+        var sent = new List<ulong>();
+        session.OnTick = () => sent.Add(session.Send(new V1.Input { Cast = new() { Skill = session.Skill("bless") } }));
+        player.Until(() => sent.Count >= 90);
+        player.Link.BlocksDatagrams = true;
+        player.Until(() => !session.OnLane && sent.Count >= 110);
+        session.OnTick = null;
+        IEnumerable<ulong> Answered() => player.Events.Select(one => one.CastStarted?.Cast ?? one.CastRefused?.Cast).OfType<V1.CastId>().Select(cast => cast.Sequence);
+        player.Until(() => Answered().Contains(sent[^1]));
+        Expect.Equal(string.Join(' ', Answered()), string.Join(' ', sent));
+    }
+
+    public static void ItResumesAndHearsOnceOfWhatItMissed()
+    {
+        using var server = new Server(Duel, "--idle-timeout", "2s");
+        using var player = new Player(server.Address(Transport.Udp), Udp);
+        var story = new List<string>();
+        var session = player.Session;
+        ulong id = session.Id;
+        session.OnDrop = why => story.Add(why.Reason);
+        session.OnResume = lost => story.Add($"resumed, {lost}");
+        server.Call("rooms/main/batch", """{"items": [{"player": "ann", "damage": {"amount": 1}}]}""");
+        player.Until(() => player.Events.Count == 1);
+        player.Link.Deaf = true;
+        server.Call("rooms/main/batch", """{"items": [{"player": "ann", "damage": {"amount": 2}}]}""");
+        player.Until(() => story.Count >= 2 && session.OnLane);
+        Expect.Equal(string.Join("; ", story.Take(2)), "lost; resumed, False");
+        Expect.Equal(string.Join(' ', player.Events.Select(one => one.Hit.Damage)), "1 2");
+        Expect.Equal(session.Id, id);
+        server.Call("rooms/main/batch", """{"items": [{"player": "ann", "kick": {}}]}""");
+        player.Until(() => session.Ending != null);
+        Expect.Equal(session.Ending?.Reason, "kicked");
+    }
+
+    public static void ItHoldsTheServerToItsCertificate()
+    {
+        using var key = ECDsa.Create(ECCurve.NamedCurves.nistP256);
+        var now = DateTimeOffset.UtcNow;
+        using var certificate = new CertificateRequest("CN=test", key, HashAlgorithmName.SHA256).CreateSelfSigned(now, now.AddDays(1));
+        string file = Path.GetTempFileName();
+        File.WriteAllLines(file, [certificate.ExportCertificatePem(), key.ExportPkcs8PrivateKeyPem()]);
+        using var server = new Server(Duel, "--tls-cert", file);
+        File.Delete(file);
+        foreach (var transport in Enum.GetValues<Transport>())
+        {
+            using var wary = new Player(server.Address(transport), new() { Transport = transport, Tls = true });
+            Expect.Equal(wary.Session.Ending?.Reason, "unreachable");
+            var pinned = new ConnectOptions { Transport = transport, Tls = true, CheckCertificate = (_, shown, _, _) => certificate.GetCertHashString() == shown?.GetCertHashString() };
+            using var trusting = new Player(server.Address(transport), pinned);
+            Expect.Equal(trusting.Session.Joined, true);
+        }
+    }
+
+    public static void ItSaysWhyItCouldNotJoin()
+    {
+        using var server = new Server("examples/raid/game.toml");
+        foreach (var (address, reason) in new[] { (server.Address(Transport.Tcp), "bad_hello"), ("ws://127.0.0.1:1", "unreachable"), ("", "unreachable") })
+        {
+            using var player = new Player(address, new());
+            Expect.Equal(player.Session.Ending?.Reason, reason);
+        }
+    }
+}
