@@ -3,9 +3,9 @@ import { type Archetype, type Game, Role } from "riposte-client";
 import type { Camera } from "./camera.js";
 import { colours, nameOf, teamColour } from "./looks.js";
 import type { Figure, Scene } from "./scene.js";
-import { carried, drawLabel, drawLine, drawRing, drawShape } from "./shapes.js";
+import { carried, drawLabel, drawLine, drawRing, drawShape, sketchBody } from "./shapes.js";
 
-const mostInDetail = 250;
+const mostInDetail = 150;
 const mostNamed = 80;
 const stealthBit = 1 << 4;
 const roleColours = new Map([
@@ -42,23 +42,29 @@ function drawHealth(
   pen.fillRect(x - width / 2 + filled, y, (width * Number(shield)) / whole, height);
 }
 
-/** Without `all`, only its hitboxes, as weapons. */
-function drawColliders(camera: Camera, game: Game, { entity, pose }: Figure, all: boolean): void {
+function drawColliders(
+  camera: Camera,
+  game: Game,
+  { entity, pose }: Figure,
+  style: "weapons" | "all" | "sketched",
+): void {
   const { health, collidersOn, casting } = entity.condition;
   if (health === 0n) return;
   for (const [i, { role, body }] of (
     game.archetypes[entity.archetype]?.colliders ?? []
   ).entries()) {
     const on = ((collidersOn >> BigInt(i)) & 1n) === 1n;
-    if (body && all) {
-      const colour = roleColours.get(role) ?? colours.dim;
+    const colour = roleColours.get(role) ?? colours.dim;
+    if (!body) continue;
+    if (style === "all")
       drawShape(
         camera,
         body,
         { colour, fill: on ? 0.15 : 0, edge: on ? 1 : 0.3, dashed: !on },
         pose,
       );
-    } else if (body && on && role === Role.HITBOX) {
+    if (style === "sketched" && on) sketchBody(camera, body, colour, pose);
+    if (style === "weapons" && on && role === Role.HITBOX) {
       drawShape(
         camera,
         body,
@@ -149,10 +155,12 @@ export function drawFigures(camera: Camera, scene: Scene, allColliders: boolean)
   const inDetail = shown.length <= mostInDetail;
   if (!inDetail) drawCrowd(camera, game, shown);
   for (const figure of shown) {
-    if (inDetail)
+    if (inDetail) {
       drawInDetail(camera, scene, figure, shown.length <= mostNamed && camera.scale > 0.008);
-    // Below this scale a collider is smaller than the dot that stands for its owner.
-    if ((inDetail || allColliders) && camera.scale > 0.005)
-      drawColliders(camera, game, figure, allColliders);
+      drawColliders(camera, game, figure, allColliders ? "all" : "weapons");
+    } else if (allColliders && camera.scale > 0.005) {
+      // From further off, a collider is smaller than the dot that stands for its owner.
+      drawColliders(camera, game, figure, "sketched");
+    }
   }
 }

@@ -33,7 +33,7 @@ export function resultOf({ outcome, damage, healing, absorbed, critical }: Hit):
 export class Flashes {
   #now = 0;
   #casts: CastFlash[] = [];
-  #numbers: (Flash & { text: string })[] = [];
+  #numbers: (Flash & { text: string; victim: bigint; row: number })[] = [];
 
   constructor(readonly camera: Camera) {}
 
@@ -52,14 +52,25 @@ export class Flashes {
         windupMs: (Number(skill.foreseen[0]?.windupTicks ?? 0n) * 1000) / game.tickRate,
         carrier: skill.range === 0 ? cast.caster : undefined,
       });
-    } else if (event.case === "hit") {
+    } else if (event.case === "hit" && event.value.outcome !== Outcome.ALREADY_DEAD) {
       const hit = event.value;
       const pose = entities.get(hit.victim)?.pose;
       if (!pose || !this.#hasRoom(this.#numbers, pose, hit.cast?.caster === self)) return;
       let colour = hit.cast?.caster === self ? colours.accent : colours.text;
       if (hit.victim === self) colour = colours.bad;
       if (hit.healing > hit.damage) colour = colours.good;
-      this.#numbers.push({ born: this.#now, pose, colour, text: resultOf(hit) });
+      // Those that come together go one under another.
+      const row = this.#numbers.filter(
+        ({ victim, born }) => victim === hit.victim && this.#now < born + numberMs / 2,
+      ).length;
+      this.#numbers.push({
+        born: this.#now,
+        pose,
+        colour,
+        text: resultOf(hit),
+        victim: hit.victim,
+        row,
+      });
     }
   }
 
@@ -89,10 +100,17 @@ export class Flashes {
 
   drawNumbers(): void {
     const { camera } = this;
-    for (const { born, pose, colour, text } of this.#numbers) {
+    for (const { born, pose, colour, text, row } of this.#numbers) {
       const age = (this.#now - born) / numberMs;
       camera.pen.globalAlpha = Math.min(1, 3 * (1 - age));
-      drawLabel(camera, text, camera.x(pose) + 30, camera.y(pose) - 34 * age, colour, 17);
+      drawLabel(
+        camera,
+        text,
+        camera.x(pose) + 30,
+        camera.y(pose) + 16 * row - 34 * age,
+        colour,
+        17,
+      );
     }
     camera.pen.globalAlpha = 1;
   }

@@ -130,6 +130,31 @@ export function drawShape(camera: Camera, thing: Area | Body, ink: Ink, owner?: 
   paint(camera, path, ink);
 }
 
+/** A hairline, which is far cheaper than `drawShape`. */
+export function sketchBody(
+  camera: Camera,
+  { shape, pose }: Body,
+  colour: string,
+  owner: Pose,
+): void {
+  const { pen, scale } = camera;
+  const local = poseOf(pose);
+  const at = { ...local, ...carried(local, owner), yaw: local.yaw + owner.yaw };
+  pen.strokeStyle = colour;
+  pen.lineWidth = 1 / devicePixelRatio;
+  pen.beginPath();
+  if (shape.case === "box") {
+    for (const corner of ringsOf(shape)
+      .flat()
+      .map((spot) => carried(spot, at)))
+      pen.lineTo(camera.x(corner), camera.y(corner));
+    pen.closePath();
+  } else {
+    pen.arc(camera.x(at), camera.y(at), (shape.value?.radius ?? 0) * scale, 0, 2 * Math.PI);
+  }
+  pen.stroke();
+}
+
 /** `radius` is in pixels. */
 export function drawRing(camera: Camera, at: Spot, radius: number, ink: Ink): void {
   const path = new Path2D();
