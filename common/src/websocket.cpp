@@ -21,6 +21,8 @@ namespace {
 namespace http = boost::beast::http;
 
 constexpr std::uint32_t max_handshake_bytes = 16'384;
+/// Beyond one for each frame that holds data. No limit on messages would ever see them.
+constexpr std::int64_t max_idle_frames = 1000;
 
 /// RFC 6455, section 4.2.2.
 std::string acceptance_of(const std::string& key) {
@@ -57,10 +59,15 @@ class WebSocket::Handshake {
 
  private:
   template <class Parser>
-  boost::system::error_code read(Parser& parser) {
-    boost::system::error_code error = http::error::need_more;
-    parser.header_limit(max_handshake_bytes);
-    if (unread.empty()) return error;
+  boost::system::error_code read(Parser& parser, std::string_view start) {
+    // The parser's own limit holds for each call, and not for all of them.
+    const std::size_t end = unread.find("\r\n\r\n");
+    if (std::min(end, unread.size()) > max_handshake_bytes) return http::error::header_limit;
+    // A speaker of the plain protocol would never end a header.
+    if (!start.starts_with(unread.substr(0, start.size()))) return http::error::bad_method;
+    if (end == std::string::npos) return http::error::need_more;
+    boost::system::error_code error;
+    parser.header_limit(2 * max_handshake_bytes);
     unread.erase(0, parser.put(boost::asio::buffer(unread), error));
     return error;
   }
@@ -73,7 +80,7 @@ class WebSocket::Handshake {
           "Sec-WebSocket-Key: {}\r\nSec-WebSocket-Version: 13\r\n\r\n",
           host_, key_);
     }
-    const auto error = read(response_);
+    const auto error = read(response_, "HTTP/");
     if (error == http::error::need_more) return false;
     if (error || response_.get().result_int() != 101 ||
         response_.get()["Sec-WebSocket-Accept"] != acceptance_of(key_))
@@ -89,11 +96,11 @@ class WebSocket::Handshake {
           status, why.size() + 1, why);
       return tl::unexpected(why);
     };
-    const auto error = read(request_);
-    // The parser waits for a whole header, which a client of the plain protocol never sends.
-    if (error == http::error::need_more &&
-        std::string_view("GET ").starts_with(unread.substr(0, 4)))
-      return false;
+    const auto error = read(request_, "GET ");
+    if (error == http::error::need_more) return false;
+    if (error == http::error::header_limit)
+      return refuse("431 Request Header Fields Too Large",
+                    "the handshake is longer than the limit of 16 KiB");
     const auto& request = request_.get();
     const std::string key(request["Sec-WebSocket-Key"]);
     if (error || request.method() != http::verb::get ||
@@ -139,6 +146,9 @@ class WebSocket::Frames {
     if (has_text_) wslay_event_queue_close(context_.get(), WSLAY_CODE_UNSUPPORTED_DATA, nullptr, 0);
     flush(wire);
     if (has_text_) return tl::unexpected<std::string>("a message is text, and must be binary");
+    if (idle_frames_ > max_idle_frames)
+      return tl::unexpected<std::string>(
+          "it sent more than the limit of 1,000 frames with no data");
     if (read && (closed() || wslay_event_get_read_enabled(context_.get()) != 0)) return {};
     return tl::unexpected<std::string>("a frame breaks RFC 6455");
   }
@@ -193,6 +203,8 @@ class WebSocket::Frames {
     Frames& frames = *static_cast<Frames*>(self);
     frames.has_text_ |= frame->opcode == WSLAY_TEXT_FRAME;
     frames.in_data_ = !frames.has_text_ && frame->opcode < WSLAY_CONNECTION_CLOSE;
+    const bool idle = !frames.in_data_ || frame->payload_length == 0;
+    frames.idle_frames_ = std::max<std::int64_t>(frames.idle_frames_ + (idle ? 1 : -1), 0);
   }
 
   static void take_chunk(Context /*context*/, const wslay_event_on_frame_recv_chunk_arg* chunk,
@@ -206,6 +218,7 @@ class WebSocket::Frames {
   std::string_view incoming_;
   std::string* plain_ = nullptr;
   std::string* wire_ = nullptr;
+  std::int64_t idle_frames_ = 0;
   bool in_data_ = false;
   bool has_text_ = false;
 };

@@ -14,7 +14,7 @@ void pass_down(TlsStream* tls, std::string_view bytes, std::string& wire) {
 }  // namespace
 
 tl::expected<std::string_view, Wrapping::Failure> Wrapping::receive(std::string_view bytes,
-                                                                    std::string& wire) {
+                                                                    std::string& wire) const {
   static thread_local std::string deciphered;
   static thread_local std::string unframed;
   if (tls) {
@@ -32,7 +32,7 @@ tl::expected<std::string_view, Wrapping::Failure> Wrapping::receive(std::string_
   return unframed;
 }
 
-std::string_view Wrapping::send(std::string_view plain) {
+std::string_view Wrapping::send(std::string_view plain) const {
   static thread_local std::string framed;
   static thread_local std::string enciphered;
   if (websocket) {
@@ -46,7 +46,7 @@ std::string_view Wrapping::send(std::string_view plain) {
   return enciphered;
 }
 
-void Wrapping::close(std::string& wire) {
+void Wrapping::close(std::string& wire) const {
   std::string last;
   if (websocket) websocket->close(last);
   pass_down(tls.get(), last, wire);

@@ -141,8 +141,10 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
                                 header("Sec-Fetch-Site")};
     const bool for_asset =
         parser_->is_done() && viewer::asset_at(std::string(parser_->get().target()));
-    if (const auto problem =
-            for_asset ? std::nullopt : check_access(headers, port_.vault_.current()->admin_keys)) {
+    const auto problem = check_access(headers, port_.vault_.current()->admin_keys);
+    if (problem && for_asset)
+      parser_->get().keep_alive(false);  // A stranger gets to hold no place.
+    if (problem && !for_asset) {
       refuse(*problem);
       return false;
     }

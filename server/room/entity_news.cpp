@@ -58,7 +58,8 @@ class EntityNews {
   struct Item {
     Known now;
     const Known* before = nullptr;  ///< In the baseline.
-    /// The client may have had an entry or properties since, and must not see them taken back.
+    /// The client may have heard since that it came or went, or of its properties. It must not be
+    /// taken back to the baseline.
     bool promised = false;
     bool deferred = false;
 
@@ -97,9 +98,8 @@ class EntityNews {
         item.now.properties =
             static_cast<std::uint32_t>(frame_->billboard().version(id, circle_of(entity)));
       const Known* last = latest.seek(id, [](const Known&) {});
-      item.promised = &entity == self_ ||
-                      (last != nullptr &&
-                       (item.before == nullptr || last->properties != item.before->properties));
+      item.promised = &entity == self_ || (last == nullptr) != (item.before == nullptr) ||
+                      (last != nullptr && last->properties != item.before->properties);
       climbs_ |= item.before != nullptr && item.before->pose.at.y != entity.pose.at.y;
     }
     baseline.seek(EntityId{UINT64_MAX}, leave);

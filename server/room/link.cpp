@@ -19,12 +19,13 @@ v1::Lane new_lane_keys() {
 }
 
 std::string farewell_of(const Dismissal& dismissal) {
-  v1::ServerMessage message;
-  message.mutable_farewell()->set_reason(dismissal.reason);
-  message.mutable_farewell()->set_detail(dismissal.detail);
-  message.mutable_farewell()->set_resumable(dismissal.resumable);
+  v1::Farewell farewell;
+  farewell.set_reason(dismissal.reason);
+  farewell.set_detail(dismissal.detail);
+  farewell.set_resumable(dismissal.resumable);
   std::string bytes;
-  wire::append_frame(bytes, message);
+  wire::append_spliced_frame(bytes, v1::ServerMessage::kFarewellFieldNumber, farewell,
+                             dismissal.missed);
   return bytes;
 }
 

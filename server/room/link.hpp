@@ -54,6 +54,7 @@ struct Dismissal {
   v1::Farewell::Reason reason;
   std::string detail;
   bool resumable = false;  ///< Its session lives on.
+  std::string missed;      ///< Encoded, as fields of the farewell.
 };
 
 /// Framed.

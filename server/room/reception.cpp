@@ -146,6 +146,7 @@ void Reception::hang_up(Line& line, std::optional<Dismissal> dismissal, bool for
   const std::string player = session != nullptr ? session->who.player : "";
   if (dismissal) {
     dismissal->resumable &= session != nullptr && !for_good;
+    if (session != nullptr) session->append_unsure_events(dismissal->missed);
     dismiss(line.link(), *dismissal, room_, player);
   } else {
     log::info(for_good ? "left" : "disconnected",

@@ -142,6 +142,11 @@ void Session::welcome(const Bulletin& bulletin, std::string& out) {
   stage_ = Stage::playing;
 }
 
+void Session::append_unsure_events(std::string& out) {
+  static_assert(int{v1::Farewell::kMissedFieldNumber} == v1::Update::kMissedFieldNumber);
+  if (stage_ == Stage::playing) outbox_.append_missed(viewer_.sent().baseline().parcel, out);
+}
+
 std::size_t Session::plan_update(std::string& fields) {
   Baselines& sent = viewer_.sent();
   std::size_t bytes = budget_.earn();

@@ -79,6 +79,9 @@ class Session {
   /// Sends this tick's messages in one write, and keeps what the player must not miss.
   void update(const Bulletin& bulletin);
 
+  /// For a farewell: those that went by its lane, and are not acknowledged.
+  void append_unsure_events(std::string& out);
+
   journal::Joined who;  ///< With its present team.
 
  private:

@@ -11,6 +11,9 @@
 namespace riposte {
 namespace {
 
+/// Hazards can have whatever this leaves for each entity in sight.
+constexpr std::size_t usual_entity_bytes = 16;
+
 /// Memory that is reused from one client's update to the next.
 struct Scratch {
   Sight sight;
@@ -107,11 +110,14 @@ void Viewer::append_changes(const Frame& frame, const Sight& sight, std::uint64_
   wire::SnapshotWriter& snapshot = scratch().snapshot;
   const EntityView* self = frame.find(self_);
   const std::size_t left = bytes - std::min(out.size(), bytes);
+  const std::size_t for_hazards =
+      std::max(left / 3, left - std::min(usual_entity_bytes * (seen_.size() + 4), left));
   write_hazard_news(
       sight.hazards, self != nullptr ? self->pose.at : Position{},
-      [this](EntityId id) { return sees(id); }, baseline, left / 3, snapshot.fields(), next);
-  write_entity_news(frame, self, seen_, sent_, left - std::min(snapshot.fields().size(), left / 2),
-                    snapshot, next.entities);
+      [this](EntityId id) { return sees(id); }, baseline, for_hazards, snapshot.fields(), next);
+  write_entity_news(frame, self, seen_, sent_,
+                    left - std::min(snapshot.fields().size(), for_hazards), snapshot,
+                    next.entities);
   snapshot.finish(baseline.serial, out);
   sent_.add(next);
 }

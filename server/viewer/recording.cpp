@@ -70,8 +70,8 @@ bool is_cited(const Event& event, const Citation& citation) {
   return hit != nullptr && hit->victim == citation.victim;
 }
 
-std::optional<review::Recorded> find_cited(const journal::fs::path& room,
-                                           const Citation& citation) {
+tl::expected<review::Recorded, std::string> find_cited(const journal::fs::path& room,
+                                                       const Citation& citation) {
   std::optional<review::Recorded> found;
   journal::Reader reader(room);
   reader.seek_checkpoint(citation.tick - Tick{1});
@@ -86,7 +86,9 @@ std::optional<review::Recorded> find_cited(const journal::fs::path& room,
       }
     });
   }
-  return found;
+  if (found) return *found;
+  return tl::unexpected(
+      fmt::format("the journal has no such verdict on tick {}", citation.tick.count));
 }
 
 void describe(const review::Case& found, const Evidence& strike, v1::Strike& out) {
@@ -162,23 +164,21 @@ Found read_clip(const journal::fs::path& room, Tick from) {
 }
 
 Found read_case(const journal::fs::path& room, const Citation& citation) {
-  const auto subject = find_cited(room, citation);
-  if (!subject)
-    return not_found(
-        fmt::format("the journal has no such verdict on tick {}", citation.tick.count));
-  const auto found = review::build_case(*subject, [](const journal::Item&) {});
+  const auto found = find_cited(room, citation).and_then([](const review::Recorded& subject) {
+    return review::build_case(subject, [](const journal::Item&) {});
+  });
   if (!found) return not_found(found.error());
   v1::Case out;
   out.set_headline(review::headline_of(*found));
   out.set_account(review::account_of(*found));
   out.set_tick(wire::number(citation.tick));
-  if (found->caster) wire::encode(*found->caster, *out.mutable_caster());
-  out.set_caster_label(review::label_in(*found, journal::cast_of(subject->event)->caster));
+  if (const auto caster = found->caster) wire::encode(*caster, *out.mutable_caster());
+  out.set_caster_label(review::label_in(*found, journal::cast_of(found->subject.event)->caster));
   for (const Evidence& strike : found->strikes) describe(*found, strike, *out.add_strikes());
   for (const Wall& wall : found->walls) wire::encode(wall, *out.add_walls());
   out.set_verified(found->replayed && !found->difference);
-  if (found->rewind)
-    out.set_round_trip_ms(static_cast<std::uint32_t>(found->rewind->round_trip.count()));
+  if (const auto rewind = found->rewind)
+    out.set_round_trip_ms(static_cast<std::uint32_t>(rewind->round_trip.count()));
   return out.SerializeAsString();
 }
 

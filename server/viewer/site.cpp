@@ -92,7 +92,7 @@ void Site::answer(const std::string& target, const std::function<void(const Foun
   } else {
     ++reads_;
     venue_.find_folder(query_value(target, "room"), [this, read, reply](const auto& folder) {
-      asio::post(reader_, [this, read, reply, folder]() mutable {
+      asio::post(reader_, [this, read, reply = reply, folder]() mutable {
         asio::post(strand_, [this, reply = std::move(reply), found = folder.and_then(read)] {
           --reads_;
           reply(found);

@@ -33,6 +33,7 @@ class Viewer(Case):
             self.assertEqual(self.get(server, f"/viewer/{route}", server.key).status, 200, route)
         page = self.get(server, "/", **{"Sec-Fetch-Site": "cross-site"})
         self.assertEqual(page.status, 200)
+        self.assertEqual(page.headers["Connection"], "close")
         self.assertIn("default-src 'none'", page.headers["Content-Security-Policy"])
 
     def test_a_spectator_sees_everything_and_gives_its_seat_back(self):
@@ -59,7 +60,9 @@ class Viewer(Case):
         case = viewer_pb2.Case.FromString(self.get(server, f"/viewer/case?{hit}").read())
         self.assertTrue(case.verified)
         self.assertEqual([near.words for near in case.strikes[0].nearby], ["hit, 1.4 m inside"])
-        self.assertEqual(case.account, run(RIPOSTE, "explain", self.journal, "--victim", "#2").stdout)
+        self.assertEqual(
+            case.account, run(RIPOSTE, "explain", self.journal, "--victim", "#2").stdout
+        )
         for query, words in (
             (hit + "9", b"no such verdict"),
             ("room=r&tick=99999999999999999999999", b"no such verdict"),

@@ -49,7 +49,9 @@ class WebSockets(Case):
     def test_messages_can_be_cut_anywhere_and_pings_are_answered(self):
         browser = Browser(self.serve(DUEL), frame(BINARY, HELLO[:1]))
         self.assertIn("Sec-WebSocket-Accept: s3pPLMBiTxaQ9kYGzzhZRbK+xOo=", browser.answer)
-        rest = frame(BINARY, HELLO[1:4], False) + frame(PING, b"hi") + frame(CONTINUATION, HELLO[4:])
+        rest = (
+            frame(BINARY, HELLO[1:4], False) + frame(PING, b"hi") + frame(CONTINUATION, HELLO[4:])
+        )
         for byte in rest:
             browser.socket.sendall(bytes([byte]))
         self.assertEqual(browser.until(PONG), b"hi")
@@ -62,8 +64,22 @@ class WebSockets(Case):
         server = self.serve(DUEL)
         for bad, code in ((frame(TEXT, b"hello"), 1003), (frame(BINARY, HELLO, mask=b""), 1002)):
             self.assertEqual(Browser(server, bad).until(CLOSE)[:2], code.to_bytes(2, "big"))
-        endless = Browser(server, b"\x82\xff" + (1 << 30).to_bytes(8, "big") + bytes(4) + b"\xff" * 4)
+        endless = Browser(
+            server, b"\x82\xff" + (1 << 30).to_bytes(8, "big") + bytes(4) + b"\xff" * 4
+        )
         self.assertIn("limit of 4096 bytes", endless.message().farewell.detail)
+
+    def test_a_long_handshake_is_taken_up_to_its_limit(self):
+        server = self.serve(DUEL)
+        for count, status in ((100, 101), (200, 431)):
+            cookies = {f"Cookie-{number}": "x" * 100 for number in range(count)}
+            self.assertEqual(Browser(server, **cookies).status, status)
+
+    def test_a_flood_of_frames_with_no_data_ends_the_connection(self):
+        server = self.serve(DUEL)
+        browser = Browser(server, frame(BINARY, HELLO))
+        browser.socket.sendall((frame(PONG, b"") + frame(BINARY, b"")) * 501)
+        server.says("1,000 frames with no data")
 
     def test_only_local_pages_can_join_an_open_server(self):
         server, keyed = self.serve(DUEL), self.serve(DUEL, env=KEYS)

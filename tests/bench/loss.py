@@ -33,7 +33,9 @@ class Host:
         stack.callback(ip, "netns", "delete", self.name)
         self.device = os.open("/dev/net/tun", os.O_RDWR)
         stack.callback(os.close, self.device)
-        fcntl.ioctl(self.device, TUNSETIFF, struct.pack("16sH22x", self.name.encode(), IFF_TUN_NO_PI))
+        fcntl.ioctl(
+            self.device, TUNSETIFF, struct.pack("16sH22x", self.name.encode(), IFF_TUN_NO_PI)
+        )
         ip("link", "set", self.name, "netns", self.name)
         ip("-n", self.name, "address", "add", f"{address}/30", "dev", self.name)
         for device in (self.name, "lo"):

@@ -91,7 +91,7 @@ test("a player joins, casts, sees the hit and opens its evidence, and names stay
     { player: "you", damage: { amount: 1000 } },
     { player: "you", set_skill: { skill: "cleave", rank: 0 } },
   );
-  await castRight();
+  await eventually(async () => (await castRight(), page.isVisible("#feed button.refusal")));
   await page.click("#feed button.refusal");
   await page.waitForSelector("#headline:has-text('refused')");
   assert.equal(await page.evaluate(() => document.images.length + (window.pwned ?? 0)), 0);

@@ -21,6 +21,14 @@ std::string vector_file(const std::string& name) {
   return source_file("tests/data/client_vectors/" + name + ".jsonl");
 }
 
+void stride(client::Session& session, const Json& line) {
+  client::Input input{.face = Angle(line["face"].get<int>())};
+  if (!line["walk"].is_null()) input.walk = Angle(line["walk"].get<int>());
+  if (line["cast"].get<bool>()) input.cast = {SkillId{0}};
+  session.advance();
+  session.stride(input);
+}
+
 /// Plays one line of a file, and gives it with what the session then shows.
 class VectorPlayer {
  public:
@@ -34,11 +42,7 @@ class VectorPlayer {
       line["events"] = events_;
       return line;
     }
-    client::Input input{.face = Angle(line["face"].get<int>())};
-    if (!line["walk"].is_null()) input.walk = Angle(line["walk"].get<int>());
-    if (line["cast"].get<bool>()) input.cast = {SkillId{0}};
-    session_.advance();
-    session_.stride(input);
+    stride(session_, line);
     line["sent"] = to_base64(sent_);
     line["shown"] = {session_.shown().tick.count, session_.shown().fraction};
     line["predicted"] = json_of(session_.predicted());
@@ -68,6 +72,23 @@ TEST(ClientVectors, AreWhatTheCoreComputes) {
     for (const std::string& line : lines)
       ASSERT_EQ(player.play(Json::parse(line)).dump(), line) << name;
   }
+}
+
+TEST(ClaimedMovement, StandsOnlyOnceForItsOwnRootedCast) {
+  Table table(game_of(contents_of(source_file("tests/data/courtyard.toml"))));
+  Player wisp({.archetype = "wisp"});
+  sim::BadLink link(wisp.session, {200ms}, 1, [&] { return table.now(); });
+  table.connect(link);
+  int stood = 0;
+  for (int tick = 0; tick < 90; ++tick) {
+    table.step_in_parts(8, [&](std::size_t) { link.deliver(); });
+    const Pose before = wisp.session.predicted();
+    wisp.session.stride({.walk = Angle(tick * 2000),
+                         .cast = tick == 50 ? std::optional(client::CastOrder{}) : std::nullopt});
+    stood += tick > 30 && wisp.session.predicted() == before ? 1 : 0;
+  }
+  EXPECT_EQ(stood, 6);
+  EXPECT_THAT(wisp.all<CommandRefused>(), ::testing::IsEmpty());
 }
 
 /// Writes down what a session on a lane is sent, with each update that it applies framed as on a
@@ -111,6 +132,20 @@ class VectorRecorder final : public client::Endpoint {
   int updates_ = 0;
 };
 
+/// What happens round the player on that tick.
+void stir(Room& room, std::uint64_t tick, std::uint64_t others,
+          const std::function<int()>& any_yaw) {
+  if (tick >= 10 && tick < 10 + others) room.order(Spawn{.pose = Pose{at(8, 8)}});
+  for (std::uint64_t id = 2 + (tick % 5); id < 2 + others; id += 5) {
+    room.order(Walk{EntityId{id}, Angle(any_yaw())});
+    room.order(Face{EntityId{id}, Angle(any_yaw())});
+  }
+  if (tick == 100) room.order(Teleport{EntityId{2}, {at(-8, 8)}});
+  if (tick == 110) room.order(Despawn{EntityId{3}});
+  if (tick == 120) room.order(SetWall{{.name = "gate"}});
+  if (tick == 200) room.order(Teleport{EntityId{1}, {at(-6, -7)}});
+}
+
 void record_vectors(const std::string& name) {
   std::ofstream file(vector_file(name));
   VectorPlayer player;
@@ -121,33 +156,20 @@ void record_vectors(const std::string& name) {
   sim::BadLink link(recorder, {120ms, 70ms, 0.1}, 1, [&] { return table.now(); });
   table.lanes = true;
   const auto pipe = table.connect(link);
-  const std::uint64_t others = name == "knight" ? 24 : 2;
   std::mt19937_64 random(name.size() + static_cast<std::uint64_t>(name[0]));
   const auto any_yaw = [&] { return static_cast<int>(random() % 90'000) - 36'000; };
+  const std::uint64_t ticks_a_heading = name == "cart" ? 3 : 25;
   Json walk;
   for (std::uint64_t tick = 0; tick < 260; ++tick) {
     if (pipe->airway) recorder.key = pipe->airway->keys.server_key();
-    if (tick >= 10 && tick < 10 + others) table.room().order(Spawn{.pose = Pose{at(8, 8)}});
-    for (std::uint64_t id = 2 + (tick % 5); id < 2 + others; id += 5) {
-      table.room().order(Walk{EntityId{id}, Angle(any_yaw())});
-      table.room().order(Face{EntityId{id}, Angle(any_yaw())});
-    }
-    if (tick == 100) table.room().order(Teleport{EntityId{2}, {at(-8, 8)}});
-    if (tick == 110) table.room().order(Despawn{EntityId{3}});
-    if (tick == 120) table.room().order(SetWall{{.name = "gate"}});
-    if (tick == 200) table.room().order(Teleport{EntityId{1}, {at(-6, -7)}});
-    if (tick % (name == "cart" ? 3 : 25) == 0) walk = random() % 8 == 0 ? Json() : Json(any_yaw());
+    stir(table.room(), tick, name == "knight" ? 24 : 2, any_yaw);
+    if (tick % ticks_a_heading == 0) walk = random() % 8 == 0 ? Json() : Json(any_yaw());
     table.step_in_parts(8, [&](std::size_t part) {
       link.deliver();
       if (part != 3 || !recorder.session.joined()) return;
-      const int face = any_yaw();
-      const bool cast = tick % 70 == 0;
-      write({{"walk", walk}, {"face", face}, {"cast", cast}});
-      client::Input input{.face = Angle(face)};
-      if (!walk.is_null()) input.walk = Angle(walk.get<int>());
-      if (cast) input.cast = {SkillId{0}};
-      recorder.session.advance();
-      recorder.session.stride(input);
+      const Json line{{"walk", walk}, {"face", any_yaw()}, {"cast", tick % 70 == 0}};
+      write(line);
+      stride(recorder.session, line);
     });
   }
 }

@@ -66,7 +66,7 @@ sealed class BadLink(Session session, double spoiled) : IEndpoint
 {
     readonly Random random = new(1);
     byte[]? lateUp, lateDown;
-    
+
 
     public Ending? Ending => session.Ending;
     public bool BlocksDatagrams { get; set; }

@@ -48,9 +48,10 @@ class Crowd {
         table.room().order(Walk{entity.id, walk ? std::optional(yaw) : std::nullopt});
       table.step_in_parts(4, [&](std::size_t) { link.deliver(); });
       for (const EntityView& entity : table.room().frame().entities())
-        history[entity.id].push_back(entity.pose);
+        history_[entity.id].push_back(entity.pose);
       for (const EntityView& entity : ann.session.entities()) note(entity);
-      EXPECT_GE(ann.session.entities().size(), std::exchange(known, ann.session.entities().size()));
+      EXPECT_GE(ann.session.entities().size(),
+                std::exchange(known_, ann.session.entities().size()));
     }
   }
 
@@ -74,7 +75,7 @@ class Crowd {
   /// What a client is shown must be a pose that the entity has had, and never an older one.
   void note(const EntityView& entity) {
     Tally& tally = tallies[entity.id];
-    const std::vector<Pose>& poses = history[entity.id];
+    const std::vector<Pose>& poses = history_[entity.id];
     const auto found = std::find(poses.begin() + static_cast<std::ptrdiff_t>(tally.shown),
                                  poses.end(), entity.pose);
     ASSERT_NE(found, poses.end()) << "entity " << static_cast<int>(entity.id);
@@ -85,8 +86,8 @@ class Crowd {
     tally.longest_wait = std::max(tally.longest_wait, tally.wait);
   }
 
-  std::map<EntityId, std::vector<Pose>> history;
-  std::size_t known = 0;
+  std::map<EntityId, std::vector<Pose>> history_;
+  std::size_t known_ = 0;
 };
 
 TEST(Crowds, KeepToTheBudgetSendTheNearFirstAndStarveNone) {
@@ -122,6 +123,25 @@ TEST(Crowds, TellOfAFarOneThatIsHurtSoonerThanOfItsWalk) {
   crowd.table.ask("/batch", R"({"items": [{"entity": 401, "damage": {"amount": 5}}]})");
   crowd.play(usual_wait / 3, false);
   EXPECT_EQ(crowd.ann.session.find(farthest)->health, 95_hp);
+}
+
+TEST(Crowds, ShowOneThatReturnsToSightAsItNowIs) {
+  Crowd crowd(65'536, 0, 500, sim::LinkFaults{200ms});
+  crowd.play(240);
+  const EntityId farthest{501};
+  for (const Position place : {at(900, 0), at(0, 150)}) {
+    crowd.table.room().order(Teleport{farthest, {place}});
+    crowd.table.step_in_parts(4, [&](std::size_t) { crowd.link.deliver(); });
+  }
+  bool gone = false;
+  for (int tick = 0; tick < 30; ++tick) {
+    crowd.table.step_in_parts(4, [&](std::size_t) { crowd.link.deliver(); });
+    const EntityView* entity = crowd.ann.session.find(farthest);
+    gone |= entity == nullptr;
+    EXPECT_TRUE(!gone || entity == nullptr || entity->pose.at.z > 140_m) << tick;
+  }
+  EXPECT_TRUE(gone);
+  EXPECT_NE(crowd.ann.session.find(farthest), nullptr);
 }
 
 TEST(Crowds, OnALossyLaneNeverGoBackInTimeAndEndExact) {

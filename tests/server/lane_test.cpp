@@ -8,6 +8,7 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::ElementsAreArray;
 using ::testing::IsEmpty;
+using ::testing::Pair;
 using ::testing::SizeIs;
 
 constexpr std::string_view sparring = R"(
@@ -205,6 +206,17 @@ TEST(Lane, ComesBackWithNewKeysOnResumingAndLosesNoEvent) {
   EXPECT_THAT(match.ann.resumes, ElementsAre(false));
   EXPECT_TRUE(match.ann.session.on_lane());
   match.expect_all_once_and_in_order();
+}
+
+TEST(Lane, LosesNoEventToAFarewell) {
+  LaneMatch match;
+  match.table.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": "round 1"}}]})");
+  match.ann.pipe->airway->blocks_down = true;
+  match.table.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": "you won"}}]})");
+  match.table.close();
+  match.link.receive(match.ann.pipe->unread);
+  EXPECT_THAT(match.ann.messages, ElementsAre(Pair(0, "round 1"), Pair(0, "you won")));
+  EXPECT_EQ(match.ann.ending(), "room_closed");
 }
 
 TEST(Lane, DropsAClientThatSealsNonsenseOrFloodsIt) {

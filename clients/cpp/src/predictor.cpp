@@ -12,12 +12,12 @@ constexpr std::size_t max_pending = 2048;
 
 void Predictor::add(std::uint64_t sequence, const Input& input) {
   if (pending_.size() == max_pending) pending_.pop_front();
-  pending_.emplace_back(sequence, input);
+  pending_.push_back({sequence, input, gait_.held > Tick{}});
   play(input);
 }
 
 void Predictor::reconcile(const EntityView& self, const Gait& gait, std::uint64_t last_input) {
-  while (!pending_.empty() && pending_.front().first <= last_input) pending_.pop_front();
+  while (!pending_.empty() && pending_.front().sequence <= last_input) pending_.pop_front();
   archetype_ = self.archetype;
   const bool moved = gait.displaced != gait_.displaced;
   if (moved) before_ = self.pose;
@@ -26,15 +26,16 @@ void Predictor::reconcile(const EntityView& self, const Gait& gait, std::uint64_
     // says, however late it hears, since it earns no distance meanwhile.
 
     if (moved) pose_ = self.pose;
+    const Tick served(std::ranges::count(pending_, true, &Pending::stood));
     const Tick held =
         moved ? gait.held
-              : std::clamp(gait_.held, gait.held, gait.held + Tick(game_->tick_rate / 4));
+              : std::clamp(gait_.held, gait.held - served, gait.held + Tick(game_->tick_rate / 4));
     gait_ = {gait.speed, gait_.remainder_x, gait_.remainder_z, held, gait.displaced};
     return;
   }
   pose_ = self.pose;
   gait_ = gait;
-  for (const auto& [sequence, input] : pending_) play(input);
+  for (const Pending& pending : pending_) play(pending.input);
 }
 
 void Predictor::play(const Input& input) {

@@ -22,11 +22,17 @@ class Predictor {
   [[nodiscard]] Pose before() const { return before_; }
 
  private:
+  struct Pending {
+    std::uint64_t sequence = 0;
+    Input input;
+    bool stood = false;  ///< It was held when this was made.
+  };
+
   void play(const Input& input);
 
   const GameInfo* game_;
   const Ground* ground_;
-  std::deque<std::pair<std::uint64_t, Input>> pending_;
+  std::deque<Pending> pending_;
   ArchetypeId archetype_{};
   Pose pose_;
   Pose before_;

@@ -126,6 +126,7 @@ class Session::State {
   }
 
   void take(const v1::Farewell& farewell) {
+    tell(farewell.missed());
     const Ending ending{wire::name_of(farewell.reason()), farewell.detail()};
     // One who is turned away at the door has not reached its session, which may well live on.
     const bool at_door =
@@ -165,13 +166,9 @@ class Session::State {
       unconfirmed_.pop_front();
     on_lane_ = update.lane_open();
     if (lane_) lane_->follow(update);
-    const std::uint64_t received = parcel_;
-    parcel_ = std::max(parcel_, update.parcel());
     if (std::exchange(phase_, Phase::playing) == Phase::welcomed) begin_playing();
-    for (const v1::Update::Missed& missed : update.missed()) {
-      parcel_ = std::max(parcel_, missed.parcel());
-      if (missed.parcel() > received) tell(missed.events());
-    }
+    tell(update.missed());
+    parcel_ = std::max(parcel_, update.parcel());
     tell(update.events());
     call(handlers_.on_tick);
     if (lane_) lane_->acknowledge();
@@ -192,6 +189,14 @@ class Session::State {
       call(handlers_.on_resume, events_lost_);
     } else {
       call(handlers_.on_join);
+    }
+  }
+
+  void tell(const google::protobuf::RepeatedPtrField<v1::Update::Missed>& parcels) {
+    for (const v1::Update::Missed& missed : parcels) {
+      if (missed.parcel() <= parcel_) continue;
+      parcel_ = missed.parcel();
+      tell(missed.events());
     }
   }
 

@@ -11,7 +11,8 @@ namespace Riposte.Client
         const int MaxPending = 2048;
 
         readonly V1.Game game;
-        readonly Queue<V1.Input> pending = new();
+        // Each with whether it was held when that was made.
+        readonly Queue<(V1.Input Input, bool Stood)> pending = new();
         V1.Archetype? archetype;
         V1.Gait gait = new();
 
@@ -28,14 +29,14 @@ namespace Riposte.Client
         public void Add(V1.Input input)
         {
             if (pending.Count == MaxPending) pending.Dequeue();
-            pending.Enqueue(input);
+            pending.Enqueue((input, gait.Held > 0));
             Play(input);
         }
 
         /// <summary>Starts again from the server's word, and replays the strides that it has not yet taken.</summary>
         public void Reconcile(EntityView self, V1.Gait word, ulong lastInput)
         {
-            while (pending.Count > 0 && pending.Peek().Sequence <= lastInput) pending.Dequeue();
+            while (pending.Count > 0 && pending.Peek().Input.Sequence <= lastInput) pending.Dequeue();
             archetype = game.Archetypes.ElementAtOrDefault(self.Archetype);
             bool moved = word.Displaced != gait.Displaced;
             if (moved) Before = self.Pose;
@@ -43,12 +44,13 @@ namespace Riposte.Client
             {
                 // Its own word stands unless the server has moved it.
                 if (moved) Pose = self.Pose;
-                gait.Held = moved ? word.Held : Math.Min(Math.Max(gait.Held, word.Held), word.Held + game.TickRate / 4);
+                ulong owed = word.Held - Math.Min((ulong)pending.Count(one => one.Stood), word.Held);
+                gait.Held = moved ? word.Held : Math.Min(Math.Max(gait.Held, owed), word.Held + game.TickRate / 4);
                 (gait.Speed, gait.Displaced) = (word.Speed, word.Displaced);
                 return;
             }
             (Pose, gait) = (self.Pose, word.Clone());
-            foreach (var input in pending) Play(input);
+            foreach (var (input, _) in pending) Play(input);
         }
 
         void Play(V1.Input input)

@@ -2,7 +2,6 @@ using System;
 using System.Collections.Generic;
 using System.Diagnostics.CodeAnalysis;
 using System.IO;
-using System.Linq;
 using System.Text.RegularExpressions;
 using Google.Protobuf;
 using static Riposte.V1.Farewell.Types;
@@ -149,6 +148,7 @@ namespace Riposte.Client
 
         void Take(V1.Farewell farewell)
         {
+            Tell(farewell.Missed);
             string reason = Regex.Replace(farewell.Reason.ToString(), "(?<=.)[A-Z]", "_$0").ToLowerInvariant();
             // One who is turned away at the door has not reached its session, which may well live on.
             bool atDoor = phase == Phase.Connecting && farewell.Reason is Reason.Full or Reason.Shutdown;
@@ -160,18 +160,24 @@ namespace Riposte.Client
         {
             lane?.Follow(update);
             unconfirmed.RemoveAll(input => input.Sequence <= update.LastInput);
-            ulong received = parcel;
-            parcel = Math.Max(parcel, Math.Max(update.Parcel, update.Missed.LastOrDefault()?.Parcel ?? 0));
             if (phase == Phase.Welcomed) BeginPlaying();
-            foreach (var missed in update.Missed.Where(missed => missed.Parcel > received))
-            {
-                foreach (var happened in missed.Events) OnEvent?.Invoke(happened, (long)missed.Tick);
-            }
+            Tell(update.Missed);
+            parcel = Math.Max(parcel, update.Parcel);
             foreach (var happened in update.Events) OnEvent?.Invoke(happened, Tick);
             OnTick?.Invoke();
             lane?.Acknowledge();
             if (++quietTicks * 1000 > Math.Min(welcome?.IdleTimeoutMs / 4 ?? 0, LongestQuietMs) * Game.TickRate)
                 Say(new V1.ClientMessage { Ping = new() { Acknowledged = update.Tick } });
+        }
+
+        void Tell(IEnumerable<V1.Update.Types.Missed> parcels)
+        {
+            foreach (var missed in parcels)
+            {
+                if (missed.Parcel <= parcel) continue;
+                parcel = missed.Parcel;
+                foreach (var happened in missed.Events) OnEvent?.Invoke(happened, (long)missed.Tick);
+            }
         }
 
         void BeginPlaying()

@@ -13,7 +13,8 @@ export class Predictor {
   /** As it was before the last stride. */
   before: Pose = this.pose;
   readonly #game: Game;
-  #pending: Input[] = [];
+  /** Each with whether it was held when that was made. */
+  #pending: { input: Input; stood: boolean }[] = [];
   #archetype: Archetype | undefined;
   #speed = 0;
   #remainder = { x: 0, z: 0 };
@@ -32,13 +33,13 @@ export class Predictor {
   }
 
   add(input: Input): void {
-    if (this.#pending.push(input) > maxPending) this.#pending.shift();
+    if (this.#pending.push({ input, stood: this.#held > 0 }) > maxPending) this.#pending.shift();
     this.#play(input);
   }
 
   /** Starts again from the server's word, and replays the strides that it has not yet taken. */
   reconcile(self: Entity, gait: Gait, lastInput: bigint): void {
-    this.#pending = this.#pending.filter((input) => input.sequence > lastInput);
+    this.#pending = this.#pending.filter(({ input }) => input.sequence > lastInput);
     this.#archetype = this.#game.archetypes[self.archetype];
     const moved = gait.displaced !== this.#displaced;
     const held = Number(gait.held);
@@ -48,15 +49,16 @@ export class Predictor {
     if (this.claims) {
       // Its own word stands unless the server has moved it.
       if (moved) this.pose = self.pose;
+      const served = this.#pending.filter(({ stood }) => stood).length;
       this.#held = moved
         ? held
-        : clamp(this.#held, held, held + Math.trunc(this.#game.tickRate / 4));
+        : clamp(this.#held, held - served, held + Math.trunc(this.#game.tickRate / 4));
       return;
     }
     this.pose = self.pose;
     this.#held = held;
     this.#remainder = { x: Number(gait.remainderX), z: Number(gait.remainderZ) };
-    for (const input of this.#pending) this.#play(input);
+    for (const { input } of this.#pending) this.#play(input);
   }
 
   #play({ movement, face, cast }: Input): void {

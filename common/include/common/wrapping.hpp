@@ -15,10 +15,10 @@ struct Wrapping {
 
   /// Gives the messages' bytes, and appends to `wire` what must be sent back. A client starts by
   /// receiving nothing.
-  tl::expected<std::string_view, Failure> receive(std::string_view bytes, std::string& wire);
+  tl::expected<std::string_view, Failure> receive(std::string_view bytes, std::string& wire) const;
   /// Gives what to put on the wire.
-  std::string_view send(std::string_view plain);
-  void close(std::string& wire);
+  [[nodiscard]] std::string_view send(std::string_view plain) const;
+  void close(std::string& wire) const;
 
   [[nodiscard]] bool established() const {
     return (!tls || tls->established()) && (!websocket || websocket->established());

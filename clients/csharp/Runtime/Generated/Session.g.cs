@@ -78,18 +78,19 @@ namespace Riposte.V1 {
             "ZBgBIAEoBRITCgtyZW1haW5kZXJfeBgCIAEoEhITCgtyZW1haW5kZXJfehgD",
             "IAEoEhIMCgRoZWxkGAQgASgEEhEKCWRpc3BsYWNlZBgFIAEoBCIrCgRQaW5n",
             "Eg0KBXRva2VuGAEgASgEEhQKDGFja25vd2xlZGdlZBgCIAEoBCIVCgRQb25n",
-            "Eg0KBXRva2VuGAEgASgEIsQDCghGYXJld2VsbBIrCgZyZWFzb24YASABKA4y",
+            "Eg0KBXRva2VuGAEgASgEIu8DCghGYXJld2VsbBIrCgZyZWFzb24YASABKA4y",
             "Gy5yaXBvc3RlLnYxLkZhcmV3ZWxsLlJlYXNvbhIOCgZkZXRhaWwYAiABKAkS",
-            "EQoJcmVzdW1hYmxlGAMgASgIIucCCgZSZWFzb24SFgoSUkVBU09OX1VOU1BF",
-            "Q0lGSUVEEAASEwoPUkVBU09OX1NIVVRET1dOEAESFAoQUkVBU09OX01BTEZP",
-            "Uk1FRBACEhQKEFJFQVNPTl9PVkVSU0laRUQQAxITCg9SRUFTT05fRkxPT0RJ",
-            "TkcQBBIRCg1SRUFTT05fU0lMRU5UEAUSFgoSUkVBU09OX05PVF9SRUFESU5H",
-            "EAYSGAoUUkVBU09OX1dST05HX1ZFUlNJT04QBxIUChBSRUFTT05fQkFEX0hF",
-            "TExPEAgSDwoLUkVBU09OX0ZVTEwQCRITCg9SRUFTT05fQ0hFQVRJTkcQChIX",
-            "ChNSRUFTT05fVU5BVVRIT1JJWkVEEAsSFQoRUkVBU09OX05PX1NFU1NJT04Q",
-            "DBITCg9SRUFTT05fUkVQTEFDRUQQDRIRCg1SRUFTT05fS0lDS0VEEA4SFgoS",
-            "UkVBU09OX1JPT01fQ0xPU0VEEA9CNQoOZGV2LnJpcG9zdGUudjFQAVoUcmlw",
-            "b3N0ZS92MTtyaXBvc3RldjGqAgpSaXBvc3RlLlYxYgZwcm90bzM="));
+            "EQoJcmVzdW1hYmxlGAMgASgIEikKBm1pc3NlZBgJIAMoCzIZLnJpcG9zdGUu",
+            "djEuVXBkYXRlLk1pc3NlZCLnAgoGUmVhc29uEhYKElJFQVNPTl9VTlNQRUNJ",
+            "RklFRBAAEhMKD1JFQVNPTl9TSFVURE9XThABEhQKEFJFQVNPTl9NQUxGT1JN",
+            "RUQQAhIUChBSRUFTT05fT1ZFUlNJWkVEEAMSEwoPUkVBU09OX0ZMT09ESU5H",
+            "EAQSEQoNUkVBU09OX1NJTEVOVBAFEhYKElJFQVNPTl9OT1RfUkVBRElORxAG",
+            "EhgKFFJFQVNPTl9XUk9OR19WRVJTSU9OEAcSFAoQUkVBU09OX0JBRF9IRUxM",
+            "TxAIEg8KC1JFQVNPTl9GVUxMEAkSEwoPUkVBU09OX0NIRUFUSU5HEAoSFwoT",
+            "UkVBU09OX1VOQVVUSE9SSVpFRBALEhUKEVJFQVNPTl9OT19TRVNTSU9OEAwS",
+            "EwoPUkVBU09OX1JFUExBQ0VEEA0SEQoNUkVBU09OX0tJQ0tFRBAOEhYKElJF",
+            "QVNPTl9ST09NX0NMT1NFRBAPQjUKDmRldi5yaXBvc3RlLnYxUAFaFHJpcG9z",
+            "dGUvdjE7cmlwb3N0ZXYxqgIKUmlwb3N0ZS5WMWIGcHJvdG8z"));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { global::Riposte.V1.EventsReflection.Descriptor, global::Riposte.V1.GameReflection.Descriptor, global::Riposte.V1.GeometryReflection.Descriptor, global::Riposte.V1.SnapshotReflection.Descriptor, },
           new pbr::GeneratedClrTypeInfo(null, null, new pbr::GeneratedClrTypeInfo[] {
@@ -110,7 +111,7 @@ namespace Riposte.V1 {
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Gait), global::Riposte.V1.Gait.Parser, new[]{ "Speed", "RemainderX", "RemainderZ", "Held", "Displaced" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Ping), global::Riposte.V1.Ping.Parser, new[]{ "Token", "Acknowledged" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Pong), global::Riposte.V1.Pong.Parser, new[]{ "Token" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Farewell), global::Riposte.V1.Farewell.Parser, new[]{ "Reason", "Detail", "Resumable" }, null, new[]{ typeof(global::Riposte.V1.Farewell.Types.Reason) }, null, null)
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Farewell), global::Riposte.V1.Farewell.Parser, new[]{ "Reason", "Detail", "Resumable", "Missed" }, null, new[]{ typeof(global::Riposte.V1.Farewell.Types.Reason) }, null, null)
           }));
     }
     #endregion
@@ -6725,6 +6726,7 @@ namespace Riposte.V1 {
       reason_ = other.reason_;
       detail_ = other.detail_;
       resumable_ = other.resumable_;
+      missed_ = other.missed_.Clone();
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -6776,6 +6778,20 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "missed" field.</summary>
+    public const int MissedFieldNumber = 9;
+    private static readonly pb::FieldCodec<global::Riposte.V1.Update.Types.Missed> _repeated_missed_codec
+        = pb::FieldCodec.ForMessage(74, global::Riposte.V1.Update.Types.Missed.Parser);
+    private readonly pbc::RepeatedField<global::Riposte.V1.Update.Types.Missed> missed_ = new pbc::RepeatedField<global::Riposte.V1.Update.Types.Missed>();
+    /// <summary>
+    /// On a lane: as in an update, since the last datagrams may not have arrived.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public pbc::RepeatedField<global::Riposte.V1.Update.Types.Missed> Missed {
+      get { return missed_; }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -6794,6 +6810,7 @@ namespace Riposte.V1 {
       if (Reason != other.Reason) return false;
       if (Detail != other.Detail) return false;
       if (Resumable != other.Resumable) return false;
+      if(!missed_.Equals(other.missed_)) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -6804,6 +6821,7 @@ namespace Riposte.V1 {
       if (Reason != global::Riposte.V1.Farewell.Types.Reason.Unspecified) hash ^= Reason.GetHashCode();
       if (Detail.Length != 0) hash ^= Detail.GetHashCode();
       if (Resumable != false) hash ^= Resumable.GetHashCode();
+      hash ^= missed_.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -6834,6 +6852,7 @@ namespace Riposte.V1 {
         output.WriteRawTag(24);
         output.WriteBool(Resumable);
       }
+      missed_.WriteTo(output, _repeated_missed_codec);
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -6856,6 +6875,7 @@ namespace Riposte.V1 {
         output.WriteRawTag(24);
         output.WriteBool(Resumable);
       }
+      missed_.WriteTo(ref output, _repeated_missed_codec);
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -6875,6 +6895,7 @@ namespace Riposte.V1 {
       if (Resumable != false) {
         size += 1 + 1;
       }
+      size += missed_.CalculateSize(_repeated_missed_codec);
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
       }
@@ -6896,6 +6917,7 @@ namespace Riposte.V1 {
       if (other.Resumable != false) {
         Resumable = other.Resumable;
       }
+      missed_.Add(other.missed_);
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
 
@@ -6923,6 +6945,10 @@ namespace Riposte.V1 {
             Resumable = input.ReadBool();
             break;
           }
+          case 74: {
+            missed_.AddEntriesFrom(input, _repeated_missed_codec);
+            break;
+          }
         }
       }
     #endif
@@ -6948,6 +6974,10 @@ namespace Riposte.V1 {
           }
           case 24: {
             Resumable = input.ReadBool();
+            break;
+          }
+          case 74: {
+            missed_.AddEntriesFrom(ref input, _repeated_missed_codec);
             break;
           }
         }

@@ -80,9 +80,13 @@ export class EvidencePanel {
   readonly #panel = byId("evidence");
   readonly #camera = new Camera(find("#exhibit", HTMLCanvasElement));
   #asked: Citation | undefined;
+  #shown: Case | undefined;
 
   constructor() {
     byId("close-evidence").onclick = () => this.close();
+    new ResizeObserver(() => {
+      if (this.#shown && this.#camera.canvas.clientWidth > 0) draw(this.#camera, this.#shown);
+    }).observe(this.#camera.canvas);
   }
 
   close(): void {
@@ -128,6 +132,6 @@ export class EvidencePanel {
         make("li", "", make("b", "", named(one.label, colourOf(one))), one.words),
       ),
     );
-    draw(this.#camera, found);
+    draw(this.#camera, (this.#shown = found));
   }
 }

@@ -27,7 +27,7 @@ export function resultOf({ outcome, damage, healing, absorbed, critical }: Hit):
   if (outcome !== Outcome.LANDED) return inWords(Outcome[outcome]);
   if (healing > damage) return `+${String(healing)}`;
   if (damage > 0n) return `−${String(damage)}${critical ? "!" : ""}`;
-  return absorbed > 0n ? "absorbed" : "no damage";
+  return absorbed > 0n ? "absorbed" : "touched";
 }
 
 export class Flashes {
@@ -55,7 +55,12 @@ export class Flashes {
     } else if (event.case === "hit" && event.value.outcome !== Outcome.ALREADY_DEAD) {
       const hit = event.value;
       const pose = entities.get(hit.victim)?.pose;
-      if (!pose || !this.#hasRoom(this.#numbers, pose, hit.cast?.caster === self)) return;
+      if (
+        !pose ||
+        resultOf(hit) === "touched" ||
+        !this.#hasRoom(this.#numbers, pose, hit.cast?.caster === self)
+      )
+        return;
       let colour = hit.cast?.caster === self ? colours.accent : colours.text;
       if (hit.victim === self) colour = colours.bad;
       if (hit.healing > hit.damage) colour = colours.good;

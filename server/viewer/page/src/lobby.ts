@@ -1,7 +1,7 @@
 // The header and the forms, by which a room and a mode are chosen.
 import type { Join } from "riposte-client";
 import { Locked, fetchLobby, unlock } from "./api.js";
-import { byId, find, messageOf, notify, write } from "./dom.js";
+import { byId, find, notify, write } from "./dom.js";
 import type * as viewer from "./generated/riposte/viewer/v1/viewer_pb.js";
 
 const modeNames = ["play", "spectate", "replay"] as const;
@@ -10,6 +10,10 @@ export type ModeName = (typeof modeNames)[number];
 const refreshMs = 1500;
 
 const field = (name: string): HTMLInputElement => find(`input[name=${name}]`, HTMLInputElement);
+
+/** An instance starts with the time at which its room opened. */
+const openedAt = (instance: string): string =>
+  instance.replace(/^(\d{4})-?(\d\d)-?(\d\d)\D(\d\d)\D?(\d\d)\D?(\d\d).*/, "$1-$2-$3 $4:$5:$6 UTC");
 
 /** Leaves those that stay alone, so that an open list is not closed under the mouse. */
 function offer(select: HTMLSelectElement, options: [value: string, text: string][]): void {
@@ -83,15 +87,17 @@ export class Lobby {
 
   async refresh(): Promise<void> {
     try {
-      this.#show(await fetchLobby());
+      const lobby = await fetchLobby();
+      byId("unlock").hidden = true;
+      if (this.#unreachable) notify("");
+      this.#unreachable = false;
+      this.#show(lobby);
     } catch (error) {
-      this.#unreachable = true;
       byId("unlock").hidden = !(error instanceof Locked);
-      notify(
-        error instanceof Locked
-          ? error.message
-          : `The server does not answer: ${messageOf(error)}.`,
-      );
+      if (error instanceof Locked) notify(error.message);
+      else if (byId("notice").hidden) notify("The server has stopped, or cannot be reached.");
+      if (this.#known) this.#show({ ...this.#known, rooms: [] });
+      this.#unreachable = true;
     }
   }
 
@@ -102,17 +108,14 @@ export class Lobby {
 
   #show(lobby: viewer.Lobby): void {
     this.#known = lobby;
-    byId("unlock").hidden = true;
     byId("token").hidden = !lobby.needsToken;
-    if (this.#unreachable) notify("");
-    this.#unreachable = false;
     write(byId("title"), lobby.title);
     const rooms = [...lobby.rooms].sort((a, b) => Number(b.open) - Number(a.open));
     offer(
       this.#rooms,
       rooms.map(({ instance, id, open, players }) => [
         instance,
-        `${id} · ${open ? `${String(players)} playing` : instance}`,
+        `${id} · ${open ? `${String(players)} playing` : openedAt(instance)}`,
       ]),
     );
     offer(

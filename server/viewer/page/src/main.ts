@@ -69,8 +69,11 @@ function join(url: string, wishes: Join): void {
         tell,
         onJoin: (room) => void lobby.follow(room),
         onEnd: ({ detail }) => {
-          start();
-          notify(`You are out of the room: ${detail}.`);
+          const words = `${mode?.frame(0) ? "You are out of the room" : "You could not join"}: ${detail}.`;
+          void lobby.refresh().then(() => {
+            start();
+            notify(words);
+          });
         },
       }),
   );
@@ -107,4 +110,10 @@ function draw(now: number): void {
 
 const lag = find("#lag", HTMLInputElement);
 lag.oninput = () => (byId("lag-value").textContent = `${lag.value} ms`);
+// After the mouse has used a control, the keys are the game's again.
+for (const panel of [byId("tools"), byId("verdicts")]) {
+  panel.onclick = ({ detail }) => {
+    if (detail > 0) setTimeout(() => document.querySelector<HTMLElement>(":focus")?.blur());
+  };
+}
 requestAnimationFrame(draw);

@@ -94,7 +94,9 @@ export class Play implements Mode {
     const canGuard = game.archetypes[entities.get(id)?.archetype ?? -1]?.canGuard ?? false;
     const changed = canGuard && guard !== this.#guarding;
     this.#guarding = guard;
-    const cast = this.#controls.takeClick() ? this.#order : undefined;
+    // The server would score a cast that is too early even to be queued.
+    const soonReady = waitOf(this.#session, this.#controls.slot) * 10 <= game.tickRate;
+    const cast = this.#controls.takeClick() && soonReady ? this.#order : undefined;
     if (cast) this.#castAt = performance.now();
     return {
       walk,
