@@ -1,11 +1,28 @@
-add_library(riposte_sim STATIC bad_link.cpp bot.cpp cheater.cpp latencies.cpp report.cpp swarm.cpp tactics.cpp witness.cpp)
+add_library(riposte_sim STATIC
+  bad_link.cpp
+  bot.cpp
+  capacity.cpp
+  chart.cpp
+  cheater.cpp
+  latencies.cpp
+  plan.cpp
+  plan_file.cpp
+  report.cpp
+  report_html.cpp
+  report_json.cpp
+  report_text.cpp
+  swarm.cpp
+  tactics.cpp
+  tally.cpp
+  thresholds.cpp
+  troop.cpp
+  witness.cpp)
 riposte_target(riposte_sim)
 target_include_directories(riposte_sim PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(riposte_sim
-  PUBLIC riposte::client riposte_crypto fmt::fmt Boost::headers
-  PRIVATE riposte_proto nlohmann_json::nlohmann_json)
+  PUBLIC riposte::client riposte_crypto riposte_document fmt::fmt Boost::headers
+  PRIVATE riposte_proto nlohmann_json::nlohmann_json Threads::Threads)
 
 add_executable(riposte-sim main.cpp)
 riposte_target(riposte-sim)
-target_compile_definitions(riposte-sim PRIVATE RIPOSTE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(riposte-sim PRIVATE riposte_sim CLI11::CLI11)

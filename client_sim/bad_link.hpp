@@ -42,12 +42,13 @@ class BadLink final : public client::Endpoint {
 
   /// Passes on whatever is due.
   void deliver();
+  /// It then holds nothing back.
+  [[nodiscard]] bool flawless() const;
 
  private:
   using Stream = std::deque<std::pair<Instant, std::string>>;
   using Datagrams = std::multimap<Instant, std::string>;
 
-  [[nodiscard]] bool flawless() const;
   double share();
   Instant arrival();
   void hold(Stream& stream, std::string_view bytes);

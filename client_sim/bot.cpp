@@ -20,71 +20,98 @@ std::string result_of(const Hit& hit) {
 
 }  // namespace
 
-Bot::Bot(client::Join join, std::uint64_t seed, const Surroundings& surroundings)
+Bot::Bot(client::Join join, std::uint64_t seed, const Surroundings& surroundings, Role role)
     : surroundings_(&surroundings),
-      session_(std::move(join), {.on_join =
-                                     [this] {
-                                       ++surroundings_->report.connected;
-                                       joined_ = surroundings_->now();
-                                     },
-                                 .on_event = [this](const Event& event) { observe(event); },
-                                 .on_tick = [this] { count_update(); },
-                                 .on_end =
-                                     [this](const client::Ending& ending) {
-                                       surroundings_->report.fail(ending.reason, ending.detail);
-                                       casts_due_.clear();
-                                       count_traffic();
-                                     },
-                                 .on_drop =
-                                     [this](const client::Ending&) {
-                                       casts_due_.clear();
-                                       witness_ = {};
-                                     },
-                                 .on_resume = [this](bool) { ++surroundings_->report.resumes; }}),
-      tactics_(seed) {}
+      role_(role),
+      session_(std::move(join),
+               {.on_join =
+                    [this] {
+                      if (role_.due && role_.behaviour != Behaviour::slow_reader)
+                        surroundings_->tally.join_latency.add(surroundings_->now() - *role_.due);
+                    },
+                .on_event = [this](const Event& event) { observe(event); },
+                .on_tick = [this] { count_update(); },
+                .on_end = [this](const client::Ending& ending) { note_end(ending); },
+                .on_drop =
+                    [this](const client::Ending&) {
+                      casts_due_.clear();
+                      inputs_due_.clear();
+                      witness_ = {};
+                    },
+                .on_resume = [this](bool) { ++surroundings_->tally.resumes; },
+                .on_pong =
+                    [this](std::chrono::microseconds slowest) {
+                      if (role_.times_ticks && slowest.count() > 0)
+                        surroundings_->tally.tick_time.add(slowest);
+                    }}),
+      tactics_(seed, role.behaviour) {}
 
 void Bot::act(Instant due) {
   if (!session_.joined()) return;
-  session_.advance();
-  const client::Input input = tactics_.decide(session_, turn_ += Tick{1});
-  const std::uint64_t sequence = session_.stride(input);
-  witness_.watch(session_, input, sequence);
-  surroundings_->report.send_delay.add(surroundings_->now() - due);
-  if (!input.cast) return;
-  ++surroundings_->report.casts;
-  casts_due_.emplace(sequence, due);
+  Tally& tally = surroundings_->tally;
+  tally.client_microseconds += 1'000'000 / static_cast<std::uint64_t>(session_.game().tick_rate);
+  count_traffic();
+  if (role_.times_ticks) session_.ping();
+  // A slow reader is there to burden the server, and none of its times would be the server's.
+  if (role_.behaviour == Behaviour::slow_reader) {
+    session_.send({});
+  } else if (role_.behaviour != Behaviour::idle) {
+    session_.advance();
+    const client::Input input = tactics_.decide(session_, turn_ += Tick{1});
+    const std::uint64_t sequence = session_.stride(input);
+    witness_.watch(session_, input, sequence);
+    inputs_due_.emplace_back(sequence, due);
+    if (input.cast) casts_due_.emplace(sequence, due);
+    tally.casts += input.cast ? 1U : 0U;
+  }
+  tally.send_delay.add(surroundings_->now() - due);
 }
 
 void Bot::count_update() {
-  Report& report = surroundings_->report;
-  witness_.settle(session_, report.seen);
-  ++report.updates;
-  report.updates_on_lane += session_.on_lane() ? 1U : 0U;
+  Tally& tally = surroundings_->tally;
+  witness_.settle(session_, tally.seen);
+  ++tally.updates;
+  tally.updates_on_lane += session_.on_lane() ? 1U : 0U;
+  for (; !inputs_due_.empty() && inputs_due_.front().first <= session_.last_input();
+       inputs_due_.pop_front())
+    tally.input_latency.add(surroundings_->now() - inputs_due_.front().second);
+}
+
+void Bot::note_end(const client::Ending& ending) {
+  // It is too far behind to read the server's farewell.
+  const bool dropped = ending.reason == "not_reading" || ending.reason == "lost";
+  if (role_.behaviour == Behaviour::slow_reader && dropped) {
+    ++surroundings_->tally.slow_readers_dropped;
+  } else {
+    surroundings_->tally.fail(ending.reason, ending.detail);
+  }
+  casts_due_.clear();
+  inputs_due_.clear();
 }
 
 void Bot::observe(const Event& event) {
-  Report& report = surroundings_->report;
+  Tally& tally = surroundings_->tally;
   witness_.observe(session_, event);
   match(
       event, [&](const CastStarted& started) { answered(started.cast); },
       [&](const CastRefused& refused) {
         answered(refused.cast);
-        ++report.refusals[std::string(name_of(refused.reason))];
+        ++tally.refusals[std::string(name_of(refused.reason))];
       },
       [&](const Hit& hit) {
         if (hit.cast.caster != session_.id()) return;
-        ++report.hits;
+        ++tally.hits;
         if (surroundings_->show_hit) show(hit);
       },
-      [&](const Flagged&) { ++report.honest_flagged; },
-      [&](const Died& died) { report.kills += died.killer == session_.id() ? 1 : 0; },
+      [&](const Flagged&) { ++tally.honest_flagged; },
+      [&](const Died& died) { tally.kills += died.killer == session_.id() ? 1 : 0; },
       [](const auto&) {});
 }
 
 void Bot::answered(const CastId& cast) {
   const auto due = casts_due_.find(cast.sequence);
   if (cast.caster != session_.id() || due == casts_due_.end()) return;
-  surroundings_->report.cast_latency.add(surroundings_->now() - due->second);
+  surroundings_->tally.cast_latency.add(surroundings_->now() - due->second);
   casts_due_.erase(due);
 }
 
@@ -103,19 +130,20 @@ void Bot::show(const Hit& hit) const {
 }
 
 void Bot::count_traffic() {
-  if (!joined_) return;
-  surroundings_->report.client_time += surroundings_->now() - *joined_;
-  surroundings_->report.bytes += session_.bytes_received();
-  joined_.reset();
+  const std::uint64_t received = session_.bytes_received();
+  surroundings_->tally.bytes += received - std::exchange(bytes_counted_, received);
 }
 
 void Bot::finish() {
-  Report& report = surroundings_->report;
-  if (!joined_ && !session_.ending())
-    report.fail("never_joined", "the run ended before the server's welcome");
+  Tally& tally = surroundings_->tally;
+  if (session_.id() == EntityId::none && !session_.ending() &&
+      role_.behaviour != Behaviour::slow_reader)
+    tally.fail("never_joined", "the run ended before the server's welcome");
+  for (const auto& [sequence, due] : std::exchange(inputs_due_, {}))
+    tally.input_latency.add(surroundings_->now() - due);
   for (const auto& [sequence, due] : std::exchange(casts_due_, {})) {
-    report.cast_latency.add(surroundings_->now() - due);
-    report.fail("unanswered", "a cast was neither started nor refused");
+    tally.cast_latency.add(surroundings_->now() - due);
+    tally.fail("unanswered", "a cast was neither started nor refused");
   }
   count_traffic();
 }

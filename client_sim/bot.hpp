@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <string>
@@ -17,19 +18,27 @@ class Bot {
  public:
   /// Where a bot gets the time, and where it says what it did.
   struct Surroundings {
-    Report& report;
+    Tally& tally;
     std::function<Instant()> now;
     std::function<void(const std::string& line)> show_hit;  ///< Can be empty.
   };
 
-  Bot(client::Join join, std::uint64_t seed, const Surroundings& surroundings);
+  struct Role {
+    Behaviour behaviour = Behaviour::duel;
+    bool times_ticks = false;
+    std::optional<Instant> due;  ///< When it was to connect.
+  };
+
+  Bot(client::Join join, std::uint64_t seed, const Surroundings& surroundings)
+      : Bot(std::move(join), seed, surroundings, Role{}) {}
+  Bot(client::Join join, std::uint64_t seed, const Surroundings& surroundings, Role role);
 
   [[nodiscard]] client::Session& session() { return session_; }
 
   /// Sends the input that was due at that time.
   void act(Instant due);
-  [[nodiscard]] bool awaits_answers() const { return !casts_due_.empty(); }
-  /// Adds its traffic to the report, with whatever the server has failed to answer.
+  [[nodiscard]] bool awaits_answers() const { return !casts_due_.empty() || !inputs_due_.empty(); }
+  /// Counts whatever the server has failed to answer.
   void finish();
 
  private:
@@ -38,14 +47,17 @@ class Bot {
   void answered(const CastId& cast);
   void show(const Hit& hit) const;
   void count_traffic();
+  void note_end(const client::Ending& ending);
 
   const Surroundings* surroundings_;
+  Role role_;
   client::Session session_;
   Tactics tactics_;
   Witness witness_;
   Tick turn_;
-  std::optional<Instant> joined_;
-  std::map<std::uint64_t, Instant> casts_due_;  ///< By sequence.
+  std::uint64_t bytes_counted_ = 0;
+  std::deque<std::pair<std::uint64_t, Instant>> inputs_due_;  ///< With their sequences.
+  std::map<std::uint64_t, Instant> casts_due_;                ///< By sequence.
 };
 
 }  // namespace riposte::sim

@@ -27,17 +27,16 @@ Position ahead(Position from, Angle yaw, Length way) {
 
 }  // namespace
 
-Cheater::Cheater(client::Join join, std::size_t first, Report& report)
-    : report_(&report),
-      session_(std::move(join), {.on_join = [this] { ++report_->connected; },
-                                 .on_event = [this](const Event& event) { observe(event); },
+Cheater::Cheater(client::Join join, std::size_t first, Tally& tally)
+    : tally_(&tally),
+      session_(std::move(join), {.on_event = [this](const Event& event) { observe(event); },
                                  .on_tick = [this] { check_travel(); },
                                  .on_end =
                                      [this](const client::Ending& ending) {
                                        if (ending.reason == "cheating") {
-                                         ++report_->cheaters_kicked;
+                                         ++tally_->cheaters_kicked;
                                        } else {
-                                         report_->fail(ending.reason, ending.detail);
+                                         tally_->fail(ending.reason, ending.detail);
                                        }
                                      }}),
       next_(first) {}
@@ -71,7 +70,7 @@ void Cheater::act() {
   const Tick age(turn_.count++ % (seconds_per_turn * rate));
   if (age == Tick{}) cheat_ = static_cast<Cheat>(next_++ % cheat_names.size());
   if (age.count < rate && self->health > Health{} && attempt(cheat_, *self, age)) {
-    ++report_->cheats[cheat_names.at(static_cast<std::size_t>(cheat_))].sent;
+    ++tally_->cheats[cheat_names.at(static_cast<std::size_t>(cheat_))].sent;
   } else {
     session_.send({});  // So that the server knows its round trip.
   }
@@ -140,7 +139,7 @@ bool Cheater::cast(Cheat cheat, const EntityView& self) {
 }
 
 void Cheater::observe(const Event& event) {
-  if (std::holds_alternative<Flagged>(event)) ++report_->cheaters_flagged;
+  if (std::holds_alternative<Flagged>(event)) ++tally_->cheaters_flagged;
   const auto* started = std::get_if<CastStarted>(&event);
   const auto* refused = std::get_if<CastRefused>(&event);
   if (started == nullptr && refused == nullptr) return;
@@ -184,7 +183,7 @@ void Cheater::check_travel() {
 }
 
 void Cheater::landed(Cheat cheat) {
-  ++report_->cheats[cheat_names.at(static_cast<std::size_t>(cheat))].landed;
+  ++tally_->cheats[cheat_names.at(static_cast<std::size_t>(cheat))].landed;
 }
 
 }  // namespace riposte::sim

@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include "client_sim/report.hpp"
+#include "client_sim/tally.hpp"
 #include "riposte/client/session.hpp"
 
 namespace riposte::sim {
@@ -14,7 +14,7 @@ namespace riposte::sim {
 class Cheater final : public client::Endpoint {
  public:
   /// `first` is the cheat that it starts with.
-  Cheater(client::Join join, std::size_t first, Report& report);
+  Cheater(client::Join join, std::size_t first, Tally& tally);
 
   /// Once a tick.
   void act();
@@ -62,7 +62,7 @@ class Cheater final : public client::Endpoint {
   void check_travel();
   void landed(Cheat cheat);
 
-  Report* report_;
+  Tally* tally_;
   client::Session session_;
   client::Carrier::Sender sender_;
   std::string last_sent_;

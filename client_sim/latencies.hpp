@@ -3,26 +3,22 @@
 
 #include <chrono>
 #include <cstdint>
-#include <memory>
+#include <map>
 #include <optional>
 
 namespace riposte::sim {
 
-class Latencies {
- public:
-  Latencies();
-  Latencies(const Latencies&) = delete;
-  Latencies& operator=(const Latencies&) = delete;
-  ~Latencies();
+struct Latencies {
+  /// Their edges rise in even ratios. Reports hold their numbers, so they must never change.
+  static constexpr int bin_count = 2400;
 
   void add(std::chrono::nanoseconds time);
+  Latencies& operator+=(const Latencies& other);
   /// In milliseconds: the time that this share of the waits did not exceed. Empty if there are
   /// none.
   [[nodiscard]] std::optional<double> quantile(double share) const;
 
- private:
-  struct Bins;
-  std::unique_ptr<Bins> bins_;
+  std::map<int, std::uint64_t> counts;  ///< By bin.
 };
 
 }  // namespace riposte::sim

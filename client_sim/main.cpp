@@ -1,178 +1,170 @@
-// The `riposte-sim` program's command line.
+// The `riposte-sim` program.
+#include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
-#include <charconv>
 #include <csignal>
 #include <cstdio>
 #include <fstream>
 
-#include <fmt/format.h>
-
-#include <iterator>
-#include <sstream>
+#include "client_sim/capacity.hpp"
+#include "client_sim/flags.hpp"
+#include "client_sim/report_html.hpp"
+#include "client_sim/report_json.hpp"
 #include "client_sim/swarm.hpp"
-#include "common/address.hpp"
-#include "common/command_line.hpp"
-#include "common/descriptors.hpp"
-#include "common/secrets.hpp"
-#include "common/tls.hpp"
+#include "document/toml.hpp"
 
 namespace riposte::sim {
 namespace {
 
-constexpr std::uint64_t own_descriptors = 16;
+/// What a cast may take beyond its link's own delay, unless the search is given a threshold of
+/// time.
+constexpr double usual_cast_p99_ms = 100;
 
-volatile std::sig_atomic_t interrupted = 0;
+std::atomic<bool> interrupted = false;
 
-Watcher watch_in_terminal(bool show_hits, std::FILE* results) {
-  for (const int signal : {SIGINT, SIGTERM})
-    static_cast<void>(std::signal(signal, [](int) { interrupted = 1; }));
-  Watcher watcher{.interrupted = [] { return interrupted != 0; }};
-  const bool live = isatty(STDERR_FILENO) == 1 && !show_hits;
-  watcher.each_second = [=](const Report& report) {
-    if (!show_hits) fmt::print(stderr, "{}{}", progress_line(report), live ? "\x1b[K\r" : "\n");
-  };
-  if (show_hits) {
-    watcher.show_hit = [results](const std::string& line) {
-      fmt::print(results, "{}\n", line);
-      static_cast<void>(std::fflush(results));
-    };
-  }
-  return watcher;
-}
-
-int refuse(int status, const std::string& why) {
-  fmt::print(stderr, "riposte-sim: {}\n", why);
-  return status;
-}
-
-int run_plan(const Plan& plan, const std::string& json_file, bool show_hits) {
-  if (const auto address = parse_address(plan.address); !address) {
-    return refuse(exit_status::unusable_input, "--connect: " + address.error());
-  }
-  if (plan.cheaters > plan.clients)
-    return refuse(exit_status::unusable_input,
-                  "--cheaters: must be at most --clients, which counts them");
-  const std::uint64_t sockets = plan.connect.transport == client::Transport::udp ? 2 : 1;
-  const std::uint64_t needed = (plan.clients * sockets) + own_descriptors;
-  if (const std::uint64_t limit = raise_descriptor_limit(); limit < needed) {
-    return refuse(
-        exit_status::invalid_run,
-        fmt::format("{} clients need {} file descriptors, and the limit is {} (ulimit -n)",
-                    plan.clients, needed, limit));
-  }
-  // Tried first, so that a long run is not lost to a mistyped path.
-  const bool to_file = !json_file.empty() && json_file != "-";
-  const auto cannot_write = [&] {
-    return refuse(exit_status::unusable_input,
-                  fmt::format("cannot write {}: {}", in_quotes(json_file), system_message(errno)));
-  };
-  if (to_file && !std::ofstream(json_file, std::ios::app)) return cannot_write();
-
-  Report report;
-  std::FILE* results = json_file == "-" ? stderr : stdout;
-  run_swarm(plan, watch_in_terminal(show_hits, results), report);
-  if (isatty(STDERR_FILENO) == 1) fmt::print(stderr, "\r\x1b[K");
-  fmt::print(results, "{}", summary(report));
-  if (json_file == "-") fmt::print("{}", to_json(report));
-  if (to_file && !(std::ofstream(json_file) << to_json(report) << std::flush))
-    return cannot_write();
-  if (!report.valid()) return exit_status::invalid_run;
-  return report.errors() + report.honest_flagged + report.all_cheats().landed == 0
-             ? exit_status::done
-             : exit_status::check_failed;
-}
-
-/// The flags by which bots get into a server that is not open.
-struct Entry {
-  std::vector<std::string> key_files;
-  std::string token_file;
-  bool tls = false;
-  std::string authorities;
+/// Where a report goes.
+struct Outputs {
+  std::string json;
+  std::string html;
 
   void add_to(CLI::App& app) {
-    add_files(app, "--token-key", key_files,
-              "Mint the bots' tokens with it; also RIPOSTE_TOKEN_KEY");
-    app.add_option("--tokens", token_file, "A token for each bot, one on each line")
-        ->type_name("FILE")
-        ->excludes("--token-key");
-    app.add_flag("--tls", tls, "Connect with TLS");
-    app.add_option("--tls-ca", authorities, "The same, trusting these certificates")
+    app.add_option("--json", json, "Write the report there too; - is standard output")
         ->type_name("FILE");
+    app.add_option("--html", html, "The same, as one page with charts")->type_name("FILE");
   }
 
-  tl::expected<void, std::string> apply_to(Plan& plan) const {
-    if (tls || !authorities.empty()) {
-      plan.connect.tls = client::Tls{authorities};
-      if (const auto trusted = client_tls(authorities); !trusted)
-        return tl::unexpected("--tls-ca: " + trusted.error());
+  [[nodiscard]] std::FILE* for_words() const {
+    return json == "-" || html == "-" ? stderr : stdout;
+  }
+
+  /// Tried first, so that a long run is not lost to a mistyped path.
+  void check() const {
+    if (!json.empty() && json == html) throw CLI::ValidationError("--json and --html must differ");
+    for (const std::string& file : {json, html}) write(file, "", std::ios::app);
+  }
+
+  /// Gives the exit status.
+  [[nodiscard]] int deliver(const Report& report) const {
+    fmt::print(for_words(), "{}", summary(report));
+    if (!json.empty()) write(json, to_json(report), std::ios::trunc);
+    if (!html.empty()) write(html, to_html(report), std::ios::trunc);
+    return report.status();
+  }
+
+  static void write(const std::string& file, const std::string& text, std::ios::openmode mode) {
+    if (file == "-") {
+      fmt::print("{}", text);
+    } else if (!file.empty() && !(std::ofstream(file, mode) << text << std::flush)) {
+      throw CLI::ValidationError(
+          fmt::format("cannot write {}: {}", in_quotes(file), system_message(errno)));
     }
-    if (!token_file.empty()) {
-      const auto secrets = read_secrets("--tokens", {&token_file, 1}, nullptr);
-      if (!secrets) return tl::unexpected(secrets.error());
-      std::istringstream words(secrets->front().text);
-      plan.tokens.assign(std::istream_iterator<std::string>(words), {});
-      if (plan.tokens.size() >= plan.clients) return {};
-      return tl::unexpected(fmt::format("--tokens: holds {}, and there are {} --clients",
-                                        plan.tokens.size(), plan.clients));
-    }
-    if (const auto keys = read_token_keys(key_files); keys && keys->empty()) return {};
-    const auto key = read_signing_key(key_files);
-    if (!key) return tl::unexpected(key.error());
-    plan.token_key = *key;
-    return {};
   }
 };
 
-double read_percent(std::string_view text) {
-  double percent = -1;
-  const char* end = std::from_chars(text.begin(), text.end(), percent).ptr;
-  const bool whole =
-      std::string_view(end, text.end()) == "%" || (end == text.end() && percent == 0);
-  if (whole && 0 <= percent && percent <= 100) return percent / 100;
-  throw CLI::ValidationError("--loss", "must be 0% to 100%, such as 2%, not " + in_quotes(text));
+Report run_in_terminal(const Plan& plan, bool show_hits, std::FILE* words) {
+  for (const int signal : {SIGINT, SIGTERM})
+    static_cast<void>(std::signal(signal, [](int) { interrupted = true; }));
+  LiveView view;
+  Watcher watcher{.interrupted = [] { return interrupted.load(); }};
+  watcher.each_second = [&](const Progress& progress) {
+    if (show_hits) return;
+    winsize size{};
+    const bool live = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0;
+    fmt::print(stderr, "{}",
+               live ? view.draw(progress, size.ws_col > 0 ? size.ws_col : 80)
+                    : progress_line(progress) + "\n");
+  };
+  if (show_hits) {
+    watcher.show_hit = [words](const std::string& line) {
+      fmt::print(words, "{}\n", line);
+      static_cast<void>(std::fflush(words));
+    };
+  }
+  if (const double wait = plan.shard.start.value_or(0) - seconds_since_1970(); wait > 0)
+    fmt::print(stderr, "Starting in {:.0f} s.\n", wait);
+  Report report = run_swarm(plan, watcher);
+  fmt::print(stderr, "{}", view.erase());
+  return report;
+}
+
+Report search(Plan plan, bool chooses_threads) {
+  auto& limits = plan.thresholds.limits;
+  if (std::ranges::none_of(limits, [](const auto& limit) {
+        return limit.first.ends_with("_p99") || limit.first.ends_with("_p50");
+      })) {
+    Duration link{};
+    for (const Group& group : plan.groups)
+      link = std::max(
+          link, group.link.value_or(plan.link).round_trip + group.link.value_or(plan.link).jitter);
+    limits["cast_p99"] = usual_cast_p99_ms + static_cast<double>(link.count());
+  }
+  const std::uint32_t first = plan.most_clients();
+  const auto rounds =
+      static_cast<std::uint32_t>(plan.seats_needed() / first) + (plan.match > Duration{} ? 1 : 0);
+  const Duration hold = std::ranges::max(plan.stages, {}, &Stage::length).length;
+  return find_capacity(
+      first,
+      plan.seats.empty() ? max_clients : static_cast<std::uint32_t>(plan.seats.size()) / rounds,
+      [&](std::uint32_t clients) {
+        // Only the time after all have come is judged.
+        const auto ramp = std::chrono::ceil<std::chrono::seconds>(Duration(clients));
+        plan.stages = ramp_and_hold(clients, ramp, hold);
+        plan.thresholds.warm_up = ramp;
+        if (chooses_threads) plan.threads = PlanFlags::usual_threads(clients);
+        std::this_thread::sleep_for(
+            std::chrono::seconds(1));  // For the last trial's clients to be gone.
+        fmt::print(stderr, "Trying {} clients.\n", clients);
+        const auto shortage = check_descriptors(plan);
+        Report report =
+            shortage ? Report{.doubts = {*shortage}} : run_in_terminal(plan, false, stderr);
+        fmt::print(stderr, "{} clients: {}.\n", clients,
+                   report.status() == exit_status::done ? "passed" : objections(report));
+        return report;
+      });
+}
+
+Report merge_files(const std::vector<std::string>& files) {
+  std::vector<std::pair<std::string, Report>> shards;
+  for (const std::string& file : files) {
+    const auto text = read_file(file);
+    if (!text) throw CLI::ValidationError(describe(text.error()));
+    const auto shard = from_json(*text);
+    if (!shard) throw CLI::ValidationError(printable(file), printable(shard.error()));
+    shards.emplace_back(file, *shard);
+  }
+  const auto whole = merge(shards);
+  if (!whole) throw CLI::ValidationError(whole.error());
+  return *whole;
 }
 
 int run(int argc, char** argv) {
   CLI::App app("Plays a Riposte server with bots, and reports how it went.", "riposte-sim");
   app.set_version_flag("--version", "riposte-sim " RIPOSTE_VERSION);
   app.option_defaults()->always_capture_default();
-  Plan plan;
-  std::string json_file;
-  bool show_hits = false;
-  app.add_option("--connect", plan.address,
-                 "The server; its port is 7777 if left out, or 7778 with ws")
-      ->type_name("HOST:PORT");
-  std::string transport = "tcp";
-  app.add_option("--transport", transport, "With udp, bots fall back on TCP when they must")
-      ->transform(CLI::IsMember({"tcp", "ws", "udp"}, CLI::ignore_case));
-  app.add_option("--clients", plan.clients, "Bots")->check(CLI::Range(1, 1'000'000));
-  app.add_option("--cheaters", plan.cheaters, "How many of them cheat");
-  app.add_option("--room", plan.room, "The room to join; with --rooms, the start of their names");
-  app.add_option("--rooms", plan.rooms, "Rooms to spread them over")
-      ->check(CLI::Range(1, 1'000'000));
-  add_duration(app, "--duration", plan.duration, "How long to play; Ctrl-C ends it early");
-  add_duration(app, "--rtt", plan.faults.round_trip, "A round trip to add to each bot's link");
-  add_duration(app, "--jitter", plan.faults.jitter, "How far that varies, either way");
-  app.add_option_function<std::string>(
-         "--loss", [&](const std::string& text) { plan.faults.loss = read_percent(text); },
-         "The share of datagrams and writes that are lost, such as 2%")
-      ->type_name("PERCENT");
-  Entry entry;
-  entry.add_to(app);
-  app.add_flag("--resume", plan.resume, "Resume when a connection is lost, and count no error");
-  app.add_option("--seed", plan.seed, "For the bots' choices");
-  app.add_option("--json", json_file, "Write the report there too; - is standard output")
-      ->type_name("FILE");
-  app.add_flag("--show-hits", show_hits, "Print each hit instead of the progress line");
+  const PlanFlags flags(app);
+  Outputs outputs;
+  outputs.add_to(app);
+  app.add_flag("--show-hits")->description("Print each hit instead of the progress");
+  app.add_flag("--find-capacity")
+      ->description("Search from --clients for the most that meet the thresholds")
+      ->excludes("--shard", "--start-at", "--show-hits");
+  CLI::App& merging = *app.add_subcommand("merge", "Join the JSON reports of a run's shards");
+  std::vector<std::string> shards;
+  merging.add_option("REPORT", shards, "One from each shard")->required()->default_str("");
+  outputs.add_to(merging);
   if (const auto status = parse_command_line(app, argc, argv)) return *status;
+  if (merging.parsed()) return outputs.deliver(merge_files(shards));
 
-  if (transport == "ws") plan.connect.transport = client::Transport::websocket;
-  if (transport == "udp") plan.connect.transport = client::Transport::udp;
-  if (const auto applied = entry.apply_to(plan); !applied)
-    return refuse(exit_status::unusable_input, applied.error());
-  return run_plan(plan, json_file, show_hits);
+  const Plan plan = flags.plan();
+  if (const auto shortage = check_descriptors(plan)) throw std::runtime_error(*shortage);
+  outputs.check();
+  return outputs.deliver(
+      flags.has("--find-capacity")
+          ? search(plan, !flags.has("--threads") &&
+                             plan.threads == PlanFlags::usual_threads(plan.most_clients()))
+          : run_in_terminal(plan, flags.has("--show-hits"), outputs.for_words()));
 }
 
 }  // namespace
@@ -183,6 +175,7 @@ int main(int argc, char** argv) {
     return riposte::sim::run(argc, argv);
   } catch (const std::exception& error) {
     static_cast<void>(std::fprintf(stderr, "riposte-sim: %s\n", error.what()));
-    return riposte::exit_status::invalid_run;
+    const bool users = dynamic_cast<const CLI::ValidationError*>(&error) != nullptr;
+    return users ? riposte::exit_status::unusable_input : riposte::exit_status::invalid_run;
   }
 }

@@ -1,72 +1,68 @@
-// What a run counted, and the forms in which it is shown.
+// A run as a whole: its tallies over time, and the verdict on them.
 #pragma once
 
-#include <chrono>
-#include <cstdint>
-#include <map>
-#include <string>
+#include <set>
+#include <vector>
 
-#include "client_sim/latencies.hpp"
+#include "client_sim/thresholds.hpp"
 
 namespace riposte::sim {
 
-using Seconds = std::chrono::duration<double>;
+/// One tally for each interval. They grow longer as a run does, so that their number is bounded.
+struct Timeline {
+  void add(std::uint64_t second, const Tally& tally);
+  /// Of those that start at or after that time.
+  [[nodiscard]] Tally total(Seconds from = {}) const;
+  /// To intervals of at least that length.
+  void coarsen(std::uint64_t seconds);
 
-struct Failures {
-  std::uint64_t count = 0;
-  std::string first_detail;
+  std::uint64_t interval_seconds = 1;
+  std::vector<Tally> intervals;
 };
 
-/// The hits that bots saw on their own screens. The excused are no part of the total.
-struct SeenHits {
-  std::uint64_t confirmed = 0;
-  std::uint64_t missed = 0;
-  std::uint64_t target_died = 0;
-  std::uint64_t target_teleported = 0;
-  std::uint64_t caster_interrupted = 0;
+struct Check {
+  const Measure* measure = nullptr;
+  double limit = 0;
+  std::optional<double> value;
 
-  [[nodiscard]] std::uint64_t total() const { return confirmed + missed; }
+  /// One that could not be measured fails.
+  [[nodiscard]] bool holds() const {
+    return value && (measure->is_least() ? *value >= limit : *value <= limit);
+  }
 };
 
-struct Cheats {
-  std::uint64_t sent = 0;
-  std::uint64_t landed = 0;
+/// One run in a search for the capacity.
+struct Trial {
+  std::uint32_t clients = 0;
+  int status = 0;
+  std::string why;  ///< Unless it passed.
 };
 
 struct Report {
-  std::uint64_t clients = 0;
-  std::uint64_t connected = 0;  ///< Those that ever joined.
-  bool too_short = false;       ///< To start every client.
-  Seconds elapsed{};
-  Seconds client_time{};  ///< Spent in a room, summed over the clients.
-  std::uint64_t resumes = 0;
-  std::uint64_t bytes = 0;
-  std::uint64_t updates = 0;
-  std::uint64_t updates_on_lane = 0;  ///< Those that came while their lane was open.
-  std::uint64_t casts = 0;
-  std::uint64_t hits = 0;  ///< Each counted once, by its caster.
-  std::uint64_t kills = 0;
-  SeenHits seen;
-  std::uint64_t honest_flagged = 0;
-  std::uint64_t cheaters_flagged = 0;
-  std::uint64_t cheaters_kicked = 0;
-  std::map<std::string, Cheats> cheats;
-  std::map<std::string, std::uint64_t> refusals;
-  std::map<std::string, Failures> failures;
-  /// From when a cast was due to be sent until the server's answer.
-  Latencies cast_latency;
-  /// How late the tester itself was in sending.
-  Latencies send_delay;
+  std::string name;
+  std::string run_id;
+  double start = 0;   ///< In seconds since 1970.
+  std::string shape;  ///< Of the plan. Shards of one run have the same.
+  std::uint32_t shard_count = 1;
+  std::set<std::uint32_t> shards;  ///< Those that it covers, from 1.
+  bool merged = false;
 
-  void fail(const std::string& reason, const std::string& detail);
-  [[nodiscard]] std::uint64_t errors() const;
-  [[nodiscard]] Cheats all_cheats() const;
-  /// Whether the tester kept up well enough for its figures to mean something.
-  [[nodiscard]] bool valid() const;
+  std::uint64_t clients = 0;
+  Seconds elapsed{};
+  bool interrupted = false;
+  Thresholds thresholds;
+  Timeline timeline;
+  std::vector<std::string> doubts;  ///< Why it proves nothing, if it does not.
+  std::vector<Trial> trials;
+
+  [[nodiscard]] std::vector<Check> checks() const;
+  /// The most clients of any trial that passed.
+  [[nodiscard]] std::uint32_t capacity() const;
+  /// For the process to exit with.
+  [[nodiscard]] int status() const;
 };
 
-std::string progress_line(const Report& report);
-std::string summary(const Report& report);
-std::string to_json(const Report& report);
+/// Fails if they are not of one run. A shard that is missing makes the whole invalid.
+tl::expected<Report, std::string> merge(const std::vector<std::pair<std::string, Report>>& files);
 
 }  // namespace riposte::sim

@@ -1,154 +1,163 @@
 #include "client_sim/swarm.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <deque>
-#include <numbers>
-#include <queue>
+#include <atomic>
+#include <cerrno>
+#include <future>
+#include <mutex>
 
 #include <fmt/format.h>
 
-#include "client_sim/bot.hpp"
-#include "client_sim/cheater.hpp"
-#include "riposte/client/connection.hpp"
+#include "client_sim/troop.hpp"
+#include "common/descriptors.hpp"
+#include "common/text.hpp"
 
 namespace riposte::sim {
 namespace {
 
-using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
+constexpr std::chrono::milliseconds time_between_looks{20};
+constexpr Seconds latest_start{1};
 
-constexpr auto time_between_joins = 500us;
-constexpr auto time_for_last_answers = 5s;
-/// Waking for each input on its own would cost more than sending it.
-constexpr auto shortest_sleep = 1ms;
-constexpr double token_seconds = 600;
+std::vector<std::uint32_t> clients_of_shard(const Plan& plan) {
+  std::vector<std::uint32_t> clients;
+  for (std::uint32_t client = plan.shard.index; client < plan.most_clients();
+       client += plan.shard.count)
+    clients.push_back(client);
+  return clients;
+}
 
-class Swarm {
- public:
-  Swarm(const Plan& plan, const Watcher& watcher, Report& report)
-      : plan_(&plan), watcher_(&watcher), surroundings_{report, Clock::now, watcher.show_hit} {}
+std::string shape_of(const Plan& plan) {
+  std::string shape = fmt::format("seed {}, rooms {} of {}, match {}", plan.seed, plan.rooms,
+                                  plan.room_size, plan.match.count());
+  for (const auto& [length, from, to] : plan.stages)
+    shape += fmt::format(", {} to {} in {}", from, to, length.count());
+  for (const Group& group : plan.groups)
+    shape += fmt::format(", {} {}", group.share,
+                         behaviour_names.at(static_cast<std::size_t>(group.behaviour)));
+  return shape;
+}
 
-  void run() {
-    Report& report = surroundings_.report;
-    report.clients = plan_->clients;
-    Instant next_progress = start_ + 1s;
-    while (report.elapsed < plan_->duration && !watcher_->interrupted() &&
-           report.errors() < plan_->clients) {
-      connect_those_due();
-      act_those_due();
-      carry_bytes();
-      report.elapsed = Clock::now() - start_;
-      if (Clock::now() >= next_progress) {
-        watcher_->each_second(report);
-        next_progress += 1s;
-      }
-    }
-    finish();
+/// Where the tester, and not the server, fell short.
+void note_doubts(Report& report) {
+  const Tally all = report.timeline.total();
+  const double delay = all.send_delay.quantile(0.99).value_or(0);
+  if (delay > static_cast<double>(report.thresholds.max_send_delay.count())) {
+    report.doubts.push_back(
+        fmt::format("the tester itself sent 1% of its messages {:.0f} ms late or more; use more "
+                    "threads or machines, or fewer clients",
+                    delay));
   }
+  for (const auto& [reason, failure] : all.failures) {
+    for (const int error : {EADDRNOTAVAIL, EADDRINUSE, EMFILE, ENFILE}) {
+      if (failure.first_detail.ends_with(system_message(error)))
+        report.doubts.push_back("the tester could not open a socket (" + system_message(error) +
+                                "); see --source and ulimit -n");
+    }
+  }
+}
+
+/// Takes the threads' tallies.
+class Ledger {
+ public:
+  Ledger(const Plan& plan, std::size_t troops) : plan_(plan), troops_(troops) {}
+
+  void add(std::uint64_t second, const Tally& tally) {
+    const std::scoped_lock lock(mutex_);
+    timeline.add(second, tally);
+    errors += tally.errors();
+    joins += tally.joins;
+    auto& [count, sum] = open_[second];
+    sum += tally;
+    ++count;
+  }
+
+  /// The next second, once every thread has handed it in.
+  std::optional<Progress> take() {
+    const std::scoped_lock lock(mutex_);
+    if (open_.empty() || open_.begin()->second.first < troops_) return std::nullopt;
+    auto first = open_.extract(open_.begin());
+    const std::uint64_t passed = first.key() + 1;
+    const std::uint32_t wanted = plan_.clients_at(std::chrono::seconds(passed) - Duration(1));
+    return Progress{passed, plan_.duration(),
+                    (wanted + plan_.shard.count - 1 - plan_.shard.index) / plan_.shard.count,
+                    std::move(first.mapped().second), errors};
+  }
+
+  Timeline timeline;
+  std::atomic<std::uint64_t> errors = 0;
+  std::atomic<std::uint64_t> joins = 0;
 
  private:
-  /// When, and which client.
-  using Turn = std::pair<Instant, std::size_t>;
-
-  void carry_bytes() {
-    loop_.run_for(shortest_sleep);
-    for (BadLink& link : links_) link.deliver();
-  }
-
-  [[nodiscard]] client::Join join_of(std::size_t index, std::string name) const {
-    client::Join join{std::move(name), plan_->room};
-    if (plan_->rooms > 1)
-      join.room = fmt::format("{}-{}", plan_->room.empty() ? "room" : plan_->room,
-                              (index % plan_->rooms) + 1);
-    if (!plan_->resume) join.resume_for = {};
-    if (!plan_->tokens.empty()) join.token = plan_->tokens[index];
-    if (plan_->token_key) {
-      const double now = seconds_since_1970();
-      join.token = mint_token({.player = join.name,
-                               .room = join.room.empty() ? "main" : join.room,
-                               .expires = now + token_seconds,
-                               .issued = now},
-                              *plan_->token_key);
-    }
-    return join;
-  }
-
-  /// The cheaters come last.
-  client::Endpoint& add_player(std::size_t index, std::uint64_t seed) {
-    if (index + plan_->cheaters < plan_->clients)
-      return bots_
-          .emplace_back(join_of(index, fmt::format("bot-{}", index + 1)), seed, surroundings_)
-          .session();
-    return cheaters_.emplace_back(join_of(index, fmt::format("cheater-{}", cheaters_.size() + 1)),
-                                  cheaters_.size(), surroundings_.report);
-  }
-
-  /// Returns the client's session.
-  const client::Session& act(std::size_t index, Instant due) {
-    if (index < bots_.size()) {
-      bots_[index].act(due);
-      return bots_[index].session();
-    }
-    cheaters_[index - bots_.size()].act();
-    return cheaters_[index - bots_.size()].session();
-  }
-
-  void connect_those_due() {
-    while (links_.size() < plan_->clients &&
-           start_ + (time_between_joins * links_.size()) <= Clock::now()) {
-      const std::size_t index = links_.size();
-      const std::uint64_t seed = (plan_->seed << 32U) + index;
-      connections_.emplace_back(
-          loop_, plan_->address,
-          links_.emplace_back(add_player(index, seed), plan_->faults, ~seed, Clock::now),
-          plan_->connect);
-      // Spread evenly over a tick, or a few bots would all wait equally long for the next one.
-      const double phase = std::fmod(static_cast<double>(index) * std::numbers::phi, 1);
-      turns_.emplace(Clock::now() + std::chrono::duration_cast<Clock::duration>(Seconds(phase)),
-                     index);
-    }
-  }
-
-  void act_those_due() {
-    // At most one round, so that a tester that has fallen behind still reads.
-    const Instant now = Clock::now();
-    for (std::size_t left = turns_.size(); left > 0 && turns_.top().first <= now; --left) {
-      const auto [due, index] = turns_.top();
-      turns_.pop();
-      const client::Session& session = act(index, due);
-      turns_.emplace(
-          due + (Clock::duration(1s) / (session.joined() ? session.game().tick_rate : 30)), index);
-    }
-  }
-
-  void finish() {
-    const auto settled = [](Bot& bot) {
-      return bot.session().ending() || (bot.session().joined() && !bot.awaits_answers());
-    };
-    const Instant deadline = Clock::now() + time_for_last_answers;
-    while (!std::ranges::all_of(bots_, settled) && Clock::now() < deadline) carry_bytes();
-    for (Bot& bot : bots_) bot.finish();
-    const bool cut_short = watcher_->interrupted() || surroundings_.report.errors() > 0;
-    surroundings_.report.too_short = links_.size() < plan_->clients && !cut_short;
-  }
-
-  const Plan* plan_;
-  const Watcher* watcher_;
-  Bot::Surroundings surroundings_;
-  Instant start_ = Clock::now();
-  client::Loop loop_;
-  std::deque<Bot> bots_;
-  std::deque<Cheater> cheaters_;
-  std::deque<BadLink> links_;
-  std::deque<client::Connection> connections_;
-  std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns_;
+  const Plan& plan_;
+  std::size_t troops_;
+  std::mutex mutex_;
+  std::map<std::uint64_t, std::pair<std::size_t, Tally>> open_;
 };
+
+/// Gives the moment of the start.
+Instant await_start(Report& report, const Watcher& watcher) {
+  while (seconds_since_1970() < report.start && !watcher.interrupted())
+    std::this_thread::sleep_for(
+        std::min<Seconds>(time_between_looks, Seconds(report.start - seconds_since_1970())));
+  if (const Seconds late(seconds_since_1970() - report.start); late > latest_start)
+    report.doubts.push_back(fmt::format("it started {:.1f} s after --start-at", late.count()));
+  return std::chrono::steady_clock::now();
+}
 
 }  // namespace
 
-void run_swarm(const Plan& plan, const Watcher& watcher, Report& report) {
-  Swarm(plan, watcher, report).run();
+std::optional<std::string> check_descriptors(const Plan& plan) {
+  const std::vector<std::uint32_t> clients = clients_of_shard(plan);
+  std::uint64_t needed = 16 + (std::uint64_t{4} * plan.threads);
+  for (const std::uint32_t client : clients)
+    needed +=
+        plan.group_of(client).transport.value_or(plan.connect.transport) == client::Transport::udp
+            ? 2U
+            : 1U;
+  const std::uint64_t limit = raise_descriptor_limit();
+  if (limit >= needed) return std::nullopt;
+  return fmt::format("{} clients need {} file descriptors, and the limit is {} (ulimit -n)",
+                     clients.size(), needed, limit);
+}
+
+Report run_swarm(const Plan& plan, const Watcher& watcher) {
+  const std::vector<std::uint32_t> clients = clients_of_shard(plan);
+  Report report{plan.name,      plan.shard.run_id, plan.shard.start.value_or(seconds_since_1970()),
+                shape_of(plan), plan.shard.count,  {plan.shard.index + 1},
+                false,          clients.size()};
+  report.thresholds = plan.thresholds;
+  std::vector<std::vector<std::uint32_t>> shares(plan.threads);
+  for (std::size_t i = 0; i < clients.size(); ++i) shares[i % shares.size()].push_back(clients[i]);
+
+  Ledger ledger(plan, shares.size());
+  // With no matches to come, a client that has failed stays out.
+  const auto all_failed = [&] {
+    return plan.match == Duration{} && !clients.empty() && ledger.errors >= clients.size();
+  };
+  const Orders orders{plan, await_start(report, watcher),
+                      [&] { return watcher.interrupted() || all_failed(); },
+                      std::bind_front(&Ledger::add, &ledger), watcher.show_hit};
+  std::vector<std::future<bool>> troops;
+  troops.reserve(shares.size());
+  for (const auto& share : shares)
+    troops.push_back(
+        std::async(std::launch::async, run_troop, std::cref(orders), std::cref(share)));
+
+  bool started_all = true;
+  for (std::future<bool>& troop : troops) {
+    while (troop.wait_for(time_between_looks) != std::future_status::ready) {
+      while (const auto progress = ledger.take()) watcher.each_second(*progress);
+      if (!orders.must_stop()) report.elapsed = std::chrono::steady_clock::now() - orders.start;
+    }
+    started_all &= troop.get();
+  }
+  report.interrupted = watcher.interrupted();
+  report.elapsed =
+      orders.must_stop() ? std::min<Seconds>(report.elapsed, plan.duration()) : plan.duration();
+  report.timeline = std::move(ledger.timeline);
+  if (!started_all && !orders.must_stop())
+    report.doubts.emplace_back("it was too short to start every client");
+  note_doubts(report);
+  return report;
 }
 
 }  // namespace riposte::sim

@@ -12,6 +12,7 @@ using client::SkillInfo;
 
 /// With no enemy in sight, a bot strays about this far from the middle of the map.
 constexpr double leash = 15'000;
+constexpr double radius_of_pile = 2000;
 
 double radius_of(const EntityView& entity, const Session& session) {
   const auto& colliders = session.game()[entity.archetype].colliders;
@@ -28,7 +29,7 @@ const EntityView* nearest_enemy(std::span<const EntityView> screen, const Entity
   const EntityView* nearest = nullptr;
   double least = 0;
   for (const EntityView& other : screen) {
-    if (allied(self, other)) continue;
+    if (allied(self, other) || other.health == Health{}) continue;
     const double way = distance(self.pose.at, other.pose.at);
     if (nearest == nullptr || way < least) {
       nearest = &other;
@@ -44,7 +45,8 @@ const EntityView& patient(std::span<const EntityView> screen, const EntityView& 
   const auto wounds = [](const EntityView& entity) { return entity.max_health - entity.health; };
   const EntityView* worst = &self;
   for (const EntityView& other : screen) {
-    const bool reachable = distance(self.pose.at, other.pose.at) <= reach.count;
+    const bool reachable =
+        other.health > Health{} && distance(self.pose.at, other.pose.at) <= reach.count;
     if (reachable && allied(self, other) && wounds(other) > wounds(*worst)) worst = &other;
   }
   return *worst;
@@ -74,10 +76,20 @@ double shortest_reach(const Session& session, const EntityView& self) {
 
 void Tactics::look(const Session& session) {
   screen_.clear();
-  for (const EntityView& entity : session.entities()) {
-    const auto pose = entity.id == session.id() ? session.predicted()
-                                                : session.pose_at(entity.id, session.shown());
-    if (pose && entity.health > Health{}) screen_.emplace_back(entity).pose = *pose;
+  const EntityView* self = session.find(session.id());
+  if (self == nullptr || self->health == Health{}) return;
+  const auto add = [&](const EntityView* entity) {
+    const auto pose = entity == nullptr || entity == self
+                          ? std::nullopt
+                          : session.pose_at(entity->id, session.shown());
+    if (pose) screen_.emplace_back(*entity).pose = *pose;
+  };
+  screen_.emplace_back(*self).pose = session.predicted();
+  add(nearest_enemy(session.entities(), *self));
+  for (const SkillView& known : session.kit().skills) {
+    if (const SkillInfo& skill = session.game()[known.skill];
+        !skill.hostile && known.ready == Tick{})
+      add(&patient(session.entities(), *self, skill.reach));
   }
 }
 
@@ -102,6 +114,17 @@ client::Input Tactics::decide(const Session& session, Tick turn) {
 
 client::Input Tactics::choose_input(const Session& session, const EntityView& self, Tick turn) {
   const EntityView* enemy = nearest_enemy(screen_, self);
+  if (behaviour_ == Behaviour::roam || behaviour_ == Behaviour::pile) {
+    home_ = behaviour_ == Behaviour::pile ? Position{} : home_.value_or(self.pose.at);
+    const Angle heading = roam(self, turn, session.game().tick_rate);
+    // It casts at whoever is in reach, or else at the air ahead.
+    EntityView air;
+    air.pose = placed({{{}, {}, 1_m}}, {self.pose.at, heading});
+    auto cast = enemy != nullptr ? choose_cast(session, self, *enemy, turn) : std::nullopt;
+    return {.walk = heading,
+            .face = heading,
+            .cast = cast ? cast : choose_cast(session, self, air, turn)};
+  }
   if (enemy == nullptr) {
     const Angle heading = roam(self, turn, session.game().tick_rate);
     return {.walk = heading, .face = heading};
@@ -117,11 +140,13 @@ client::Input Tactics::choose_input(const Session& session, const EntityView& se
 }
 
 Angle Tactics::roam(const EntityView& self, Tick turn, int tick_rate) {
-  if (turn < next_turn_) return heading_;
+  const Position home = home_.value_or(Position{});
+  const bool piles = behaviour_ == Behaviour::pile;
+  const bool strayed = distance(self.pose.at, home) > (piles ? radius_of_pile : leash);
+  if (turn < next_turn_ && !(piles && strayed)) return heading_;
   next_turn_ = turn + Tick(tick_rate + draw(tick_rate));
-  const bool strayed = distance(self.pose.at, {}) > leash;
-  heading_ =
-      strayed ? bearing(self.pose.at, {}) + Angle(draw(9000) - 4500) : Angle(draw(full_turn.count));
+  heading_ = strayed ? bearing(self.pose.at, home) + Angle(draw(9000) - 4500)
+                     : Angle(draw(full_turn.count));
   return heading_;
 }
 
@@ -140,7 +165,8 @@ std::optional<CastOrder> Tactics::choose_cast(const Session& session, const Enti
     const bool in_reach =
         skill.reach == Length{} || (skill.min_range.count <= way &&
                                     way <= (0.9 * skill.reach.count) + radius_of(target, session));
-    if (rank == 0 || ready != Tick{} || !affordable || !in_reach) continue;
+    const bool aimable = skill.aim != Aim::unit || target.id != EntityId::none;
+    if (rank == 0 || ready != Tick{} || !affordable || !in_reach || !aimable) continue;
     // About one cast a second.
     const int rate = session.game().tick_rate;
     next_cast_ = turn + std::max(skill.cast_length, Tick((rate / 2) + draw(rate)));

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include <array>
 #include <optional>
 #include <random>
 
@@ -13,12 +14,18 @@ namespace riposte::sim {
 
 /// Along the ground, in millimetres.
 inline double distance(Position a, Position b) {
-  return std::hypot((a.x - b.x).count, (a.z - b.z).count);
+  const double x = (a.x - b.x).count;
+  const double z = (a.z - b.z).count;
+  return std::sqrt((x * x) + (z * z));
 }
+
+enum class Behaviour : std::uint8_t { duel, roam, pile, idle, reconnect, slow_reader, cheat };
+inline constexpr std::array<std::string_view, 7> behaviour_names{
+    "duel", "roam", "pile", "idle", "reconnect", "slow_reader", "cheat"};
 
 class Tactics {
  public:
-  explicit Tactics(std::uint64_t seed) : random_(seed) {}
+  Tactics(std::uint64_t seed, Behaviour behaviour) : random_(seed), behaviour_(behaviour) {}
 
   /// Call it once a tick. `turn` counts the calls, so a silent server does not slow the bot.
   client::Input decide(const client::Session& session, Tick turn);
@@ -35,6 +42,8 @@ class Tactics {
   }
 
   std::mt19937_64 random_;
+  Behaviour behaviour_;
+  std::optional<Position> home_;  ///< Round which it roams.
 
   Angle heading_;
   Tick next_turn_;
@@ -42,7 +51,7 @@ class Tactics {
   Position last_place_;
   Tick detour_ends_;
   Tick still_until_;
-  std::vector<EntityView> screen_;  ///< The living, where the bot sees them.
+  std::vector<EntityView> screen_;  ///< Those that matter to the bot, where it sees them.
 };
 
 }  // namespace riposte::sim

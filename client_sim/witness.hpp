@@ -6,7 +6,7 @@
 #include <deque>
 #include <vector>
 
-#include "client_sim/report.hpp"
+#include "client_sim/tally.hpp"
 #include "riposte/client/session.hpp"
 
 namespace riposte::sim {

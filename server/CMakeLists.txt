@@ -111,6 +111,7 @@ riposte_server_library(riposte_net
   net/connection.cpp
   net/credentials.cpp
   net/directory.cpp
+  net/fanout.cpp
   net/founder.cpp
   net/lane_port.cpp
   net/listener.cpp

@@ -59,6 +59,8 @@ riposte_tests(riposte_server_tests LABEL server
     client_sim/bot_test.cpp
     client_sim/cheat_test.cpp
     client_sim/lag_test.cpp
+    client_sim/plan_test.cpp
+    client_sim/report_test.cpp
     clients/vectors_test.cpp
     common/codec_test.cpp
     common/seal_test.cpp
@@ -89,7 +91,7 @@ add_test(NAME Scenarios.Rules COMMAND riposte test tests/scenarios WORKING_DIREC
 add_test(NAME Schema.FitsTheReferenceAndTheExamples
   COMMAND /usr/bin/python3 -B tests/schema_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-foreach(name control lane match recovery referee tls tokens viewer websocket)
+foreach(name control lane match recovery referee sim tls tokens viewer websocket)
   add_test(NAME Backend.${name}
     COMMAND /usr/bin/python3 -B -m unittest ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(Backend.${name} PROPERTIES LABELS threaded TIMEOUT 600 ENVIRONMENT

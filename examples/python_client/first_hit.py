@@ -82,7 +82,8 @@ def play(connection: socket.socket) -> str | None:
         if not message.HasField("update"):
             continue
         apply(message.update.snapshot, view)
-        for event in message.update.events:
+        ticks = [*(missed.events for missed in message.update.missed), message.update.events]
+        for event in (event for events in ticks for event in events):
             if event.HasField("hit") and event.hit.cast.caster == welcome.entity:
                 print(f"Hit entity {event.hit.victim} for {event.hit.damage} damage.")
                 send(connection, session_pb2.ClientMessage(leave=session_pb2.Leave()))

@@ -1,6 +1,10 @@
 #include "net/connection.hpp"
 
+#include <sys/socket.h>
+#include <unistd.h>
+
 #include <boost/asio/bind_executor.hpp>
+#include <cstring>
 
 #include "common/address.hpp"
 #include "log/log.hpp"
@@ -13,6 +17,38 @@ namespace {
 constexpr int kernel_send_buffer = 128 * 1024;
 /// A client can draw answers from the wrapping itself, by pinging it.
 constexpr std::size_t max_unread_answers = std::size_t{64} << 10U;
+
+constexpr int most_reads_in_poll = 16;
+
+struct Reading {
+  std::optional<std::string_view> bytes;  ///< Empty once the other end has gone.
+  bool more = false;
+  Instant arrived;
+};
+
+/// The bytes last until this thread's next call.
+Reading read_stamped(int descriptor) {
+  static thread_local std::array<char, 16'384> buffer;
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec))> control{};
+  iovec part{buffer.data(), buffer.size()};
+  msghdr header{.msg_iov = &part,
+                .msg_iovlen = 1,
+                .msg_control = control.data(),
+                .msg_controllen = control.size()};
+  const ssize_t size = recvmsg(descriptor, &header, MSG_DONTWAIT);
+  if (size <= 0) return size < 0 && errno == EAGAIN ? Reading{""} : Reading{};
+  Reading reading{std::string_view(buffer.data(), static_cast<std::size_t>(size)),
+                  size == std::ssize(buffer), std::chrono::steady_clock::now()};
+  if (const cmsghdr* stamp = CMSG_FIRSTHDR(&header)) {
+    // The kernel's stamp is by the wall clock, which someone may have set since.
+    timespec time{};
+    std::memcpy(&time, CMSG_DATA(stamp), sizeof time);
+    const auto age = std::chrono::system_clock::now().time_since_epoch() -
+                     std::chrono::seconds(time.tv_sec) - std::chrono::nanoseconds(time.tv_nsec);
+    reading.arrived -= std::clamp<std::chrono::nanoseconds>(age, {}, std::chrono::seconds(10));
+  }
+  return reading;
+}
 
 }  // namespace
 
@@ -36,6 +72,35 @@ Connection::Connection(tcp::socket socket, Strand strand, Options options)
   socket_.set_option(tcp::no_delay(true), ignored);
   socket_.set_option(tcp::socket::send_buffer_size(kernel_send_buffer), ignored);
   socket_.non_blocking(true, ignored);
+}
+
+Connection::~Connection() {
+  if (polled_) ::close(descriptor_);
+}
+
+void Connection::poll_on(Strand strand) {
+  strand_ = std::move(strand);
+  ErrorCode error;
+  socket_.release(error);
+  polled_ = !error;
+  incoming_ = std::vector<char>();
+  const int on = 1;
+  setsockopt(descriptor_, SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on);
+}
+
+bool Connection::poll(const std::function<void(std::string_view bytes, Instant arrived)>& reader) {
+  if (polled_ && writing()) write_unsent();
+  for (int reads = 0; polled_ && reads < most_reads_in_poll; ++reads) {
+    auto [bytes, more, arrived] = read_stamped(descriptor_);
+    if (bytes && !bytes->empty()) bytes = unwrap(*bytes);
+    if (bytes && !bytes->empty()) reader(*bytes, arrived);
+    if (polled_ && (!bytes || wrapping_.closed())) {
+      reader({}, arrived);
+      close();
+    }
+    if (!more) break;
+  }
+  return polled_;
 }
 
 void Connection::read_on(Strand strand, Reader reader) {
@@ -104,10 +169,11 @@ std::unique_ptr<DatagramLink> Connection::open_lane() {
 }
 
 std::size_t Connection::write_now(std::string_view bytes) {
-  ErrorCode error;
-  const std::size_t written = socket_.write_some(asio::buffer(bytes), error);
+  const ssize_t written = ::send(polled_ ? descriptor_ : socket_.native_handle(), bytes.data(),
+                                 bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
   // What a broken connection cannot take is dropped. The read reports the break.
-  return error && error != asio::error::would_block ? bytes.size() : written;
+  if (written < 0) return errno == EAGAIN ? 0 : bytes.size();
+  return static_cast<std::size_t>(written);
 }
 
 void Connection::send(std::string_view bytes) { send_raw(wrapping_.send(bytes)); }
@@ -115,29 +181,38 @@ void Connection::send(std::string_view bytes) { send_raw(wrapping_.send(bytes));
 void Connection::send_raw(std::string_view bytes) {
   const bool waiting = !unsent_.empty();
   unsent_.append(waiting ? bytes : bytes.substr(write_now(bytes)));
-  if (!waiting && !unsent_.empty()) write_when_ready();
+  if (!waiting && !polled_ && writing()) write_when_ready();
+}
+
+void Connection::write_unsent() {
+  sent_ += write_now(std::string_view(unsent_).substr(sent_));
+  // Only now and then, or a long answer would be moved once for each write.
+  if (sent_ > backlog()) unsent_.erase(0, std::exchange(sent_, 0));
+  if (!writing()) unsent_.shrink_to_fit();
 }
 
 void Connection::write_when_ready() {
   socket_.async_wait(tcp::socket::wait_write,
                      asio::bind_executor(strand_, [self = shared_from_this()](const ErrorCode&) {
-                       self->sent_ +=
-                           self->write_now(std::string_view(self->unsent_).substr(self->sent_));
-                       // Only now and then, or a long answer would be moved once for each write.
-                       if (self->sent_ > self->backlog())
-                         self->unsent_.erase(0, std::exchange(self->sent_, 0));
-                       if (!self->unsent_.empty()) {
+                       self->write_unsent();
+                       if (self->writing()) {
                          self->write_when_ready();
-                         return;
+                       } else if (self->closing_) {
+                         self->finish_closing();
                        }
-                       self->unsent_.shrink_to_fit();
-                       if (self->closing_) self->finish_closing();
                      }));
 }
 
 void Connection::close() {
   if (std::exchange(closing_, true)) return;
   reader_ = nullptr;
+  if (std::exchange(polled_, false)) {
+    ErrorCode error;
+    socket_.assign(tcp::v4(), descriptor_, error);  // Which family it is no longer matters.
+    if (error) ::close(descriptor_);
+    incoming_.resize(options_.read_size);
+    if (writing()) write_when_ready();
+  }
   std::string wire;
   wrapping_.close(wire);
   if (!wire.empty()) send_raw(wire);

@@ -34,12 +34,21 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   };
 
   Connection(tcp::socket socket, Strand strand, Options options);
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection() override;
 
   /// It keeps the token for as long as it exists, which lets the giver count connections.
   void hold(std::shared_ptr<const void> token) { token_ = std::move(token); }
   /// From now on it belongs to that strand, which must be the one that calls this. No read or
   /// write may be under way.
   void read_on(Strand strand, Reader reader);
+  /// The same, but nothing wakes for it until it closes: that strand must `poll` it. Between two
+  /// polls, any one thread at a time can send.
+  void poll_on(Strand strand);
+  /// Writes what is waiting, and passes on what has come, with when it did. Gives nothing once the
+  /// client has gone. Says whether it is still to be polled.
+  bool poll(const std::function<void(std::string_view bytes, Instant arrived)>& reader);
   [[nodiscard]] bool writing() const { return !unsent_.empty(); }
 
   void send(std::string_view bytes) override;
@@ -55,10 +64,13 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   std::optional<std::string_view> unwrap(std::string_view bytes);
   void send_raw(std::string_view bytes);
   std::size_t write_now(std::string_view bytes);
+  void write_unsent();
   void write_when_ready();
   void finish_closing();
 
   tcp::socket socket_;
+  int descriptor_ = socket_.native_handle();
+  bool polled_ = false;  ///< The socket has then let go of the descriptor.
   Strand strand_;
   Options options_;
   Wrapping wrapping_;

@@ -114,7 +114,8 @@ Directory::OpenRoom& Directory::open(Charter charter) {
   if (dossier->header.by_backend) close_if_unvisited = nullptr;
   file(dossier);
   OpenRoom& room = open_[dossier->origin.room] = {
-      dossier, std::make_shared<RoomHost>(pool_, dossier, std::move(close_if_unvisited))};
+      dossier,
+      std::make_shared<RoomHost>(pool_, options_.threads, dossier, std::move(close_if_unvisited))};
   room.host->start(std::move(charter.make_desk));
   return room;
 }

@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 
 #include <cstring>
+#include <thread>
 
 #include "common/seal.hpp"
 #include "room/limits.hpp"
@@ -193,6 +194,9 @@ void LanePort::read() {
     slot.peer = {};
     incoming_->prepare(i);
   }
+  // Waking for each datagram would cost more than opening it.
+  if (count < static_cast<int>(batch_size))
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 std::shared_ptr<LanePort::Mailbox> LanePort::find(std::string_view datagram) {

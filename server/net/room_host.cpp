@@ -3,6 +3,7 @@
 #include <boost/asio/post.hpp>
 
 #include "log/log.hpp"
+#include "net/fanout.hpp"
 #include "net/lane_port.hpp"
 
 namespace riposte {
@@ -14,11 +15,13 @@ Instant now() { return std::chrono::steady_clock::now(); }
 
 }  // namespace
 
-RoomHost::RoomHost(asio::io_context& context, std::shared_ptr<Dossier> dossier, OnIdle on_idle)
+RoomHost::RoomHost(asio::io_context& context, unsigned threads, std::shared_ptr<Dossier> dossier,
+                   OnIdle on_idle)
     : strand_(context.get_executor()),
       timer_(strand_),
       dossier_(std::move(dossier)),
-      on_idle_(std::move(on_idle)) {}
+      on_idle_(std::move(on_idle)),
+      fanout_(fanout_over(context, threads)) {}
 
 void RoomHost::post(std::function<void()> work) {
   asio::post(strand_, [self = shared_from_this(), work = std::move(work)] {
@@ -30,6 +33,7 @@ void RoomHost::post(std::function<void()> work) {
 void RoomHost::start(MakeDesk make_desk) {
   post([this, make_desk = std::move(make_desk)] {
     desk_ = make_desk(now());
+    if (Room* room = desk_->room()) room->share_work(fanout_);
     dossier_->update(desk_->vitals());
     schedule_ = Schedule(now(), desk_->beats_a_second());
     await_beat();
@@ -46,16 +50,25 @@ void RoomHost::seat(const std::shared_ptr<Connection>& connection, const Applica
                     wire::Deframer unread) {
   ++arrivals_;
   // The connection moves to this strand first, since the room may close it at once.
-  const auto seat = std::make_shared<Seat>();
-  connection->read_on(strand_, [self = shared_from_this(), seat](std::string_view bytes) {
-    if (bytes.empty()) {
-      self->desk_->room()->disconnect(*seat);
-    } else {
-      self->desk_->room()->receive(*seat, bytes, now());
-    }
-    return true;
+  connection->poll_on(strand_);
+  players_.emplace_back(desk_->room()->join(connection, applicant, std::move(unread), now()),
+                        connection);
+}
+
+void RoomHost::hear_players() {
+  if (players_.empty()) return;
+  Room& room = *desk_->room();
+  room.pass_time(now());
+  std::erase_if(players_, [&](const auto& player) {
+    return !player.second->poll(
+        [&room, seat = player.first](std::string_view bytes, Instant arrived) {
+          if (bytes.empty()) {
+            room.disconnect(seat);
+          } else {
+            room.receive(seat, bytes, arrived);
+          }
+        });
   });
-  *seat = desk_->room()->join(connection, applicant, std::move(unread), now());
 }
 
 void RoomHost::spectate(std::shared_ptr<Link> link) {
@@ -70,6 +83,7 @@ void RoomHost::take(ErrandPtr errand) {
       done->finish();
     });
     if (!errand->request.has_create_room()) {
+      if (dossier_->header.stepped) hear_players();
       desk_->take(errand, now());
       return;
     }
@@ -82,7 +96,9 @@ void RoomHost::take(ErrandPtr errand) {
 void RoomHost::end(journal::Ending ending, std::string reason, ErrandPtr errand) {
   post([this, ending, reason = std::move(reason), errand = std::move(errand)] {
     timer_.cancel();
+    hear_players();
     desk_->end(ending, reason, now());
+    players_.clear();
     const bool closed = ending == journal::Ending::closed;
     dossier_->note_end(closed ? "closed" : "paused");
     log::info(closed ? "room_closed" : "room_suspended",
@@ -107,8 +123,11 @@ void RoomHost::await_beat() {
 }
 
 void RoomHost::beat() {
+  const Instant start = now();
+  hear_players();
   desk_->beat(now());
   LanePort::flush();
+  if (Room* room = desk_->room()) room->note_tick_time(now() - start);
   dossier_->update(desk_->vitals());
   if (const std::int64_t skipped = schedule_.advance(now());
       skipped > 0 && !dossier_->header.stepped) {

@@ -18,7 +18,8 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
   using OnIdle = std::function<void(std::uint64_t arrivals)>;
 
   /// `on_idle` can be empty.
-  RoomHost(asio::io_context& context, std::shared_ptr<Dossier> dossier, OnIdle on_idle);
+  RoomHost(asio::io_context& context, unsigned threads, std::shared_ptr<Dossier> dossier,
+           OnIdle on_idle);
 
   /// The first call. The desk is made on the room's own strand, since a world can be large.
   void start(MakeDesk make_desk);
@@ -32,6 +33,9 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
   void post(std::function<void()> work);
   void seat(const std::shared_ptr<Connection>& connection, const Applicant& applicant,
             wire::Deframer unread);
+  /// Inputs take effect only on a tick, so reading them all just before one spares a wake-up for
+  /// each.
+  void hear_players();
   void await_beat();
   void beat();
 
@@ -39,6 +43,8 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
   asio::steady_timer timer_;
   std::shared_ptr<Dossier> dossier_;
   OnIdle on_idle_;
+  Fanout fanout_;
+  std::vector<std::pair<Seat, std::shared_ptr<Connection>>> players_;
   std::unique_ptr<Desk> desk_;  ///< Null once it has ended.
   Schedule schedule_{{}, 1};
   std::uint64_t arrivals_ = 0;

@@ -1,6 +1,8 @@
 #include "room/frame.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 
 #include "common/match.hpp"
 #include "riposte/v1/session.pb.h"
@@ -64,7 +66,7 @@ Notice notice_of(const Event& event) {
       },
       [](const StatusChanged& e) { return Notice{.audience = nobody, .subject = e.entity}; },
       [](const LimitReached& e) { return Notice{.audience = nobody, .subject = e.cast.caster}; },
-      [](const auto&) { return Notice{}; });
+      [](const auto&) { return Notice{.audience = nobody}; });
 }
 
 }  // namespace
@@ -86,11 +88,13 @@ void Frame::capture_entities() {
   portraits_.swap(portraits_before_);
   world_->list(entities_);
   portraits_.resize(entities_.size());
+  guesses_.resize(std::bit_ceil(2 * entities_.size()));
   static thread_local v1::Condition message;
   std::size_t before = 0;
   for (std::size_t place = 0; place < entities_.size(); ++place) {
     const EntityView& entity = entities_[place];
     Portrait& portrait = portraits_[place];
+    guesses_[wire::number(entity.id) & (guesses_.size() - 1)] = static_cast<std::uint32_t>(place);
     while (before < entities_before_.size() && entities_before_[before].id < entity.id) ++before;
     if (before < entities_before_.size() && entities_before_[before].id == entity.id) {
       std::swap(portrait, portraits_before_[before]);
@@ -165,16 +169,35 @@ void Frame::capture_notices(const Events& events) {
     notices_.push_back(notice);
   }
 
-  by_entity_.clear();
-  for (const Notice& notice : notices_) {
-    by_entity_.emplace_back(notice.subject, &notice);
-    if (notice.for_other) by_entity_.emplace_back(notice.other, &notice);
-    for (const EntityId other : notice.more) by_entity_.emplace_back(other, &notice);
-  }
-  std::ranges::sort(by_entity_);
+  file_notices();
 }
 
-std::uint32_t Frame::place_of(EntityId id) const {
+/// A counting sort.
+void Frame::file_notices() {
+  starts_.assign((entities_.size() * 3) + 2, 0);
+  hits_on_.assign(entities_.size(), 0);
+  static thread_local std::vector<std::pair<std::size_t, const Notice*>> entries;
+  entries.clear();
+  for (const Notice& notice : notices_) {
+    const auto file = [&](EntityId id, Audience audience) {
+      const EntityView* entity = id == EntityId::none ? nullptr : find(id);
+      if (entity == nullptr) return;
+      const auto place = static_cast<std::uint32_t>(entity - entities_.data());
+      ++starts_[entries.emplace_back(slot_of(place, audience), &notice).first + 2];
+    };
+    file(notice.subject, notice.audience);
+    if (notice.audience != Audience::nobody)
+      file(notice.other, notice.for_other ? notice.audience : Audience::nobody);
+    for (const EntityId other : notice.more) file(other, notice.audience);
+    if (std::holds_alternative<Hit>(*notice.event) && find(notice.subject) != nullptr)
+      ++hits_on_[place_of(notice.subject)];
+  }
+  std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
+  filed_.resize(entries.size());
+  for (const auto& [slot, notice] : entries) filed_[starts_[slot + 1]++] = notice;
+}
+
+std::uint32_t Frame::search(EntityId id) const {
   return static_cast<std::uint32_t>(std::ranges::lower_bound(entities_, id, {}, &EntityView::id) -
                                     entities_.begin());
 }
@@ -192,19 +215,6 @@ Length Frame::reach_between(const EntityView& one, const EntityView& other) cons
 std::string_view Frame::name_of(EntityId id) const {
   const auto found = names_->find(id);
   return found == names_->end() ? std::string_view() : found->second;
-}
-
-void Frame::list_notices(std::span<const Seen> seen, std::vector<const Notice*>& notices) const {
-  notices.clear();
-  auto next = by_entity_.begin();
-  for (const Seen& entity : seen) {
-    next = std::ranges::lower_bound(next, by_entity_.end(), entity.id, {},
-                                    [](const auto& entry) { return entry.first; });
-    for (; next != by_entity_.end() && next->first == entity.id; ++next)
-      notices.push_back(next->second);
-  }
-  std::ranges::sort(notices);
-  notices.erase(std::ranges::unique(notices).begin(), notices.end());
 }
 
 void append_event(std::string& out, const Event& event) {

@@ -17,9 +17,9 @@ namespace riposte {
 
 /// Who hears of an event besides the owners of the entities in it.
 enum class Audience : std::uint8_t {
-  nobody,
   onlookers,          ///< All who see one of its entities.
   onlookers_if_room,  ///< The same, unless their update is crowded.
+  nobody,
 };
 
 /// An event, and those whom it is about.
@@ -67,7 +67,10 @@ class Frame {
   [[nodiscard]] std::uint64_t walls_version() const { return walls_version_; }
   [[nodiscard]] const EntityView* find(EntityId id) const;
   /// Among its entities, of one that is there.
-  [[nodiscard]] std::uint32_t place_of(EntityId id) const;
+  [[nodiscard]] std::uint32_t place_of(EntityId id) const {
+    const std::uint32_t guess = guesses_[static_cast<std::uint64_t>(id) & (guesses_.size() - 1)];
+    return guess < entities_.size() && entities_[guess].id == id ? guess : search(id);
+  }
   /// Of the entity in that place, as a message.
   [[nodiscard]] std::string_view condition(std::uint32_t place) const {
     return portraits_[place].condition;
@@ -82,8 +85,14 @@ class Frame {
   /// It is either one of the frame's own or `storage`. With no observer, it holds everything.
   [[nodiscard]] const Sight& sight_of(EntityId observer, Sight& storage) const;
 
-  /// The notices that are for anyone who sees one of these entities, in the order of their events.
-  void list_notices(std::span<const Seen> seen, std::vector<const Notice*>& notices) const;
+  /// Those that are about the entity in that place, for the audiences from one to the other. They
+  /// lie in the order of their events.
+  [[nodiscard]] std::span<const Notice* const> notices_of(std::uint32_t place, Audience first,
+                                                          Audience last) const {
+    const std::uint32_t begin = starts_[slot_of(place, first)];
+    return std::span(filed_).subspan(begin, starts_[slot_of(place, last) + 1] - begin);
+  }
+  [[nodiscard]] std::uint32_t hits_on(std::uint32_t place) const { return hits_on_[place]; }
   /// As a field of an update.
   [[nodiscard]] std::string_view bytes_of(const Notice& notice) const {
     return std::string_view(bytes_).substr(notice.begin, notice.end - notice.begin);
@@ -95,8 +104,14 @@ class Frame {
     std::string condition;
   };
 
+  static std::size_t slot_of(std::uint32_t place, Audience audience) {
+    return (std::size_t{place} * 3) + static_cast<std::size_t>(audience);
+  }
+
   void capture_entities();
+  void file_notices();
   void capture_notices(const Events& events);
+  [[nodiscard]] std::uint32_t search(EntityId id) const;
   void capture_team_sights();
   void look(EntityId observer, TeamId team, std::span<const EntityId> eyes, Sight& sight) const;
 
@@ -113,7 +128,10 @@ class Frame {
   std::vector<HazardView> hazards_;
   std::vector<Sight> team_sights_;  ///< Empty unless vision is shared.
   std::vector<Notice> notices_;
-  std::vector<std::pair<EntityId, const Notice*>> by_entity_;
+  std::vector<const Notice*> filed_;  ///< By entity, and then by audience.
+  std::vector<std::uint32_t> starts_;
+  std::vector<std::uint32_t> hits_on_;
+  std::vector<std::uint32_t> guesses_;  ///< At the places of ids, by their lowest bits.
   std::string bytes_;
 };
 

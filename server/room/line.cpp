@@ -84,7 +84,10 @@ void Line::take(v1::Input& input, Instant now, const SendTimes& sent) {
     acknowledged_ = acknowledged;
     round_trip_.add(now - *time);
   }
-  inputs_.push(input, now, std::chrono::ceil<Duration>(now - sent.of(acknowledged_).value_or(now)));
+  // A ping can overtake inputs, so its acknowledgement says nothing of theirs.
+  if (sent.has_sent(acknowledged)) known_to_inputs_ = std::max(known_to_inputs_, acknowledged);
+  inputs_.push(input, now,
+               std::chrono::ceil<Duration>(now - sent.of(known_to_inputs_).value_or(now)));
 }
 
 std::optional<Dismissal> Line::check(std::chrono::nanoseconds elapsed, const Limits& limits,
@@ -112,6 +115,8 @@ bool Line::send(std::string& messages, std::string_view update) {
   if (const auto token = std::exchange(ping_, std::nullopt)) {
     v1::ServerMessage message;
     message.mutable_pong()->set_token(*token);
+    message.mutable_pong()->set_slowest_tick_us(
+        static_cast<std::uint64_t>(std::exchange(slowest_tick_, {}).count() / 1000));
     wire::append_frame(messages, message);
   }
   if (!messages.empty()) link_->send(messages);

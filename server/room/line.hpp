@@ -33,6 +33,10 @@ class Line {
   /// leave `spare` bytes beyond the limit.
   std::optional<Dismissal> check(std::chrono::nanoseconds elapsed, const Limits& limits,
                                  std::size_t spare);
+  /// For its next pong.
+  void note_tick_time(std::chrono::nanoseconds taken) {
+    slowest_tick_ = std::max(slowest_tick_, taken);
+  }
   /// Sends an update's fields after any `messages`, and answers its last ping. Says whether the
   /// update went by the stream, and so is sure to arrive.
   bool send(std::string& messages, std::string_view update);
@@ -65,10 +69,12 @@ class Line {
   InputQueue inputs_;
   RoundTrip round_trip_;
   Tick acknowledged_;
+  Tick known_to_inputs_;
   int replays_ = 0;
   bool predicts_ = false;
   bool leaving_ = false;
   std::optional<std::uint64_t> ping_;
+  std::chrono::nanoseconds slowest_tick_{};
 };
 
 }  // namespace riposte

@@ -270,8 +270,14 @@ void Room::send_updates(const Events& events, bool ticked) {
                           limits_.client_budget,
                           chronicle_.remembered().epoch,
                           ticked,
-                          paused() || (!ticked && chronicle_.stalled())};
-  seating_.for_each_session([&](Session& session) { session.update(bulletin); });
+                          paused() || (!ticked && chronicle_.stalled()),
+                          pace_};
+  audience_.clear();
+  seating_.for_each_session([&](Session& session) { audience_.push_back(&session); });
+  fanout_(audience_.size(), [&](std::size_t first, std::size_t end) {
+    for (Session* session : std::span(audience_).subspan(first, end - first))
+      session->update(bulletin);
+  });
   gallery_.show(frame_, greeting_, bulletin.paused);
 }
 

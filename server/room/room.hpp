@@ -2,9 +2,15 @@
 #pragma once
 
 #include "room/gallery.hpp"
+#include "room/pace.hpp"
 #include "room/reception.hpp"
 
 namespace riposte {
+
+/// Does the items from one index up to another.
+using Work = std::function<void(std::size_t first, std::size_t end)>;
+/// Has all of that many items done, on any threads, before it returns.
+using Fanout = std::function<void(std::size_t count, const Work& work)>;
 
 class Room {
  public:
@@ -27,6 +33,14 @@ class Room {
     gallery_.admit(std::move(link), world_.game().tick_rate);
   }
 
+  /// Comes before bytes that have waited, so that a stall of the server's does not make them a
+  /// flood.
+  void pass_time(Instant now);
+
+  /// For encoding and sending updates.
+  void share_work(Fanout fanout) { fanout_ = std::move(fanout); }
+  /// Of its last beat. A room that cannot keep up sends fewer updates to those in crowds.
+  void note_tick_time(std::chrono::nanoseconds taken) { pace_.note(taken, period()); }
   void tick(Instant now, const Hook& hook = {});
   /// In place of a tick: it keeps the clients informed, and the world stands still.
   void idle(Instant now, const Hook& hook = {});
@@ -57,7 +71,7 @@ class Room {
   [[nodiscard]] std::chrono::nanoseconds period() const;
   [[nodiscard]] std::size_t welcomes_a_tick() const;
   void hang_up(Line& line, const std::optional<Dismissal>& dismissal, bool for_good);
-  void pass_time(Instant now);
+
   void check_players(Instant now, bool ticked);
   void gather_commands(Instant now);
   void answer_commands(const Events& events);
@@ -81,6 +95,9 @@ class Room {
   std::size_t preamble_ = 0;  ///< How many of its commands can wait for a tick that is due anyway.
   Frame frame_;
   SendTimes sent_;
+  Pace pace_;
+  Fanout fanout_ = [](std::size_t count, const Work& work) { work(0, count); };
+  std::vector<Session*> audience_;
 };
 
 }  // namespace riposte

@@ -173,6 +173,12 @@ bool Session::append_events(const Bulletin& bulletin, std::size_t bytes, std::st
   return !kept.empty();
 }
 
+bool Session::sits_out(const Bulletin& bulletin) const {
+  const std::uint64_t turn = wire::number(bulletin.frame.world().tick()) + wire::number(who.entity);
+  return bulletin.ticked && viewer_.count_seen() > Pace::crowd &&
+         turn % static_cast<std::uint64_t>(bulletin.pace.thinning()) != 0;
+}
+
 void Session::update(const Bulletin& bulletin) {
   // With no entity, its viewer would be a spectator's.
   if (who.entity == EntityId::none) return;
@@ -185,6 +191,14 @@ void Session::update(const Bulletin& bulletin) {
   if (const EntityView* self = frame.find(who.entity)) {
     casting_ = self->casting.has_value();
     who.team = self->team;
+  }
+
+  if (stage_ == Stage::playing) line_->note_tick_time(bulletin.pace.last());
+  if (sits_out(bulletin)) {
+    budget_.earn();
+    viewer_.keep_looking(frame);
+    append_events(bulletin, 0, fields);
+    return;
   }
 
   const Sight& sight = viewer_.look(frame);

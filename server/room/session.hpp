@@ -6,6 +6,7 @@
 #include "room/chronicle.hpp"
 #include "room/line.hpp"
 #include "room/outbox.hpp"
+#include "room/pace.hpp"
 #include "room/viewer.hpp"
 #include "room/welcome.hpp"
 
@@ -39,6 +40,7 @@ struct Bulletin {
   std::uint32_t epoch = 0;
   bool ticked = true;
   bool paused = false;
+  Pace pace;
 };
 
 class Session {
@@ -76,7 +78,8 @@ class Session {
   }
   /// A backend's message, which follows the next update's events.
   void tell(std::string_view data) { append_message(messages_, data); }
-  /// Sends this tick's messages in one write, and keeps what the player must not miss.
+  /// Sends this tick's messages in one write, and keeps what the player must not miss. Different
+  /// sessions can do so on different threads.
   void update(const Bulletin& bulletin);
 
   /// For a farewell: those that went by its lane, and are not acknowledged.
@@ -91,6 +94,7 @@ class Session {
   bool admits(const v1::Input& input);
   void pass_on_message(const v1::Input& input, Instant now, Chronicle& chronicle);
   void welcome(const Bulletin& bulletin, std::string& out);
+  [[nodiscard]] bool sits_out(const Bulletin& bulletin) const;
   /// Settles what the update builds on, and gives the bytes that it may take.
   std::size_t plan_update(std::string& fields);
   /// Appends this tick's, and says whether there are any that the player must not miss.

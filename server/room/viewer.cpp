@@ -50,29 +50,58 @@ const Sight& Viewer::look(const Frame& frame) {
   return sight;
 }
 
+void Viewer::keep_looking(const Frame& frame) {
+  const std::span<const EntityView> entities = frame.entities();
+  for (Seen& seen : seen_) {
+    if (seen.place >= entities.size() || entities[seen.place].id != seen.id)
+      seen.place = frame.place_of(seen.id);
+  }
+  std::erase_if(seen_, [&](const Seen& seen) {
+    return seen.place >= entities.size() || entities[seen.place].id != seen.id;
+  });
+}
+
+std::uint32_t Viewer::list_notices(const Frame& frame, std::size_t bytes,
+                                   std::vector<const Notice*>& notices) const {
+  using enum Audience;
+  notices.clear();
+  std::uint32_t hits = 0;
+  std::size_t spent = 0;
+  const Audience widest = self_ == EntityId::none ? nobody : onlookers_if_room;
+  for (const auto [id, place, waited] : seen_) {
+    hits += frame.hits_on(place);
+    const Audience wanted = spent < bytes ? widest : onlookers;
+    for (const Notice* notice : frame.notices_of(place, onlookers, id == self_ ? nobody : wanted)) {
+      // One that names two is met twice, and is paid for once.
+      const bool optional = id != self_ && notice->audience != onlookers;
+      if (optional && spent >= bytes) break;
+      if (optional && notice->subject != id && sees(notice->subject)) continue;
+      spent += optional ? frame.bytes_of(*notice).size() : 0;
+      notices.push_back(notice);
+    }
+  }
+  std::ranges::sort(notices);
+  notices.erase(std::ranges::unique(notices).begin(), notices.end());
+  return hits;
+}
+
 void Viewer::append_events(const Frame& frame, std::size_t bytes, std::string& out,
                            std::string& kept) const {
   const bool spectator = self_ == EntityId::none;
-  std::uint32_t hits_left_out = 0;
-  std::size_t bystander_bytes = 0;
-  frame.list_notices(seen_, scratch().notices);
+  std::uint32_t hits_left_out = list_notices(frame, bytes, scratch().notices);
   for (const Notice* notice : scratch().notices) {
     const bool own = !spectator && (notice->subject == self_ || notice->other == self_);
-    if (!spectator && notice->subject != self_ && notice->audience == Audience::nobody) continue;
     const bool must = own || notice->audience == Audience::onlookers;
-    bystander_bytes += must ? 0 : frame.bytes_of(*notice).size();
-    if (!must && bystander_bytes > bytes) {
-      hits_left_out += std::holds_alternative<Hit>(*notice->event) ? 1U : 0U;
-      continue;
-    }
+    const bool sees_subject = sees(notice->subject);
+    if (!sees_subject && !notice->for_other) continue;
+    hits_left_out -= sees_subject && std::holds_alternative<Hit>(*notice->event) ? 1U : 0U;
     // A contact's exit can name one that has only just left the view.
     const bool parting = std::holds_alternative<Contact>(*notice->event);
     const auto known = [&](EntityId id) {
       return spectator || id == EntityId::none || sees(id) || (parting && holds(seen_before_, id));
     };
     const std::size_t start = out.size();
-    if (known(notice->subject) && known(notice->other) &&
-        std::ranges::all_of(notice->more, known)) {
+    if (sees_subject && known(notice->other) && std::ranges::all_of(notice->more, known)) {
       out += frame.bytes_of(*notice);
     } else {
       append_event(out, as_known(*notice->event, known));

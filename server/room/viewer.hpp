@@ -16,6 +16,8 @@ class Viewer {
 
   /// Takes in a frame. What it returns lasts until the next viewer looks.
   const Sight& look(const Frame& frame);
+  /// In place of a look: it sees whom it last saw, if they are still there.
+  void keep_looking(const Frame& frame);
   /// Appends the events that it is to hear of, and to `kept` those that it must not miss. Others'
   /// casts and hits get at most `bytes`.
   void append_events(const Frame& frame, std::size_t bytes, std::string& out,
@@ -28,9 +30,13 @@ class Viewer {
   /// As of the last look.
   [[nodiscard]] bool sees(EntityId id) const;
   [[nodiscard]] bool has_looked() const { return !seen_.empty(); }
+  [[nodiscard]] std::size_t count_seen() const { return seen_.size(); }
   [[nodiscard]] Baselines& sent() { return sent_; }
 
  private:
+  /// In the order of their events. Gives how many hits fell on those in sight.
+  std::uint32_t list_notices(const Frame& frame, std::size_t bytes,
+                             std::vector<const Notice*>& notices) const;
   void append_kit(const Frame& frame, std::string& out);
 
   EntityId self_;

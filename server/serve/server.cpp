@@ -177,6 +177,7 @@ Server::~Server() {
 }
 
 const Address& Server::admin_address() const { return parts_->admin_address; }
+Address Server::game_address() const { return address_of(*parts_->game_listener); }
 
 void Server::reload_credentials() {
   if (const auto loaded = parts_->vault->load()) {

@@ -15,6 +15,7 @@ class Server {
   ~Server();
 
   [[nodiscard]] const Address& admin_address() const;
+  [[nodiscard]] Address game_address() const;
   /// For the connections that come from now on.
   void reload_credentials();
 

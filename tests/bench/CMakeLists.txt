@@ -2,11 +2,17 @@ find_package(benchmark REQUIRED)
 
 add_executable(riposte-bench
   backend.cpp
+  callers.cpp
   collision.cpp
+  floor.cpp
   main.cpp
+  memory.cpp
+  network.cpp
   own_engines.cpp
   referee.cpp
   scripts.cpp
+  step.cpp
+  targets.cpp
   walls.cpp
   workload.cpp)
 riposte_target(riposte-bench)

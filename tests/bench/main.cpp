@@ -8,20 +8,13 @@
 #include <fmt/format.h>
 
 #include "bench/collision.hpp"
+#include "bench/network.hpp"
 #include "bench/referee.hpp"
+#include "bench/step.hpp"
+#include "bench/targets.hpp"
 #include "bench/walls.hpp"
 
 namespace {
-
-/// How many times slower than `riposte` a peer must be.
-const std::map<std::string, double>& targets() {
-  static const std::map<std::string, double> least{
-      {"collision/field/10000/jolt", 2.5},    {"collision/siege/10000/jolt", 4.5},
-      {"collision/field/100000/jolt", 4},     {"collision/siege/100000/jolt", 6},
-      {"collision/field/10000/chipmunk", 4},  {"collision/siege/10000/chipmunk", 7},
-      {"collision/field/100000/chipmunk", 8}, {"collision/siege/100000/chipmunk", 10}};
-  return least;
-}
 
 /// Passes everything on to the usual display, and keeps the times.
 class Recorder final : public benchmark::BenchmarkReporter {
@@ -34,7 +27,9 @@ class Recorder final : public benchmark::BenchmarkReporter {
       // With repetitions, the median comes last.
       if (!run.error_occurred &&
           (run.run_type == Run::RT_Iteration || run.aggregate_name == "median")) {
-        times_[run.run_name.function_name] = run.GetAdjustedCPUTime();
+        auto& figures = figures_[run.run_name.function_name];
+        figures["time"] = run.GetAdjustedCPUTime();
+        for (const auto& [name, counter] : run.counters) figures[name] = counter;
       }
     }
     display_->ReportRuns(runs);
@@ -44,28 +39,21 @@ class Recorder final : public benchmark::BenchmarkReporter {
 
   /// Returns whether every target that was measured holds.
   [[nodiscard]] bool print_ratios() const {
-    bool all_hold = true;
-    fmt::print(stderr, "\n{:<44}{:>10}{:>10}{:>9}\n", "thread CPU time", "ms", "ratio", "target");
-    for (const auto& [name, time] : times_) {
-      const auto own = times_.find(name.substr(0, name.rfind('/')) + "/riposte");
-      if (own == times_.end()) continue;
-      const double ratio = time / own->second;
-      fmt::print(stderr, "{:<44}{:>10.3f}{:>10.1f}", name, time, ratio);
-      if (const auto target = targets().find(name); target != targets().end()) {
-        fmt::print(stderr, "{:>9} {}", target->second,
-                   ratio >= target->second ? "holds" : "MISSED");
-        all_hold &= ratio >= target->second;
-      }
-      fmt::print(stderr, "\n");
+    fmt::print(stderr, "\n{:<44}{:>10}{:>10}\n", "thread CPU time", "ms", "ratio");
+    for (const auto& [name, figures] : figures_) {
+      const auto own = figures_.find(name.substr(0, name.rfind('/')) + "/riposte");
+      if (own == figures_.end()) continue;
+      fmt::print(stderr, "{:<44}{:>10.3f}{:>10.1f}\n", name, figures.at("time"),
+                 figures.at("time") / own->second.at("time"));
     }
-    return all_hold;
+    return riposte::bench::print_targets(figures_);
   }
 
   [[nodiscard]] bool failed() const { return failed_; }
 
  private:
   benchmark::BenchmarkReporter* display_ = benchmark::CreateDefaultDisplayReporter();
-  std::map<std::string, double> times_;
+  riposte::bench::Figures figures_;
   bool failed_ = false;
 };
 
@@ -94,6 +82,8 @@ int main(int argc, char** argv) {
 #endif
 
   riposte::bench::register_collision(sweep);
+  riposte::bench::register_step();
+  riposte::bench::register_network();
   riposte::bench::register_walls();
   riposte::bench::register_referee();
   Recorder recorder;

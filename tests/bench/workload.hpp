@@ -39,6 +39,7 @@ class Workload {
   void draw_casts(std::vector<PlacedArea>& casts);
 
   [[nodiscard]] std::span<const Disc> discs() const { return discs_; }
+  [[nodiscard]] std::span<const Area> areas() const { return areas_; }
   [[nodiscard]] Velocity velocity(std::size_t id) const { return velocities_[id]; }
 
   /// The exact test, which is the same for every engine.

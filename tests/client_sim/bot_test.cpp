@@ -19,7 +19,7 @@ class Bots : public ::testing::Test {
   }
 
   Table table{game_of(default_arena())};
-  sim::Report report;
+  sim::Tally report;
   sim::Bot::Surroundings surroundings{report, [this] { return table.now(); }};
   std::deque<sim::Bot> bots;
 };
@@ -30,7 +30,7 @@ TEST_F(Bots, FightWithWhatTheServerTellsThem) {
     table.step();
   }
   for (sim::Bot& bot : bots) bot.finish();
-  EXPECT_EQ(report.connected, 10);
+  for (sim::Bot& bot : bots) EXPECT_TRUE(bot.session().joined());
   EXPECT_EQ(report.errors(), 0);
   EXPECT_GT(report.hits, report.casts / 2);
   EXPECT_GT(report.kills, 5);
@@ -47,6 +47,7 @@ TEST_F(Bots, CountWhatAStalledServerLeavesUnanswered) {
   EXPECT_GT(report.casts, 0);
   EXPECT_EQ(report.failures.at("unanswered").count, report.casts);
   EXPECT_NEAR(report.cast_latency.quantile(1).value(), 990, 10);
+  EXPECT_NEAR(report.input_latency.quantile(0.5).value(), 500, 20);
 }
 
 TEST(ExampleGames, ArePlayableByBots) {
@@ -54,7 +55,7 @@ TEST(ExampleGames, ArePlayableByBots) {
     const auto game =
         load_game(source_file(std::string("examples/") + name + "/game.toml")).value();
     Table table(game);
-    sim::Report report;
+    sim::Tally report;
     const sim::Bot::Surroundings surroundings{report, [&] { return table.now(); }};
     std::deque<sim::Bot> bots;
     for (std::uint64_t seed = 0; seed < players; ++seed)

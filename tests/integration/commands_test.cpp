@@ -98,10 +98,11 @@ TEST(SimCommand, PlaysManyRoomsAndReports) {
   Process sim(riposte_sim({"--connect", server.address(), "--clients", "12", "--rooms", "3",
                            "--duration", "1h", "--json", "-"}));
   // However slow the machine, it plays until there are hits.
-  const auto last_progress = [&] { return sim.err().substr(sim.err().rfind("connected") + 1); };
   ASSERT_TRUE(eventually([&] {
-    return last_progress().find("12/12") != std::string::npos &&
-           last_progress().find("hits 0") == std::string::npos;
+    return std::ranges::any_of(lines_of(sim.err()), [](const std::string& line) {
+      return line.find(" 12/12 clients") != std::string::npos &&
+             line.find(" 0 hits/s") == std::string::npos;
+    });
   }));
   sim.signal(SIGINT);
   EXPECT_EQ(sim.wait(), 0) << sim.err();

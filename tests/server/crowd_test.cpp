@@ -1,3 +1,4 @@
+#include <thread>
 #include "client_sim/bad_link.hpp"
 #include "support/table.hpp"
 
@@ -142,6 +143,73 @@ TEST(Crowds, ShowOneThatReturnsToSightAsItNowIs) {
   }
   EXPECT_TRUE(gone);
   EXPECT_NE(crowd.ann.session.find(farthest), nullptr);
+}
+
+/// 300 players in one spot, each of whom hits all the others once a second.
+class Pile {
+ public:
+  Pile() {
+    while (players.size() < 300) {
+      Player& player = players.emplace_back(client::Join{});
+      player.pipe = table.connect(player.session);
+    }
+    table.step(12);
+  }
+
+  /// Gives each one's hits, dealt and taken.
+  std::vector<std::size_t> play(std::chrono::milliseconds tick_time) {
+    for (std::size_t tick = 0; tick < 60; ++tick) {
+      for (std::size_t i = tick; i < players.size() && tick < 30; i += 30) players[i].cast("poke");
+      table.room().note_tick_time(tick_time);
+      table.step();
+    }
+    std::vector<std::size_t> counts;
+    for (Player& player : players) {
+      counts.push_back(
+          static_cast<std::size_t>(std::ranges::count_if(player.all<Hit>(), [&](const Hit& hit) {
+            return hit.victim == player.session.id() || hit.cast.caster == player.session.id();
+          })));
+      player.events.clear();
+    }
+    return counts;
+  }
+
+  Table table{game_of(R"(
+    archetype.monk = { health = 1000000, body = { shape = "point" }, skills = ["poke"] }
+    skill.poke = { area = { shape = "circle", radius = 50 }, damage = 1 })")};
+  std::deque<Player> players;
+};
+
+TEST(Crowds, ThatOverloadTheirRoomGetFewerUpdatesButEveryHitOfTheirOwn) {
+  Pile pile;
+  const auto updates_in = [&](std::chrono::milliseconds tick_time) {
+    const int before = pile.players.back().pipe->writes;
+    EXPECT_THAT(pile.play(tick_time), ::testing::Each(2 * 299));
+    return pile.players.back().pipe->writes - before;
+  };
+  EXPECT_LT(updates_in(60ms), 30);
+  for (int tick = 0; tick < 200; ++tick) pile.table.room().note_tick_time(2ms);
+  EXPECT_EQ(updates_in(2ms), 60);
+}
+
+TEST(Crowds, AreSentTheSameBytesFromManyThreads) {
+  const auto bytes_with = [](const Fanout& fanout) {
+    Pile pile;
+    pile.table.room().share_work(fanout);
+    for (std::size_t i = 0; i < pile.players.size(); ++i) {
+      pile.players[i].pipe->reading = false;
+      if (i % 60 == 0) pile.players[i].cast("poke");
+    }
+    pile.table.step(3);
+    std::vector<std::string> bytes;
+    for (const Player& player : pile.players) bytes.push_back(player.pipe->unread);
+    return bytes;
+  };
+  EXPECT_TRUE(bytes_with([](std::size_t count, const Work& work) { work(0, count); }) ==
+              bytes_with([](std::size_t count, const Work& work) {
+                const std::jthread other(work, 0, count / 2);
+                work(count / 2, count);
+              }));
 }
 
 TEST(Crowds, OnALossyLaneNeverGoBackInTimeAndEndExact) {

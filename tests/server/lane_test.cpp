@@ -88,7 +88,11 @@ class LaneMatch {
       for (const journal::Note& note : tick.notes) {
         if (const auto* message = std::get_if<journal::Said>(&note)) said.push_back(message->data);
       }
-      for (const Event& event : tick.events) EXPECT_FALSE(std::holds_alternative<Violation>(event));
+      for (const Event& event : tick.events) {
+        if (const auto* violation = std::get_if<Violation>(&event))
+          ADD_FAILURE() << name_of(violation->offence) << " by " << violation->excess << " on tick "
+                        << tick.tick.count;
+      }
     }
     std::vector<Event> heard;
     std::ranges::copy_if(ann.events, std::back_inserter(heard),

@@ -47,7 +47,7 @@ class LaggedMatch {
 
   void close() { table_.close(); }
 
-  sim::Report report;
+  sim::Tally report;
 
  private:
   static constexpr std::size_t parts = 8;

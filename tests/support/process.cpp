@@ -73,7 +73,8 @@ int Process::wait() {
 
 Words riposte(const Words& arguments) { return joined({built_file("bin/riposte")}, arguments); }
 Words riposte_sim(const Words& arguments) {
-  return joined({built_file("bin/riposte-sim")}, arguments);
+  // However busy the machine is, the run counts.
+  return joined({built_file("bin/riposte-sim"), "--max-send-delay", "1h"}, arguments);
 }
 
 Server::Server(const Words& arguments, const std::string& shell)

@@ -46,11 +46,21 @@ class Connection::Dialler : public std::enable_shared_from_this<Dialler> {
           if (const auto wait = self ? self->session_->lose(std::move(why)) : std::nullopt)
             self->after(*wait, [dialler = self.get(), route] { dialler->dial(route); });
         });
+    socket_->throttle(bytes_a_second_);
     socket_->connect();
   }
 
   void give_up(const std::string& why) {
     after({}, [this, why] { session_->end({"unreachable", why}); });
+  }
+
+  void cut() {
+    if (socket_) socket_->fail("the connection was cut");
+  }
+
+  void throttle(std::size_t bytes_a_second) {
+    bytes_a_second_ = bytes_a_second;
+    if (socket_) socket_->throttle(bytes_a_second);
   }
 
   void hang_up() {
@@ -71,6 +81,7 @@ class Connection::Dialler : public std::enable_shared_from_this<Dialler> {
   boost::asio::steady_timer timer_;
   Endpoint* session_;  ///< Null once it has hung up.
   std::shared_ptr<Socket> socket_;
+  std::size_t bytes_a_second_ = 0;
 };
 
 Connection::Connection(Loop& loop, std::string_view address, Endpoint& session,
@@ -80,12 +91,15 @@ Connection::Connection(Loop& loop, std::string_view address, Endpoint& session,
       address, options.transport == Transport::websocket ? default_web_port : default_game_port);
   const auto trusted = options.tls ? loop.context_->trust(*options.tls) : TlsContext();
   if (parsed && trusted) {
-    dialler_->dial({*parsed, *trusted, options.transport});
+    dialler_->dial({*parsed, *trusted, options.transport, options.source});
   } else {
     dialler_->give_up(std::string(address) + ": " + (parsed ? trusted.error() : parsed.error()));
   }
 }
 
 Connection::~Connection() { dialler_->hang_up(); }
+
+void Connection::cut() { dialler_->cut(); }
+void Connection::throttle(std::size_t bytes_a_second) { dialler_->throttle(bytes_a_second); }
 
 }  // namespace riposte::client

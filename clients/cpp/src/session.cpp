@@ -120,6 +120,8 @@ class Session::State {
       take(message_.welcome());
     } else if (message_.has_update()) {
       take(message_.update());
+    } else if (message_.has_pong()) {
+      call(handlers_.on_pong, std::chrono::microseconds(message_.pong().slowest_tick_us()));
     } else if (message_.has_farewell()) {
       take(message_.farewell());
     }
@@ -158,6 +160,9 @@ class Session::State {
   }
 
   void take(const v1::Update& update) {
+    const Tick passed = phase_ == Phase::playing
+                            ? std::max(wire::tick_of(update.tick()) - room_->tick, Tick{1})
+                            : Tick{1};
     if (phase_ == Phase::connecting || !room_->apply(update)) {
       end({"protocol", "an update does not follow from the one before it"});
       return;
@@ -165,6 +170,7 @@ class Session::State {
     while (!unconfirmed_.empty() && unconfirmed_.front().first <= update.last_input())
       unconfirmed_.pop_front();
     on_lane_ = update.lane_open();
+    last_input_ = update.last_input();
     if (lane_) lane_->follow(update);
     if (std::exchange(phase_, Phase::playing) == Phase::welcomed) begin_playing();
     tell(update.missed());
@@ -173,12 +179,14 @@ class Session::State {
     call(handlers_.on_tick);
     if (lane_) lane_->acknowledge();
 
-    quiet_for_ += Tick{1};
-    if (quiet_for_ > ping_after_) {
-      v1::ClientMessage ping;
-      ping.mutable_ping()->set_acknowledged(wire::number(room_->tick));
-      send(ping);
-    }
+    quiet_for_ += passed;
+    if (quiet_for_ > ping_after_) ping();
+  }
+
+  void ping() {
+    v1::ClientMessage message;
+    message.mutable_ping()->set_acknowledged(wire::number(room_->tick));
+    send(message);
   }
 
   void begin_playing() {
@@ -217,6 +225,7 @@ class Session::State {
   v1::ServerMessage message_;
   std::uint64_t bytes_received_ = 0;
   std::uint64_t sequence_ = 0;
+  std::uint64_t last_input_ = 0;
   double part_of_tick_ = 0;
   Tick quiet_for_;
   Tick ping_after_;
@@ -297,6 +306,12 @@ void Session::end(Ending ending) { state_->end(std::move(ending)); }
 std::uint64_t Session::send(const Input& input) {
   return joined() ? state_->send(input, false) : 0;
 }
+
+void Session::ping() {
+  if (joined()) state_->ping();
+}
+
+std::uint64_t Session::last_input() const { return state_->last_input_; }
 
 std::uint64_t Session::stride(const Input& input) {
   return joined() ? state_->send(input, true) : 0;

@@ -1,6 +1,5 @@
 #include "socket.hpp"
 
-#include <boost/asio/connect.hpp>
 #include <boost/asio/post.hpp>
 
 namespace riposte::client {
@@ -45,11 +44,39 @@ auto Socket::on_success(Next next) {
 
 void Socket::connect() {
   watch();
-  resolver_.async_resolve(
-      route_.address.host, std::to_string(route_.address.port),
-      on_success([this](const tcp::resolver::results_type& found) {
-        asio::async_connect(socket_, found, on_success([this](const tcp::endpoint&) { start(); }));
-      }));
+  resolver_.async_resolve(route_.address.host, std::to_string(route_.address.port),
+                          on_success([this](const tcp::resolver::results_type& found) {
+                            connect_to({found.begin(), found.end()}, asio::error::host_not_found);
+                          }));
+}
+
+void Socket::connect_to(std::vector<tcp::endpoint> servers, const ErrorCode& last) {
+  if (servers.empty()) {
+    fail(last.message());
+    return;
+  }
+  const tcp::endpoint server = servers.front();
+  servers.erase(servers.begin());
+  ErrorCode error;
+  socket_.close(error);
+  socket_.open(server.protocol(), error);
+  if (!error && !route_.source.empty()) {
+    const auto source = asio::ip::make_address(route_.source, error);
+    if (!error) socket_.bind({source, 0}, error);
+  }
+  if (error) {
+    connect_to(std::move(servers), error);
+    return;
+  }
+  socket_.async_connect(
+      server, [self = shared_from_this(), servers = std::move(servers)](const ErrorCode& refused) {
+        if (self->session_ == nullptr) return;
+        if (refused) {
+          self->connect_to(servers, refused);
+        } else {
+          self->start();
+        }
+      });
 }
 
 void Socket::close() {
@@ -94,6 +121,11 @@ void Socket::open_session() {
 bool Socket::open_datagrams() {
   ErrorCode error;
   const tcp::endpoint server = socket_.remote_endpoint(error);
+  if (!error && !route_.source.empty()) {
+    const asio::ip::udp::endpoint source(socket_.local_endpoint(error).address(), 0);
+    if (!error) datagrams_.open(source.protocol(), error);
+    if (!error) datagrams_.bind(source, error);
+  }
   if (!error) datagrams_.connect({server.address(), server.port()}, error);
   if (!error) datagrams_.non_blocking(true, error);
   return !error;
@@ -114,7 +146,7 @@ void Socket::read_datagrams() {
 }
 
 void Socket::read() {
-  socket_.async_read_some(asio::buffer(incoming_),
+  socket_.async_read_some(asio::buffer(incoming_, bytes_a_second_ > 0 ? bytes_a_second_ : SIZE_MAX),
                           on_success([this](std::size_t size) { take({incoming_.data(), size}); }));
 }
 
@@ -133,6 +165,8 @@ void Socket::take(std::string_view bytes) {
   if (!plain->empty()) session_->receive(*plain);
   if (session_ == nullptr || (opened_ && session_->ending())) {
     close();
+  } else if (bytes_a_second_ > 0 && !bytes.empty()) {
+    resting_ = true;
   } else {
     read();
   }
@@ -169,6 +203,7 @@ void Socket::watch() {
     if (++silent_seconds_ > seconds_of_patience) {
       fail("no answer for 10 s");
     } else {
+      if (std::exchange(resting_, false)) read();
       watch();
     }
   }));

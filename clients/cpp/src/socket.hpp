@@ -21,6 +21,7 @@ class Socket : public std::enable_shared_from_this<Socket> {
     Address address;
     TlsContext tls;  ///< Null for none.
     Transport transport{};
+    std::string source;
   };
 
   Socket(boost::asio::io_context& io, Route route, Endpoint& session, OnLoss on_loss);
@@ -28,12 +29,17 @@ class Socket : public std::enable_shared_from_this<Socket> {
   void connect();
   /// It calls nothing afterwards.
   void close();
+  void fail(const std::string& why);
+  /// 0 for no limit.
+  void throttle(std::size_t bytes_a_second) { bytes_a_second_ = bytes_a_second; }
 
  private:
   template <class Next>
   auto on_success(Next next);
 
-  void fail(const std::string& why);
+  /// Tries each in turn.
+  void connect_to(std::vector<boost::asio::ip::tcp::endpoint> servers,
+                  const boost::system::error_code& last);
   void start();
   void open_session();
   /// Says whether there can be a lane.
@@ -56,6 +62,8 @@ class Socket : public std::enable_shared_from_this<Socket> {
   OnLoss on_loss_;
   bool opened_ = false;
   int silent_seconds_ = 0;
+  std::size_t bytes_a_second_ = 0;
+  bool resting_ = false;  ///< It has read all that it may in this second.
   std::array<char, 8192> incoming_{};
   std::array<char, 1200> datagram_{};
   std::string unsent_;

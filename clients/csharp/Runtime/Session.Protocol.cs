@@ -27,7 +27,7 @@ namespace Riposte.Client
         Lane? lane;
         Framing framing = new();
         ulong sequence;
-        long quietTicks;
+        long quietTicks, toldTick;
 
         // What it needs to resume.
         V1.Welcome? welcome;
@@ -166,7 +166,9 @@ namespace Riposte.Client
             foreach (var happened in update.Events) OnEvent?.Invoke(happened, Tick);
             OnTick?.Invoke();
             lane?.Acknowledge();
-            if (++quietTicks * 1000 > Math.Min(welcome?.IdleTimeoutMs / 4 ?? 0, LongestQuietMs) * Game.TickRate)
+            quietTicks += toldTick > 0 ? Math.Max(Tick - toldTick, 1) : 1;
+            toldTick = Tick;
+            if (quietTicks * 1000 > Math.Min(welcome?.IdleTimeoutMs / 4 ?? 0, LongestQuietMs) * Game.TickRate)
                 Say(new V1.ClientMessage { Ping = new() { Acknowledged = update.Tick } });
         }
 

@@ -241,7 +241,10 @@ export class Session implements Endpoint {
       const bytes = this.#send && this.#deframer.next();
       const message = bytes && fromBinary(wire.ServerMessageSchema, bytes).kind;
       if (message?.case === "welcome") this.#takeWelcome(message.value);
-      if (message?.case === "update") this.#room.apply(message.value);
+      if (message?.case === "update") {
+        this.#quietTicks += this.tick > 0 ? Math.max(Number(message.value.tick) - this.tick, 1) : 1;
+        this.#room.apply(message.value);
+      }
       return message;
     } catch (error) {
       this.#end({ reason: "protocol", detail: error instanceof Error ? error.message : "" });
@@ -266,7 +269,7 @@ export class Session implements Endpoint {
     if (this.#phase === "welcomed") this.#beginPlaying();
     for (const { events, tick } of [...missed, update]) this.#tellEvents(events, Number(tick));
     this.#handlers.onTick?.();
-    if (++this.#quietTicks * 4000 > (this.#welcome?.idleTimeoutMs ?? 0) * this.game.tickRate) {
+    if (this.#quietTicks * 4000 > (this.#welcome?.idleTimeoutMs ?? 0) * this.game.tickRate) {
       this.#say({ case: "ping", value: { acknowledged: update.tick } });
     }
   }

@@ -77,20 +77,21 @@ namespace Riposte.V1 {
             "d2FsbHMYASADKAsyEC5yaXBvc3RlLnYxLldhbGwiYAoER2FpdBINCgVzcGVl",
             "ZBgBIAEoBRITCgtyZW1haW5kZXJfeBgCIAEoEhITCgtyZW1haW5kZXJfehgD",
             "IAEoEhIMCgRoZWxkGAQgASgEEhEKCWRpc3BsYWNlZBgFIAEoBCIrCgRQaW5n",
-            "Eg0KBXRva2VuGAEgASgEEhQKDGFja25vd2xlZGdlZBgCIAEoBCIVCgRQb25n",
-            "Eg0KBXRva2VuGAEgASgEIu8DCghGYXJld2VsbBIrCgZyZWFzb24YASABKA4y",
-            "Gy5yaXBvc3RlLnYxLkZhcmV3ZWxsLlJlYXNvbhIOCgZkZXRhaWwYAiABKAkS",
-            "EQoJcmVzdW1hYmxlGAMgASgIEikKBm1pc3NlZBgJIAMoCzIZLnJpcG9zdGUu",
-            "djEuVXBkYXRlLk1pc3NlZCLnAgoGUmVhc29uEhYKElJFQVNPTl9VTlNQRUNJ",
-            "RklFRBAAEhMKD1JFQVNPTl9TSFVURE9XThABEhQKEFJFQVNPTl9NQUxGT1JN",
-            "RUQQAhIUChBSRUFTT05fT1ZFUlNJWkVEEAMSEwoPUkVBU09OX0ZMT09ESU5H",
-            "EAQSEQoNUkVBU09OX1NJTEVOVBAFEhYKElJFQVNPTl9OT1RfUkVBRElORxAG",
-            "EhgKFFJFQVNPTl9XUk9OR19WRVJTSU9OEAcSFAoQUkVBU09OX0JBRF9IRUxM",
-            "TxAIEg8KC1JFQVNPTl9GVUxMEAkSEwoPUkVBU09OX0NIRUFUSU5HEAoSFwoT",
-            "UkVBU09OX1VOQVVUSE9SSVpFRBALEhUKEVJFQVNPTl9OT19TRVNTSU9OEAwS",
-            "EwoPUkVBU09OX1JFUExBQ0VEEA0SEQoNUkVBU09OX0tJQ0tFRBAOEhYKElJF",
-            "QVNPTl9ST09NX0NMT1NFRBAPQjUKDmRldi5yaXBvc3RlLnYxUAFaFHJpcG9z",
-            "dGUvdjE7cmlwb3N0ZXYxqgIKUmlwb3N0ZS5WMWIGcHJvdG8z"));
+            "Eg0KBXRva2VuGAEgASgEEhQKDGFja25vd2xlZGdlZBgCIAEoBCIuCgRQb25n",
+            "Eg0KBXRva2VuGAEgASgEEhcKD3Nsb3dlc3RfdGlja191cxgCIAEoBCLvAwoI",
+            "RmFyZXdlbGwSKwoGcmVhc29uGAEgASgOMhsucmlwb3N0ZS52MS5GYXJld2Vs",
+            "bC5SZWFzb24SDgoGZGV0YWlsGAIgASgJEhEKCXJlc3VtYWJsZRgDIAEoCBIp",
+            "CgZtaXNzZWQYCSADKAsyGS5yaXBvc3RlLnYxLlVwZGF0ZS5NaXNzZWQi5wIK",
+            "BlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABITCg9SRUFTT05fU0hV",
+            "VERPV04QARIUChBSRUFTT05fTUFMRk9STUVEEAISFAoQUkVBU09OX09WRVJT",
+            "SVpFRBADEhMKD1JFQVNPTl9GTE9PRElORxAEEhEKDVJFQVNPTl9TSUxFTlQQ",
+            "BRIWChJSRUFTT05fTk9UX1JFQURJTkcQBhIYChRSRUFTT05fV1JPTkdfVkVS",
+            "U0lPThAHEhQKEFJFQVNPTl9CQURfSEVMTE8QCBIPCgtSRUFTT05fRlVMTBAJ",
+            "EhMKD1JFQVNPTl9DSEVBVElORxAKEhcKE1JFQVNPTl9VTkFVVEhPUklaRUQQ",
+            "CxIVChFSRUFTT05fTk9fU0VTU0lPThAMEhMKD1JFQVNPTl9SRVBMQUNFRBAN",
+            "EhEKDVJFQVNPTl9LSUNLRUQQDhIWChJSRUFTT05fUk9PTV9DTE9TRUQQD0I1",
+            "Cg5kZXYucmlwb3N0ZS52MVABWhRyaXBvc3RlL3YxO3JpcG9zdGV2MaoCClJp",
+            "cG9zdGUuVjFiBnByb3RvMw=="));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { global::Riposte.V1.EventsReflection.Descriptor, global::Riposte.V1.GameReflection.Descriptor, global::Riposte.V1.GeometryReflection.Descriptor, global::Riposte.V1.SnapshotReflection.Descriptor, },
           new pbr::GeneratedClrTypeInfo(null, null, new pbr::GeneratedClrTypeInfo[] {
@@ -110,7 +111,7 @@ namespace Riposte.V1 {
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Update.Types.Walls), global::Riposte.V1.Update.Types.Walls.Parser, new[]{ "Walls_" }, null, null, null, null)}),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Gait), global::Riposte.V1.Gait.Parser, new[]{ "Speed", "RemainderX", "RemainderZ", "Held", "Displaced" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Ping), global::Riposte.V1.Ping.Parser, new[]{ "Token", "Acknowledged" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Pong), global::Riposte.V1.Pong.Parser, new[]{ "Token" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Pong), global::Riposte.V1.Pong.Parser, new[]{ "Token", "SlowestTickUs" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Farewell), global::Riposte.V1.Farewell.Parser, new[]{ "Reason", "Detail", "Resumable", "Missed" }, null, new[]{ typeof(global::Riposte.V1.Farewell.Types.Reason) }, null, null)
           }));
     }
@@ -4790,7 +4791,8 @@ namespace Riposte.V1 {
   }
 
   /// <summary>
-  /// One for each tick. While a room waits for its backend, they go on and repeat its last tick.
+  /// One for each tick, or fewer in a crowd that overloads its room.
+  /// While a room waits for its backend, they go on and repeat its last tick.
   /// </summary>
   public sealed partial class Update : pb::IMessage<Update>
   #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
@@ -4905,7 +4907,7 @@ namespace Riposte.V1 {
     public const int HitsLeftOutFieldNumber = 5;
     private uint hitsLeftOut_;
     /// <summary>
-    /// Hits between others that were left out, in a crowd.
+    /// Hits on others in sight that were left out, in a crowd.
     /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
@@ -4967,7 +4969,8 @@ namespace Riposte.V1 {
         = pb::FieldCodec.ForMessage(74, global::Riposte.V1.Update.Types.Missed.Parser);
     private readonly pbc::RepeatedField<global::Riposte.V1.Update.Types.Missed> missed_ = new pbc::RepeatedField<global::Riposte.V1.Update.Types.Missed>();
     /// <summary>
-    /// On resuming, and on a lane: such events that you may lack. They come before this update's own.
+    /// On resuming, on a lane, and after ticks that had no update: such events that you may lack.
+    /// They come before this update's own.
     /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
@@ -6535,6 +6538,7 @@ namespace Riposte.V1 {
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public Pong(Pong other) : this() {
       token_ = other.token_;
+      slowestTickUs_ = other.slowestTickUs_;
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -6556,6 +6560,21 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "slowest_tick_us" field.</summary>
+    public const int SlowestTickUsFieldNumber = 2;
+    private ulong slowestTickUs_;
+    /// <summary>
+    /// The longest that any of your room's ticks has taken since your last pong.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public ulong SlowestTickUs {
+      get { return slowestTickUs_; }
+      set {
+        slowestTickUs_ = value;
+      }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -6572,6 +6591,7 @@ namespace Riposte.V1 {
         return true;
       }
       if (Token != other.Token) return false;
+      if (SlowestTickUs != other.SlowestTickUs) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -6580,6 +6600,7 @@ namespace Riposte.V1 {
     public override int GetHashCode() {
       int hash = 1;
       if (Token != 0UL) hash ^= Token.GetHashCode();
+      if (SlowestTickUs != 0UL) hash ^= SlowestTickUs.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -6602,6 +6623,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(8);
         output.WriteUInt64(Token);
       }
+      if (SlowestTickUs != 0UL) {
+        output.WriteRawTag(16);
+        output.WriteUInt64(SlowestTickUs);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -6616,6 +6641,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(8);
         output.WriteUInt64(Token);
       }
+      if (SlowestTickUs != 0UL) {
+        output.WriteRawTag(16);
+        output.WriteUInt64(SlowestTickUs);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -6628,6 +6657,9 @@ namespace Riposte.V1 {
       int size = 0;
       if (Token != 0UL) {
         size += 1 + pb::CodedOutputStream.ComputeUInt64Size(Token);
+      }
+      if (SlowestTickUs != 0UL) {
+        size += 1 + pb::CodedOutputStream.ComputeUInt64Size(SlowestTickUs);
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -6643,6 +6675,9 @@ namespace Riposte.V1 {
       }
       if (other.Token != 0UL) {
         Token = other.Token;
+      }
+      if (other.SlowestTickUs != 0UL) {
+        SlowestTickUs = other.SlowestTickUs;
       }
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
@@ -6663,6 +6698,10 @@ namespace Riposte.V1 {
             Token = input.ReadUInt64();
             break;
           }
+          case 16: {
+            SlowestTickUs = input.ReadUInt64();
+            break;
+          }
         }
       }
     #endif
@@ -6680,6 +6719,10 @@ namespace Riposte.V1 {
             break;
           case 8: {
             Token = input.ReadUInt64();
+            break;
+          }
+          case 16: {
+            SlowestTickUs = input.ReadUInt64();
             break;
           }
         }

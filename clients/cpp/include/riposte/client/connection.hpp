@@ -44,6 +44,7 @@ enum class Transport : std::uint8_t {
 struct ConnectOptions {
   Transport transport = Transport::tcp;
   std::optional<Tls> tls;
+  std::string source;  ///< The IP address to connect from. The system chooses if it is empty.
 };
 
 /// Connects, and connects again for as long as the session wants to resume. Destroying it leaves
@@ -56,6 +57,13 @@ class Connection {
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection();
+
+  // These two are for testing how a game and its server take faults.
+
+  /// As if the network had failed.
+  void cut();
+  /// From now on it reads at most about that much of its stream.
+  void throttle(std::size_t bytes_a_second);
 
  private:
   class Dialler;

@@ -77,6 +77,8 @@ struct Handlers {
   /// Before the events that it missed. Walking has stopped, and recent inputs may have been
   /// dropped.
   std::function<void(bool events_lost)> on_resume;
+  /// With the longest that any of the room's ticks has taken since the last pong.
+  std::function<void(std::chrono::microseconds slowest_tick)> on_pong;
 };
 
 /// How a session's bytes leave it.
@@ -115,6 +117,10 @@ class Session final : public Endpoint {
 
   /// Returns the sequence number by which events name it; 0, having sent nothing, unless `joined`.
   std::uint64_t send(const Input& input);
+  /// It also pings by itself, when it has been quiet.
+  void ping();
+  /// The sequence number of the last input that has taken effect.
+  [[nodiscard]] std::uint64_t last_input() const;
 
   /// Call it once a frame to predict. For each tick that is due, it advances and strides.
   void play(std::chrono::duration<double> elapsed, const std::function<Input()>& decide);

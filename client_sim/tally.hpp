@@ -1,0 +1,103 @@
+// What bots counted in some span of time. Tallies add up, over threads, seconds and shards.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "client_sim/latencies.hpp"
+
+namespace riposte::sim {
+
+using Seconds = std::chrono::duration<double>;
+
+struct Failures {
+  std::uint64_t count = 0;
+  std::string first_detail;
+};
+
+/// The hits that bots saw on their own screens. The excused are no part of the total.
+struct SeenHits {
+  std::uint64_t confirmed = 0;
+  std::uint64_t missed = 0;
+  std::uint64_t target_died = 0;
+  std::uint64_t target_teleported = 0;
+  std::uint64_t caster_interrupted = 0;
+
+  [[nodiscard]] std::uint64_t total() const { return confirmed + missed; }
+};
+
+struct Cheats {
+  std::uint64_t sent = 0;
+  std::uint64_t landed = 0;
+};
+
+struct Tally {
+  std::uint64_t connected = 0;  ///< Clients that joined for the first time.
+  std::uint64_t joins = 0;
+  std::uint64_t resumes = 0;
+  std::uint64_t client_microseconds = 0;  ///< Spent in a room, summed over the clients.
+  std::uint64_t bytes = 0;
+  std::uint64_t updates = 0;
+  std::uint64_t updates_on_lane = 0;  ///< Those that came while their lane was open.
+  std::uint64_t casts = 0;
+  std::uint64_t hits = 0;  ///< Each counted once, by its caster.
+  std::uint64_t kills = 0;
+  SeenHits seen;
+  std::uint64_t honest_flagged = 0;
+  std::uint64_t cheaters_flagged = 0;
+  std::uint64_t cheaters_kicked = 0;
+  std::uint64_t slow_readers_dropped = 0;
+  std::map<std::string, Cheats> cheats;
+  std::map<std::string, std::uint64_t> refusals;
+  std::map<std::string, Failures> failures;
+
+  // These three run from when a message was due to be sent until the server's answer.
+  Latencies cast_latency;
+  Latencies input_latency;
+  Latencies join_latency;
+  Latencies tick_time;   ///< As the server reports it.
+  Latencies send_delay;  ///< How late the tester itself was.
+
+  void fail(const std::string& reason, const std::string& detail);
+  Tally& operator+=(const Tally& other);
+
+  [[nodiscard]] std::uint64_t errors() const;
+  [[nodiscard]] Cheats all_cheats() const;
+  [[nodiscard]] double client_seconds() const {
+    return static_cast<double>(client_microseconds) / 1e6;
+  }
+  // Each is empty if there is nothing to divide by.
+  [[nodiscard]] std::optional<double> bytes_per_client_second() const;
+  [[nodiscard]] std::optional<double> share_confirmed() const;
+  [[nodiscard]] std::optional<double> share_on_lane() const;
+};
+
+/// Calls `visit(name, member...)` for each count and histogram, with that member of each tally.
+void for_each_sum(const auto& visit, auto&... tally) {
+  visit("connected", tally.connected...);
+  visit("joins", tally.joins...);
+  visit("resumes", tally.resumes...);
+  visit("client_us", tally.client_microseconds...);
+  visit("bytes", tally.bytes...);
+  visit("updates", tally.updates...);
+  visit("updates_on_lane", tally.updates_on_lane...);
+  visit("casts", tally.casts...);
+  visit("hits", tally.hits...);
+  visit("kills", tally.kills...);
+  visit("seen_confirmed", tally.seen.confirmed...);
+  visit("seen_missed", tally.seen.missed...);
+  visit("seen_target_died", tally.seen.target_died...);
+  visit("seen_target_teleported", tally.seen.target_teleported...);
+  visit("seen_caster_interrupted", tally.seen.caster_interrupted...);
+  visit("honest_flagged", tally.honest_flagged...);
+  visit("cheaters_flagged", tally.cheaters_flagged...);
+  visit("cheaters_kicked", tally.cheaters_kicked...);
+  visit("slow_readers_dropped", tally.slow_readers_dropped...);
+  visit("cast_latency", tally.cast_latency...);
+  visit("input_latency", tally.input_latency...);
+  visit("join_latency", tally.join_latency...);
+  visit("tick_time", tally.tick_time...);
+  visit("send_delay", tally.send_delay...);
+}
+
+}  // namespace riposte::sim

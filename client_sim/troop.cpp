@@ -1,0 +1,236 @@
+#include "client_sim/troop.hpp"
+
+#include <algorithm>
+#include <queue>
+#include <set>
+#include <thread>
+
+#include "client_sim/bot.hpp"
+#include "client_sim/cheater.hpp"
+
+namespace riposte::sim {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr auto time_between_joins = 500us;
+constexpr auto time_for_last_answers = 5s;
+/// Waking for each message on its own would cost more than handling it.
+constexpr auto shortest_sleep = 1ms;
+constexpr std::size_t slow_reader_bytes_a_second = 1024;
+/// One client in each of this many rooms asks for the server's tick time, on every tick.
+constexpr std::uint32_t rooms_timed = 8;
+
+/// One client, in one match.
+class Visit {
+ public:
+  Visit(const Plan& plan, std::uint32_t client, std::uint32_t round, Bot::Role role,
+        const Bot::Surroundings& surroundings, client::Loop& loop)
+      : match(round), behaviour(role.behaviour) {
+    const std::uint64_t seed = (plan.seed << 40U) + (std::uint64_t{round} << 20U) + client;
+    const client::Join join = plan.join_of(client, round);
+    client::Endpoint* player = nullptr;
+    if (behaviour == Behaviour::cheat) {
+      player = (cheater_ = std::make_unique<Cheater>(join, plan.most_clients() - 1 - client,
+                                                     surroundings.tally))
+                   .get();
+    } else {
+      player = &(bot = std::make_unique<Bot>(join, seed, surroundings, role))->session();
+    }
+    link = std::make_unique<BadLink>(*player, plan.group_of(client).link.value_or(plan.link), ~seed,
+                                     Clock::now);
+    connection = std::make_unique<client::Connection>(loop, plan.address_of(client, round), *link,
+                                                      plan.connect_options_of(client));
+    if (behaviour == Behaviour::slow_reader) connection->throttle(slow_reader_bytes_a_second);
+  }
+
+  [[nodiscard]] const client::Session& session() const {
+    return bot ? bot->session() : cheater_->session();
+  }
+
+  void act(Instant due) const {
+    if (bot) {
+      bot->act(due);
+    } else {
+      cheater_->act();
+    }
+  }
+
+  [[nodiscard]] bool settled() const {
+    return session().ending() || behaviour == Behaviour::slow_reader ||
+           (session().joined() && !(bot && bot->awaits_answers()));
+  }
+
+  std::uint32_t match;
+  Behaviour behaviour;
+  std::optional<Instant> leaves_by;
+  std::int64_t storms = -1;  ///< How many had come when it last looked.
+
+ private:
+  std::unique_ptr<Cheater> cheater_;
+
+ public:
+  // Each uses those before it.
+  std::unique_ptr<Bot> bot;
+  std::unique_ptr<BadLink> link;
+  std::unique_ptr<client::Connection> connection;
+};
+
+class Troop {
+ public:
+  Troop(const Orders& orders, const std::vector<std::uint32_t>& clients)
+      : orders_(orders), plan_(orders.plan), surroundings_{tally_, Clock::now, orders.show_hit} {
+    for (const std::uint32_t client : clients) members_.push_back({client});
+  }
+
+  bool run() {
+    const Instant end = orders_.start + plan_.duration();
+    for (Instant now = Clock::now(); now < end && !orders_.must_stop(); now = Clock::now()) {
+      for (; orders_.start + (1s * (second_ + 1)) <= now; ++second_)
+        orders_.hand_in(static_cast<std::uint64_t>(second_), std::exchange(tally_, {}));
+      wanted_ = plan_.clients_at(now - orders_.start);
+      call_those_due(now);
+      act_those_due(now);
+      carry_bytes();
+    }
+    const bool started_all = called_ == members_.size() ||
+                             members_[called_].number + 1 >= wanted_ ||
+                             next_call_ + time_between_joins * plan_.threads < Clock::now();
+    finish();
+    return started_all;
+  }
+
+ private:
+  struct Member {
+    std::uint32_t number = 0;
+    bool has_turns = false;
+    bool has_joined = false;
+    bool counted = false;  ///< Its present visit has been counted as a join.
+    std::unique_ptr<Visit> visit;
+  };
+  /// When, and which member.
+  using Turn = std::pair<Instant, std::size_t>;
+
+  void carry_bytes() {
+    std::this_thread::sleep_for(shortest_sleep);
+    loop_.poll();
+    for (BadLink* link : delayed_) link->deliver();
+  }
+
+  void call_those_due(Instant now) {
+    while (called_ > 0 && members_[called_ - 1].number >= wanted_) --called_;
+    for (; called_ < members_.size() && members_[called_].number < wanted_; ++called_) {
+      if (!std::exchange(calling_, true)) next_call_ = std::max(next_call_, now);
+      if (next_call_ > now) return;
+      Member& member = members_[called_];
+      if (!member.visit) begin_visit(member, next_call_);
+      // Spread evenly over a tick, or a few bots would all wait equally long for the next one.
+      const auto phase =
+          std::chrono::duration_cast<Clock::duration>(Seconds(spread(member.number) / 10));
+      if (!std::exchange(member.has_turns, true)) turns_.emplace(next_call_ + phase, called_);
+      next_call_ += time_between_joins * plan_.threads;
+    }
+    calling_ = false;
+  }
+
+  void begin_visit(Member& member, Instant due) {
+    const Behaviour behaviour = plan_.group_of(member.number).behaviour;
+    const std::uint32_t room = plan_.room_of(member.number);
+    const bool steady = behaviour != Behaviour::cheat && behaviour != Behaviour::slow_reader;
+    const bool times = steady && room < rooms_timed &&
+                       timers_.try_emplace(room, member.number).first->second == member.number;
+    member.visit = std::make_unique<Visit>(plan_, member.number,
+                                           plan_.match_of(member.number, due - orders_.start),
+                                           Bot::Role{behaviour, times, due}, surroundings_, loop_);
+    member.counted = false;
+    if (!member.visit->link->flawless()) delayed_.insert(member.visit->link.get());
+    tally_.send_delay.add(Clock::now() - due);
+  }
+
+  void end_visit(Member& member) {
+    count_join(member);
+    if (member.visit->bot) member.visit->bot->finish();
+    delayed_.erase(member.visit->link.get());
+    member.visit.reset();
+  }
+
+  void count_join(Member& member) {
+    if (member.counted || member.visit->session().id() == EntityId::none) return;
+    member.counted = true;
+    ++tally_.joins;
+    tally_.connected += std::exchange(member.has_joined, true) ? 0U : 1U;
+  }
+
+  void act_those_due(Instant now) {
+    // At most one round, so that a tester that has fallen behind still reads.
+    for (std::size_t left = turns_.size(); left > 0 && !turns_.empty() && turns_.top().first <= now;
+         --left) {
+      const auto [due, index] = turns_.top();
+      turns_.pop();
+      Member& member = members_[index];
+      take_turn(member, due);
+      member.has_turns = member.visit != nullptr;
+      if (!member.visit) continue;
+      const client::Session& session = member.visit->session();
+      turns_.emplace(
+          due + (Clock::duration(1s) / (session.joined() ? session.game().tick_rate : 30)), index);
+    }
+  }
+
+  void take_turn(Member& member, Instant due) {
+    Visit& visit = *member.visit;
+    const auto time = due - orders_.start;
+    const bool wanted = member.number < wanted_;
+    count_join(member);
+    if (!visit.leaves_by && (!wanted || plan_.match_of(member.number, time) != visit.match))
+      visit.leaves_by = due + time_for_last_answers;
+    if (visit.leaves_by) {
+      if (!visit.settled() && due < *visit.leaves_by) return;
+      end_visit(member);
+      if (wanted) begin_visit(member, due);
+      return;
+    }
+    const std::int64_t storms = time / plan_.storm_interval;
+    if (const std::int64_t before = std::exchange(visit.storms, storms);
+        visit.behaviour == Behaviour::reconnect && before >= 0 && before != storms &&
+        visit.session().joined())
+      visit.connection->cut();
+    visit.act(due);
+  }
+
+  void finish() {
+    const auto settled = [](const Member& member) {
+      return !member.visit || member.visit->settled();
+    };
+    const Instant deadline = Clock::now() + time_for_last_answers;
+    while (!std::ranges::all_of(members_, settled) && Clock::now() < deadline) carry_bytes();
+    for (Member& member : members_) {
+      if (member.visit) end_visit(member);
+    }
+    orders_.hand_in(static_cast<std::uint64_t>(second_), tally_);
+  }
+
+  const Orders& orders_;
+  const Plan& plan_;
+  Tally tally_;
+  std::int64_t second_ = 0;
+  Bot::Surroundings surroundings_;
+  client::Loop loop_;
+  std::vector<Member> members_;
+  std::set<BadLink*> delayed_;
+  std::map<std::uint32_t, std::uint32_t> timers_;  ///< By room, the client that times it.
+  std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns_;
+  std::uint32_t wanted_ = 0;
+  std::size_t called_ = 0;  ///< The members before this one are wanted, and have been started.
+  bool calling_ = false;
+  Instant next_call_;
+};
+
+}  // namespace
+
+bool run_troop(const Orders& orders, const std::vector<std::uint32_t>& clients) {
+  return Troop(orders, clients).run();
+}
+
+}  // namespace riposte::sim
