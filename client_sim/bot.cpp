@@ -64,7 +64,6 @@ void Bot::act(Instant due) {
     if (input.cast) casts_due_.emplace(sequence, due);
     tally.casts += input.cast ? 1U : 0U;
   }
-  tally.send_delay.add(surroundings_->now() - due);
 }
 
 void Bot::count_update() {

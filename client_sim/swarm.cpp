@@ -41,10 +41,10 @@ void note_doubts(Report& report) {
   const Tally all = report.timeline.total();
   const double delay = all.send_delay.quantile(0.99).value_or(0);
   if (delay > static_cast<double>(report.thresholds.max_send_delay.count())) {
-    report.doubts.push_back(
-        fmt::format("the tester itself sent 1% of its messages {:.0f} ms late or more; use more "
-                    "threads or machines, or fewer clients",
-                    delay));
+    report.doubts.push_back(fmt::format(
+        "the tester itself was {:.0f} ms late or more with 1% of its messages; use more "
+        "threads or machines, or fewer clients",
+        delay));
   }
   for (const auto& [reason, failure] : all.failures) {
     for (const int error : {EADDRNOTAVAIL, EADDRINUSE, EMFILE, ENFILE}) {

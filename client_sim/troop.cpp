@@ -18,6 +18,7 @@ constexpr auto time_between_joins = 500us;
 constexpr auto time_for_last_answers = 5s;
 /// Waking for each message on its own would cost more than handling it.
 constexpr auto shortest_sleep = 1ms;
+constexpr auto longest_read = 2ms;
 constexpr std::size_t slow_reader_bytes_a_second = 1024;
 /// One client in each of this many rooms asks for the server's tick time, on every tick.
 constexpr std::uint32_t rooms_timed = 8;
@@ -113,8 +114,10 @@ class Troop {
   using Turn = std::pair<Instant, std::size_t>;
 
   void carry_bytes() {
-    std::this_thread::sleep_for(shortest_sleep);
-    loop_.poll();
+    // A whole tick's updates come at once, and must not hold up the inputs that fall due meanwhile.
+    if (has_read_all_) std::this_thread::sleep_for(shortest_sleep);
+    has_read_all_ = loop_.poll_for(longest_read);
+    if (has_read_all_) read_all_at_ = Clock::now();
     for (BadLink* link : delayed_) link->deliver();
   }
 
@@ -197,6 +200,9 @@ class Troop {
         visit.session().joined())
       visit.connection->cut();
     visit.act(due);
+    // A tester that is behind with its reading is as late as one that is behind with its sending.
+    const Instant now = Clock::now();
+    tally_.send_delay.add(now - (has_read_all_ ? due : std::min(due, read_all_at_)));
   }
 
   void finish() {
@@ -224,7 +230,9 @@ class Troop {
   std::uint32_t wanted_ = 0;
   std::size_t called_ = 0;  ///< The members before this one are wanted, and have been started.
   bool calling_ = false;
+  bool has_read_all_ = true;
   Instant next_call_;
+  Instant read_all_at_ = Clock::now();
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "wire/framing.hpp"
 
+#include <array>
+
 namespace riposte::wire {
 namespace {
 
@@ -7,23 +9,26 @@ constexpr std::uint8_t more_follows = 0x80;
 constexpr std::size_t max_length_bytes = 5;
 constexpr std::uint64_t length_delimited = 2;
 
+void append_tagged(std::string& out, std::uint64_t tag, std::uint64_t value) {
+  std::array<char, 2 * max_varint_size> bytes{};
+  const char* end = write_varint(write_varint(bytes.data(), tag), value);
+  out.append(bytes.data(), static_cast<std::size_t>(end - bytes.data()));
+}
+
 }  // namespace
 
 void append_varint(std::string& out, std::uint64_t value) {
-  for (; value >= more_follows; value >>= 7U)
-    out.push_back(static_cast<char>(value | more_follows));
-  out.push_back(static_cast<char>(value));
+  std::array<char, max_varint_size> bytes{};
+  out.append(bytes.data(),
+             static_cast<std::size_t>(write_varint(bytes.data(), value) - bytes.data()));
 }
 
 void append_field_header(std::string& out, int field, std::size_t size) {
-  append_varint(out, (static_cast<std::uint64_t>(field) << 3U) | length_delimited);
-  append_varint(out, size);
+  append_tagged(out, (static_cast<std::uint64_t>(field) << 3U) | length_delimited, size);
 }
 
 void append_number(std::string& out, int field, std::uint64_t value) {
-  if (value == 0) return;
-  append_varint(out, static_cast<std::uint64_t>(field) << 3U);
-  append_varint(out, value);
+  if (value != 0) append_tagged(out, static_cast<std::uint64_t>(field) << 3U, value);
 }
 
 void append_bytes(std::string& out, int field, std::string_view bytes) {

@@ -22,6 +22,22 @@ constexpr std::size_t varint_size(std::uint64_t value) {
 /// Of a field that holds `size` bytes, and whose number is under 16.
 constexpr std::size_t field_size(std::size_t size) { return 1 + varint_size(size) + size; }
 
+/// Gives the end of what it wrote.
+inline char* write_varint(char* out, std::uint64_t value) {
+  // Most are of one or two bytes, and which of the two cannot be foreseen.
+  if (value < (1U << 14U)) [[likely]] {
+    const auto two = static_cast<unsigned>(value > 0x7F);
+    out[0] = static_cast<char>((value & 0x7FU) | (two << 7U));
+    out[1] = static_cast<char>(value >> 7U);
+    return out + 1 + two;
+  }
+  for (; value > 0x7F; value >>= 7U) *out++ = static_cast<char>(value | 0x80U);
+  *out = static_cast<char>(value);
+  return out + 1;
+}
+/// The room that `write_varint` needs.
+inline constexpr std::size_t max_varint_size = 10;
+
 void append_varint(std::string& out, std::uint64_t value);
 /// These three append a whole field. A number that is 0 is left out.
 void append_number(std::string& out, int field, std::uint64_t value);

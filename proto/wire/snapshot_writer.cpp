@@ -5,20 +5,6 @@
 #include "wire/geometry.hpp"
 
 namespace riposte::wire {
-namespace {
-
-constexpr std::uint32_t zigzag(std::int32_t value) {
-  return (static_cast<std::uint32_t>(value) << 1U) ^ static_cast<std::uint32_t>(value >> 31U);
-}
-
-/// In the order of the columns.
-std::array<std::uint32_t, 4> deltas_of(Pose from, Pose to) {
-  return {zigzag((to.at.x - from.at.x).count), zigzag((to.at.y - from.at.y).count),
-          zigzag((to.at.z - from.at.z).count),
-          zigzag((normalized(to.yaw - from.yaw + half_turn) - half_turn).count)};
-}
-
-}  // namespace
 
 std::size_t SnapshotWriter::size_of_entry(std::string_view name, std::string_view condition) {
   constexpr std::size_t archetype_and_pose = 29;
@@ -44,12 +30,6 @@ void SnapshotWriter::enter(ArchetypeId archetype, std::string_view name, Pose po
   append_bytes(fields_, v1::Snapshot::kEnteredFieldNumber, entry_);
 }
 
-void SnapshotWriter::move(EntityId id, Pose from, Pose to) {
-  append_varint(moved_, number(id) - number(std::exchange(last_moved_, id)));
-  const auto deltas = deltas_of(from, to);
-  for (std::size_t i = 0; i < deltas.size(); ++i) append_varint(columns_[i], deltas[i]);
-}
-
 void SnapshotWriter::change(std::string_view condition) {
   append_bytes(fields_, v1::Snapshot::kChangedFieldNumber, condition);
 }
@@ -59,20 +39,49 @@ void SnapshotWriter::defer(std::size_t place) {
   deferred_.back() = static_cast<char>(deferred_.back() | (1 << (place % 8)));
 }
 
-void SnapshotWriter::finish(std::uint64_t baseline, std::string& out) {
-  const auto take = [&](int field, std::string& list) {
-    if (list.find_first_not_of('\0') != std::string::npos) append_bytes(fields_, field, list);
-    list.clear();
+void SnapshotWriter::close_lists() {
+  column_.resize(std::max(column_.size(), moves_.size() * max_varint_size));
+  // A column of nothing but zeros is left out.
+  const auto add_column = [&](int field, const auto& value_of) {
+    char* end = column_.data();
+    std::uint64_t any = 0;
+    for (const Move& move : moves_) {
+      const std::uint64_t value = value_of(move);
+      any |= value;
+      end = write_varint(end, value);
+    }
+    if (any != 0) append_bytes(fields_, field, {column_.data(), end});
   };
+  if (!left_.empty()) append_bytes(fields_, v1::Snapshot::kLeftFieldNumber, left_);
+  std::uint64_t last = 0;
+  add_column(v1::Snapshot::kMovedFieldNumber, [&](const Move& move) {
+    const std::uint64_t before = std::exchange(last, number(move.id));
+    return last - before;
+  });
+  for (std::size_t i = 0; i < 4; ++i)
+    add_column(v1::Snapshot::kDxFieldNumber + static_cast<int>(i),
+               [i](const Move& move) { return move.deltas[i]; });
+  if (!deferred_.empty()) append_bytes(fields_, v1::Snapshot::kDeferredFieldNumber, deferred_);
+  rewind(fields_.size());
+}
+
+std::size_t SnapshotWriter::size() {
+  close_lists();
+  return fields_.size();
+}
+
+void SnapshotWriter::rewind(std::size_t fields_size) {
+  fields_.resize(fields_size);
+  left_.clear();
+  moves_.clear();
+  deferred_.clear();
+}
+
+void SnapshotWriter::finish(std::uint64_t baseline, std::string& out) {
+  close_lists();
   append_number(fields_, v1::Snapshot::kBaselineFieldNumber, baseline);
-  take(v1::Snapshot::kLeftFieldNumber, left_);
-  take(v1::Snapshot::kMovedFieldNumber, moved_);
-  for (int field = v1::Snapshot::kDxFieldNumber; std::string & column : columns_)
-    take(field++, column);
-  take(v1::Snapshot::kDeferredFieldNumber, deferred_);
   append_bytes(out, v1::Update::kSnapshotFieldNumber, fields_);
   fields_.clear();
-  last_moved_ = {};
 }
 
 }  // namespace riposte::wire

@@ -4,6 +4,7 @@
 #include <array>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "riposte/game.hpp"
 
@@ -19,7 +20,7 @@ class SnapshotWriter {
 
   void leave(EntityId id);
   void enter(ArchetypeId archetype, std::string_view name, Pose pose, std::string_view condition);
-  void move(EntityId id, Pose from, Pose to);
+  void move(EntityId id, Pose from, Pose to) { moves_.push_back({id, deltas_of(from, to)}); }
   void change(std::string_view condition);
   /// By its place among all that are then in the table.
   void defer(std::size_t place);
@@ -28,15 +29,36 @@ class SnapshotWriter {
 
   /// Appends it as a field of an update, and starts afresh.
   void finish(std::uint64_t baseline, std::string& out);
+  /// Takes back its entities, and all of its fields past that many bytes.
+  void rewind(std::size_t fields_size);
+  /// But for its baseline and its own header. No entity can be added afterwards.
+  [[nodiscard]] std::size_t size();
 
  private:
+  struct Move {
+    EntityId id{};
+    std::array<std::uint32_t, 4> deltas{};  ///< In the order of the columns.
+  };
+
+  static constexpr std::uint32_t zigzag(std::int32_t value) {
+    return (static_cast<std::uint32_t>(value) << 1U) ^ static_cast<std::uint32_t>(value >> 31U);
+  }
+  static std::array<std::uint32_t, 4> deltas_of(Pose from, Pose to) {
+    const Angle turn =
+        from.yaw == to.yaw ? Angle{} : normalized(to.yaw - from.yaw + half_turn) - half_turn;
+    return {zigzag((to.at.x - from.at.x).count), zigzag((to.at.y - from.at.y).count),
+            zigzag((to.at.z - from.at.z).count), zigzag(turn.count)};
+  }
+
+  /// Moves the lists into the fields.
+  void close_lists();
+
   std::string fields_;
   std::string entry_;
   std::string left_;
-  std::string moved_;
-  std::array<std::string, 4> columns_;
+  std::vector<Move> moves_;
+  std::vector<char> column_;
   std::string deferred_;
-  EntityId last_moved_{};
 };
 
 }  // namespace riposte::wire

@@ -12,6 +12,9 @@ namespace {
 
 /// The headers of a snapshot and its lists.
 constexpr std::size_t snapshot_overhead = 36;
+constexpr std::size_t own_overhead = 14;  ///< Of those, its own and its baseline.
+constexpr std::size_t usual_move_bytes = 5;
+constexpr std::size_t usual_entry_bytes = 30;
 /// However much else an update must hold, and however deep the debt.
 constexpr std::size_t least_rationed_bytes = 128;
 
@@ -38,6 +41,7 @@ class EntityNews {
              std::vector<Known>& known) {
     frame_ = &frame;
     self_ = self;
+    if (write_all(seen, sent.baseline(), bytes, out, known)) return;
     const std::size_t overhead = compare(seen, sent, out) + snapshot_overhead;
     choose(seen, bytes - std::min(overhead, bytes));
     known.clear();
@@ -78,6 +82,37 @@ class EntityNews {
                                                                      : journal::Circle::everyone;
   }
 
+  /// Most updates have room for everything, and need no reckoning. Fails if this one has not.
+  bool write_all(std::span<Seen> seen, const Knowledge& baseline, std::size_t bytes,
+                 wire::SnapshotWriter& out, std::vector<Known>& known) {
+    const std::size_t entering = seen.size() - std::min(baseline.entities.size(), seen.size());
+    if ((usual_move_bytes * seen.size()) + (usual_entry_bytes * entering) > bytes) return false;
+    const std::size_t start = out.fields().size();
+    const auto leave = [&](const Known& gone) { out.leave(gone.id); };
+    KnownCursor before(baseline.entities);
+    known.resize(seen.size());
+    for (std::size_t i = 0; i < seen.size(); ++i) {
+      const Item item{now_of(seen[i].place), before.seek(seen[i].id, leave)};
+      tell(item, seen[i].place, out);
+      known[i] = item.now;
+    }
+    before.seek(EntityId{UINT64_MAX}, leave);
+    if (out.size() - start + own_overhead > bytes) {
+      out.rewind(start);
+      return false;
+    }
+    for (Seen& one : seen) one.waited = 0;
+    return true;
+  }
+
+  [[nodiscard]] Known now_of(std::uint32_t place) const {
+    Known now = frame_->known(place);
+    if (!frame_->billboard().empty())
+      now.properties = static_cast<std::uint32_t>(
+          frame_->billboard().version(now.id, circle_of(frame_->entities()[place])));
+    return now;
+  }
+
   /// Tells of those that have left, and gives the bytes that this took.
   std::size_t compare(std::span<const Seen> seen, const Baselines& sent,
                       wire::SnapshotWriter& out) {
@@ -91,16 +126,12 @@ class EntityNews {
     items_.clear();
     climbs_ = false;
     for (const auto [id, place, waited] : seen) {
-      const EntityView& entity = frame_->entities()[place];
-      Item& item = items_.emplace_back(
-          Item{{id, entity.pose, frame_->condition_version(place)}, baseline.seek(id, leave)});
-      if (!frame_->billboard().empty())
-        item.now.properties =
-            static_cast<std::uint32_t>(frame_->billboard().version(id, circle_of(entity)));
+      Item& item = items_.emplace_back(Item{now_of(place), baseline.seek(id, leave)});
       const Known* last = latest.seek(id, [](const Known&) {});
-      item.promised = &entity == self_ || (last == nullptr) != (item.before == nullptr) ||
+      item.promised = (self_ != nullptr && id == self_->id) ||
+                      (last == nullptr) != (item.before == nullptr) ||
                       (last != nullptr && last->properties != item.before->properties);
-      climbs_ |= item.before != nullptr && item.before->pose.at.y != entity.pose.at.y;
+      climbs_ |= item.before != nullptr && item.before->pose.at.y != item.now.pose.at.y;
     }
     baseline.seek(EntityId{UINT64_MAX}, leave);
     return bytes;

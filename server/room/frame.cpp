@@ -105,6 +105,9 @@ void Frame::capture_entities() {
     wire::encode(entity.id, entity, message);
     message.SerializeToString(&portrait.condition);
   }
+  known_.clear();
+  for (const EntityView& entity : entities_)
+    known_.push_back({entity.id, entity.pose, portraits_[known_.size()].version});
 }
 
 void Frame::capture_walls(const World& world) {

@@ -11,6 +11,7 @@
 
 #include "riposte/v1/events.pb.h"
 #include "riposte/world.hpp"
+#include "room/baselines.hpp"
 #include "room/billboard.hpp"
 
 namespace riposte {
@@ -69,15 +70,14 @@ class Frame {
   /// Among its entities, of one that is there.
   [[nodiscard]] std::uint32_t place_of(EntityId id) const {
     const std::uint32_t guess = guesses_[static_cast<std::uint64_t>(id) & (guesses_.size() - 1)];
-    return guess < entities_.size() && entities_[guess].id == id ? guess : search(id);
+    return guess < known_.size() && known_[guess].id == id ? guess : search(id);
   }
   /// Of the entity in that place, as a message.
   [[nodiscard]] std::string_view condition(std::uint32_t place) const {
     return portraits_[place].condition;
   }
-  [[nodiscard]] std::uint32_t condition_version(std::uint32_t place) const {
-    return portraits_[place].version;
-  }
+  /// Of the entity in that place, but for its properties.
+  [[nodiscard]] const Known& known(std::uint32_t place) const { return known_[place]; }
   /// Within about this distance, one of the two can soon hit the other.
   [[nodiscard]] Length reach_between(const EntityView& one, const EntityView& other) const;
   [[nodiscard]] std::string_view name_of(EntityId id) const;
@@ -93,6 +93,9 @@ class Frame {
     return std::span(filed_).subspan(begin, starts_[slot_of(place, last) + 1] - begin);
   }
   [[nodiscard]] std::uint32_t hits_on(std::uint32_t place) const { return hits_on_[place]; }
+  [[nodiscard]] bool has_notices(std::uint32_t place) const {
+    return starts_[std::size_t{place} * 3] != starts_[(std::size_t{place} + 1) * 3];
+  }
   /// As a field of an update.
   [[nodiscard]] std::string_view bytes_of(const Notice& notice) const {
     return std::string_view(bytes_).substr(notice.begin, notice.end - notice.begin);
@@ -122,6 +125,7 @@ class Frame {
   std::uint64_t walls_version_ = 0;
   std::vector<EntityView> entities_;
   std::vector<Portrait> portraits_;  ///< One for each entity.
+  std::vector<Known> known_;  ///< The same. Every client reads these, so they lie close together.
   std::vector<EntityView> entities_before_;
   std::vector<Portrait> portraits_before_;
   std::vector<Length> reaches_;  ///< By archetype.

@@ -11,9 +11,9 @@ constexpr int most_cover_ms = 120;
 
 }  // namespace
 
-void InputQueue::push(const v1::Input& input, Instant now, Duration behind) {
-  waiting_.push_back({input, now, behind});
+void InputQueue::push(v1::Input input, Instant now, Duration behind) {
   strides_ += input.stride() ? 1 : 0;
+  waiting_.push_back({std::move(input), now, behind});
 }
 
 void InputQueue::take(int saved_strides, bool casting, int tick_rate, std::vector<Waiting>& taken) {

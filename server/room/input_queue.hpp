@@ -25,7 +25,7 @@ class InputQueue {
     bool skipped = false;  ///< Its walk is dropped: it could never be caught up on.
   };
 
-  void push(const v1::Input& input, Instant now, Duration behind);
+  void push(v1::Input input, Instant now, Duration behind);
 
   /// This tick's inputs. It works off a backlog with the strides that the entity has saved, two
   /// a tick, unless it is casting.

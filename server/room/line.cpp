@@ -75,7 +75,8 @@ void Line::take(v1::Input& input, Instant now, const SendTimes& sent) {
     replays_ += lane_ ? 0 : 1;  // A client that leaves its lane repeats what it is unsure of.
     return;
   }
-  input.DiscardUnknownFields();
+  // Looking for them is slow, and in a short input they can take little room.
+  if (input.ByteSizeLong() > 128) input.DiscardUnknownFields();
   last_received_ = input.sequence();
   predicts_ |= input.stride() || input.has_claim();
 
@@ -86,7 +87,7 @@ void Line::take(v1::Input& input, Instant now, const SendTimes& sent) {
   }
   // A ping can overtake inputs, so its acknowledgement says nothing of theirs.
   if (sent.has_sent(acknowledged)) known_to_inputs_ = std::max(known_to_inputs_, acknowledged);
-  inputs_.push(input, now,
+  inputs_.push(std::move(input), now,
                std::chrono::ceil<Duration>(now - sent.of(known_to_inputs_).value_or(now)));
 }
 

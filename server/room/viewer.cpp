@@ -29,8 +29,13 @@ Scratch& scratch() {
   return memory;
 }
 
+/// A binary search with no branch to mispredict.
 bool holds(std::span<const Seen> seen, EntityId id) {
-  return std::ranges::binary_search(seen, id, {}, &Seen::id);
+  if (seen.empty()) return false;
+  std::size_t first = 0;
+  for (std::size_t size = seen.size(); size > 1; size -= size / 2)
+    first += seen[first + (size / 2)].id <= id ? size / 2 : 0;
+  return seen[first].id == id;
 }
 
 }  // namespace
@@ -40,13 +45,16 @@ bool Viewer::sees(EntityId id) const { return holds(seen_, id); }
 const Sight& Viewer::look(const Frame& frame) {
   const Sight& sight = frame.sight_of(self_, scratch().sight);
   seen_before_.swap(seen_);
-  seen_.clear();
+  seen_.resize(sight.entities.size());
+  auto next = seen_.begin();
   auto before = seen_before_.begin();
   for (const auto [id, fringe] : sight.entities) {
     while (before != seen_before_.end() && before->id < id) ++before;
     const bool again = before != seen_before_.end() && before->id == id;
-    if (again || !fringe) seen_.push_back({id, frame.place_of(id), again ? before->waited : 0});
+    *next = {id, frame.place_of(id), again ? before++->waited : 0};
+    next += again || !fringe ? 1 : 0;
   }
+  seen_.erase(next, seen_.end());
   return sight;
 }
 
@@ -69,6 +77,7 @@ std::uint32_t Viewer::list_notices(const Frame& frame, std::size_t bytes,
   std::size_t spent = 0;
   const Audience widest = self_ == EntityId::none ? nobody : onlookers_if_room;
   for (const auto [id, place, waited] : seen_) {
+    if (!frame.has_notices(place)) continue;
     hits += frame.hits_on(place);
     const Audience wanted = spent < bytes ? widest : onlookers;
     for (const Notice* notice : frame.notices_of(place, onlookers, id == self_ ? nobody : wanted)) {

@@ -28,6 +28,14 @@ Loop::~Loop() = default;
 
 void Loop::poll() { context_->io.poll(); }
 
+bool Loop::poll_for(std::chrono::steady_clock::duration most) {
+  const auto end = std::chrono::steady_clock::now() + most;
+  while (context_->io.poll_one() > 0) {
+    if (std::chrono::steady_clock::now() >= end) return false;
+  }
+  return true;
+}
+
 void Loop::run_until(std::chrono::steady_clock::time_point time) {
   poll();  // Even if the time has passed.
   context_->io.run_until(time);

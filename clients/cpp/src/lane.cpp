@@ -20,14 +20,15 @@ Lane::Lane(const v1::Lane& keys, Carrier carrier)
       sealer_(keys.id(), keys.client_key()),
       opener_(keys.server_key()) {}
 
-const v1::Update* Lane::receive(std::string_view datagram) {
-  const Opener::Outcome outcome = opener_.open(datagram, bytes_);
-  if (outcome == Opener::Outcome::refused || !wire::parse(bytes_, incoming_)) return nullptr;
-  if (incoming_.challenge() != 0 && outcome == Opener::Outcome::newest) {
-    outgoing_.set_challenge(incoming_.challenge());
+bool Lane::receive(std::string_view datagram, v1::ServerDatagram& opened) {
+  static thread_local std::string content;
+  const Opener::Outcome outcome = opener_.open(datagram, content);
+  if (outcome == Opener::Outcome::refused || !wire::parse(content, opened)) return false;
+  if (opened.challenge() != 0 && outcome == Opener::Outcome::newest) {
+    outgoing_.set_challenge(opened.challenge());
     send_datagram();
   }
-  return incoming_.has_update() ? &incoming_.update() : nullptr;
+  return opened.has_update();
 }
 
 void Lane::follow(const v1::Update& update) {
@@ -78,9 +79,11 @@ void Lane::flush() {
 
 void Lane::send_datagram() {
   updates_unanswered_ = 0;
+  static thread_local std::string content;
   std::string datagram;
-  outgoing_.SerializeToString(&bytes_);
-  sealer_.seal(bytes_, datagram);
+  datagram.reserve(256);
+  outgoing_.SerializeToString(&content);
+  sealer_.seal(content, datagram);
   carrier_.datagram(datagram);
 }
 

@@ -12,8 +12,8 @@ class Lane {
   [[nodiscard]] static bool usable(const v1::Lane& keys);
   Lane(const v1::Lane& keys, Carrier carrier);
 
-  /// Null for one that is not the server's. It lasts until the next call.
-  const v1::Update* receive(std::string_view datagram);
+  /// Says whether it is the server's, and holds an update.
+  bool receive(std::string_view datagram, v1::ServerDatagram& opened);
   /// Once an update has been applied, however it came.
   void follow(const v1::Update& update);
   /// After that update's handlers, which may have sent inputs that acknowledge it.
@@ -29,8 +29,7 @@ class Lane {
   Sealer sealer_;
   Opener opener_;
   v1::ClientDatagram outgoing_;
-  v1::ServerDatagram incoming_;
-  std::string bytes_;
+
   bool open_ = false;
   bool has_sent_ = false;
   std::uint64_t updates_closed_ = 0;

@@ -27,19 +27,20 @@ const Playback::Sample* Playback::View::find(EntityId id) const {
 }
 
 void Playback::push(Tick tick, std::span<const EntityView> table, std::string_view deferred) {
-  before_.swap(latest_);
-  latest_.assign(table.begin(), table.end());
+  static thread_local std::vector<EntityView> merged;
+  if (!deferred.empty()) merged.assign(table.begin(), table.end());
   View view{tick, std::move(spare_)};
-  view.samples.clear();
-  for (std::size_t i = 0; i < latest_.size(); ++i) {
-    EntityView& entity = latest_[i];
+  view.samples.resize(table.size());
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    const EntityView& entity = table[i];
     const bool waits = i / 8 < deferred.size() && ((deferred[i / 8] >> (i % 8)) & 1) != 0;
     const Sample* last = waits && !views_.empty() ? views_.back().find(entity.id) : nullptr;
+    view.samples[i] = last != nullptr ? *last : Sample{entity.id, entity.pose, entity.placed, tick};
     if (last != nullptr)
-      entity = before_[static_cast<std::size_t>(last - views_.back().samples.data())];
-    view.samples.push_back(
-        {entity.id, entity.pose, entity.placed, last != nullptr ? last->taken : tick});
+      merged[i] = latest_[static_cast<std::size_t>(last - views_.back().samples.data())];
   }
+  if (!deferred.empty()) merged_.swap(merged);
+  latest_ = deferred.empty() ? table : merged_;
   // A room that stands still repeats its tick.
   if (!views_.empty() && newest() == tick) views_.pop_back();
   views_.push_back(std::move(view));

@@ -18,7 +18,8 @@ class Playback {
   /// `delay` is in 256ths of a tick.
   void start(std::int64_t delay) { delay_ = delay; }
 
-  /// Those that are `deferred` stay as they last were.
+  /// Those that are `deferred` stay as they last were. It borrows the table until the next call
+  /// ends.
   void push(Tick tick, std::span<const EntityView> table, std::string_view deferred);
   [[nodiscard]] std::span<const EntityView> latest() const { return latest_; }
 
@@ -45,9 +46,9 @@ class Playback {
   [[nodiscard]] Tick newest() const { return views_.empty() ? Tick{} : views_.back().tick; }
 
   std::int64_t delay_ = 0;
-  std::vector<EntityView> latest_;
-  std::vector<EntityView> before_;
-  std::deque<View> views_;  ///< Ticks whose updates were lost are missing.
+  std::span<const EntityView> latest_;
+  std::vector<EntityView> merged_;  ///< The latest, if any were deferred.
+  std::deque<View> views_;          ///< Ticks whose updates were lost are missing.
   std::vector<Sample> spare_;
   std::optional<std::int64_t> clock_;
   double error_ = 0;  ///< Smoothed.

@@ -6,6 +6,7 @@
 #include "inputs.hpp"
 #include "lane.hpp"
 #include "replica.hpp"
+#include "scratch.hpp"
 #include "wire/events.hpp"
 #include "wire/framing.hpp"
 #include "wire/geometry.hpp"
@@ -114,16 +115,17 @@ class Session::State {
   }
 
   void take(std::string_view bytes) {
-    if (!wire::parse(bytes, message_)) {
+    const Scratch<v1::ServerMessage> message;
+    if (!wire::parse(bytes, *message)) {
       end({"protocol", "a message is not a ServerMessage; is this a Riposte server's game port?"});
-    } else if (message_.has_welcome()) {
-      take(message_.welcome());
-    } else if (message_.has_update()) {
-      take(message_.update());
-    } else if (message_.has_pong()) {
-      call(handlers_.on_pong, std::chrono::microseconds(message_.pong().slowest_tick_us()));
-    } else if (message_.has_farewell()) {
-      take(message_.farewell());
+    } else if (message->has_welcome()) {
+      take(message->welcome());
+    } else if (message->has_update()) {
+      take(message->update());
+    } else if (message->has_pong()) {
+      call(handlers_.on_pong, std::chrono::microseconds(message->pong().slowest_tick_us()));
+    } else if (message->has_farewell()) {
+      take(message->farewell());
     }
   }
 
@@ -151,7 +153,7 @@ class Session::State {
     ping_after_ = Tick(std::min<std::int64_t>(welcome.idle_timeout_ms() / 4, longest_quiet_ms) *
                        tick_rate / 1000);
     if (carrier_.datagram && Lane::usable(welcome.lane()))
-      lane_ = std::make_shared<Lane>(welcome.lane(), carrier_);
+      lane_ = std::make_unique<Lane>(welcome.lane(), carrier_);
     room_name_ = welcome.room();
     ticket_ = welcome.ticket();
     events_lost_ = welcome.events_lost();
@@ -218,11 +220,10 @@ class Session::State {
   Join join_;
   Handlers handlers_;
   Carrier carrier_;
-  std::shared_ptr<Lane> lane_;
+  std::unique_ptr<Lane> lane_;
   bool on_lane_ = false;
   Phase phase_ = Phase::connecting;
   wire::Deframer deframer_{wire::max_server_message};
-  v1::ServerMessage message_;
   std::uint64_t bytes_received_ = 0;
   std::uint64_t sequence_ = 0;
   std::uint64_t last_input_ = 0;
@@ -269,12 +270,11 @@ void Session::receive(std::string_view bytes) {
 }
 
 void Session::receive_datagram(std::string_view datagram) {
-  // A handler can end the session, and the update must outlast that.
-  const std::shared_ptr<Lane> lane = state_->lane_;
-  if (!lane) return;
+  if (!state_->lane_) return;
   state_->bytes_received_ += datagram.size();
-  const v1::Update* update = lane->receive(datagram);
-  if (update != nullptr && state_->room_->can_apply(*update)) state_->take(*update);
+  const Scratch<v1::ServerDatagram> opened;
+  if (state_->lane_->receive(datagram, *opened) && state_->room_->can_apply(opened->update()))
+    state_->take(opened->update());
 }
 
 std::optional<Duration> Session::lose(Ending ending) {

@@ -40,8 +40,10 @@ void apply_round(Gathering& gathering) {
   std::ranges::sort(memory.order);
   for (const auto& place : memory.order) apply_blow(memory.applying[std::get<4>(place)], gathering);
 
-  for (const Deed& deed : memory.deeds)
-    react(step.entities()[deed.doer], deed.occasion, deed.cause, deed.at, deed.victim, step);
+  for (const Deed& deed : memory.deeds) {
+    if (Entity& doer = step.entities()[deed.doer]; !doer.statuses.empty())
+      react(doer, deed.occasion, deed.cause, facing_away(deed.at, deed.from), deed.victim, step);
+  }
   for (const Deed& deed : memory.deeds) settle_if_changed(step.entities()[deed.doer], step);
   for (const Blow& blow : memory.applying) settle_if_changed(step.entities()[blow.victim], step);
   memory.deeds.clear();

@@ -55,10 +55,7 @@ class Impact {
   [[nodiscard]] bool invulnerable() const {
     return blow_.seen.invulnerability && victim_.has(Trait::invulnerable);
   }
-  /// At the victim, facing away from where the blow came from.
-  [[nodiscard]] Pose at_victim() const {
-    return {victim_.pose.at, bearing_or(victim_.pose.yaw + half_turn, blow_.from, victim_.pose.at)};
-  }
+  [[nodiscard]] Pose at_victim() const { return facing_away(victim_.pose, blow_.from); }
 
   [[nodiscard]] Outcome outcome() const {
     if (!victim_.alive()) return Outcome::already_dead;
@@ -119,9 +116,9 @@ class Impact {
     if (caster() == victim_.id) return;
     const Entity* attacker = step_.state.roster.find(caster());
     if (attacker == nullptr) return;
-    deeds_.push_back(
-        {step_.state.roster.slot_of(*attacker), occasion, blow_.source, at_victim(), victim_.id});
-    if (occasion != Occasion::hit) return;
+    deeds_.push_back({step_.state.roster.slot_of(*attacker), occasion, blow_.source, victim_.pose,
+                      blow_.from, victim_.id});
+    if (occasion != Occasion::hit || victim_.statuses.empty()) return;
     react(victim_, Occasion::hurt, blow_.source, {attacker->pose.at, at_victim().yaw + half_turn},
           caster(), step_);
   }

@@ -38,12 +38,18 @@ struct Blow {
   std::optional<Position> center;  ///< To which it pulls, if not to its caster.
 };
 
+/// At the victim, facing away from where a blow came from.
+inline Pose facing_away(Pose victim, Position from) {
+  return {victim.at, bearing_or(victim.yaw + half_turn, from, victim.at)};
+}
+
 /// A hit or a kill, to which its doer's statuses react when the round is over.
 struct Deed {
   Slot doer = 0;
   Occasion occasion{};
   Source cause;
-  Pose at;
+  Pose at;  ///< The victim's.
+  Position from;
   EntityId victim{};
 };
 

@@ -1,6 +1,7 @@
 #include "combat/vision.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace riposte {
 namespace {
@@ -28,17 +29,44 @@ void add_sightings(const Entity& eye, const Rules& rules, const Roster& roster, 
   const Area around{.shape = Circle{game.view_range + game.view_hysteresis},
                     .at = eye.pose.at,
                     .test = HitTest::center};
-  scene.find_in(PlacedArea(around), Scene::end_of_tick, found);
-  for (const std::uint32_t bits : found) {
-    const Handle handle(bits);
-    if (handle.fixed() || handle.index() != 0) continue;
-    const Entity& other = roster.slots()[handle.slot()];
+  const double range_squared = real(game.view_range) * real(game.view_range);
+  scene.for_each_body_in(PlacedArea(around), found, [&](Slot slot) {
+    const Entity& other = roster.slots()[slot];
     if (sneaks_past(eye, other) ||
         (rules.terrain.has_walls() && walled_off(eye, middle_of(body_of(other, game)), rules)))
-      continue;
-    sightings.push_back(
-        {other.id, length(offset(eye.pose.at, other.pose.at)) > real(game.view_range)});
+      return;
+    const Vec way = offset(eye.pose.at, other.pose.at);
+    sightings.push_back({other.id, dot(way, way) > range_squared});
+  });
+}
+
+/// Leaves one for each entity, which is a clear one if it has any.
+void put_in_order(std::vector<Sighting>& sightings) {
+  const auto [least, most] = std::ranges::minmax(sightings, {}, &Sighting::entity);
+  const auto first = static_cast<std::uint64_t>(least.entity);
+  const std::uint64_t words = ((static_cast<std::uint64_t>(most.entity) - first) / 64) + 1;
+  if (words > 16 * sightings.size()) {
+    std::ranges::sort(sightings);
+    sightings.erase(std::ranges::unique(sightings, {}, &Sighting::entity).begin(), sightings.end());
+    return;
   }
+  // Ids that lie close together are quicker to put through a set of bits.
+  static thread_local std::vector<std::pair<std::uint64_t, std::uint64_t>> seen_and_clear;
+  seen_and_clear.assign(words, {});
+  for (const auto [entity, fringe] : sightings) {
+    const std::uint64_t place = static_cast<std::uint64_t>(entity) - first;
+    seen_and_clear[place / 64].first |= std::uint64_t{1} << (place % 64);
+    seen_and_clear[place / 64].second |= std::uint64_t{fringe ? 0U : 1U} << (place % 64);
+  }
+  auto next = sightings.begin();
+  for (std::uint64_t base = first; auto [seen, clear] : seen_and_clear) {
+    for (; seen != 0; seen &= seen - 1) {
+      const auto bit = static_cast<unsigned>(std::countr_zero(seen));
+      *next++ = {EntityId{base + bit}, (clear >> bit & 1U) == 0};
+    }
+    base += 64;
+  }
+  sightings.erase(next, sightings.end());
 }
 
 }  // namespace
@@ -74,9 +102,7 @@ void look_round(EntityId observer, const Rules& rules, const State& state, const
     if (shown.to(*self) && roster.find(shown.entity) != nullptr)
       sightings.push_back({shown.entity});
   }
-  // Of an entity's sightings, a clear one sorts first and is kept.
-  std::ranges::sort(sightings);
-  sightings.erase(std::ranges::unique(sightings, {}, &Sighting::entity).begin(), sightings.end());
+  put_in_order(sightings);
 }
 
 bool sees(const Entity& observer, const HazardView& hazard, const Rules& rules) {

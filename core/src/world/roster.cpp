@@ -1,6 +1,7 @@
 #include "world/roster.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace riposte {
@@ -13,7 +14,7 @@ Entity& Roster::add() {
   const Slot slot = vacant_.back();
   vacant_.pop_back();
   slots_[slot].id = EntityId{++last_id_};
-  by_id_.push_back({slots_[slot].id, slot});
+  guesses_.note(by_id_.emplace_back(Listing{slots_[slot].id, slot}));
   return slots_[slot];
 }
 
@@ -23,6 +24,10 @@ void Roster::remove(Entity& entity) {
 }
 
 void Roster::tidy() {
+  if (guesses_.slots.size() < 2 * by_id_.size()) {
+    guesses_.slots.resize(std::bit_ceil(2 * by_id_.size()));
+    for (const Listing listing : by_id_) guesses_.note(listing);
+  }
   if (removed_.empty()) return;
   std::erase_if(by_id_, [&](Listing listing) { return slots_[listing.slot].id != listing.id; });
   vacant_.insert(vacant_.end(), removed_.begin(), removed_.end());
@@ -45,16 +50,11 @@ bool Roster::is_sound() const {
          std::ranges::all_of(vacant_, [&](Slot slot) { return list(slot, EntityId::none); });
 }
 
-const Entity* Roster::find(EntityId id) const {
+const Entity* Roster::search(EntityId id) const {
   const auto listing = std::ranges::lower_bound(by_id_, id, {}, &Listing::id);
   if (listing == by_id_.end() || id == EntityId::none) return nullptr;
   const Entity& entity = slots_[listing->slot];
   return entity.id == id ? &entity : nullptr;
-}
-
-Entity* Roster::find(EntityId id) {
-  const Entity* entity = std::as_const(*this).find(id);
-  return entity == nullptr ? nullptr : &slots_[slot_of(*entity)];
 }
 
 }  // namespace riposte

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <algorithm>
+#include <utility>
 #include "world/entity.hpp"
 
 namespace riposte {
@@ -30,8 +31,15 @@ class Roster {
 
   void skip_ids_to(std::uint64_t last) { last_id_ = std::max(last_id_, last); }
 
-  [[nodiscard]] const Entity* find(EntityId id) const;
-  [[nodiscard]] Entity* find(EntityId id);
+  [[nodiscard]] const Entity* find(EntityId id) const {
+    const Slot guess = guesses_.of(id);
+    return guess < slots_.size() && slots_[guess].id == id && id != EntityId::none ? &slots_[guess]
+                                                                                   : search(id);
+  }
+  [[nodiscard]] Entity* find(EntityId id) {
+    const Entity* entity = std::as_const(*this).find(id);
+    return entity == nullptr ? nullptr : &slots_[slot_of(*entity)];
+  }
 
   [[nodiscard]] Slot slot_of(const Entity& entity) const {
     return static_cast<Slot>(&entity - slots_.data());
@@ -52,6 +60,23 @@ class Roster {
   }
 
  private:
+  /// At the slots of ids, by their lowest bits. They spare most searches, and are no part of the
+  /// state.
+  struct Guesses {
+    [[nodiscard]] Slot of(EntityId id) const {
+      return slots[static_cast<std::uint64_t>(id) & (slots.size() - 1)];
+    }
+    void note(Listing listing) {
+      slots[static_cast<std::uint64_t>(listing.id) & (slots.size() - 1)] = listing.slot;
+    }
+    bool operator==(const Guesses& /*other*/) const { return true; }
+
+    std::vector<Slot> slots{0};
+  };
+
+  [[nodiscard]] const Entity* search(EntityId id) const;
+
+  Guesses guesses_;
   std::vector<Entity> slots_;
   std::vector<Listing> by_id_;
   std::vector<Slot> vacant_;

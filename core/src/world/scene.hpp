@@ -77,6 +77,17 @@ class Scene {
 
   /// Every collider that the area hits at that time, switched on or not.
   void find_in(const PlacedArea& area, int time, Column<std::uint32_t>& found) const;
+  /// Calls `visit(Slot)` for each entity whose body the area hits at the tick's end, in no set
+  /// order.
+  void for_each_body_in(const PlacedArea& area, Column<std::uint32_t>& found,
+                        const auto& visit) const {
+    grid_.query(
+        area, 0, [&](std::uint32_t id) { return area.judge(body(handles_[id])).hit; }, found);
+    for (const std::uint32_t id : found) {
+      if (const Handle handle = handles_[id]; !handle.fixed() && handle.index() == 0)
+        visit(handle.slot());
+    }
+  }
   /// At least every collider that came within `range` of a line during the tick.
   void find_along(Position from, Position to, Length range, Column<std::uint32_t>& found) const;
   /// At least every pair of colliders that make contact, as the bits of their handles.

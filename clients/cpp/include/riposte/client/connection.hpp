@@ -20,6 +20,8 @@ class Loop {
 
   /// Handles what has arrived, and does not wait. Call it once a frame.
   void poll();
+  /// The same, for no longer than that. Says whether it has handled everything.
+  bool poll_for(std::chrono::steady_clock::duration most);
   void run_until(std::chrono::steady_clock::time_point time);
   void run_for(std::chrono::steady_clock::duration time) {
     run_until(std::chrono::steady_clock::now() + time);
