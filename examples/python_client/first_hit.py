@@ -12,7 +12,6 @@ import socket
 import sys
 from collections.abc import Iterator
 from io import BufferedIOBase
-from itertools import accumulate
 
 from riposte.v1 import game_pb2, session_pb2, snapshot_pb2
 
@@ -41,9 +40,13 @@ def apply(snapshot: snapshot_pb2.Snapshot, view: dict[int, snapshot_pb2.Entity])
         del view[entity_id]
     for entity in snapshot.entered:
         view[entity.condition.entity] = entity
-    for row, entity_id in enumerate(accumulate(snapshot.moved)):
-        view[entity_id].pose.at.x += snapshot.dx[row] if snapshot.dx else 0
-        view[entity_id].pose.at.z += snapshot.dz[row] if snapshot.dz else 0
+    bits = int.from_bytes(snapshot.moved, "little")
+    moved = [entity_id for row, entity_id in enumerate(sorted(view)) if bits >> row & 1]
+    for nth, entity_id in enumerate(moved):
+        view[entity_id].pose.at.x += snapshot.dx[nth] if snapshot.dx else 0
+        view[entity_id].pose.at.z += snapshot.dz[nth] if snapshot.dz else 0
+    for entity_id, health in zip(snapshot.health_changed, snapshot.health, strict=True):
+        view[entity_id].condition.health = health
     for condition in snapshot.changed:
         view[condition.entity].condition.CopyFrom(condition)
 

@@ -26,7 +26,7 @@ void write(const CastStarted& event, v1::Event& out) {
   encode(event.aim, *started.mutable_aim());
   started.set_target(number(event.target));
   if (event.claimed) encode(*event.claimed, *started.mutable_claimed());
-  encode(event.used, *started.mutable_used());
+  if (event.used != Moment{}) encode(event.used, *started.mutable_used());
 }
 
 void write(const CastRefused& event, v1::Event& out) {

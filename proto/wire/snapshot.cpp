@@ -1,6 +1,7 @@
 #include "wire/snapshot.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "wire/geometry.hpp"
 
@@ -50,20 +51,49 @@ class Cursor {
   std::vector<EntityView>::iterator next_, end_;
 };
 
-bool apply_moves(const v1::Snapshot& snapshot, std::vector<EntityView>& view) {
-  for (const Deltas* column : {&snapshot.dx(), &snapshot.dy(), &snapshot.dz(), &snapshot.dyaw()}) {
-    if (!column->empty() && column->size() != snapshot.moved_size()) return false;
+/// Calls `visit(pose, n)` for the nth row of the set. Fails unless each column is empty or has a
+/// number for each row.
+bool visit_rows(std::string_view set, std::initializer_list<const Deltas*> columns,
+                std::vector<EntityView>& view, const auto& visit) {
+  int count = 0;
+  for (const char byte : set) count += std::popcount(static_cast<std::uint8_t>(byte));
+  const auto fits = [&](const Deltas* column) {
+    return column->empty() || column->size() == count;
+  };
+  if (!std::ranges::all_of(columns, fits)) return false;
+  count = 0;
+  for (std::size_t i = 0; i < set.size(); ++i) {
+    for (unsigned bits = static_cast<std::uint8_t>(set[i]); bits != 0; bits &= bits - 1) {
+      const std::size_t row = (8 * i) + static_cast<std::size_t>(std::countr_zero(bits));
+      if (row >= view.size()) return false;
+      visit(view[row].pose, count++);
+    }
   }
+  return true;
+}
+
+bool apply_moves(const v1::Snapshot& snapshot, std::vector<EntityView>& view) {
+  const auto move = [&](Pose& pose, int nth) {
+    add(pose.at.x, snapshot.dx(), nth);
+    add(pose.at.y, snapshot.dy(), nth);
+    add(pose.at.z, snapshot.dz(), nth);
+  };
+  const auto turn = [&](Pose& pose, int nth) {
+    add(pose.yaw, snapshot.dyaw(), nth);
+    pose.yaw = normalized(pose.yaw);
+  };
+  return visit_rows(snapshot.moved(), {&snapshot.dx(), &snapshot.dy(), &snapshot.dz()}, view,
+                    move) &&
+         visit_rows(snapshot.turned(), {&snapshot.dyaw()}, view, turn);
+}
+
+bool apply_healths(const v1::Snapshot& snapshot, std::vector<EntityView>& view) {
+  if (snapshot.health_size() != snapshot.health_changed_size()) return false;
   Cursor cursor(view);
-  std::uint64_t id = 0;
-  for (int row = 0; row < snapshot.moved_size(); ++row) {
-    EntityView* entity = cursor.seek(id += snapshot.moved(row));
+  for (int nth = 0; nth < snapshot.health_size(); ++nth) {
+    EntityView* entity = cursor.seek(snapshot.health_changed(nth));
     if (entity == nullptr) return false;
-    add(entity->pose.at.x, snapshot.dx(), row);
-    add(entity->pose.at.y, snapshot.dy(), row);
-    add(entity->pose.at.z, snapshot.dz(), row);
-    add(entity->pose.yaw, snapshot.dyaw(), row);
-    entity->pose.yaw = normalized(entity->pose.yaw);
+    entity->health = Health(snapshot.health(nth));
   }
   return true;
 }
@@ -120,7 +150,8 @@ bool apply_changes(std::span<const EntityView> baseline, const v1::Snapshot& sna
     view.insert(place, {decode_condition(entity.condition()), id, ArchetypeId{entity.archetype()},
                         decode(entity.pose())});
   }
-  return apply_moves(snapshot, view) && apply_conditions(snapshot, view);
+  return apply_moves(snapshot, view) && apply_conditions(snapshot, view) &&
+         apply_healths(snapshot, view);
 }
 
 }  // namespace riposte::wire

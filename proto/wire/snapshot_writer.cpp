@@ -1,7 +1,9 @@
 #include "wire/snapshot_writer.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "riposte/v1/session.pb.h"
-#include "wire/framing.hpp"
 #include "wire/geometry.hpp"
 
 namespace riposte::wire {
@@ -12,8 +14,22 @@ std::size_t SnapshotWriter::size_of_entry(std::string_view name, std::string_vie
 }
 
 std::size_t SnapshotWriter::size_of_move(Pose from, Pose to, bool climbs) {
-  const auto [x, y, z, yaw] = deltas_of(from, to);
-  return varint_size(x) + (climbs ? varint_size(y) : 0) + varint_size(z) + varint_size(yaw);
+  const auto size_of = [](Length change) { return varint_size(zigzag(change.count)); };
+  const std::size_t turn = from.yaw == to.yaw ? 0 : varint_size(turn_of(from.yaw, to.yaw));
+  if (from.at == to.at) return turn;
+  return turn + size_of(to.at.x - from.at.x) + (climbs ? size_of(to.at.y - from.at.y) : 0) +
+         size_of(to.at.z - from.at.z);
+}
+
+std::size_t SnapshotWriter::size_of_health(EntityId id, Health health) {
+  return varint_size(number(id)) + varint_size(static_cast<std::uint64_t>(health.count));
+}
+
+void SnapshotWriter::expect(std::size_t most_rows) {
+  if (most_rows * max_varint_size <= dx_.bytes.size()) return;
+  for (Column* column : {&dx_, &dy_, &dz_, &dyaw_})
+    column->bytes.resize(most_rows * max_varint_size);
+  for (RowSet* set : {&moved_, &turned_, &deferred_}) set->bytes.resize((most_rows / 8) + 1);
 }
 
 void SnapshotWriter::leave(EntityId id) { append_varint(left_, number(id)); }
@@ -34,34 +50,29 @@ void SnapshotWriter::change(std::string_view condition) {
   append_bytes(fields_, v1::Snapshot::kChangedFieldNumber, condition);
 }
 
-void SnapshotWriter::defer(std::size_t place) {
-  deferred_.resize((place / 8) + 1);
-  deferred_.back() = static_cast<char>(deferred_.back() | (1 << (place % 8)));
+void SnapshotWriter::change_health(EntityId id, Health health) {
+  append_varint(health_changed_, number(id));
+  append_varint(health_, static_cast<std::uint64_t>(health.count));
 }
 
 void SnapshotWriter::close_lists() {
-  column_.resize(std::max(column_.size(), moves_.size() * max_varint_size));
-  // A column of nothing but zeros is left out.
-  const auto add_column = [&](int field, const auto& value_of) {
-    char* end = column_.data();
-    std::uint64_t any = 0;
-    for (const Move& move : moves_) {
-      const std::uint64_t value = value_of(move);
-      any |= value;
-      end = write_varint(end, value);
-    }
-    if (any != 0) append_bytes(fields_, field, {column_.data(), end});
+  using v1::Snapshot;
+  const auto add = [&](int field, std::string_view bytes) {
+    if (!bytes.empty()) append_bytes(fields_, field, bytes);
   };
-  if (!left_.empty()) append_bytes(fields_, v1::Snapshot::kLeftFieldNumber, left_);
-  std::uint64_t last = 0;
-  add_column(v1::Snapshot::kMovedFieldNumber, [&](const Move& move) {
-    const std::uint64_t before = std::exchange(last, number(move.id));
-    return last - before;
-  });
-  for (std::size_t i = 0; i < 4; ++i)
-    add_column(v1::Snapshot::kDxFieldNumber + static_cast<int>(i),
-               [i](const Move& move) { return move.deltas[i]; });
-  if (!deferred_.empty()) append_bytes(fields_, v1::Snapshot::kDeferredFieldNumber, deferred_);
+  const auto add_column = [&](int field, const Column& column) {
+    if (column.any != 0) add(field, {column.bytes.data(), column.size});
+  };
+  add(Snapshot::kLeftFieldNumber, left_);
+  add(Snapshot::kMovedFieldNumber, {moved_.bytes.data(), moved_.size});
+  add_column(Snapshot::kDxFieldNumber, dx_);
+  add_column(Snapshot::kDyFieldNumber, dy_);
+  add_column(Snapshot::kDzFieldNumber, dz_);
+  add(Snapshot::kTurnedFieldNumber, {turned_.bytes.data(), turned_.size});
+  add_column(Snapshot::kDyawFieldNumber, dyaw_);
+  add(Snapshot::kHealthChangedFieldNumber, health_changed_);
+  add(Snapshot::kHealthFieldNumber, health_);
+  add(Snapshot::kDeferredFieldNumber, {deferred_.bytes.data(), deferred_.size});
   rewind(fields_.size());
 }
 
@@ -72,9 +83,10 @@ std::size_t SnapshotWriter::size() {
 
 void SnapshotWriter::rewind(std::size_t fields_size) {
   fields_.resize(fields_size);
-  left_.clear();
-  moves_.clear();
-  deferred_.clear();
+  for (std::string* list : {&left_, &health_changed_, &health_}) list->clear();
+  for (Column* column : {&dx_, &dy_, &dz_, &dyaw_}) column->size = column->any = 0;
+  for (RowSet* set : {&moved_, &turned_, &deferred_})
+    std::fill_n(set->bytes.begin(), std::exchange(set->size, 0), 0);
 }
 
 void SnapshotWriter::finish(std::uint64_t baseline, std::string& out) {

@@ -1,29 +1,44 @@
 // Writes a snapshot's entities straight to bytes, from parts that are encoded once for all clients.
 #pragma once
 
-#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "riposte/game.hpp"
+#include "wire/framing.hpp"
 
 namespace riposte::wire {
 
-/// Each list must be given in order of id. A `condition` is an encoded `Condition`.
+/// Each list must be given in order of id. A `condition` is an encoded `Condition`, and a `row` is
+/// a place among all that will be in the client's table.
 class SnapshotWriter {
  public:
-  // No less than each adds, but for a move's id and the lists' own headers.
+  // No less than each adds, but for the sets of rows and the lists' own headers.
   static std::size_t size_of_entry(std::string_view name, std::string_view condition);
   /// `climbs` says whether any of the snapshot's moves changes a height.
   static std::size_t size_of_move(Pose from, Pose to, bool climbs);
+  static std::size_t size_of_health(EntityId id, Health health);
+
+  /// Before any entity is given.
+  void expect(std::size_t most_rows);
 
   void leave(EntityId id);
   void enter(ArchetypeId archetype, std::string_view name, Pose pose, std::string_view condition);
-  void move(EntityId id, Pose from, Pose to) { moves_.push_back({id, deltas_of(from, to)}); }
+  void move(std::size_t row, Pose from, Pose to) {
+    if (from.at != to.at) {
+      moved_.add(row);
+      dx_.add(zigzag((to.at.x - from.at.x).count));
+      dy_.add(zigzag((to.at.y - from.at.y).count));
+      dz_.add(zigzag((to.at.z - from.at.z).count));
+    }
+    if (from.yaw == to.yaw) return;
+    turned_.add(row);
+    dyaw_.add(turn_of(from.yaw, to.yaw));
+  }
   void change(std::string_view condition);
-  /// By its place among all that are then in the table.
-  void defer(std::size_t place);
+  void change_health(EntityId id, Health health);
+  void defer(std::size_t row) { deferred_.add(row); }
   /// For any other fields.
   [[nodiscard]] std::string& fields() { return fields_; }
 
@@ -35,19 +50,32 @@ class SnapshotWriter {
   [[nodiscard]] std::size_t size();
 
  private:
-  struct Move {
-    EntityId id{};
-    std::array<std::uint32_t, 4> deltas{};  ///< In the order of the columns.
+  /// Both of these have their room made beforehand, so adding checks nothing.
+  struct Column {
+    void add(std::uint32_t value) {
+      any |= value;
+      size = static_cast<std::size_t>(write_varint(&bytes[size], value) - bytes.data());
+    }
+
+    std::vector<char> bytes;
+    std::size_t size = 0;
+    std::uint32_t any = 0;
+  };
+  struct RowSet {
+    void add(std::size_t row) {
+      size = (row / 8) + 1;
+      bytes[row / 8] = static_cast<char>(bytes[row / 8] | (1 << (row % 8)));
+    }
+
+    std::vector<char> bytes;
+    std::size_t size = 0;
   };
 
   static constexpr std::uint32_t zigzag(std::int32_t value) {
     return (static_cast<std::uint32_t>(value) << 1U) ^ static_cast<std::uint32_t>(value >> 31U);
   }
-  static std::array<std::uint32_t, 4> deltas_of(Pose from, Pose to) {
-    const Angle turn =
-        from.yaw == to.yaw ? Angle{} : normalized(to.yaw - from.yaw + half_turn) - half_turn;
-    return {zigzag((to.at.x - from.at.x).count), zigzag((to.at.y - from.at.y).count),
-            zigzag((to.at.z - from.at.z).count), zigzag(turn.count)};
+  static std::uint32_t turn_of(Angle from, Angle to) {
+    return zigzag((normalized(to - from + half_turn) - half_turn).count);
   }
 
   /// Moves the lists into the fields.
@@ -56,9 +84,10 @@ class SnapshotWriter {
   std::string fields_;
   std::string entry_;
   std::string left_;
-  std::vector<Move> moves_;
-  std::vector<char> column_;
-  std::string deferred_;
+  std::string health_changed_;
+  std::string health_;
+  RowSet moved_, turned_, deferred_;
+  Column dx_, dy_, dz_, dyaw_;
 };
 
 }  // namespace riposte::wire

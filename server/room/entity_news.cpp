@@ -11,12 +11,14 @@ namespace riposte {
 namespace {
 
 /// The headers of a snapshot and its lists.
-constexpr std::size_t snapshot_overhead = 36;
+constexpr std::size_t snapshot_overhead = 44;
 constexpr std::size_t own_overhead = 14;  ///< Of those, its own and its baseline.
-constexpr std::size_t usual_move_bytes = 5;
+constexpr std::size_t usual_move_bytes = 4;
 constexpr std::size_t usual_entry_bytes = 30;
 /// However much else an update must hold, and however deep the debt.
 constexpr std::size_t least_rationed_bytes = 128;
+/// With more than this many in sight, those out of reach move on every second update.
+constexpr std::size_t most_at_full_rate = 32;
 
 /// Finds entities whose ids are asked for in rising order.
 class KnownCursor {
@@ -41,7 +43,9 @@ class EntityNews {
              std::vector<Known>& known) {
     frame_ = &frame;
     self_ = self;
-    if (write_all(seen, sent.baseline(), bytes, out, known)) return;
+    if (self != nullptr) own_reach_ = frame.reach_of(frame.place_of(self->id));
+    out.expect(seen.size());
+    if (write_all(seen, sent, bytes, out, known)) return;
     const std::size_t overhead = compare(seen, sent, out) + snapshot_overhead;
     choose(seen, bytes - std::min(overhead, bytes));
     known.clear();
@@ -49,7 +53,7 @@ class EntityNews {
       const Item& item = items_[i];
       seen[i].waited = item.deferred ? seen[i].waited + 1 : 0;
       if (!item.deferred) {
-        tell(item, seen[i].place, out);
+        tell(item, seen[i].place, known.size(), out);
         known.push_back(item.now);
       } else if (item.before != nullptr) {
         out.defer(known.size());
@@ -74,6 +78,7 @@ class EntityNews {
     [[nodiscard]] bool has_properties() const {
       return now.properties != (before != nullptr ? before->properties : 0);
     }
+    [[nodiscard]] bool only_moved() const { return moved() && !changed() && !has_properties(); }
   };
 
   [[nodiscard]] journal::Circle circle_of(const EntityView& entity) const {
@@ -83,18 +88,30 @@ class EntityNews {
   }
 
   /// Most updates have room for everything, and need no reckoning. Fails if this one has not.
-  bool write_all(std::span<Seen> seen, const Knowledge& baseline, std::size_t bytes,
+  bool write_all(std::span<Seen> seen, const Baselines& sent, std::size_t bytes,
                  wire::SnapshotWriter& out, std::vector<Known>& known) {
-    const std::size_t entering = seen.size() - std::min(baseline.entities.size(), seen.size());
+    const std::span<const Known> baseline = sent.baseline().entities;
+    const std::size_t entering = seen.size() - std::min(baseline.size(), seen.size());
     if ((usual_move_bytes * seen.size()) + (usual_entry_bytes * entering) > bytes) return false;
     const std::size_t start = out.fields().size();
+    const bool thins =
+        self_ != nullptr && seen.size() > most_at_full_rate && frame_->can_skip_a_tick();
     const auto leave = [&](const Known& gone) { out.leave(gone.id); };
-    KnownCursor before(baseline.entities);
+    KnownCursor before(baseline);
+    KnownCursor latest(sent.latest().entities);
     known.resize(seen.size());
-    for (std::size_t i = 0; i < seen.size(); ++i) {
-      const Item item{now_of(seen[i].place), before.seek(seen[i].id, leave)};
-      tell(item, seen[i].place, out);
-      known[i] = item.now;
+    waiting_.clear();
+    for (std::size_t row = 0; row < seen.size(); ++row) {
+      const auto [id, place, waited] = seen[row];
+      const Item item{now_of(place), before.seek(id, leave)};
+      if (thins && waited == 0 && item.only_moved() && !in_reach(place) &&
+          latest.seek(id, [](const Known&) {}) != nullptr) {
+        out.defer(waiting_.emplace_back(row));
+        known[row] = *item.before;
+      } else {
+        tell(item, place, row, out);
+        known[row] = item.now;
+      }
     }
     before.seek(EntityId{UINT64_MAX}, leave);
     if (out.size() - start + own_overhead > bytes) {
@@ -102,7 +119,21 @@ class EntityNews {
       return false;
     }
     for (Seen& one : seen) one.waited = 0;
+    for (const std::size_t row : waiting_) seen[row].waited = 1;
     return true;
+  }
+
+  /// In square millimetres.
+  [[nodiscard]] float squared_distance_to(std::uint32_t place) const {
+    const Position at = frame_->known(place).pose.at;
+    const auto x = static_cast<float>((at.x - self_->pose.at.x).count);
+    const auto z = static_cast<float>((at.z - self_->pose.at.z).count);
+    return (x * x) + (z * z);
+  }
+
+  [[nodiscard]] bool in_reach(std::uint32_t place) const {
+    const auto reach = static_cast<float>(std::max(own_reach_, frame_->reach_of(place)).count);
+    return squared_distance_to(place) <= reach * reach;
   }
 
   [[nodiscard]] Known now_of(std::uint32_t place) const {
@@ -150,16 +181,21 @@ class EntityNews {
     if (item.has_properties()) bytes += wire::field_size(properties_of(place).ByteSizeLong());
     if (item.before == nullptr)
       return bytes + wire::SnapshotWriter::size_of_entry(frame_->name_of(item.now.id), condition);
-    if (item.moved())
-      bytes += 1 + wire::SnapshotWriter::size_of_move(item.before->pose, item.now.pose, climbs_);
-    return bytes + (item.changed() ? wire::field_size(condition.size()) : 0);
+    bytes += wire::SnapshotWriter::size_of_move(item.before->pose, item.now.pose, climbs_);
+    if (!item.changed()) return bytes;
+    return bytes + (frame_->only_hurt_since(place, item.before->condition)
+                        ? wire::SnapshotWriter::size_of_health(item.now.id,
+                                                               frame_->entities()[place].health)
+                        : wire::field_size(condition.size()));
   }
 
   void choose(std::span<const Seen> seen, std::size_t bytes) {
-    if (seen.empty()) return;
-    // The ids of those that moved are gaps, and a wide one takes more than its one byte.
-    const std::uint64_t span = wire::number(seen.back().id) - wire::number(seen.front().id);
-    std::size_t fixed = std::min<std::size_t>({span / 128, 2 * seen.size(), bytes / 6}) + 8;
+    // A set of rows has a bit for each that the client holds, and for each that enters.
+    const auto held = static_cast<std::size_t>(std::ranges::count_if(
+        items_, [](const Item& item) { return item.before != nullptr || item.promised; }));
+    const std::size_t set_size =
+        (std::min(held + (bytes / usual_entry_bytes), seen.size()) / 8) + 1;
+    std::size_t fixed = 2 * set_size;
     std::size_t wanted = 0;
     bids_.clear();
     for (std::uint32_t i = 0; i < seen.size(); ++i) {
@@ -169,42 +205,46 @@ class EntityNews {
     }
     if (fixed + wanted <= bytes) return;
 
-    for (Bid& bid : bids_) weigh(frame_->entities()[seen[bid.place].place], bid);
-    // The list of the deferred has a bit for each that the client holds, and for each that enters.
-    const auto held = static_cast<std::size_t>(std::ranges::count_if(
-        items_, [](const Item& item) { return item.before != nullptr || item.promised; }));
-    fixed += (held / 8) + (bytes / 256) + 1;
+    for (Bid& bid : bids_) weigh(seen[bid.place].place, bid);
+    fixed += set_size;
     ration(bids_, std::max(bytes - std::min(fixed, bytes), least_rationed_bytes));
     for (const Bid& bid : bids_) items_[bid.place].deferred = !bid.granted;
   }
 
-  void weigh(const EntityView& entity, Bid& bid) const {
+  void weigh(std::uint32_t place, Bid& bid) const {
     bid.changed = items_[bid.place].changed();
     if (self_ == nullptr) return;
-    const auto x = static_cast<float>((entity.pose.at.x - self_->pose.at.x).count);
-    const auto z = static_cast<float>((entity.pose.at.z - self_->pose.at.z).count);
-    const float millimetres = std::sqrt((x * x) + (z * z));
-    bid.distance = millimetres / 1000;
-    bid.in_reach = millimetres <= static_cast<float>(frame_->reach_between(*self_, entity).count);
+    bid.distance = std::sqrt(squared_distance_to(place)) / 1000;
+    bid.in_reach = in_reach(place);
   }
 
-  void tell(const Item& item, std::uint32_t place, wire::SnapshotWriter& out) {
+  void tell(const Item& item, std::uint32_t place, std::size_t row, wire::SnapshotWriter& out) {
     const Known& now = item.now;
     if (item.before == nullptr) {
       out.enter(frame_->entities()[place].archetype, frame_->name_of(now.id), now.pose,
                 frame_->condition(place));
     } else {
-      if (item.moved()) out.move(now.id, item.before->pose, now.pose);
-      if (item.changed()) out.change(frame_->condition(place));
+      out.move(row, item.before->pose, now.pose);
+      if (item.changed()) tell_change(item, place, out);
     }
     if (item.has_properties())
       wire::append_message(out.fields(), v1::Snapshot::kPropertiesFieldNumber,
                            properties_of(place));
   }
 
+  void tell_change(const Item& item, std::uint32_t place, wire::SnapshotWriter& out) const {
+    if (frame_->only_hurt_since(place, item.before->condition)) {
+      out.change_health(item.now.id, frame_->entities()[place].health);
+    } else {
+      out.change(frame_->condition(place));
+    }
+  }
+
   const Frame* frame_ = nullptr;
   const EntityView* self_ = nullptr;
+  Length own_reach_;
   bool climbs_ = false;
+  std::vector<std::size_t> waiting_;
   std::vector<Item> items_;  ///< One for each in sight.
   std::vector<Bid> bids_;
   v1::Properties properties_;

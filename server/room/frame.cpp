@@ -27,6 +27,7 @@ std::vector<Length> reaches_in(const Game& game) {
     Length& reach = reaches.emplace_back();
     for (const KnownSkill known : archetype.skills)
       reach = std::max(reach, outline_of(game[known.skill], game).reach);
+    reach += margin_of_reach;
   }
   return reaches;
 }
@@ -36,7 +37,10 @@ Notice notice_of(const Event& event) {
   return match(
       event,
       [](const CastStarted& e) {
-        return Notice{.audience = onlookers_if_room, .subject = e.cast.caster, .other = e.target};
+        return Notice{.audience = onlookers_if_room,
+                      .subject = e.cast.caster,
+                      .other = e.target,
+                      .abridged = true};
       },
       [](const CastRefused& e) { return Notice{.audience = nobody, .subject = e.cast.caster}; },
       [](const CastInterrupted& e) {
@@ -76,7 +80,7 @@ void Frame::capture(const World& world, const Events& events, const PlayerNames&
   world_ = &world;
   billboard_ = &billboard;
   names_ = &names;
-  if (reaches_.empty()) reaches_ = reaches_in(world.game());
+  if (archetypes_reaches_.empty()) archetypes_reaches_ = reaches_in(world.game());
   capture_entities();
   world.list(hazards_);
   capture_notices(events);
@@ -98,7 +102,10 @@ void Frame::capture_entities() {
     while (before < entities_before_.size() && entities_before_[before].id < entity.id) ++before;
     if (before < entities_before_.size() && entities_before_[before].id == entity.id) {
       std::swap(portrait, portraits_before_[before]);
-      if (const Condition& was = entities_before_[before]; was == entity) continue;
+      Condition& was = entities_before_[before];
+      if (was == entity) continue;
+      was.health = entity.health;
+      portrait.changes_of_health = was == entity ? portrait.changes_of_health + 1 : 0;
     }
     ++portrait.version;
     message.Clear();
@@ -106,8 +113,11 @@ void Frame::capture_entities() {
     message.SerializeToString(&portrait.condition);
   }
   known_.clear();
-  for (const EntityView& entity : entities_)
+  reaches_.clear();
+  for (const EntityView& entity : entities_) {
     known_.push_back({entity.id, entity.pose, portraits_[known_.size()].version});
+    reaches_.push_back(archetypes_reaches_[wire::number(entity.archetype)]);
+  }
 }
 
 void Frame::capture_walls(const World& world) {
@@ -167,7 +177,7 @@ void Frame::capture_notices(const Events& events) {
     if (notice.subject == EntityId::none) continue;
     notice.event = &event;
     notice.begin = bytes_.size();
-    append_event(bytes_, event);
+    append_event(bytes_, notice.abridged ? abridged(event) : event);
     notice.end = bytes_.size();
     notices_.push_back(notice);
   }
@@ -210,11 +220,6 @@ const EntityView* Frame::find(EntityId id) const {
   return place < entities_.size() && entities_[place].id == id ? &entities_[place] : nullptr;
 }
 
-Length Frame::reach_between(const EntityView& one, const EntityView& other) const {
-  return std::max(reaches_[wire::number(one.archetype)], reaches_[wire::number(other.archetype)]) +
-         margin_of_reach;
-}
-
 std::string_view Frame::name_of(EntityId id) const {
   const auto found = names_->find(id);
   return found == names_->end() ? std::string_view() : found->second;
@@ -230,6 +235,14 @@ void append_message(std::string& out, std::string_view data) {
   v1::Event message;
   message.set_message(std::string(data));
   append_to_events(out, message);
+}
+
+Event abridged(Event event) {
+  if (auto* started = std::get_if<CastStarted>(&event)) {
+    started->claimed.reset();
+    started->used = {};
+  }
+  return event;
 }
 
 Event as_known(Event event, const std::function<bool(EntityId)>& known) {

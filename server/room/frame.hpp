@@ -30,6 +30,7 @@ struct Notice {
   EntityId subject{};
   EntityId other{};        ///< None, or a second entity that it names.
   bool for_other = false;  ///< Seeing or owning the second entity is reason enough to hear of it.
+  bool abridged = false;   ///< Its bytes lack what only its subject and spectators are told.
   std::span<const EntityId> more;  ///< Any others, who hear of it too.
   std::size_t begin = 0;           ///< Of its bytes.
   std::size_t end = 0;
@@ -78,8 +79,17 @@ class Frame {
   }
   /// Of the entity in that place, but for its properties.
   [[nodiscard]] const Known& known(std::uint32_t place) const { return known_[place]; }
-  /// Within about this distance, one of the two can soon hit the other.
-  [[nodiscard]] Length reach_between(const EntityView& one, const EntityView& other) const;
+  /// Whether only its health has changed since that version of its condition.
+  [[nodiscard]] bool only_hurt_since(std::uint32_t place, std::uint32_t version) const {
+    const Portrait& portrait = portraits_[place];
+    return portrait.version - version <= portrait.changes_of_health;
+  }
+  /// Within about this distance, the entity in that place can soon hit another.
+  [[nodiscard]] Length reach_of(std::uint32_t place) const { return reaches_[place]; }
+  /// Whether clients show others late enough to move them smoothly over a tick without news.
+  [[nodiscard]] bool can_skip_a_tick() const {
+    return world_->game().interpolation_delay * world_->game().tick_rate >= std::chrono::seconds(3);
+  }
   [[nodiscard]] std::string_view name_of(EntityId id) const;
 
   /// It is either one of the frame's own or `storage`. With no observer, it holds everything.
@@ -104,6 +114,7 @@ class Frame {
  private:
   struct Portrait {
     std::uint32_t version = 0;
+    std::uint32_t changes_of_health = 0;  ///< Since the last change of anything else.
     std::string condition;
   };
 
@@ -128,7 +139,8 @@ class Frame {
   std::vector<Known> known_;  ///< The same. Every client reads these, so they lie close together.
   std::vector<EntityView> entities_before_;
   std::vector<Portrait> portraits_before_;
-  std::vector<Length> reaches_;  ///< By archetype.
+  std::vector<Length> reaches_;
+  std::vector<Length> archetypes_reaches_;
   std::vector<HazardView> hazards_;
   std::vector<Sight> team_sights_;  ///< Empty unless vision is shared.
   std::vector<Notice> notices_;
@@ -143,6 +155,8 @@ class Frame {
 void append_event(std::string& out, const Event& event);
 void append_message(std::string& out, std::string_view data);
 
+/// Without what is no business of other players.
+Event abridged(Event event);
 /// The event as told to one who knows of only some entities.
 Event as_known(Event event, const std::function<bool(EntityId)>& known);
 

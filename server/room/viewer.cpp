@@ -110,10 +110,12 @@ void Viewer::append_events(const Frame& frame, std::size_t bytes, std::string& o
       return spectator || id == EntityId::none || sees(id) || (parting && holds(seen_before_, id));
     };
     const std::size_t start = out.size();
-    if (sees_subject && known(notice->other) && std::ranges::all_of(notice->more, known)) {
+    if (notice->abridged && (spectator || notice->subject == self_)) {
+      append_event(out, as_known(*notice->event, known));
+    } else if (sees_subject && known(notice->other) && std::ranges::all_of(notice->more, known)) {
       out += frame.bytes_of(*notice);
     } else {
-      append_event(out, as_known(*notice->event, known));
+      append_event(out, as_known(abridged(*notice->event), known));
     }
     if (must) kept.append(out, start);
   }

@@ -1,6 +1,7 @@
 #include <map>
 #include <set>
 
+#include "common/codec.hpp"
 #include "support/arena.hpp"
 #include "support/files.hpp"
 
@@ -109,7 +110,13 @@ TEST(Brawl, EndsInThePinnedStateWithAndWithoutSimd) {
   for (const bool simd : {true, false}) {
     std::mt19937_64 random(7);
     World world = World::create(brawl_game(), {7, simd}).value();
-    for (int tick = 0; tick < 3000; ++tick) world.step(random_commands(world, 40, random));
+    std::uint64_t events = 0;
+    for (int tick = 0; tick < 3000; ++tick) {
+      for (const char byte : to_bytes(world.step(random_commands(world, 40, random))))
+        events = (events * 1'000'003) + static_cast<std::uint8_t>(byte);
+    }
+    // The first changes only with the rules; the second also with the layout of the state.
+    EXPECT_EQ(events, 0x1df30aa9b767291aU) << std::hex << events;
     EXPECT_EQ(world.hash(), 0x08ecf4f1d7ed815fU) << std::hex << world.hash();
   }
 }

@@ -77,6 +77,7 @@ TEST(Snapshots, TakeNoMoreThanTheirWriterSays) {
   const Pose farther{{edge, edge, edge}, 180_deg};
   const auto size_of = [](const auto& write) {
     wire::SnapshotWriter writer;
+    writer.expect(1);
     write(writer);
     std::string bytes;
     writer.finish(0, bytes);
@@ -87,19 +88,25 @@ TEST(Snapshots, TakeNoMoreThanTheirWriterSays) {
   EXPECT_EQ(size_of([](auto&) {}), 0);
   EXPECT_LE(size_of([&](auto& writer) { writer.enter(ArchetypeId{999}, "ann", far, "\x08\x01"); }),
             wire::SnapshotWriter::size_of_entry("ann", "\x08\x01"));
-  constexpr std::size_t id_and_five_headers = 11;
-  EXPECT_EQ(size_of([&](auto& writer) { writer.move(EntityId{1}, far, farther); }),
-            wire::SnapshotWriter::size_of_move(far, farther, true) + id_and_five_headers);
+  constexpr std::size_t two_sets_and_six_headers = 14;
+  EXPECT_EQ(size_of([&](auto& writer) { writer.move(0, far, farther); }),
+            wire::SnapshotWriter::size_of_move(far, farther, true) + two_sets_and_six_headers);
+  EXPECT_EQ(size_of([&](auto& writer) { writer.change_health(EntityId{300}, 70'000_hp); }),
+            wire::SnapshotWriter::size_of_health(EntityId{300}, 70'000_hp) + 4);
 }
 
 TEST(Snapshots, ThatDoNotFitTheirBaselineAreRefused) {
   const std::vector<EntityView> baseline{{{}, EntityId{1}}};
-  std::array<v1::Snapshot, 5> snapshots;
+  std::array<v1::Snapshot, 8> snapshots;
   snapshots[0].add_left(2);
-  snapshots[1].add_moved(2);
+  snapshots[1].set_moved("\x02");
   snapshots[2].add_dx(1);
   snapshots[3].add_changed()->set_entity(2);
   snapshots[4].add_entered()->mutable_condition()->set_entity(1);
+  snapshots[5].set_turned("\x02");
+  snapshots[6].add_health_changed(1);
+  snapshots[7].add_health_changed(2);
+  snapshots[7].add_health(5);
   std::vector<EntityView> view;
   for (const v1::Snapshot& snapshot : snapshots)
     EXPECT_FALSE(wire::apply_changes(baseline, snapshot, view)) << snapshot.DebugString();

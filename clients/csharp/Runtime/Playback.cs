@@ -32,8 +32,7 @@ namespace Riposte.Client
             {
                 var entity = table[i];
                 entity.Taken = tick;
-                bool waits = i / 8 < deferred.Length && (deferred[i / 8] >> i % 8 & 1) != 0;
-                view.Add(waits ? EntityView.Find(entity.Id, Latest) ?? entity : entity);
+                view.Add(Table.Holds(deferred, i) ? EntityView.Find(entity.Id, Latest) ?? entity : entity);
             }
             // A room that stands still repeats its tick.
             if (views.Count > 0 && newest == tick) views.RemoveAt(views.Count - 1);

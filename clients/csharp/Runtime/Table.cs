@@ -1,5 +1,6 @@
 using System.Collections.Generic;
 using System.IO;
+using Google.Protobuf;
 using Google.Protobuf.Collections;
 
 namespace Riposte.Client
@@ -20,6 +21,7 @@ namespace Riposte.Client
             foreach (ulong id in snapshot.Left) Entities.RemoveAt(PlaceOf(id));
             foreach (var entity in snapshot.Entered) Enter(entity);
             Move(snapshot);
+            ChangeHealths(snapshot);
             foreach (var condition in snapshot.Changed)
             {
                 int place = PlaceOf(condition.Entity);
@@ -60,20 +62,32 @@ namespace Riposte.Client
             });
         }
 
+        /// <summary>Whether one of a snapshot's sets holds that row.</summary>
+        public static bool Holds(ByteString set, int row) => row / 8 < set.Length && (set[row / 8] >> (row % 8) & 1) != 0;
+
         void Move(V1.Snapshot snapshot)
         {
-            ulong id = 0;
-            for (int row = 0; row < snapshot.Moved.Count; ++row)
+            static int In(RepeatedField<int> column, int nth) => nth < column.Count ? column[nth] : 0;
+            for (int row = 0, moved = 0, turned = 0; row < Entities.Count; ++row)
             {
-                int In(RepeatedField<int> column) => row < column.Count ? column[row] : 0;
-                int place = PlaceOf(id += snapshot.Moved[row]);
+                var entity = Entities[row];
+                var (x, y, z, yaw) = (entity.Pose.X, entity.Pose.Y, entity.Pose.Z, entity.Pose.Yaw);
+                if (Holds(snapshot.Moved, row))
+                    (x, y, z) = (x + In(snapshot.Dx, moved), y + In(snapshot.Dy, moved), z + In(snapshot.Dz, moved++));
+                if (Holds(snapshot.Turned, row)) yaw = EntityPose.Normalized(yaw + In(snapshot.Dyaw, turned++));
+                entity.Pose = new(x, y, z, yaw);
+                Entities[row] = entity;
+            }
+        }
+
+        void ChangeHealths(V1.Snapshot snapshot)
+        {
+            if (snapshot.Health.Count != snapshot.HealthChanged.Count) throw Misfit();
+            for (int nth = 0; nth < snapshot.Health.Count; ++nth)
+            {
+                int place = PlaceOf(snapshot.HealthChanged[nth]);
                 var entity = Entities[place];
-                var pose = entity.Pose;
-                entity.Pose = new(
-                    pose.X + In(snapshot.Dx),
-                    pose.Y + In(snapshot.Dy),
-                    pose.Z + In(snapshot.Dz),
-                    EntityPose.Normalized(pose.Yaw + In(snapshot.Dyaw)));
+                (entity.Condition = entity.Condition.Clone()).Health = snapshot.Health[nth];
                 Entities[place] = entity;
             }
         }

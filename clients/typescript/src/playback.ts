@@ -1,6 +1,6 @@
 // The last few ticks' views, and the moment among them that the client is showing.
 import { type Moment, type Pose, between, clamp, partsOfTick } from "./movement.js";
-import type { Entity } from "./table.js";
+import { type Entity, rowsIn } from "./table.js";
 
 interface View {
   readonly tick: number;
@@ -39,8 +39,8 @@ export class Playback {
     let entities = table;
     if (deferred.length > 0) {
       const merged = new Map(table);
-      for (const [i, id] of [...table.keys()].entries()) {
-        const last = ((deferred[i >> 3] ?? 0) >> (i % 8)) & 1 ? this.latest.get(id) : undefined;
+      for (const id of rowsIn(deferred, [...table.keys()])) {
+        const last = this.latest.get(id);
         if (!last) continue;
         merged.set(id, last);
         taken.set(id, takenIn(this.#newest, id));

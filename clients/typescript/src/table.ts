@@ -24,14 +24,23 @@ export interface Table {
 
 const noProperties = new Map<string, string>();
 
-function change<Row>(rows: Map<bigint, Row>, id: bigint, to: (row: Row) => Row): void {
+function rowOf<Row>(rows: Map<bigint, Row>, id: bigint): Row {
   const row = rows.get(id);
   if (row === undefined) throw new Error("a snapshot does not fit its baseline");
-  rows.set(id, to(row));
+  return row;
+}
+
+function change<Row>(rows: Map<bigint, Row>, id: bigint, to: (row: Row) => Row): void {
+  rows.set(id, to(rowOf(rows, id)));
+}
+
+/** Those of `rows` that one of a snapshot's sets holds. */
+export function rowsIn<Row>(set: Uint8Array, rows: readonly Row[]): Row[] {
+  return rows.filter((_, row) => (((set[row >> 3] ?? 0) >> (row & 7)) & 1) === 1);
 }
 
 function followEntities(baseline: Table["entities"], snapshot: Snapshot): Table["entities"] {
-  const entities = new Map(baseline);
+  let entities = new Map(baseline);
   for (const id of snapshot.left) entities.delete(id);
   for (const { archetype, name, pose, condition } of snapshot.entered) {
     if (!condition) throw new Error("an entity has no condition");
@@ -45,16 +54,33 @@ function followEntities(baseline: Table["entities"], snapshot: Snapshot): Table[
       properties: noProperties,
     });
   }
-  let moved = 0n;
-  for (const [row, gap] of snapshot.moved.entries()) {
-    change(entities, (moved += gap), (entity) => ({
+  const ids = [...entities.keys()];
+  if (snapshot.entered.length > 0) {
+    ids.sort((a, b) => (a < b ? -1 : 1));
+    const unsorted = entities;
+    entities = new Map(ids.map((id) => [id, rowOf(unsorted, id)]));
+  }
+  for (const [nth, id] of rowsIn(snapshot.moved, ids).entries()) {
+    change(entities, id, (entity) => ({
       ...entity,
       pose: {
-        x: entity.pose.x + (snapshot.dx[row] ?? 0),
-        y: entity.pose.y + (snapshot.dy[row] ?? 0),
-        z: entity.pose.z + (snapshot.dz[row] ?? 0),
-        yaw: normalized(entity.pose.yaw + (snapshot.dyaw[row] ?? 0)),
+        x: entity.pose.x + (snapshot.dx[nth] ?? 0),
+        y: entity.pose.y + (snapshot.dy[nth] ?? 0),
+        z: entity.pose.z + (snapshot.dz[nth] ?? 0),
+        yaw: entity.pose.yaw,
       },
+    }));
+  }
+  for (const [nth, id] of rowsIn(snapshot.turned, ids).entries()) {
+    change(entities, id, ({ pose, ...entity }) => ({
+      ...entity,
+      pose: { ...pose, yaw: normalized(pose.yaw + (snapshot.dyaw[nth] ?? 0)) },
+    }));
+  }
+  for (const [nth, id] of snapshot.healthChanged.entries()) {
+    change(entities, id, ({ condition, ...entity }) => ({
+      ...entity,
+      condition: { ...condition, health: snapshot.health[nth] ?? 0n },
     }));
   }
   for (const condition of snapshot.changed) {
@@ -63,9 +89,7 @@ function followEntities(baseline: Table["entities"], snapshot: Snapshot): Table[
   for (const { entity: id, values } of snapshot.properties) {
     change(entities, id, (entity) => ({ ...entity, properties: new Map(Object.entries(values)) }));
   }
-  return snapshot.entered.length === 0
-    ? entities
-    : new Map([...entities].sort(([a], [b]) => (a < b ? -1 : 1)));
+  return entities;
 }
 
 /** It throws if the snapshot does not fit the baseline. */

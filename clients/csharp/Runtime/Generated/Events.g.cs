@@ -1437,6 +1437,7 @@ namespace Riposte.V1 {
     private global::Riposte.V1.Moment claimed_;
     /// <summary>
     /// What its caster said that it was showing, and the moment at which it sees its targets.
+    /// Other players are told neither.
     /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]

@@ -25,43 +25,44 @@ namespace Riposte.V1 {
       byte[] descriptorData = global::System.Convert.FromBase64String(
           string.Concat(
             "ChlyaXBvc3RlL3YxL3NuYXBzaG90LnByb3RvEgpyaXBvc3RlLnYxGhlyaXBv",
-            "c3RlL3YxL2dlb21ldHJ5LnByb3RvIugCCghTbmFwc2hvdBIQCghiYXNlbGlu",
+            "c3RlL3YxL2dlb21ldHJ5LnByb3RvIqADCghTbmFwc2hvdBIQCghiYXNlbGlu",
             "ZRgBIAEoBBIMCgRsZWZ0GAIgAygEEiMKB2VudGVyZWQYAyADKAsyEi5yaXBv",
-            "c3RlLnYxLkVudGl0eRINCgVtb3ZlZBgEIAMoBBIKCgJkeBgFIAMoERIKCgJk",
-            "eRgGIAMoERIKCgJkehgHIAMoERIMCgRkeWF3GAggAygREiYKB2NoYW5nZWQY",
-            "CSADKAsyFS5yaXBvc3RlLnYxLkNvbmRpdGlvbhIUCgxoYXphcmRzX2xlZnQY",
-            "CiADKAQSKwoPaGF6YXJkc19lbnRlcmVkGAsgAygLMhIucmlwb3N0ZS52MS5I",
-            "YXphcmQSLQoNaGF6YXJkc19tb3ZlZBgMIAMoCzIWLnJpcG9zdGUudjEuSGF6",
-            "YXJkTW92ZRIqCgpwcm9wZXJ0aWVzGA0gAygLMhYucmlwb3N0ZS52MS5Qcm9w",
-            "ZXJ0aWVzEhAKCGRlZmVycmVkGA4gASgMIn8KClByb3BlcnRpZXMSDgoGZW50",
-            "aXR5GAEgASgEEjIKBnZhbHVlcxgCIAMoCzIiLnJpcG9zdGUudjEuUHJvcGVy",
-            "dGllcy5WYWx1ZXNFbnRyeRotCgtWYWx1ZXNFbnRyeRILCgNrZXkYASABKAkS",
-            "DQoFdmFsdWUYAiABKAk6AjgBIpQBCgZIYXphcmQSCgoCaWQYASABKAQSDgoG",
-            "Y2FzdGVyGAIgASgEEgwKBHRlYW0YAyABKA0SDQoFc2tpbGwYBCABKA0SEgoK",
-            "cHJvamVjdGlsZRgFIAEoCBIeCgRhcmVhGAYgASgLMhAucmlwb3N0ZS52MS5B",
-            "cmVhEg8KB3N0cmlrZXMYByABKAQSDAoEZW5kcxgIIAEoBCI4CgpIYXphcmRN",
-            "b3ZlEgoKAmlkGAEgASgEEh4KBHBvc2UYAiABKAsyEC5yaXBvc3RlLnYxLlBv",
-            "c2Ui4gEKA0tpdBIlCgZza2lsbHMYASADKAsyFS5yaXBvc3RlLnYxLktpdC5T",
-            "a2lsbBIjCgVwb29scxgCIAMoCzIULnJpcG9zdGUudjEuS2l0LlBvb2waWAoF",
-            "U2tpbGwSDQoFc2tpbGwYASABKA0SDAoEcmFuaxgCIAEoBRIPCgdjaGFyZ2Vz",
-            "GAMgASgFEg0KBXJlYWR5GAQgASgEEhIKCmFmZm9yZGFibGUYBSABKAgaNQoE",
-            "UG9vbBIQCghyZXNvdXJjZRgBIAEoDRIOCgZhbW91bnQYAiABKAMSCwoDbWF4",
-            "GAMgASgDInMKBkVudGl0eRIRCglhcmNoZXR5cGUYASABKA0SDAoEbmFtZRgC",
-            "IAEoCRIeCgRwb3NlGAMgASgLMhAucmlwb3N0ZS52MS5Qb3NlEigKCWNvbmRp",
-            "dGlvbhgEIAEoCzIVLnJpcG9zdGUudjEuQ29uZGl0aW9uIsICCglDb25kaXRp",
-            "b24SDgoGZW50aXR5GAEgASgEEgwKBHRlYW0YAiABKA0SDgoGaGVhbHRoGAMg",
-            "ASgDEhEKCXN0YWdnZXJlZBgEIAEoCBIQCghndWFyZGluZxgFIAEoCBIUCgdj",
-            "YXN0aW5nGAYgASgNSACIAQESFAoMY29sbGlkZXJzX29uGAcgASgEEg4KBnBs",
-            "YWNlZBgIIAEoBBISCgptYXhfaGVhbHRoGAkgASgDEg4KBnNoaWVsZBgKIAEo",
-            "AxIOCgZ0cmFpdHMYCyABKA0SLgoIc3RhdHVzZXMYDCADKAsyHC5yaXBvc3Rl",
-            "LnYxLkNvbmRpdGlvbi5TdGF0dXMaNgoGU3RhdHVzEg4KBnN0YXR1cxgBIAEo",
-            "DRIOCgZzdGFja3MYAiABKAUSDAoEZW5kcxgDIAEoBEIKCghfY2FzdGluZ0I1",
-            "Cg5kZXYucmlwb3N0ZS52MVABWhRyaXBvc3RlL3YxO3JpcG9zdGV2MaoCClJp",
-            "cG9zdGUuVjFiBnByb3RvMw=="));
+            "c3RlLnYxLkVudGl0eRINCgVtb3ZlZBgEIAEoDBIKCgJkeBgFIAMoERIKCgJk",
+            "eRgGIAMoERIKCgJkehgHIAMoERIOCgZ0dXJuZWQYDyABKAwSDAoEZHlhdxgI",
+            "IAMoERImCgdjaGFuZ2VkGAkgAygLMhUucmlwb3N0ZS52MS5Db25kaXRpb24S",
+            "FgoOaGVhbHRoX2NoYW5nZWQYCiADKAQSDgoGaGVhbHRoGAsgAygDEhQKDGhh",
+            "emFyZHNfbGVmdBgQIAMoBBIrCg9oYXphcmRzX2VudGVyZWQYESADKAsyEi5y",
+            "aXBvc3RlLnYxLkhhemFyZBItCg1oYXphcmRzX21vdmVkGAwgAygLMhYucmlw",
+            "b3N0ZS52MS5IYXphcmRNb3ZlEioKCnByb3BlcnRpZXMYDSADKAsyFi5yaXBv",
+            "c3RlLnYxLlByb3BlcnRpZXMSEAoIZGVmZXJyZWQYDiABKAwifwoKUHJvcGVy",
+            "dGllcxIOCgZlbnRpdHkYASABKAQSMgoGdmFsdWVzGAIgAygLMiIucmlwb3N0",
+            "ZS52MS5Qcm9wZXJ0aWVzLlZhbHVlc0VudHJ5Gi0KC1ZhbHVlc0VudHJ5EgsK",
+            "A2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEilAEKBkhhemFyZBIKCgJp",
+            "ZBgBIAEoBBIOCgZjYXN0ZXIYAiABKAQSDAoEdGVhbRgDIAEoDRINCgVza2ls",
+            "bBgEIAEoDRISCgpwcm9qZWN0aWxlGAUgASgIEh4KBGFyZWEYBiABKAsyEC5y",
+            "aXBvc3RlLnYxLkFyZWESDwoHc3RyaWtlcxgHIAEoBBIMCgRlbmRzGAggASgE",
+            "IjgKCkhhemFyZE1vdmUSCgoCaWQYASABKAQSHgoEcG9zZRgCIAEoCzIQLnJp",
+            "cG9zdGUudjEuUG9zZSLiAQoDS2l0EiUKBnNraWxscxgBIAMoCzIVLnJpcG9z",
+            "dGUudjEuS2l0LlNraWxsEiMKBXBvb2xzGAIgAygLMhQucmlwb3N0ZS52MS5L",
+            "aXQuUG9vbBpYCgVTa2lsbBINCgVza2lsbBgBIAEoDRIMCgRyYW5rGAIgASgF",
+            "Eg8KB2NoYXJnZXMYAyABKAUSDQoFcmVhZHkYBCABKAQSEgoKYWZmb3JkYWJs",
+            "ZRgFIAEoCBo1CgRQb29sEhAKCHJlc291cmNlGAEgASgNEg4KBmFtb3VudBgC",
+            "IAEoAxILCgNtYXgYAyABKAMicwoGRW50aXR5EhEKCWFyY2hldHlwZRgBIAEo",
+            "DRIMCgRuYW1lGAIgASgJEh4KBHBvc2UYAyABKAsyEC5yaXBvc3RlLnYxLlBv",
+            "c2USKAoJY29uZGl0aW9uGAQgASgLMhUucmlwb3N0ZS52MS5Db25kaXRpb24i",
+            "wgIKCUNvbmRpdGlvbhIOCgZlbnRpdHkYASABKAQSDAoEdGVhbRgCIAEoDRIO",
+            "CgZoZWFsdGgYAyABKAMSEQoJc3RhZ2dlcmVkGAQgASgIEhAKCGd1YXJkaW5n",
+            "GAUgASgIEhQKB2Nhc3RpbmcYBiABKA1IAIgBARIUCgxjb2xsaWRlcnNfb24Y",
+            "ByABKAQSDgoGcGxhY2VkGAggASgEEhIKCm1heF9oZWFsdGgYCSABKAMSDgoG",
+            "c2hpZWxkGAogASgDEg4KBnRyYWl0cxgLIAEoDRIuCghzdGF0dXNlcxgMIAMo",
+            "CzIcLnJpcG9zdGUudjEuQ29uZGl0aW9uLlN0YXR1cxo2CgZTdGF0dXMSDgoG",
+            "c3RhdHVzGAEgASgNEg4KBnN0YWNrcxgCIAEoBRIMCgRlbmRzGAMgASgEQgoK",
+            "CF9jYXN0aW5nQjUKDmRldi5yaXBvc3RlLnYxUAFaFHJpcG9zdGUvdjE7cmlw",
+            "b3N0ZXYxqgIKUmlwb3N0ZS5WMWIGcHJvdG8z"));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { global::Riposte.V1.GeometryReflection.Descriptor, },
           new pbr::GeneratedClrTypeInfo(null, null, new pbr::GeneratedClrTypeInfo[] {
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Snapshot), global::Riposte.V1.Snapshot.Parser, new[]{ "Baseline", "Left", "Entered", "Moved", "Dx", "Dy", "Dz", "Dyaw", "Changed", "HazardsLeft", "HazardsEntered", "HazardsMoved", "Properties", "Deferred" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Snapshot), global::Riposte.V1.Snapshot.Parser, new[]{ "Baseline", "Left", "Entered", "Moved", "Dx", "Dy", "Dz", "Turned", "Dyaw", "Changed", "HealthChanged", "Health", "HazardsLeft", "HazardsEntered", "HazardsMoved", "Properties", "Deferred" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Properties), global::Riposte.V1.Properties.Parser, new[]{ "Entity", "Values" }, null, null, null, new pbr::GeneratedClrTypeInfo[] { null, }),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Hazard), global::Riposte.V1.Hazard.Parser, new[]{ "Id", "Caster", "Team", "Skill", "Projectile", "Area", "Strikes", "Ends" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.HazardMove), global::Riposte.V1.HazardMove.Parser, new[]{ "Id", "Pose" }, null, null, null, null),
@@ -76,7 +77,10 @@ namespace Riposte.V1 {
   }
   #region Messages
   /// <summary>
-  /// Every list is in order of entity id. An entity that no list names is as it was.
+  /// Every list is in order of entity id. An entity that nothing here names is as it was.
+  ///
+  /// In a set of rows, bit `i % 8` of byte `i / 8` stands for the entity that is number `i` in order
+  /// of id, once those that left and entered have done so. Missing bytes are 0.
   /// </summary>
   public sealed partial class Snapshot : pb::IMessage<Snapshot>
   #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
@@ -115,12 +119,15 @@ namespace Riposte.V1 {
       baseline_ = other.baseline_;
       left_ = other.left_.Clone();
       entered_ = other.entered_.Clone();
-      moved_ = other.moved_.Clone();
+      moved_ = other.moved_;
       dx_ = other.dx_.Clone();
       dy_ = other.dy_.Clone();
       dz_ = other.dz_.Clone();
+      turned_ = other.turned_;
       dyaw_ = other.dyaw_.Clone();
       changed_ = other.changed_.Clone();
+      healthChanged_ = other.healthChanged_.Clone();
+      health_ = other.health_.Clone();
       hazardsLeft_ = other.hazardsLeft_.Clone();
       hazardsEntered_ = other.hazardsEntered_.Clone();
       hazardsMoved_ = other.hazardsMoved_.Clone();
@@ -174,16 +181,17 @@ namespace Riposte.V1 {
 
     /// <summary>Field number for the "moved" field.</summary>
     public const int MovedFieldNumber = 4;
-    private static readonly pb::FieldCodec<ulong> _repeated_moved_codec
-        = pb::FieldCodec.ForUInt64(34);
-    private readonly pbc::RepeatedField<ulong> moved_ = new pbc::RepeatedField<ulong>();
+    private pb::ByteString moved_ = pb::ByteString.Empty;
     /// <summary>
-    /// The entities that moved or turned, each as its id less the one before it in this list.
+    /// A set of rows, and what to add to the position of each. A column of zeros is left empty.
     /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
-    public pbc::RepeatedField<ulong> Moved {
+    public pb::ByteString Moved {
       get { return moved_; }
+      set {
+        moved_ = pb::ProtoPreconditions.CheckNotNull(value, "value");
+      }
     }
 
     /// <summary>Field number for the "dx" field.</summary>
@@ -191,9 +199,6 @@ namespace Riposte.V1 {
     private static readonly pb::FieldCodec<int> _repeated_dx_codec
         = pb::FieldCodec.ForSInt32(42);
     private readonly pbc::RepeatedField<int> dx_ = new pbc::RepeatedField<int>();
-    /// <summary>
-    /// What to add to their poses. A column of nothing but zeros is left empty.
-    /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public pbc::RepeatedField<int> Dx {
@@ -222,14 +227,26 @@ namespace Riposte.V1 {
       get { return dz_; }
     }
 
+    /// <summary>Field number for the "turned" field.</summary>
+    public const int TurnedFieldNumber = 15;
+    private pb::ByteString turned_ = pb::ByteString.Empty;
+    /// <summary>
+    /// A set of rows, and what to add to the yaw of each, modulo 36000.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public pb::ByteString Turned {
+      get { return turned_; }
+      set {
+        turned_ = pb::ProtoPreconditions.CheckNotNull(value, "value");
+      }
+    }
+
     /// <summary>Field number for the "dyaw" field.</summary>
     public const int DyawFieldNumber = 8;
     private static readonly pb::FieldCodec<int> _repeated_dyaw_codec
         = pb::FieldCodec.ForSInt32(66);
     private readonly pbc::RepeatedField<int> dyaw_ = new pbc::RepeatedField<int>();
-    /// <summary>
-    /// Add modulo 36000.
-    /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public pbc::RepeatedField<int> Dyaw {
@@ -250,10 +267,35 @@ namespace Riposte.V1 {
       get { return changed_; }
     }
 
-    /// <summary>Field number for the "hazards_left" field.</summary>
-    public const int HazardsLeftFieldNumber = 10;
-    private static readonly pb::FieldCodec<ulong> _repeated_hazardsLeft_codec
+    /// <summary>Field number for the "health_changed" field.</summary>
+    public const int HealthChangedFieldNumber = 10;
+    private static readonly pb::FieldCodec<ulong> _repeated_healthChanged_codec
         = pb::FieldCodec.ForUInt64(82);
+    private readonly pbc::RepeatedField<ulong> healthChanged_ = new pbc::RepeatedField<ulong>();
+    /// <summary>
+    /// Those of whose condition only the health has changed, and what it now is.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public pbc::RepeatedField<ulong> HealthChanged {
+      get { return healthChanged_; }
+    }
+
+    /// <summary>Field number for the "health" field.</summary>
+    public const int HealthFieldNumber = 11;
+    private static readonly pb::FieldCodec<long> _repeated_health_codec
+        = pb::FieldCodec.ForInt64(90);
+    private readonly pbc::RepeatedField<long> health_ = new pbc::RepeatedField<long>();
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public pbc::RepeatedField<long> Health {
+      get { return health_; }
+    }
+
+    /// <summary>Field number for the "hazards_left" field.</summary>
+    public const int HazardsLeftFieldNumber = 16;
+    private static readonly pb::FieldCodec<ulong> _repeated_hazardsLeft_codec
+        = pb::FieldCodec.ForUInt64(130);
     private readonly pbc::RepeatedField<ulong> hazardsLeft_ = new pbc::RepeatedField<ulong>();
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
@@ -262,9 +304,9 @@ namespace Riposte.V1 {
     }
 
     /// <summary>Field number for the "hazards_entered" field.</summary>
-    public const int HazardsEnteredFieldNumber = 11;
+    public const int HazardsEnteredFieldNumber = 17;
     private static readonly pb::FieldCodec<global::Riposte.V1.Hazard> _repeated_hazardsEntered_codec
-        = pb::FieldCodec.ForMessage(90, global::Riposte.V1.Hazard.Parser);
+        = pb::FieldCodec.ForMessage(138, global::Riposte.V1.Hazard.Parser);
     private readonly pbc::RepeatedField<global::Riposte.V1.Hazard> hazardsEntered_ = new pbc::RepeatedField<global::Riposte.V1.Hazard>();
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
@@ -301,8 +343,7 @@ namespace Riposte.V1 {
     public const int DeferredFieldNumber = 14;
     private pb::ByteString deferred_ = pb::ByteString.Empty;
     /// <summary>
-    /// In a crowd: those whose news had to wait. Once the changes are made, bit `i % 8` of byte
-    /// `i / 8` stands for the entity that is number `i` in order of id. Missing bytes are 0.
+    /// A set of rows: in a crowd, those whose news had to wait.
     /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
@@ -331,12 +372,15 @@ namespace Riposte.V1 {
       if (Baseline != other.Baseline) return false;
       if(!left_.Equals(other.left_)) return false;
       if(!entered_.Equals(other.entered_)) return false;
-      if(!moved_.Equals(other.moved_)) return false;
+      if (Moved != other.Moved) return false;
       if(!dx_.Equals(other.dx_)) return false;
       if(!dy_.Equals(other.dy_)) return false;
       if(!dz_.Equals(other.dz_)) return false;
+      if (Turned != other.Turned) return false;
       if(!dyaw_.Equals(other.dyaw_)) return false;
       if(!changed_.Equals(other.changed_)) return false;
+      if(!healthChanged_.Equals(other.healthChanged_)) return false;
+      if(!health_.Equals(other.health_)) return false;
       if(!hazardsLeft_.Equals(other.hazardsLeft_)) return false;
       if(!hazardsEntered_.Equals(other.hazardsEntered_)) return false;
       if(!hazardsMoved_.Equals(other.hazardsMoved_)) return false;
@@ -352,12 +396,15 @@ namespace Riposte.V1 {
       if (Baseline != 0UL) hash ^= Baseline.GetHashCode();
       hash ^= left_.GetHashCode();
       hash ^= entered_.GetHashCode();
-      hash ^= moved_.GetHashCode();
+      if (Moved.Length != 0) hash ^= Moved.GetHashCode();
       hash ^= dx_.GetHashCode();
       hash ^= dy_.GetHashCode();
       hash ^= dz_.GetHashCode();
+      if (Turned.Length != 0) hash ^= Turned.GetHashCode();
       hash ^= dyaw_.GetHashCode();
       hash ^= changed_.GetHashCode();
+      hash ^= healthChanged_.GetHashCode();
+      hash ^= health_.GetHashCode();
       hash ^= hazardsLeft_.GetHashCode();
       hash ^= hazardsEntered_.GetHashCode();
       hash ^= hazardsMoved_.GetHashCode();
@@ -387,20 +434,29 @@ namespace Riposte.V1 {
       }
       left_.WriteTo(output, _repeated_left_codec);
       entered_.WriteTo(output, _repeated_entered_codec);
-      moved_.WriteTo(output, _repeated_moved_codec);
+      if (Moved.Length != 0) {
+        output.WriteRawTag(34);
+        output.WriteBytes(Moved);
+      }
       dx_.WriteTo(output, _repeated_dx_codec);
       dy_.WriteTo(output, _repeated_dy_codec);
       dz_.WriteTo(output, _repeated_dz_codec);
       dyaw_.WriteTo(output, _repeated_dyaw_codec);
       changed_.WriteTo(output, _repeated_changed_codec);
-      hazardsLeft_.WriteTo(output, _repeated_hazardsLeft_codec);
-      hazardsEntered_.WriteTo(output, _repeated_hazardsEntered_codec);
+      healthChanged_.WriteTo(output, _repeated_healthChanged_codec);
+      health_.WriteTo(output, _repeated_health_codec);
       hazardsMoved_.WriteTo(output, _repeated_hazardsMoved_codec);
       properties_.WriteTo(output, _repeated_properties_codec);
       if (Deferred.Length != 0) {
         output.WriteRawTag(114);
         output.WriteBytes(Deferred);
       }
+      if (Turned.Length != 0) {
+        output.WriteRawTag(122);
+        output.WriteBytes(Turned);
+      }
+      hazardsLeft_.WriteTo(output, _repeated_hazardsLeft_codec);
+      hazardsEntered_.WriteTo(output, _repeated_hazardsEntered_codec);
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -417,20 +473,29 @@ namespace Riposte.V1 {
       }
       left_.WriteTo(ref output, _repeated_left_codec);
       entered_.WriteTo(ref output, _repeated_entered_codec);
-      moved_.WriteTo(ref output, _repeated_moved_codec);
+      if (Moved.Length != 0) {
+        output.WriteRawTag(34);
+        output.WriteBytes(Moved);
+      }
       dx_.WriteTo(ref output, _repeated_dx_codec);
       dy_.WriteTo(ref output, _repeated_dy_codec);
       dz_.WriteTo(ref output, _repeated_dz_codec);
       dyaw_.WriteTo(ref output, _repeated_dyaw_codec);
       changed_.WriteTo(ref output, _repeated_changed_codec);
-      hazardsLeft_.WriteTo(ref output, _repeated_hazardsLeft_codec);
-      hazardsEntered_.WriteTo(ref output, _repeated_hazardsEntered_codec);
+      healthChanged_.WriteTo(ref output, _repeated_healthChanged_codec);
+      health_.WriteTo(ref output, _repeated_health_codec);
       hazardsMoved_.WriteTo(ref output, _repeated_hazardsMoved_codec);
       properties_.WriteTo(ref output, _repeated_properties_codec);
       if (Deferred.Length != 0) {
         output.WriteRawTag(114);
         output.WriteBytes(Deferred);
       }
+      if (Turned.Length != 0) {
+        output.WriteRawTag(122);
+        output.WriteBytes(Turned);
+      }
+      hazardsLeft_.WriteTo(ref output, _repeated_hazardsLeft_codec);
+      hazardsEntered_.WriteTo(ref output, _repeated_hazardsEntered_codec);
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -446,12 +511,19 @@ namespace Riposte.V1 {
       }
       size += left_.CalculateSize(_repeated_left_codec);
       size += entered_.CalculateSize(_repeated_entered_codec);
-      size += moved_.CalculateSize(_repeated_moved_codec);
+      if (Moved.Length != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeBytesSize(Moved);
+      }
       size += dx_.CalculateSize(_repeated_dx_codec);
       size += dy_.CalculateSize(_repeated_dy_codec);
       size += dz_.CalculateSize(_repeated_dz_codec);
+      if (Turned.Length != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeBytesSize(Turned);
+      }
       size += dyaw_.CalculateSize(_repeated_dyaw_codec);
       size += changed_.CalculateSize(_repeated_changed_codec);
+      size += healthChanged_.CalculateSize(_repeated_healthChanged_codec);
+      size += health_.CalculateSize(_repeated_health_codec);
       size += hazardsLeft_.CalculateSize(_repeated_hazardsLeft_codec);
       size += hazardsEntered_.CalculateSize(_repeated_hazardsEntered_codec);
       size += hazardsMoved_.CalculateSize(_repeated_hazardsMoved_codec);
@@ -476,12 +548,19 @@ namespace Riposte.V1 {
       }
       left_.Add(other.left_);
       entered_.Add(other.entered_);
-      moved_.Add(other.moved_);
+      if (other.Moved.Length != 0) {
+        Moved = other.Moved;
+      }
       dx_.Add(other.dx_);
       dy_.Add(other.dy_);
       dz_.Add(other.dz_);
+      if (other.Turned.Length != 0) {
+        Turned = other.Turned;
+      }
       dyaw_.Add(other.dyaw_);
       changed_.Add(other.changed_);
+      healthChanged_.Add(other.healthChanged_);
+      health_.Add(other.health_);
       hazardsLeft_.Add(other.hazardsLeft_);
       hazardsEntered_.Add(other.hazardsEntered_);
       hazardsMoved_.Add(other.hazardsMoved_);
@@ -517,9 +596,8 @@ namespace Riposte.V1 {
             entered_.AddEntriesFrom(input, _repeated_entered_codec);
             break;
           }
-          case 34:
-          case 32: {
-            moved_.AddEntriesFrom(input, _repeated_moved_codec);
+          case 34: {
+            Moved = input.ReadBytes();
             break;
           }
           case 42:
@@ -548,11 +626,12 @@ namespace Riposte.V1 {
           }
           case 82:
           case 80: {
-            hazardsLeft_.AddEntriesFrom(input, _repeated_hazardsLeft_codec);
+            healthChanged_.AddEntriesFrom(input, _repeated_healthChanged_codec);
             break;
           }
-          case 90: {
-            hazardsEntered_.AddEntriesFrom(input, _repeated_hazardsEntered_codec);
+          case 90:
+          case 88: {
+            health_.AddEntriesFrom(input, _repeated_health_codec);
             break;
           }
           case 98: {
@@ -565,6 +644,19 @@ namespace Riposte.V1 {
           }
           case 114: {
             Deferred = input.ReadBytes();
+            break;
+          }
+          case 122: {
+            Turned = input.ReadBytes();
+            break;
+          }
+          case 130:
+          case 128: {
+            hazardsLeft_.AddEntriesFrom(input, _repeated_hazardsLeft_codec);
+            break;
+          }
+          case 138: {
+            hazardsEntered_.AddEntriesFrom(input, _repeated_hazardsEntered_codec);
             break;
           }
         }
@@ -595,9 +687,8 @@ namespace Riposte.V1 {
             entered_.AddEntriesFrom(ref input, _repeated_entered_codec);
             break;
           }
-          case 34:
-          case 32: {
-            moved_.AddEntriesFrom(ref input, _repeated_moved_codec);
+          case 34: {
+            Moved = input.ReadBytes();
             break;
           }
           case 42:
@@ -626,11 +717,12 @@ namespace Riposte.V1 {
           }
           case 82:
           case 80: {
-            hazardsLeft_.AddEntriesFrom(ref input, _repeated_hazardsLeft_codec);
+            healthChanged_.AddEntriesFrom(ref input, _repeated_healthChanged_codec);
             break;
           }
-          case 90: {
-            hazardsEntered_.AddEntriesFrom(ref input, _repeated_hazardsEntered_codec);
+          case 90:
+          case 88: {
+            health_.AddEntriesFrom(ref input, _repeated_health_codec);
             break;
           }
           case 98: {
@@ -643,6 +735,19 @@ namespace Riposte.V1 {
           }
           case 114: {
             Deferred = input.ReadBytes();
+            break;
+          }
+          case 122: {
+            Turned = input.ReadBytes();
+            break;
+          }
+          case 130:
+          case 128: {
+            hazardsLeft_.AddEntriesFrom(ref input, _repeated_hazardsLeft_codec);
+            break;
+          }
+          case 138: {
+            hazardsEntered_.AddEntriesFrom(ref input, _repeated_hazardsEntered_codec);
             break;
           }
         }
