@@ -5,10 +5,12 @@ add_executable(riposte-bench
   callers.cpp
   collision.cpp
   floor.cpp
+  local_server.cpp
   main.cpp
   memory.cpp
   network.cpp
   own_engines.cpp
+  pile.cpp
   referee.cpp
   scripts.cpp
   step.cpp

@@ -59,18 +59,19 @@ std::string_view Socket::receive() const {
   return {buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
 }
 
-std::chrono::duration<double> drive(std::size_t clients, int ticks,
+std::chrono::duration<double> drive(const Load& load, int ticks,
                                     const std::function<void(std::size_t client)>& act) {
   using Clock = std::chrono::steady_clock;
+  const std::size_t clients = load.clients;
   const auto start = Clock::now();
   const auto before = cpu_of_other_threads();
   const auto turns = static_cast<std::int64_t>(clients) * ticks;
   for (std::int64_t turn = 0; turn < turns; ++turn) {
-    if (start + (network_period * turn / static_cast<std::int64_t>(clients)) > Clock::now())
+    if (start + (load.period() * turn / static_cast<std::int64_t>(clients)) > Clock::now())
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     act(static_cast<std::size_t>(turn) % clients);
   }
-  if (Clock::now() - start > network_period * (ticks + (ticks / 20) + 2))
+  if (Clock::now() - start > load.period() * (ticks + (ticks / 20) + 2))
     throw std::runtime_error("the clients fell behind their schedule");
   return cpu_of_other_threads() - before;
 }

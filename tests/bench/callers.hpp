@@ -10,9 +10,17 @@
 
 namespace riposte::bench {
 
-inline constexpr int network_tick_rate = 30;
-inline constexpr auto network_period =
-    std::chrono::nanoseconds(std::chrono::seconds(1)) / network_tick_rate;
+struct Load {
+  std::size_t clients = 0;
+  int tick_rate = 30;
+
+  [[nodiscard]] std::chrono::nanoseconds period() const {
+    return std::chrono::nanoseconds(std::chrono::seconds(1)) / tick_rate;
+  }
+  [[nodiscard]] double turns_in(int seconds) const {
+    return static_cast<double>(clients) * tick_rate * seconds;
+  }
+};
 
 /// A socket on loopback that never waits. Whatever goes wrong in making it, it throws.
 class Socket {
@@ -36,7 +44,7 @@ class Socket {
 
 /// Calls `act` for each client once a tick, spread evenly over the tick. Gives the CPU time that
 /// the process's other threads took meanwhile. Throws if it could not keep to its schedule.
-std::chrono::duration<double> drive(std::size_t clients, int ticks,
+std::chrono::duration<double> drive(const Load& load, int ticks,
                                     const std::function<void(std::size_t client)>& act);
 
 }  // namespace riposte::bench

@@ -54,12 +54,12 @@ class DatagramFloor {
 
 }  // namespace
 
-std::chrono::duration<double> measure_floor(const Traffic& traffic, int ticks) {
+std::chrono::duration<double> measure_floor(const Traffic& traffic, int seconds) {
   const int type = traffic.udp ? SOCK_DGRAM : SOCK_STREAM;
   const Socket own(type, 0);
   std::vector<Socket> clients;
   std::vector<Socket> accepted;
-  while (clients.size() < traffic.clients) {
+  while (clients.size() < traffic.load.clients) {
     clients.emplace_back(type, own.port());
     if (!traffic.udp) accepted.emplace_back(accept(own.descriptor(), nullptr, nullptr));
   }
@@ -71,7 +71,7 @@ std::chrono::duration<double> measure_floor(const Traffic& traffic, int ticks) {
     const int reads = traffic.udp ? 8 : 1;
     for (auto due = std::chrono::steady_clock::now(); !stop.stop_requested();) {
       for (int i = 0; i < reads; ++i) {
-        std::this_thread::sleep_until(due += network_period / reads);
+        std::this_thread::sleep_until(due += traffic.load.period() / reads);
         if (traffic.udp) datagrams.read();
       }
       if (traffic.udp) datagrams.write();
@@ -85,8 +85,8 @@ std::chrono::duration<double> measure_floor(const Traffic& traffic, int ticks) {
     }
     clients[client].send(input);
   };
-  drive(clients.size(), network_tick_rate / 2, act);
-  return drive(clients.size(), ticks, act);
+  drive(traffic.load, traffic.load.tick_rate / 2, act);
+  return drive(traffic.load, seconds * traffic.load.tick_rate, act);
 }
 
 }  // namespace riposte::bench

@@ -9,6 +9,7 @@
 
 #include "bench/collision.hpp"
 #include "bench/network.hpp"
+#include "bench/pile.hpp"
 #include "bench/referee.hpp"
 #include "bench/step.hpp"
 #include "bench/targets.hpp"
@@ -84,6 +85,7 @@ int main(int argc, char** argv) {
   riposte::bench::register_collision(sweep);
   riposte::bench::register_step();
   riposte::bench::register_network();
+  riposte::bench::register_pile();
   riposte::bench::register_walls();
   riposte::bench::register_referee();
   Recorder recorder;

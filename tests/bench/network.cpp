@@ -11,41 +11,21 @@
 
 #include "bench/callers.hpp"
 #include "bench/floor.hpp"
+#include "bench/local_server.hpp"
 #include "bench/memory.hpp"
+#include "common/descriptors.hpp"
 #include "riposte/client/session.hpp"
-#include "serve/server.hpp"
 
 namespace riposte::bench {
 namespace {
 
-constexpr int measured_ticks = 4 * network_tick_rate;
-
-/// The casts of the collision benchmarks, on a disc.
-constexpr std::string_view network_game = R"(
-[game]
-view_range = 20.5
-view_hysteresis = 1
-
-[[spawn]]
-radius = RADIUS
-
-[archetype.runner]
-health = 1000000
-speed = 6
-body = { shape = "cylinder", radius = 0.55, height = 1.8 }
-skills = ["sector", "rect", "triangle", "circle"]
-
-[skill]
-sector = { area = { shape = "sector", radius = 8, angle = 90 }, damage = 10 }
-rect = { area = { shape = "rect", length = 12, width = 3 }, damage = 10 }
-triangle = { area = { shape = "triangle", side = 8, angle = 60 }, damage = 10 }
-circle = { area = { shape = "circle", radius = 5 }, damage = 10 }
-)";
+constexpr int measured_seconds = 4;
 
 struct Scene {
   std::string name;
   std::size_t clients = 1000;
   std::size_t room_size = 1000;
+  int tick_rate = 30;
   bool udp = false;
   bool journal = false;
 };
@@ -65,6 +45,7 @@ class Runner {
   Runner(const Scene& scene, std::size_t number, std::uint16_t port, double radius, Counts& counts)
       : counts_(counts),
         radius_(radius),
+        tick_rate_(static_cast<std::size_t>(scene.tick_rate)),
         random_(static_cast<std::uint32_t>(number) + 1),
         stream_(SOCK_STREAM, port),
         session_(
@@ -96,11 +77,12 @@ class Runner {
       session_.receive_datagram(counted(bytes));
     const Position at = session_.predicted().at;
     const bool outside = std::hypot(at.x.count, at.z.count) > radius_ * 1000;
-    if (random_() % 60 == 0) heading_ = Angle(static_cast<std::int32_t>(random_() % 36'000));
+    if (random_() % (2 * tick_rate_) == 0)
+      heading_ = Angle(static_cast<std::int32_t>(random_() % 36'000));
     if (outside)
       heading_ = bearing(at, {}) + Angle(static_cast<std::int32_t>(random_() % 16'000) - 8000);
     client::Input input{.walk = heading_, .face = heading_};
-    if (++acts_ % network_tick_rate == phase_) input.cast = {static_cast<SkillId>(random_() % 4)};
+    if (++acts_ % tick_rate_ == phase_) input.cast = {static_cast<SkillId>(random_() % 4)};
     session_.advance();
     session_.stride(input);
   }
@@ -115,29 +97,15 @@ class Runner {
 
   Counts& counts_;
   double radius_;
+  std::size_t tick_rate_;
   std::mt19937 random_;
-
   std::size_t acts_ = 0;
-  std::size_t phase_ = random_() % network_tick_rate;
+  std::size_t phase_ = random_() % tick_rate_;
   Angle heading_{static_cast<std::int32_t>(random_() % 36'000)};
   Socket stream_;
   std::optional<Socket> lane_;
   client::Session session_;
 };
-
-std::unique_ptr<Server> start_server(const Scene& scene, double radius,
-                                     const std::filesystem::path& journal) {
-  std::string text(network_game);
-  text.replace(text.find("RADIUS"), 6, std::to_string(radius));
-  ServedGame served;
-  served.game = parse_game(text, "network.toml", {.files = &served.files}).value();
-  ServerOptions options{
-      .game = {"127.0.0.1", 0}, .web_port = 0, .admin = {"127.0.0.1", 0}, .threads = 1, .seed = 1};
-  if (scene.journal) options.journal.folder = journal;
-  auto server = Server::start(options, std::move(served));
-  if (!server) throw std::runtime_error("the server did not start");
-  return server;
-}
 
 /// Gives the traffic for a floor to match.
 Traffic measure_server(const Scene& scene, benchmark::UserCounters& figures) {
@@ -145,35 +113,35 @@ Traffic measure_server(const Scene& scene, benchmark::UserCounters& figures) {
       std::sqrt(25 * static_cast<double>(scene.room_size) / std::numbers::pi);  // 25 m² each.
   const auto journal =
       std::filesystem::temp_directory_path() / fmt::format("riposte-bench-{}", getpid());
-  auto server = start_server(scene, radius, journal);
+  auto server = start_local_server(radius, scene.tick_rate, scene.journal ? journal : "");
   Counts counts;
   std::deque<Runner> runners;
-  while (runners.size() < scene.clients)
-    runners.emplace_back(scene, runners.size(), server->game_address().port, radius, counts);
   const auto act = [&](std::size_t client) { runners[client].act(); };
-  while (!std::ranges::all_of(runners, &Runner::joined)) {
-    std::ranges::for_each(runners, &Runner::act);
-    std::this_thread::sleep_for(network_period);
+  while (runners.size() < scene.clients || !std::ranges::all_of(runners, &Runner::joined)) {
+    for (int i = 0; i < 200 && runners.size() < scene.clients; ++i)
+      runners.emplace_back(scene, runners.size(), server->game_address().port, radius, counts);
+    drive({runners.size(), scene.tick_rate}, 1, act);
   }
-  drive(scene.clients, 3 * network_tick_rate, act);
+  const Load load{scene.clients, scene.tick_rate};
+  drive(load, 3 * scene.tick_rate, act);
   counts = {};
-  const std::chrono::duration<double> cpu = drive(scene.clients, measured_ticks, act);
+  const std::chrono::duration<double> cpu = drive(load, measured_seconds * scene.tick_rate, act);
 
-  const double turns = static_cast<double>(scene.clients) * measured_ticks;
+  const double turns = load.turns_in(measured_seconds);
   if (counts.updates < 0.97 * turns || (scene.udp && counts.datagrams < 0.97 * turns))
     throw std::runtime_error("the server did not keep its tick, or left its lanes");
   constexpr double seal_bytes = 56;  // With half a block of padding.
   figures["server_us"] = cpu.count() * 1e6 / turns;
-  figures["kB_s"] = (counts.received - (seal_bytes * counts.datagrams)) / counts.updates *
-                    network_tick_rate / 1000;
+  figures["kB_s"] =
+      (counts.received - (seal_bytes * counts.datagrams)) / counts.updates * scene.tick_rate / 1000;
   figures["seen"] = counts.seen / counts.updates;
-  figures["hits_s"] = counts.hits / counts.updates * network_tick_rate;
+  figures["hits_s"] = counts.hits / counts.updates * scene.tick_rate;
   const std::size_t with_server = heap_bytes();
   server.reset();
   figures["KiB_each"] =
       static_cast<double>(with_server - heap_bytes()) / 1024 / static_cast<double>(scene.clients);
   std::filesystem::remove_all(journal);
-  return {scene.clients, scene.udp, static_cast<std::size_t>(counts.sent / turns),
+  return {load, scene.udp, static_cast<std::size_t>(counts.sent / turns),
           static_cast<std::size_t>(counts.received / turns)};
 }
 
@@ -181,8 +149,8 @@ void measure_scene(benchmark::State& state, const Scene& scene) {
   for ([[maybe_unused]] auto once : state) {
     try {
       const Traffic traffic = measure_server(scene, state.counters);
-      const double floor = measure_floor(traffic, measured_ticks).count() * 1e6 /
-                           static_cast<double>(scene.clients * measured_ticks);
+      const double floor = measure_floor(traffic, measured_seconds).count() * 1e6 /
+                           traffic.load.turns_in(measured_seconds);
       state.counters["floor_us"] = floor;
       state.counters["ratio"] = state.counters["server_us"] / floor;
     } catch (const std::runtime_error& error) {
@@ -194,9 +162,12 @@ void measure_scene(benchmark::State& state, const Scene& scene) {
 }  // namespace
 
 void register_network() {
+  raise_descriptor_limit();
   for (const Scene& scene :
        {Scene{"tcp"}, Scene{.name = "udp", .udp = true}, Scene{.name = "journal", .journal = true},
-        Scene{.name = "rooms", .room_size = 10}}) {
+        Scene{.name = "100_rooms", .room_size = 10},
+        // At 30 Hz, the sockets of this one and of its clients would alone fill three cores.
+        Scene{.name = "500_rooms", .clients = 5000, .room_size = 10, .tick_rate = 5}}) {
     benchmark::RegisterBenchmark(("network/" + scene.name).c_str(), measure_scene, scene)
         ->Iterations(1)
         ->Repetitions(3)

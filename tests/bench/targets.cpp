@@ -83,6 +83,7 @@ bool print_targets(const Figures& figures) {
   for (const std::string name : {"network/tcp", "network/udp"})
     card.at_most(name + ": kB/s to a client", card.of(name, "kB_s"), 12);
   card.at_most("network/tcp: KiB a connection", card.of("network/tcp", "KiB_each"), 64);
+  card.at_least("network/pile: ticks a second", card.of("network/pile", "ticks_s"), 29.5);
   return card.all_hold;
 }
 

@@ -4,14 +4,14 @@
 
 namespace riposte {
 
-void Grid::rebuild(std::span<const Disc> discs) {
+void Grid::rebuild(std::span<const Disc> discs, std::span<const std::uint32_t> names) {
   levels_.clear();
   unfiled_.reset(discs.size());
   std::iota(unfiled_.begin(), unfiled_.end(), 0U);
   // Each level takes the usual size among what is left, so a few giants cost the rest nothing.
   while (unfiled_.size() > 0) {
     if (stores_.size() == levels_.size()) stores_.emplace_back();
-    levels_.push_back(stores_[levels_.size()].rebuild(discs, unfiled_));
+    levels_.push_back(stores_[levels_.size()].rebuild(discs, names, unfiled_));
   }
 }
 

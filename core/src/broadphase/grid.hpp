@@ -1,9 +1,10 @@
 // The broadphase: finds the discs in an area, and the pairs of discs whose boxes touch.
-// A disc's id is its index in the last rebuild. Results come in no set order: it differs between
-// instruction sets. Queries change nothing, so threads can share a grid.
+// A disc's id is its index in the last rebuild, unless it was named. Results come in no set order:
+// it differs between instruction sets. Queries change nothing, so threads can share a grid.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -16,16 +17,20 @@ class Grid {
  public:
   explicit Grid(const Kernels& kernels = simd_kernels()) : kernels_(&kernels) {}
 
-  /// Centres lie within 1,050 km of the origin, and radii are at most 100 km.
-  void rebuild(std::span<const Disc> discs);
+  /// Centres lie within 1,050 km of the origin, and radii are at most 100 km. Names, if
+  /// there are any, are distinct and under 2^31.
+  void rebuild(std::span<const Disc> discs, std::span<const std::uint32_t> names = {});
 
   /// Finds the discs that the area hits. `hits(id)` is the exact test, asked when a case is close.
   /// `margin` is how far a body may be from where its disc puts it.
-  template <class ExactTest>
+  /// `foresee(id)` is told beforehand of each that may be asked about or found.
+  template <class ExactTest, class Foresee = std::identity>
   void query(const PlacedArea& area, std::int32_t margin, const ExactTest& hits,
-             Column<std::uint32_t>& found) const {
+             Column<std::uint32_t>& found, const Foresee& foresee = {}) const {
     found.clear();
-    if (!kernels_->sift(levels_, area, margin, found)) return;
+    const bool any_unsure = kernels_->sift(levels_, area, margin, found);
+    for (const std::uint32_t marked : found) static_cast<void>(foresee(marked & ~unsure));
+    if (!any_unsure) return;
     std::uint32_t* kept = found.data();
     for (const std::uint32_t marked : found) {
       *kept = marked & ~unsure;

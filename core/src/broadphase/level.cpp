@@ -54,7 +54,8 @@ void LevelStore::sort_ids(std::span<const Disc> discs, std::span<const std::uint
   for (std::size_t i = ids.size(); i-- > 0;) sorted[--starts[cells[i]]] = ids[i];
 }
 
-Level LevelStore::rebuild(std::span<const Disc> discs, Column<std::uint32_t>& ids) {
+Level LevelStore::rebuild(std::span<const Disc> discs, std::span<const std::uint32_t> names,
+                          Column<std::uint32_t>& ids) {
   const Folding folding = folding_for(discs, ids);
   sort_ids(discs, ids, folding);
   const std::uint32_t size = starts_[folding.cell_count];
@@ -69,7 +70,7 @@ Level LevelStore::rebuild(std::span<const Disc> discs, Column<std::uint32_t>& id
     const Disc disc = discs[id[i]];
     x[i] = disc.x;
     z[i] = disc.z;
-    id[i] |= disc.loose ? unsure : 0;
+    id[i] = (names.empty() ? id[i] : names[id[i]]) | (disc.loose ? unsure : 0);
     radius[i] = disc.radius;
     filter[i] = disc.filter.packed();
   }

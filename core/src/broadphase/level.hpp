@@ -76,9 +76,10 @@ struct Level : Folding {
 
 class LevelStore {
  public:
-  /// Files the discs named by `ids` that are of the usual size among them, and leaves the larger
+  /// Files the discs listed in `ids` that are of the usual size among them, and leaves the larger
   /// ones in `ids`. The level lasts until the next rebuild.
-  Level rebuild(std::span<const Disc> discs, Column<std::uint32_t>& ids);
+  Level rebuild(std::span<const Disc> discs, std::span<const std::uint32_t> names,
+                Column<std::uint32_t>& ids);
 
  private:
   void sort_ids(std::span<const Disc> discs, std::span<const std::uint32_t> ids, Folding folding);

@@ -5,6 +5,7 @@
 #include "combat/effects.hpp"
 #include "combat/statuses.hpp"
 #include "combat/strikes.hpp"
+#include "prefetch.hpp"
 
 namespace riposte {
 namespace {
@@ -25,6 +26,11 @@ double weight_of(const Blow& blow, const Step& step) {
   return weight * blow.scale;
 }
 
+void prefetch_lists(const Entity& victim) {
+  prefetch(victim.attributes.data(), victim.attributes.size());
+  if (!victim.attackers.hits.empty()) prefetch(&victim.attackers.hits.back());
+}
+
 void apply_round(Gathering& gathering) {
   Step& step = gathering.step;
   Gathering::Memory& memory = gathering.memory;
@@ -38,14 +44,25 @@ void apply_round(Gathering& gathering) {
                               gathering.lot_of(blow.source.cast.caster), i);
   }
   std::ranges::sort(memory.order);
-  for (const auto& place : memory.order) apply_blow(memory.applying[std::get<4>(place)], gathering);
+  const auto blow_at = [&](std::size_t place) -> const Blow& {
+    return memory.applying[std::get<4>(memory.order[std::min(place, memory.order.size() - 1)])];
+  };
+  for (std::size_t place = 0; place < memory.order.size(); ++place) {
+    prefetch(&blow_at(place + 12));
+    prefetch(&step.entities()[blow_at(place + 8).victim]);
+    prefetch_lists(step.entities()[blow_at(place + 4).victim]);
+    apply_blow(blow_at(place), gathering);
+  }
 
   for (const Deed& deed : memory.deeds) {
     if (Entity& doer = step.entities()[deed.doer]; !doer.statuses.empty())
       react(doer, deed.occasion, deed.cause, facing_away(deed.at, deed.from), deed.victim, step);
   }
   for (const Deed& deed : memory.deeds) settle_if_changed(step.entities()[deed.doer], step);
-  for (const Blow& blow : memory.applying) settle_if_changed(step.entities()[blow.victim], step);
+  for (const Blow& blow : memory.applying) {
+    settle_if_changed(step.entities()[blow.victim], step);
+    settle_health(step.entities()[blow.victim]);
+  }
   memory.deeds.clear();
 }
 

@@ -6,6 +6,7 @@
 #include "combat/pursuit.hpp"
 #include "combat/statuses.hpp"
 #include "conduct/score.hpp"
+#include "prefetch.hpp"
 #include "rules/rewind.hpp"
 
 namespace riposte {
@@ -139,6 +140,12 @@ void start_queued(Entity& caster, Step& step) {
   start_or_queue(queued->cast, queued->expires, caster, step);
 }
 
+void prefetch_caster(const Entity& caster) {
+  prefetch(caster.skills.data(), caster.skills.size());
+  prefetch(caster.attributes.data(), caster.attributes.size());
+  prefetch(caster.casting.timing.beats.data(), caster.casting.timing.beats.size());
+}
+
 /// A cast that is cut short opens no combo.
 void cut_short(Entity& entity, Step& step) {
   step.events.emplace_back(CastInterrupted{entity.casting.source.cast});
@@ -151,6 +158,9 @@ void cut_short(Entity& entity, Step& step) {
 
 void start_casts(std::span<const Cast> casts, Step& step) {
   const Tick expires = step.now() + step.game.ticks(step.game.queue_window);
+  for (const Cast& cast : casts) {
+    if (const Entity* caster = step.state.roster.find(cast.entity)) prefetch_caster(*caster);
+  }
   for (const Cast& cast : casts) {
     if (Entity* caster = step.state.roster.find(cast.entity)) {
       start_queued(*caster, step);  // It came first.

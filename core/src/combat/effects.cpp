@@ -86,7 +86,6 @@ class Impact {
   }
 
   void land() {
-    victim_.unsettled = true;
     for (const Effect& effect : blow_.effects) {
       if (effect.on_caster && blow_.kind != BlowKind::recoil) {
         recoil({&effect, 1}, 1, blow_.source);

@@ -1,6 +1,7 @@
 #include "combat/gathering.hpp"
 
 #include "combat/aim.hpp"
+#include "prefetch.hpp"
 
 namespace riposte {
 
@@ -55,6 +56,9 @@ void Gathering::consider(Handle handle, const Scene& scene, double distance, boo
 void Gathering::add_found(const PlacedArea& area, const Then& then, bool casters_own,
                           const Striking& striking) {
   then.scene.find_in(area, then.time, memory.found);
+  for (const std::uint32_t bits : memory.found) {
+    if (!Handle(bits).fixed()) prefetch(&step.entities()[Handle(bits).slot()].id);
+  }
   for (const std::uint32_t bits : memory.found) {
     const Handle handle(bits);
     if ((then.scene.id_of(handle).entity == striking.source.cast.caster) != casters_own) continue;

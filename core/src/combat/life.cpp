@@ -31,6 +31,10 @@ void begin_life(Entity& entity, std::optional<Pose> pose, Step& step) {
   fill_pools(entity, step.game);
 }
 
+Tick oldest_assist(const Step& step) {
+  return step.now() - step.game.ticks(step.game.assist_window);
+}
+
 void forget_departed(State& state) {
   if (state.departed.empty()) return;
   std::vector<EntityId> named;
@@ -59,7 +63,7 @@ void begin_tick(Step& step) {
   step.state.random.next();  // Draws this tick's lots.
   for (Entity& entity : step.entities()) {
     entity.pose_before = entity.pose;
-    entity.casting.under_way = entity.busy(now);
+    if (entity.casting && !entity.busy(now)) entity.casting.under_way = false;
     if (entity.respawns == now) revive(entity, entity.home, step);
   }
 }
@@ -110,11 +114,7 @@ void remove_entity(Entity& entity, Step& step) {
 }
 
 void note_attacker(Entity& entity, EntityId attacker, const Step& step) {
-  const Tick oldest = step.now() - step.game.ticks(step.game.assist_window);
-  std::erase_if(entity.attackers, [&](Attacker known) {
-    return known.entity == attacker || known.last_hit < oldest;
-  });
-  entity.attackers.push_back({attacker, step.now()});
+  entity.attackers.note({attacker, step.now()}, oldest_assist(step));
 }
 
 void die(Entity& entity, const CastId& cause, Step& step) {
@@ -129,13 +129,8 @@ void die(Entity& entity, const CastId& cause, Step& step) {
   if (const auto delay = step.game[entity.archetype].respawn)
     entity.respawns = step.now() + std::max(step.game.ticks(*delay), Tick{1});
 
-  Died died{entity.id, cause.caster, cause.skill};
-  note_attacker(entity, cause.caster, step);
-  entity.attackers.pop_back();
-  for (const Attacker attacker : entity.attackers) died.assists.push_back(attacker.entity);
-  std::ranges::sort(died.assists);
-  entity.attackers.clear();
-  step.events.emplace_back(std::move(died));
+  step.events.emplace_back(Died{entity.id, cause.caster, cause.skill,
+                                entity.attackers.take(cause.caster, oldest_assist(step))});
 }
 
 }  // namespace riposte

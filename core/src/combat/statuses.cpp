@@ -128,6 +128,14 @@ void react(Entity& entity, Occasion occasion, const Source& cause, Pose at, Enti
   });
 }
 
+void settle_health(Entity& entity) {
+  const Health full = entity.full_health();
+  entity.health = std::min(entity.health, full);
+  entity.attributes[index_of(AttributeId::health)] = static_cast<double>(entity.health.count);
+  entity.attributes[index_of(AttributeId::missing_health)] =
+      static_cast<double>((full - entity.health).count);
+}
+
 void settle(Entity& entity, Step& step) {
   entity.unsettled = false;
   entity.traits = 0;
@@ -145,10 +153,7 @@ void settle(Entity& entity, Step& step) {
   apply_modifiers(entity, step.game, true);
   if (!entity.has(Trait::unstoppable)) entity.attributes[index_of(AttributeId::speed)] *= 1 - slow;
   entity.speed = Speed(rounded(entity[AttributeId::speed] * 1000, max_speed.count));
-  entity.health = std::min(entity.health, entity.full_health());
-  entity.attributes[index_of(AttributeId::health)] = static_cast<double>(entity.health.count);
-  entity.attributes[index_of(AttributeId::missing_health)] =
-      static_cast<double>((entity.full_health() - entity.health).count);
+  settle_health(entity);
 
   if ((entity.traits & hindering) != 0 && entity.glide.own) entity.glide = {};
   if (entity.casting && (entity.has(Trait::stun) || (entity.has(Trait::silence) &&

@@ -30,6 +30,8 @@ Health absorb(Entity& entity, Health damage, Step& step);
 void react(Entity& entity, Occasion occasion, const Source& cause, Pose at, EntityId other,
            Step& step);
 
+/// Only those of its attributes that follow its health.
+void settle_health(Entity& entity);
 /// Brings its attributes, traits and tags up to date, and ends a cast that they now forbid.
 void settle(Entity& entity, Step& step);
 inline void settle_if_changed(Entity& entity, Step& step) {

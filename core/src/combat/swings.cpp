@@ -173,7 +173,7 @@ void set_off(const Dash& dash, Entity& caster, const Casting& casting, const Str
 
 void pose_hitboxes(Step& step) {
   for (Entity& entity : step.entities()) {
-    entity.posed = entity.held_poses;
+    if (!entity.posed.empty() || !entity.held_poses.empty()) entity.posed = entity.held_poses;
     if (!entity.casting) continue;
     const std::vector<Beat>& beats = entity.casting.timing.beats;
     const std::vector<Collider>& colliders = step.game[entity.archetype].colliders;

@@ -1,16 +1,6 @@
 #include "geometry/body.hpp"
 
-#include "common/match.hpp"
-
 namespace riposte {
-
-std::int32_t bounding_radius(const BodyShape& shape) {
-  return match(
-      shape, [](Point) { return 0; }, [](Cylinder cylinder) { return cylinder.radius.count; },
-      [](Box box) {
-        return static_cast<std::int32_t>(length({real(box.x), real(box.z)}) / 2) + 1;
-      });
-}
 
 Pose carried(Pose local, Pose owner) {
   Pose pose{owner.at, normalized(normalized(owner.yaw) + normalized(local.yaw))};

@@ -46,7 +46,12 @@ inline Verdict verdict_of(double gap, double gap_y) {
 }
 
 /// Of a circle round the body's centre that holds its footprint. Only a box's is loose.
-std::int32_t bounding_radius(const BodyShape& shape);
+inline std::int32_t bounding_radius(const BodyShape& shape) {
+  if (const auto* cylinder = std::get_if<Cylinder>(&shape)) return cylinder->radius.count;
+  const auto* box = std::get_if<Box>(&shape);
+  return box == nullptr ? 0
+                        : static_cast<std::int32_t>(length({real(box->x), real(box->z)}) / 2) + 1;
+}
 
 /// A pose given as right, up and forward of its owner's, in the world, to the nearest millimetre.
 Pose carried(Pose local, Pose owner);

@@ -8,9 +8,6 @@
 namespace riposte {
 namespace {
 
-/// Covers the rounding of poses.
-constexpr std::int64_t slack = 5;
-
 double radians(Angle turn) { return std::abs(turn.count) * std::numbers::pi / half_turn.count; }
 double lever(Position at) { return length(offset({}, at)); }
 Vec shift(const Path& path) { return offset(path.from.at, path.to.at); }
@@ -45,7 +42,7 @@ Body Moving::at(std::int64_t part, std::int64_t whole) const {
 }
 
 std::int64_t Moving::center_travel() const {
-  return static_cast<std::int64_t>(length(shift(path)) + own_travel(*this, 0)) + slack;
+  return static_cast<std::int64_t>(length(shift(path)) + own_travel(*this, 0)) + travel_slack;
 }
 
 std::optional<double> first_touch(const Moving& a, const Moving& b) {
@@ -59,7 +56,7 @@ std::optional<double> first_touch(const Moving& a, const Moving& b) {
     if (verdict.hit) return static_cast<double>(step) / static_cast<double>(steps);
     if (step == steps || verdict.gap_y > climb + 2) return std::nullopt;
     const auto clear = static_cast<std::int64_t>(std::max(verdict.gap, verdict.gap_y));
-    step = std::min(step + std::max<std::int64_t>(clear - slack, 1), steps);
+    step = std::min(step + std::max<std::int64_t>(clear - travel_slack, 1), steps);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "geometry/plane.hpp"
 #include "riposte/geometry.hpp"
 
 namespace riposte {
@@ -14,6 +15,14 @@ struct Path {
   Pose to;
   bool operator==(const Path&) const = default;
 };
+
+/// Covers the rounding of poses, in millimetres.
+inline constexpr std::int64_t travel_slack = 5;
+
+/// No less than the ground that it covers, in millimetres.
+inline std::int64_t travel_along(const Path& path) {
+  return static_cast<std::int64_t>(length(offset(path.from.at, path.to.at))) + travel_slack;
+}
 
 /// A body that its owner carries along a path, and may swing about itself meanwhile.
 struct Moving {

@@ -7,6 +7,7 @@
 
 #include "movement/stride.hpp"
 #include "riposte/commands.hpp"
+#include "world/attackers.hpp"
 #include "world/casting.hpp"
 
 namespace riposte {
@@ -44,12 +45,6 @@ struct Queued {
   bool operator==(const Queued&) const = default;
 };
 
-struct Attacker {
-  EntityId entity{};
-  Tick last_hit;
-  bool operator==(const Attacker&) const = default;
-};
-
 /// How far one collider is from where it rests.
 struct Posed {
   std::uint32_t collider = 0;
@@ -72,53 +67,55 @@ struct Suspicion {
   bool operator==(const Suspicion&) const = default;
 };
 
+/// What the phases read of every entity comes first, so that they load fewer cache lines.
 struct Entity {
   EntityId id = EntityId::none;  ///< None in a vacant slot, which has no health either.
   ArchetypeId archetype{};
   TeamId team{};
   Health health;
-
+  Tick placed;  ///< The last spawn, respawn or teleport, which no sweep or query crosses.
   Pose pose;
   Pose pose_before;  ///< At the start of this tick, or where it has been placed since.
-  Tick placed;       ///< The last spawn, respawn or teleport, which no sweep or query crosses.
-  Heading heading;
-  Remainder remainder;
-  std::optional<Angle> turning_to;
-  std::vector<GroundPoint> route;  ///< Last first.
-  std::vector<Heading> strides;    ///< This tick's.
-  int saved_strides = 0;
-  Leeway leeway;
-  Tick displaced;
-  Glide glide;
   ColliderSet colliders_on = 0;
-  std::vector<Posed> held_poses;  ///< By commands.
-  std::vector<Posed> posed;       ///< By those, and then by this tick's swings.
+  Tick staggered_until;
+  bool guard_held = false;
+  bool npc = false;
 
   // These follow from its base attributes and statuses, and change only when it is settled.
+  bool unsettled = false;
   Speed speed;
   Traits traits = 0;
   Tags tags = 0;
-  std::vector<double> attributes;
-  bool unsettled = false;
 
-  std::vector<double> base_attributes;
+  int saved_strides = 0;
+  Heading heading;
+  Remainder remainder;
+  std::optional<Angle> turning_to;
+  Glide glide;
+  std::vector<Heading> strides;    ///< This tick's.
+  std::vector<GroundPoint> route;  ///< Last first.
+
+  Pursuit pursuit;
+  std::optional<Tick> respawns;
+  std::vector<Posed> held_poses;  ///< By commands.
+  std::vector<Posed> posed;       ///< By those, and then by this tick's swings.
   std::vector<Held> statuses;
   std::vector<std::int64_t> pools;  ///< In 1/1000ths of a unit times the tick rate.
-  Tick staggered_at;
-  Tick staggered_until;
-  bool guard_held = false;
-  std::optional<Tick> parry_began;
-  std::vector<Attacker> attackers;
-  Tick born;
-  std::optional<Tick> respawns;
-  std::optional<Pose> home;  ///< Where it respawns, if not at a spawn point.
 
-  Casting casting;
+  std::vector<double> attributes;  ///< As of its last settling.
+  Attackers attackers;
   std::vector<Learnt> skills;  ///< The archetype's, and then those that it was given.
   Tick global_ready;
   std::optional<Queued> queued;
-  Pursuit pursuit;
-  bool npc = false;
+  Casting casting;
+
+  std::vector<double> base_attributes;
+  Leeway leeway;
+  Tick displaced;
+  Tick staggered_at;
+  std::optional<Tick> parry_began;
+  Tick born;
+  std::optional<Pose> home;  ///< Where it respawns, if not at a spawn point.
   Suspicion suspicion;
 
   [[nodiscard]] bool alive() const { return health > Health{}; }

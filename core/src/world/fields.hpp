@@ -23,15 +23,16 @@ RIPOSTE_FIELDS(Glide, to, left, own)
 RIPOSTE_FIELDS(Pursuit, target, skill, chases)
 RIPOSTE_FIELDS(Learnt, skill, rank, spent, recharges, period)
 RIPOSTE_FIELDS(Queued, cast, expires, tried)
-RIPOSTE_FIELDS(Attacker, entity, last_hit)
+RIPOSTE_FIELDS(Attacker, entity, hit)
+RIPOSTE_FIELDS(Attackers, hits, room)
 RIPOSTE_FIELDS(Leeway, ground, up, down)
 RIPOSTE_FIELDS(Suspicion, score, as_of, sounded)
 RIPOSTE_FIELDS(Posed, collider, pose)
-RIPOSTE_FIELDS(Entity, id, archetype, team, health, pose, pose_before, placed, heading, remainder,
-               turning_to, route, strides, saved_strides, leeway, displaced, glide, colliders_on,
-               held_poses, posed, speed, traits, tags, attributes, unsettled, base_attributes,
-               statuses, pools, staggered_at, staggered_until, guard_held, parry_began, attackers,
-               born, respawns, home, casting, skills, global_ready, queued, pursuit, npc, suspicion)
+RIPOSTE_FIELDS(Entity, id, archetype, team, health, placed, pose, pose_before, colliders_on,
+               staggered_until, guard_held, npc, unsettled, speed, traits, tags, saved_strides,
+               heading, remainder, turning_to, glide, strides, route, pursuit, respawns, held_poses,
+               posed, statuses, pools, attributes, attackers, skills, global_ready, queued, casting,
+               base_attributes, leeway, displaced, staggered_at, parry_began, born, home, suspicion)
 RIPOSTE_FIELDS(Random, state)
 RIPOSTE_FIELDS(Roster::Listing, id, slot)
 inline auto fields_of(Roster& roster) { return Roster::fields(roster); }

@@ -4,6 +4,7 @@
 
 #include "geometry/body.hpp"
 #include "movement/stride.hpp"
+#include "prefetch.hpp"
 
 namespace riposte {
 namespace {
@@ -13,15 +14,38 @@ std::uint16_t folded(Layers layers) { return static_cast<std::uint16_t>(layers |
 
 bool has(ColliderSet set, std::uint32_t index) { return (set >> index & 1U) != 0; }
 
+/// What a grid is built from. No scene needs it afterwards.
+struct Discs {
+  void add(Handle handle, const Collider& collider, Position at, bool on) {
+    const BodyShape& shape = collider.body.shape;
+    const Filter filter = on ? Filter{folded(collider.layers), folded(collider.touches)} : Filter{};
+    discs.push_back(
+        disc_at(at, bounding_radius(shape), std::holds_alternative<Box>(shape), filter));
+    names.push_back(handle.bits());
+  }
+
+  std::vector<Disc> discs;
+  std::vector<std::uint32_t> names;
+};
+
+/// Then its owner's turning does not move it.
+bool stands_on_axis(const Collider& collider, std::uint32_t index) {
+  return index == 0 && collider.role != Role::hitbox && collider.body.at.x == Length{} &&
+         collider.body.at.z == Length{};
+}
+
 }  // namespace
 
 void Scene::capture(const Roster& roster, Tick now) {
-  saved_.stances.clear();
+  saved_.stances.resize(roster.slots().size());
   saved_.posed.clear();
-  for (const Entity& entity : roster.slots()) {
-    saved_.stances.push_back({entity.id, entity.archetype, Path{entity.pose_before, entity.pose},
-                              entity.alive() ? entity.colliders_on : 0, entity.guarding(now),
-                              entity.has(Trait::invulnerable)});
+  for (auto stance = saved_.stances.begin(); const Entity& entity : roster.slots()) {
+    *stance++ = {entity.id,
+                 entity.archetype,
+                 Path{entity.pose_before, entity.pose},
+                 entity.alive() ? entity.colliders_on : 0,
+                 entity.guarding(now),
+                 entity.has(Trait::invulnerable)};
     for (const Posed& posed : entity.posed)
       saved_.posed.emplace_back(roster.slot_of(entity), posed);
   }
@@ -34,8 +58,10 @@ void Scene::restore(const Saved& saved) {
 }
 
 void Scene::index() {
-  discs_.clear();
-  handles_.clear();
+  static thread_local Discs memory;
+  Discs& all = memory;
+  all.discs.clear();
+  all.names.clear();
   std::int64_t most_travel = 0;
   for (Slot slot = 0; slot < saved_.stances.size(); ++slot) {
     const Stance& stance = saved_.stances[slot];
@@ -44,24 +70,22 @@ void Scene::index() {
     for (std::uint32_t i = 0; i < colliders.size(); ++i) {
       const bool on = has(stance.colliders_on, i);
       if (!on && i > 0) continue;  // The body stays, so that onlookers can find the entity.
+      if (stands_on_axis(colliders[i], i)) {
+        all.add({slot, i}, colliders[i], stance.path.to.at, on);
+        most_travel = std::max(most_travel, travel_along(stance.path));
+        continue;
+      }
       const Body local = local_body({slot, i});
-      add({slot, i}, colliders[i], carried(local, stance.path.to).at, on);
+      all.add({slot, i}, colliders[i], carried(local, stance.path.to).at, on);
       most_travel = std::max(most_travel, Moving{local, stance.path}.center_travel());
     }
   }
   for (std::uint32_t i = 0; i < game_->triggers.size(); ++i) {
     const Collider& trigger = game_->triggers[i];
-    if (trigger.on) add(Handle::of_trigger(i), trigger, trigger.body.at, true);
+    if (trigger.on) all.add(Handle::of_trigger(i), trigger, trigger.body.at, true);
   }
   most_travel_ = static_cast<std::int32_t>(most_travel);
-  grid_.rebuild(discs_);
-}
-
-void Scene::add(Handle handle, const Collider& collider, Position at, bool on) {
-  const BodyShape& shape = collider.body.shape;
-  const Filter filter = on ? Filter{folded(collider.layers), folded(collider.touches)} : Filter{};
-  discs_.push_back(disc_at(at, bounding_radius(shape), std::holds_alternative<Box>(shape), filter));
-  handles_.push_back(handle);
+  grid_.rebuild(all.discs, all.names);
 }
 
 const Collider& Scene::collider(Handle handle) const {
@@ -101,9 +125,11 @@ bool Scene::is_live_hurtbox(Handle handle) const {
 }
 
 void Scene::find_in(const PlacedArea& area, int time, Column<std::uint32_t>& found) const {
-  const auto hits = [&](std::uint32_t id) { return area.judge(body(handles_[id], time)).hit; };
-  grid_.query(area, time == end_of_tick ? 0 : most_travel_, hits, found);
-  to_sorted_handles(found);
+  const auto hits = [&](std::uint32_t bits) { return area.judge(body(Handle(bits), time)).hit; };
+  grid_.query(area, time == end_of_tick ? 0 : most_travel_, hits, found, [&](std::uint32_t bits) {
+    if (const Handle handle(bits); !handle.fixed()) prefetch(&saved_.stances[handle.slot()]);
+  });
+  std::ranges::sort(found);
 }
 
 void Scene::find_along(Position from, Position to, Length range,
@@ -113,18 +139,9 @@ void Scene::find_along(Position from, Position to, Length range,
   const Area around{Capsule{Length(span), range + Length((span / 4096) + 3)}, from,
                     bearing(from, to)};
   grid_.query(PlacedArea(around), most_travel_, [](std::uint32_t) { return true; }, found);
-  to_sorted_handles(found);
+  std::ranges::sort(found);
 }
 
-void Scene::find_pairs(Column<PairKey>& pairs) const {
-  grid_.find_pairs(pairs);
-  for (PairKey& key : pairs)
-    key = pair_key(handles_[lesser_of(key)].bits(), handles_[greater_of(key)].bits());
-}
-
-void Scene::to_sorted_handles(Column<std::uint32_t>& ids) const {
-  for (std::uint32_t& id : ids) id = handles_[id].bits();
-  std::ranges::sort(ids);
-}
+void Scene::find_pairs(Column<PairKey>& pairs) const { grid_.find_pairs(pairs); }
 
 }  // namespace riposte

@@ -27,7 +27,7 @@ struct Stance {
 class Handle {
  public:
   static constexpr std::uint32_t index_bits = 6;
-  static constexpr std::uint32_t fixed_bit = 1U << 31U;
+  static constexpr std::uint32_t fixed_bit = 1U << 30U;
   static_assert(max_colliders == 1U << index_bits);
 
   explicit Handle(std::uint32_t bits) : bits_(bits) {}
@@ -82,10 +82,9 @@ class Scene {
   void for_each_body_in(const PlacedArea& area, Column<std::uint32_t>& found,
                         const auto& visit) const {
     grid_.query(
-        area, 0, [&](std::uint32_t id) { return area.judge(body(handles_[id])).hit; }, found);
-    for (const std::uint32_t id : found) {
-      if (const Handle handle = handles_[id]; !handle.fixed() && handle.index() == 0)
-        visit(handle.slot());
+        area, 0, [&](std::uint32_t bits) { return area.judge(body(Handle(bits))).hit; }, found);
+    for (const std::uint32_t bits : found) {
+      if (const Handle handle(bits); !handle.fixed() && handle.index() == 0) visit(handle.slot());
     }
   }
   /// At least every collider that came within `range` of a line during the tick.
@@ -97,14 +96,10 @@ class Scene {
   /// Relative to its owner.
   [[nodiscard]] Body local_body(Handle handle) const;
   void index();
-  void add(Handle handle, const Collider& collider, Position at, bool on);
-  void to_sorted_handles(Column<std::uint32_t>& ids) const;
 
   const Game* game_;
   Saved saved_;
-  std::vector<Disc> discs_;
-  std::vector<Handle> handles_;  ///< For each disc.
-  Grid grid_;
+  Grid grid_;                     ///< Its discs are named by the bits of their handles.
   std::int32_t most_travel_ = 0;  ///< Of any collider's centre.
 };
 

@@ -1,0 +1,20 @@
+// A large world waits on memory more than on anything else. Asking early lets the waits overlap.
+#pragma once
+
+#include <cstddef>
+
+namespace riposte {
+
+/// Starts to load every cache line of those values.
+template <class Value>
+void prefetch(const Value* values, std::size_t count = 1) {
+  constexpr std::size_t line = 64;
+  if (count == 0) return;
+  const auto* first = reinterpret_cast<const char*>(values);
+  const std::size_t last = (count * sizeof(Value)) - 1;
+  for (std::size_t offset = 0; offset < last; offset += line) __builtin_prefetch(first + offset);
+  __builtin_prefetch(first + last);
+  asm volatile("");  // Or GCC finds that it does nothing, and drops the call.
+}
+
+}  // namespace riposte
