@@ -1,6 +1,8 @@
 #include "wire/events.hpp"
 
 #include "common/text.hpp"
+#include "riposte/v1/session.pb.h"
+#include "wire/framing.hpp"
 #include "wire/geometry.hpp"
 
 namespace riposte::wire {
@@ -98,6 +100,52 @@ void write(const Contact& event, v1::Event& out) {
   contact.set_entered(event.entered);
 }
 
+/// Of messages under 128 bytes whose fields are numbered under 16.
+class ShortWriter {
+ public:
+  void put(int field, std::uint64_t value, bool even_if_zero = false) {
+    if (value == 0 && !even_if_zero) return;
+    *end_++ = static_cast<char>(field * 8);
+    end_ = write_varint(end_, value);
+  }
+  void put(int field, Health health) { put(field, static_cast<std::uint64_t>(health.count)); }
+  void put_message(int field, const auto& put_fields) {
+    *end_++ = static_cast<char>((field * 8) + 2);
+    char* size = end_++;
+    put_fields();
+    *size = static_cast<char>(end_ - size - 1);
+  }
+  [[nodiscard]] std::string_view bytes() const { return {bytes_.data(), end_}; }
+
+ private:
+  std::array<char, 128> bytes_{};
+  char* end_ = bytes_.data();
+};
+
+/// A crowd has hundreds of thousands a second, too many to go through protobuf's classes.
+void append_hit(std::string& out, const Hit& hit) {
+  ShortWriter writer;
+  const auto put_hit = [&] {
+    writer.put_message(v1::Hit::kCastFieldNumber, [&] {
+      writer.put(v1::CastId::kCasterFieldNumber, number(hit.cast.caster));
+      writer.put(v1::CastId::kSkillFieldNumber, number(hit.cast.skill));
+      writer.put(v1::CastId::kSequenceFieldNumber, hit.cast.sequence);
+    });
+    writer.put(v1::Hit::kVictimFieldNumber, number(hit.victim));
+    writer.put(v1::Hit::kHurtboxFieldNumber, hit.hurtbox);
+    writer.put(v1::Hit::kOutcomeFieldNumber, static_cast<std::uint64_t>(hit.outcome));
+    writer.put(v1::Hit::kDamageFieldNumber, hit.damage);
+    writer.put(v1::Hit::kHealthFieldNumber, hit.health);
+    writer.put(v1::Hit::kAbsorbedFieldNumber, hit.absorbed);
+    writer.put(v1::Hit::kHealingFieldNumber, hit.healing);
+    writer.put(v1::Hit::kCriticalFieldNumber, hit.critical ? 1U : 0U);
+    if (hit.status) writer.put(v1::Hit::kStatusFieldNumber, number(*hit.status), true);
+  };
+  writer.put_message(v1::Update::kEventsFieldNumber,
+                     [&] { writer.put_message(v1::Event::kHitFieldNumber, put_hit); });
+  out += writer.bytes();
+}
+
 CastId read(const v1::CastId& cast) {
   return {EntityId{cast.caster()}, SkillId{cast.skill()}, cast.sequence()};
 }
@@ -167,6 +215,16 @@ Event read(const v1::Contact& event) {
 void encode(const Event& event, v1::Event& out) {
   out.Clear();
   std::visit([&](const auto& kind) { write(kind, out); }, event);
+}
+
+void append_event(std::string& out, const Event& event) {
+  if (const auto* hit = std::get_if<Hit>(&event)) {
+    append_hit(out, *hit);
+    return;
+  }
+  static thread_local v1::Event message;
+  encode(event, message);
+  append_message(out, v1::Update::kEventsFieldNumber, message);
 }
 
 std::optional<Event> decode(const v1::Event& event) {

@@ -12,6 +12,8 @@ namespace riposte::wire {
 /// A spawn and a despawn have no message, since snapshots show them. Nor has a violation, which
 /// would teach a cheat where the limits lie.
 void encode(const Event& event, v1::Event& out);
+/// As a field of an update.
+void append_event(std::string& out, const Event& event);
 
 /// Empty for a backend's message, and for a kind that is newer than this code.
 std::optional<Event> decode(const v1::Event& event);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <vector>
+#include <span>
 
 #include "riposte/views.hpp"
 
@@ -30,33 +31,43 @@ struct Knowledge {
 class Baselines {
  public:
   /// `parcel` is the last that the client had before its first update.
-  explicit Baselines(std::uint64_t parcel = 0) : held_{{.parcel = parcel}} {}
+  explicit Baselines(std::uint64_t parcel = 0) : baseline_{.parcel = parcel} {}
 
-  [[nodiscard]] const Knowledge& baseline() const { return held_.front(); }
-  [[nodiscard]] const Knowledge& latest() const { return held_[count_ - 1]; }
-  [[nodiscard]] std::size_t unacknowledged() const { return count_ - 1; }
+  [[nodiscard]] const Knowledge& baseline() const { return baseline_; }
+  [[nodiscard]] const Knowledge& latest() const { return unacknowledged_.empty() ? baseline_ : unacknowledged_.back(); }
+  [[nodiscard]] std::size_t unacknowledged() const { return unacknowledged_.size(); }
 
   /// What it leaves in `next` is only of use for its memory.
   void add(Knowledge& next) {
-    if (count_ == held_.size()) held_.emplace_back();
-    std::swap(held_[count_++], next);
+    unacknowledged_.push_back(std::move(next));
+    next = {};
+    if (spares().empty()) return;
+    next = std::move(spares().back());
+    spares().pop_back();
   }
 
   /// Ignores a serial that it does not hold.
   void acknowledge(std::uint64_t serial) {
     if (serial <= baseline().serial || serial > latest().serial) return;
-    const auto passed = static_cast<std::ptrdiff_t>(serial - baseline().serial);
-    std::rotate(held_.begin(), held_.begin() + passed,
-                held_.begin() + static_cast<std::ptrdiff_t>(count_));
-    count_ -= static_cast<std::size_t>(passed);
-    held_.resize(std::min(held_.size(), count_ + most_spares));
+    const auto passed = unacknowledged_.begin() + static_cast<std::ptrdiff_t>(serial - baseline().serial);
+    std::swap(baseline_, *std::prev(passed));
+    for (Knowledge& old : std::span(unacknowledged_.begin(), passed)) {
+      if (spares().size() < most_spares) spares().push_back(std::move(old));
+    }
+    unacknowledged_.erase(unacknowledged_.begin(), passed);
   }
 
  private:
-  static constexpr std::size_t most_spares = 3;
+  static constexpr std::size_t most_spares = 64;
 
-  std::vector<Knowledge> held_;  ///< Those past the count are spares.
-  std::size_t count_ = 1;
+  /// A thread's clients share these, so that the next to be written was the last to be read.
+  static std::vector<Knowledge>& spares() {
+    static thread_local std::vector<Knowledge> memory;
+    return memory;
+  }
+
+  Knowledge baseline_;
+  std::vector<Knowledge> unacknowledged_;
 };
 
 }  // namespace riposte

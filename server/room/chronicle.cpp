@@ -116,8 +116,14 @@ void Chronicle::commit() {
 void Chronicle::name_players() {
   journal::Results& results = entry_.results;
   named_.clear();
-  results.for_each(
-      [&](std::uint64_t, const auto& result) { journal::list_entities(result, named_); });
+  results.for_each([&](std::uint64_t, const auto& result) { journal::list_entities(result, named_); });
+  // A crowd's results name the same ones again and again, and most repeats need not be sorted.
+  if (constexpr std::size_t many = 4096; named_.size() > many) {
+    std::array<EntityId, many> lately{};
+    std::erase_if(named_, [&](EntityId id) {
+      return std::exchange(lately.at(static_cast<std::size_t>(id) % many), id) == id;
+    });
+  }
   std::ranges::sort(named_);
   named_.erase(std::ranges::unique(named_).begin(), named_.end());
   results.players.clear();

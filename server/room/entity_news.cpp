@@ -17,8 +17,9 @@ constexpr std::size_t usual_move_bytes = 4;
 constexpr std::size_t usual_entry_bytes = 30;
 /// However much else an update must hold, and however deep the debt.
 constexpr std::size_t least_rationed_bytes = 128;
-/// With more than this many in sight, those out of reach move on every second update.
+/// With more than this many in sight, those out of reach sit out some updates.
 constexpr std::size_t most_at_full_rate = 32;
+constexpr std::int64_t most_updates_sat_out = 2;
 
 /// Finds entities whose ids are asked for in rising order.
 class KnownCursor {
@@ -78,7 +79,6 @@ class EntityNews {
     [[nodiscard]] bool has_properties() const {
       return now.properties != (before != nullptr ? before->properties : 0);
     }
-    [[nodiscard]] bool only_moved() const { return moved() && !changed() && !has_properties(); }
   };
 
   [[nodiscard]] journal::Circle circle_of(const EntityView& entity) const {
@@ -94,23 +94,30 @@ class EntityNews {
     const std::size_t entering = seen.size() - std::min(baseline.size(), seen.size());
     if ((usual_move_bytes * seen.size()) + (usual_entry_bytes * entering) > bytes) return false;
     const std::size_t start = out.fields().size();
-    const bool thins =
-        self_ != nullptr && seen.size() > most_at_full_rate && frame_->can_skip_a_tick();
+    const std::int64_t wait =
+        self_ != nullptr && seen.size() > most_at_full_rate
+            ? std::min(frame_->ticks_of_delay() - 1, most_updates_sat_out)
+            : 0;
     const auto leave = [&](const Known& gone) { out.leave(gone.id); };
     KnownCursor before(baseline);
     KnownCursor latest(sent.latest().entities);
     known.resize(seen.size());
-    waiting_.clear();
+    waits_.assign(seen.size(), 0);
     for (std::size_t row = 0; row < seen.size(); ++row) {
       const auto [id, place, waited] = seen[row];
       const Item item{now_of(place), before.seek(id, leave)};
-      if (thins && waited == 0 && item.only_moved() && !in_reach(place) &&
+      if (waited < wait && !in_reach(place) && can_wait(item, place) &&
           latest.seek(id, [](const Known&) {}) != nullptr) {
-        out.defer(waiting_.emplace_back(row));
+        out.defer(row);
+        waits_[row] = waited + 1;
         known[row] = *item.before;
-      } else {
+        continue;
+      }
+      known[row] = item.now;
+      if (item.changed() || item.has_properties()) [[unlikely]] {
         tell(item, place, row, out);
-        known[row] = item.now;
+      } else {
+        out.move(row, item.before->pose, item.now.pose);
       }
     }
     before.seek(EntityId{UINT64_MAX}, leave);
@@ -118,9 +125,13 @@ class EntityNews {
       out.rewind(start);
       return false;
     }
-    for (Seen& one : seen) one.waited = 0;
-    for (const std::size_t row : waiting_) seen[row].waited = 1;
+    for (std::size_t row = 0; row < seen.size(); ++row) seen[row].waited = waits_[row];
     return true;
+  }
+
+  [[nodiscard]] bool can_wait(const Item& item, std::uint32_t place) const {
+    return item.moved() && !item.has_properties() &&
+           (!item.changed() || frame_->only_hurt_since(place, item.before->condition));
   }
 
   /// In square millimetres.
@@ -244,7 +255,7 @@ class EntityNews {
   const EntityView* self_ = nullptr;
   Length own_reach_;
   bool climbs_ = false;
-  std::vector<std::size_t> waiting_;
+  std::vector<std::uint32_t> waits_;
   std::vector<Item> items_;  ///< One for each in sight.
   std::vector<Bid> bids_;
   v1::Properties properties_;

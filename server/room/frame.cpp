@@ -17,10 +17,6 @@ namespace {
 /// Covers bodies' widths, and a moment's walk.
 constexpr Length margin_of_reach{3000};
 
-void append_to_events(std::string& out, const v1::Event& message) {
-  wire::append_message(out, v1::Update::kEventsFieldNumber, message);
-}
-
 std::vector<Length> reaches_in(const Game& game) {
   std::vector<Length> reaches;
   for (const Archetype& archetype : game.archetypes) {
@@ -37,27 +33,17 @@ Notice notice_of(const Event& event) {
   return match(
       event,
       [](const CastStarted& e) {
-        return Notice{.audience = onlookers_if_room,
-                      .subject = e.cast.caster,
-                      .other = e.target,
-                      .abridged = true};
+        return Notice{.audience = onlookers_if_room, .abridged = true, .subject = e.cast.caster, .other = e.target};
       },
       [](const CastRefused& e) { return Notice{.audience = nobody, .subject = e.cast.caster}; },
       [](const CastInterrupted& e) {
         return Notice{.audience = onlookers_if_room, .subject = e.cast.caster};
       },
       [](const Hit& e) {
-        return Notice{.audience = onlookers_if_room,
-                      .subject = e.victim,
-                      .other = e.cast.caster,
-                      .for_other = true};
+        return Notice{.audience = onlookers_if_room, .is_hit = true, .for_other = true, .subject = e.victim, .other = e.cast.caster};
       },
       [](const Died& e) {
-        return Notice{.audience = onlookers,
-                      .subject = e.entity,
-                      .other = e.killer,
-                      .for_other = true,
-                      .more = e.assists};
+        return Notice{.audience = onlookers, .for_other = true, .subject = e.entity, .other = e.killer, .more = e.assists};
       },
       [](const Respawned& e) { return Notice{.audience = onlookers, .subject = e.entity}; },
       [](const Contact& e) {
@@ -177,7 +163,7 @@ void Frame::capture_notices(const Events& events) {
     if (notice.subject == EntityId::none) continue;
     notice.event = &event;
     notice.begin = bytes_.size();
-    append_event(bytes_, notice.abridged ? abridged(event) : event);
+    wire::append_event(bytes_, notice.abridged ? abridged(event) : event);
     notice.end = bytes_.size();
     notices_.push_back(notice);
   }
@@ -191,7 +177,9 @@ void Frame::file_notices() {
   hits_on_.assign(entities_.size(), 0);
   static thread_local std::vector<std::pair<std::size_t, const Notice*>> entries;
   entries.clear();
+  for_onlookers_.clear();
   for (const Notice& notice : notices_) {
+    if (notice.audience == Audience::onlookers) for_onlookers_.push_back(&notice);
     const auto file = [&](EntityId id, Audience audience) {
       const EntityView* entity = id == EntityId::none ? nullptr : find(id);
       if (entity == nullptr) return;
@@ -202,7 +190,7 @@ void Frame::file_notices() {
     if (notice.audience != Audience::nobody)
       file(notice.other, notice.for_other ? notice.audience : Audience::nobody);
     for (const EntityId other : notice.more) file(other, notice.audience);
-    if (std::holds_alternative<Hit>(*notice.event) && find(notice.subject) != nullptr)
+    if (notice.is_hit && find(notice.subject) != nullptr)
       ++hits_on_[place_of(notice.subject)];
   }
   std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
@@ -225,16 +213,10 @@ std::string_view Frame::name_of(EntityId id) const {
   return found == names_->end() ? std::string_view() : found->second;
 }
 
-void append_event(std::string& out, const Event& event) {
-  static thread_local v1::Event message;
-  wire::encode(event, message);
-  append_to_events(out, message);
-}
-
 void append_message(std::string& out, std::string_view data) {
   v1::Event message;
   message.set_message(std::string(data));
-  append_to_events(out, message);
+  wire::append_message(out, v1::Update::kEventsFieldNumber, message);
 }
 
 Event abridged(Event event) {

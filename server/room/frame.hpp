@@ -27,10 +27,11 @@ enum class Audience : std::uint8_t {
 struct Notice {
   const Event* event = nullptr;
   Audience audience{};
+  bool is_hit = false;
+  bool abridged = false;  ///< Its bytes lack what only its subject and spectators are told.
+  bool for_other = false;  ///< Seeing or owning the second entity is reason enough to hear of it.
   EntityId subject{};
   EntityId other{};        ///< None, or a second entity that it names.
-  bool for_other = false;  ///< Seeing or owning the second entity is reason enough to hear of it.
-  bool abridged = false;   ///< Its bytes lack what only its subject and spectators are told.
   std::span<const EntityId> more;  ///< Any others, who hear of it too.
   std::size_t begin = 0;           ///< Of its bytes.
   std::size_t end = 0;
@@ -86,9 +87,9 @@ class Frame {
   }
   /// Within about this distance, the entity in that place can soon hit another.
   [[nodiscard]] Length reach_of(std::uint32_t place) const { return reaches_[place]; }
-  /// Whether clients show others late enough to move them smoothly over a tick without news.
-  [[nodiscard]] bool can_skip_a_tick() const {
-    return world_->game().interpolation_delay * world_->game().tick_rate >= std::chrono::seconds(3);
+  /// The whole ticks by which clients show others late.
+  [[nodiscard]] std::int64_t ticks_of_delay() const {
+    return world_->game().interpolation_delay * world_->game().tick_rate / std::chrono::seconds(1);
   }
   [[nodiscard]] std::string_view name_of(EntityId id) const;
 
@@ -102,6 +103,7 @@ class Frame {
     const std::uint32_t begin = starts_[slot_of(place, first)];
     return std::span(filed_).subspan(begin, starts_[slot_of(place, last) + 1] - begin);
   }
+  [[nodiscard]] std::span<const Notice* const> notices_for_onlookers() const { return for_onlookers_; }
   [[nodiscard]] std::uint32_t hits_on(std::uint32_t place) const { return hits_on_[place]; }
   [[nodiscard]] bool has_notices(std::uint32_t place) const {
     return starts_[std::size_t{place} * 3] != starts_[(std::size_t{place} + 1) * 3];
@@ -145,14 +147,14 @@ class Frame {
   std::vector<Sight> team_sights_;  ///< Empty unless vision is shared.
   std::vector<Notice> notices_;
   std::vector<const Notice*> filed_;  ///< By entity, and then by audience.
+  std::vector<const Notice*> for_onlookers_;
   std::vector<std::uint32_t> starts_;
   std::vector<std::uint32_t> hits_on_;
   std::vector<std::uint32_t> guesses_;  ///< At the places of ids, by their lowest bits.
   std::string bytes_;
 };
 
-/// Appends an event as a field of an update.
-void append_event(std::string& out, const Event& event);
+/// Appends a backend's message as an event of an update.
 void append_message(std::string& out, std::string_view data);
 
 /// Without what is no business of other players.

@@ -5,14 +5,13 @@
 // stride is taken equally long after it was sent, and a strike comes from where its caster saw it.
 #pragma once
 
-#include <deque>
+#include <optional>
 #include <vector>
 
+#include "riposte/units.hpp"
 #include "riposte/v1/session.pb.h"
 #include "room/schedule.hpp"
 
-#include <optional>
-#include "riposte/units.hpp"
 
 namespace riposte {
 
@@ -34,7 +33,12 @@ class InputQueue {
   std::optional<v1::Input> take_oldest(Instant until);
 
  private:
-  std::deque<Waiting> waiting_;
+  [[nodiscard]] bool empty() const { return taken_ == queue_.size(); }
+  [[nodiscard]] const Waiting& oldest() const { return queue_[taken_]; }
+  Waiting&& pop() { return std::move(queue_[taken_++]); }
+
+  std::vector<Waiting> queue_;
+  std::size_t taken_ = 0;  ///< From the front of it.
   int strides_ = 0;      ///< Among those waiting.
   int least_spare_ = 0;  ///< The fewest left over after any tick of this window.
   int window_ticks_ = 0;

@@ -120,7 +120,6 @@ bool Line::send(std::string& messages, std::string_view update) {
         static_cast<std::uint64_t>(std::exchange(slowest_tick_, {}).count() / 1000));
     wire::append_frame(messages, message);
   }
-  if (!messages.empty()) link_->send(messages);
   return by_stream;
 }
 

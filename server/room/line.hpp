@@ -37,8 +37,8 @@ class Line {
   void note_tick_time(std::chrono::nanoseconds taken) {
     slowest_tick_ = std::max(slowest_tick_, taken);
   }
-  /// Sends an update's fields after any `messages`, and answers its last ping. Says whether the
-  /// update went by the stream, and so is sure to arrive.
+  /// Sends an update's fields by the lane, or else appends them to the stream's `messages`, as it
+  /// does the answer to its last ping. Says whether they go by the stream, and so are sure to arrive.
   bool send(std::string& messages, std::string_view update);
 
   [[nodiscard]] Link& link() const { return *link_; }

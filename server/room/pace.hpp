@@ -10,16 +10,17 @@ class Pace {
  public:
   /// Those who see no more entities than this get every tick's update, whatever the load.
   static constexpr std::size_t crowd = 100;
-  static constexpr int most_thinning = 6;
+  static constexpr int most_thinning = 15;
 
   void note(std::chrono::nanoseconds taken, std::chrono::nanoseconds period) {
     last_ = taken;
     // One stall is no reason to thin.
     load_ += (std::min(std::chrono::duration<double>(taken) / period, 2.0) - load_) / 8;
-    if (++ticks_steady_ >= 8 && load_ > 0.8 && thinning_ < most_thinning) change(1);
-    // Only if the whole cost could grow by as much as the updates would.
-    if (ticks_steady_ >= 30 && thinning_ > 1 && load_ * thinning_ / (thinning_ - 1) < 0.7)
-      change(-1);
+    if (++ticks_steady_ >= 8 && load_ > 0.8)
+      thin_to(std::min(thinning_ + 1 + (thinning_ / 2), most_thinning));
+    // Only so far that the whole cost could grow by as much as the updates would.
+    const int bearable = static_cast<int>(load_ * thinning_ / 0.7) + 1;
+    if (ticks_steady_ >= 30 && bearable < thinning_) thin_to(bearable);
   }
 
   [[nodiscard]] std::chrono::nanoseconds last() const { return last_; }
@@ -27,8 +28,8 @@ class Pace {
   [[nodiscard]] int thinning() const { return thinning_; }
 
  private:
-  void change(int by) {
-    thinning_ += by;
+  void thin_to(int thinning) {
+    thinning_ = thinning;
     ticks_steady_ = 0;
   }
 

@@ -12,6 +12,7 @@ namespace riposte {
 namespace {
 
 constexpr std::size_t most_welcomes = 32;
+constexpr std::size_t sends_in_run = 64;
 constexpr std::size_t most_welcome_bytes = std::size_t{4} << 20U;
 /// How long an input can wait for a backend to step its room.
 constexpr std::chrono::seconds longest_wait{1};
@@ -263,6 +264,21 @@ void Room::heed(const Flagged& flagged) {
   }
 }
 
+/// All are made before any is sent, since the kernel's work would push the frame out of the caches.
+void Room::update_sessions(const Bulletin& bulletin, std::size_t first, std::size_t end) const {
+  static thread_local std::array<std::string, sends_in_run> streams;
+  for (std::size_t place = first; place < end; ++place) {
+    if (place + 2 < end) prefetch(&seating_.session(place + 2));
+    if (place + 1 < end) seating_.session(place + 1).foresee_update();
+    streams.at(place - first).clear();
+    seating_.session(place).update(bulletin, streams.at(place - first));
+  }
+  for (std::size_t place = first; place < end; ++place) {
+    if (const std::string& bytes = streams.at(place - first); !bytes.empty())
+      seating_.session(place).line()->link().send(bytes);
+  }
+}
+
 void Room::send_updates(const Events& events, bool ticked) {
   frame_.capture(world_, events, seating_.names, billboard_);
   const Bulletin bulletin{frame_,
@@ -272,11 +288,9 @@ void Room::send_updates(const Events& events, bool ticked) {
                           ticked,
                           paused() || (!ticked && chronicle_.stalled()),
                           pace_};
-  audience_.clear();
-  seating_.for_each_session([&](Session& session) { audience_.push_back(&session); });
-  fanout_(audience_.size(), [&](std::size_t first, std::size_t end) {
-    for (Session* session : std::span(audience_).subspan(first, end - first))
-      session->update(bulletin);
+  fanout_(seating_.sessions(), [&](std::size_t first, std::size_t end) {
+    for (; first < end; first += sends_in_run)
+      update_sessions(bulletin, first, std::min(first + sends_in_run, end));
   });
   gallery_.show(frame_, greeting_, bulletin.paused);
 }

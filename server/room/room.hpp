@@ -77,6 +77,7 @@ class Room {
   void answer_commands(const Events& events);
   void answer(const CommandRefused& refused);
   void heed(const Flagged& flagged);
+  void update_sessions(const Bulletin& bulletin, std::size_t first, std::size_t end) const;
   void send_updates(const Events& events, bool ticked);
 
   std::string name_;
@@ -97,7 +98,6 @@ class Room {
   SendTimes sent_;
   Pace pace_;
   Fanout fanout_ = [](std::size_t count, const Work& work) { work(0, count); };
-  std::vector<Session*> audience_;
 };
 
 }  // namespace riposte

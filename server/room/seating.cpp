@@ -14,16 +14,16 @@ Session* session_in(const auto& index, const auto& key) {
 
 Line& Seating::add_line(std::shared_ptr<Link> link, wire::Deframer unread) {
   const Seat seat{++last_number_};
-  return lines_.emplace(seat, Line(seat, std::move(link), std::move(unread))).first->second;
+  return lines_.add(seat, Line(seat, std::move(link), std::move(unread)));
 }
 
 void Seating::remove(Line& line) {
   if (line.session != nullptr) line.session->detach();
-  lines_.erase(Seat{line.seat});
+  lines_.remove(line.seat);
 }
 
 Session& Seating::add_session(Session session) {
-  Session& added = sessions_.emplace(++last_number_, std::move(session)).first->second;
+  Session& added = sessions_.add(++last_number_, std::move(session));
   numbers_.emplace(&added, last_number_);
   by_player_.emplace(added.who.player, &added);
   if (!added.who.ticket.empty()) by_ticket_.emplace(added.who.ticket, &added);
@@ -49,12 +49,7 @@ void Seating::remove(Session& session) {
   const auto [first, last] = by_player_.equal_range(session.who.player);
   by_player_.erase(
       std::find_if(first, last, [&](const auto& entry) { return entry.second == &session; }));
-  sessions_.erase(numbers_.extract(&session).mapped());
-}
-
-Line* Seating::find(Seat seat) {
-  const auto found = lines_.find(seat);
-  return found == lines_.end() ? nullptr : &found->second;
+  sessions_.remove(numbers_.extract(&session).mapped());
 }
 
 Session* Seating::find(EntityId entity) const { return session_in(by_entity_, entity); }

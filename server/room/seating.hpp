@@ -4,6 +4,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "room/ranks.hpp"
 #include "room/session.hpp"
 
 namespace riposte {
@@ -22,7 +23,7 @@ class Seating {
   void remove(Session& session);
 
   // Each is null if there is none.
-  [[nodiscard]] Line* find(Seat seat);
+  [[nodiscard]] Line* find(Seat seat) const { return lines_.find(seat); }
   [[nodiscard]] Session* find(EntityId entity) const;
   [[nodiscard]] Session* find_player(const std::string& player) const;
   [[nodiscard]] Session* find_ticket(std::string_view ticket) const;
@@ -33,17 +34,15 @@ class Seating {
   Frame::PlayerNames names;
 
   // These two go in order of arrival. `visit` can remove the one that it is given.
-  void for_each_line(const auto& visit) { visit_all(lines_, visit); }
-  void for_each_session(const auto& visit) { visit_all(sessions_, visit); }
+  void for_each_line(const auto& visit) { lines_.for_each(visit); }
+  void for_each_session(const auto& visit) { sessions_.for_each(visit); }
+  /// In that order.
+  [[nodiscard]] Session& session(std::size_t place) const { return sessions_[place]; }
 
  private:
-  static void visit_all(auto& all, const auto& visit) {
-    for (auto next = all.begin(); next != all.end();) visit(next++->second);
-  }
-
   std::uint64_t last_number_ = 0;
-  std::map<Seat, Line> lines_;
-  std::map<std::uint64_t, Session> sessions_;
+  Ranks<Seat, Line> lines_;
+  Ranks<std::uint64_t, Session> sessions_;
   std::unordered_map<const Session*, std::uint64_t> numbers_;
   std::unordered_map<EntityId, Session*> by_entity_;
   /// On an open server, players can share a name.

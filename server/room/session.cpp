@@ -4,6 +4,7 @@
 #include "room/orders.hpp"
 #include "wire/geometry.hpp"
 #include "wire/kit.hpp"
+#include "wire/events.hpp"
 
 namespace riposte {
 namespace {
@@ -14,7 +15,6 @@ struct Workspace {
   v1::Gait gait;
   std::string kept;
   std::string fields;
-  std::string messages;
 };
 
 Workspace& workspace() {
@@ -116,7 +116,7 @@ void Session::refuse_inputs(Instant until, Instant now, Chronicle* chronicle) {
     pardon_due_ = true;
     if (!admits(*input)) continue;
     if (input->has_cast())
-      append_event(refusals_,
+      wire::append_event(refusals_,
                    CastRefused{{who.entity, SkillId{input->cast().skill()}, input->sequence()},
                                Refusal::paused});
     if (does_more_than_cast(*input) || (input->has_message() && chronicle == nullptr))
@@ -161,11 +161,15 @@ std::size_t Session::plan_update(std::string& fields) {
   return bytes;
 }
 
-bool Session::append_events(const Bulletin& bulletin, std::size_t bytes, std::string& fields) {
+bool Session::append_events(const Bulletin& bulletin, std::optional<std::size_t> bytes, std::string& fields) {
   std::string& kept = workspace().kept;
-  kept = std::exchange(refusals_, {});
-  fields += kept;
-  viewer_.append_events(bulletin.frame, std::min(bytes / 3, max_bystander_bytes), fields, kept);
+  kept.assign(refusals_);
+  fields += std::exchange(refusals_, {});
+  if (bytes) {
+    viewer_.append_events(bulletin.frame, std::min(*bytes / 3, max_bystander_bytes), fields, kept);
+  } else {
+    viewer_.keep_events(bulletin.frame, kept);
+  }
   fields += messages_;
   kept += std::exchange(messages_, {});
   const Tick tick = bulletin.frame.world().tick();
@@ -179,12 +183,11 @@ bool Session::sits_out(const Bulletin& bulletin) const {
          turn % static_cast<std::uint64_t>(bulletin.pace.thinning()) != 0;
 }
 
-void Session::update(const Bulletin& bulletin) {
+void Session::update(const Bulletin& bulletin, std::string& messages) {
   // With no entity, its viewer would be a spectator's.
   if (who.entity == EntityId::none) return;
-  auto& [inputs, gait, kept, fields, messages] = workspace();
+  auto& [inputs, gait, kept, fields] = workspace();
   const Frame& frame = bulletin.frame;
-  messages.clear();
   fields.clear();
   const bool welcomed = stage_ == Stage::let_in;
   if (welcomed) welcome(bulletin, messages);
@@ -196,8 +199,7 @@ void Session::update(const Bulletin& bulletin) {
   if (stage_ == Stage::playing) line_->note_tick_time(bulletin.pace.last());
   if (sits_out(bulletin)) {
     budget_.earn();
-    viewer_.keep_looking(frame);
-    append_events(bulletin, 0, fields);
+    append_events(bulletin, std::nullopt, fields);
     return;
   }
 

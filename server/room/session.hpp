@@ -9,6 +9,7 @@
 #include "room/pace.hpp"
 #include "room/viewer.hpp"
 #include "room/welcome.hpp"
+#include "wire/events.hpp"
 
 namespace riposte {
 
@@ -74,13 +75,18 @@ class Session {
   /// Refuses the inputs that came by then. Their messages pass, if there is a chronicle for them.
   void refuse_inputs(Instant until, Instant now, Chronicle* chronicle);
   void refuse(std::uint64_t input, Refusal reason) {
-    append_event(refusals_, CommandRefused{input, reason});
+    wire::append_event(refusals_, CommandRefused{input, reason});
   }
   /// A backend's message, which follows the next update's events.
   void tell(std::string_view data) { append_message(messages_, data); }
-  /// Sends this tick's messages in one write, and keeps what the player must not miss. Different
-  /// sessions can do so on different threads.
-  void update(const Bulletin& bulletin);
+  /// Appends to `messages` what this tick has for its stream, and keeps what the player must not
+  /// miss. Different sessions can do so on different threads.
+  void update(const Bulletin& bulletin, std::string& messages);
+  /// Starts to load what that will read.
+  void foresee_update() const {
+    if (line_ != nullptr) prefetch(line_);
+    if (viewer_.count_seen() <= Pace::crowd) viewer_.foresee();
+  }
 
   /// For a farewell: those that went by its lane, and are not acknowledged.
   void append_unsure_events(std::string& out);
@@ -97,8 +103,9 @@ class Session {
   [[nodiscard]] bool sits_out(const Bulletin& bulletin) const;
   /// Settles what the update builds on, and gives the bytes that it may take.
   std::size_t plan_update(std::string& fields);
-  /// Appends this tick's, and says whether there are any that the player must not miss.
-  bool append_events(const Bulletin& bulletin, std::size_t bytes, std::string& fields);
+  /// Appends this tick's, and says whether there are any that the player must not miss. With no
+  /// bytes, there is to be no update.
+  bool append_events(const Bulletin& bulletin, std::optional<std::size_t> bytes, std::string& fields);
 
   Line* line_ = nullptr;
   Stage stage_ = Stage::away;

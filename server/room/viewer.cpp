@@ -7,6 +7,7 @@
 #include "wire/framing.hpp"
 #include "wire/geometry.hpp"
 #include "wire/kit.hpp"
+#include "wire/events.hpp"
 
 namespace riposte {
 namespace {
@@ -17,9 +18,11 @@ constexpr std::size_t usual_entity_bytes = 16;
 /// Memory that is reused from one client's update to the next.
 struct Scratch {
   Sight sight;
+  std::vector<Seen> seen_before;
   Kit kit;
   v1::Kit kit_message;
   std::vector<const Notice*> notices;
+  std::string unsent;
   Knowledge knowledge;
   wire::SnapshotWriter snapshot;
 };
@@ -32,6 +35,9 @@ Scratch& scratch() {
 /// A binary search with no branch to mispredict.
 bool holds(std::span<const Seen> seen, EntityId id) {
   if (seen.empty()) return false;
+  // One who sees everybody often has an unbroken run of ids.
+  if (const std::uint64_t guess = wire::number(id) - wire::number(seen.front().id);
+ guess < seen.size() && seen[guess].id == id) return true;
   std::size_t first = 0;
   for (std::size_t size = seen.size(); size > 1; size -= size / 2)
     first += seen[first + (size / 2)].id <= id ? size / 2 : 0;
@@ -44,29 +50,19 @@ bool Viewer::sees(EntityId id) const { return holds(seen_, id); }
 
 const Sight& Viewer::look(const Frame& frame) {
   const Sight& sight = frame.sight_of(self_, scratch().sight);
-  seen_before_.swap(seen_);
+  std::vector<Seen>& seen_before = scratch().seen_before;
+  seen_before.assign(seen_.begin(), seen_.end());
   seen_.resize(sight.entities.size());
   auto next = seen_.begin();
-  auto before = seen_before_.begin();
+  auto before = seen_before.begin();
   for (const auto [id, fringe] : sight.entities) {
-    while (before != seen_before_.end() && before->id < id) ++before;
-    const bool again = before != seen_before_.end() && before->id == id;
+    while (before != seen_before.end() && before->id < id) ++before;
+    const bool again = before != seen_before.end() && before->id == id;
     *next = {id, frame.place_of(id), again ? before++->waited : 0};
     next += again || !fringe ? 1 : 0;
   }
   seen_.erase(next, seen_.end());
   return sight;
-}
-
-void Viewer::keep_looking(const Frame& frame) {
-  const std::span<const EntityView> entities = frame.entities();
-  for (Seen& seen : seen_) {
-    if (seen.place >= entities.size() || entities[seen.place].id != seen.id)
-      seen.place = frame.place_of(seen.id);
-  }
-  std::erase_if(seen_, [&](const Seen& seen) {
-    return seen.place >= entities.size() || entities[seen.place].id != seen.id;
-  });
 }
 
 std::uint32_t Viewer::list_notices(const Frame& frame, std::size_t bytes,
@@ -89,37 +85,62 @@ std::uint32_t Viewer::list_notices(const Frame& frame, std::size_t bytes,
       notices.push_back(notice);
     }
   }
-  std::ranges::sort(notices);
-  notices.erase(std::ranges::unique(notices).begin(), notices.end());
   return hits;
 }
 
 void Viewer::append_events(const Frame& frame, std::size_t bytes, std::string& out,
                            std::string& kept) const {
+  const std::uint32_t hits = list_notices(frame, bytes, scratch().notices);
+  wire::append_number(out, v1::Update::kHitsLeftOutFieldNumber,
+                      hits - append_notices(frame, scratch().notices, out, kept));
+}
+
+void Viewer::keep_events(const Frame& frame, std::string& kept) const {
+  std::vector<const Notice*>& notices = scratch().notices;
+  notices.clear();
+  if (frame.find(self_) != nullptr) {
+    const auto own = frame.notices_of(frame.place_of(self_), Audience::onlookers, Audience::nobody);
+    notices.assign(own.begin(), own.end());
+  }
+  const auto in_sight = [this](EntityId id) { return sees(id); };
+  for (const Notice* notice : frame.notices_for_onlookers()) {
+    if (sees(notice->subject) || sees(notice->other) || std::ranges::any_of(notice->more, in_sight))
+      notices.push_back(notice);
+  }
+  scratch().seen_before.clear();
+  scratch().unsent.clear();
+  append_notices(frame, notices, scratch().unsent, kept);
+}
+
+std::uint32_t Viewer::append_notices(const Frame& frame, std::vector<const Notice*>& notices,
+                                     std::string& out, std::string& kept) const {
+  std::ranges::sort(notices);
+  notices.erase(std::ranges::unique(notices).begin(), notices.end());
   const bool spectator = self_ == EntityId::none;
-  std::uint32_t hits_left_out = list_notices(frame, bytes, scratch().notices);
-  for (const Notice* notice : scratch().notices) {
+  std::uint32_t hits = 0;
+  for (const Notice* notice : notices) prefetch(notice);
+  for (const Notice* notice : notices) prefetch(frame.bytes_of(*notice).data());
+  for (const Notice* notice : notices) {
     const bool own = !spectator && (notice->subject == self_ || notice->other == self_);
     const bool must = own || notice->audience == Audience::onlookers;
-    const bool sees_subject = sees(notice->subject);
+    const bool sees_subject = notice->subject == self_ || sees(notice->subject);
     if (!sees_subject && !notice->for_other) continue;
-    hits_left_out -= sees_subject && std::holds_alternative<Hit>(*notice->event) ? 1U : 0U;
+    hits += sees_subject && notice->is_hit ? 1U : 0U;
     // A contact's exit can name one that has only just left the view.
-    const bool parting = std::holds_alternative<Contact>(*notice->event);
     const auto known = [&](EntityId id) {
-      return spectator || id == EntityId::none || sees(id) || (parting && holds(seen_before_, id));
+      return spectator || id == EntityId::none || id == self_ || sees(id) || (std::holds_alternative<Contact>(*notice->event) && holds(scratch().seen_before, id));
     };
     const std::size_t start = out.size();
     if (notice->abridged && (spectator || notice->subject == self_)) {
-      append_event(out, as_known(*notice->event, known));
+      wire::append_event(out, as_known(*notice->event, known));
     } else if (sees_subject && known(notice->other) && std::ranges::all_of(notice->more, known)) {
       out += frame.bytes_of(*notice);
     } else {
-      append_event(out, as_known(abridged(*notice->event), known));
+      wire::append_event(out, as_known(abridged(*notice->event), known));
     }
     if (must) kept.append(out, start);
   }
-  wire::append_number(out, v1::Update::kHitsLeftOutFieldNumber, hits_left_out);
+  return hits;
 }
 
 void Viewer::append_kit(const Frame& frame, std::string& out) {

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "common/prefetch.hpp"
 #include "room/entity_news.hpp"
 
 namespace riposte {
@@ -14,18 +15,26 @@ class Viewer {
   explicit Viewer(EntityId self = EntityId::none, std::uint64_t parcel = 0)
       : self_(self), sent_(parcel) {}
 
-  /// Takes in a frame. What it returns lasts until the next viewer looks.
+  /// Takes in a frame. What it returns lasts until the next viewer looks, before which this one
+  /// must have appended its events.
   const Sight& look(const Frame& frame);
-  /// In place of a look: it sees whom it last saw, if they are still there.
-  void keep_looking(const Frame& frame);
   /// Appends the events that it is to hear of, and to `kept` those that it must not miss. Others'
   /// casts and hits get at most `bytes`.
   void append_events(const Frame& frame, std::size_t bytes, std::string& out,
                      std::string& kept) const;
+  /// In place of a look and an update: it keeps the same, as if it saw whom it last saw.
+  void keep_events(const Frame& frame, std::string& kept) const;
   /// Ends an update with all that has changed since the baseline, as far as that leaves it within
   /// `bytes`. The update holds the parcels up to that one.
   void append_changes(const Frame& frame, const Sight& sight, std::uint64_t parcel,
                       std::size_t bytes, std::string& out);
+
+  /// Starts to load what its next update will read.
+  void foresee() const {
+    prefetch(seen_);
+    prefetch(sent_.baseline().entities);
+    prefetch(kit_.skills);
+  }
 
   /// As of the last look.
   [[nodiscard]] bool sees(EntityId id) const;
@@ -34,14 +43,16 @@ class Viewer {
   [[nodiscard]] Baselines& sent() { return sent_; }
 
  private:
-  /// In the order of their events. Gives how many hits fell on those in sight.
+  /// Gives how many hits fell on those in sight.
   std::uint32_t list_notices(const Frame& frame, std::size_t bytes,
                              std::vector<const Notice*>& notices) const;
+  /// Each once, in the order of their events. Gives how many were hits on those in sight.
+  std::uint32_t append_notices(const Frame& frame, std::vector<const Notice*>& notices,
+ std::string& out, std::string& kept) const;
   void append_kit(const Frame& frame, std::string& out);
 
   EntityId self_;
   std::vector<Seen> seen_;
-  std::vector<Seen> seen_before_;
   Baselines sent_;
   Kit kit_;
   std::uint64_t kit_version_ = 0;

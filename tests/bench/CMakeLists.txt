@@ -11,6 +11,7 @@ add_executable(riposte-bench
   network.cpp
   own_engines.cpp
   pile.cpp
+  player.cpp
   referee.cpp
   scripts.cpp
   step.cpp
@@ -18,6 +19,7 @@ add_executable(riposte-bench
   walls.cpp
   workload.cpp)
 riposte_target(riposte-bench)
+target_include_directories(riposte-bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(riposte-bench PRIVATE riposte_net riposte_test_support benchmark::benchmark)
 
 # The peers are optional.

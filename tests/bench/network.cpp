@@ -1,6 +1,5 @@
 #include "bench/network.hpp"
 
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include <deque>
@@ -14,7 +13,8 @@
 #include "bench/local_server.hpp"
 #include "bench/memory.hpp"
 #include "common/descriptors.hpp"
-#include "riposte/client/session.hpp"
+#include "bench/player.hpp"
+#include "geometry/plane.hpp"
 
 namespace riposte::bench {
 namespace {
@@ -30,81 +30,41 @@ struct Scene {
   bool journal = false;
 };
 
-struct Counts {
-  double sent = 0;
-  double received = 0;  ///< With the seals of datagrams.
-  double datagrams = 0;
-  double updates = 0;
-  double seen = 0;
-  double hits = 0;
-};
-
 /// Runs about its disc, turns about once in two seconds, and casts once a second.
 class Runner {
  public:
   Runner(const Scene& scene, std::size_t number, std::uint16_t port, double radius, Counts& counts)
-      : counts_(counts),
-        radius_(radius),
+      : player_(port, std::to_string(number / scene.room_size), scene.udp, counts),
+        radius_(radius * 1000),
         tick_rate_(static_cast<std::size_t>(scene.tick_rate)),
-        random_(static_cast<std::uint32_t>(number) + 1),
-        stream_(SOCK_STREAM, port),
-        session_(
-            {fmt::format("bot-{}", number), std::to_string(number / scene.room_size)},
-            {.on_event =
-                 [this](const Event& event) {
-                   counts_.hits += std::holds_alternative<Hit>(event) ? 1 : 0;
-                 },
-             .on_tick =
-                 [this] {
-                   ++counts_.updates;
-                   counts_.seen += static_cast<double>(session_.entities().size());
-                 },
-             .on_end = [](const client::Ending& why) { throw std::runtime_error(why.detail); }}) {
-    const auto sender = [this](const Socket& socket) {
-      return [this, &socket](std::string_view bytes) {
-        counts_.sent += static_cast<double>(bytes.size());
-        socket.send(bytes);
-      };
-    };
-    client::Carrier carrier{sender(stream_)};
-    if (scene.udp) carrier.datagram = sender(lane_.emplace(SOCK_DGRAM, port));
-    session_.open(std::move(carrier));
-  }
+        random_(static_cast<std::uint32_t>(number) + 1) {}
 
   void act() {
-    if (!session_.on_lane() || acts_ % 4 == 0) session_.receive(counted(stream_.receive()));
-    for (std::string_view bytes; lane_ && !(bytes = lane_->receive()).empty(); ++counts_.datagrams)
-      session_.receive_datagram(counted(bytes));
-    const Position at = session_.predicted().at;
-    const bool outside = std::hypot(at.x.count, at.z.count) > radius_ * 1000;
-    if (random_() % (2 * tick_rate_) == 0)
-      heading_ = Angle(static_cast<std::int32_t>(random_() % 36'000));
-    if (outside)
+    player_.read();
+    if (!joined()) return;
+    const Position at = shifted(player_.spawned_at, walked_);
+    if (random_() % (2 * tick_rate_) == 0) heading_ = any_yaw();
+    if (length(offset({}, at)) > radius_)
       heading_ = bearing(at, {}) + Angle(static_cast<std::int32_t>(random_() % 16'000) - 8000);
-    client::Input input{.walk = heading_, .face = heading_};
-    if (++acts_ % tick_rate_ == phase_) input.cast = {static_cast<SkillId>(random_() % 4)};
-    session_.advance();
-    session_.stride(input);
+    walked_ = walked_ + rotation(heading_).forward() * (6000 / static_cast<double>(tick_rate_));
+    const bool casts = ++acts_ % tick_rate_ == phase_;
+    player_.stride(heading_,
+                   casts ? std::optional(static_cast<SkillId>(random_() % 4)) : std::nullopt);
   }
 
-  [[nodiscard]] bool joined() const { return session_.joined(); }
+  [[nodiscard]] bool joined() const { return player_.joined(); }
 
  private:
-  std::string_view counted(std::string_view bytes) {
-    counts_.received += static_cast<double>(bytes.size());
-    return bytes;
-  }
+  Angle any_yaw() { return Angle(static_cast<std::int32_t>(random_() % 36'000)); }
 
-  Counts& counts_;
+  Player player_;
   double radius_;
   std::size_t tick_rate_;
   std::mt19937 random_;
   std::size_t acts_ = 0;
   std::size_t phase_ = random_() % tick_rate_;
-  Angle heading_{static_cast<std::int32_t>(random_() % 36'000)};
-  Socket stream_;
-  std::optional<Socket> lane_;
-  client::Session session_;
+  Angle heading_ = any_yaw();
+  Vec walked_;
 };
 
 /// Gives the traffic for a floor to match.
@@ -115,14 +75,15 @@ Traffic measure_server(const Scene& scene, benchmark::UserCounters& figures) {
       std::filesystem::temp_directory_path() / fmt::format("riposte-bench-{}", getpid());
   auto server = start_local_server(radius, scene.tick_rate, scene.journal ? journal : "");
   Counts counts;
+  const Load load{scene.clients, scene.tick_rate};
   std::deque<Runner> runners;
   const auto act = [&](std::size_t client) { runners[client].act(); };
   while (runners.size() < scene.clients || !std::ranges::all_of(runners, &Runner::joined)) {
     for (int i = 0; i < 200 && runners.size() < scene.clients; ++i)
       runners.emplace_back(scene, runners.size(), server->game_address().port, radius, counts);
-    drive({runners.size(), scene.tick_rate}, 1, act);
+    std::ranges::for_each(runners, &Runner::act);
+    std::this_thread::sleep_for(load.period());
   }
-  const Load load{scene.clients, scene.tick_rate};
   drive(load, 3 * scene.tick_rate, act);
   counts = {};
   const std::chrono::duration<double> cpu = drive(load, measured_seconds * scene.tick_rate, act);

@@ -1,4 +1,4 @@
-// The worst case: 1,000 players in one spot, each of whom hits all the others once a second.
+// The worst case: 1,000 players in one spot, each of whom casts once a second.
 #pragma once
 
 namespace riposte::bench {

@@ -117,7 +117,7 @@ TEST(Brawl, EndsInThePinnedStateWithAndWithoutSimd) {
     }
     // The first changes only with the rules; the second also with the layout of the state.
     EXPECT_EQ(events, 0x1df30aa9b767291aU) << std::hex << events;
-    EXPECT_EQ(world.hash(), 0x8d408620a25ed0d4U) << std::hex << world.hash();
+    EXPECT_EQ(world.hash(), 0xe3c286193c8a1090U) << std::hex << world.hash();
   }
 }
 

@@ -106,15 +106,15 @@ TEST(Crowds, KeepToTheBudgetSendTheNearFirstAndStarveNone) {
     EXPECT_LT(crowd.tallies[EntityId{id}].longest_wait, 30) << id;
 }
 
-TEST(Crowds, MoveThoseOutOfReachOnEverySecondUpdate) {
-  for (const auto& [far, news] : {std::pair(21, 60), std::pair(22, 30)}) {
+TEST(Crowds, MoveThoseOutOfReachOnEveryThirdUpdate) {
+  for (const auto& [far, news] : {std::pair(21, 60), std::pair(22, 20)}) {
     Crowd crowd(65'536, 10, far);
     crowd.play(30);
     crowd.start_counting();
     crowd.play(60);
     EXPECT_EQ(crowd.tallies[EntityId{11}].news, 60);
     EXPECT_EQ(crowd.tallies[EntityId{12}].news, news);
-    crowd.play(2, false);
+    crowd.play(3, false);
     EXPECT_THAT(crowd.ann.session.entities(),
                 ::testing::ElementsAreArray(crowd.table.room().frame().entities()));
   }

@@ -39,57 +39,72 @@ class Encoder {
 
   template <class Value>
   void put(const Value& value) {
+    write(value);
+    flush();
+  }
+
+ private:
+  template <class Value>
+  void write(const Value& value) {
     if constexpr (std::is_enum_v<Value>) {
-      put(static_cast<std::underlying_type_t<Value>>(value));
+      write(static_cast<std::underlying_type_t<Value>>(value));
     } else if constexpr (std::is_floating_point_v<Value>) {
-      put_varint(__builtin_bswap64(std::bit_cast<std::uint64_t>(value)));
+      write_varint(__builtin_bswap64(std::bit_cast<std::uint64_t>(value)));
     } else if constexpr (std::is_unsigned_v<Value>) {
-      put_varint(value);
+      write_varint(value);
     } else if constexpr (std::is_integral_v<Value>) {
       const std::uint64_t doubled = static_cast<std::uint64_t>(value) << 1U;
-      put_varint(value < 0 ? ~doubled : doubled);
+      write_varint(value < 0 ? ~doubled : doubled);
     } else if constexpr (std::ranges::range<Value>) {
-      put_varint(value.size());
-      for (const auto& item : value) put(item);
+      write_varint(value.size());
+      for (const auto& item : value) write(item);
     } else {
-      put_varint(std::tuple_size_v<decltype(tied(value))>);
-      std::apply([&](const auto&... fields) { (put(fields), ...); }, tied(value));
+      write_varint(std::tuple_size_v<decltype(tied(value))>);
+      std::apply([&](const auto&... fields) { (write(fields), ...); }, tied(value));
     }
   }
 
   template <class Rep, class Period>
-  void put(std::chrono::duration<Rep, Period> time) {
-    put(time.count());
+  void write(std::chrono::duration<Rep, Period> time) {
+    write(time.count());
   }
 
-  void put(const std::string& text) {
-    put_varint(text.size());
+  void write(const std::string& text) {
+    write_varint(text.size());
+    flush();
     *out_ += text;
   }
 
   template <class Tag, class Rep>
-  void put(const Quantity<Tag, Rep>& quantity) {
-    put(quantity.count);
+  void write(const Quantity<Tag, Rep>& quantity) {
+    write(quantity.count);
   }
 
   template <class Value>
-  void put(const std::optional<Value>& value) {
-    put(value.has_value());
-    if (value) put(*value);
+  void write(const std::optional<Value>& value) {
+    write(value.has_value());
+    if (value) write(*value);
   }
 
   template <class... Kinds>
-  void put(const std::variant<Kinds...>& value) {
-    put_varint(value.index());
-    std::visit([&](const auto& kind) { put(kind); }, value);
+  void write(const std::variant<Kinds...>& value) {
+    write_varint(value.index());
+    std::visit([&](const auto& kind) { write(kind); }, value);
   }
 
- private:
-  void put_varint(std::uint64_t number) {
-    for (; number >= 0x80; number >>= 7U) *out_ += static_cast<char>(number | 0x80U);
-    *out_ += static_cast<char>(number);
+  void write_varint(std::uint64_t number) {
+    constexpr std::size_t longest = 10;
+    if (held_ + longest > buffer_.size()) [[unlikely]] flush();
+    char* next = buffer_.data() + held_;
+    for (; number >= 0x80; number >>= 7U) *next++ = static_cast<char>(number | 0x80U);
+    *next++ = static_cast<char>(number);
+    held_ = static_cast<std::size_t>(next - buffer_.data());
   }
 
+  void flush() { out_->append(buffer_.data(), std::exchange(held_, 0)); }
+
+  std::array<char, 512> buffer_{};  ///< A string takes single bytes slowly.
+  std::size_t held_ = 0;
   std::string* out_;
 };
 

@@ -1,11 +1,12 @@
 #include "combat/blows.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "combat/effects.hpp"
 #include "combat/statuses.hpp"
 #include "combat/strikes.hpp"
-#include "prefetch.hpp"
+#include "common/prefetch.hpp"
 
 namespace riposte {
 namespace {
@@ -27,8 +28,26 @@ double weight_of(const Blow& blow, const Step& step) {
 }
 
 void prefetch_lists(const Entity& victim) {
-  prefetch(victim.attributes.data(), victim.attributes.size());
+  prefetch(victim.attributes);
   if (!victim.attackers.hits.empty()) prefetch(&victim.attackers.hits.back());
+}
+
+void put_in_turn(Gathering::Memory& memory, std::size_t slots) {
+  std::vector<Turn>& order = memory.order;
+  order.assign(memory.unordered.begin(), memory.unordered.end());
+  if (order.size() < slots / 16) {
+    std::ranges::sort(order);
+    return;
+  }
+  // A counting sort by victim leaves only short runs to compare.
+  memory.ends.assign(slots + 1, 0);
+  for (const Turn& turn : memory.unordered) ++memory.ends[turn.victim + 1];
+  std::inclusive_scan(memory.ends.begin(), memory.ends.end(), memory.ends.begin());
+  for (const Turn& turn : memory.unordered) order[memory.ends[turn.victim]++] = turn;
+  for (auto run = order.begin(); run != order.end();) {
+    const auto end = order.begin() + memory.ends[run->victim];
+    std::sort(std::exchange(run, end), end);
+  }
 }
 
 void apply_round(Gathering& gathering) {
@@ -36,16 +55,16 @@ void apply_round(Gathering& gathering) {
   Gathering::Memory& memory = gathering.memory;
   memory.applying.swap(memory.blows);
   memory.blows.clear();
-  memory.order.clear();
+  memory.unordered.clear();
   for (std::uint32_t i = 0; i < memory.applying.size(); ++i) {
     const Blow& blow = memory.applying[i];
     const Vec way = offset(blow.from, step.entities()[blow.victim].pose.at);
-    memory.order.emplace_back(blow.victim, -weight_of(blow, step), dot(way, way),
-                              gathering.lot_of(blow.source.cast.caster), i);
+    memory.unordered.push_back({blow.victim, -weight_of(blow, step), dot(way, way),
+                                gathering.lot_of(blow.source.cast.caster), i});
   }
-  std::ranges::sort(memory.order);
+  put_in_turn(memory, step.entities().size());
   const auto blow_at = [&](std::size_t place) -> const Blow& {
-    return memory.applying[std::get<4>(memory.order[std::min(place, memory.order.size() - 1)])];
+    return memory.applying[memory.order[std::min(place, memory.order.size() - 1)].blow];
   };
   for (std::size_t place = 0; place < memory.order.size(); ++place) {
     prefetch(&blow_at(place + 12));

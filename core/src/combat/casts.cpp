@@ -6,7 +6,7 @@
 #include "combat/pursuit.hpp"
 #include "combat/statuses.hpp"
 #include "conduct/score.hpp"
-#include "prefetch.hpp"
+#include "common/prefetch.hpp"
 #include "rules/rewind.hpp"
 
 namespace riposte {
@@ -141,9 +141,9 @@ void start_queued(Entity& caster, Step& step) {
 }
 
 void prefetch_caster(const Entity& caster) {
-  prefetch(caster.skills.data(), caster.skills.size());
-  prefetch(caster.attributes.data(), caster.attributes.size());
-  prefetch(caster.casting.timing.beats.data(), caster.casting.timing.beats.size());
+  prefetch(caster.skills);
+  prefetch(caster.attributes);
+  prefetch(caster.casting.timing.beats);
 }
 
 /// A cast that is cut short opens no combo.

@@ -1,7 +1,7 @@
 #include "combat/gathering.hpp"
 
 #include "combat/aim.hpp"
-#include "prefetch.hpp"
+#include "common/prefetch.hpp"
 
 namespace riposte {
 

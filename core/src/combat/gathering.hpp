@@ -43,6 +43,16 @@ inline Pose facing_away(Pose victim, Position from) {
   return {victim.at, bearing_or(victim.yaw + half_turn, from, victim.at)};
 }
 
+/// Where a blow comes in its round.
+struct Turn {
+  Slot victim = 0;
+  double lightness = 0;
+  double squared_distance = 0;
+  std::uint64_t lot = 0;
+  std::uint32_t blow = 0;
+  auto operator<=>(const Turn&) const = default;
+};
+
 /// A hit or a kill, to which its doer's statuses react when the round is over.
 struct Deed {
   Slot doer = 0;
@@ -86,7 +96,9 @@ struct Gathering {
     std::vector<Blow> blows;
     std::vector<Blow> applying;
     std::vector<Deed> deeds;
-    std::vector<std::tuple<Slot, double, double, std::uint64_t, std::uint32_t>> order;
+    std::vector<Turn> order;
+    std::vector<Turn> unordered;
+    std::vector<std::uint32_t> ends;
   };
 
   Step& step;

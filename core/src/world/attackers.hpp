@@ -2,7 +2,8 @@
 #pragma once
 
 #include <algorithm>
-#include <tuple>
+#include <ranges>
+#include <utility>
 #include <vector>
 
 #include "riposte/units.hpp"
@@ -30,12 +31,13 @@ struct Attackers {
 
   /// In order of id. It forgets them all.
   std::vector<EntityId> take(EntityId except, Tick oldest) {
-    keep_latest();
     std::vector<EntityId> entities;
     for (const Attacker attacker : hits) {
       if (attacker.entity != except && attacker.hit >= oldest) entities.push_back(attacker.entity);
     }
     hits.clear();
+    std::ranges::sort(entities);
+    entities.erase(std::ranges::unique(entities).begin(), entities.end());
     return entities;
   }
 
@@ -48,14 +50,16 @@ struct Attackers {
 
   void sift(Tick oldest) {
     std::erase_if(hits, [&](Attacker attacker) { return attacker.hit < oldest; });
-    if (crowded()) keep_latest();
-  }
-
-  void keep_latest() {
-    std::ranges::sort(hits, [](Attacker a, Attacker b) {
-      return std::tie(a.entity, b.hit) < std::tie(b.entity, a.hit);
-    });
-    hits.erase(std::ranges::unique(hits, {}, &Attacker::entity).begin(), hits.end());
+    if (!crowded()) return;
+    // This misses the repeats of two whose ids end alike, which only wastes some room.
+    static thread_local std::vector<EntityId> later;
+    later.assign(std::size_t{4} * room, EntityId::none);
+    auto kept = hits.end();
+    for (const Attacker attacker : std::views::reverse(hits)) {
+      EntityId& seen = later[static_cast<std::size_t>(attacker.entity) & (later.size() - 1)];
+      if (std::exchange(seen, attacker.entity) != attacker.entity) *--kept = attacker;
+    }
+    hits.erase(hits.begin(), kept);
   }
 };
 

@@ -4,7 +4,7 @@
 
 #include "geometry/body.hpp"
 #include "movement/stride.hpp"
-#include "prefetch.hpp"
+#include "common/prefetch.hpp"
 
 namespace riposte {
 namespace {

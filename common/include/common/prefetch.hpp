@@ -1,7 +1,8 @@
-// A large world waits on memory more than on anything else. Asking early lets the waits overlap.
+// A large room waits on memory more than on anything else. Asking early lets the waits overlap.
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 namespace riposte {
 
@@ -15,6 +16,11 @@ void prefetch(const Value* values, std::size_t count = 1) {
   for (std::size_t offset = 0; offset < last; offset += line) __builtin_prefetch(first + offset);
   __builtin_prefetch(first + last);
   asm volatile("");  // Or GCC finds that it does nothing, and drops the call.
+}
+
+template <class Value>
+void prefetch(const std::vector<Value>& values) {
+  prefetch(values.data(), values.size());
 }
 
 }  // namespace riposte
