@@ -32,7 +32,8 @@ void record_duel(Taping& taping, const std::string& ann, const std::string& bob)
   taping.finish();
 }
 
-// Every later release must open this journal. Never record it again: add another beside it.
+// Every release must open this journal. Once one has shipped with it, add another beside it instead
+// of recording it again.
 TEST(Review, OpensAJournalOfFormatOne) {
   const std::string folder = source_file("tests/data/journal-1/rooms");
   const auto expected = [](const std::string& name) {
