@@ -25,4 +25,4 @@ target_link_libraries(riposte_sim
 
 add_executable(riposte-sim main.cpp)
 riposte_target(riposte-sim)
-target_link_libraries(riposte-sim PRIVATE riposte_sim CLI11::CLI11)
+target_link_libraries(riposte-sim PRIVATE riposte_sim riposte_proto CLI11::CLI11)

@@ -68,6 +68,9 @@ void Cheater::act() {
   session_.advance();
   const std::int64_t rate = session_.game().tick_rate;
   const Tick age(turn_.count++ % (seconds_per_turn * rate));
+  tally_->client_microseconds += static_cast<std::uint64_t>(1'000'000 / rate);
+  const std::uint64_t received = session_.bytes_received();
+  tally_->bytes += received - std::exchange(bytes_counted_, received);
   if (age == Tick{}) cheat_ = static_cast<Cheat>(next_++ % cheat_names.size());
   if (age.count < rate && self->health > Health{} && attempt(cheat_, *self, age)) {
     ++tally_->cheats[cheat_names.at(static_cast<std::size_t>(cheat_))].sent;

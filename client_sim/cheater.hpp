@@ -66,6 +66,7 @@ class Cheater final : public client::Endpoint {
   client::Session session_;
   client::Carrier::Sender sender_;
   std::string last_sent_;
+  std::uint64_t bytes_counted_ = 0;
   bool backdates_ = false;
   std::size_t next_;
   Tick turn_;

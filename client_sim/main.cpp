@@ -14,6 +14,7 @@
 #include "client_sim/report_json.hpp"
 #include "client_sim/swarm.hpp"
 #include "document/toml.hpp"
+#include "wire/framing.hpp"
 
 namespace riposte::sim {
 namespace {
@@ -141,7 +142,8 @@ Report merge_files(const std::vector<std::string>& files) {
 
 int run(int argc, char** argv) {
   CLI::App app("Plays a Riposte server with bots, and reports how it went.", "riposte-sim");
-  app.set_version_flag("--version", "riposte-sim " RIPOSTE_VERSION);
+  app.set_version_flag("--version", fmt::format("riposte-sim {} (protocol {})", RIPOSTE_VERSION,
+                                                wire::protocol_version));
   app.option_defaults()->always_capture_default();
   const PlanFlags flags(app);
   Outputs outputs;
@@ -154,6 +156,11 @@ int run(int argc, char** argv) {
   std::vector<std::string> shards;
   merging.add_option("REPORT", shards, "One from each shard")->required()->default_str("");
   outputs.add_to(merging);
+  app.footer(R"(Examples:
+  riposte-sim --clients 20 --duration 10s --show-hits
+  riposte-sim --clients 500 --transport udp --rtt 80ms --require cast_p99=150ms --html report.html
+  riposte-sim plan.toml --find-capacity)");
+  merging.footer("Examples:\n  riposte-sim merge 1.json 2.json --html report.html");
   if (const auto status = parse_command_line(app, argc, argv)) return *status;
   if (merging.parsed()) return outputs.deliver(merge_files(shards));
 

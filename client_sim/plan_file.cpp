@@ -154,6 +154,11 @@ void read_whole(Fields& fields, Plan& plan, PlanFiles& files) {
     read_table(*node, "thresholds", [&](Fields& keys) { read_thresholds(keys, plan.thresholds); });
 }
 
+/// Without its port, any word would pass for a host.
+bool is_address(const std::string& word) {
+  return word.size() <= 100 && word.find(':') != std::string::npos && parse_address(word);
+}
+
 tl::expected<Seat, std::string> seat_of(std::string line) {
   std::ranges::replace_if(
       line, [](char letter) { return letter == ',' || letter == ';' || letter == '"'; }, ' ');
@@ -164,7 +169,7 @@ tl::expected<Seat, std::string> seat_of(std::string line) {
     const bool is_token = word.starts_with("ey") && std::ranges::count(word, '.') == 2;
     std::string& part = is_token ? seat.token : seat.address;
     // It is not quoted, as it may be a secret.
-    if (!part.empty() || (!is_token && (word.size() > 100 || !parse_address(word))))
+    if (!part.empty() || (!is_token && !is_address(word)))
       return tl::unexpected<std::string>("must be a token, HOST:PORT, or one of each");
     part = word;
   }
@@ -202,8 +207,7 @@ tl::expected<std::vector<Seat>, std::string> read_seats(const std::string& file)
   std::istringstream lines(*text);
   std::string line;
   for (int number = 1; std::getline(lines, line); ++number) {
-    const bool is_heading =
-        seats.empty() && line.size() < 40 && lower_case(line).find("token") != std::string::npos;
+    const bool is_heading = seats.empty() && line.find_first_of(".:") == std::string::npos;
     const auto seat = is_heading ? Seat{} : seat_of(line);
     if (!seat)
       return tl::unexpected(fmt::format("{}:{}: {}", printable(file), number, seat.error()));

@@ -68,7 +68,10 @@ add_library(riposte_core STATIC
   src/world/world.cpp)
 add_library(riposte::core ALIAS riposte_core)
 riposte_target(riposte_core)
-target_include_directories(riposte_core PUBLIC include PRIVATE src)
+set_target_properties(riposte_core PROPERTIES EXPORT_NAME core)
+target_include_directories(riposte_core
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE src)
 target_link_libraries(riposte_core PUBLIC tl::expected PRIVATE hwy::hwy)
 # Nothing reads errno, and without it a square root is one instruction.
 target_compile_options(riposte_core PRIVATE -fno-math-errno)

@@ -58,6 +58,9 @@ target_link_libraries(riposte_journal
 riposte_server_library(riposte_results results/feed.cpp results/message_json.cpp results/result.cpp)
 target_link_libraries(riposte_results PUBLIC riposte_journal riposte_proto)
 
+riposte_server_library(riposte_metrics metrics/metrics.cpp metrics/process.cpp)
+target_link_libraries(riposte_metrics PUBLIC riposte_proto PRIVATE prometheus-cpp::core)
+
 riposte_server_library(riposte_room
   room/billboard.cpp
   room/budget.cpp
@@ -79,7 +82,7 @@ riposte_server_library(riposte_room
   room/session.cpp
   room/viewer.cpp
   room/welcome.cpp)
-target_link_libraries(riposte_room PUBLIC riposte_crypto riposte_results)
+target_link_libraries(riposte_room PUBLIC riposte_crypto riposte_metrics riposte_results)
 
 riposte_server_library(riposte_control
   control/dossier.cpp
@@ -106,8 +109,13 @@ endif()
 riposte_server_library(riposte_net
   admin/access.cpp
   admin/admin_port.cpp
+  admin/probes.cpp
   admin/stream.cpp
   admin/switchboard.cpp
+  agones/agent.cpp
+  agones/game_server.cpp
+  agones/sidecar.cpp
+  net/checkup.cpp
   net/connection.cpp
   net/credentials.cpp
   net/directory.cpp
@@ -117,13 +125,16 @@ riposte_server_library(riposte_net
   net/listener.cpp
   net/lobby.cpp
   net/room_host.cpp
+  serve/lifetime.cpp
   serve/ports.cpp
   serve/server.cpp
   serve/view.cpp
   viewer/recording.cpp
   viewer/site.cpp
   viewer/venue.cpp)
-target_link_libraries(riposte_net PUBLIC riposte_control riposte_review PRIVATE riposte_page_files Boost::headers Threads::Threads)
+target_link_libraries(riposte_net
+  PUBLIC riposte_control riposte_review
+  PRIVATE riposte_page_files Boost::headers nlohmann_json::nlohmann_json Threads::Threads)
 
 riposte_server_library(riposte_words words/wording.cpp)
 

@@ -75,15 +75,25 @@ riposte_tests(riposte_server_tests LABEL server
     server/resume_test.cpp
     server/room_test.cpp
     server/scenario_test.cpp
+    server/simulation_test.cpp
   LIBRARIES riposte_cli riposte_sim nlohmann_json::nlohmann_json)
 
 riposte_tests(riposte_integration_tests LABEL threaded
   SOURCES
     integration/commands_test.cpp
+    integration/hosting_test.cpp
     integration/review_test.cpp
     integration/serve_test.cpp
-  LIBRARIES nlohmann_json::nlohmann_json)
+  LIBRARIES riposte_net nlohmann_json::nlohmann_json)
 add_dependencies(riposte_integration_tests riposte riposte-sim riposte_python_proto)
+
+add_subdirectory(fuzz)
+add_subdirectory(limits)
+
+# So that it is linted. The test of installing runs it.
+add_library(riposte_embedded_example OBJECT ${PROJECT_SOURCE_DIR}/examples/embedded/first_hit.cpp)
+riposte_test_code(riposte_embedded_example)
+target_link_libraries(riposte_embedded_example PRIVATE riposte::core)
 
 add_test(NAME Scenarios.Examples COMMAND riposte test examples WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME Scenarios.Rules COMMAND riposte test tests/scenarios WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
@@ -91,12 +101,20 @@ add_test(NAME Scenarios.Rules COMMAND riposte test tests/scenarios WORKING_DIREC
 add_test(NAME Schema.FitsTheReferenceAndTheExamples
   COMMAND /usr/bin/python3 -B tests/schema_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-foreach(name control lane match recovery referee sim tls tokens viewer websocket)
+function(riposte_backend_test name label)
   add_test(NAME Backend.${name}
     COMMAND /usr/bin/python3 -B -m unittest ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(Backend.${name} PROPERTIES LABELS threaded TIMEOUT 600 ENVIRONMENT
+  set_tests_properties(Backend.${name} PROPERTIES LABELS ${label} TIMEOUT 900 ENVIRONMENT
     "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/backend:${PROJECT_BINARY_DIR}/python;RIPOSTE_BIN=${PROJECT_BINARY_DIR}/bin")
+endfunction()
+
+foreach(name agones control lane match operate recovery referee sim tls tokens viewer websocket)
+  riposte_backend_test(${name} threaded)
 endforeach()
+# Another project cannot link a core that was built with sanitizers.
+if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  riposte_backend_test(install install)
+endif()
 
 if(RIPOSTE_PAGE)
   find_program(NODE node REQUIRED)

@@ -7,6 +7,7 @@
 #include <boost/beast/http/string_body.hpp>
 
 #include "admin/access.hpp"
+#include "admin/probes.hpp"
 #include "admin/stream.hpp"
 #include "common/text.hpp"
 #include "log/log.hpp"
@@ -135,20 +136,24 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
     return {value.data(), value.size()};
   }
 
+  [[nodiscard]] bool probes(std::string_view target) const {
+    return port_.switchboard_ != nullptr && is_probe(target);
+  }
+
   /// Returns whether the request goes on. No stranger gets to send a body.
   bool take_header() {
     const AccessHeaders headers{header("Authorization"), header("Host"), header("Origin"),
                                 header("Sec-Fetch-Site")};
-    const bool for_asset =
-        parser_->is_done() && viewer::asset_at(std::string(parser_->get().target()));
+    const std::string target(parser_->get().target());
+    const bool open_to_all = parser_->is_done() && (viewer::asset_at(target) || probes(target));
     const auto problem = check_access(headers, port_.vault_.current()->admin_keys);
-    if (problem && for_asset)
+    if (problem && open_to_all)
       parser_->get().keep_alive(false);  // A stranger gets to hold no place.
-    if (problem && !for_asset) {
+    if (problem && !open_to_all) {
       refuse(*problem);
       return false;
     }
-    if (parser_->get().target() == "/v1/stream" && port_.switchboard_ != nullptr) {
+    if (target == "/v1/stream" && port_.switchboard_ != nullptr) {
       upgrade();
       return false;
     }
@@ -178,6 +183,9 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
     };
     if (const auto asset = viewer::asset_at(target)) {
       reply({200, asset->type, std::string(asset->content), std::string(viewer::asset_headers)});
+    } else if (probes(target)) {
+      auto [status, body, type] = answer_probe(target, port_.switchboard_->directory());
+      reply({status, type, std::move(body)});
     } else if (viewer::Site::streams(target)) {
       // It stays busy, and lasts as long as its connection.
       if (const auto problem = port_.site_.stream(target, connection_)) {

@@ -22,6 +22,7 @@ class Switchboard {
   void await_recent(const std::shared_ptr<const Dossier>& room, std::function<void()> then);
   /// No errand waits any longer.
   void stop();
+  [[nodiscard]] const Directory& directory() const { return directory_; }
 
  private:
   using DossierPtr = std::shared_ptr<const Dossier>;

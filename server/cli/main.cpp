@@ -4,16 +4,19 @@
 
 #include <fmt/format.h>
 
+#include "cli/examples.hpp"
 #include "cli/judge.hpp"
 #include "cli/serve.hpp"
 #include "cli/test.hpp"
 #include "cli/token.hpp"
 #include "common/command_line.hpp"
 #include "game_file/game_file.hpp"
+#include "journal/entry.hpp"
 #include "review/audit.hpp"
 #include "review/explain.hpp"
 #include "review/replay.hpp"
 #include "serve/view.hpp"
+#include "wire/framing.hpp"
 
 namespace riposte {
 namespace {
@@ -72,7 +75,9 @@ struct Review {
 
 int run(int argc, char** argv) {
   CLI::App app("Riposte, an authoritative combat server.", "riposte");
-  app.set_version_flag("--version", "riposte " RIPOSTE_VERSION);
+  app.set_version_flag(
+      "--version", fmt::format("riposte {} (protocol {}, journal {}, rules {})", RIPOSTE_VERSION,
+                               wire::protocol_version, journal::format_version, rules_version));
   app.require_subcommand(0, 1)->option_defaults()->always_capture_default();
 
   ServeCommand serve(app);
@@ -94,6 +99,7 @@ int run(int argc, char** argv) {
 
   Review asked;
   asked.add_to(app);
+  add_examples(app);
 
   if (const auto status = parse_command_line(app, argc, argv)) return *status;
   if (app.got_subcommand("serve")) return serve.run();

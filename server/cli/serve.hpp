@@ -4,9 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "cli/variables.hpp"
 #include "common/command_line.hpp"
 #include "log/log.hpp"
-#include "serve/server.hpp"
+#include "serve/lifetime.hpp"
 
 namespace riposte {
 
@@ -24,6 +25,7 @@ class ServeCommand {
     add_port_flags();
     add_limit_flags();
     add_journal_flags();
+    add_lifetime_flags();
     app_.add_option("--threads", options_.threads, "Threads that step rooms")
         ->check(CLI::Range(1, 1024));
     app_.add_option("--seed", options_.seed, "Makes every room's random draws repeatable");
@@ -31,11 +33,16 @@ class ServeCommand {
         ->check(CLI::IsMember({"text", "json"}));
     app_.add_option("--log-level", logging_.level, "The least that is logged")
         ->check(CLI::IsMember({"debug", "info", "warning", "error"}));
+    give_variables(parent, app_);
   }
 
   int run() {
     if (options_.game.port == 0 && app_.count("--admin-port") == 0) options_.admin.port = 0;
     if (options_.game.port == 0 && app_.count("--web-port") == 0) options_.web_port = 0;
+    if (options_.keep_results && options_.journal.folder.empty()) {
+      fmt::print(stderr, "--keep-results requires --journal\n");
+      return exit_status::unusable_input;
+    }
     auto game = load_served_game(options_.game_file);
     if (!game) return report_mistakes(game.error());
     hold_signals();
@@ -57,9 +64,9 @@ class ServeCommand {
                     "The port of the control API and the arena; 0 picks a free one");
     CredentialFiles& files = options_.credentials;
     add_files(app_, "--token-key", files.token_keys,
-              "A key that checks players' tokens; also RIPOSTE_TOKEN_KEY");
+              "A key that checks players' tokens; RIPOSTE_TOKEN_KEY can hold the key itself");
     add_files(app_, "--admin-key", files.admin_keys,
-              "A secret that the backend sends; also RIPOSTE_ADMIN_KEY");
+              "A secret that the backend sends; RIPOSTE_ADMIN_KEY can hold the secret itself");
     CLI::Option* certificates = app_.add_option("--tls-cert", files.tls_certificates,
                                                 "Serve TLS on every port, with this chain in PEM")
                                     ->type_name("FILE");
@@ -87,15 +94,28 @@ class ServeCommand {
     add_duration(app_, "--idle-timeout", limits.idle_timeout,
                  "Drop a client that sends nothing for this long");
     add_duration(app_, "--grace", limits.grace, "How long a dropped player has to resume", true);
+    app_.add_option("--max-load", options_.max_load,
+                    "Past this share of their time, rooms take no new players; 0 for no limit")
+        ->check(CLI::Range(0.0, 1.0));
+  }
+
+  void add_lifetime_flags() {
+    add_duration(app_, "--drain", options_.drain, "How long matches can go on after SIGTERM", true);
+    add_duration(app_, "--hang-timeout", options_.hang_timeout,
+                 "A room with no tick for this long fails the health check");
+    AgonesOptions& agones = options_.agones;
+    app_.add_flag("--agones", agones.on, "Report to the Agones sidecar, and take its allocations");
+    app_.add_option("--agones-port", agones.port, "The sidecar's HTTP port");
+    add_duration(app_, "--agones-linger", agones.linger,
+                 "How long an allocated room, and then the server, can stand empty");
   }
 
   void add_journal_flags() {
     journal::Options& journal = options_.journal;
-    CLI::Option* folder =
-        app_.add_option("--journal", journal.folder,
-                        "Record every room in this folder, and take up those that it holds")
-            ->type_name("DIR")
-            ->default_str("");
+    app_.add_option("--journal", journal.folder,
+                    "Record every room in this folder, and take up those that it holds")
+        ->type_name("DIR")
+        ->default_str("");
     add_size("--journal-size", journal.max_size, "Past it, the oldest segments are deleted",
              "10GB");
     add_size("--journal-segment", journal.segment_size, "Past it, a room starts a new file",
@@ -105,8 +125,7 @@ class ServeCommand {
     add_duration(app_, "--checkpoint-interval", journal.checkpoint_interval,
                  "Between a room's checkpoints in the journal");
     app_.add_flag("--keep-results", options_.keep_results,
-                  "Keep every room's results until the backend acknowledges them")
-        ->needs(folder);
+                  "Keep every room's results until the backend acknowledges them");
   }
 
   void add_size(const char* flag, std::uint64_t& size, const char* help, const char* usual) {

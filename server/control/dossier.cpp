@@ -17,7 +17,8 @@ Dossier::Dossier(journal::Header facts, std::string instance, std::shared_ptr<co
     : header(without_files(std::move(facts))),
       origin{header.room, std::move(instance), std::move(game)},
       folder(std::move(place)),
-      feed(std::move(results)) {}
+      feed(std::move(results)),
+      vitals_{.last_beat = std::chrono::steady_clock::now()} {}
 
 void Dossier::update(const Vitals& vitals) {
   const std::scoped_lock lock(mutex_);

@@ -1,10 +1,12 @@
 // What is known of a room, open or closed, without asking it. Any thread can read it.
 #pragma once
 
+#include "control/load.hpp"
 #include "journal/folder.hpp"
 #include "results/feed.hpp"
 #include "results/result.hpp"
 #include "riposte/v1/control.pb.h"
+#include "room/schedule.hpp"
 
 namespace riposte {
 
@@ -16,6 +18,10 @@ struct Vitals {
   std::uint32_t epoch = 0;
   std::optional<referee::Time> time;
   GroundPoint grid_cell;
+  bool thinned = false;                    ///< It is shedding detail.
+  std::optional<Instant> unwritten_since;  ///< Of the entries that wait for the journal.
+  Load load;
+  Instant last_beat;
 };
 
 class Dossier {

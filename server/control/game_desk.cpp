@@ -184,6 +184,7 @@ Vitals GameDesk::vitals() {
                 room_.seating().sessions(), room_.frame().entities().size(),
                 chronicle().remembered().epoch};
   vitals.grid_cell = room_.world().grid_cell();
+  vitals.thinned = room_.thinned();
   if (chronicle().stalled()) vitals.state = "stalled";
   return vitals;
 }

@@ -2,6 +2,7 @@
 
 #include "control/receipts.hpp"
 #include "control/specs.hpp"
+#include "metrics/metrics.hpp"
 #include "wire/geometry.hpp"
 
 namespace riposte {
@@ -149,6 +150,7 @@ std::optional<Problem> RefereeDesk::carry_out(const v1::Item& item, v1::ItemAnsw
   if (!taken) return problem_in(item, taken.error());
   if (std::optional<referee::Ruling>& ruling = *taken) {
     write_ruling(*ruling, *answer.mutable_ruling());
+    metrics::count_ruling(ruling->decision);
     const auto& question = std::get<referee::Question>(calls_.back());
     chronicle_.note(journal::Judged{item.judge().label(), question.caster,
                                     question.time.value_or(referee_.now()), std::move(*ruling)});

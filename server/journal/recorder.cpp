@@ -11,12 +11,14 @@ constexpr std::size_t full_piece = std::size_t{1} << 20U;
 
 }  // namespace
 
-void Recorder::add_entry(std::string_view bytes, Mark before, Mark after) {
+void Recorder::add_entry(std::string_view bytes, Mark before, Mark after, Instant now) {
   backlog_ += bytes.size();
   const std::scoped_lock lock(mutex_);
   if (pieces_.empty() || pieces_.back().kind != BlockKind::entries ||
-      pieces_.back().content.size() >= full_piece)
+      pieces_.back().content.size() >= full_piece) {
     pieces_.push_back({BlockKind::entries, before});
+    unwritten_.push_back(now);
+  }
   pieces_.back().content += bytes;
   pieces_.back().after = after;
 }
@@ -44,6 +46,11 @@ void Recorder::hurry() {
   wake_();
 }
 
+std::optional<Recorder::Instant> Recorder::unwritten_since() const {
+  const std::scoped_lock lock(mutex_);
+  return unwritten_.empty() ? std::nullopt : std::optional(unwritten_.front());
+}
+
 Recorder::Wishes Recorder::take(std::deque<Piece>& pieces, bool due) {
   const std::scoped_lock lock(mutex_);
   if (!due && !wishes_.hurried) return wishes_;
@@ -55,6 +62,8 @@ Recorder::Wishes Recorder::take(std::deque<Piece>& pieces, bool due) {
 void Recorder::note_written(const Piece& piece) {
   if (piece.kind == BlockKind::entries) {
     backlog_ -= piece.content.size();
+    const std::scoped_lock lock(mutex_);
+    unwritten_.pop_front();
   } else {
     --checkpoints_;
   }

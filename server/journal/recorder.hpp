@@ -2,9 +2,11 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <deque>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "journal/block.hpp"
@@ -28,13 +30,14 @@ enum class Ending : std::uint8_t {
 
 class Recorder {
  public:
+  using Instant = std::chrono::steady_clock::time_point;
   /// Called on the journal's thread, with all that is now safe on the disk.
   using OnDisk = std::function<void(Mark)>;
 
   Recorder(std::size_t max_backlog, std::function<void()> wake)
       : max_backlog_(max_backlog), wake_(std::move(wake)) {}
 
-  void add_entry(std::string_view bytes, Mark before, Mark after);
+  void add_entry(std::string_view bytes, Mark before, Mark after, Instant now);
   void add_checkpoint(std::function<std::string()> encode, Mark mark, bool after_gap);
   void finish(Ending ending);
   /// Asks for what it holds to be made safe at once.
@@ -45,6 +48,8 @@ class Recorder {
   [[nodiscard]] bool full() const { return backlog_ >= max_backlog_; }
   [[nodiscard]] bool half_full() const { return backlog_ > max_backlog_ / 2; }
   [[nodiscard]] bool holds_checkpoint() const { return checkpoints_ > 0; }
+  /// When the oldest entry that is not yet written was added.
+  [[nodiscard]] std::optional<Instant> unwritten_since() const;
 
   // The rest is for the journal's thread.
 
@@ -62,8 +67,9 @@ class Recorder {
   std::atomic<std::size_t> backlog_ = 0;
   std::atomic<int> checkpoints_ = 0;
 
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::deque<Piece> pieces_;
+  std::deque<Instant> unwritten_;  ///< When each such piece of entries was begun.
   Wishes wishes_;
 };
 

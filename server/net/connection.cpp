@@ -8,6 +8,7 @@
 
 #include "common/address.hpp"
 #include "log/log.hpp"
+#include "metrics/metrics.hpp"
 #include "net/lane_port.hpp"
 
 namespace riposte {
@@ -92,6 +93,7 @@ bool Connection::poll(const std::function<void(std::string_view bytes, Instant a
   if (polled_ && writing()) write_unsent();
   for (int reads = 0; polled_ && reads < most_reads_in_poll; ++reads) {
     auto [bytes, more, arrived] = read_stamped(descriptor_);
+    if (bytes) metrics::count_bytes(metrics::Traffic::stream_in, bytes->size());
     if (bytes && !bytes->empty()) bytes = unwrap(*bytes);
     if (bytes && !bytes->empty()) reader(*bytes, arrived);
     if (polled_ && (!bytes || wrapping_.closed())) {
@@ -173,6 +175,8 @@ std::size_t Connection::write_now(std::string_view bytes) {
                                  bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
   // What a broken connection cannot take is dropped. The read reports the break.
   if (written < 0) return errno == EAGAIN ? 0 : bytes.size();
+  if (polled_)
+    metrics::count_bytes(metrics::Traffic::stream_out, static_cast<std::size_t>(written));
   return static_cast<std::size_t>(written);
 }
 

@@ -15,6 +15,8 @@ constexpr std::size_t closed_rooms_kept = 256;
 constexpr std::size_t closed_rooms_kept_on_disk = 100'000;
 constexpr std::size_t max_closing_reason_bytes = 256;
 constexpr std::chrono::seconds patience_at_start{5};
+/// A crowd at the door must not have every room looked at for each of them.
+constexpr std::chrono::milliseconds load_holds_for{100};
 
 }  // namespace
 
@@ -61,6 +63,12 @@ std::shared_ptr<const Game> Directory::game() const {
   return game_.game;
 }
 
+void Directory::drain(Instant stop) {
+  const std::scoped_lock lock(mutex_);
+  draining_ = true;
+  for (const auto& [name, room] : open_) room.host->give_notice(stop);
+}
+
 void Directory::stop() {
   const std::scoped_lock lock(mutex_);
   stopping_ = true;
@@ -71,14 +79,46 @@ void Directory::stop() {
   }
 }
 
-std::optional<Dismissal> Directory::admit(const std::shared_ptr<Connection>& connection,
-                                          const Applicant& applicant, wire::Deframer unread) {
+Checkup Directory::checkup() const {
   const std::scoped_lock lock(mutex_);
+  return assess_rooms(std::chrono::steady_clock::now());
+}
+
+Checkup Directory::assess_rooms(Instant now) const {
+  std::vector<std::shared_ptr<Dossier>> rooms;
+  rooms.reserve(open_.size());
+  for (const auto& [name, room] : open_) rooms.push_back(room.dossier);
+  Checkup checkup = assess(rooms, options_, now);
+  checkup.clients = clients();
+  checkup.draining = draining_ || stopping_;
+  return checkup;
+}
+
+std::optional<Dismissal> Directory::objection_to_newcomer(const std::string& room) {
+  if (draining_) return shutting_down();
+  if (const Instant now = std::chrono::steady_clock::now(); now - load_judged_ > load_holds_for) {
+    overloaded_ = assess_rooms(now).overloaded;
+    load_judged_ = now;
+  }
+  if (overloaded_) return full("the server is overloaded (--max-load)");
+  if (const auto open = open_.find(room);
+      open != open_.end() && is_overloaded(*open->second.dossier, options_))
+    return full("the room is overloaded (--max-load)");
+  return std::nullopt;
+}
+
+std::optional<Dismissal> Directory::admit(const std::shared_ptr<Connection>& connection,
+                                          Applicant applicant, wire::Deframer unread) {
+  const std::scoped_lock lock(mutex_);
+  if (applicant.ticket.empty() && clients() >= options_.limits.max_clients)
+    return full(fmt::format("the server has {} clients (--max-clients)", clients()));
+  applicant.unwelcome = objection_to_newcomer(applicant.room);
   const auto room = room_for(applicant);
   if (!room) return room.error();
   ++(*room)->arrivals;
   (*room)->vouched |= applicant.vouched;
-  (*room)->host->admit(connection, applicant, std::move(unread));
+  connection->hold(token_);
+  (*room)->host->admit(connection, std::move(applicant), std::move(unread));
   return std::nullopt;
 }
 
@@ -90,6 +130,7 @@ tl::expected<Directory::OpenRoom*, Dismissal> Directory::room_for(const Applican
                                     "that room is a referee's, and takes no players"});
   }
   if (!applicant.ticket.empty()) return tl::unexpected(no_session());
+  if (applicant.unwelcome) return tl::unexpected(*applicant.unwelcome);
   // A match that is over must not start again because a token for it is still good.
   if (const auto last = by_id_.find(applicant.room);
       last != by_id_.end() && last->second->header.by_backend)
@@ -171,7 +212,7 @@ std::optional<Problem> Directory::create(const ErrandPtr& errand) {
   if (request.id().size() > max_name_bytes)
     return Problem{"invalid", "id", "must be at most 64 bytes long"};
   const std::scoped_lock lock(mutex_);
-  if (stopping_) return server_is_stopping();
+  if (stopping_ || draining_) return server_is_stopping();
   if (open_.contains(request.id()))
     return Problem{"conflict", "id",
                    fmt::format("a room {} is open already", in_quotes(request.id()))};

@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 
+#include "net/checkup.hpp"
 #include "net/founder.hpp"
 
 namespace riposte {
@@ -19,13 +20,17 @@ class Directory {
   /// For the rooms that open from now on.
   void set_game(ServedGame game);
   [[nodiscard]] std::shared_ptr<const Game> game() const;
+  /// Takes no more players or rooms, and tells those who are here when the server stops.
+  void drain(Instant stop);
   /// Ends every room. With a journal, those that a backend made or signed a token for are left for
   /// the next server.
   void stop();
 
+  [[nodiscard]] Checkup checkup() const;
+
   /// Hands the client to its room, which it opens if need be.
-  std::optional<Dismissal> admit(const std::shared_ptr<Connection>& connection,
-                                 const Applicant& applicant, wire::Deframer unread);
+  std::optional<Dismissal> admit(const std::shared_ptr<Connection>& connection, Applicant applicant,
+                                 wire::Deframer unread);
 
   /// By its id, or by its instance. Of the rooms that have had an id, it is the latest.
   [[nodiscard]] std::shared_ptr<Dossier> find(const std::string& room) const;
@@ -46,7 +51,13 @@ class Directory {
   };
   using OpenRooms = std::map<std::string, OpenRoom>;
 
+  [[nodiscard]] std::size_t clients() const {
+    return static_cast<std::size_t>(token_.use_count() - 1);
+  }
+
   // These are called with the lock held.
+  [[nodiscard]] Checkup assess_rooms(Instant now) const;
+  std::optional<Dismissal> objection_to_newcomer(const std::string& room);
   tl::expected<OpenRoom*, Dismissal> room_for(const Applicant& applicant);
   OpenRoom& open(Charter charter);
   void close(OpenRooms::iterator room, const std::string& reason, const ErrandPtr& errand);
@@ -58,8 +69,13 @@ class Directory {
   journal::Journal* journal_;
   Founder founder_{options_, journal_};
   mutable std::mutex mutex_;
+  /// The connection of each client that has been admitted holds a copy.
+  std::shared_ptr<const int> token_ = std::make_shared<int>();
   ServedGame game_;
   bool stopping_ = false;
+  bool draining_ = false;
+  bool overloaded_ = false;
+  Instant load_judged_;
   OpenRooms open_;
   std::deque<std::shared_ptr<Dossier>> closed_;  ///< The latest to close.
   std::map<std::string, std::shared_ptr<Dossier>> by_instance_;

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "common/seal.hpp"
+#include "metrics/metrics.hpp"
 #include "room/limits.hpp"
 
 namespace riposte {
@@ -126,6 +127,7 @@ class LanePort::Client final : public DatagramLink {
     slot.peer = peer_;
     slot.bytes.clear();
     sealer_.seal(content, slot.bytes);
+    metrics::count_bytes(metrics::Traffic::lane_out, slot.bytes.size());
     batch.prepare(batch.count++);
   }
 
@@ -190,6 +192,7 @@ void LanePort::read() {
     const mmsghdr& header = incoming_->headers.at(i);
     const std::string_view datagram(slot.bytes.data(), header.msg_len);
     slot.peer.learn_from(header.msg_hdr);
+    metrics::count_bytes(metrics::Traffic::lane_in, datagram.size());
     if (const auto mailbox = find(datagram)) mailbox->take(datagram, slot.peer, now);
     slot.peer = {};
     incoming_->prepare(i);

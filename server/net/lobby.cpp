@@ -118,10 +118,6 @@ std::optional<Dismissal> Lobby::place(Visitor& visitor, std::string_view hello) 
   // A write that is under way would end on this strand, after the room's had taken over.
   if (visitor.connection->writing())
     return malformed("it said hello before the end of the handshake");
-  if (const auto clients = static_cast<std::size_t>(token_.use_count() - 1);
-      applicant->ticket.empty() && clients >= limits_.max_clients)
-    return full(fmt::format("the server has {} clients (--max-clients)", clients));
-  visitor.connection->hold(token_);
   return directory_.admit(visitor.connection, *applicant, std::move(visitor.deframer));
 }
 

@@ -42,8 +42,6 @@ class Lobby {
   const Limits& limits_;
   const Vault& vault_;
   Directory& directory_;
-  /// The connection of each client that has been placed holds a copy.
-  std::shared_ptr<const int> token_ = std::make_shared<int>();
   std::map<std::uint64_t, VisitorPtr> visitors_;
   std::uint64_t last_visitor_ = 0;
 };

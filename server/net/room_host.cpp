@@ -25,16 +25,23 @@ RoomHost::RoomHost(asio::io_context& context, unsigned threads, std::shared_ptr<
 
 void RoomHost::post(std::function<void()> work) {
   asio::post(strand_, [self = shared_from_this(), work = std::move(work)] {
+    const Instant start = self->phase_began_ = now();
     work();
     LanePort::flush();
+    self->last_work_ = now();
+    self->worked_ += self->last_work_ - start;
   });
 }
 
 void RoomHost::start(MakeDesk make_desk) {
   post([this, make_desk = std::move(make_desk)] {
     desk_ = make_desk(now());
-    if (Room* room = desk_->room()) room->share_work(fanout_);
-    dossier_->update(desk_->vitals());
+    if (Room* room = desk_->room()) {
+      room->share_work(fanout_);
+      room->time_phases(std::bind_front(&RoomHost::end_phase, this));
+    }
+    last_beat_ = now();
+    publish_vitals();
     schedule_ = Schedule(now(), desk_->beats_a_second());
     await_beat();
   });
@@ -79,7 +86,7 @@ void RoomHost::take(ErrandPtr errand) {
   post([this, errand = std::move(errand)] {
     // The errand can be back with its sender at once, which must then find these up to date.
     errand->return_to([this](const ErrandPtr& done) {
-      dossier_->update(desk_->vitals());
+      publish_vitals();
       done->finish();
     });
     if (!errand->request.has_create_room()) {
@@ -90,6 +97,12 @@ void RoomHost::take(ErrandPtr errand) {
     errand->response.mutable_room();
     errand->safe_after = desk_->chronicle().covering();
     errand->finish();
+  });
+}
+
+void RoomHost::give_notice(Instant stop) {
+  post([this, stop] {
+    if (Room* room = desk_->room()) room->give_notice(stop);
   });
 }
 
@@ -123,23 +136,49 @@ void RoomHost::await_beat() {
 }
 
 void RoomHost::beat() {
-  const Instant start = now();
+  const Instant start = phase_began_ = now();
   hear_players();
   desk_->beat(now());
   LanePort::flush();
-  if (Room* room = desk_->room()) room->note_tick_time(now() - start);
-  dossier_->update(desk_->vitals());
-  if (const std::int64_t skipped = schedule_.advance(now());
-      skipped > 0 && !dossier_->header.stepped) {
-    ticks_skipped_ += skipped;
-    log::warning("ticks_skipped", {{"room", dossier_->origin.room}, {"ticks", skipped}});
+  last_beat_ = now();
+  const std::chrono::nanoseconds taken = last_beat_ - start;
+  const int rate = desk_->beats_a_second();
+  if (Room* room = desk_->room()) room->note_tick_time(taken);
+  load_.note_beat(std::exchange(worked_, {}) + taken,
+                  start - std::max(schedule_.deadline(), last_work_), rate);
+  last_work_ = last_beat_;
+  publish_vitals();
+
+  const std::int64_t skipped = schedule_.advance(last_beat_);
+  if (!dossier_->header.stepped) {
+    metrics::time_tick(taken, std::chrono::nanoseconds(std::chrono::seconds(1)) / rate);
+    if (skipped > 0) note_skipped(skipped);
   }
   empty_beats_ = on_idle_ && desk_->room()->empty() ? empty_beats_ + 1 : 0;
-  if (empty_beats_ >= seconds_empty * desk_->beats_a_second()) {
+  if (empty_beats_ >= seconds_empty * rate) {
     empty_beats_ = 0;
     on_idle_(arrivals_);
   }
   await_beat();
+}
+
+void RoomHost::note_skipped(std::int64_t ticks) {
+  ticks_skipped_ += ticks;
+  metrics::count_skipped_ticks(ticks);
+  log::warning("ticks_skipped", {{"room", dossier_->origin.room}, {"ticks", ticks}});
+}
+
+void RoomHost::end_phase(metrics::Phase phase) {
+  const Instant end = now();
+  metrics::time_phase(phase, end - std::exchange(phase_began_, end));
+}
+
+void RoomHost::publish_vitals() {
+  Vitals vitals = desk_->vitals();
+  vitals.unwritten_since = desk_->chronicle().unwritten_since();
+  vitals.load = load_;
+  vitals.last_beat = last_beat_;
+  dossier_->update(vitals);
 }
 
 }  // namespace riposte

@@ -26,6 +26,7 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
   void admit(std::shared_ptr<Connection> connection, Applicant applicant, wire::Deframer unread);
   void spectate(std::shared_ptr<Link> link);
   void take(ErrandPtr errand);
+  void give_notice(Instant stop);
   /// Finishes the errand, if there is one, with the room as it ended.
   void end(journal::Ending ending, std::string reason, ErrandPtr errand = nullptr);
 
@@ -38,6 +39,9 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
   void hear_players();
   void await_beat();
   void beat();
+  void note_skipped(std::int64_t ticks);
+  void end_phase(metrics::Phase phase);
+  void publish_vitals();
 
   Strand strand_;
   asio::steady_timer timer_;
@@ -50,6 +54,11 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
   std::uint64_t arrivals_ = 0;
   int empty_beats_ = 0;
   std::int64_t ticks_skipped_ = 0;
+  Load load_;
+  std::chrono::nanoseconds worked_{};  ///< Since the last beat ended.
+  Instant last_work_;                  ///< When it ended.
+  Instant last_beat_;
+  Instant phase_began_;
 };
 
 }  // namespace riposte

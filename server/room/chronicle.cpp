@@ -85,9 +85,9 @@ void Chronicle::write(Instant now, bool last) {
     results.events.clear();
     if (!last) results.notes.clear();
     results.notes.insert(results.notes.begin(), journal::Gap{*from});
-    commit();
+    commit(now);
   } else {
-    commit();
+    commit(now);
     if (recorder != nullptr && !recorder->holds_checkpoint() &&
         now - last_checkpoint_ >= recording_.checkpoint_interval && !last)
       write_checkpoint(now, false);
@@ -96,7 +96,7 @@ void Chronicle::write(Instant now, bool last) {
   results.events.clear();
 }
 
-void Chronicle::commit() {
+void Chronicle::commit(Instant now) {
   entry_.results.first = mark_.sequence + 1;
   const journal::Mark before = std::exchange(mark_, entry_.results.end());
   name_players();
@@ -107,7 +107,7 @@ void Chronicle::commit() {
   // The journal has it first, or a backend that waits for it would hurry the disk too soon.
   if (recording_.recorder) {
     encoder.put(entry_.inputs);
-    recording_.recorder->add_entry(bytes_, before, mark_);
+    recording_.recorder->add_entry(bytes_, before, mark_, now);
   }
   if (recording_.feed && mark_.sequence > before.sequence)
     recording_.feed->add(std::string_view(bytes_).substr(0, results_size), mark_.sequence);
@@ -116,7 +116,8 @@ void Chronicle::commit() {
 void Chronicle::name_players() {
   journal::Results& results = entry_.results;
   named_.clear();
-  results.for_each([&](std::uint64_t, const auto& result) { journal::list_entities(result, named_); });
+  results.for_each(
+      [&](std::uint64_t, const auto& result) { journal::list_entities(result, named_); });
   // A crowd's results name the same ones again and again, and most repeats need not be sorted.
   if (constexpr std::size_t many = 4096; named_.size() > many) {
     std::array<EntityId, many> lately{};

@@ -16,6 +16,8 @@ struct Applicant : Claims {
   std::string ticket;    ///< If it is resuming. Only its room counts then.
   std::uint64_t received = 0;
   bool wants_lane = false;
+  /// Why the server takes no new players now. It keeps out nobody who has a session.
+  std::optional<Dismissal> unwelcome;
 };
 
 /// A server with no keys is open to all. `now` is in seconds since 1970.

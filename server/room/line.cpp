@@ -123,4 +123,11 @@ bool Line::send(std::string& messages, std::string_view update) {
   return by_stream;
 }
 
+void Line::give_notice(std::string& messages, Duration stops_in) {
+  if (std::exchange(has_notice_, true)) return;
+  v1::ServerMessage message;
+  message.mutable_notice()->set_stops_in_ms(static_cast<std::uint64_t>(stops_in.count()));
+  wire::append_frame(messages, message);
+}
+
 }  // namespace riposte

@@ -38,8 +38,11 @@ class Line {
     slowest_tick_ = std::max(slowest_tick_, taken);
   }
   /// Sends an update's fields by the lane, or else appends them to the stream's `messages`, as it
-  /// does the answer to its last ping. Says whether they go by the stream, and so are sure to arrive.
+  /// does the answer to its last ping. Says whether they go by the stream, and so are sure to
+  /// arrive.
   bool send(std::string& messages, std::string_view update);
+  /// Only the first call appends anything.
+  void give_notice(std::string& messages, Duration stops_in);
 
   [[nodiscard]] Link& link() const { return *link_; }
   /// Null if it has none.
@@ -73,6 +76,7 @@ class Line {
   int replays_ = 0;
   bool predicts_ = false;
   bool leaving_ = false;
+  bool has_notice_ = false;
   std::optional<std::uint64_t> ping_;
   std::chrono::nanoseconds slowest_tick_{};
 };

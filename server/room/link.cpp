@@ -5,6 +5,7 @@
 #include "common/crypto.hpp"
 #include "common/seal.hpp"
 #include "log/log.hpp"
+#include "metrics/metrics.hpp"
 #include "wire/events.hpp"
 #include "wire/framing.hpp"
 
@@ -39,6 +40,7 @@ void dismiss(Link& link, const Dismissal& dismissal, std::string_view room,
               {"room", room},
               {"player", player},
               {"from", link.address()}});
+  metrics::count_drop(dismissal.reason);
   link.send(farewell_of(dismissal));
   link.close();
 }

@@ -64,6 +64,7 @@ bool Reception::is_barred(const Applicant& applicant) const {
 std::optional<Dismissal> Reception::objection_to(const Applicant& applicant) const {
   if (is_barred(applicant))
     return unauthorized("it was kicked, and needs a token whose \"iat\" is later");
+  if (applicant.unwelcome) return applicant.unwelcome;
   if (seating_.sessions() < limits_.max_room_size) return std::nullopt;
   return full(fmt::format("the room has {} players (--max-room-size)", seating_.sessions()));
 }

@@ -135,10 +135,14 @@ void Room::pass_time(Instant now) {
 void Room::tick(Instant now, const Hook& hook) {
   check_players(now, true);
   gather_commands(now);
+  lap_(metrics::Phase::input);
   const Events& events = world_.step(agenda_.commands);
+  lap_(metrics::Phase::step);
   answer_commands(events);
   if (hook) hook(events);
   chronicle_.write_step(world_, agenda_.commands, events, now);
+  metrics::count_events(events, world_.tick(), world_.game().tick_rate);
+  lap_(metrics::Phase::record);
 
   if (std::ranges::any_of(agenda_.commands, [](const Command& command) {
         return std::holds_alternative<SetWall>(command);
@@ -149,6 +153,7 @@ void Room::tick(Instant now, const Hook& hook) {
   preamble_ = 0;
   sent_.note(world_.tick(), now);
   send_updates(events, true);
+  lap_(metrics::Phase::send);
 }
 
 void Room::idle(Instant now, const Hook& hook) {
@@ -281,13 +286,14 @@ void Room::update_sessions(const Bulletin& bulletin, std::size_t first, std::siz
 
 void Room::send_updates(const Events& events, bool ticked) {
   frame_.capture(world_, events, seating_.names, billboard_);
-  const Bulletin bulletin{frame_,
-                          greeting_,
-                          limits_.client_budget,
-                          chronicle_.remembered().epoch,
-                          ticked,
-                          paused() || (!ticked && chronicle_.stalled()),
-                          pace_};
+  Bulletin bulletin{frame_,
+                    greeting_,
+                    limits_.client_budget,
+                    chronicle_.remembered().epoch,
+                    ticked,
+                    paused() || (!ticked && chronicle_.stalled()),
+                    pace_};
+  if (stop_) bulletin.stops_in = std::max(std::chrono::floor<Duration>(*stop_ - last_beat_), {});
   fanout_(seating_.sessions(), [&](std::size_t first, std::size_t end) {
     for (; first < end; first += sends_in_run)
       update_sessions(bulletin, first, std::min(first + sends_in_run, end));

@@ -1,6 +1,7 @@
 // One world and its players. It knows no socket and no clock, and one thread at a time calls it.
 #pragma once
 
+#include "metrics/metrics.hpp"
 #include "room/gallery.hpp"
 #include "room/pace.hpp"
 #include "room/reception.hpp"
@@ -16,6 +17,8 @@ class Room {
  public:
   /// Called within a tick, before it is recorded, with its events.
   using Hook = std::function<void(const Events&)>;
+  /// Called as each phase of a tick ends.
+  using Lap = std::function<void(metrics::Phase)>;
 
   Room(std::string name, World world, const Limits& limits, Instant now, Recording recording = {});
   Room(const Room&) = delete;
@@ -39,11 +42,14 @@ class Room {
 
   /// For encoding and sending updates.
   void share_work(Fanout fanout) { fanout_ = std::move(fanout); }
+  void time_phases(Lap lap) { lap_ = std::move(lap); }
   /// Of its last beat. A room that cannot keep up sends fewer updates to those in crowds.
   void note_tick_time(std::chrono::nanoseconds taken) { pace_.note(taken, period()); }
   void tick(Instant now, const Hook& hook = {});
   /// In place of a tick: it keeps the clients informed, and the world stands still.
   void idle(Instant now, const Hook& hook = {});
+  /// Tells its players, and any who resume, that the server stops by then.
+  void give_notice(Instant stop) { stop_ = stop; }
   /// Dismisses everyone.
   void close(const Dismissal& dismissal, const std::string& reason, Instant now);
   /// Leaves its sessions for the next server to take up.
@@ -58,6 +64,7 @@ class Room {
   void pause(bool paused, Instant now);
 
   [[nodiscard]] bool paused() const { return chronicle_.remembered().paused; }
+  [[nodiscard]] bool thinned() const { return pace_.thinning() > 1; }
   /// Whether anything waits that only a tick can do.
   [[nodiscard]] bool needs_tick() const;
   /// It has no player, not even one who is away or who waits to join.
@@ -97,6 +104,8 @@ class Room {
   Frame frame_;
   SendTimes sent_;
   Pace pace_;
+  std::optional<Instant> stop_;
+  Lap lap_ = [](metrics::Phase /*ended*/) {};
   Fanout fanout_ = [](std::size_t count, const Work& work) { work(0, count); };
 };
 

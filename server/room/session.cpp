@@ -2,9 +2,9 @@
 
 #include "common/crypto.hpp"
 #include "room/orders.hpp"
+#include "wire/events.hpp"
 #include "wire/geometry.hpp"
 #include "wire/kit.hpp"
-#include "wire/events.hpp"
 
 namespace riposte {
 namespace {
@@ -116,9 +116,9 @@ void Session::refuse_inputs(Instant until, Instant now, Chronicle* chronicle) {
     pardon_due_ = true;
     if (!admits(*input)) continue;
     if (input->has_cast())
-      wire::append_event(refusals_,
-                   CastRefused{{who.entity, SkillId{input->cast().skill()}, input->sequence()},
-                               Refusal::paused});
+      wire::append_event(
+          refusals_, CastRefused{{who.entity, SkillId{input->cast().skill()}, input->sequence()},
+                                 Refusal::paused});
     if (does_more_than_cast(*input) || (input->has_message() && chronicle == nullptr))
       refuse(input->sequence(), Refusal::paused);
     if (chronicle != nullptr) pass_on_message(*input, now, *chronicle);
@@ -161,7 +161,8 @@ std::size_t Session::plan_update(std::string& fields) {
   return bytes;
 }
 
-bool Session::append_events(const Bulletin& bulletin, std::optional<std::size_t> bytes, std::string& fields) {
+bool Session::append_events(const Bulletin& bulletin, std::optional<std::size_t> bytes,
+                            std::string& fields) {
   std::string& kept = workspace().kept;
   kept.assign(refusals_);
   fields += std::exchange(refusals_, {});
@@ -218,6 +219,7 @@ void Session::update(const Bulletin& bulletin, std::string& messages) {
   viewer_.append_changes(frame, sight, outbox_.last(), bytes, fields);
   budget_.spend(fields.size());
   if (line_->send(messages, fields)) viewer_.sent().acknowledge(viewer_.sent().latest().serial);
+  if (bulletin.stops_in) line_->give_notice(messages, *bulletin.stops_in);
 }
 
 }  // namespace riposte

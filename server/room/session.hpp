@@ -42,6 +42,7 @@ struct Bulletin {
   bool ticked = true;
   bool paused = false;
   Pace pace;
+  std::optional<Duration> stops_in;  ///< The server does.
 };
 
 class Session {
@@ -105,7 +106,8 @@ class Session {
   std::size_t plan_update(std::string& fields);
   /// Appends this tick's, and says whether there are any that the player must not miss. With no
   /// bytes, there is to be no update.
-  bool append_events(const Bulletin& bulletin, std::optional<std::size_t> bytes, std::string& fields);
+  bool append_events(const Bulletin& bulletin, std::optional<std::size_t> bytes,
+                     std::string& fields);
 
   Line* line_ = nullptr;
   Stage stage_ = Stage::away;

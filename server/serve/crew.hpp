@@ -1,6 +1,7 @@
 // Threads that run one context until they are told to finish, and it has no work left.
 #pragma once
 
+#include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -14,11 +15,14 @@ namespace riposte {
 
 class Crew {
  public:
-  explicit Crew(unsigned size) : context(static_cast<int>(size)), size_(size) {}
+  /// The name is what `top -H` shows.
+  Crew(const char* name, unsigned size)
+      : context(static_cast<int>(size)), name_(name), size_(size) {}
 
   void start(int niceness = 0) {
     while (threads_.size() < size_) {
       threads_.emplace_back([this, niceness] {
+        pthread_setname_np(pthread_self(), name_);
         const auto self = static_cast<id_t>(gettid());
         if (niceness != 0)
           setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + niceness);
@@ -37,6 +41,7 @@ class Crew {
   const Strand strand{context.get_executor()};
 
  private:
+  const char* name_;
   unsigned size_;
   asio::executor_work_guard<asio::io_context::executor_type> on_duty_{context.get_executor()};
   std::vector<std::jthread> threads_;

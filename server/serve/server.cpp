@@ -1,8 +1,7 @@
 #include "serve/server.hpp"
 
-#include <csignal>
-
 #include "admin/admin_port.hpp"
+#include "agones/agent.hpp"
 #include "common/descriptors.hpp"
 #include "log/log.hpp"
 #include "net/lane_port.hpp"
@@ -27,13 +26,6 @@ void build_descriptors(const google::protobuf::FileDescriptor& file) {
   google::protobuf::MessageFactory::generated_factory()->GetPrototype(file.message_type(0));
 }
 
-sigset_t own_signals() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&signals, signal);
-  return signals;
-}
-
 }  // namespace
 
 struct Server::Parts {
@@ -50,10 +42,10 @@ struct Server::Parts {
 
   const ServerOptions options;
   const std::unique_ptr<Vault> vault;
-  Crew rooms{options.threads};
-  Crew door{1};
-  Crew lanes{1};
-  Crew admin{1};
+  Crew rooms{"rooms", options.threads};
+  Crew door{"lobby", 1};
+  Crew lanes{"lanes", 1};
+  Crew admin{"admin", 1};
   std::unique_ptr<LanePort> lane_port;  ///< Null with --no-udp.
   std::unique_ptr<journal::Journal> journal;
   Directory directory;
@@ -66,6 +58,7 @@ struct Server::Parts {
   std::unique_ptr<Listener> web_listener;
   std::unique_ptr<Listener> admin_listener;
   Address admin_address;
+  std::optional<agones::Agent> agones;
 };
 
 bool Server::Parts::listen_for_players() {
@@ -174,6 +167,8 @@ Server::~Server() {
     parts.admin_listener->close();
     parts.admin_port.close();
   });
+  // Agones then deletes the pod.
+  parts.agones.reset();
 }
 
 const Address& Server::admin_address() const { return parts_->admin_address; }
@@ -187,28 +182,11 @@ void Server::reload_credentials() {
   }
 }
 
-void hold_signals() {
-  const sigset_t signals = own_signals();
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+void Server::report_to_agones(std::function<void()> on_spent) {
+  parts_->agones.emplace(parts_->options, parts_->directory, std::move(on_spent));
 }
 
-int await_stop(const std::function<void()>& on_hangup) {
-  const sigset_t signals = own_signals();
-  int signal = 0;
-  while (sigwait(&signals, &signal) == 0 && signal == SIGHUP) on_hangup();
-  return signal;
-}
-
-bool serve(ServerOptions options, ServedGame game) {
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));  // The log's reader may go away.
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // A write fails instead.
-  std::unique_ptr<Server> server = Server::start(std::move(options), std::move(game));
-  if (!server) return false;
-  const int signal = await_stop([&] { server->reload_credentials(); });
-  log::info("stopping", {{"signal", signal}});
-  server.reset();
-  log::info("stopped", {});
-  return true;
-}
+void Server::drain(Instant stop) { parts_->directory.drain(stop); }
+bool Server::deserted() const { return parts_->directory.checkup().deserted; }
 
 }  // namespace riposte

@@ -1,6 +1,8 @@
 // The server as a whole: its ports, its rooms and its journal, each on their threads.
 #pragma once
 
+#include <functional>
+
 #include "net/options.hpp"
 
 namespace riposte {
@@ -18,6 +20,12 @@ class Server {
   [[nodiscard]] Address game_address() const;
   /// For the connections that come from now on.
   void reload_credentials();
+  /// `on_spent` is called, on another thread, once an allocated server has no more to do.
+  void report_to_agones(std::function<void()> on_spent);
+  /// Takes no more players or rooms, and tells those who are here when it stops.
+  void drain(std::chrono::steady_clock::time_point stop);
+  /// Whether nobody would notice if it stopped.
+  [[nodiscard]] bool deserted() const;
 
  private:
   struct Parts;
@@ -25,12 +33,5 @@ class Server {
 
   std::unique_ptr<Parts> parts_;
 };
-
-/// Call it before starting any thread, so that only `serve` takes SIGINT, SIGTERM and SIGHUP.
-void hold_signals();
-/// Waits for SIGINT or SIGTERM, and gives which it was.
-int await_stop(const std::function<void()>& on_hangup);
-/// Runs until SIGINT or SIGTERM. Returns false, having logged why, if it cannot start.
-[[nodiscard]] bool serve(ServerOptions options, ServedGame game);
 
 }  // namespace riposte

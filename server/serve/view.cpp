@@ -7,8 +7,8 @@
 #include "common/text.hpp"
 #include "log/log.hpp"
 #include "serve/crew.hpp"
+#include "serve/lifetime.hpp"
 #include "serve/ports.hpp"
-#include "serve/server.hpp"
 #include "viewer/page.hpp"
 
 namespace riposte {
@@ -30,7 +30,7 @@ int run_view(const review::Selection& selection, std::uint16_t port) {
 
   hold_signals();
   const log::Output output({});
-  Crew crew(1);
+  Crew crew("admin", 1);
   viewer::Site site(crew.strand, venue);
   AdminPort admin(crew.strand, vault, site, nullptr);
   const auto listener = listen({{"127.0.0.1", port}, false, "--port"}, false, false, crew.strand,

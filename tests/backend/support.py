@@ -1,6 +1,7 @@
 """Runs the real programs on loopback, and talks to them as a backend and a player would."""
 
 import contextlib
+import ctypes
 import http.client
 import json
 import os
@@ -24,6 +25,8 @@ DUEL = "tests/data/duel.toml"
 TOKEN_KEY = "a token key that is used only in these tests"
 ADMIN_KEY = "an-admin-key-only-for-these-tests"
 KEYS = {"RIPOSTE_TOKEN_KEY": TOKEN_KEY, "RIPOSTE_ADMIN_KEY": ADMIN_KEY}
+# No test waits for a drain, or is turned away because its machine is slow.
+USUAL = {"no_proxy": "*", "RIPOSTE_DRAIN": "0s", "RIPOSTE_MAX_LOAD": "0"}
 # It is only there to end a test that has hung.
 PATIENCE = 120
 
@@ -37,8 +40,8 @@ def eventually(ask):
 
 
 def environment(variables):
-    inherited = {name: value for name, value in os.environ.items() if name not in KEYS}
-    return {**inherited, "no_proxy": "*", **(variables or {})}
+    inherited = {name: v for name, v in os.environ.items() if not name.startswith("RIPOSTE_")}
+    return {**inherited, **USUAL, **(variables or {})}
 
 
 def run(*command, env=None):
@@ -92,6 +95,34 @@ class Process:
     def wait(self):
         return self.process.wait(PATIENCE)
 
+    @contextlib.contextmanager
+    def frozen(self, name):
+        """Holds the threads of that name still, as a debugger would."""
+        seize, interrupt, resume, detach, any_thread = 0x4206, 0x4207, 7, 17, 0x40000000
+        waits = ("202", "232")  # futex and epoll_wait
+        ptrace = ctypes.CDLL(None).ptrace
+        tasks = Path(f"/proc/{self.process.pid}/task")
+        threads = eventually(
+            lambda: [int(t.name) for t in tasks.iterdir() if (t / "comm").read_text()[:-1] == name]
+        )
+        for thread in threads:
+            assert ptrace(seize, thread, None, None) == 0
+            # One that sleeps holds no lock that the other threads need.
+            call = tasks / str(thread) / "syscall"
+            while True:
+                ptrace(interrupt, thread, None, None)
+                os.waitpid(thread, any_thread)
+                if call.read_text().split()[0] in waits:
+                    break
+                ptrace(resume, thread, None, None)
+                time.sleep(0.001)
+        try:
+            yield
+        finally:
+            for thread in threads:
+                if ptrace(detach, thread, None, None) != 0:
+                    os.waitpid(thread, any_thread)  # The process has ended.
+
 
 class Server(Process):
     """A test fails unless it stops cleanly, or the test has killed it."""
@@ -126,6 +157,17 @@ class Server(Process):
             connection.request(method, path, sent, {**own, **(headers or {})})
             response = connection.getresponse()
             return response.status, json.load(response)
+
+    def probe(self, path):
+        """Gives the status and the text. It sends no key."""
+        with contextlib.closing(http.client.HTTPConnection(self.admin, timeout=PATIENCE)) as asker:
+            asker.request("GET", path)
+            response = asker.getresponse()
+            return response.status, response.read().decode()
+
+    def metrics(self):
+        lines = (line.rsplit(" ", 1) for line in self.probe("/metrics")[1].splitlines())
+        return {name: float(value) for name, value in lines if not name.startswith("#")}
 
     def call(self, method, path, body=None):
         status, answer = self.request(method, path, body)

@@ -34,8 +34,12 @@ std::unique_ptr<Server> start_local_server(double radius, int tick_rate,
   text.replace(text.find("RATE"), 4, std::to_string(tick_rate));
   ServedGame served;
   served.game = parse_game(text, "network.toml", {.files = &served.files}).value();
-  ServerOptions options{
-      .game = {"127.0.0.1", 0}, .web_port = 0, .admin = {"127.0.0.1", 0}, .threads = 1, .seed = 1};
+  ServerOptions options{.game = {"127.0.0.1", 0},
+                        .web_port = 0,
+                        .admin = {"127.0.0.1", 0},
+                        .threads = 1,
+                        .max_load = 0,
+                        .seed = 1};
   if (!journal.empty()) options.journal.folder = journal;
   auto server = Server::start(options, std::move(served));
   if (!server) throw std::runtime_error("the server did not start");

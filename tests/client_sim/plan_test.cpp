@@ -84,6 +84,9 @@ TEST(Seats, AreReadAsASpreadsheetSavesThemAndNeverQuoted) {
   EXPECT_EQ((*seats)[2].address, "[::1]:2");
   EXPECT_THAT(error_of(sim::read_seats(folder.write("two", "eyA.B.C\neyA.B.C eysecret.E.F\n"))),
               AllOf(HasSubstr("two:2: must be"), ::testing::Not(HasSubstr("secret"))));
+  EXPECT_EQ(sim::read_seats(folder.write("one", "sep=;\nserver\nhost:1\n")).value().size(), 1);
+  EXPECT_THAT(error_of(sim::read_seats(folder.write("word", "host:1\nspare\n"))),
+              HasSubstr("word:2: must be"));
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ sealed class Server : IDisposable
     public Server(params string[] flags)
     {
         string program = (Environment.GetEnvironmentVariable("RIPOSTE_BIN") ?? "build/release/bin") + "/riposte";
-        process = Process.Start(new ProcessStartInfo(program, ["serve", "--port", "0", .. flags]) { RedirectStandardError = true })!;
+        process = Process.Start(new ProcessStartInfo(program, ["serve", "--port", "0", "--max-load", "0", .. flags]) { RedirectStandardError = true })!;
         process.ErrorDataReceived += (_, line) => log.Enqueue(line.Data ?? "");
         process.BeginErrorReadLine();
         Expect.Eventually(() => Expect.Equal(process.HasExited, false), () => Logs(" listening "));

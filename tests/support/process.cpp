@@ -79,7 +79,9 @@ Words riposte_sim(const Words& arguments) {
 
 Server::Server(const Words& arguments, const std::string& shell)
     : Process(joined({"sh", "-c", shell + "; exec \"$@\"", "sh"},
-                     riposte(joined({"serve", "--port", "0", "--threads", "3"}, arguments)))) {
+                     riposte(joined({"serve", "--port", "0", "--threads", "3", "--drain", "0s",
+                                     "--max-load", "0"},
+                                    arguments)))) {
   const std::string host = "127.0.0.1:";
   if (!eventually([&] { return err().find(host) != std::string::npos || !running(); }) ||
       !running()) {

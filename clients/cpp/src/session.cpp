@@ -124,6 +124,8 @@ class Session::State {
       take(message->update());
     } else if (message->has_pong()) {
       call(handlers_.on_pong, std::chrono::microseconds(message->pong().slowest_tick_us()));
+    } else if (message->has_notice()) {
+      call(handlers_.on_notice, Duration(message->notice().stops_in_ms()));
     } else if (message->has_farewell()) {
       take(message->farewell());
     }

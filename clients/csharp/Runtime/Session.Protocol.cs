@@ -56,6 +56,7 @@ namespace Riposte.Client
             while (sendStream != null && Next() is { } message)
             {
                 if (message.Update != null) Tell(message.Update);
+                if (message.Notice != null) OnNotice?.Invoke(TimeSpan.FromMilliseconds(message.Notice.StopsInMs));
                 if (message.Farewell != null) Take(message.Farewell);
             }
         }

@@ -32,6 +32,9 @@ namespace Riposte.Client
         /// <summary>Before the events that it missed, with whether any were lost. Walking has stopped.</summary>
         public Action<bool>? OnResume { get; set; }
 
+        /// <summary>The server will stop within that time. Play goes on until then.</summary>
+        public Action<TimeSpan>? OnNotice { get; set; }
+
         public Action<Ending>? OnEnd { get; set; }
 
         /// <summary>From OnJoin until the end, but for the time from each OnDrop to its OnResume.</summary>

@@ -41,6 +41,8 @@ export interface Handlers {
   onDrop?(why: Ending): void;
   /** Before the events that it missed. Walking has stopped, and recent inputs may have been dropped. */
   onResume?(eventsLost: boolean): void;
+  /** The server will stop within that time. Play goes on until then. */
+  onNotice?(stopsInMs: number): void;
   onEnd?(why: Ending): void;
 }
 
@@ -195,6 +197,7 @@ export class Session implements Endpoint {
     this.#deframer.feed(bytes);
     for (let message = this.#next(); message; message = this.#next()) {
       if (message.case === "update") this.#tell(message.value);
+      if (message.case === "notice") this.#handlers.onNotice?.(Number(message.value.stopsInMs));
       if (message.case === "farewell") this.#takeFarewell(message.value);
     }
   }

@@ -30,73 +30,74 @@ namespace Riposte.V1 {
             "cHJvdG8ipQEKDUNsaWVudE1lc3NhZ2USIgoFaGVsbG8YASABKAsyES5yaXBv",
             "c3RlLnYxLkhlbGxvSAASIgoFaW5wdXQYAiABKAsyES5yaXBvc3RlLnYxLklu",
             "cHV0SAASIAoEcGluZxgDIAEoCzIQLnJpcG9zdGUudjEuUGluZ0gAEiIKBWxl",
-            "YXZlGAQgASgLMhEucmlwb3N0ZS52MS5MZWF2ZUgAQgYKBGtpbmQisQEKDVNl",
+            "YXZlGAQgASgLMhEucmlwb3N0ZS52MS5MZWF2ZUgAQgYKBGtpbmQi1wEKDVNl",
             "cnZlck1lc3NhZ2USJgoHd2VsY29tZRgBIAEoCzITLnJpcG9zdGUudjEuV2Vs",
             "Y29tZUgAEiQKBnVwZGF0ZRgCIAEoCzISLnJpcG9zdGUudjEuVXBkYXRlSAAS",
             "IAoEcG9uZxgDIAEoCzIQLnJpcG9zdGUudjEuUG9uZ0gAEigKCGZhcmV3ZWxs",
-            "GAQgASgLMhQucmlwb3N0ZS52MS5GYXJld2VsbEgAQgYKBGtpbmQinQEKBUhl",
-            "bGxvEhgKEHByb3RvY29sX3ZlcnNpb24YASABKA0SDAoEbmFtZRgCIAEoCRIM",
-            "CgRyb29tGAMgASgJEgwKBHRlYW0YBCABKAkSEQoJYXJjaGV0eXBlGAUgASgJ",
-            "Eg0KBXRva2VuGAYgASgJEg4KBnRpY2tldBgHIAEoDBIQCghyZWNlaXZlZBgI",
-            "IAEoBBIMCgRsYW5lGAkgASgIIgcKBUxlYXZlIuIBCgdXZWxjb21lEhgKEHBy",
-            "b3RvY29sX3ZlcnNpb24YASABKA0SDAoEcm9vbRgCIAEoCRIOCgZlbnRpdHkY",
-            "AyABKAQSHgoEZ2FtZRgEIAEoCzIQLnJpcG9zdGUudjEuR2FtZRIXCg9pZGxl",
-            "X3RpbWVvdXRfbXMYBSABKA0SDgoGdGlja2V0GAYgASgMEg0KBWVwb2NoGAcg",
-            "ASgNEhIKCmxhc3RfaW5wdXQYCCABKAQSEwoLZXZlbnRzX2xvc3QYCSABKAgS",
-            "HgoEbGFuZRgKIAEoCzIQLnJpcG9zdGUudjEuTGFuZSI6CgRMYW5lEgoKAmlk",
-            "GAEgASgMEhIKCmNsaWVudF9rZXkYAiABKAwSEgoKc2VydmVyX2tleRgDIAEo",
-            "DCJWCg5DbGllbnREYXRhZ3JhbRIRCgljaGFsbGVuZ2UYASABKAYSDgoGc2Vy",
-            "aWFsGAIgASgEEiEKBmlucHV0cxgDIAMoCzIRLnJpcG9zdGUudjEuSW5wdXQi",
-            "RwoOU2VydmVyRGF0YWdyYW0SEQoJY2hhbGxlbmdlGAEgASgGEiIKBnVwZGF0",
-            "ZRgCIAEoCzISLnJpcG9zdGUudjEuVXBkYXRlIuIDCgVJbnB1dBIQCghzZXF1",
-            "ZW5jZRgBIAEoBBIOCgZlbnRpdHkYAiABKAQSDgoEd2FsaxgDIAEoEUgAEigK",
-            "BXN0YW5kGAQgASgLMhcucmlwb3N0ZS52MS5JbnB1dC5TdGFuZEgAEigKBXJv",
-            "dXRlGAggASgLMhcucmlwb3N0ZS52MS5JbnB1dC5Sb3V0ZUgAEhAKBmF0dGFj",
-            "axgJIAEoBEgAEiEKBWNsYWltGA0gASgLMhAucmlwb3N0ZS52MS5Qb3NlSAAS",
-            "EQoEZmFjZRgFIAEoEUgBiAEBEhIKBWd1YXJkGAYgASgISAKIAQESHgoEY2Fz",
-            "dBgHIAEoCzIQLnJpcG9zdGUudjEuQ2FzdBIOCgZjYW5jZWwYCiABKAgSDgoG",
-            "c3RyaWRlGAsgASgIEhQKDGFja25vd2xlZGdlZBgMIAEoBBIiCgRoaXRzGA4g",
-            "ASgLMhQucmlwb3N0ZS52MS5IaXRDbGFpbRIUCgdtZXNzYWdlGA8gASgMSAOI",
-            "AQEaBwoFU3RhbmQaMwoFUm91dGUSKgoJd2F5cG9pbnRzGAEgAygLMhcucmlw",
-            "b3N0ZS52MS5Hcm91bmRQb2ludEIKCghtb3ZlbWVudEIHCgVfZmFjZUIICgZf",
-            "Z3VhcmRCCgoIX21lc3NhZ2UiTAoISGl0Q2xhaW0SDAoEY2FzdBgBIAEoBBIP",
-            "Cgd0YXJnZXRzGAIgAygEEiEKBXNob3duGAMgASgLMhIucmlwb3N0ZS52MS5N",
-            "b21lbnQihQEKBENhc3QSDQoFc2tpbGwYASABKA0SDQoDeWF3GAIgASgRSAAS",
-            "JQoFcG9pbnQYAyABKAsyFC5yaXBvc3RlLnYxLlBvc2l0aW9uSAASDgoEdW5p",
-            "dBgEIAEoBEgAEiEKBXNob3duGAUgASgLMhIucmlwb3N0ZS52MS5Nb21lbnRC",
-            "BQoDYWltItYDCgZVcGRhdGUSDAoEdGljaxgBIAEoBBISCgpsYXN0X2lucHV0",
-            "GAIgASgEEiYKCHNuYXBzaG90GAMgASgLMhQucmlwb3N0ZS52MS5TbmFwc2hv",
-            "dBIhCgZldmVudHMYBCADKAsyES5yaXBvc3RlLnYxLkV2ZW50EhUKDWhpdHNf",
-            "bGVmdF9vdXQYBSABKA0SHAoDa2l0GAYgASgLMg8ucmlwb3N0ZS52MS5LaXQS",
-            "HgoEZ2FpdBgHIAEoCzIQLnJpcG9zdGUudjEuR2FpdBIOCgZwYXJjZWwYCCAB",
-            "KAQSKQoGbWlzc2VkGAkgAygLMhkucmlwb3N0ZS52MS5VcGRhdGUuTWlzc2Vk",
-            "EicKBXdhbGxzGAogASgLMhgucmlwb3N0ZS52MS5VcGRhdGUuV2FsbHMSDgoG",
-            "cGF1c2VkGAsgASgIEg4KBnNlcmlhbBgMIAEoBBIRCglsYW5lX29wZW4YDSAB",
-            "KAgaSQoGTWlzc2VkEgwKBHRpY2sYASABKAQSDgoGcGFyY2VsGAIgASgEEiEK",
-            "BmV2ZW50cxgEIAMoCzIRLnJpcG9zdGUudjEuRXZlbnQaKAoFV2FsbHMSHwoF",
-            "d2FsbHMYASADKAsyEC5yaXBvc3RlLnYxLldhbGwiYAoER2FpdBINCgVzcGVl",
-            "ZBgBIAEoBRITCgtyZW1haW5kZXJfeBgCIAEoEhITCgtyZW1haW5kZXJfehgD",
-            "IAEoEhIMCgRoZWxkGAQgASgEEhEKCWRpc3BsYWNlZBgFIAEoBCIrCgRQaW5n",
-            "Eg0KBXRva2VuGAEgASgEEhQKDGFja25vd2xlZGdlZBgCIAEoBCIuCgRQb25n",
-            "Eg0KBXRva2VuGAEgASgEEhcKD3Nsb3dlc3RfdGlja191cxgCIAEoBCLvAwoI",
-            "RmFyZXdlbGwSKwoGcmVhc29uGAEgASgOMhsucmlwb3N0ZS52MS5GYXJld2Vs",
-            "bC5SZWFzb24SDgoGZGV0YWlsGAIgASgJEhEKCXJlc3VtYWJsZRgDIAEoCBIp",
-            "CgZtaXNzZWQYCSADKAsyGS5yaXBvc3RlLnYxLlVwZGF0ZS5NaXNzZWQi5wIK",
-            "BlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABITCg9SRUFTT05fU0hV",
-            "VERPV04QARIUChBSRUFTT05fTUFMRk9STUVEEAISFAoQUkVBU09OX09WRVJT",
-            "SVpFRBADEhMKD1JFQVNPTl9GTE9PRElORxAEEhEKDVJFQVNPTl9TSUxFTlQQ",
-            "BRIWChJSRUFTT05fTk9UX1JFQURJTkcQBhIYChRSRUFTT05fV1JPTkdfVkVS",
-            "U0lPThAHEhQKEFJFQVNPTl9CQURfSEVMTE8QCBIPCgtSRUFTT05fRlVMTBAJ",
-            "EhMKD1JFQVNPTl9DSEVBVElORxAKEhcKE1JFQVNPTl9VTkFVVEhPUklaRUQQ",
-            "CxIVChFSRUFTT05fTk9fU0VTU0lPThAMEhMKD1JFQVNPTl9SRVBMQUNFRBAN",
-            "EhEKDVJFQVNPTl9LSUNLRUQQDhIWChJSRUFTT05fUk9PTV9DTE9TRUQQD0I1",
-            "Cg5kZXYucmlwb3N0ZS52MVABWhRyaXBvc3RlL3YxO3JpcG9zdGV2MaoCClJp",
-            "cG9zdGUuVjFiBnByb3RvMw=="));
+            "GAQgASgLMhQucmlwb3N0ZS52MS5GYXJld2VsbEgAEiQKBm5vdGljZRgFIAEo",
+            "CzISLnJpcG9zdGUudjEuTm90aWNlSABCBgoEa2luZCKdAQoFSGVsbG8SGAoQ",
+            "cHJvdG9jb2xfdmVyc2lvbhgBIAEoDRIMCgRuYW1lGAIgASgJEgwKBHJvb20Y",
+            "AyABKAkSDAoEdGVhbRgEIAEoCRIRCglhcmNoZXR5cGUYBSABKAkSDQoFdG9r",
+            "ZW4YBiABKAkSDgoGdGlja2V0GAcgASgMEhAKCHJlY2VpdmVkGAggASgEEgwK",
+            "BGxhbmUYCSABKAgiBwoFTGVhdmUi4gEKB1dlbGNvbWUSGAoQcHJvdG9jb2xf",
+            "dmVyc2lvbhgBIAEoDRIMCgRyb29tGAIgASgJEg4KBmVudGl0eRgDIAEoBBIe",
+            "CgRnYW1lGAQgASgLMhAucmlwb3N0ZS52MS5HYW1lEhcKD2lkbGVfdGltZW91",
+            "dF9tcxgFIAEoDRIOCgZ0aWNrZXQYBiABKAwSDQoFZXBvY2gYByABKA0SEgoK",
+            "bGFzdF9pbnB1dBgIIAEoBBITCgtldmVudHNfbG9zdBgJIAEoCBIeCgRsYW5l",
+            "GAogASgLMhAucmlwb3N0ZS52MS5MYW5lIjoKBExhbmUSCgoCaWQYASABKAwS",
+            "EgoKY2xpZW50X2tleRgCIAEoDBISCgpzZXJ2ZXJfa2V5GAMgASgMIlYKDkNs",
+            "aWVudERhdGFncmFtEhEKCWNoYWxsZW5nZRgBIAEoBhIOCgZzZXJpYWwYAiAB",
+            "KAQSIQoGaW5wdXRzGAMgAygLMhEucmlwb3N0ZS52MS5JbnB1dCJHCg5TZXJ2",
+            "ZXJEYXRhZ3JhbRIRCgljaGFsbGVuZ2UYASABKAYSIgoGdXBkYXRlGAIgASgL",
+            "MhIucmlwb3N0ZS52MS5VcGRhdGUi4gMKBUlucHV0EhAKCHNlcXVlbmNlGAEg",
+            "ASgEEg4KBmVudGl0eRgCIAEoBBIOCgR3YWxrGAMgASgRSAASKAoFc3RhbmQY",
+            "BCABKAsyFy5yaXBvc3RlLnYxLklucHV0LlN0YW5kSAASKAoFcm91dGUYCCAB",
+            "KAsyFy5yaXBvc3RlLnYxLklucHV0LlJvdXRlSAASEAoGYXR0YWNrGAkgASgE",
+            "SAASIQoFY2xhaW0YDSABKAsyEC5yaXBvc3RlLnYxLlBvc2VIABIRCgRmYWNl",
+            "GAUgASgRSAGIAQESEgoFZ3VhcmQYBiABKAhIAogBARIeCgRjYXN0GAcgASgL",
+            "MhAucmlwb3N0ZS52MS5DYXN0Eg4KBmNhbmNlbBgKIAEoCBIOCgZzdHJpZGUY",
+            "CyABKAgSFAoMYWNrbm93bGVkZ2VkGAwgASgEEiIKBGhpdHMYDiABKAsyFC5y",
+            "aXBvc3RlLnYxLkhpdENsYWltEhQKB21lc3NhZ2UYDyABKAxIA4gBARoHCgVT",
+            "dGFuZBozCgVSb3V0ZRIqCgl3YXlwb2ludHMYASADKAsyFy5yaXBvc3RlLnYx",
+            "Lkdyb3VuZFBvaW50QgoKCG1vdmVtZW50QgcKBV9mYWNlQggKBl9ndWFyZEIK",
+            "CghfbWVzc2FnZSJMCghIaXRDbGFpbRIMCgRjYXN0GAEgASgEEg8KB3Rhcmdl",
+            "dHMYAiADKAQSIQoFc2hvd24YAyABKAsyEi5yaXBvc3RlLnYxLk1vbWVudCKF",
+            "AQoEQ2FzdBINCgVza2lsbBgBIAEoDRINCgN5YXcYAiABKBFIABIlCgVwb2lu",
+            "dBgDIAEoCzIULnJpcG9zdGUudjEuUG9zaXRpb25IABIOCgR1bml0GAQgASgE",
+            "SAASIQoFc2hvd24YBSABKAsyEi5yaXBvc3RlLnYxLk1vbWVudEIFCgNhaW0i",
+            "1gMKBlVwZGF0ZRIMCgR0aWNrGAEgASgEEhIKCmxhc3RfaW5wdXQYAiABKAQS",
+            "JgoIc25hcHNob3QYAyABKAsyFC5yaXBvc3RlLnYxLlNuYXBzaG90EiEKBmV2",
+            "ZW50cxgEIAMoCzIRLnJpcG9zdGUudjEuRXZlbnQSFQoNaGl0c19sZWZ0X291",
+            "dBgFIAEoDRIcCgNraXQYBiABKAsyDy5yaXBvc3RlLnYxLktpdBIeCgRnYWl0",
+            "GAcgASgLMhAucmlwb3N0ZS52MS5HYWl0Eg4KBnBhcmNlbBgIIAEoBBIpCgZt",
+            "aXNzZWQYCSADKAsyGS5yaXBvc3RlLnYxLlVwZGF0ZS5NaXNzZWQSJwoFd2Fs",
+            "bHMYCiABKAsyGC5yaXBvc3RlLnYxLlVwZGF0ZS5XYWxscxIOCgZwYXVzZWQY",
+            "CyABKAgSDgoGc2VyaWFsGAwgASgEEhEKCWxhbmVfb3BlbhgNIAEoCBpJCgZN",
+            "aXNzZWQSDAoEdGljaxgBIAEoBBIOCgZwYXJjZWwYAiABKAQSIQoGZXZlbnRz",
+            "GAQgAygLMhEucmlwb3N0ZS52MS5FdmVudBooCgVXYWxscxIfCgV3YWxscxgB",
+            "IAMoCzIQLnJpcG9zdGUudjEuV2FsbCJgCgRHYWl0Eg0KBXNwZWVkGAEgASgF",
+            "EhMKC3JlbWFpbmRlcl94GAIgASgSEhMKC3JlbWFpbmRlcl96GAMgASgSEgwK",
+            "BGhlbGQYBCABKAQSEQoJZGlzcGxhY2VkGAUgASgEIisKBFBpbmcSDQoFdG9r",
+            "ZW4YASABKAQSFAoMYWNrbm93bGVkZ2VkGAIgASgEIi4KBFBvbmcSDQoFdG9r",
+            "ZW4YASABKAQSFwoPc2xvd2VzdF90aWNrX3VzGAIgASgEIh0KBk5vdGljZRIT",
+            "CgtzdG9wc19pbl9tcxgBIAEoBCLvAwoIRmFyZXdlbGwSKwoGcmVhc29uGAEg",
+            "ASgOMhsucmlwb3N0ZS52MS5GYXJld2VsbC5SZWFzb24SDgoGZGV0YWlsGAIg",
+            "ASgJEhEKCXJlc3VtYWJsZRgDIAEoCBIpCgZtaXNzZWQYCSADKAsyGS5yaXBv",
+            "c3RlLnYxLlVwZGF0ZS5NaXNzZWQi5wIKBlJlYXNvbhIWChJSRUFTT05fVU5T",
+            "UEVDSUZJRUQQABITCg9SRUFTT05fU0hVVERPV04QARIUChBSRUFTT05fTUFM",
+            "Rk9STUVEEAISFAoQUkVBU09OX09WRVJTSVpFRBADEhMKD1JFQVNPTl9GTE9P",
+            "RElORxAEEhEKDVJFQVNPTl9TSUxFTlQQBRIWChJSRUFTT05fTk9UX1JFQURJ",
+            "TkcQBhIYChRSRUFTT05fV1JPTkdfVkVSU0lPThAHEhQKEFJFQVNPTl9CQURf",
+            "SEVMTE8QCBIPCgtSRUFTT05fRlVMTBAJEhMKD1JFQVNPTl9DSEVBVElORxAK",
+            "EhcKE1JFQVNPTl9VTkFVVEhPUklaRUQQCxIVChFSRUFTT05fTk9fU0VTU0lP",
+            "ThAMEhMKD1JFQVNPTl9SRVBMQUNFRBANEhEKDVJFQVNPTl9LSUNLRUQQDhIW",
+            "ChJSRUFTT05fUk9PTV9DTE9TRUQQD0I1Cg5kZXYucmlwb3N0ZS52MVABWhRy",
+            "aXBvc3RlL3YxO3JpcG9zdGV2MaoCClJpcG9zdGUuVjFiBnByb3RvMw=="));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { global::Riposte.V1.EventsReflection.Descriptor, global::Riposte.V1.GameReflection.Descriptor, global::Riposte.V1.GeometryReflection.Descriptor, global::Riposte.V1.SnapshotReflection.Descriptor, },
           new pbr::GeneratedClrTypeInfo(null, null, new pbr::GeneratedClrTypeInfo[] {
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.ClientMessage), global::Riposte.V1.ClientMessage.Parser, new[]{ "Hello", "Input", "Ping", "Leave" }, new[]{ "Kind" }, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.ServerMessage), global::Riposte.V1.ServerMessage.Parser, new[]{ "Welcome", "Update", "Pong", "Farewell" }, new[]{ "Kind" }, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.ServerMessage), global::Riposte.V1.ServerMessage.Parser, new[]{ "Welcome", "Update", "Pong", "Farewell", "Notice" }, new[]{ "Kind" }, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Hello), global::Riposte.V1.Hello.Parser, new[]{ "ProtocolVersion", "Name", "Room", "Team", "Archetype", "Token", "Ticket", "Received", "Lane" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Leave), global::Riposte.V1.Leave.Parser, null, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Welcome), global::Riposte.V1.Welcome.Parser, new[]{ "ProtocolVersion", "Room", "Entity", "Game", "IdleTimeoutMs", "Ticket", "Epoch", "LastInput", "EventsLost", "Lane" }, null, null, null, null),
@@ -112,6 +113,7 @@ namespace Riposte.V1 {
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Gait), global::Riposte.V1.Gait.Parser, new[]{ "Speed", "RemainderX", "RemainderZ", "Held", "Displaced" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Ping), global::Riposte.V1.Ping.Parser, new[]{ "Token", "Acknowledged" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Pong), global::Riposte.V1.Pong.Parser, new[]{ "Token", "SlowestTickUs" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Notice), global::Riposte.V1.Notice.Parser, new[]{ "StopsInMs" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Farewell), global::Riposte.V1.Farewell.Parser, new[]{ "Reason", "Detail", "Resumable", "Missed" }, null, new[]{ typeof(global::Riposte.V1.Farewell.Types.Reason) }, null, null)
           }));
     }
@@ -563,6 +565,9 @@ namespace Riposte.V1 {
         case KindOneofCase.Farewell:
           Farewell = other.Farewell.Clone();
           break;
+        case KindOneofCase.Notice:
+          Notice = other.Notice.Clone();
+          break;
       }
 
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
@@ -625,6 +630,18 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "notice" field.</summary>
+    public const int NoticeFieldNumber = 5;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.Notice Notice {
+      get { return kindCase_ == KindOneofCase.Notice ? (global::Riposte.V1.Notice) kind_ : null; }
+      set {
+        kind_ = value;
+        kindCase_ = value == null ? KindOneofCase.None : KindOneofCase.Notice;
+      }
+    }
+
     private object kind_;
     /// <summary>Enum of possible cases for the "kind" oneof.</summary>
     public enum KindOneofCase {
@@ -633,6 +650,7 @@ namespace Riposte.V1 {
       Update = 2,
       Pong = 3,
       Farewell = 4,
+      Notice = 5,
     }
     private KindOneofCase kindCase_ = KindOneofCase.None;
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -667,6 +685,7 @@ namespace Riposte.V1 {
       if (!object.Equals(Update, other.Update)) return false;
       if (!object.Equals(Pong, other.Pong)) return false;
       if (!object.Equals(Farewell, other.Farewell)) return false;
+      if (!object.Equals(Notice, other.Notice)) return false;
       if (KindCase != other.KindCase) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
@@ -679,6 +698,7 @@ namespace Riposte.V1 {
       if (kindCase_ == KindOneofCase.Update) hash ^= Update.GetHashCode();
       if (kindCase_ == KindOneofCase.Pong) hash ^= Pong.GetHashCode();
       if (kindCase_ == KindOneofCase.Farewell) hash ^= Farewell.GetHashCode();
+      if (kindCase_ == KindOneofCase.Notice) hash ^= Notice.GetHashCode();
       hash ^= (int) kindCase_;
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
@@ -714,6 +734,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(34);
         output.WriteMessage(Farewell);
       }
+      if (kindCase_ == KindOneofCase.Notice) {
+        output.WriteRawTag(42);
+        output.WriteMessage(Notice);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -740,6 +764,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(34);
         output.WriteMessage(Farewell);
       }
+      if (kindCase_ == KindOneofCase.Notice) {
+        output.WriteRawTag(42);
+        output.WriteMessage(Notice);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -761,6 +789,9 @@ namespace Riposte.V1 {
       }
       if (kindCase_ == KindOneofCase.Farewell) {
         size += 1 + pb::CodedOutputStream.ComputeMessageSize(Farewell);
+      }
+      if (kindCase_ == KindOneofCase.Notice) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(Notice);
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -798,6 +829,12 @@ namespace Riposte.V1 {
             Farewell = new global::Riposte.V1.Farewell();
           }
           Farewell.MergeFrom(other.Farewell);
+          break;
+        case KindOneofCase.Notice:
+          if (Notice == null) {
+            Notice = new global::Riposte.V1.Notice();
+          }
+          Notice.MergeFrom(other.Notice);
           break;
       }
 
@@ -852,6 +889,15 @@ namespace Riposte.V1 {
             Farewell = subBuilder;
             break;
           }
+          case 42: {
+            global::Riposte.V1.Notice subBuilder = new global::Riposte.V1.Notice();
+            if (kindCase_ == KindOneofCase.Notice) {
+              subBuilder.MergeFrom(Notice);
+            }
+            input.ReadMessage(subBuilder);
+            Notice = subBuilder;
+            break;
+          }
         }
       }
     #endif
@@ -901,6 +947,15 @@ namespace Riposte.V1 {
             }
             input.ReadMessage(subBuilder);
             Farewell = subBuilder;
+            break;
+          }
+          case 42: {
+            global::Riposte.V1.Notice subBuilder = new global::Riposte.V1.Notice();
+            if (kindCase_ == KindOneofCase.Notice) {
+              subBuilder.MergeFrom(Notice);
+            }
+            input.ReadMessage(subBuilder);
+            Notice = subBuilder;
             break;
           }
         }
@@ -6732,6 +6787,201 @@ namespace Riposte.V1 {
 
   }
 
+  /// <summary>
+  /// The server is draining. Play goes on, and a farewell follows.
+  /// </summary>
+  public sealed partial class Notice : pb::IMessage<Notice>
+  #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      , pb::IBufferMessage
+  #endif
+  {
+    private static readonly pb::MessageParser<Notice> _parser = new pb::MessageParser<Notice>(() => new Notice());
+    private pb::UnknownFieldSet _unknownFields;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pb::MessageParser<Notice> Parser { get { return _parser; } }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pbr::MessageDescriptor Descriptor {
+      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[15]; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    pbr::MessageDescriptor pb::IMessage.Descriptor {
+      get { return Descriptor; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Notice() {
+      OnConstruction();
+    }
+
+    partial void OnConstruction();
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Notice(Notice other) : this() {
+      stopsInMs_ = other.stopsInMs_;
+      _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Notice Clone() {
+      return new Notice(this);
+    }
+
+    /// <summary>Field number for the "stops_in_ms" field.</summary>
+    public const int StopsInMsFieldNumber = 1;
+    private ulong stopsInMs_;
+    /// <summary>
+    /// At the latest.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public ulong StopsInMs {
+      get { return stopsInMs_; }
+      set {
+        stopsInMs_ = value;
+      }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override bool Equals(object other) {
+      return Equals(other as Notice);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Equals(Notice other) {
+      if (ReferenceEquals(other, null)) {
+        return false;
+      }
+      if (ReferenceEquals(other, this)) {
+        return true;
+      }
+      if (StopsInMs != other.StopsInMs) return false;
+      return Equals(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override int GetHashCode() {
+      int hash = 1;
+      if (StopsInMs != 0UL) hash ^= StopsInMs.GetHashCode();
+      if (_unknownFields != null) {
+        hash ^= _unknownFields.GetHashCode();
+      }
+      return hash;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override string ToString() {
+      return pb::JsonFormatter.ToDiagnosticString(this);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void WriteTo(pb::CodedOutputStream output) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      output.WriteRawMessage(this);
+    #else
+      if (StopsInMs != 0UL) {
+        output.WriteRawTag(8);
+        output.WriteUInt64(StopsInMs);
+      }
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(output);
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+      if (StopsInMs != 0UL) {
+        output.WriteRawTag(8);
+        output.WriteUInt64(StopsInMs);
+      }
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(ref output);
+      }
+    }
+    #endif
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int CalculateSize() {
+      int size = 0;
+      if (StopsInMs != 0UL) {
+        size += 1 + pb::CodedOutputStream.ComputeUInt64Size(StopsInMs);
+      }
+      if (_unknownFields != null) {
+        size += _unknownFields.CalculateSize();
+      }
+      return size;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(Notice other) {
+      if (other == null) {
+        return;
+      }
+      if (other.StopsInMs != 0UL) {
+        StopsInMs = other.StopsInMs;
+      }
+      _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(pb::CodedInputStream input) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      input.ReadRawMessage(this);
+    #else
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+            break;
+          case 8: {
+            StopsInMs = input.ReadUInt64();
+            break;
+          }
+        }
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+            break;
+          case 8: {
+            StopsInMs = input.ReadUInt64();
+            break;
+          }
+        }
+      }
+    }
+    #endif
+
+  }
+
   public sealed partial class Farewell : pb::IMessage<Farewell>
   #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
       , pb::IBufferMessage
@@ -6746,7 +6996,7 @@ namespace Riposte.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[15]; }
+      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[16]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]

@@ -79,6 +79,8 @@ struct Handlers {
   std::function<void(bool events_lost)> on_resume;
   /// With the longest that any of the room's ticks has taken since the last pong.
   std::function<void(std::chrono::microseconds slowest_tick)> on_pong;
+  /// The server will stop within that time. Play goes on until then.
+  std::function<void(Duration stops_in)> on_notice;
 };
 
 /// How a session's bytes leave it.

@@ -1,0 +1,45 @@
+# What `cmake --install` and CPack put in place: the programs, and apart from them the core library.
+include(CMakePackageConfigHelpers)
+
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/riposte)
+install(TARGETS riposte_core EXPORT riposte COMPONENT library)
+install(DIRECTORY core/include/ TYPE INCLUDE COMPONENT library)
+install(EXPORT riposte NAMESPACE riposte:: FILE riposte-targets.cmake DESTINATION ${config_folder} COMPONENT library)
+# Every later release serves a program that was written for an earlier one.
+write_basic_package_version_file(riposte-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/riposte-config.cmake ${PROJECT_BINARY_DIR}/riposte-config-version.cmake
+  DESTINATION ${config_folder} COMPONENT library)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libriposte-dev RENAME copyright COMPONENT library)
+
+if(NOT RIPOSTE_PROGRAMS)
+  return()
+endif()
+
+set(data_folder ${CMAKE_INSTALL_DATADIR}/riposte)
+set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/riposte)
+install(TARGETS riposte riposte-sim COMPONENT programs)
+install(DIRECTORY examples DESTINATION ${data_folder} COMPONENT programs
+  PATTERN __pycache__ EXCLUDE REGEX "/python_[a-z]+/riposte$" EXCLUDE)
+install(DIRECTORY proto/riposte/v1 DESTINATION ${data_folder}/proto/riposte COMPONENT programs)
+install(FILES schema/riposte.schema.json client_sim/launch_day.toml docker/monitoring/alerts.yaml
+  docker/monitoring/dashboard.json DESTINATION ${data_folder} COMPONENT programs)
+install(DIRECTORY docs DESTINATION ${doc_folder} COMPONENT programs)
+install(FILES README.md DESTINATION ${doc_folder} COMPONENT programs)
+install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright COMPONENT programs)
+install(FILES packaging/riposte.service DESTINATION lib/systemd/system COMPONENT programs)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Riposte authors")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Authoritative combat server")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_NAME riposte)
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PROGRAMS_DESCRIPTION "The server, and its load tester.")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libriposte-dev)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "libexpected-dev, libhwy-dev")
+set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The simulation alone, as the CMake target riposte::core.")
+include(CPack)

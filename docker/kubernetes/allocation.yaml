@@ -1,0 +1,14 @@
+# Opens the room "match-17", on a server that is in use if one has space:
+#   kubectl create -f allocation.yaml -o yaml
+apiVersion: allocation.agones.dev/v1
+kind: GameServerAllocation
+spec:
+  selectors:
+    - matchLabels: { agones.dev/fleet: riposte }
+      gameServerState: Allocated
+      lists:
+        rooms: { minAvailable: 1 }
+    - matchLabels: { agones.dev/fleet: riposte }
+      gameServerState: Ready
+  lists:
+    rooms: { addValues: [match-17] }

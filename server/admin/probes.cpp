@@ -1,0 +1,32 @@
+#include "admin/probes.hpp"
+
+#include <fmt/format.h>
+
+namespace riposte {
+namespace {
+
+std::string_view without_query(std::string_view target) {
+  return target.substr(0, target.find('?'));
+}
+
+}  // namespace
+
+bool is_probe(std::string_view target) {
+  const std::string_view path = without_query(target);
+  return path == "/healthz" || path == "/readyz" || path == "/metrics";
+}
+
+ProbeAnswer answer_probe(std::string_view target, const Directory& directory) {
+  const std::string_view path = without_query(target);
+  const Checkup checkup = directory.checkup();
+  if (path == "/metrics")
+    return {200, metrics::scrape(checkup), "text/plain; version=0.0.4; charset=utf-8"};
+  if (checkup.hung_rooms > 0)
+    return {503, fmt::format("hung: {} of {} rooms have stopped ticking (--hang-timeout)\n",
+                             checkup.hung_rooms, checkup.rooms)};
+  if (path == "/readyz" && checkup.draining) return {503, "draining\n"};
+  if (path == "/readyz" && checkup.overloaded) return {503, "overloaded (--max-load)\n"};
+  return {200, "ok\n"};
+}
+
+}  // namespace riposte

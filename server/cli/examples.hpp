@@ -1,0 +1,31 @@
+// The examples at the foot of each command's help.
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+namespace riposte {
+
+inline void add_examples(CLI::App& program) {
+  const auto add = [](CLI::App& command, std::initializer_list<const char*> lines) {
+    std::string footer = "Examples:";
+    for (const char* line : lines) footer.append("\n  ").append(line);
+    command.footer(footer);
+  };
+  const auto of = [&](const char* name) -> CLI::App& { return *program.get_subcommand(name); };
+  add(program, {"riposte serve", "riposte check game.toml", "riposte explain --help"});
+  add(of("serve"), {"riposte serve game.toml --journal journal",
+                    "riposte serve game.toml --bind 0.0.0.0 --token-key token.key",
+                    "RIPOSTE_PORT=9000 RIPOSTE_LOG_FORMAT=json riposte serve"});
+  add(of("token"), {"riposte token --token-key token.key --player ann --room duel --expires 10m"});
+  add(of("check"), {"riposte check game.toml"});
+  add(of("test"), {"riposte test scenarios", "riposte test -v scenarios/cleave.toml"});
+  add(of("judge"),
+      {"riposte judge cases.jsonl",
+       R"(echo '{"area":{"shape":"circle","radius":5},"body":{"shape":"point","at":[3,0,4]}}' | riposte judge)"});
+  add(of("replay"), {"riposte replay journal --verify", "riposte replay journal --events -"});
+  add(of("audit"), {"riposte audit journal --sort hit-rate"});
+  add(of("explain"), {"riposte explain journal --victim ann --svg hit.svg"});
+  add(of("view"), {"riposte view journal --room duel"});
+}
+
+}  // namespace riposte
