@@ -3,8 +3,8 @@
 #pragma once
 
 #include <algorithm>
-#include <vector>
 #include <span>
+#include <vector>
 
 #include "riposte/views.hpp"
 
@@ -34,7 +34,9 @@ class Baselines {
   explicit Baselines(std::uint64_t parcel = 0) : baseline_{.parcel = parcel} {}
 
   [[nodiscard]] const Knowledge& baseline() const { return baseline_; }
-  [[nodiscard]] const Knowledge& latest() const { return unacknowledged_.empty() ? baseline_ : unacknowledged_.back(); }
+  [[nodiscard]] const Knowledge& latest() const {
+    return unacknowledged_.empty() ? baseline_ : unacknowledged_.back();
+  }
   [[nodiscard]] std::size_t unacknowledged() const { return unacknowledged_.size(); }
 
   /// What it leaves in `next` is only of use for its memory.
@@ -49,7 +51,8 @@ class Baselines {
   /// Ignores a serial that it does not hold.
   void acknowledge(std::uint64_t serial) {
     if (serial <= baseline().serial || serial > latest().serial) return;
-    const auto passed = unacknowledged_.begin() + static_cast<std::ptrdiff_t>(serial - baseline().serial);
+    const auto passed =
+        unacknowledged_.begin() + static_cast<std::ptrdiff_t>(serial - baseline().serial);
     std::swap(baseline_, *std::prev(passed));
     for (Knowledge& old : std::span(unacknowledged_.begin(), passed)) {
       if (spares().size() < most_spares) spares().push_back(std::move(old));

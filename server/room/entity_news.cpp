@@ -94,10 +94,9 @@ class EntityNews {
     const std::size_t entering = seen.size() - std::min(baseline.size(), seen.size());
     if ((usual_move_bytes * seen.size()) + (usual_entry_bytes * entering) > bytes) return false;
     const std::size_t start = out.fields().size();
-    const std::int64_t wait =
-        self_ != nullptr && seen.size() > most_at_full_rate
-            ? std::min(frame_->ticks_of_delay() - 1, most_updates_sat_out)
-            : 0;
+    const std::int64_t wait = self_ != nullptr && seen.size() > most_at_full_rate
+                                  ? std::min(frame_->ticks_of_delay() - 1, most_updates_sat_out)
+                                  : 0;
     const auto leave = [&](const Known& gone) { out.leave(gone.id); };
     KnownCursor before(baseline);
     KnownCursor latest(sent.latest().entities);

@@ -33,17 +33,28 @@ Notice notice_of(const Event& event) {
   return match(
       event,
       [](const CastStarted& e) {
-        return Notice{.audience = onlookers_if_room, .abridged = true, .subject = e.cast.caster, .other = e.target};
+        return Notice{.audience = onlookers_if_room,
+                      .abridged = true,
+                      .subject = e.cast.caster,
+                      .other = e.target};
       },
       [](const CastRefused& e) { return Notice{.audience = nobody, .subject = e.cast.caster}; },
       [](const CastInterrupted& e) {
         return Notice{.audience = onlookers_if_room, .subject = e.cast.caster};
       },
       [](const Hit& e) {
-        return Notice{.audience = onlookers_if_room, .is_hit = true, .for_other = true, .subject = e.victim, .other = e.cast.caster};
+        return Notice{.audience = onlookers_if_room,
+                      .is_hit = true,
+                      .for_other = true,
+                      .subject = e.victim,
+                      .other = e.cast.caster};
       },
       [](const Died& e) {
-        return Notice{.audience = onlookers, .for_other = true, .subject = e.entity, .other = e.killer, .more = e.assists};
+        return Notice{.audience = onlookers,
+                      .for_other = true,
+                      .subject = e.entity,
+                      .other = e.killer,
+                      .more = e.assists};
       },
       [](const Respawned& e) { return Notice{.audience = onlookers, .subject = e.entity}; },
       [](const Contact& e) {
@@ -190,8 +201,7 @@ void Frame::file_notices() {
     if (notice.audience != Audience::nobody)
       file(notice.other, notice.for_other ? notice.audience : Audience::nobody);
     for (const EntityId other : notice.more) file(other, notice.audience);
-    if (notice.is_hit && find(notice.subject) != nullptr)
-      ++hits_on_[place_of(notice.subject)];
+    if (notice.is_hit && find(notice.subject) != nullptr) ++hits_on_[place_of(notice.subject)];
   }
   std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
   filed_.resize(entries.size());

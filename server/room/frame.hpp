@@ -28,10 +28,10 @@ struct Notice {
   const Event* event = nullptr;
   Audience audience{};
   bool is_hit = false;
-  bool abridged = false;  ///< Its bytes lack what only its subject and spectators are told.
+  bool abridged = false;   ///< Its bytes lack what only its subject and spectators are told.
   bool for_other = false;  ///< Seeing or owning the second entity is reason enough to hear of it.
   EntityId subject{};
-  EntityId other{};        ///< None, or a second entity that it names.
+  EntityId other{};                ///< None, or a second entity that it names.
   std::span<const EntityId> more;  ///< Any others, who hear of it too.
   std::size_t begin = 0;           ///< Of its bytes.
   std::size_t end = 0;
@@ -103,7 +103,9 @@ class Frame {
     const std::uint32_t begin = starts_[slot_of(place, first)];
     return std::span(filed_).subspan(begin, starts_[slot_of(place, last) + 1] - begin);
   }
-  [[nodiscard]] std::span<const Notice* const> notices_for_onlookers() const { return for_onlookers_; }
+  [[nodiscard]] std::span<const Notice* const> notices_for_onlookers() const {
+    return for_onlookers_;
+  }
   [[nodiscard]] std::uint32_t hits_on(std::uint32_t place) const { return hits_on_[place]; }
   [[nodiscard]] bool has_notices(std::uint32_t place) const {
     return starts_[std::size_t{place} * 3] != starts_[(std::size_t{place} + 1) * 3];

@@ -15,7 +15,8 @@ constexpr int most_cover_ms = 120;
 void InputQueue::push(v1::Input input, Instant now, Duration behind) {
   strides_ += input.stride() ? 1 : 0;
   if (2 * taken_ >= queue_.size())
-    queue_.erase(queue_.begin(), queue_.begin() + static_cast<std::ptrdiff_t>(std::exchange(taken_, 0)));
+    queue_.erase(queue_.begin(),
+                 queue_.begin() + static_cast<std::ptrdiff_t>(std::exchange(taken_, 0)));
   queue_.push_back({std::move(input), now, behind});
 }
 

@@ -12,7 +12,6 @@
 #include "riposte/v1/session.pb.h"
 #include "room/schedule.hpp"
 
-
 namespace riposte {
 
 class InputQueue {
@@ -39,8 +38,8 @@ class InputQueue {
 
   std::vector<Waiting> queue_;
   std::size_t taken_ = 0;  ///< From the front of it.
-  int strides_ = 0;      ///< Among those waiting.
-  int least_spare_ = 0;  ///< The fewest left over after any tick of this window.
+  int strides_ = 0;        ///< Among those waiting.
+  int least_spare_ = 0;    ///< The fewest left over after any tick of this window.
   int window_ticks_ = 0;
   int surplus_ = 0;  ///< Strides that the last window never needed.
 };

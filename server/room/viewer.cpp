@@ -4,10 +4,10 @@
 
 #include "riposte/v1/session.pb.h"
 #include "room/hazard_news.hpp"
+#include "wire/events.hpp"
 #include "wire/framing.hpp"
 #include "wire/geometry.hpp"
 #include "wire/kit.hpp"
-#include "wire/events.hpp"
 
 namespace riposte {
 namespace {
@@ -37,7 +37,8 @@ bool holds(std::span<const Seen> seen, EntityId id) {
   if (seen.empty()) return false;
   // One who sees everybody often has an unbroken run of ids.
   if (const std::uint64_t guess = wire::number(id) - wire::number(seen.front().id);
- guess < seen.size() && seen[guess].id == id) return true;
+      guess < seen.size() && seen[guess].id == id)
+    return true;
   std::size_t first = 0;
   for (std::size_t size = seen.size(); size > 1; size -= size / 2)
     first += seen[first + (size / 2)].id <= id ? size / 2 : 0;
@@ -128,7 +129,8 @@ std::uint32_t Viewer::append_notices(const Frame& frame, std::vector<const Notic
     hits += sees_subject && notice->is_hit ? 1U : 0U;
     // A contact's exit can name one that has only just left the view.
     const auto known = [&](EntityId id) {
-      return spectator || id == EntityId::none || id == self_ || sees(id) || (std::holds_alternative<Contact>(*notice->event) && holds(scratch().seen_before, id));
+      return spectator || id == EntityId::none || id == self_ || sees(id) ||
+             (std::holds_alternative<Contact>(*notice->event) && holds(scratch().seen_before, id));
     };
     const std::size_t start = out.size();
     if (notice->abridged && (spectator || notice->subject == self_)) {

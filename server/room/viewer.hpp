@@ -48,7 +48,7 @@ class Viewer {
                              std::vector<const Notice*>& notices) const;
   /// Each once, in the order of their events. Gives how many were hits on those in sight.
   std::uint32_t append_notices(const Frame& frame, std::vector<const Notice*>& notices,
- std::string& out, std::string& kept) const;
+                               std::string& out, std::string& kept) const;
   void append_kit(const Frame& frame, std::string& out);
 
   EntityId self_;

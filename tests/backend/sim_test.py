@@ -22,7 +22,10 @@ class LoadTester(Case):
 
     def start(self, server, *flags):
         self.file = self.folder / "report.json"
-        sim = Process(self, [SIM, "--connect", server.address, "--duration", "1h", "--json", self.file, *flags])
+        sim = Process(
+            self,
+            [SIM, "--connect", server.address, "--duration", "1h", "--json", self.file, *flags],
+        )
         sim.says("10/10 clients")
         return sim
 
@@ -40,7 +43,9 @@ class LoadTester(Case):
             storm_interval = "1s"
             stage = [{{ ramp = "1s", clients = 21 }}, {{ spike = "2s", clients = 28 }}, {{ hold = "3s" }}]
             {groups}"""
-        status, report = self.report(self.write("plan.toml", plan), "--html", self.folder / "r.html")
+        status, report = self.report(
+            self.write("plan.toml", plan), "--html", self.folder / "r.html"
+        )
         self.assertEqual((status, report["connected"]), (0, 28), report["errors_by_reason"])
         self.assertGreater(report["joins"], 28)
         for figure in ("resumes", "casts", "cheats_sent", "udp_share"):
@@ -53,19 +58,33 @@ class LoadTester(Case):
     def test_two_testers_share_two_servers_and_merge(self):
         servers = [self.serve(env=KEYS), self.serve(env=KEYS)]
         lines = [f"{servers[n // 4].address},{token(sub=f'p{n}')}\r\n" for n in range(8)]
-        flags = ["--clients", "8", "--duration", "2s", "--tokens", self.write("seats.csv", "".join(lines))]
+        flags = [
+            "--clients",
+            "8",
+            "--duration",
+            "2s",
+            "--tokens",
+            self.write("seats.csv", "".join(lines)),
+        ]
         flags += [*LENIENT, "--run-id", "nightly", "--start-at", str(int(time.time()) + 2)]
         files = [self.folder / "1.json", self.folder / "2.json"]
-        testers = [Process(self, [SIM, *flags, "--shard", f"{k + 1}/2", "--json", files[k]]) for k in (0, 1)]
+        testers = [
+            Process(self, [SIM, *flags, "--shard", f"{k + 1}/2", "--json", files[k]])
+            for k in (0, 1)
+        ]
         self.assertEqual([tester.wait() for tester in testers], [0, 0], testers[0].output())
-        joined = [sorted(re.findall(r"joined \S+ player=(\S+)", server.output())) for server in servers]
+        joined = [
+            sorted(re.findall(r"joined \S+ player=(\S+)", server.output())) for server in servers
+        ]
         self.assertEqual(joined, [["p0", "p1", "p2", "p3"], ["p4", "p5", "p6", "p7"]])
 
         merged = run(SIM, "merge", *files, "--json", "-")
         whole, parts = json.loads(merged.stdout), [json.loads(file.read_text()) for file in files]
         self.assertEqual((merged.returncode, whole["clients"], whole["connected"]), (0, 8, 8))
         self.assertEqual(whole["casts"], sum(part["casts"] for part in parts))
-        self.assertEqual(whole["input_latency_ms"]["max"], max(part["input_latency_ms"]["max"] for part in parts))
+        self.assertEqual(
+            whole["input_latency_ms"]["max"], max(part["input_latency_ms"]["max"] for part in parts)
+        )
         alone = run(SIM, "merge", files[1])
         self.assertEqual(alone.returncode, 3)
         self.assertIn("shard 1 of 2 is missing", alone.stdout)
@@ -109,7 +128,16 @@ class LoadTester(Case):
 
     def test_a_large_room_is_sent_from_several_threads(self):
         server = self.serve("--idle-timeout", "1h")
-        flags = ["--clients", "260", "--mix", "idle=9,duel=1", "--transport", "udp", "--duration", "1h"]
+        flags = [
+            "--clients",
+            "260",
+            "--mix",
+            "idle=9,duel=1",
+            "--transport",
+            "udp",
+            "--duration",
+            "1h",
+        ]
         sim = Process(self, [SIM, "--connect", server.address, *flags, *LENIENT])
         sim.says("260/260 clients")
         sim.stop(signal.SIGINT)
@@ -120,7 +148,9 @@ class LoadTester(Case):
         ours, theirs = pty.openpty()
         flags = ["--connect", self.serve().address, "--duration", "2500ms", *LENIENT]
         with os.fdopen(ours, "rb", 0) as terminal, os.fdopen(theirs, "wb") as end:
-            done = subprocess.run([SIM, *flags], env=environment({}), stdout=subprocess.PIPE, stderr=end)
+            done = subprocess.run(
+                [SIM, *flags], env=environment({}), stdout=subprocess.PIPE, stderr=end
+            )
             shown = terminal.read(65536).decode()
         self.assertIn(b"Passed.", done.stdout)
         self.assertRegex(shown, r"(?s)server tick.*█.*\x1b\[8A")

@@ -12,8 +12,8 @@
 #include "bench/floor.hpp"
 #include "bench/local_server.hpp"
 #include "bench/memory.hpp"
-#include "common/descriptors.hpp"
 #include "bench/player.hpp"
+#include "common/descriptors.hpp"
 #include "geometry/plane.hpp"
 
 namespace riposte::bench {

@@ -39,8 +39,9 @@ void play_pile(benchmark::UserCounters& figures) {
       players[client].read();
       // Each shuffles round a small square, and takes the four casts in turn.
       const auto skill = static_cast<SkillId>(beat / pile_load.tick_rate % 4);
-      players[client].stride(Angle((beat * 9000 % 36'000) + static_cast<int>(client)),
-                             casting && beat % pile_load.tick_rate == 0 ? std::optional(skill) : std::nullopt);
+      players[client].stride(
+          Angle((beat * 9000 % 36'000) + static_cast<int>(client)),
+          casting && beat % pile_load.tick_rate == 0 ? std::optional(skill) : std::nullopt);
     });
   };
   while (!std::ranges::all_of(players, &Player::joined)) play(1, false);
@@ -54,7 +55,8 @@ void play_pile(benchmark::UserCounters& figures) {
   figures["kB_s"] = counts.received / pile_load.clients / pile_seconds / 1000;
   play(2, false);
   const Ledger all = sum_of(players);
-  if (all.balance != 0) throw std::runtime_error("a hit did not reach both its caster and its victim");
+  if (all.balance != 0)
+    throw std::runtime_error("a hit did not reach both its caster and its victim");
   figures["started"] = static_cast<double>(all.started) / static_cast<double>(all.casts);
   figures["hits_a_cast"] = static_cast<double>(all.dealt) / static_cast<double>(all.started);
 }

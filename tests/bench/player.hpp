@@ -27,7 +27,8 @@ struct Ledger {
   std::size_t casts = 0;
   std::size_t started = 0;
   std::size_t dealt = 0;
-  /// Each hit adds a number of its own as its caster hears of it, and takes it off as its victim does.
+  /// Each hit adds a number of its own as its caster hears of it, and takes it off as its victim
+  /// does.
   std::uint64_t balance = 0;
 };
 

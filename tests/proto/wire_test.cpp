@@ -115,9 +115,25 @@ TEST(Snapshots, ThatDoNotFitTheirBaselineAreRefused) {
 TEST(Wire, WritesAHitAsProtobufDoes) {
   const Health most{-1};
   for (const Hit& hit : {Hit{}, Hit{.status = StatusId{0}},
-                         Hit{{EntityId{1}, SkillId{2}, 3}, EntityId{4}, 5, Outcome::guarded, 6_hp, 7_hp, 8_hp, 9_hp, true},
-                         Hit{{EntityId{UINT64_MAX}, no_skill, UINT64_MAX}, EntityId{UINT64_MAX}, UINT32_MAX,
-                             Outcome::immune, most, most, most, most, true, StatusId{UINT32_MAX}}}) {
+                         Hit{{EntityId{1}, SkillId{2}, 3},
+                             EntityId{4},
+                             5,
+                             Outcome::guarded,
+                             6_hp,
+                             7_hp,
+                             8_hp,
+                             9_hp,
+                             true},
+                         Hit{{EntityId{UINT64_MAX}, no_skill, UINT64_MAX},
+                             EntityId{UINT64_MAX},
+                             UINT32_MAX,
+                             Outcome::immune,
+                             most,
+                             most,
+                             most,
+                             most,
+                             true,
+                             StatusId{UINT32_MAX}}}) {
     v1::Update update;
     wire::encode(hit, *update.add_events());
     std::string bytes;

@@ -57,7 +57,10 @@ export class Stack {
 
   async serve(words = [], env = {}) {
     const server = this.start(program("riposte"), ["serve", "--port", "0", ...words], {
- RIPOSTE_DRAIN: "0s", RIPOSTE_MAX_LOAD: "0", ...env});
+      RIPOSTE_DRAIN: "0s",
+      RIPOSTE_MAX_LOAD: "0",
+      ...env,
+    });
     const [, address, web, arena] = await server.says(
       /address=(\S+) \S+ web=(\S+) \S+ arena=(\S+) /,
     );

@@ -94,7 +94,8 @@ class Encoder {
 
   void write_varint(std::uint64_t number) {
     constexpr std::size_t longest = 10;
-    if (held_ + longest > buffer_.size()) [[unlikely]] flush();
+    if (held_ + longest > buffer_.size()) [[unlikely]]
+      flush();
     char* next = buffer_.data() + held_;
     for (; number >= 0x80; number >>= 7U) *next++ = static_cast<char>(number | 0x80U);
     *next++ = static_cast<char>(number);

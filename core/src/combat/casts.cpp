@@ -5,8 +5,8 @@
 #include "combat/kit.hpp"
 #include "combat/pursuit.hpp"
 #include "combat/statuses.hpp"
-#include "conduct/score.hpp"
 #include "common/prefetch.hpp"
+#include "conduct/score.hpp"
 #include "rules/rewind.hpp"
 
 namespace riposte {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "common/prefetch.hpp"
 #include "geometry/body.hpp"
 #include "movement/stride.hpp"
-#include "common/prefetch.hpp"
 
 namespace riposte {
 namespace {
