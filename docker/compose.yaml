@@ -24,7 +24,8 @@ services:
     image: riposte
     pull_policy: never
     entrypoint: riposte-sim
-    command: --connect server:7777 --clients 20 --cheaters 1 --rtt 80ms --resume --duration 365d
+    command: --connect server:7777 --clients 20 --cheaters 1 --rtt 80ms --resume --duration 1h
+    restart: always
     healthcheck:
       disable: true
     depends_on:

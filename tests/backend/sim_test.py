@@ -41,7 +41,9 @@ class LoadTester(Case):
             room_size = 14
             match = "4s"
             storm_interval = "1s"
-            stage = [{{ ramp = "1s", clients = 21 }}, {{ spike = "2s", clients = 28 }}, {{ hold = "3s" }}]
+            stage = [
+                {{ ramp = "1s", clients = 21 }}, {{ spike = "2s", clients = 28 }}, {{ hold = "3s" }}
+            ]
             {groups}"""
         status, report = self.report(
             self.write("plan.toml", plan), "--html", self.folder / "r.html"
