@@ -22,7 +22,7 @@ constexpr double least_burst_seconds = 0.5;
 constexpr Duration max_queueing{150};
 
 Position ahead(Position from, Angle yaw, Length way) {
-  return placed({{{}, {}, way}}, {from, yaw}).at;
+  return carried({{{}, {}, way}}, {from, yaw}).at;
 }
 
 }  // namespace

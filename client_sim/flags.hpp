@@ -182,8 +182,8 @@ class PlanFlags {
   }
 
   static void require(const std::string& pair, Thresholds& thresholds) {
-    std::vector<std::string_view> names;
-    for (const Measure& measure : measures) names.push_back(measure.name);
+    std::vector<std::string_view> names(measures.size());
+    std::ranges::transform(measures, names.begin(), &Measure::name);
     const std::size_t sign = std::min(pair.find('='), pair.size());
     const Measure& measure = measures.at(choose("--require", pair.substr(0, sign), names));
     thresholds.limits[std::string(measure.name)] =
@@ -235,7 +235,7 @@ class PlanFlags {
           sign + 1, pair.size() - sign - (pair.ends_with('%') ? 2 : 1));
       if (share.empty() ||
           std::from_chars(share.begin(), share.end(), group.share).ptr != share.end() ||
-          !(group.share > 0 && group.share <= max_clients))
+          !is_share(group.share))
         throw CLI::ValidationError(
             "--mix", "a share must be a number over 0, as in duel=70, not " + in_quotes(share));
     }

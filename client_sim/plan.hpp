@@ -23,6 +23,8 @@ struct Stage {
   std::uint32_t to = 0;
 };
 
+inline bool is_share(double share) { return share > 0 && share <= max_clients; }
+
 /// Clients of one kind. What is empty is as in the plan.
 struct Group {
   Behaviour behaviour = Behaviour::duel;

@@ -85,8 +85,7 @@ Group read_group(const Node& node, const Links& links) {
   fields.get("archetype", group.archetype);
   if (const auto share = fields.find("share")) {
     read(*share, group.share);
-    if (!(group.share > 0 && group.share <= max_clients))
-      share->fail("must be more than 0, and at most 1,000,000");
+    if (!is_share(group.share)) share->fail("must be more than 0, and at most 1,000,000");
   }
   std::vector<std::string_view> names;
   for (const auto& [name, link] : links) names.emplace_back(name);

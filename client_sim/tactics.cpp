@@ -119,7 +119,7 @@ client::Input Tactics::choose_input(const Session& session, const EntityView& se
     const Angle heading = roam(self, turn, session.game().tick_rate);
     // It casts at whoever is in reach, or else at the air ahead.
     EntityView air;
-    air.pose = placed({{{}, {}, 1_m}}, {self.pose.at, heading});
+    air.pose = carried({{{}, {}, 1_m}}, {self.pose.at, heading});
     auto cast = enemy != nullptr ? choose_cast(session, self, *enemy, turn) : std::nullopt;
     return {.walk = heading,
             .face = heading,

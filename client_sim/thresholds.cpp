@@ -28,7 +28,7 @@ std::optional<std::pair<double, std::string>> number_and_unit(std::string_view t
 
 }  // namespace
 
-const std::array<Measure, 10> measures{{
+constexpr std::array<Measure, 10> measures{{
     {"cast_p50", Measure::Unit::milliseconds, percentile<&Tally::cast_latency, 50>},
     {"cast_p99", Measure::Unit::milliseconds, percentile<&Tally::cast_latency, 99>},
     {"input_p99", Measure::Unit::milliseconds, percentile<&Tally::input_latency, 99>},

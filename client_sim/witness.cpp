@@ -15,7 +15,7 @@ bool hits(const Area& area, const EntityView& entity, Pose shown, const Session&
   const auto& colliders = session.game()[entity.archetype].colliders;
   for (std::size_t i = 0; i < colliders.size(); ++i) {
     if (colliders[i].role != Role::hurtbox || (entity.colliders_on >> i & 1U) == 0) continue;
-    const Pose pose = placed({colliders[i].body.at, colliders[i].body.yaw}, shown);
+    const Pose pose = carried({colliders[i].body.at, colliders[i].body.yaw}, shown);
     const Body body{colliders[i].body.shape, pose.at, pose.yaw};
     if (judge(area, body).hit && !session.ground().shields(area.at, body)) return true;
   }
@@ -44,7 +44,7 @@ void Witness::watch(const Session& session, const client::Input& input, std::uin
 
 void Witness::look(const Session& session, const Area& area, Watched& cast) {
   const EntityView* self = session.find(session.id());
-  const Pose pose = placed({area.at, area.yaw}, cast.aim);
+  const Pose pose = carried({area.at, area.yaw}, cast.aim);
   const Area here{area.shape, pose.at, pose.yaw, area.height, area.pitch, area.test};
   for (const EntityView& entity : session.entities()) {
     const bool enemy = self != nullptr && &entity != self &&

@@ -104,7 +104,7 @@ def main(address: str) -> None:
     wolf_health = 30 - sum(30 for ruling in (lagged, present, ancient) if ruling.verdict == "hit")
     if wolf_health <= 0:
         # The game's own rules kill it, and give its id to the next wolf.
-        zone.tick(Item(entity=WOLF, despawn=Item.Nothing()), place(WOLF, 0, 3, BODY))
+        zone.tick(Item(entity=WOLF, despawn=Item.Despawn()), place(WOLF, 0, 3, BODY))
     old, new = zone.tick(thrust_at_wolf(zone.now - 300), thrust_at_wolf(zone.now))
     print("A late claim on the dead wolf:", in_words(old))
     print("The new wolf:", in_words(new))

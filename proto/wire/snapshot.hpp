@@ -4,8 +4,9 @@
 #include <span>
 #include <vector>
 
+#include "riposte/prediction.hpp"
 #include "riposte/v1/snapshot.pb.h"
-#include "riposte/world.hpp"
+#include "riposte/views.hpp"
 
 namespace riposte::wire {
 

@@ -73,7 +73,7 @@ void SnapshotWriter::close_lists() {
   add(Snapshot::kHealthChangedFieldNumber, health_changed_);
   add(Snapshot::kHealthFieldNumber, health_);
   add(Snapshot::kDeferredFieldNumber, {deferred_.bytes.data(), deferred_.size});
-  rewind(fields_.size());
+  take_back(fields_.size());
 }
 
 std::size_t SnapshotWriter::size() {
@@ -81,7 +81,7 @@ std::size_t SnapshotWriter::size() {
   return fields_.size();
 }
 
-void SnapshotWriter::rewind(std::size_t fields_size) {
+void SnapshotWriter::take_back(std::size_t fields_size) {
   fields_.resize(fields_size);
   for (std::string* list : {&left_, &health_changed_, &health_}) list->clear();
   for (Column* column : {&dx_, &dy_, &dz_, &dyaw_}) column->size = column->any = 0;

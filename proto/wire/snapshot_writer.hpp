@@ -45,7 +45,7 @@ class SnapshotWriter {
   /// Appends it as a field of an update, and starts afresh.
   void finish(std::uint64_t baseline, std::string& out);
   /// Takes back its entities, and all of its fields past that many bytes.
-  void rewind(std::size_t fields_size);
+  void take_back(std::size_t fields_size);
   /// But for its baseline and its own header. No entity can be added afterwards.
   [[nodiscard]] std::size_t size();
 

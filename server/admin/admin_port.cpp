@@ -103,9 +103,11 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
   }
 
   void hear(std::string_view bytes) {
-    if (bytes.empty() || (stream_ && !stream_->hear(bytes)) || unread_.size() > max_request_bytes) {
+    if (bytes.empty() || unread_.size() > max_request_bytes) {
       close();
-    } else if (!stream_) {
+    } else if (stream_) {
+      stream_->hear(bytes);
+    } else {
       unread_ += bytes;
       parse();
     }
@@ -170,8 +172,10 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
     }
     connection_->send(
         "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: riposte\r\n\r\n");
-    stream_ = std::make_shared<Stream>(connection_, *port_.switchboard_);
-    if (!stream_->hear(std::exchange(unread_, {}))) close();
+    stream_ = std::make_shared<Stream>(connection_, *port_.switchboard_, [weak = weak_from_this()] {
+      if (const auto self = weak.lock()) self->close();
+    });
+    stream_->hear(std::exchange(unread_, {}));
   }
 
   void take(const http::request<http::string_body>& request) {

@@ -11,24 +11,15 @@ constexpr std::size_t max_stream_bytes = std::size_t{64} << 20U;
 
 }  // namespace
 
-bool Stream::hear(std::string_view bytes) {
+void Stream::hear(std::string_view bytes) {
   deframer_.feed(bytes);
-  while (const auto message = connection_ && connection_->backlog() <= max_stream_bytes
-                                  ? deframer_.next()
-                                  : std::nullopt)
-    take(*message);
-  if (!connection_) return false;
-  if (connection_->backlog() > max_stream_bytes) {
-    log::warning("backend_dropped",
-                 {{"from", connection_->address()}, {"detail", "it left more than 64 MiB unread"}});
-    return false;
-  }
-  if (!deframer_.oversized()) return true;
+  while (const auto message = connection_ ? deframer_.next() : std::nullopt) take(*message);
+  if (!deframer_.oversized()) return;
   v1::Response response;
   Problem{"too_large", "", "a request is longer than the limit of 16 MiB"}.write(
       *response.mutable_error());
   send(response);
-  return false;
+  close_();
 }
 
 void Stream::take(std::string_view message) {
@@ -57,6 +48,10 @@ void Stream::send(const v1::Response& response) {
   std::string bytes;
   wire::append_frame(bytes, response);
   connection_->send(bytes);
+  if (connection_->backlog() <= max_stream_bytes) return;
+  log::warning("backend_dropped",
+               {{"from", connection_->address()}, {"detail", "it left more than 64 MiB unread"}});
+  close_();
 }
 
 }  // namespace riposte

@@ -9,11 +9,12 @@ namespace riposte {
 /// It is called only on the switchboard's strand.
 class Stream : public std::enable_shared_from_this<Stream> {
  public:
-  Stream(std::shared_ptr<Connection> connection, Switchboard& switchboard)
-      : connection_(std::move(connection)), switchboard_(switchboard) {}
+  /// It calls `close` when the connection cannot stay open.
+  Stream(std::shared_ptr<Connection> connection, Switchboard& switchboard,
+         std::function<void()> close)
+      : connection_(std::move(connection)), switchboard_(switchboard), close_(std::move(close)) {}
 
-  /// Returns whether the connection can stay open.
-  bool hear(std::string_view bytes);
+  void hear(std::string_view bytes);
   /// Answers that are still to come are dropped.
   void end() { connection_.reset(); }
 
@@ -23,6 +24,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   std::shared_ptr<Connection> connection_;
   Switchboard& switchboard_;
+  std::function<void()> close_;
   wire::Deframer deframer_{max_request_bytes};
   std::size_t under_way_ = 0;
   std::size_t bytes_under_way_ = 0;

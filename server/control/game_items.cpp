@@ -39,7 +39,7 @@ class GameItem {
       case Item::kSetAttribute: return read(item.set_attribute());
       case Item::kSetResource: return read(item.set_resource());
       case Item::kSetSkill:
-        return SetRank{id_, skill_of(item.set_skill()), rank_of(item.set_skill(), 0)};
+        return SetSkill{id_, skill_of(item.set_skill()), rank_of(item.set_skill(), 0)};
       case Item::kSetCooldown:
         return SetCooldown{id_, skill_of(item.set_cooldown()),
                            time_of("left", item.set_cooldown().left())};
@@ -47,7 +47,8 @@ class GameItem {
       case Item::kRemoveStatus: return EndStatus{id_, status_of(item.remove_status())};
       case Item::kPoseCollider: return read(item.pose_collider());
       case Item::kSwitchCollider:
-        return Switch{id_, collider_of(item.switch_collider()), item.switch_collider().on()};
+        return SwitchCollider{id_, collider_of(item.switch_collider()),
+                              item.switch_collider().on()};
       case Item::kSetWall: return SetWall{specs.wall(item.set_wall())};
       case Item::kRemoveWall: return SetWall{{.name = item.remove_wall().name()}};
       case Item::kReveal:
@@ -276,6 +277,8 @@ Problem problem_of(Refusal refusal, const Item& item) {
             "the entity has no such resource, or the amount is out of range"};
   if (refusal == Refusal::wrong_target && item.has_attack())
     return {code, action_of(item), "the entity has no attack skill that can affect that target"};
+  if (refusal == Refusal::world_full && item.has_set_wall())
+    return {code, action_of(item), "a room holds at most 1,024 walls with names"};
   return {code, action_of(item), "was refused: " + code};
 }
 

@@ -88,9 +88,11 @@ Value Includes::load(const fs::path& file, Place asked) {
     cycle += step->string() + " -> ";
   if (!cycle.empty()) {
     fail(asked, printable("these files include each other: " + cycle + file.string()));
+  } else if (read_.contains(identity(file))) {
+    return {Value::Table{}};
   } else if (open_.size() >= max_depth || read_.size() >= max_files) {
     fail(asked, "includes go past the limit of 32 deep, or of 4,096 files");
-  } else if (!read_.contains(identity(file))) {
+  } else {
     const auto text = read_file(file);
     if (text) return parse(*text, file);
     fail(asked, in_quotes(file.string()) + " " + text.error().message);

@@ -65,7 +65,7 @@ std::uint64_t line_with_deep_key(std::string_view text) {
       quote = letter;
     } else if (letter == ',' || letter == '=') {
       dots = 0;
-    } else if (letter == '.' && text.substr(i + 1, 1) != "." && ++dots > max_key_depth) {
+    } else if (letter == '.' && text.substr(i + 1, 1) != "." && ++dots >= max_key_depth) {
       return line;
     }
   }

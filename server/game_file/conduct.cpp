@@ -11,10 +11,8 @@ void read(const Node& node, Conduct& conduct) {
   fields.get("move_burst", conduct.move_burst);
   fields.get("hit_tolerance", conduct.hit_tolerance);
   fields.get("hit_window", conduct.hit_window);
-  for (const auto& [key, alarm] :
-       {std::pair{"log", Alarm::log}, {"warn", Alarm::warn}, {"kick", Alarm::kick}}) {
-    fields.get(key, conduct.thresholds.at(static_cast<std::size_t>(alarm)));
-  }
+  for (std::size_t i = 0; i < conduct.thresholds.size(); ++i)
+    fields.get(name_of(static_cast<Alarm>(i)), conduct.thresholds.at(i));
   if (const auto weights = fields.find("weights")) {
     read_table(*weights, "weights", [&](Fields& keys) {
       for (std::size_t i = 0; i < offence_count; ++i)

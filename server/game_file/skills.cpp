@@ -24,7 +24,7 @@ void read_targets(ScaledFields& fields, Targets& targets) {
     targets.with_tags = fields.names.tags.set_of<Tags>(*tags);
   if (const auto tags = fields.find("without_tags"))
     targets.without_tags = fields.names.tags.set_of<Tags>(*tags);
-  fields.scaled("max_targets", targets.most);
+  fields.scaled("max_targets", targets.max_targets);
   fields.get("through_walls", targets.through_walls);
 }
 

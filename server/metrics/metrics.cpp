@@ -89,7 +89,7 @@ class Instruments {
   CounterBy<Offence> violations{counters("riposte_violations_total", "Offences against fair play."),
                                 "offence", Offence::speed, Offence{offence_count - 1}, own_name};
   CounterBy<referee::Decision> rulings{
-      counters("riposte_rulings_total", "Questions that referees have answered."), "decision",
+      counters("riposte_rulings_total", "Questions that referees have answered."), "verdict",
       referee::Decision::hit, referee::Decision::cannot_judge, own_name};
   CounterBy<v1::Farewell::Reason> drops{
       counters("riposte_drops_total", "Clients that were sent away, by their farewell's reason."),

@@ -59,8 +59,8 @@ std::variant<std::vector<std::string>, std::uint64_t> Feed::copy(std::uint64_t a
 
 Feed::Watch Feed::watch(std::uint64_t sequence, std::function<void()> call) {
   std::unique_lock lock(mutex_);
-  const Watch watch{++last_watch_};
-  watchers_.emplace(watch, Watcher{sequence, std::move(call)});
+  const Watch watch{sequence, ++last_watch_};
+  watchers_.emplace(watch, std::move(call));
   settle(std::move(lock));
   return watch;
 }
@@ -74,11 +74,8 @@ void Feed::unwatch(Watch watch) {
 void Feed::settle(std::unique_lock<std::mutex> lock) {
   const bool ended = ending_ && safe_ >= added_;
   std::vector<std::function<void()>> due;
-  for (auto watcher = watchers_.begin(); watcher != watchers_.end();) {
-    const bool is_due = ended || watcher->second.sequence <= safe_;
-    if (is_due) due.push_back(std::move(watcher->second.call));
-    watcher = is_due ? watchers_.erase(watcher) : std::next(watcher);
-  }
+  while (!watchers_.empty() && (ended || watchers_.begin()->first.sequence <= safe_))
+    due.push_back(std::move(watchers_.extract(watchers_.begin()).mapped()));
   if (!watchers_.empty() && safe_ < added_ && hurry_) due.push_back(hurry_);
   if (ended && journaled_) {
     held_ = {};

@@ -18,7 +18,11 @@ class Feed {
     std::uint64_t readable = 0;  ///< The last result that is safe.
     bool ended = false;          ///< There will be none after it.
   };
-  enum class Watch : std::uint64_t { none };
+  struct Watch {
+    std::uint64_t sequence = 0;
+    std::uint64_t number = 0;
+    auto operator<=>(const Watch&) const = default;
+  };
 
   /// `last` came before any that will be added. In a journaled feed, results wait to be called
   /// safe.
@@ -49,10 +53,6 @@ class Feed {
     std::uint64_t last = 0;
     std::string bytes;
   };
-  struct Watcher {
-    std::uint64_t sequence = 0;
-    std::function<void()> call;
-  };
 
   /// Makes the calls that a change has made due, having let go of the lock.
   void settle(std::unique_lock<std::mutex> lock);
@@ -67,7 +67,7 @@ class Feed {
   std::uint64_t safe_;
   std::uint64_t forgotten_;
   bool ending_ = false;
-  std::map<Watch, Watcher> watchers_;
+  std::map<Watch, std::function<void()>> watchers_;
   std::uint64_t last_watch_ = 0;
 };
 

@@ -154,8 +154,7 @@ class Teller {
   }
   void operator()(const Flagged& event) const {
     write_suspicion(event, *out_.mutable_flagged());
-    out_.mutable_flagged()->set_alarm(
-        name_at<std::string>({"log", "warn", "kick"}, number(event.alarm)));
+    out_.mutable_flagged()->set_alarm(std::string(name_of(event.alarm)));
   }
 
  private:

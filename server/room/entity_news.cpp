@@ -121,7 +121,7 @@ class EntityNews {
     }
     before.seek(EntityId{UINT64_MAX}, leave);
     if (out.size() - start + own_overhead > bytes) {
-      out.rewind(start);
+      out.take_back(start);
       return false;
     }
     for (std::size_t row = 0; row < seen.size(); ++row) seen[row].waited = waits_[row];

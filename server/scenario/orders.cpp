@@ -40,7 +40,7 @@ void read_settings(Fields& fields, const Names& names, const Filer& file) {
   }
   for (const auto& [name, node] : fields.named("ranks")) {
     if (const auto id = names.skills.find_key<SkillId>(name, node))
-      file(SetRank{file.who, *id, value_of<int>(node)}, node);
+      file(SetSkill{file.who, *id, value_of<int>(node)}, node);
   }
   for (const auto& [name, node] : fields.named("resources")) {
     if (const auto id = names.resources.find_key<ResourceId>(name, node))

@@ -93,7 +93,7 @@ class Monitoring(Case):
             'riposte_casts_total{verdict="unknown_skill"}',
             'riposte_violations_total{offence="authority"}',
             'riposte_drops_total{reason="bad_hello"}',
-            'riposte_rulings_total{decision="miss"}',
+            'riposte_rulings_total{verdict="miss"}',
             "riposte_rewind_seconds_count",
             "riposte_players",
         ):

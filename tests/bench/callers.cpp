@@ -13,13 +13,13 @@ namespace riposte::bench {
 namespace {
 
 void insist_on(int result) {
-  if (result < 0) throw std::system_error(errno, std::generic_category(), "a socket");
+  if (result < 0) throw std::system_error(errno, std::generic_category());
 }
 
 std::chrono::duration<double> cpu_of_other_threads() {
   const auto read = [](clockid_t clock) {
     timespec time{};
-    clock_gettime(clock, &time);
+    insist_on(clock_gettime(clock, &time));
     return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
   };
   return read(CLOCK_PROCESS_CPUTIME_ID) - read(CLOCK_THREAD_CPUTIME_ID);

@@ -28,6 +28,17 @@ class DatagramFloor {
     for (mmsghdr& header : incoming_) header.msg_hdr = {&sender_, sizeof sender_, &input_, 1};
   }
 
+  /// It reads several times a tick, or the kernel's usual buffer would drop most datagrams.
+  void tick(std::chrono::steady_clock::time_point start, std::chrono::nanoseconds period) {
+    constexpr int reads = 8;
+    for (int i = 1; i <= reads; ++i) {
+      std::this_thread::sleep_until(start + period * i / reads);
+      read();
+    }
+    write();
+  }
+
+ private:
   void read() {
     while (recvmmsg(own_.descriptor(), incoming_.data(), floor_batch, MSG_DONTWAIT, nullptr) ==
            floor_batch) {
@@ -41,7 +52,6 @@ class DatagramFloor {
     }
   }
 
- private:
   const Socket& own_;
   iovec update_;
   std::vector<sockaddr_in> addresses_;
@@ -67,14 +77,13 @@ std::chrono::duration<double> measure_floor(const Traffic& traffic, int seconds)
   DatagramFloor datagrams(own, clients, update);
 
   const std::jthread server([&](const std::stop_token& stop) {
-    // Datagrams are read several times a tick, or the kernel's usual buffer would drop most.
-    const int reads = traffic.udp ? 8 : 1;
-    for (auto due = std::chrono::steady_clock::now(); !stop.stop_requested();) {
-      for (int i = 0; i < reads; ++i) {
-        std::this_thread::sleep_until(due += traffic.load.period() / reads);
-        if (traffic.udp) datagrams.read();
+    for (auto due = std::chrono::steady_clock::now(); !stop.stop_requested();
+         due += traffic.load.period()) {
+      if (traffic.udp) {
+        datagrams.tick(due, traffic.load.period());
+        continue;
       }
-      if (traffic.udp) datagrams.write();
+      std::this_thread::sleep_until(due + traffic.load.period());
       for (const Socket& socket : accepted) static_cast<void>(socket.receive());
       for (const Socket& socket : accepted) socket.send(update);
     }

@@ -139,5 +139,35 @@ TEST(Brawl, RunsOnAlikeFromAnyCheckpoint) {
   EXPECT_FALSE(Checkpoint::decode(bytes.substr(1), brawl_game()));
 }
 
+/// Puts the ends of their types in place of its angles, places and moments.
+void exaggerate(Command& command, bool upwards) {
+  const std::int32_t most = upwards ? INT32_MAX : INT32_MIN;
+  const auto spoil = [&](auto& kind) {
+    if constexpr (requires { kind.pose.yaw; }) kind.pose.yaw = Angle(most);
+    if constexpr (requires { kind.pose->yaw; })
+      kind.pose = {kind.pose.value_or(Pose{}).at, Angle(most)};
+    if constexpr (requires { kind.yaw; }) kind.yaw = Angle(most);
+    if constexpr (requires { kind.direction; }) kind.direction = Angle(most);
+    if constexpr (requires { kind.rewind; })
+      kind.rewind = Rewind{{Tick(upwards ? INT64_MAX : INT64_MIN)}};
+  };
+  std::visit(spoil, command);
+  auto* cast = std::get_if<Cast>(&command);
+  if (cast == nullptr) return;
+  if (auto* yaw = std::get_if<Angle>(&cast->aim)) *yaw = Angle(most);
+  if (auto* point = std::get_if<Position>(&cast->aim)) point->x = Length(most);
+}
+
+TEST(Brawl, CanBeSavedWhateverNumbersItsCommandsHold) {
+  std::mt19937_64 random(5);
+  World world = World::create(brawl_game(), {5}).value();
+  for (int tick = 0; tick < 400; ++tick) {
+    std::vector<Command> commands = random_commands(world, 30, random);
+    for (Command& command : commands) exaggerate(command, random() % 2 == 0);
+    world.step(commands);
+    ASSERT_TRUE(Checkpoint::decode(world.save().encode(), brawl_game())) << tick;
+  }
+}
+
 }  // namespace
 }  // namespace riposte::test

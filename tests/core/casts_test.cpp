@@ -23,6 +23,18 @@ TEST_F(Casts, StrikeTheEnemiesInTheAreaAfterTheWindup) {
   EXPECT_THAT(arena.timed<Hit>(), ElementsAre(Pair(16, HitOn(enemy, 25))));
 }
 
+TEST(AttackOrders, PassOverABarredSkill) {
+  Arena arena(game_of(R"(
+    archetype.squire = { health = 9, body.shape = "point", skills = ["sword", "fist"] }
+    skill.sword = { aim = "unit", attack = true, range = 2, cooldown = "1s", damage = 5 }
+    skill.fist = { aim = "unit", attack = true, range = 2, cooldown = "1s", damage = 1 }
+  )"));
+  const auto ann = arena.spawn("squire", at(0, 0));
+  const auto bob = arena.spawn("squire", at(0, 1));
+  arena.order(SetSkill{ann, SkillId{0}, 0}).order(Attack{ann, bob}).step(2);
+  EXPECT_THAT(arena.hits(), ElementsAre(HitOn(bob, 1)));
+}
+
 TEST_F(Casts, CanBeForAlliesAndSelf) {
   const auto ally = arena.spawn("dummy", at(3, 0), red);
   arena.spawn("dummy", at(0, 3), blue);

@@ -31,7 +31,7 @@ TEST(Contacts, EnterAndExitOnceForBothSidesAndRearm) {
 
 TEST(Contacts, EndExactlyOnceHoweverTheyEnd) {
   const EntityId pebble{2};
-  for (const Command& end : std::vector<Command>{Switch{pebble, 0, false}, Despawn{pebble},
+  for (const Command& end : std::vector<Command>{SwitchCollider{pebble, 0, false}, Despawn{pebble},
                                                  Teleport{pebble, {at(500'000, 0)}}}) {
     Arena arena;
     const auto crate = arena.spawn("crate", at(0, 0));
@@ -128,8 +128,9 @@ TEST_F(Swings, CanRehitOnEachNewContact) {
 
 TEST_F(Swings, NeedTheirHitboxSwitchedOn) {
   arena.spawn("dummy", at(0, 1));
-  EXPECT_THAT(arena.order(Switch{knight, 1, false}).cast(knight, "slash").run_for(1s).hits(),
-              IsEmpty());
+  EXPECT_THAT(
+      arena.order(SwitchCollider{knight, 1, false}).cast(knight, "slash").run_for(1s).hits(),
+      IsEmpty());
 }
 
 TEST_F(Swings, DoNotTunnel) {

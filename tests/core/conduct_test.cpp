@@ -145,6 +145,36 @@ TEST(ClaimedHits, OfASwingAreJudgedAlongItsArcAtTheShownMoment) {
   EXPECT_THAT(arena.hits(), ElementsAre(HitOn(fled, 5)));
 }
 
+TEST(ClaimedHits, ThatComeEarlyCannotBeCancelledForFree) {
+  Court court(
+      "skill.poke = { windup = '60ms', cooldown = '1s', area = { shape = 'circle', radius = 2 }, "
+      "claimed = true, damage = 5 }");
+  Arena& arena = court.arena;
+  const auto puppet = arena.spawn("puppet", at(0, 1));
+  arena.order(SetSkill{court.player, SkillId{0}});
+  for (int tick = 0; tick < 10; ++tick) {
+    arena.order(Cancel{court.player}).cast(court.player, "poke");
+    arena.order(ClaimHits{court.player, 0, {puppet}}).step();
+  }
+  EXPECT_THAT(arena.hits(), ElementsAre(HitOn(puppet, 5)));
+}
+
+TEST(Reach, IsJudgedAtTheCastersOwnRank) {
+  Court court(
+      "skill.lob = { aim = 'point', range = [5, 20], area = { shape = 'circle', radius = 1 }, "
+      "damage = 5 }");
+  const auto lob_at = [&](double z) {
+    const Rewind rewind{{court.arena.world().tick()}};
+    court.arena.order(Cast{court.player, SkillId{0}, at(0, z), 0, rewind}).step();
+  };
+  court.arena.order(SetSkill{court.player, SkillId{0}, 2});
+  lob_at(20.1);
+  EXPECT_THAT(court.arena.refusals(), ElementsAre(Refusal::out_of_range));
+  EXPECT_THAT(court.offences(), IsEmpty());
+  lob_at(36);
+  EXPECT_THAT(court.offences(), ElementsAre(Offence::reach));
+}
+
 TEST(Scores, DecayAndSoundEachAlarmOnce) {
   Court court("conduct = { half_life = '10s', log = 5, warn = 8, kick = 20 }");
   const auto offend = [&](int times) {
@@ -167,6 +197,13 @@ TEST(ObserveOnly, RecordsWhatItWouldHaveRefusedAndKicksNobody) {
   EXPECT_THAT(court.arena.refusals(), IsEmpty());
   EXPECT_THAT(court.arena.all<Violation>(), ElementsAre(Field(&Violation::excess, 45'500)));
   EXPECT_THAT(court.arena.all<Flagged>(), ElementsAre(Field(&Flagged::alarm, Alarm::log)));
+}
+
+TEST(ObserveOnly, TakesAMoveAcrossTheWorldForATeleport) {
+  Court court("conduct.observe_only = true");
+  court.claim(at(900'000, 900'000)).step();
+  EXPECT_EQ(court.place(), at(900'000, 900'000));
+  EXPECT_EQ(court.arena[court.player].placed, court.arena.world().tick());
 }
 
 TEST(Backtrack, IsAnOffenceOnlyBeyondWhatEvenASlowLinkExplains) {

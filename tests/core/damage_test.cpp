@@ -66,7 +66,7 @@ TEST(Settings, ThatMakeNoSenseAreRefused) {
   const auto knight = arena.spawn("knight", at(0, 0));
   arena.order(SetAttribute{knight, AttributeId::speed, std::nan("")})
       .order(SetAttribute{knight, AttributeId::health, 5});
-  arena.order(SetRank{knight, SkillId{0}, -1})
+  arena.order(SetSkill{knight, SkillId{0}, -1})
       .order(SetHealth{knight, 0_hp})
       .order(SetResource{knight, ResourceId{0}, 1});
   arena.order(Route{knight, std::vector<GroundPoint>(max_waypoints + 1)}).step();

@@ -35,7 +35,7 @@ TEST(Commands, ThatMakeNoSenseAreRefused) {
       .order(Spawn{{}, TeamId{3}})
       .order(Spawn{{}, {}, Pose{at(0, -1'000'001)}});
   arena.order(Teleport{dummy, {at(1'000'001, 0)}})
-      .order(Switch{dummy, 1})
+      .order(SwitchCollider{dummy, 1})
       .order(Guard{dummy})
       .order(Despawn{EntityId{9}});
   using enum Refusal;

@@ -102,6 +102,28 @@ static class ServerTests
         }
     }
 
+    public static void ItPassesOnTheNoticeOfAServerThatDrains()
+    {
+        using var server = new Server(Duel, "--drain", "1h");
+        using var player = new Player(server.Address(Transport.Tcp), new());
+        TimeSpan? stopsIn = null;
+        player.Session.OnNotice = time => stopsIn = time;
+        server.Drain();
+        player.Until(() => stopsIn != null);
+        Expect.Equal(stopsIn?.TotalMinutes is > 50 and <= 60, true);
+    }
+
+    public static void ItEndsAtAMessageOfOver64MiB()
+    {
+        foreach (int extra in new[] { 0, 1 })
+        {
+            var session = new Session(new Join());
+            session.Open(_ => { }, null);
+            session.Receive([(byte)(0x80 + extra), 0x80, 0x80, 0x20]);
+            Expect.Equal(session.Ending?.Detail, extra == 0 ? null : "a message is longer than the limit of 64 MiB");
+        }
+    }
+
     public static void ItSaysWhyItCouldNotJoin()
     {
         using var server = new Server("examples/raid/game.toml");

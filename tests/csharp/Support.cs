@@ -51,6 +51,8 @@ sealed class Server : IDisposable
         return response.EnsureSuccessStatusCode().Content.ReadAsStringAsync().Result;
     }
 
+    public void Drain() => Process.Start("sh", ["-c", $"kill -TERM {process.Id}"]).WaitForExit();
+
     public void Dispose()
     {
         process.Kill();
@@ -66,7 +68,6 @@ sealed class BadLink(Session session, double spoiled) : IEndpoint
 {
     readonly Random random = new(1);
     byte[]? lateUp, lateDown;
-
 
     public Ending? Ending => session.Ending;
     public bool BlocksDatagrams { get; set; }

@@ -61,6 +61,15 @@ TEST_F(Serve, OneClientCastsAndASecondSeesTheHit) {
   EXPECT_EQ(elsewhere.session.entities().size(), 1);
 }
 
+TEST_F(Serve, GivesOneNoticeAndPlaysOnWhileItDrains) {
+  const Server server({"--drain", "1h"});
+  const Player& ann = join(server);
+  server.signal(SIGTERM);
+  ASSERT_TRUE(play_until([&] { return !ann.notices.empty(); }));
+  EXPECT_TRUE(plays_on(ann));
+  EXPECT_THAT(ann.notices, ElementsAre(::testing::AllOf(::testing::Gt(50min), ::testing::Le(1h))));
+}
+
 TEST_F(Serve, TakesMessagesThatComeWithTheHelloOrByteByByte) {
   const Server server;
   const std::string bytes = hello_frame() + ping_frame();

@@ -98,13 +98,9 @@ class Streams(Case):
         self.assert_full(self.stream.response(), "64 MiB")
 
     def test_the_requests_that_wait(self):
-        waits = []
-        for room in map(str, range(256)):
-            self.stream.ask(Request(create_room={"id": room, "stepped": True}))
-            waits.append(framed(Request(room=room, read_results=WAIT.read_results)))
         for count in [1023] * 64 + [63]:
             stream = Stream(self.server)
-            stream.socket.sendall(b"".join((waits * 4)[:count]))
+            stream.socket.sendall(framed(WAIT) * count)
             self.assertTrue(stream.ask(LIST).HasField("rooms"))
         self.stream.socket.sendall(framed(WAIT))
         self.assert_full(self.stream.ask(LIST), "65,536 requests are waiting")
@@ -144,6 +140,10 @@ class Streams(Case):
         self.assertNotIn("backend_dropped", self.server.output())
         leave_unread(8)  # The kernel's buffers take some.
         self.server.says("it left more than 64 MiB unread")
+
+        # Answers that come after the last request count too.
+        other.socket.sendall(framed(inspect) * 300)
+        eventually(lambda: self.server.output().count("it left more than 64 MiB unread") == 2)
 
 
 class Rooms(Case):

@@ -21,6 +21,8 @@ class Files(Case):
     def test_a_game_files_nesting(self):
         self.assertIn('unknown key "x"', self.mistakes(GAME + "x = " + "[" * 256 + "]" * 256))
         self.assertIn("depth of 256", self.mistakes(GAME + "x = " + "[" * 257 + "]" * 257))
+        self.assertIn('unknown key "x"', self.mistakes(GAME + ".".join("x" * 256) + " = 1"))
+        self.assertIn("more than 256 parts", self.mistakes(GAME + ".".join("x" * 257) + " = 1"))
 
     def test_the_depth_of_includes(self):
         for number in range(1, 32):
@@ -33,7 +35,7 @@ class Files(Case):
         names = [f"{number}.toml" for number in range(4096)]
         for name in names:
             self.write(name, "")
-        self.assertEqual(self.mistakes(f"{GAME}include = {names[1:]}"), "")
+        self.assertEqual(self.mistakes(f"{GAME}include = {names[1:] + names[-1:]}"), "")
         self.assertIn("4,096 files", self.mistakes(f"{GAME}include = {names}"))
 
     def test_the_mistakes_listed(self):

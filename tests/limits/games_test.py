@@ -9,6 +9,7 @@ HEALTH = "archetype.a.health = 1\n"
 SELF = "skill.s.aim = 'self'\nskill.s."
 UNIT = "skill.s.aim = 'unit'\nskill.s."
 AREA = "skill.s.area = "
+SWING = "[skill.s]\nhitboxes = 'h'\n"
 YEAR = 365 * 86_400_000
 
 # With @ for the number: the text, the most that it takes, the next step, and the mistake past it.
@@ -53,6 +54,11 @@ NUMBERS = [
     ("game.queue_window = '@ms'", 2000, 1, "queue_window .* 2 s"),
     ("game.max_rewind = '@ms'", 1000, 1, "game.max_rewind .* 1 s"),
     (SELF + "max_rewind = '@ms'", 1000, 1, "s.max_rewind .* 1 s"),
+    ("game.interpolation_delay = '@ms'", 1000, 1, "interpolation_delay .* 1 s"),
+    ("conduct.hit_window = '@ms'", 1000, 1, "hit_window .* 1 s"),
+    ("conduct.move_burst = '@ms'", 5000, 1, "move_burst .* 5 s"),
+    (SWING + "active = '@ms'\nkeyframes = [{ time = '0s' }]", 60_000, 1, "active .* 60 s"),
+    (SWING + "active = '1s'\nkeyframes = [{ time = '0s', yaw = @ }]", 3600, 0.01, "ten turns"),
 ]
 
 
@@ -78,10 +84,7 @@ COUNTS = [
     (lambda n: UNIT + f"damage = [{each('@,', n)}]", 1000, "s.damage .* 1,?000"),
     (lambda n: UNIT + f"strike = [{each('{ damage = @ },', n)}]", 256, "s.strike .* 256"),
     (
-        lambda n: (
-            "[skill.s]\nhitboxes = 'h'\nactive = '1s'\n"
-            + each("[[skill.s.keyframes]]\ntime = '@ms'\n", n)
-        ),
+        lambda n: SWING + "active = '1s'\n" + each("[[skill.s.keyframes]]\ntime = '@ms'\n", n),
         256,
         "s.keyframes .* 256",
     ),

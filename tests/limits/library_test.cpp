@@ -20,6 +20,14 @@ TEST(LibraryLimits, AMessageOfOver64MiBEndsTheSession) {
   }
 }
 
+TEST(LibraryLimits, SilenceCountsAgainstTheTimeToResume) {
+  Table table(duel());
+  Player& ann = table.join({.resume_for = 25s});
+  int tries = 0;
+  while (ann.session.lose({"lost", "", 10s})) ++tries;
+  EXPECT_EQ(tries, 3);
+}
+
 /// A session whose server stands still once it has joined.
 class StillServerLimits : public ::testing::Test {
  protected:
@@ -42,12 +50,17 @@ class StillServerLimits : public ::testing::Test {
   }
 
   std::string drop;
+  Duration silence{};
   bool resumed = false;
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   Server server{{"--idle-timeout", "1h", "--grace", "1h"}};
   client::Loop loop;
   client::Session session{{},
-                          {.on_drop = [this](const client::Ending& why) { drop = why.detail; },
+                          {.on_drop =
+                               [this](const client::Ending& why) {
+                                 drop = why.detail;
+                                 silence = why.silence;
+                               },
                            .on_resume = [this](bool /*events_lost*/) { resumed = true; }}};
   client::Connection connection{loop, server.address(), session};
 };
@@ -55,6 +68,7 @@ class StillServerLimits : public ::testing::Test {
 TEST_F(StillServerLimits, ASessionResumesAfter10SecondsOfSilence) {
   ASSERT_TRUE(poll_until([&] { return !drop.empty(); }));
   EXPECT_THAT(drop, ::testing::HasSubstr("no answer for 10 s"));
+  EXPECT_GE(silence, 10s);
   EXPECT_GE(std::chrono::steady_clock::now() - start, 10s);
 }
 

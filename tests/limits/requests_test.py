@@ -74,12 +74,14 @@ class Games(Requests):
 
         self.server.batch(spawn())
         self.assert_only_last_fails([setting(0, 1024), setting(0, 1025)], "too_large", "1 KiB")
-        self.assert_only_last_fails([setting(n, 1) for n in range(65)], "limit", "64 properties")
+        names = [setting("x" * size, 1) for size in (64, 65)]
+        self.assert_only_last_fails(names, "invalid", "name.* 64 bytes")
+        self.assert_only_last_fails([setting(n, 1) for n in range(64)], "limit", "64 properties")
 
     def test_named_walls(self):
         self.assert_only_last_fails([wall("0", 256), wall("0", 257)], "invalid", "points.* 256")
         walls = [wall(str(number)) for number in range(1025)]
-        self.assert_only_last_fails(walls, "world_full", "set_wall")
+        self.assert_only_last_fails(walls, "world_full", "set_wall.* 1,024 walls")
 
     def test_entities_in_an_inspection(self):
         for count, more in ((1000, False), (1, True)):
@@ -107,6 +109,15 @@ class Referees(Requests):
     def test_history(self):
         past = {"id": "q", "referee": {"history": "60001ms"}}
         self.assert_refused(("POST", "/v1/rooms", past), "invalid", "history.* 60s")
+
+    def test_the_move_interval(self):
+        self.server.create("at", referee={"move_interval": "60s"})
+        past = {"id": "q", "referee": {"move_interval": "60001ms"}}
+        self.assert_refused(("POST", "/v1/rooms", past), "invalid", "move_interval.* 60s")
+
+    def test_the_tolerance(self):
+        items = [judge(tolerance=metres) for metres in (10_000, 10_000.001)]
+        self.assert_only_last_fails(items, "invalid", "tolerance.* 10 km")
 
     def test_changes_of_a_body(self):
         items = [{"entity": 2, "place": {"at": [n, 0, 0], "time_ms": n}} for n in range(16_385)]

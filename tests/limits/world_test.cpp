@@ -44,6 +44,15 @@ TEST(WorldLimits, ProjectilesWaitingAreasAndStartedSkills) {
   }
 }
 
+TEST(WorldLimits, Reveals) {
+  Arena arena(game_of("archetype.dot = { health = 1, body = { shape = 'point', on = false } }"));
+  for (std::size_t i = 0; i <= 65'536; ++i) arena.order(Spawn{.pose = Pose{in_rows(i)}});
+  arena.step();
+  for (std::uint64_t id = 1; id <= 65'537; ++id) arena.order(Reveal{EntityId{id}, {}, 1s});
+  EXPECT_THAT(arena.step().all<CommandRefused>(),
+              ElementsAre(CommandRefused{65'536, Refusal::world_full}));
+}
+
 TEST(WorldLimits, SkillsInARow) {
   for (const auto& [setting, depth] : {std::pair("", 4), {"game.max_depth = 16\n", 16}}) {
     std::string game = setting;

@@ -216,6 +216,7 @@ TEST(Crowds, AreSentTheSameBytesFromManyThreads) {
     }
     pile.table.step(3);
     std::vector<std::string> bytes;
+    bytes.reserve(pile.players.size());
     for (const Player& player : pile.players) bytes.push_back(player.pipe->unread);
     return bytes;
   };

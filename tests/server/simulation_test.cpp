@@ -140,10 +140,14 @@ class Simulation {
   }
 
   void act(Actor& actor) {
-    if (actor.away > 0 && --actor.away == 0) connect(actor);
+    if (actor.away == 1) connect(actor);
+    actor.away = std::max(actor.away - 1, 0);
     if (actor.away > 0) return;
     actor.player.pipe->reading = actor.stalled == 0;
-    if (actor.stalled > 0 && --actor.stalled >= 0) return;
+    if (actor.stalled > 0) {
+      --actor.stalled;
+      return;
+    }
     actor.link.deliver();
     client::Session& session = actor.player.session;
     if (!session.joined()) return;

@@ -34,7 +34,7 @@ Command random_decree(EntityId entity, EntityId other, const Game& game, std::mt
     case 7:
       return PoseCollider{entity, draw(3), {{}, Angle(static_cast<std::int32_t>(draw(36'000)))}};
     case 8: return Reveal{entity, team(), Duration(draw(900))};
-    default: return SetRank{entity, skill(), static_cast<int>(draw(3))};
+    default: return SetSkill{entity, skill(), static_cast<int>(draw(3))};
   }
 }
 
@@ -128,7 +128,7 @@ std::vector<Command> random_commands(const World& world, std::size_t size,
     } else if (choice < 120) {
       commands.emplace_back(Guard{entity.id, draw(4) == 0});
     } else if (choice < 123) {
-      commands.emplace_back(Switch{entity.id, draw(3), draw(4) != 0});
+      commands.emplace_back(SwitchCollider{entity.id, draw(3), draw(4) != 0});
     } else if (choice < 125) {
       commands.emplace_back(Teleport{entity.id, {place(), yaw()}});
     } else if (choice < 128) {

@@ -78,9 +78,8 @@ Words riposte_sim(const Words& arguments) {
 }
 
 Server::Server(const Words& arguments, const std::string& shell)
-    : Process(joined({"sh", "-c", shell + "; exec \"$@\"", "sh"},
-                     riposte(joined({"serve", "--port", "0", "--threads", "3", "--drain", "0s",
-                                     "--max-load", "0"},
+    : Process(joined({"sh", "-c", shell + "; exec env RIPOSTE_DRAIN=0s \"$@\"", "sh"},
+                     riposte(joined({"serve", "--port", "0", "--threads", "3", "--max-load", "0"},
                                     arguments)))) {
   const std::string host = "127.0.0.1:";
   if (!eventually([&] { return err().find(host) != std::string::npos || !running(); }) ||

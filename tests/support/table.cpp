@@ -36,7 +36,8 @@ Player::Player(client::Join join)
               {.on_event = [this](const Event& event) { events.push_back(event); },
                .on_message =
                    [this](std::string_view data) { messages.emplace_back(events.size(), data); },
-               .on_resume = [this](bool lost) { resumes.push_back(lost); }}) {}
+               .on_resume = [this](bool lost) { resumes.push_back(lost); },
+               .on_notice = [this](Duration stops_in) { notices.push_back(stops_in); }}) {}
 
 void Player::cast(std::string_view skill, const AimedAt& aim) {
   session.send({.cast = {{session.game().find_skill(skill).value(), aim}}});

@@ -67,6 +67,7 @@ struct Player {
   /// Each with how many events had come before it.
   std::vector<std::pair<std::size_t, std::string>> messages;
   std::vector<bool> resumes;  ///< Whether events were lost.
+  std::vector<Duration> notices;
   client::Session session;
   std::shared_ptr<Pipe> pipe;
 };

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect as dial, createServer } from "node:net";
 import test from "node:test";
-import { Refusal, connect } from "riposte-client";
+import { Refusal, Session, connect } from "riposte-client";
 import { Stack, eventually } from "./support.js";
 
 async function join(stack, url, wishes) {
@@ -11,6 +11,7 @@ async function join(stack, url, wishes) {
     onEvent: (event) => heard.push(event),
     onDrop: () => heard.push({ case: "drop" }),
     onResume: (value) => heard.push({ case: "resume", value }),
+    onNotice: (value) => heard.push({ case: "notice", value }),
   });
   stack.defer(() => session.leave());
   await eventually(() => session.joined || session.ending);
@@ -94,6 +95,26 @@ test("it resumes, and hears once of what it missed", async (t) => {
   assert.equal(session.entities.get(id).properties.get("gold"), "5");
   session.leave();
   await server.says(/ left /);
+});
+
+test("it passes on the notice of a server that drains", async (t) => {
+  const stack = new Stack(t);
+  const server = await stack.serve(["--drain", "1h"]);
+  const { session, all } = await join(stack, server.url, {});
+  const status = server.stop("SIGTERM");
+  const stopsInMs = await eventually(() => all("notice")[0]);
+  assert.ok(3_000_000 < stopsInMs && stopsInMs <= 3_600_000);
+  session.leave();
+  assert.equal(await status, 0);
+});
+
+test("it ends at a message of over 64 MiB", () => {
+  for (const extra of [0, 1]) {
+    const session = new Session({}, {});
+    session.open(() => undefined);
+    session.receive(Uint8Array.of(0x80 + extra, 0x80, 0x80, 0x20));
+    assert.equal(/limit of 64 MiB/.test(session.ending?.detail), extra > 0);
+  }
 });
 
 test("it says why it could not join", async (t) => {

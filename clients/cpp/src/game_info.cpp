@@ -37,7 +37,7 @@ SkillInfo decode(const v1::Skill& skill) {
   for (const v1::Area& area : skill.areas()) info.areas.push_back(wire::decode(area));
   for (const v1::Foreseen& strike : skill.foreseen()) {
     if (strike.area() < info.areas.size())
-      info.foreseen.emplace_back(wire::tick_of(strike.windup_ticks()), strike.area());
+      info.foreseen.push_back({wire::tick_of(strike.windup_ticks()), strike.area()});
   }
   return info;
 }

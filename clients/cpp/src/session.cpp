@@ -289,7 +289,7 @@ std::optional<Duration> Session::lose(Ending ending) {
   const Duration most = std::clamp(state_->away_for_, first_back_off, longest_back_off);
   std::random_device random;
   const Duration wait(std::uniform_int_distribution(most.count() / 2, most.count())(random));
-  state_->away_for_ += wait;
+  state_->away_for_ += ending.silence + wait;
   return wait;
 }
 

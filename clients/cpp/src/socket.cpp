@@ -93,7 +93,8 @@ void Socket::close() {
 void Socket::fail(const std::string& why) {
   if (session_ == nullptr) return;
   close();
-  on_loss_({opened_ ? "lost" : "unreachable", format_address(route_.address) + ": " + why});
+  on_loss_({opened_ ? "lost" : "unreachable", format_address(route_.address) + ": " + why,
+            std::chrono::seconds(silent_seconds_)});
 }
 
 void Socket::start() {

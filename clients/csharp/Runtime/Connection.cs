@@ -74,7 +74,7 @@ namespace Riposte.Client
             }
             if (current.Failure == null && silentSeconds <= SecondsOfPatience) return;
             HangUp();
-            var why = new Ending(current.Opened ? "lost" : "unreachable", $"{text}: {current.Failure ?? "no answer for 10 s"}");
+            var why = new Ending(current.Opened ? "lost" : "unreachable", $"{text}: {current.Failure ?? "no answer for 10 s"}", TimeSpan.FromSeconds(silentSeconds));
             redialAfter = session.Lose(why) ?? TimeSpan.MaxValue;
             clock.Restart();
         }

@@ -5,12 +5,15 @@ namespace Riposte.Client
     /// <summary>Why a session ended, or lost its connection.</summary>
     public sealed class Ending
     {
-        public Ending(string reason, string detail) => (Reason, Detail) = (reason, detail);
+        public Ending(string reason, string detail, TimeSpan silence = default) => (Reason, Detail, Silence) = (reason, detail, silence);
 
         /// <summary>The server's, such as "shutdown" or "full"; or "unreachable", "lost", "protocol" or "left".</summary>
         public string Reason { get; }
 
         public string Detail { get; }
+
+        /// <summary>How long the server had been silent. It counts against <see cref="Join.ResumeFor"/>.</summary>
+        public TimeSpan Silence { get; }
     }
 
     /// <summary>What a carrier of bytes needs of a session. Another can stand between the two.</summary>

@@ -87,7 +87,7 @@ namespace Riposte.Client
             }
             Drop(why);
             double wait = Math.Clamp(awayMs, FirstBackOffMs, LongestBackOffMs) * (1 + random.NextDouble()) / 2;
-            awayMs += wait;
+            awayMs += why.Silence.TotalMilliseconds + wait;
             return TimeSpan.FromMilliseconds(wait);
         }
 

@@ -47,7 +47,7 @@ export class Connection {
     };
     const fail = (detail: string): void => {
       hangUp();
-      this.#lose(reason, detail);
+      this.#lose(reason, detail, silentSeconds * 1000);
     };
     const watchdog = setInterval(() => {
       if (this.#session.ending) hangUp();
@@ -72,8 +72,8 @@ export class Connection {
     if (this.#session.ending) hangUp();
   }
 
-  #lose(reason: string, detail: string): void {
-    const wait = this.#session.lose({ reason, detail: `${this.#url}: ${detail}` });
+  #lose(reason: string, detail: string, silenceMs = 0): void {
+    const wait = this.#session.lose({ reason, detail: `${this.#url}: ${detail}`, silenceMs });
     if (wait === undefined || this.#session.ending) return;
     const timer = setTimeout(() => this.#dial(), wait);
     this.#hangUp = () => clearTimeout(timer);

@@ -28,6 +28,8 @@ export interface Ending {
   /** The server's, such as "shutdown" or "full"; or "unreachable", "lost", "protocol" or "left". */
   readonly reason: string;
   readonly detail: string;
+  /** How long the server had been silent. It counts against `resumeForMs`. */
+  readonly silenceMs?: number;
 }
 
 export interface Handlers {
@@ -210,7 +212,7 @@ export class Session implements Endpoint {
     this.#drop(why);
     // At random, so that a room's players do not all come back at one moment.
     const wait = (clamp(this.#awayMs, firstBackOffMs, longestBackOffMs) * (1 + Math.random())) / 2;
-    this.#awayMs += wait;
+    this.#awayMs += (why.silenceMs ?? 0) + wait;
     return wait;
   }
 

@@ -76,7 +76,7 @@ struct Attack {
 };
 
 /// Ends a cast, a queued cast, a repeating attack and a chase. A cast that has not yet struck
-/// costs nothing.
+/// gives back its cost and its charge.
 struct Cancel {
   EntityId entity{};
 };
@@ -96,14 +96,14 @@ struct Teleport {
   Pose pose;
 };
 
-struct Switch {
+struct SwitchCollider {
   EntityId entity{};
   std::uint32_t collider = 0;
   bool on = true;
 };
 
 /// It gains a skill that it lacks, if it has the hitboxes and resources for it. Rank 0 bars one.
-struct SetRank {
+struct SetSkill {
   EntityId entity{};
   SkillId skill{};
   int rank = 1;
@@ -232,9 +232,9 @@ struct NewEpoch {
 };
 
 using Command =
-    std::variant<Spawn, Despawn, Walk, Stride, Route, Attack, Cancel, Face, Guard, Teleport, Switch,
-                 SetRank, SetAttribute, SetHealth, SetResource, ClaimMove, Move, Pardon, Accuse,
-                 Cast, ClaimHits, DealDamage, GiveHealing, Revive, SetTeam, SetCooldown, GiveStatus,
-                 EndStatus, PoseCollider, Reveal, SetWall, NewEpoch>;
+    std::variant<Spawn, Despawn, Walk, Stride, Route, Attack, Cancel, Face, Guard, Teleport,
+                 SwitchCollider, SetSkill, SetAttribute, SetHealth, SetResource, ClaimMove, Move,
+                 Pardon, Accuse, Cast, ClaimHits, DealDamage, GiveHealing, Revive, SetTeam,
+                 SetCooldown, GiveStatus, EndStatus, PoseCollider, Reveal, SetWall, NewEpoch>;
 
 }  // namespace riposte

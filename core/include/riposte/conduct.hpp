@@ -29,6 +29,8 @@ inline constexpr std::size_t offence_count = 8;
 /// What a score can set off, as it rises past each threshold.
 enum class Alarm : std::uint8_t { log, warn, kick };
 
+[[nodiscard]] std::string_view name_of(Alarm alarm);
+
 struct Conduct {
   /// What each offence adds to the score. An impatient player's client sends early casts too.
   std::array<double, offence_count> weights{2, 2, 3, 2, 0.05, 2, 3, 3};

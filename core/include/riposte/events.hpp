@@ -68,7 +68,7 @@ struct Despawned {
 
 /// For any command but a cast.
 struct CommandRefused {
-  std::size_t command = 0;
+  std::uint64_t command = 0;
   Refusal reason{};
   bool operator==(const CommandRefused&) const = default;
 };

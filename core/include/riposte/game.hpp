@@ -221,6 +221,13 @@ inline constexpr std::size_t max_colliders = 64;
 /// Each flaw's field is a path such as "skill.cleave.strike.0.area.radius".
 [[nodiscard]] std::vector<Flaw> check(const Game& game);
 
+/// A strike whose victims a client can tell: it hits enemies at once, where the cast was aimed,
+/// with no filter and no formula.
+struct Foreseen {
+  Tick windup;
+  std::size_t area = 0;  ///< In its outline's `areas`.
+};
+
 /// A skill in brief, at rank 1 with the usual attributes. It is for bots and cursors.
 struct SkillOutline {
   Length range;
@@ -229,9 +236,7 @@ struct SkillOutline {
   Tick cooldown;
   Tick cast_length;         ///< From the start of a cast until its caster is free.
   std::vector<Area> areas;  ///< Relative to the aim.
-  /// The wind-up and the index of each area whose victims a client can tell: it strikes enemies at
-  /// once, where the cast was aimed, with no filter and no formula.
-  std::vector<std::pair<Tick, std::size_t>> foreseen;
+  std::vector<Foreseen> foreseen;
   bool hostile = false;  ///< It can affect enemies.
 };
 

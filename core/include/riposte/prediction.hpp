@@ -12,8 +12,8 @@ namespace riposte {
 /// The pose `fraction` 256ths of the way from one tick's to the next's.
 [[nodiscard]] Pose between(Pose from, Pose to, std::uint8_t fraction);
 
-/// A pose that is right, up and forward of its owner's, in the world.
-[[nodiscard]] Pose placed(Pose local, Pose owner);
+/// A pose that is right, up and forward of its owner's, in the world, to the nearest millimetre.
+[[nodiscard]] Pose carried(Pose local, Pose owner);
 
 /// All that an entity's next stride depends on, beside its position and the map.
 struct Gait {

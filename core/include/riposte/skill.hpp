@@ -93,7 +93,7 @@ struct Targets {
   Layers layers = all_layers;  ///< Of the hurtboxes that can be hit.
   Tags with_tags = 0;          ///< A target must have one of these, if there are any.
   Tags without_tags = 0;
-  std::optional<Scaled<int>> most;  ///< Nearest first.
+  std::optional<Scaled<int>> max_targets;  ///< Nearest first.
   bool through_walls = false;
 };
 

@@ -81,7 +81,7 @@ class World {
   /// As they now stand. They count as coming after the game's other walls, in this order.
   [[nodiscard]] const std::vector<Wall>& named_walls() const;
 
-  /// The size of the broadphase's finest cells, for drawing them. It decides no result.
+  /// Internal: the size of the broadphase's finest cells, which the arena draws.
   [[nodiscard]] GroundPoint grid_cell() const;
 
   // Lists come in order of id.

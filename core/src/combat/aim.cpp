@@ -75,8 +75,7 @@ AimResult resolve(const AimedAt& aim, const Entity& caster, const Skill& skill,
 }  // namespace
 
 double range_to(const Body& body, const Entity& from) {
-  const Verdict verdict = judge(Body{.at = from.pose.at}, body);
-  return length({verdict.gap, verdict.gap_y});
+  return distance_of(judge(Body{.at = from.pose.at}, body));
 }
 
 bool within_arc(Angle yaw, Angle center, Angle arc) {

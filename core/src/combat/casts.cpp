@@ -87,13 +87,12 @@ std::optional<Hindrance> start(const Cast& cast, Entity& caster, Step& step) {
   if (skill.footing == Footing::still) caster.heading = {};
   if (skill.attack && aimed->target != EntityId::none && !caster.npc &&
       aimed->target != caster.pursuit.target) {
-    if (caster.pursuit.chases) caster.halt();
+    caster.give_up();
     caster.pursuit = {aimed->target, cast.skill};
   }
   begin(caster.casting, {id_of(cast), caster.team, learnt->rank}, *aimed, numbers, step, lag,
         cast.rewind ? std::optional(cast.rewind->claimed) : std::nullopt);
   react(caster, Occasion::cast, caster.casting.source, aimed->pose, aimed->target, step);
-
   return std::nullopt;
 }
 
@@ -109,10 +108,25 @@ void blame(const Cast& cast, const Hindrance& hindrance, Entity& caster, Step& s
   const auto* point = std::get_if<Position>(&cast.aim);
   if (hindrance.reason != Refusal::out_of_range || point == nullptr) return;
   // One who was pushed or stopped unawares can be a little out, but not by half its range and more.
-  const double range = real(step.rules.outlines[index_of(cast.skill)].range);
+  const Skill& skill = step.game[cast.skill];
+  const int rank = find_learnt(caster, cast.skill)->rank;
+  const double range = real(cast_numbers(caster, skill, rank, step.game)(skill.range));
   const double excess = range_to({.at = *point}, caster) - range;
   if (excess > (range / 2) + real(5_m) && caster.displaced + Tick(step.game.tick_rate) < step.now())
     record_offence(caster, Offence::reach, excess, step);
+}
+
+/// A client's numbers must be in range before they wait in the world's state.
+void queue(Cast cast, Tick expires, Entity& caster, Step& step) {
+  if (const auto* point = std::get_if<Position>(&cast.aim); point != nullptr && !in_world(*point)) {
+    step.events.emplace_back(CastRefused{id_of(cast), Refusal::out_of_world});
+    return;
+  }
+  if (auto* yaw = std::get_if<Angle>(&cast.aim)) *yaw = normalized(*yaw);
+  if (cast.rewind)
+    cast.rewind->claimed.tick = std::clamp(cast.rewind->claimed.tick, Tick{}, expires);
+  drop_queued(caster, Refusal::replaced, step);
+  caster.queued = {cast, expires, step.now()};
 }
 
 void start_or_queue(const Cast& cast, Tick expires, Entity& caster, Step& step) {
@@ -122,8 +136,7 @@ void start_or_queue(const Cast& cast, Tick expires, Entity& caster, Step& step) 
   const bool overtaken = hindrance->reason == Refusal::staggered && cast.rewind &&
                          cast.rewind->claimed.tick < caster.staggered_at;
   if (hindrance->until && *hindrance->until <= expires && !overtaken) {
-    drop_queued(caster, Refusal::replaced, step);
-    caster.queued = {cast, expires, step.now()};
+    queue(cast, expires, caster, step);
   } else {
     step.events.emplace_back(CastRefused{id_of(cast), hindrance->reason});
     blame(cast, *hindrance, caster, step);
@@ -206,7 +219,9 @@ bool cancel(Entity& entity, Step& step) {
   const Skill& skill = step.game[entity.casting.skill()];
   if (!skill.cancellable) return false;
   const Numbers numbers = cast_numbers(entity, skill, entity.casting.source.rank, step.game);
+  // A claimed hit can land a little before its strike is due.
   const bool struck =
+      !entity.casting.touches.empty() ||
       std::ranges::any_of(timing.beats, [&](const Beat& beat) { return beat.first < step.now(); });
   cut_short(entity, step);
   if (!struck)

@@ -29,7 +29,7 @@ Evidence of_aim(const Cast& cast, Moment seen, std::optional<Refusal> reason, En
   const Skill& skill = step.game[cast.skill];
   const Numbers numbers =
       cast_numbers(caster, skill, find_learnt(caster, cast.skill)->rank, step.game);
-  const Then then = gathering.history.at(seen);
+  const Then then = gathering.step.history.at(seen);
   const Length reach = step.rules.outlines[index_of(cast.skill)].reach;
   const Length range =
       std::max(skill.aim == Aim::direction ? reach : numbers(skill.range), Length{1});
@@ -68,7 +68,7 @@ Evidence of_aim(const Cast& cast, Moment seen, std::optional<Refusal> reason, En
 std::string_view name_of(Finding finding) {
   constexpr std::array<std::string_view, 7> names{"hit",  "missed",      "shielded", "exempt",
                                                   "gone", "passed_over", "in_range"};
-  return names.at(index_of(finding));
+  return index_of(finding) < names.size() ? names.at(index_of(finding)) : "unknown";
 }
 
 Area area_at(Area area, Pose pose) {
@@ -170,7 +170,7 @@ void Clerk::note(Position origin, std::vector<Area> areas) const {
 void Clerk::note(Position origin, const Moving& swept, std::vector<Area> areas,
                  const std::function<Path(const Path&)>& part) const {
   note(origin, std::move(areas), [&](Handle handle) {
-    Moving hurtbox = gathering_.history.moving(handle, striking_.then);
+    Moving hurtbox = gathering_.step.history.moving(handle, striking_.then);
     hurtbox.path = part(hurtbox.path);
     // The time at which the two are nearest or deepest, narrowed down in rounds.
     constexpr std::int64_t samples = 32;

@@ -84,7 +84,7 @@ struct Striking {
                              double distance) const;
   /// How many victims it may have.
   [[nodiscard]] std::size_t most() const {
-    return strike.targets.most ? index_of(numbers(*strike.targets.most)) : SIZE_MAX;
+    return strike.targets.max_targets ? index_of(numbers(*strike.targets.max_targets)) : SIZE_MAX;
   }
 };
 
@@ -102,16 +102,15 @@ struct Gathering {
   };
 
   Step& step;
-  const History& history;
   Memory& memory;
   Inquiry* inquiry;  ///< Null if nobody asks for evidence.
 
   [[nodiscard]] Striking striking(const Source& source, std::uint32_t index,
                                   std::int64_t lag = 0) const {
     return {source, step.game[source.cast.skill].strikes[index], index, step.numbers(source),
-            history.at(moment_before(step.now(), lag))};
+            step.history.at(moment_before(step.now(), lag))};
   }
-  [[nodiscard]] Then present() const { return history.at({step.now()}); }
+  [[nodiscard]] Then present() const { return step.history.at({step.now()}); }
   /// Breaks ties between entities, differently on each tick.
   [[nodiscard]] std::uint64_t lot_of(EntityId id) const {
     return scramble(step.state.random.state ^ static_cast<std::uint64_t>(id));

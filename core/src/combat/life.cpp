@@ -89,7 +89,7 @@ Entity& create_entity(const Spawn& spawn, Step& step) {
   Entity& entity = step.state.roster.add();
   entity.archetype = spawn.archetype;
   entity.team = spawn.team;
-  entity.home = spawn.pose;
+  if (spawn.pose) entity.home = {spawn.pose->at, normalized(spawn.pose->yaw)};
   entity.npc = spawn.npc;
   for (const KnownSkill& known : archetype.skills)
     entity.skills.push_back({known.skill, known.rank});
@@ -124,8 +124,7 @@ void die(Entity& entity, const CastId& cause, Step& step) {
   entity.staggered_until = {};
   entity.glide = {};
   entity.route.clear();
-  if (entity.pursuit.chases) entity.halt();
-  entity.pursuit = {};
+  entity.give_up();
   if (const auto delay = step.game[entity.archetype].respawn)
     entity.respawns = step.now() + std::max(step.game.ticks(*delay), Tick{1});
 

@@ -72,8 +72,8 @@ void find_touched(const Flight& flight, const Leg& leg, const Striking& striking
                   Gathering& gathering) {
   const Then& then = striking.then;
   const Moving shot = shot_on(leg, flight);
-  gathering.history.find_along(leg.path.from.at, leg.path.to.at, flight.radius, then,
-                               gathering.memory.found);
+  gathering.step.history.find_along(leg.path.from.at, leg.path.to.at, flight.radius, then,
+                                    gathering.memory.found);
   std::vector<Candidate>& touched = gathering.memory.candidates;
   touched.clear();
   for (const std::uint32_t bits : gathering.memory.found) {
@@ -82,7 +82,7 @@ void find_touched(const Flight& flight, const Leg& leg, const Striking& striking
     if (victim == nullptr || victim->id == flight.source.cast.caster ||
         std::ranges::count(flight.victims, victim->id) > 0)
       continue;
-    Moving hurtbox = gathering.history.moving(handle, then);
+    Moving hurtbox = gathering.step.history.moving(handle, then);
     hurtbox.path.to = partway(hurtbox.path, leg.tick_share);
     const auto when = first_touch(shot, hurtbox);
     if (!when || gathering.shielded(carried(hurtbox.local, partway(hurtbox.path, *when)),

@@ -45,7 +45,7 @@ bool can_fight(const Entity& npc, const Entity& other, const Step& step) {
 
 EntityId nearest_enemy(const Entity& npc, Length aggro, Gathering& gathering) {
   const Step& step = gathering.step;
-  const Scene& scene = gathering.history.scene(step.now() - Tick{1});
+  const Scene& scene = gathering.step.history.scene(step.now() - Tick{1});
   const Area around{Circle{aggro}, npc.pose.at};
   scene.find_in(PlacedArea(around), Scene::end_of_tick, gathering.memory.found);
   std::optional<std::tuple<double, std::uint64_t, EntityId>> nearest;
@@ -87,8 +87,7 @@ void think(Entity& npc, const Behaviour& behaviour, Gathering& gathering) {
 void steer(Entity& entity, const Step& step) {
   const Entity* target = step.living(entity.pursuit.target);
   if (target == nullptr || hidden_from(entity, *target, step)) {
-    if (entity.pursuit.chases) entity.halt();
-    entity.pursuit = {};
+    entity.give_up();
     return;
   }
   if (!entity.pursuit.chases) return;

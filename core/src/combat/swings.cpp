@@ -107,8 +107,8 @@ bool run(const Sweep& sweep, const Moving& hitbox, Stretch stretch, Gathering& g
   const Position chest = middle_of(body_of(sweep.caster, gathering.step.game));
   const std::int64_t reach = std::min<std::int64_t>(
       bounding_radius(ending.shape) + hitbox.center_travel(), max_size.count);
-  gathering.history.find_along(ending.at, ending.at, Length(static_cast<std::int32_t>(reach)), then,
-                               gathering.memory.found);
+  gathering.step.history.find_along(ending.at, ending.at, Length(static_cast<std::int32_t>(reach)),
+                                    then, gathering.memory.found);
 
   gathering.memory.candidates.clear();
   for (const std::uint32_t bits : gathering.memory.found) {
@@ -117,7 +117,7 @@ bool run(const Sweep& sweep, const Moving& hitbox, Stretch stretch, Gathering& g
     if (victim == nullptr || victim == &sweep.caster ||
         (then.scene.collider(handle).layers & sweep.touches) == 0)
       continue;
-    Moving hurtbox = gathering.history.moving(handle, then);
+    Moving hurtbox = gathering.step.history.moving(handle, then);
     hurtbox.path = stretch.of(hurtbox.path);
     const auto when = first_touch(hitbox, hurtbox);
     if (!when || gathering.shielded(hurtbox.at(1, 1), chest, sweep.striking)) continue;

@@ -12,7 +12,7 @@ void pulse(const OpenZone& open, BlowKind kind, const Striking& striking, Gather
   const PlacedArea placed(area, pose);
   const Clerk clerk(striking, gathering);
   gathering.find_in(placed, striking);
-  if (striking.strike.targets.most) gathering.keep_nearest(striking.most());
+  if (striking.strike.targets.max_targets) gathering.keep_nearest(striking.most());
   const Entity* caster = gathering.step.state.roster.find(striking.source.cast.caster);
   for (const Candidate& victim : gathering.memory.candidates) {
     // To one who stands at its very origin, it comes from the caster.

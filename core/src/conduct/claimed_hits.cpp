@@ -28,8 +28,6 @@ std::optional<std::uint32_t> find_strike(const Casting& casting, const Step& ste
   return found;
 }
 
-double distance_of(Verdict verdict) { return length({verdict.gap, verdict.gap_y}); }
-
 class Judge {
  public:
   Judge(Entity& caster, const Striking& striking, Gathering& gathering)
@@ -44,8 +42,7 @@ class Judge {
           step_.game[casting.skill()].aim == Aim::point && !striking.strike.at_caster;
       Area storage;
       const Area& area = sized(zone->area, striking.numbers(zone->area), storage);
-      area_ = area_at(area, carried(Pose{area.at, area.yaw},
-                                    {at_point ? casting.aim.at : caster.pose.at, casting.aim.yaw}));
+      area_ = carried(area, {at_point ? casting.aim.at : caster.pose.at, casting.aim.yaw});
       origin_ = area_->at;
     } else {
       hitboxes_ = bodies_of_swing(std::get<Swing>(striking.strike.delivery), caster, step_.game);

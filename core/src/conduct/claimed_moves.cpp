@@ -67,7 +67,7 @@ std::optional<Refusal> take_claimed_move(const ClaimMove& claim, Entity& entity,
   saved = {std::max(saved.ground - length(offset(entity.pose.at, claimed.at)), 0.0),
            std::max(saved.up - std::max(rise, 0.0), 0.0),
            std::max(saved.down + std::min(rise, 0.0), 0.0)};
-  entity.pose.at = claimed.at;
+  entity.move_to(claimed.at, step.now());
   entity.turning_to = normalized(claimed.yaw);
   return std::nullopt;
 }

@@ -5,6 +5,7 @@
 
 #include "geometry/footprint.hpp"
 #include "riposte/geometry.hpp"
+#include "riposte/prediction.hpp"
 
 namespace riposte {
 
@@ -45,6 +46,8 @@ inline Verdict verdict_of(double gap, double gap_y) {
   return {touches && touches_y, touches ? 0 : gap, touches_y ? 0 : gap_y};
 }
 
+inline double distance_of(Verdict verdict) { return length({verdict.gap, verdict.gap_y}); }
+
 /// Of a circle round the body's centre that holds its footprint. Only a box's is loose.
 inline std::int32_t bounding_radius(const BodyShape& shape) {
   if (const auto* cylinder = std::get_if<Cylinder>(&shape)) return cylinder->radius.count;
@@ -53,12 +56,16 @@ inline std::int32_t bounding_radius(const BodyShape& shape) {
                         : static_cast<std::int32_t>(length({real(box->x), real(box->z)}) / 2) + 1;
 }
 
-/// A pose given as right, up and forward of its owner's, in the world, to the nearest millimetre.
-Pose carried(Pose local, Pose owner);
-
 inline Body carried(const Body& local, Pose owner) {
   const Pose pose = carried(Pose{local.at, local.yaw}, owner);
   return {local.shape, pose.at, pose.yaw};
+}
+
+inline Area carried(Area local, Pose owner) {
+  const Pose pose = carried(Pose{local.at, local.yaw}, owner);
+  local.at = pose.at;
+  local.yaw = pose.yaw;
+  return local;
 }
 
 }  // namespace riposte

@@ -46,7 +46,7 @@ double depth(const Outline& outline, Vec point) {
 
 double PlacedArea::margin(const Body& body) const {
   const Verdict verdict = judge(body);
-  if (!verdict.hit) return -length({verdict.gap, verdict.gap_y});
+  if (!verdict.hit) return -distance_of(verdict);
   const auto inside = [&](Vec point) {
     return std::visit(
         [&](const auto& shape) {

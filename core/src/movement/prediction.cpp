@@ -11,8 +11,6 @@ Pose between(Pose from, Pose to, std::uint8_t fraction) {
   return interpolate(from, to, fraction, whole);
 }
 
-Pose placed(Pose local, Pose owner) { return carried(local, owner); }
-
 struct Ground::Parts {
   Terrain terrain;
   int tick_rate;

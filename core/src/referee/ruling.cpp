@@ -69,11 +69,7 @@ class Hearing {
     if (!seen || seen->removed) return Ruling{Decision::cannot_judge, Reason::unknown_caster};
     team_ = caster->team;
 
-    if (question_.from_caster) {
-      const Pose pose = carried(Pose{area_.at, area_.yaw}, {seen->body.at, seen->body.yaw});
-      area_.at = pose.at;
-      area_.yaw = pose.yaw;
-    }
+    if (question_.from_caster) area_ = carried(std::move(area_), {seen->body.at, seen->body.yaw});
     if (checks_.range &&
         length(offset(seen->body.at, area_.at)) > real(*checks_.range) + touching_gap)
       return Ruling{Decision::miss, Reason::out_of_range};
@@ -115,7 +111,7 @@ class Hearing {
 
   [[nodiscard]] bool touches(const PlacedArea& area, const Body& body) const {
     const Verdict verdict = area.judge(body);
-    return verdict.hit || length({verdict.gap, verdict.gap_y}) <= real(question_.tolerance);
+    return verdict.hit || distance_of(verdict) <= real(question_.tolerance);
   }
 
   Target judge_named(Id id, const PlacedArea& area) {

@@ -122,7 +122,8 @@ void check_strike(const string& path, const Strike& strike, const Skill& skill, 
                   path + ".follows", R"(has nobody to follow with aim = "point")");
   checker.require(targets.enemies || targets.allies || targets.self, path + ".targets",
                   "must name at least one side");
-  if (targets.most) checker.formula(path + ".max_targets", *targets.most, Checker::at_least_one);
+  if (targets.max_targets)
+    checker.formula(path + ".max_targets", *targets.max_targets, Checker::at_least_one);
   if (strike.falloff) {
     checker.formula(path + ".falloff.from", strike.falloff->from, Checker::a_length);
     checker.needed(path + ".falloff.to", strike.falloff->to, Checker::a_length);

@@ -4,11 +4,6 @@ namespace riposte {
 
 using std::string;
 
-bool is_zero(const Formula& formula) {
-  return formula.ratios.empty() &&
-         std::ranges::all_of(formula.base, [](double value) { return value == 0; });
-}
-
 void Checker::within(const string& path, double value, Range range) {
   require(range.low <= value && value <= range.high, path, string("must be ") + range.words);
 }
@@ -32,9 +27,9 @@ void Checker::formula(const string& path, const Formula& formula, Range range) {
           "cannot use a target's attributes; only effects and statuses can");
 }
 
-void Checker::needed(const string& path, const Formula& formula, Range range, const string& why) {
+void Checker::needed(const string& path, const Formula& formula, Range range) {
   this->formula(path, formula, range);
-  require(!is_zero(formula), path, "must be more than 0" + why);
+  require(!is_zero(formula), path, "must be more than 0");
 }
 
 void Checker::offset(const string& path, Position at) {
@@ -93,9 +88,10 @@ void check_conduct(Checker& checker) {
     checker.within("conduct.weights." + string(name_of(static_cast<Offence>(i))),
                    conduct.weights[i], Checker::a_factor);
   }
-  constexpr std::array names{"conduct.log", "conduct.warn", "conduct.kick"};
-  for (std::size_t i = 0; i < names.size(); ++i)
-    checker.within(names[i], conduct.thresholds[i].value_or(1), {1e-6, max_number, "more than 0"});
+  for (std::size_t i = 0; i < conduct.thresholds.size(); ++i) {
+    checker.within("conduct." + string(name_of(static_cast<Alarm>(i))),
+                   conduct.thresholds[i].value_or(1), {1e-6, max_number, "more than 0"});
+  }
 }
 
 }  // namespace

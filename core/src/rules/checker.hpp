@@ -39,8 +39,7 @@ class Checker : public Flaws {
   void formula(const std::string& path, const Formula& formula, Range range);
   void formula_with_target(const std::string& path, const Formula& formula, Range range);
   /// Also that it is not plainly 0.
-  void needed(const std::string& path, const Formula& formula, Range range,
-              const std::string& why = "");
+  void needed(const std::string& path, const Formula& formula, Range range);
   void offset(const std::string& path, Position at);
   void settable(const std::string& path, AttributeId attribute);
 
@@ -52,9 +51,6 @@ class Checker : public Flaws {
 
   const Game& game;
 };
-
-/// Whether it is 0 at every rank, whatever the attributes.
-bool is_zero(const Formula& formula);
 
 void check_skills(Checker& checker);
 void check_statuses(Checker& checker);

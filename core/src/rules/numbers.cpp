@@ -61,6 +61,11 @@ Sizes Numbers::operator()(const ScaledArea& area) const {
   return sizes;
 }
 
+bool is_zero(const Formula& formula) {
+  return formula.ratios.empty() &&
+         std::ranges::all_of(formula.base, [](double value) { return value == 0; });
+}
+
 Area resized(const ScaledArea& area, const Sizes& sizes) {
   Area result = area.area;
   for (const auto& scaled : area.sizes) {

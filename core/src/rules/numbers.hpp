@@ -79,6 +79,9 @@ struct Numbers {
   }
 };
 
+/// Whether it is 0 at every rank, whatever the attributes.
+bool is_zero(const Formula& formula);
+
 /// The area with those sizes, even if they make no sense.
 Area resized(const ScaledArea& area, const Sizes& sizes);
 /// The area with the nearest sizes that make sense. It is either the original or `storage`.

@@ -2,7 +2,7 @@
 #include "common/match.hpp"
 #include "geometry/body.hpp"
 #include "geometry/placed_area.hpp"
-#include "rules/checker.hpp"
+#include "rules/numbers.hpp"
 #include "rules/timing.hpp"
 
 namespace riposte {
@@ -25,7 +25,7 @@ std::int64_t reach_of(const Swing& swing, const Game& game) {
 bool is_foreseeable(const Zone& zone, const Strike& strike, const Skill& skill) {
   const Targets& targets = strike.targets;
   const bool unfiltered = targets.enemies && targets.layers == all_layers &&
-                          (targets.with_tags | targets.without_tags) == 0 && !targets.most;
+                          (targets.with_tags | targets.without_tags) == 0 && !targets.max_targets;
   const bool fixed = zone.area.sizes.empty() && strike.windup.ratios.empty() &&
                      strike.windup.base.size() <= 1 && !skill.attack;
   return unfiltered && fixed && !strike.claimed && is_zero(zone.delay) && skill.aim != Aim::unit &&
@@ -49,7 +49,7 @@ SkillOutline outline_of(const Skill& skill, const Game& game) {
     outline.hostile |= strike.targets.enemies;
     const auto reach_of_zone = [&](const Zone& zone) {
       if (is_foreseeable(zone, strike, skill))
-        outline.foreseen.emplace_back(numbers(strike.windup), outline.areas.size());
+        outline.foreseen.push_back({numbers(strike.windup), outline.areas.size()});
       Area storage;
       return PlacedArea(outline.areas.emplace_back(sized(zone.area, numbers(zone.area), storage)))
           .bounds()

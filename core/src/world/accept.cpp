@@ -63,10 +63,8 @@ Answer obey(const ClaimMove& command, Entity& entity, Step& step) {
 Answer obey(const Move& command, Entity& entity, Step& step) {
   if (!moves_by(Movement::backend, entity, step)) return Refusal::wrong_movement;
   if (!step.terrain().in_bounds(command.pose.at)) return Refusal::out_of_world;
-  // Further than this it is a teleport, which no sweep has to cover.
-  if (length(offset(entity.pose_before.at, command.pose.at)) > real(max_reach))
-    entity.place(command.pose, step.now());
-  entity.pose = {command.pose.at, normalized(command.pose.yaw)};
+  entity.pose.yaw = normalized(command.pose.yaw);
+  entity.move_to(command.pose.at, step.now());
   return {};
 }
 
@@ -128,13 +126,12 @@ Answer obey(const Route& command, Entity& entity, Step& step) {
 
 Answer obey(const Attack& command, Entity& entity, Step& step) {
   if (!moves_by(Movement::simulated, entity, step)) return Refusal::wrong_movement;
-
   if (!entity.alive()) return Refusal::dead;
   const Entity* target = step.living(command.target);
   if (target == nullptr || hidden_from(entity, *target, step)) return Refusal::no_target;
   for (const Learnt& known : entity.skills) {
     const Skill& skill = step.game[known.skill];
-    if (!skill.attack || !can_affect(skill, entity, *target)) continue;
+    if (known.rank == 0 || !skill.attack || !can_affect(skill, entity, *target)) continue;
     entity.halt();
     entity.pursuit = {command.target, known.skill, true};
     return {};
@@ -143,8 +140,7 @@ Answer obey(const Attack& command, Entity& entity, Step& step) {
 }
 
 Answer obey(const Cancel& /*command*/, Entity& entity, Step& step) {
-  if (entity.pursuit.chases) entity.halt();
-  entity.pursuit = {};
+  entity.give_up();
   drop_queued(entity, Refusal::replaced, step);
   return cancel(entity, step) ? Answer{} : Refusal::busy;
 }

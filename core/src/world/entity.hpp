@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "geometry/plane.hpp"
 #include "movement/stride.hpp"
 #include "riposte/commands.hpp"
 #include "world/attackers.hpp"
@@ -143,11 +144,23 @@ struct Entity {
     glide = {};
   }
 
+  /// Further than a sweep can cover, it is a teleport.
+  void move_to(Position where, Tick now) {
+    if (length(offset(pose_before.at, where)) > real(max_reach)) place({where, pose.yaw}, now);
+    pose.at = where;
+  }
+
   /// Drops its route and whomever it chases.
   void halt() {
     heading = {};
     route.clear();
     if (pursuit.chases) pursuit = {};
+  }
+
+  /// Stops attacking its target, and chasing it.
+  void give_up() {
+    if (pursuit.chases) halt();
+    pursuit = {};
   }
 
   bool operator==(const Entity&) const = default;

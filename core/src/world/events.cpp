@@ -44,6 +44,12 @@ std::string_view name_of(Refusal refusal) {
   return "unknown";  // A client can hear of a reason that is newer than itself.
 }
 
+std::string_view name_of(Alarm alarm) {
+  constexpr std::array<std::string_view, 3> names{"log", "warn", "kick"};
+  const auto index = static_cast<std::size_t>(alarm);
+  return index < names.size() ? names.at(index) : "unknown";
+}
+
 std::string_view name_of(Offence offence) {
   constexpr std::array<std::string_view, offence_count> names{
       "speed", "climb", "wall", "reach", "cooldown", "backtrack", "replay", "authority"};

@@ -32,7 +32,7 @@ Answer obey(const Teleport& command, Entity& entity, Step& step) {
   return {};
 }
 
-Answer obey(const Switch& command, Entity& entity, Step& step) {
+Answer obey(const SwitchCollider& command, Entity& entity, Step& step) {
   if (command.collider >= step.game[entity.archetype].colliders.size())
     return Refusal::unknown_collider;
   const ColliderSet bit = ColliderSet{1} << command.collider;
@@ -59,13 +59,12 @@ Answer obey(const SetTeam& command, Entity& entity, Step& step) {
   // Its quarrels end, or an NPC would chase a new ally for ever.
   for (Entity& other : step.entities()) {
     if (&other != &entity && other.pursuit.target != entity.id) continue;
-    if (other.pursuit.chases) other.halt();
-    other.pursuit = {};
+    other.give_up();
   }
   return {};
 }
 
-Answer obey(const SetRank& command, Entity& entity, Step& step) {
+Answer obey(const SetSkill& command, Entity& entity, Step& step) {
   if (command.rank < 0 || command.rank > max_rank) return Refusal::bad_value;
   if (Learnt* learnt = find_learnt(entity, command.skill)) {
     learnt->rank = command.rank;

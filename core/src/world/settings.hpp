@@ -13,10 +13,10 @@ Answer check_place(Position at, ArchetypeId archetype, const Step& step);
 bool can_set(AttributeId attribute, double value, const Game& game);
 
 Answer obey(const Teleport& command, Entity& entity, Step& step);
-Answer obey(const Switch& command, Entity& entity, Step& step);
+Answer obey(const SwitchCollider& command, Entity& entity, Step& step);
 Answer obey(const PoseCollider& command, Entity& entity, Step& step);
 Answer obey(const SetTeam& command, Entity& entity, Step& step);
-Answer obey(const SetRank& command, Entity& entity, Step& step);
+Answer obey(const SetSkill& command, Entity& entity, Step& step);
 Answer obey(const SetCooldown& command, Entity& entity, Step& step);
 Answer obey(const SetAttribute& command, Entity& entity, Step& step);
 Answer obey(const SetHealth& command, Entity& entity, Step& step);

@@ -44,11 +44,9 @@ void list_hazards(const State& state, const Game& game, std::vector<HazardView>&
   for (const OpenZone& zone : state.zones) {
     const CastId& cast = zone.source.cast;
     Area storage;
-    Area area = sized(std::get<Zone>(game[cast.skill].strikes[zone.strike].delivery).area,
-                      zone.sizes, storage);
-    const Pose pose = carried(Pose{area.at, area.yaw}, zone.aim);
-    area.at = pose.at;
-    area.yaw = pose.yaw;
+    Area area = carried(sized(std::get<Zone>(game[cast.skill].strikes[zone.strike].delivery).area,
+                              zone.sizes, storage),
+                        zone.aim);
     hazards.push_back({zone.id, cast.caster, zone.source.team, cast.skill, false, std::move(area),
                        zone.beat.first, zone.last_pulse()});
   }

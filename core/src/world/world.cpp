@@ -45,7 +45,7 @@ const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
   if (change_walls(commands, state.named_walls, events))
     rules = std::make_shared<const Rules>(rules->game, state.named_walls);
   Step step{*rules->game, *rules, state, events, history};
-  Gathering gathering{step, history, memory, inquiry};
+  Gathering gathering{step, memory, inquiry};
 
   begin_tick(step);
   accept(commands, gathering, deferred);

@@ -20,7 +20,7 @@ class Loop {
 
   /// Handles what has arrived, and does not wait. Call it once a frame.
   void poll();
-  /// The same, for no longer than that. Says whether it has handled everything.
+  /// Internal: the same, for no longer than that. Says whether it has handled everything.
   bool poll_for(std::chrono::steady_clock::duration most);
   void run_until(std::chrono::steady_clock::time_point time);
   void run_for(std::chrono::steady_clock::duration time) {
@@ -60,11 +60,9 @@ class Connection {
   Connection& operator=(const Connection&) = delete;
   ~Connection();
 
-  // These two are for testing how a game and its server take faults.
-
-  /// As if the network had failed.
+  /// As if the network had failed, to test how a game takes it.
   void cut();
-  /// From now on it reads at most about that much of its stream.
+  /// Internal: from now on it reads at most about that much of its stream.
   void throttle(std::size_t bytes_a_second);
 
  private:

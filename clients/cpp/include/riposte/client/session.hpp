@@ -12,7 +12,9 @@
 #include <variant>
 
 #include "riposte/client/game_info.hpp"
-#include "riposte/world.hpp"
+#include "riposte/commands.hpp"
+#include "riposte/prediction.hpp"
+#include "riposte/views.hpp"
 
 namespace riposte::client {
 
@@ -58,6 +60,7 @@ struct Ending {
   /// The server's, such as "shutdown" or "full"; or "unreachable", "lost", "protocol" or "left".
   std::string reason;
   std::string detail;
+  Duration silence{};  ///< How long the server had been silent. It counts against `resume_for`.
 };
 
 /// Any can be empty. They may send inputs, but must not destroy the session.
@@ -65,7 +68,7 @@ struct Handlers {
   /// Once, when the game and your own entity are known.
   std::function<void()> on_join;
   /// With the entities already as they stand after the tick. A `CommandRefused` holds the sequence
-  /// of its input.
+  /// of its input, and a `Flagged` tells no offence or score.
   std::function<void(const Event&)> on_event;
   /// After each tick's events. On a lane, a tick can be lost.
   std::function<void()> on_tick;
@@ -77,7 +80,7 @@ struct Handlers {
   /// Before the events that it missed. Walking has stopped, and recent inputs may have been
   /// dropped.
   std::function<void(bool events_lost)> on_resume;
-  /// With the longest that any of the room's ticks has taken since the last pong.
+  /// Internal: with the longest that any of the room's ticks has taken since the last pong.
   std::function<void(std::chrono::microseconds slowest_tick)> on_pong;
   /// The server will stop within that time. Play goes on until then.
   std::function<void(Duration stops_in)> on_notice;
@@ -119,7 +122,7 @@ class Session final : public Endpoint {
 
   /// Returns the sequence number by which events name it; 0, having sent nothing, unless `joined`.
   std::uint64_t send(const Input& input);
-  /// It also pings by itself, when it has been quiet.
+  /// Internal. It pings by itself when it has been quiet.
   void ping();
   /// The sequence number of the last input that has taken effect.
   [[nodiscard]] std::uint64_t last_input() const;
