@@ -40,6 +40,7 @@ set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PROGRAMS_DESCRIPTION "The server, and its load tester.")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libriposte-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_DEPENDS procps) # The unit reloads with its kill.
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "libexpected-dev, libhwy-dev")
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The simulation alone, as the CMake target riposte::core.")
 include(CPack)

@@ -109,6 +109,7 @@ endif()
 riposte_server_library(riposte_net
   admin/access.cpp
   admin/admin_port.cpp
+  admin/live_venue.cpp
   admin/probes.cpp
   admin/stream.cpp
   admin/switchboard.cpp

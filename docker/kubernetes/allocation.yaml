@@ -6,9 +6,13 @@ spec:
   selectors:
     - matchLabels: { agones.dev/fleet: riposte }
       gameServerState: Allocated
+      counters:
+        accepting: { minCount: 1 }
       lists:
         rooms: { minAvailable: 1 }
     - matchLabels: { agones.dev/fleet: riposte }
       gameServerState: Ready
+      counters:
+        accepting: { minCount: 1 }
   lists:
     rooms: { addValues: [match-17] }

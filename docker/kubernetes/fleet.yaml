@@ -16,6 +16,7 @@ spec:
       counters:
         rooms: { count: 0, capacity: 1000 }
         players: { count: 0, capacity: 20000 }
+        accepting: { count: 1, capacity: 1 }
       lists:
         # The matches that one server takes at a time.
         rooms: { capacity: 100 }

@@ -22,8 +22,7 @@ ProbeAnswer answer_probe(std::string_view target, const Directory& directory) {
   if (path == "/metrics")
     return {200, metrics::scrape(checkup), "text/plain; version=0.0.4; charset=utf-8"};
   if (checkup.hung_rooms > 0)
-    return {503, fmt::format("hung: {} of {} rooms have stopped ticking (--hang-timeout)\n",
-                             checkup.hung_rooms, checkup.rooms)};
+    return {503, fmt::format("hung rooms: {} (--hang-timeout)\n", checkup.hung_rooms)};
   if (path == "/readyz" && checkup.draining) return {503, "draining\n"};
   if (path == "/readyz" && checkup.overloaded) return {503, "overloaded (--max-load)\n"};
   return {200, "ok\n"};

@@ -9,6 +9,8 @@ namespace riposte::agones {
 namespace {
 
 constexpr std::chrono::milliseconds time_between_reports{500};
+/// The sidecar takes a second or so to show a removal, and refuses a second one.
+constexpr std::chrono::seconds time_for_removal{5};
 
 ErrandPtr unheeded_errand() {
   auto errand = std::make_shared<Errand>();
@@ -56,7 +58,7 @@ void Agent::report(const std::stop_token& stop) {
       if (changed_.wait_for(lock, stop, time_between_reports, [&] { return news_.has_value(); }))
         server = std::exchange(news_, std::nullopt);
     }
-    if (!server) continue;
+    if (!server || stop.stop_requested()) continue;
     const Instant now = std::chrono::steady_clock::now();
     keep_bookings(*server, now);
     const Checkup checkup = directory_.checkup();
@@ -66,6 +68,8 @@ void Agent::report(const std::stop_token& stop) {
     if (!ready && !checkup.draining) ready = allocated || tell("POST", "/ready");
     publish(*server, "rooms", checkup.rooms);
     publish(*server, "players", checkup.players);
+    const bool accepting = !checkup.draining && !checkup.overloaded && checkup.hung_rooms == 0;
+    publish(*server, "accepting", accepting ? 1 : 0);
 
     if (!allocated || checkup.rooms > 0 || last_in_use == Instant()) last_in_use = now;
     if (now - last_in_use > options_.agones.linger && on_spent_) std::exchange(on_spent_, {})();
@@ -82,9 +86,11 @@ void Agent::keep_bookings(const GameServer& server, Instant now) {
   }
   for (auto& [room, booking] : bookings_) {
     if (booking.room) close_if_unused(booking, now);
-    if (!booking.room && server.rooms.contains(room))
-      tell("POST", "/v1beta1/lists/rooms:removeValue",
-           fmt::format(R"({{"value":{}}})", json_string(room)));
+    if (booking.room || !server.rooms.contains(room) || now < booking.removed_by) continue;
+    if (!tell("POST", "/v1beta1/lists/rooms:removeValue",
+              fmt::format(R"({{"value":{}}})", json_string(room))))
+      continue;
+    booking.removed_by = now + time_for_removal;
   }
 }
 
@@ -102,7 +108,7 @@ std::shared_ptr<Dossier> Agent::open(const std::string& room) {
 void Agent::close_if_unused(Booking& booking, Instant now) {
   const Vitals vitals = booking.room->vitals();
   if (vitals.players > 0) booking.last_in_use = now;
-  if (vitals.state == "closed") {
+  if (!vitals.open()) {
     booking.room = nullptr;
   } else if (now - booking.last_in_use > options_.agones.linger) {
     const ErrandPtr errand = unheeded_errand();

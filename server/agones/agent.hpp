@@ -25,6 +25,7 @@ class Agent {
   struct Booking {
     std::shared_ptr<Dossier> room;  ///< Null once it has closed, or if it could not open.
     Instant last_in_use;
+    Instant removed_by;  ///< If it is still listed then, Agones is asked again.
   };
 
   void watch(const std::stop_token& stop);

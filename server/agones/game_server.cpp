@@ -22,7 +22,7 @@ std::optional<GameServer> read_game_server(std::string_view line) {
   for (const json& room : member(member(member(status, "lists"), "rooms"), "values")) {
     if (room.is_string()) server.rooms.insert(room.get<std::string>());
   }
-  for (const char* name : {"rooms", "players"}) {
+  for (const char* name : {"rooms", "players", "accepting"}) {
     const json& capacity = member(member(member(status, "counters"), name), "capacity");
     if (!capacity.is_string()) continue;
     const auto digits = capacity.get<std::string>();

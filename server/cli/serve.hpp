@@ -47,7 +47,7 @@ class ServeCommand {
     if (!game) return report_mistakes(game.error());
     hold_signals();
     const log::Output output(logging_);
-    return serve(options_, std::move(*game)) ? exit_status::done : exit_status::unusable_input;
+    return serve(options_, std::move(*game));
   }
 
  private:
@@ -85,11 +85,10 @@ class ServeCommand {
     app_.add_option("--max-rooms", limits.max_rooms, "Rooms open at once")->check(at_least_one);
     app_.add_option("--max-room-size", limits.max_room_size, "Players in one room")
         ->check(CLI::Range(1, 100'000));
-    app_.add_option("--max-backlog", limits.max_backlog, "Bytes that a client may leave unread")
-        ->check(at_least_one);
+    add_size("--max-backlog", limits.max_backlog, "What a client may leave unread", "1MB");
     add_size("--client-budget", limits.client_budget,
              "What each client is sent in a second, in a crowd", "64kB");
-    add_size("--max-results", options_.max_results,
+    add_size("--results-memory", options_.results_memory,
              "Of its latest results, what a room holds in memory", "2MB");
     add_duration(app_, "--idle-timeout", limits.idle_timeout,
                  "Drop a client that sends nothing for this long");

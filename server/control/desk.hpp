@@ -8,6 +8,13 @@
 
 namespace riposte {
 
+/// How a room ends.
+struct Closure {
+  journal::Ending ending = journal::Ending::closed;
+  std::string reason;
+  bool server_stops = false;
+};
+
 class Desk {
  public:
   virtual ~Desk() = default;
@@ -17,7 +24,7 @@ class Desk {
   [[nodiscard]] virtual int beats_a_second() const = 0;
   virtual void beat(Instant now) = 0;
   /// The last call.
-  virtual void end(journal::Ending ending, const std::string& reason, Instant now) = 0;
+  virtual void end(const Closure& closure, Instant now) = 0;
 
   /// Null if it takes no players.
   [[nodiscard]] virtual Room* room() = 0;
@@ -25,7 +32,6 @@ class Desk {
   [[nodiscard]] virtual Vitals vitals() = 0;
 };
 
-/// The reason for which a room closes when its server stops.
-inline constexpr const char* closed_by_shutdown = "shutdown";
+using MakeDesk = std::function<std::unique_ptr<Desk>(Instant now)>;
 
 }  // namespace riposte

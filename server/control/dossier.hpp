@@ -18,10 +18,11 @@ struct Vitals {
   std::uint32_t epoch = 0;
   std::optional<referee::Time> time;
   GroundPoint grid_cell;
-  bool thinned = false;                    ///< It is shedding detail.
-  std::optional<Instant> unwritten_since;  ///< Of the entries that wait for the journal.
+  bool thinned = false;  ///< It is shedding detail.
   Load load;
   Instant last_beat;
+
+  [[nodiscard]] bool open() const { return state != "closed" && state != "damaged"; }
 };
 
 class Dossier {
@@ -31,7 +32,7 @@ class Dossier {
           journal::fs::path place, std::shared_ptr<Feed> results);
 
   void update(const Vitals& vitals);
-  /// Its other vitals stay as they were.
+  /// It then has no players or entities, and its other vitals stay as they were.
   void note_end(std::string_view state);
   void describe(v1::RoomInfo& out) const;
   [[nodiscard]] Vitals vitals() const;

@@ -166,8 +166,8 @@ void GameDesk::fail_waiting(const Problem& problem) {
   for (const ErrandPtr& errand : std::exchange(waiting_, {})) errand->fail(problem);
 }
 
-void GameDesk::end(journal::Ending ending, const std::string& reason, Instant now) {
-  const bool stopping = ending == journal::Ending::suspended || reason == closed_by_shutdown;
+void GameDesk::end(const Closure& closure, Instant now) {
+  const auto& [ending, reason, stopping] = closure;
   if (!stopping && !waiting_.empty() && !chronicle().stalled()) apply_waiting(now);
   fail_waiting(stopping ? server_is_stopping() : room_is_closed());
   answer_behind(now);

@@ -14,7 +14,7 @@ class GameDesk final : public Desk {
   void take(const ErrandPtr& errand, Instant now) override;
   [[nodiscard]] int beats_a_second() const override { return room_.world().game().tick_rate; }
   void beat(Instant now) override;
-  void end(journal::Ending ending, const std::string& reason, Instant now) override;
+  void end(const Closure& closure, Instant now) override;
   [[nodiscard]] Room* room() override { return &room_; }
   [[nodiscard]] Chronicle& chronicle() override { return room_.chronicle(); }
   [[nodiscard]] Vitals vitals() override;

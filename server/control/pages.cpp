@@ -80,7 +80,7 @@ tl::expected<PageReader::Step, Problem> PageReader::read_memory() {
   if (const auto* forgotten = std::get_if<std::uint64_t>(&held)) {
     if (!dossier_->folder.empty()) return Step::needs_disk;
     return tl::unexpected(
-        gone_until(*forgotten, "with no journal a room holds only its latest (--max-results)"));
+        gone_until(*forgotten, "with no journal a room holds only its latest (--results-memory)"));
   }
   for (const std::string& bytes : std::get<std::vector<std::string>>(held)) {
     if (const auto results = done() ? std::nullopt : from_bytes<journal::Results>(bytes))

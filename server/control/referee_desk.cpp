@@ -158,9 +158,9 @@ std::optional<Problem> RefereeDesk::carry_out(const v1::Item& item, v1::ItemAnsw
   return std::nullopt;
 }
 
-void RefereeDesk::end(journal::Ending ending, const std::string& reason, Instant now) {
-  if (ending == journal::Ending::closed) chronicle_.note(journal::Closed{reason});
-  chronicle_.finish(ending, now);
+void RefereeDesk::end(const Closure& closure, Instant now) {
+  if (closure.ending == journal::Ending::closed) chronicle_.note(journal::Closed{closure.reason});
+  chronicle_.finish(closure.ending, now);
 }
 
 Vitals RefereeDesk::vitals() {

@@ -1,4 +1,4 @@
-// A referee's room. It has no timer: it answers each batch as it comes.
+// A referee's room. It answers each batch as it comes, and its beats only tend its journal.
 #pragma once
 
 #include "control/desk.hpp"
@@ -13,7 +13,7 @@ class RefereeDesk final : public Desk {
   /// Its beats only end a gap in its journal.
   [[nodiscard]] int beats_a_second() const override { return 4; }
   void beat(Instant now) override { chronicle_.write_notes(now); }
-  void end(journal::Ending ending, const std::string& reason, Instant now) override;
+  void end(const Closure& closure, Instant now) override;
   [[nodiscard]] Room* room() override { return nullptr; }
   [[nodiscard]] Chronicle& chronicle() override { return chronicle_; }
   [[nodiscard]] Vitals vitals() override;

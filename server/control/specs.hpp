@@ -18,7 +18,7 @@ class Specs {
   /// Under that part.
   void add(std::string_view part, const std::vector<Flaw>& flaws);
 
-  /// 0 unless it is within the limit of 0.
+  /// A value beyond plus or minus the limit fails, and gives 0.
   double number(std::string_view field, double value, double limit);
   Length length(std::string_view field, double value) { return metres(number(field, value, 1e6)); }
   Angle yaw(std::string_view field, double value);

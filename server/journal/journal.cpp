@@ -24,9 +24,9 @@ constexpr auto patience = 5s;
 }  // namespace
 
 /// What the thread works on. It outlives the journal if the disk hangs.
-class Journal::Desk {
+class Journal::Scribe {
  public:
-  explicit Desk(Options chosen) : options(std::move(chosen)) {}
+  explicit Scribe(Options chosen) : options(std::move(chosen)) {}
 
   void run() {
     Shelf shelf(options.folder, options.max_size);
@@ -37,6 +37,7 @@ class Journal::Desk {
       changed_.wait_until(lock, next_write, [&] { return woken_; });
       woken_ = false;
       writers.splice(writers.end(), arrivals_);
+      std::erase_if(recorders_, [](const auto& recorder) { return recorder.expired(); });
       const auto acknowledged = std::exchange(acknowledged_, {});
       const bool stopping = stopping_;
       lock.unlock();
@@ -60,8 +61,22 @@ class Journal::Desk {
     change([] {});
   }
 
-  void add(std::list<RoomWriter> writers) {
-    change([&] { arrivals_.splice(arrivals_.end(), writers); });
+  void add(std::list<RoomWriter> writers, const std::shared_ptr<Recorder>& recorder) {
+    change([&] {
+      arrivals_.splice(arrivals_.end(), writers);
+      recorders_.push_back(recorder);
+    });
+  }
+
+  std::optional<Clock::time_point> unwritten_since() {
+    std::optional<Clock::time_point> oldest;
+    const std::scoped_lock lock(mutex_);
+    for (const std::weak_ptr<Recorder>& known : recorders_) {
+      const auto recorder = known.lock();
+      if (const auto since = recorder ? recorder->unwritten_since() : std::nullopt)
+        oldest = std::min(*since, oldest.value_or(*since));
+    }
+    return oldest;
   }
 
   void acknowledge(const std::string& instance, std::uint64_t sequence) {
@@ -91,6 +106,7 @@ class Journal::Desk {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::list<RoomWriter> arrivals_;
+  std::vector<std::weak_ptr<Recorder>> recorders_;
   std::map<std::string, std::uint64_t> acknowledged_;
   bool woken_ = false;
   bool stopping_ = false;
@@ -102,42 +118,52 @@ tl::expected<std::unique_ptr<Journal>, std::string> Journal::open(Options option
   std::error_code error;
   fs::create_directories(options.folder, error);
   if (error) return tl::unexpected(error.message());
-  auto desk = std::make_shared<Desk>(std::move(options));
-  int refusal = desk->lock_file.open(desk->options.folder / "lock", O_RDWR | O_CREAT);
-  if (refusal == 0) refusal = desk->lock_file.lock();
+  auto scribe = std::make_shared<Scribe>(std::move(options));
+  int refusal = scribe->lock_file.open(scribe->options.folder / "lock", O_RDWR | O_CREAT);
+  if (refusal == 0) refusal = scribe->lock_file.lock();
   if (refusal == EWOULDBLOCK) return tl::unexpected<std::string>("another server is writing to it");
   if (refusal != 0) return tl::unexpected(system_message(refusal));
-  return std::unique_ptr<Journal>(new Journal(std::move(desk)));
+  return std::unique_ptr<Journal>(new Journal(std::move(scribe)));
 }
 
-Journal::Journal(std::shared_ptr<Desk> desk)
-    : desk_(desk), thread_([shared = std::move(desk)] { shared->run(); }) {}
+Journal::Journal(std::shared_ptr<Scribe> scribe)
+    : scribe_(scribe), thread_([shared = std::move(scribe)] { shared->run(); }) {}
 
 Journal::~Journal() {
-  if (desk_->stop()) {
+  if (thread_.joinable()) finish();
+}
+
+bool Journal::finish() {
+  if (scribe_->stop()) {
     thread_.join();
-    return;
+    return true;
   }
   log::error("journal_unfinished", {{"folder", options().folder.string()}});
   thread_.detach();
+  return false;
 }
 
-const Options& Journal::options() const { return desk_->options; }
+const Options& Journal::options() const { return scribe_->options; }
 
 std::shared_ptr<Recorder> Journal::record(const std::string& instance, Header header,
                                           Recorder::OnDisk on_disk) {
-  auto recorder = std::make_shared<Recorder>(options().max_backlog, [desk = std::weak_ptr(desk_)] {
-    if (const auto alive = desk.lock()) alive->wake();
-  });
+  auto recorder =
+      std::make_shared<Recorder>(options().max_backlog, [scribe = std::weak_ptr(scribe_)] {
+        if (const auto alive = scribe.lock()) alive->wake();
+      });
   std::list<RoomWriter> writer;
   writer.emplace_back(options().folder / instance, std::move(header), options().segment_size,
                       recorder, std::move(on_disk));
-  desk_->add(std::move(writer));
+  scribe_->add(std::move(writer), recorder);
   return recorder;
 }
 
 void Journal::acknowledge(const std::string& instance, std::uint64_t sequence) {
-  desk_->acknowledge(instance, sequence);
+  scribe_->acknowledge(instance, sequence);
+}
+
+std::optional<Recorder::Instant> Journal::unwritten_since() const {
+  return scribe_->unwritten_since();
 }
 
 }  // namespace riposte::journal

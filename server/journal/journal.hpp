@@ -26,8 +26,10 @@ class Journal {
   static tl::expected<std::unique_ptr<Journal>, std::string> open(Options options);
   Journal(const Journal&) = delete;
   Journal& operator=(const Journal&) = delete;
-  /// Waits for the rooms that have finished, but not for ever.
   ~Journal();
+
+  /// Waits for the rooms that have ended, but not for ever. Says whether all of them were written.
+  bool finish();
 
   [[nodiscard]] const Options& options() const;
 
@@ -36,12 +38,14 @@ class Journal {
                                    Recorder::OnDisk on_disk = {});
   /// Lets that room's results be rotated away, up to that one.
   void acknowledge(const std::string& instance, std::uint64_t sequence);
+  /// When the oldest entry of any room's that is not yet written was added.
+  [[nodiscard]] std::optional<Recorder::Instant> unwritten_since() const;
 
  private:
-  class Desk;
-  explicit Journal(std::shared_ptr<Desk> desk);
+  class Scribe;
+  explicit Journal(std::shared_ptr<Scribe> scribe);
 
-  std::shared_ptr<Desk> desk_;
+  std::shared_ptr<Scribe> scribe_;
   std::thread thread_;
 };
 

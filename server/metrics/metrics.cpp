@@ -180,6 +180,7 @@ void count_events(const Events& events, Tick tick, int tick_rate) {
   }
 }
 
+void count_refusal(Refusal reason) { instruments().refused.add(reason); }
 void count_ruling(referee::Decision decision) { instruments().rulings.add(decision); }
 void count_drop(v1::Farewell::Reason reason) { instruments().drops.add(reason); }
 

@@ -20,6 +20,8 @@ void time_tick(std::chrono::nanoseconds taken, std::chrono::nanoseconds period);
 void count_skipped_ticks(std::int64_t ticks);
 void count_bytes(Traffic traffic, std::size_t bytes);
 void count_events(const Events& events, Tick tick, int tick_rate);
+/// Of a cast that never reached its world.
+void count_refusal(Refusal reason);
 void count_ruling(referee::Decision decision);
 void count_drop(v1::Farewell::Reason reason);
 

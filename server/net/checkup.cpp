@@ -10,16 +10,19 @@ Checkup assess(std::span<const std::shared_ptr<Dossier>> open, const ServerOptio
     const Vitals vitals = room->vitals();
     checkup.players += vitals.players;
     checkup.entities += vitals.entities;
-    checkup.hung_rooms += now - vitals.last_beat > options.hang_timeout ? 1U : 0U;
-    // However slow it is, a room holds only one thread.
+    checkup.hung_rooms += is_hung(vitals, options, now) ? 1U : 0U;
+    // However slow it is, a room counts as one thread's load.
     checkup.load += std::min(vitals.load.working, 1.0) / options.threads;
     waiting += vitals.load.waiting / static_cast<double>(open.size());
-    checkup.journal_lag = std::max(checkup.journal_lag, now - vitals.unwritten_since.value_or(now));
     checkup.deserted &= vitals.players == 0 && !room->header.by_backend;
   }
   // Rooms also wait when other processes or a quota take the cores.
   checkup.overloaded = options.max_load > 0 && std::max(checkup.load, waiting) > options.max_load;
   return checkup;
+}
+
+bool is_hung(const Vitals& room, const ServerOptions& options, Instant now) {
+  return room.open() && now - room.last_beat > options.hang_timeout;
 }
 
 bool is_overloaded(const Dossier& room, const ServerOptions& options) {

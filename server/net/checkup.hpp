@@ -14,9 +14,10 @@ struct Checkup : metrics::Levels {
   bool deserted = true;
 };
 
-/// It leaves `clients` and `draining` to the caller.
+/// It leaves `clients`, `draining` and `journal_lag` to the caller.
 Checkup assess(std::span<const std::shared_ptr<Dossier>> open, const ServerOptions& options,
                Instant now);
+bool is_hung(const Vitals& room, const ServerOptions& options, Instant now);
 /// Whether one more player would cost those in that room.
 bool is_overloaded(const Dossier& room, const ServerOptions& options);
 

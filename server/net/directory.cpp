@@ -17,6 +17,8 @@ constexpr std::size_t max_closing_reason_bytes = 256;
 constexpr std::chrono::seconds patience_at_start{5};
 /// A crowd at the door must not have every room looked at for each of them.
 constexpr std::chrono::milliseconds load_holds_for{100};
+/// A backend that has closed a room comes back for its last results.
+constexpr std::chrono::seconds time_for_last_results{5};
 
 }  // namespace
 
@@ -74,14 +76,19 @@ void Directory::stop() {
   stopping_ = true;
   for (const auto& [name, room] : std::exchange(open_, {})) {
     const bool lives_on = journal_ != nullptr && (room.dossier->header.by_backend || room.vouched);
-    room.host->end(lives_on ? journal::Ending::suspended : journal::Ending::closed,
-                   closed_by_shutdown);
+    room.host->end({.ending = lives_on ? journal::Ending::suspended : journal::Ending::closed,
+                    .reason = "shutdown",
+                    .server_stops = true});
   }
 }
 
 Checkup Directory::checkup() const {
   const std::scoped_lock lock(mutex_);
-  return assess_rooms(std::chrono::steady_clock::now());
+  const Instant now = std::chrono::steady_clock::now();
+  Checkup checkup = assess_rooms(now);
+  if (journal_ != nullptr)
+    checkup.journal_lag = now - std::min(journal_->unwritten_since().value_or(now), now);
+  return checkup;
 }
 
 Checkup Directory::assess_rooms(Instant now) const {
@@ -91,6 +98,9 @@ Checkup Directory::assess_rooms(Instant now) const {
   Checkup checkup = assess(rooms, options_, now);
   checkup.clients = clients();
   checkup.draining = draining_ || stopping_;
+  for (const auto& room : closing_)
+    checkup.hung_rooms += is_hung(room->vitals(), options_, now) ? 1U : 0U;
+  checkup.deserted &= now >= awaited_until_;
   return checkup;
 }
 
@@ -112,6 +122,11 @@ std::optional<Dismissal> Directory::admit(const std::shared_ptr<Connection>& con
   const std::scoped_lock lock(mutex_);
   if (applicant.ticket.empty() && clients() >= options_.limits.max_clients)
     return full(fmt::format("the server has {} clients (--max-clients)", clients()));
+  // A hung room could not answer, and its queue would hold the connection.
+  if (const auto room = open_.find(applicant.room);
+      room != open_.end() && applicant.ticket.empty() &&
+      is_hung(room->second.dossier->vitals(), options_, std::chrono::steady_clock::now()))
+    return full("the room has stopped ticking (--hang-timeout)");
   applicant.unwelcome = objection_to_newcomer(applicant.room);
   const auto room = room_for(applicant);
   if (!room) return room.error();
@@ -163,7 +178,11 @@ Directory::OpenRoom& Directory::open(Charter charter) {
 
 void Directory::close(OpenRooms::iterator room, const std::string& reason,
                       const ErrandPtr& errand) {
-  room->second.host->end(journal::Ending::closed, reason, errand);
+  room->second.host->end({.reason = reason}, errand);
+  std::erase_if(closing_, [](const auto& dossier) { return !dossier->vitals().open(); });
+  closing_.push_back(room->second.dossier);
+  if (room->second.dossier->header.by_backend)
+    awaited_until_ = std::chrono::steady_clock::now() + time_for_last_results;
   note_closed(room->second.dossier);
   open_.erase(room);
 }

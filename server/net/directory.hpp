@@ -6,6 +6,7 @@
 
 #include "net/checkup.hpp"
 #include "net/founder.hpp"
+#include "net/room_host.hpp"
 
 namespace riposte {
 
@@ -76,8 +77,10 @@ class Directory {
   bool draining_ = false;
   bool overloaded_ = false;
   Instant load_judged_;
+  Instant awaited_until_;  ///< A drain lasts so long, even with no room left.
   OpenRooms open_;
-  std::deque<std::shared_ptr<Dossier>> closed_;  ///< The latest to close.
+  std::vector<std::shared_ptr<Dossier>> closing_;  ///< Told to end, and may not have yet.
+  std::deque<std::shared_ptr<Dossier>> closed_;    ///< The latest to close.
   std::map<std::string, std::shared_ptr<Dossier>> by_instance_;
   std::map<std::string, std::shared_ptr<Dossier>> by_id_;
 };

@@ -20,12 +20,15 @@ struct Job {
 
   [[nodiscard]] std::size_t parts() const { return (count + items_in_part - 1) / items_in_part; }
 
-  void help() {
-    for (std::size_t part = next++; part < parts(); part = next++) {
-      (*work)(part* items_in_part, std::min((part + 1) * items_in_part, count));
-      LanePort::flush();
-      unfinished.count_down();
-    }
+  /// Says whether one was left.
+  bool do_part() {
+    const std::size_t part = next++;
+    if (part >= parts()) return false;
+    const std::size_t first = part * items_in_part;
+    (*work)(first, std::min(first + items_in_part, count));
+    LanePort::flush();
+    unfinished.count_down();
+    return true;
   }
 
   std::size_t count;
@@ -33,6 +36,13 @@ struct Job {
   std::atomic<std::size_t> next = 0;
   std::latch unfinished;
 };
+
+/// One part at a time, so that other rooms' ticks get their turn between.
+void help(asio::io_context& pool, const std::shared_ptr<Job>& job) {
+  asio::post(pool, [&pool, job] {
+    if (job->do_part()) help(pool, job);
+  });
+}
 
 }  // namespace
 
@@ -45,8 +55,9 @@ Fanout fanout_over(asio::io_context& pool, unsigned threads) {
       return;
     }
     const auto job = std::make_shared<Job>(count, work);
-    for (std::size_t i = 1; i < hands; ++i) asio::post(pool, [job] { job->help(); });
-    job->help();
+    for (std::size_t i = 1; i < hands; ++i) help(pool, job);
+    while (job->do_part()) {
+    }
     job->unfinished.wait();
   };
 }

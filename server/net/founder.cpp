@@ -37,7 +37,7 @@ std::shared_ptr<Dossier> Founder::open_dossier(const journal::Header& header,
   return std::make_shared<Dossier>(
       header, instance, std::move(game),
       journal_ != nullptr ? options_.journal.folder / instance : "",
-      std::make_shared<Feed>(options_.max_results, last_result, journal_ != nullptr));
+      std::make_shared<Feed>(options_.results_memory, last_result, journal_ != nullptr));
 }
 
 Recording Founder::begin_recording(journal::Header header, const Dossier& dossier) const {

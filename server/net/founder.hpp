@@ -1,16 +1,16 @@
 // Makes rooms: new ones, and those that the journal holds.
 #pragma once
 
+#include "control/desk.hpp"
+#include "game_file/served_game.hpp"
 #include "net/options.hpp"
-#include "net/room_host.hpp"
 
 namespace riposte {
 
 /// A room that is ready to be hosted.
 struct Charter {
   std::shared_ptr<Dossier> dossier;
-  RoomHost::MakeDesk
-      make_desk;  ///< Empty for one that cannot go on, whose results can still be read.
+  MakeDesk make_desk;  ///< Empty for one that cannot go on, whose results can still be read.
 };
 
 /// Any thread can call it.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "common/descriptors.hpp"
 #include "common/text.hpp"
 
 namespace riposte {
@@ -36,7 +37,7 @@ class Doorstep final : public Link {
 
 void Lobby::take_tcp(LanePort* lanes, tcp::socket socket, bool affordable) {
   static const std::string not_tls = farewell_of(malformed("this port speaks TLS"));
-  if (affordable) {
+  if (affordable && !is_reserved_descriptor(socket.native_handle())) {
     receive(std::move(socket), {.not_tls = not_tls, .lanes = lanes});
   } else {
     Doorstep link(std::move(socket));
@@ -47,7 +48,7 @@ void Lobby::take_tcp(LanePort* lanes, tcp::socket socket, bool affordable) {
 void Lobby::take_websocket(bool insecure, tcp::socket socket, bool affordable) {
   // Without tokens, any site that a developer visits could play on the developer's own machine.
   const bool any_page = insecure || !vault_.current()->token_keys.empty();
-  if (affordable)
+  if (affordable && !is_reserved_descriptor(socket.native_handle()))
     receive(
         std::move(socket),
         {.not_tls =

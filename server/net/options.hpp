@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "common/address.hpp"
-#include "game_file/game_file.hpp"
 #include "journal/journal.hpp"
 #include "net/credentials.hpp"
 #include "room/limits.hpp"
@@ -40,23 +39,7 @@ struct ServerOptions {
   journal::Options journal;  ///< There is none if its folder is empty.
   bool keep_results = false;
   /// The bytes that each room holds in memory.
-  std::uint64_t max_results = std::uint64_t{2} << 20U;
+  std::uint64_t results_memory = std::uint64_t{2} << 20U;
 };
-
-struct ServedGame {
-  std::shared_ptr<const Game> game;
-  std::vector<SourceFile> files;
-};
-
-inline tl::expected<ServedGame, std::vector<Mistake>> load_served_game(
-    const std::optional<std::string>& file) {
-  ServedGame served;
-  const LoadNotes notes{.files = &served.files};
-  const LoadedGame game =
-      file ? load_game(*file, notes) : parse_game(default_arena(), "arena.toml", notes);
-  if (!game) return tl::unexpected(game.error());
-  served.game = *game;
-  return served;
-}
 
 }  // namespace riposte

@@ -106,17 +106,17 @@ void RoomHost::give_notice(Instant stop) {
   });
 }
 
-void RoomHost::end(journal::Ending ending, std::string reason, ErrandPtr errand) {
-  post([this, ending, reason = std::move(reason), errand = std::move(errand)] {
+void RoomHost::end(Closure closure, ErrandPtr errand) {
+  post([this, closure = std::move(closure), errand = std::move(errand)] {
     timer_.cancel();
     hear_players();
-    desk_->end(ending, reason, now());
+    desk_->end(closure, now());
     players_.clear();
-    const bool closed = ending == journal::Ending::closed;
+    const bool closed = closure.ending == journal::Ending::closed;
     dossier_->note_end(closed ? "closed" : "paused");
     log::info(closed ? "room_closed" : "room_suspended",
               {{"room", dossier_->origin.room},
-               {"reason", reason},
+               {"reason", closure.reason},
                {"ticks", desk_->chronicle().tick().count},
                {"ticks_skipped", ticks_skipped_}});
     const std::uint64_t last = desk_->chronicle().covering();
@@ -137,6 +137,7 @@ void RoomHost::await_beat() {
 
 void RoomHost::beat() {
   const Instant start = phase_began_ = now();
+  const Tick before = desk_->chronicle().tick();
   hear_players();
   desk_->beat(now());
   LanePort::flush();
@@ -150,10 +151,9 @@ void RoomHost::beat() {
   publish_vitals();
 
   const std::int64_t skipped = schedule_.advance(last_beat_);
-  if (!dossier_->header.stepped) {
+  if (desk_->chronicle().tick() != before)
     metrics::time_tick(taken, std::chrono::nanoseconds(std::chrono::seconds(1)) / rate);
-    if (skipped > 0) note_skipped(skipped);
-  }
+  if (skipped > 0 && !dossier_->header.stepped) note_skipped(skipped);
   empty_beats_ = on_idle_ && desk_->room()->empty() ? empty_beats_ + 1 : 0;
   if (empty_beats_ >= seconds_empty * rate) {
     empty_beats_ = 0;
@@ -175,7 +175,6 @@ void RoomHost::end_phase(metrics::Phase phase) {
 
 void RoomHost::publish_vitals() {
   Vitals vitals = desk_->vitals();
-  vitals.unwritten_since = desk_->chronicle().unwritten_since();
   vitals.load = load_;
   vitals.last_beat = last_beat_;
   dossier_->update(vitals);

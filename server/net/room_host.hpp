@@ -12,7 +12,6 @@ namespace riposte {
 /// Any thread can call it. No call may follow `end`.
 class RoomHost : public std::enable_shared_from_this<RoomHost> {
  public:
-  using MakeDesk = std::function<std::unique_ptr<Desk>(Instant now)>;
   /// Called on the room's strand when it has stood empty for a while, with how many clients have
   /// ever been handed to it. If more have been since, one is on its way.
   using OnIdle = std::function<void(std::uint64_t arrivals)>;
@@ -28,7 +27,7 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
   void take(ErrandPtr errand);
   void give_notice(Instant stop);
   /// Finishes the errand, if there is one, with the room as it ended.
-  void end(journal::Ending ending, std::string reason, ErrandPtr errand = nullptr);
+  void end(Closure closure, ErrandPtr errand = nullptr);
 
  private:
   void post(std::function<void()> work);

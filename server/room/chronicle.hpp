@@ -40,9 +40,6 @@ class Chronicle {
 
   /// Whether the room must wait for the disk, as it keeps its results and its backlog is full.
   [[nodiscard]] bool stalled();
-  [[nodiscard]] std::optional<Instant> unwritten_since() const {
-    return recording_.recorder ? recording_.recorder->unwritten_since() : std::nullopt;
-  }
   [[nodiscard]] const journal::Register& remembered() const { return register_; }
   [[nodiscard]] Tick tick() const { return entry_.results.tick; }
   /// Once this result is safe, so is all that has been written.

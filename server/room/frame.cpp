@@ -28,46 +28,46 @@ std::vector<Length> reaches_in(const Game& game) {
   return reaches;
 }
 
-Notice notice_of(const Event& event) {
+Mention mention_of(const Event& event) {
   using enum Audience;
   return match(
       event,
       [](const CastStarted& e) {
-        return Notice{.audience = onlookers_if_room,
-                      .abridged = true,
-                      .subject = e.cast.caster,
-                      .other = e.target};
+        return Mention{.audience = onlookers_if_room,
+                       .abridged = true,
+                       .subject = e.cast.caster,
+                       .other = e.target};
       },
-      [](const CastRefused& e) { return Notice{.audience = nobody, .subject = e.cast.caster}; },
+      [](const CastRefused& e) { return Mention{.audience = nobody, .subject = e.cast.caster}; },
       [](const CastInterrupted& e) {
-        return Notice{.audience = onlookers_if_room, .subject = e.cast.caster};
+        return Mention{.audience = onlookers_if_room, .subject = e.cast.caster};
       },
       [](const Hit& e) {
-        return Notice{.audience = onlookers_if_room,
-                      .is_hit = true,
-                      .for_other = true,
-                      .subject = e.victim,
-                      .other = e.cast.caster};
+        return Mention{.audience = onlookers_if_room,
+                       .is_hit = true,
+                       .for_other = true,
+                       .subject = e.victim,
+                       .other = e.cast.caster};
       },
       [](const Died& e) {
-        return Notice{.audience = onlookers,
-                      .for_other = true,
-                      .subject = e.entity,
-                      .other = e.killer,
-                      .more = e.assists};
+        return Mention{.audience = onlookers,
+                       .for_other = true,
+                       .subject = e.entity,
+                       .other = e.killer,
+                       .more = e.assists};
       },
-      [](const Respawned& e) { return Notice{.audience = onlookers, .subject = e.entity}; },
+      [](const Respawned& e) { return Mention{.audience = onlookers, .subject = e.entity}; },
       [](const Contact& e) {
-        return Notice{.audience = nobody, .subject = e.own.entity, .other = e.other.entity};
+        return Mention{.audience = nobody, .subject = e.own.entity, .other = e.other.entity};
       },
-      [](const HitJudged& e) { return Notice{.audience = nobody, .subject = e.cast.caster}; },
+      [](const HitJudged& e) { return Mention{.audience = nobody, .subject = e.cast.caster}; },
       [](const Flagged& e) {
-        return Notice{.audience = nobody,
-                      .subject = e.alarm == Alarm::warn ? e.entity : EntityId::none};
+        return Mention{.audience = nobody,
+                       .subject = e.alarm == Alarm::warn ? e.entity : EntityId::none};
       },
-      [](const StatusChanged& e) { return Notice{.audience = nobody, .subject = e.entity}; },
-      [](const LimitReached& e) { return Notice{.audience = nobody, .subject = e.cast.caster}; },
-      [](const auto&) { return Notice{.audience = nobody}; });
+      [](const StatusChanged& e) { return Mention{.audience = nobody, .subject = e.entity}; },
+      [](const LimitReached& e) { return Mention{.audience = nobody, .subject = e.cast.caster}; },
+      [](const auto&) { return Mention{.audience = nobody}; });
 }
 
 }  // namespace
@@ -80,7 +80,7 @@ void Frame::capture(const World& world, const Events& events, const PlayerNames&
   if (archetypes_reaches_.empty()) archetypes_reaches_ = reaches_in(world.game());
   capture_entities();
   world.list(hazards_);
-  capture_notices(events);
+  capture_mentions(events);
   if (world.game().shared_vision) capture_team_sights();
 }
 
@@ -166,46 +166,46 @@ const Sight& Frame::sight_of(EntityId observer, Sight& storage) const {
   return storage;
 }
 
-void Frame::capture_notices(const Events& events) {
-  notices_.clear();
+void Frame::capture_mentions(const Events& events) {
+  mentions_.clear();
   bytes_.clear();
   for (const Event& event : events) {
-    Notice notice = notice_of(event);
-    if (notice.subject == EntityId::none) continue;
-    notice.event = &event;
-    notice.begin = bytes_.size();
-    wire::append_event(bytes_, notice.abridged ? abridged(event) : event);
-    notice.end = bytes_.size();
-    notices_.push_back(notice);
+    Mention mention = mention_of(event);
+    if (mention.subject == EntityId::none) continue;
+    mention.event = &event;
+    mention.begin = bytes_.size();
+    wire::append_event(bytes_, mention.abridged ? abridged(event) : event);
+    mention.end = bytes_.size();
+    mentions_.push_back(mention);
   }
 
-  file_notices();
+  file_mentions();
 }
 
 /// A counting sort.
-void Frame::file_notices() {
+void Frame::file_mentions() {
   starts_.assign((entities_.size() * 3) + 2, 0);
   hits_on_.assign(entities_.size(), 0);
-  static thread_local std::vector<std::pair<std::size_t, const Notice*>> entries;
+  static thread_local std::vector<std::pair<std::size_t, const Mention*>> entries;
   entries.clear();
   for_onlookers_.clear();
-  for (const Notice& notice : notices_) {
-    if (notice.audience == Audience::onlookers) for_onlookers_.push_back(&notice);
+  for (const Mention& mention : mentions_) {
+    if (mention.audience == Audience::onlookers) for_onlookers_.push_back(&mention);
     const auto file = [&](EntityId id, Audience audience) {
       const EntityView* entity = id == EntityId::none ? nullptr : find(id);
       if (entity == nullptr) return;
       const auto place = static_cast<std::uint32_t>(entity - entities_.data());
-      ++starts_[entries.emplace_back(slot_of(place, audience), &notice).first + 2];
+      ++starts_[entries.emplace_back(slot_of(place, audience), &mention).first + 2];
     };
-    file(notice.subject, notice.audience);
-    if (notice.audience != Audience::nobody)
-      file(notice.other, notice.for_other ? notice.audience : Audience::nobody);
-    for (const EntityId other : notice.more) file(other, notice.audience);
-    if (notice.is_hit && find(notice.subject) != nullptr) ++hits_on_[place_of(notice.subject)];
+    file(mention.subject, mention.audience);
+    if (mention.audience != Audience::nobody)
+      file(mention.other, mention.for_other ? mention.audience : Audience::nobody);
+    for (const EntityId other : mention.more) file(other, mention.audience);
+    if (mention.is_hit && find(mention.subject) != nullptr) ++hits_on_[place_of(mention.subject)];
   }
   std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
   filed_.resize(entries.size());
-  for (const auto& [slot, notice] : entries) filed_[starts_[slot + 1]++] = notice;
+  for (const auto& [slot, mention] : entries) filed_[starts_[slot + 1]++] = mention;
 }
 
 std::uint32_t Frame::search(EntityId id) const {

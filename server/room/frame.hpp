@@ -24,7 +24,7 @@ enum class Audience : std::uint8_t {
 };
 
 /// An event, and those whom it is about.
-struct Notice {
+struct Mention {
   const Event* event = nullptr;
   Audience audience{};
   bool is_hit = false;
@@ -98,21 +98,21 @@ class Frame {
 
   /// Those that are about the entity in that place, for the audiences from one to the other. They
   /// lie in the order of their events.
-  [[nodiscard]] std::span<const Notice* const> notices_of(std::uint32_t place, Audience first,
-                                                          Audience last) const {
+  [[nodiscard]] std::span<const Mention* const> mentions_of(std::uint32_t place, Audience first,
+                                                            Audience last) const {
     const std::uint32_t begin = starts_[slot_of(place, first)];
     return std::span(filed_).subspan(begin, starts_[slot_of(place, last) + 1] - begin);
   }
-  [[nodiscard]] std::span<const Notice* const> notices_for_onlookers() const {
+  [[nodiscard]] std::span<const Mention* const> mentions_for_onlookers() const {
     return for_onlookers_;
   }
   [[nodiscard]] std::uint32_t hits_on(std::uint32_t place) const { return hits_on_[place]; }
-  [[nodiscard]] bool has_notices(std::uint32_t place) const {
+  [[nodiscard]] bool has_mentions(std::uint32_t place) const {
     return starts_[std::size_t{place} * 3] != starts_[(std::size_t{place} + 1) * 3];
   }
   /// As a field of an update.
-  [[nodiscard]] std::string_view bytes_of(const Notice& notice) const {
-    return std::string_view(bytes_).substr(notice.begin, notice.end - notice.begin);
+  [[nodiscard]] std::string_view bytes_of(const Mention& mention) const {
+    return std::string_view(bytes_).substr(mention.begin, mention.end - mention.begin);
   }
 
  private:
@@ -127,8 +127,8 @@ class Frame {
   }
 
   void capture_entities();
-  void file_notices();
-  void capture_notices(const Events& events);
+  void file_mentions();
+  void capture_mentions(const Events& events);
   [[nodiscard]] std::uint32_t search(EntityId id) const;
   void capture_team_sights();
   void look(EntityId observer, TeamId team, std::span<const EntityId> eyes, Sight& sight) const;
@@ -147,9 +147,9 @@ class Frame {
   std::vector<Length> archetypes_reaches_;
   std::vector<HazardView> hazards_;
   std::vector<Sight> team_sights_;  ///< Empty unless vision is shared.
-  std::vector<Notice> notices_;
-  std::vector<const Notice*> filed_;  ///< By entity, and then by audience.
-  std::vector<const Notice*> for_onlookers_;
+  std::vector<Mention> mentions_;
+  std::vector<const Mention*> filed_;  ///< By entity, and then by audience.
+  std::vector<const Mention*> for_onlookers_;
   std::vector<std::uint32_t> starts_;
   std::vector<std::uint32_t> hits_on_;
   std::vector<std::uint32_t> guesses_;  ///< At the places of ids, by their lowest bits.

@@ -93,6 +93,14 @@ void Room::pause(bool paused, Instant now) {
   chronicle_.write_notes(now);
 }
 
+bool Room::thinned() const {
+  if (pace_.thinning() == 1) return false;
+  for (std::size_t place = 0; place < seating_.sessions(); ++place) {
+    if (seating_.session(place).in_crowd()) return true;
+  }
+  return false;
+}
+
 bool Room::needs_tick() const {
   return agenda_.commands.size() > preamble_ || kicked_ || reception_.has_joins();
 }

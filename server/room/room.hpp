@@ -64,7 +64,8 @@ class Room {
   void pause(bool paused, Instant now);
 
   [[nodiscard]] bool paused() const { return chronicle_.remembered().paused; }
-  [[nodiscard]] bool thinned() const { return pace_.thinning() > 1; }
+  /// Whether any player is getting fewer updates.
+  [[nodiscard]] bool thinned() const;
   /// Whether anything waits that only a tick can do.
   [[nodiscard]] bool needs_tick() const;
   /// It has no player, not even one who is away or who waits to join.

@@ -1,6 +1,7 @@
 #include "room/session.hpp"
 
 #include "common/crypto.hpp"
+#include "metrics/metrics.hpp"
 #include "room/orders.hpp"
 #include "wire/events.hpp"
 #include "wire/geometry.hpp"
@@ -115,10 +116,12 @@ void Session::refuse_inputs(Instant until, Instant now, Chronicle* chronicle) {
   while (const auto input = line_->inputs().take_oldest(until)) {
     pardon_due_ = true;
     if (!admits(*input)) continue;
-    if (input->has_cast())
+    if (input->has_cast()) {
       wire::append_event(
           refusals_, CastRefused{{who.entity, SkillId{input->cast().skill()}, input->sequence()},
                                  Refusal::paused});
+      metrics::count_refusal(Refusal::paused);
+    }
     if (does_more_than_cast(*input) || (input->has_message() && chronicle == nullptr))
       refuse(input->sequence(), Refusal::paused);
     if (chronicle != nullptr) pass_on_message(*input, now, *chronicle);
@@ -180,7 +183,7 @@ bool Session::append_events(const Bulletin& bulletin, std::optional<std::size_t>
 
 bool Session::sits_out(const Bulletin& bulletin) const {
   const std::uint64_t turn = wire::number(bulletin.frame.world().tick()) + wire::number(who.entity);
-  return bulletin.ticked && viewer_.count_seen() > Pace::crowd &&
+  return bulletin.ticked && in_crowd() &&
          turn % static_cast<std::uint64_t>(bulletin.pace.thinning()) != 0;
 }
 

@@ -86,8 +86,9 @@ class Session {
   /// Starts to load what that will read.
   void foresee_update() const {
     if (line_ != nullptr) prefetch(line_);
-    if (viewer_.count_seen() <= Pace::crowd) viewer_.foresee();
+    if (!in_crowd()) viewer_.foresee();
   }
+  [[nodiscard]] bool in_crowd() const { return viewer_.count_seen() > Pace::crowd; }
 
   /// For a farewell: those that went by its lane, and are not acknowledged.
   void append_unsure_events(std::string& out);

@@ -21,7 +21,7 @@ struct Scratch {
   std::vector<Seen> seen_before;
   Kit kit;
   v1::Kit kit_message;
-  std::vector<const Notice*> notices;
+  std::vector<const Mention*> mentions;
   std::string unsent;
   Knowledge knowledge;
   wire::SnapshotWriter snapshot;
@@ -66,24 +66,25 @@ const Sight& Viewer::look(const Frame& frame) {
   return sight;
 }
 
-std::uint32_t Viewer::list_notices(const Frame& frame, std::size_t bytes,
-                                   std::vector<const Notice*>& notices) const {
+std::uint32_t Viewer::list_mentions(const Frame& frame, std::size_t bytes,
+                                    std::vector<const Mention*>& mentions) const {
   using enum Audience;
-  notices.clear();
+  mentions.clear();
   std::uint32_t hits = 0;
   std::size_t spent = 0;
   const Audience widest = self_ == EntityId::none ? nobody : onlookers_if_room;
   for (const auto [id, place, waited] : seen_) {
-    if (!frame.has_notices(place)) continue;
+    if (!frame.has_mentions(place)) continue;
     hits += frame.hits_on(place);
     const Audience wanted = spent < bytes ? widest : onlookers;
-    for (const Notice* notice : frame.notices_of(place, onlookers, id == self_ ? nobody : wanted)) {
+    for (const Mention* mention :
+         frame.mentions_of(place, onlookers, id == self_ ? nobody : wanted)) {
       // One that names two is met twice, and is paid for once.
-      const bool optional = id != self_ && notice->audience != onlookers;
+      const bool optional = id != self_ && mention->audience != onlookers;
       if (optional && spent >= bytes) break;
-      if (optional && notice->subject != id && sees(notice->subject)) continue;
-      spent += optional ? frame.bytes_of(*notice).size() : 0;
-      notices.push_back(notice);
+      if (optional && mention->subject != id && sees(mention->subject)) continue;
+      spent += optional ? frame.bytes_of(*mention).size() : 0;
+      mentions.push_back(mention);
     }
   }
   return hits;
@@ -91,54 +92,57 @@ std::uint32_t Viewer::list_notices(const Frame& frame, std::size_t bytes,
 
 void Viewer::append_events(const Frame& frame, std::size_t bytes, std::string& out,
                            std::string& kept) const {
-  const std::uint32_t hits = list_notices(frame, bytes, scratch().notices);
+  const std::uint32_t hits = list_mentions(frame, bytes, scratch().mentions);
   wire::append_number(out, v1::Update::kHitsLeftOutFieldNumber,
-                      hits - append_notices(frame, scratch().notices, out, kept));
+                      hits - append_mentions(frame, scratch().mentions, out, kept));
 }
 
 void Viewer::keep_events(const Frame& frame, std::string& kept) const {
-  std::vector<const Notice*>& notices = scratch().notices;
-  notices.clear();
+  std::vector<const Mention*>& mentions = scratch().mentions;
+  mentions.clear();
   if (frame.find(self_) != nullptr) {
-    const auto own = frame.notices_of(frame.place_of(self_), Audience::onlookers, Audience::nobody);
-    notices.assign(own.begin(), own.end());
+    const auto own =
+        frame.mentions_of(frame.place_of(self_), Audience::onlookers, Audience::nobody);
+    mentions.assign(own.begin(), own.end());
   }
   const auto in_sight = [this](EntityId id) { return sees(id); };
-  for (const Notice* notice : frame.notices_for_onlookers()) {
-    if (sees(notice->subject) || sees(notice->other) || std::ranges::any_of(notice->more, in_sight))
-      notices.push_back(notice);
+  for (const Mention* mention : frame.mentions_for_onlookers()) {
+    if (sees(mention->subject) || sees(mention->other) ||
+        std::ranges::any_of(mention->more, in_sight))
+      mentions.push_back(mention);
   }
   scratch().seen_before.clear();
   scratch().unsent.clear();
-  append_notices(frame, notices, scratch().unsent, kept);
+  append_mentions(frame, mentions, scratch().unsent, kept);
 }
 
-std::uint32_t Viewer::append_notices(const Frame& frame, std::vector<const Notice*>& notices,
-                                     std::string& out, std::string& kept) const {
-  std::ranges::sort(notices);
-  notices.erase(std::ranges::unique(notices).begin(), notices.end());
+std::uint32_t Viewer::append_mentions(const Frame& frame, std::vector<const Mention*>& mentions,
+                                      std::string& out, std::string& kept) const {
+  std::ranges::sort(mentions);
+  mentions.erase(std::ranges::unique(mentions).begin(), mentions.end());
   const bool spectator = self_ == EntityId::none;
   std::uint32_t hits = 0;
-  for (const Notice* notice : notices) prefetch(notice);
-  for (const Notice* notice : notices) prefetch(frame.bytes_of(*notice).data());
-  for (const Notice* notice : notices) {
-    const bool own = !spectator && (notice->subject == self_ || notice->other == self_);
-    const bool must = own || notice->audience == Audience::onlookers;
-    const bool sees_subject = notice->subject == self_ || sees(notice->subject);
-    if (!sees_subject && !notice->for_other) continue;
-    hits += sees_subject && notice->is_hit ? 1U : 0U;
+  for (const Mention* mention : mentions) prefetch(mention);
+  for (const Mention* mention : mentions)
+    prefetch(std::to_address(frame.bytes_of(*mention).begin()));
+  for (const Mention* mention : mentions) {
+    const bool own = !spectator && (mention->subject == self_ || mention->other == self_);
+    const bool must = own || mention->audience == Audience::onlookers;
+    const bool sees_subject = mention->subject == self_ || sees(mention->subject);
+    if (!sees_subject && !mention->for_other) continue;
+    hits += sees_subject && mention->is_hit ? 1U : 0U;
     // A contact's exit can name one that has only just left the view.
     const auto known = [&](EntityId id) {
       return spectator || id == EntityId::none || id == self_ || sees(id) ||
-             (std::holds_alternative<Contact>(*notice->event) && holds(scratch().seen_before, id));
+             (std::holds_alternative<Contact>(*mention->event) && holds(scratch().seen_before, id));
     };
     const std::size_t start = out.size();
-    if (notice->abridged && (spectator || notice->subject == self_)) {
-      wire::append_event(out, as_known(*notice->event, known));
-    } else if (sees_subject && known(notice->other) && std::ranges::all_of(notice->more, known)) {
-      out += frame.bytes_of(*notice);
+    if (mention->abridged && (spectator || mention->subject == self_)) {
+      wire::append_event(out, as_known(*mention->event, known));
+    } else if (sees_subject && known(mention->other) && std::ranges::all_of(mention->more, known)) {
+      out += frame.bytes_of(*mention);
     } else {
-      wire::append_event(out, as_known(abridged(*notice->event), known));
+      wire::append_event(out, as_known(abridged(*mention->event), known));
     }
     if (must) kept.append(out, start);
   }

@@ -44,11 +44,11 @@ class Viewer {
 
  private:
   /// Gives how many hits fell on those in sight.
-  std::uint32_t list_notices(const Frame& frame, std::size_t bytes,
-                             std::vector<const Notice*>& notices) const;
+  std::uint32_t list_mentions(const Frame& frame, std::size_t bytes,
+                              std::vector<const Mention*>& mentions) const;
   /// Each once, in the order of their events. Gives how many were hits on those in sight.
-  std::uint32_t append_notices(const Frame& frame, std::vector<const Notice*>& notices,
-                               std::string& out, std::string& kept) const;
+  std::uint32_t append_mentions(const Frame& frame, std::vector<const Mention*>& mentions,
+                                std::string& out, std::string& kept) const;
   void append_kit(const Frame& frame, std::string& out);
 
   EntityId self_;

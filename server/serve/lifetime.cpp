@@ -66,11 +66,11 @@ int await_stop(const std::function<void()>& on_hangup) {
   return signal;
 }
 
-bool serve(const ServerOptions& options, ServedGame game) {
+int serve(const ServerOptions& options, ServedGame game) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));  // The log's reader may go away.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // A write fails instead.
   std::unique_ptr<Server> server = Server::start(options, std::move(game));
-  if (!server) return false;
+  if (!server) return exit_status::unusable_input;
   if (options.agones.on) {
     server->report_to_agones([] {
       log::info("spent", {});
@@ -81,9 +81,9 @@ bool serve(const ServerOptions& options, ServedGame game) {
   if (signal == SIGTERM && options.drain > Duration{}) drain(*server, options.drain);
   log::info("stopping", {{"signal", signal}});
   const std::jthread watchdog = exit_after(options.hang_timeout + time_to_finish);
-  server.reset();
+  const bool whole = server->stop();
   log::info("stopped", {});
-  return true;
+  return whole ? exit_status::done : exit_status::check_failed;
 }
 
 }  // namespace riposte

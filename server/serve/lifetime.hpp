@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "game_file/served_game.hpp"
 #include "net/options.hpp"
 
 namespace riposte {
@@ -11,7 +12,7 @@ namespace riposte {
 void hold_signals();
 /// Waits for SIGINT or SIGTERM, and gives which it was.
 int await_stop(const std::function<void()>& on_hangup);
-/// Returns false, having logged why, if it cannot start.
-[[nodiscard]] bool serve(const ServerOptions& options, ServedGame game);
+/// Gives the exit status, having logged the cause of any failure.
+[[nodiscard]] int serve(const ServerOptions& options, ServedGame game);
 
 }  // namespace riposte

@@ -1,6 +1,7 @@
 #include "serve/server.hpp"
 
 #include "admin/admin_port.hpp"
+#include "admin/live_venue.hpp"
 #include "agones/agent.hpp"
 #include "common/descriptors.hpp"
 #include "log/log.hpp"
@@ -151,6 +152,10 @@ Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a server that cannot stop its threads must abort.
 Server::~Server() {
+  if (parts_) stop();
+}
+
+bool Server::stop() {
   Parts& parts = *parts_;
   parts.door.finish([&] {
     parts.game_listener->close();
@@ -162,13 +167,15 @@ Server::~Server() {
     if (parts.lane_port) parts.lane_port->stop_reading();
   });
   // The admin port comes last, so that its backends get the last results.
-  parts.journal.reset();
+  const bool written = !parts.journal || parts.journal->finish();
   parts.admin.finish([&] {
     parts.admin_listener->close();
     parts.admin_port.close();
   });
   // Agones then deletes the pod.
   parts.agones.reset();
+  parts_.reset();
+  return written;
 }
 
 const Address& Server::admin_address() const { return parts_->admin_address; }

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "game_file/served_game.hpp"
 #include "net/options.hpp"
 
 namespace riposte {
@@ -13,8 +14,10 @@ class Server {
   static std::unique_ptr<Server> start(ServerOptions options, ServedGame game);
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
-  /// Sends every client a farewell, and waits for the journal.
   ~Server();
+
+  /// The last call. Sends every client a farewell, and says whether the journal took everything.
+  bool stop();
 
   [[nodiscard]] const Address& admin_address() const;
   [[nodiscard]] Address game_address() const;

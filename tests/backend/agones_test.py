@@ -41,7 +41,7 @@ class Agones(Case):
         eventually(lambda: sidecar.rooms == ['два "2"', "three"])
         self.await_pings(sidecar)
         self.assertCountEqual(self.open_rooms(server), sidecar.rooms)
-        self.assertEqual(sidecar.counts, {"rooms": 2, "players": 0})
+        self.assertEqual(sidecar.counts, {"rooms": 2, "players": 0, "accepting": 1})
         self.assertEqual(sidecar.calls.count("/ready"), 1)
 
         self.assertEqual(server.stop(), 0)
@@ -71,7 +71,7 @@ class Agones(Case):
         self.assertNotIn("/ready", sidecar.calls)
         self.assertEqual(self.open_rooms(server), ["match"])
 
-    def test_it_stays_healthy_while_it_drains(self):
+    def test_it_stays_healthy_while_it_drains_and_wants_no_allocation(self):
         sidecar = Sidecar(self).start()
         server = self.serve_beside(sidecar, "--drain", "1h")
         ann = Player(server)
@@ -79,6 +79,7 @@ class Agones(Case):
         ann.until(lambda message: message.HasField("notice"))
         self.await_pings(sidecar)
         self.assertNotIn("/shutdown", sidecar.calls)
+        eventually(lambda: sidecar.counts["accepting"] == 0)
         ann.send(leave=Leave())
         self.assertEqual(server.wait(), 0)
         self.assertEqual(sidecar.calls[-1], "/shutdown")

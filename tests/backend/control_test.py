@@ -138,7 +138,7 @@ class Results(Case):
             server.batch({"entity": entity, "damage": {"amount": 100}})
 
     def test_come_from_the_disk_once_memory_has_forgotten_them(self):
-        flags = [DUEL, "--journal", self.journal, "--max-results", "1kB"]
+        flags = [DUEL, "--journal", self.journal, "--results-memory", "1kB"]
         server = self.serve(*flags, "--journal-segment", "1kB", "--checkpoint-interval", "50ms")
         self.fill(server)
         server.call("DELETE", "/v1/rooms/r")
@@ -151,7 +151,7 @@ class Results(Case):
         self.assertEqual(self.verified_results(), everything)
 
     def test_say_where_they_go_on_when_some_are_gone(self):
-        server = self.serve(DUEL, "--max-results", "1kB")
+        server = self.serve(DUEL, "--results-memory", "1kB")
         self.fill(server)
         status, answer = server.request("GET", "/v1/rooms/r/results")
         self.assertEqual((status, answer["error"]["code"]), (410, "gone"))
@@ -162,7 +162,7 @@ class Results(Case):
         )
 
     def test_a_batch_says_when_its_results_stop_short(self):
-        server = self.serve(DUEL, "--max-results", "1kB")
+        server = self.serve(DUEL, "--results-memory", "1kB")
         server.create(stepped=True)
         page = server.batch(*[spawn()] * 1001, results_after=1)["results"]
         self.assertEqual((page["cursor"], page["more"]), (1001, True))

@@ -1,8 +1,10 @@
 """What an operator relies on: variables, probes, metrics, overload and draining."""
 
 import re
+import resource
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 from riposte.v1.session_pb2 import Cast, Input, Leave
@@ -134,10 +136,28 @@ class Monitoring(Case):
         server.create()
         with server.frozen("rooms"):
             eventually(lambda: server.probe("/healthz")[0] == 503)
-            self.assertRegex(server.probe("/readyz")[1], "^hung: 1 of 1 rooms")
+            self.assertRegex(server.probe("/readyz")[1], "^hung rooms: 1 ")
             self.assertEqual(server.metrics()["riposte_hung_rooms"], 1)
+            self.assertEqual(Player(server, room="r").ending(), "full")
         eventually(lambda: server.probe("/healthz")[0] == 200)
         self.assertGreater(server.metrics()["riposte_ticks_skipped_total"], 0)
+
+    def test_a_hung_room_counts_even_after_it_is_told_to_close(self):
+        server = self.serve("--hang-timeout", "500ms")
+        server.create()
+        with server.frozen("rooms"):
+            closing = server.connect(server.admin)
+            closing.sendall(b"DELETE /v1/rooms/r HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            eventually(lambda: server.metrics()["riposte_rooms"] == 0)
+            eventually(lambda: server.probe("/healthz")[0] == 503)
+        eventually(lambda: server.probe("/healthz")[0] == 200)
+
+    def test_players_cannot_take_the_descriptors_that_probes_need(self):
+        server = self.serve("--idle-timeout", "1h")
+        resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (80, 80))
+        players = [Player(server) for _ in range(80)]
+        self.assertIn("file descriptors", players[-1].farewell.detail)
+        self.assertEqual(server.probe("/healthz")[0], 200)
 
 
 class Overload(Case):
@@ -192,6 +212,18 @@ class Draining(Case):
         self.assertEqual((ann.ending(), ann.farewell.resumable), ("shutdown", True))
         again = self.serve(DUEL, "--journal", self.journal)
         self.assertEqual(again.call("GET", "/v1/rooms/r")["entities"], 2)
+
+    def test_a_backend_has_time_to_read_the_last_results(self):
+        server = self.serve("--drain", "1h")
+        server.create()
+        ann = Player(server, room="r")
+        self.drain(server)
+        closed = time.monotonic()
+        # That reason is the backend's own word, and does not mean that the server stops.
+        server.call("DELETE", "/v1/rooms/r?reason=shutdown")
+        self.assertEqual(ann.ending(), "room_closed")
+        self.assertEqual(server.wait(), 0)
+        self.assertGreaterEqual(time.monotonic() - closed, 5)
 
     def test_a_second_signal_ends_it_at_once(self):
         server = self.serve("--drain", "1h")

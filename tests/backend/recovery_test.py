@@ -141,7 +141,7 @@ class FailingDisk(Case):
             self.journal,
             *small,
             "--keep-results",
-            "--max-results",
+            "--results-memory",
             "1kB",
             "--checkpoint-interval",
             "20ms",

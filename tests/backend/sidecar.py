@@ -54,8 +54,8 @@ class Sidecar(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler, bind_and_activate=False)
         self.server_bind()
         self.case, self.state, self.rooms, self.calls, self.refusals = case, state, [], [], []
-        self.counts = {"rooms": 0, "players": 0}
-        self.capacities = {"rooms": 100, "players": players}
+        self.counts = {"rooms": 0, "players": 0, "accepting": 1}
+        self.capacities = {"rooms": 100, "players": players, "accepting": 1}
         self.changed, self.watches = threading.Condition(), 0
         case.addCleanup(self.server_close)
 

@@ -19,7 +19,7 @@ class CallingDesk final : public Desk {
   void take(const ErrandPtr& errand, Instant /*now*/) override { errand->finish(); }
   [[nodiscard]] int beats_a_second() const override { return 128; }
   void beat(Instant /*now*/) override { on_beat_(); }
-  void end(journal::Ending /*ending*/, const std::string& /*reason*/, Instant /*now*/) override {}
+  void end(const Closure& /*closure*/, Instant /*now*/) override {}
   Room* room() override { return nullptr; }
   Chronicle& chronicle() override { return chronicle_; }
   Vitals vitals() override { return {}; }
@@ -54,8 +54,8 @@ TEST(Hosting, OneRoomThatHangsDoesNotStallAnother) {
   });
   crew.start();
   enough.wait();
-  slow->end(journal::Ending::closed, "");
-  other->end(journal::Ending::closed, "");
+  slow->end({});
+  other->end({});
   crew.finish([] {});
   EXPECT_GE(beats_meanwhile, 20);
 }

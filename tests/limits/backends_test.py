@@ -72,7 +72,7 @@ class Connections(Case):
 class Streams(Case):
     def setUp(self):
         super().setUp()
-        self.server = self.serve(DUEL, "--max-results", "64MB")
+        self.server = self.serve(DUEL, "--results-memory", "64MB")
         self.server.create(stepped=True)
         self.stream = Stream(self.server)
 

@@ -76,9 +76,9 @@ class Flags(Case):
             "max-room-size": "5000",
             "max-load": "0.7",
             "idle-timeout": "10s",
-            "max-backlog": "1048576",
+            "max-backlog": "1MB",
             "client-budget": "64kB",
-            "max-results": "2MB",
+            "results-memory": "2MB",
             "journal-size": "10GB",
             "journal-backlog": "16MB",
         }.items():

@@ -18,7 +18,7 @@ def judge(**more):
 class Requests(Case):
     def setUp(self):
         super().setUp()
-        self.server = self.serve(DUEL, "--max-results", "64MB", "--idle-timeout", "1h")
+        self.server = self.serve(DUEL, "--results-memory", "64MB", "--idle-timeout", "1h")
 
     def assert_error(self, error, code, words):
         self.assertEqual(error["code"], code, error)

@@ -103,7 +103,7 @@ class Table {
 
   [[nodiscard]] Room& room() { return room_; }
   [[nodiscard]] GameDesk& desk() { return desk_; }
-  void close() { desk_.end(journal::Ending::closed, "done", now_); }
+  void close() { desk_.end({.reason = "done"}, now_); }
   [[nodiscard]] Instant now() const { return now_; }
 
   std::vector<TokenKey> keys;
