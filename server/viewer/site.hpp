@@ -3,6 +3,7 @@
 
 #include <boost/asio/thread_pool.hpp>
 
+#include "net/connection.hpp"
 #include "viewer/recording.hpp"
 #include "viewer/venue.hpp"
 
