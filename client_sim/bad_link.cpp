@@ -60,11 +60,6 @@ void BadLink::leave() {
   for (const auto& [due, bytes] : std::exchange(up_, {})) carrier_.stream(bytes);
 }
 
-void BadLink::end(client::Ending ending) {
-  flush_down();
-  inner_->end(std::move(ending));
-}
-
 double BadLink::share() { return static_cast<double>(random_() >> 11U) * 0x1p-53; }
 
 Instant BadLink::arrival() {

@@ -35,7 +35,6 @@ class BadLink final : public client::Endpoint {
   void receive_datagram(std::string_view datagram) override;
   std::optional<Duration> lose(client::Ending ending) override;
   void leave() override;
-  void end(client::Ending ending) override;
   [[nodiscard]] const std::optional<client::Ending>& ending() const override {
     return inner_->ending();
   }

@@ -29,7 +29,7 @@ Bot::Bot(client::Join join, std::uint64_t seed, const Surroundings& surroundings
                       if (role_.due && role_.behaviour != Behaviour::slow_reader)
                         surroundings_->tally.join_latency.add(surroundings_->now() - *role_.due);
                     },
-                .on_event = [this](const Event& event) { observe(event); },
+                .on_event = [this](const Event& event, Tick tick) { observe(event, tick); },
                 .on_tick = [this] { count_update(); },
                 .on_end = [this](const client::Ending& ending) { note_end(ending); },
                 .on_drop =
@@ -88,9 +88,9 @@ void Bot::note_end(const client::Ending& ending) {
   inputs_due_.clear();
 }
 
-void Bot::observe(const Event& event) {
+void Bot::observe(const Event& event, Tick tick) {
   Tally& tally = surroundings_->tally;
-  witness_.observe(session_, event);
+  witness_.observe(session_, event, tick);
   match(
       event, [&](const CastStarted& started) { answered(started.cast); },
       [&](const CastRefused& refused) {

@@ -43,7 +43,7 @@ class Bot {
 
  private:
   void count_update();
-  void observe(const Event& event);
+  void observe(const Event& event, Tick tick);
   void answered(const CastId& cast);
   void show(const Hit& hit) const;
   void count_traffic();

@@ -29,16 +29,17 @@ Position ahead(Position from, Angle yaw, Length way) {
 
 Cheater::Cheater(client::Join join, std::size_t first, Tally& tally)
     : tally_(&tally),
-      session_(std::move(join), {.on_event = [this](const Event& event) { observe(event); },
-                                 .on_tick = [this] { check_travel(); },
-                                 .on_end =
-                                     [this](const client::Ending& ending) {
-                                       if (ending.reason == "cheating") {
-                                         ++tally_->cheaters_kicked;
-                                       } else {
-                                         tally_->fail(ending.reason, ending.detail);
-                                       }
-                                     }}),
+      session_(std::move(join),
+               {.on_event = [this](const Event& event, Tick tick) { observe(event, tick); },
+                .on_tick = [this] { check_travel(); },
+                .on_end =
+                    [this](const client::Ending& ending) {
+                      if (ending.reason == "cheating") {
+                        ++tally_->cheaters_kicked;
+                      } else {
+                        tally_->fail(ending.reason, ending.detail);
+                      }
+                    }}),
       next_(first) {}
 
 void Cheater::open(client::Carrier carrier) {
@@ -141,7 +142,7 @@ bool Cheater::cast(Cheat cheat, const EntityView& self) {
   return true;
 }
 
-void Cheater::observe(const Event& event) {
+void Cheater::observe(const Event& event, Tick tick) {
   if (std::holds_alternative<Flagged>(event)) ++tally_->cheaters_flagged;
   const auto* started = std::get_if<CastStarted>(&event);
   const auto* refused = std::get_if<CastRefused>(&event);
@@ -154,11 +155,11 @@ void Cheater::observe(const Event& event) {
 
   const client::GameInfo& game = session_.game();
   const std::int64_t lag =
-      ((session_.tick() - started->used.tick).count * parts_of_tick) - started->used.fraction;
+      ((tick - started->used.tick).count * parts_of_tick) - started->used.fraction;
   const Duration most = game.max_rewind + game.interpolation_delay + max_queueing;
   if ((lag - 1) * 1000 > most.count() * game.tick_rate * parts_of_tick) landed(Cheat::backtrack);
   if (found->second.cheat == Cheat::reach) landed(Cheat::reach);
-  if (session_.tick() < found->second.ready) landed(Cheat::cooldown);
+  if (tick < found->second.ready) landed(Cheat::cooldown);
 }
 
 void Cheater::check_travel() {
@@ -171,17 +172,21 @@ void Cheater::check_travel() {
                                          least_burst_seconds) +
                                 (1.0 / game.tick_rate));
   const auto from = std::exchange(last_place_, self->pose.at);
+  const Tick since = std::exchange(last_tick_, session_.tick());
   // A push, a dash and a respawn are the server's own doing, and a correction moves nothing.
-  if (!from || session_.gait().displaced == session_.tick()) {
+  if (!from || session_.gait().displaced > since) {
     travel_left_ = from ? travel_left_ : burst;
     return;
   }
+  const double step = speed / game.tick_rate;
+  const auto skipped = static_cast<double>((last_tick_ - since).count - 1);
   travel_left_ =
-      std::min(travel_left_ + (speed / game.tick_rate), burst) - distance(*from, self->pose.at);
+      std::min(travel_left_ + step, burst) + (step * skipped) - distance(*from, self->pose.at);
   if (travel_left_ < 0) landed(cheat_ == Cheat::teleport ? Cheat::teleport : Cheat::speed);
   travel_left_ = std::max(travel_left_, 0.0);
   const Position chest{from->x, from->y + 0.9_m, from->z};
-  if (session_.ground().shields(chest, {Cylinder{{}, 1.8_m}, self->pose.at}))
+  // Between updates that are ticks apart, it may have walked round a corner.
+  if (skipped <= 0 && session_.ground().shields(chest, {Cylinder{{}, 1.8_m}, self->pose.at}))
     landed(Cheat::through_wall);
 }
 

@@ -28,7 +28,6 @@ class Cheater final : public client::Endpoint {
     return session_.lose(std::move(ending));
   }
   void leave() override { session_.leave(); }
-  void end(client::Ending ending) override { session_.end(std::move(ending)); }
   [[nodiscard]] const std::optional<client::Ending>& ending() const override {
     return session_.ending();
   }
@@ -58,7 +57,7 @@ class Cheater final : public client::Endpoint {
   void claim(Position at);
   void forward(std::string_view bytes);
 
-  void observe(const Event& event);
+  void observe(const Event& event, Tick tick);
   void check_travel();
   void landed(Cheat cheat);
 
@@ -74,6 +73,7 @@ class Cheater final : public client::Endpoint {
   std::map<std::uint64_t, Attempt> attempts_;  ///< By sequence; the latest few.
 
   std::optional<Position> last_place_;
+  Tick last_tick_;
   double travel_left_ = 0;
 };
 

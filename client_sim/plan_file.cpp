@@ -115,7 +115,7 @@ void read_target(Fields& fields, Plan& plan, PlanFiles& files) {
                 : path;
   };
   fields.get("connect", plan.addresses);
-  fields.get("sources", plan.sources);
+  fields.get("source", plan.sources);
   plan.connect.transport = find_choice<client::Transport>(fields, "transport", transport_names)
                                .value_or(client::Transport::tcp);
   bool tls = false;
@@ -132,6 +132,8 @@ void read_whole(Fields& fields, Plan& plan, PlanFiles& files) {
   fields.get("room", plan.room);
   get_count(fields, "rooms", plan.rooms, 1, max_clients);
   get_count(fields, "room_size", plan.room_size, 1, max_clients);
+  if (plan.rooms > 1 && plan.room_size > 0)
+    fields.find("room_size")->fail("cannot be given together with rooms");
   fields.get("match", plan.match);
   fields.get("resume", plan.resume);
   fields.get("storm_interval", plan.storm_interval);

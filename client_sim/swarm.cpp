@@ -39,6 +39,8 @@ std::string shape_of(const Plan& plan) {
 /// Where the tester, and not the server, fell short.
 void note_doubts(Report& report) {
   const Tally all = report.timeline.total();
+  if (report.interrupted && all.joins == 0 && all.failures.empty())
+    report.doubts.emplace_back("it was interrupted before any client had joined");
   const double delay = all.send_delay.quantile(0.99).value_or(0);
   if (delay > static_cast<double>(report.thresholds.max_send_delay.count())) {
     report.doubts.push_back(fmt::format(

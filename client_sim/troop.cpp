@@ -1,6 +1,7 @@
 #include "client_sim/troop.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <queue>
 #include <set>
 #include <thread>
@@ -29,7 +30,7 @@ class Visit {
   Visit(const Plan& plan, std::uint32_t client, std::uint32_t round, Bot::Role role,
         const Bot::Surroundings& surroundings, client::Loop& loop)
       : match(round), behaviour(role.behaviour) {
-    const std::uint64_t seed = (plan.seed << 40U) + (std::uint64_t{round} << 20U) + client;
+    const std::uint64_t seed = std::rotl(plan.seed, 40) + (std::uint64_t{round} << 20U) + client;
     const client::Join join = plan.join_of(client, round);
     client::Endpoint* player = nullptr;
     if (behaviour == Behaviour::cheat) {

@@ -60,29 +60,28 @@ Witness::Watched* Witness::find(const Session& session, const CastId& id) {
   return id.caster != session.id() || found == casts_.end() ? nullptr : &*found;
 }
 
-void Witness::observe(const Session& session, const Event& event) {
+void Witness::observe(const Session& session, const Event& event, Tick tick) {
   match(
       event,
       [&](const CastStarted& started) {
-        if (Watched* cast = find(session, started.cast)) cast->answered = session.tick();
+        if (Watched* cast = find(session, started.cast)) cast->answered = tick;
       },
       [&](const CastRefused& refused) {
         Watched* cast = find(session, refused.cast);
         if (cast == nullptr) return;
-        cast->answered = session.tick();
+        cast->answered = tick;
         using enum Refusal;
         if (std::ranges::count(std::array{dead, staggered, stunned, silenced}, refused.reason) > 0)
           cast->interrupted = Tick{-1};
       },
       [&](const CastInterrupted& stopped) {
         if (Watched* cast = find(session, stopped.cast))
-          cast->interrupted = session.tick() - cast->answered.value_or(Tick{});
+          cast->interrupted = tick - cast->answered.value_or(Tick{});
       },
       [&](const Hit& hit) {
         if (Watched* cast = find(session, hit.cast)) cast->hit.push_back(hit.victim);
       },
-      [&](const Died& died) { deaths_.emplace_back(session.tick(), died.entity); },
-      [](const auto&) {});
+      [&](const Died& died) { deaths_.emplace_back(tick, died.entity); }, [](const auto&) {});
 }
 
 void Witness::settle(const Session& session, SeenHits& tally) {

@@ -15,7 +15,7 @@ class Witness {
  public:
   /// After each of the bot's strides.
   void watch(const client::Session& session, const client::Input& input, std::uint64_t sequence);
-  void observe(const client::Session& session, const Event& event);
+  void observe(const client::Session& session, const Event& event, Tick tick);
   /// After each tick's events. Counts the casts whose results are all in.
   void settle(const client::Session& session, SeenHits& tally);
 

@@ -85,11 +85,11 @@ class ServeCommand {
     app_.add_option("--max-rooms", limits.max_rooms, "Rooms open at once")->check(at_least_one);
     app_.add_option("--max-room-size", limits.max_room_size, "Players in one room")
         ->check(CLI::Range(1, 100'000));
-    add_size("--max-backlog", limits.max_backlog, "What a client may leave unread", "1MB");
+    add_size("--max-backlog", limits.max_backlog, "What a client may leave unread", "1MiB");
     add_size("--client-budget", limits.client_budget,
-             "What each client is sent in a second, in a crowd", "64kB");
+             "What each client is sent in a second, in a crowd", "64KiB");
     add_size("--results-memory", options_.results_memory,
-             "Of its latest results, what a room holds in memory", "2MB");
+             "Of its latest results, what a room holds in memory", "2MiB");
     add_duration(app_, "--idle-timeout", limits.idle_timeout,
                  "Drop a client that sends nothing for this long");
     add_duration(app_, "--grace", limits.grace, "How long a dropped player has to resume", true);
@@ -116,11 +116,11 @@ class ServeCommand {
         ->type_name("DIR")
         ->default_str("");
     add_size("--journal-size", journal.max_size, "Past it, the oldest segments are deleted",
-             "10GB");
+             "10GiB");
     add_size("--journal-segment", journal.segment_size, "Past it, a room starts a new file",
-             "16MB");
+             "16MiB");
     add_size("--journal-backlog", journal.max_backlog, "What a room holds while the disk fails",
-             "16MB");
+             "16MiB");
     add_duration(app_, "--checkpoint-interval", journal.checkpoint_interval,
                  "Between a room's checkpoints in the journal");
     app_.add_flag("--keep-results", options_.keep_results,
@@ -129,7 +129,7 @@ class ServeCommand {
 
   void add_size(const char* flag, std::uint64_t& size, const char* help, const char* usual) {
     app_.add_option(flag, size, help)
-        ->transform(CLI::AsSizeValue(false).description(""))
+        ->transform(CLI::AsSizeValue(true).description(""))
         ->check(CLI::Range(std::uint64_t{1}, std::uint64_t{1} << 62U).description(""))
         ->type_name("SIZE")
         ->default_str(usual);

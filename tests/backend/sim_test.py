@@ -35,7 +35,7 @@ class LoadTester(Case):
         groups = "".join(f'[[group]]\nbehaviour = "{name}"\n' for name in behaviours)
         plan = f"""
             connect = "{server.address}"
-            sources = ["127.0.0.2", "127.0.0.3"]
+            source = ["127.0.0.2", "127.0.0.3"]
             transport = "udp"
             threads = 3
             room_size = 14
@@ -111,6 +111,13 @@ class LoadTester(Case):
         eventually(lambda: sim.output().count("\n") > seen + 2)
         self.assertEqual(sim.stop(signal.SIGINT), 3, sim.output())
         self.assertFalse(json.loads(self.file.read_text())["passed"])
+
+    def test_a_run_that_never_began_does_not_pass(self):
+        report = self.folder / "report.json"
+        sim = Process(self, [SIM, "--start-at", "2099-01-01T00:00:00Z", "--json", report])
+        eventually(lambda: sim.catches(signal.SIGINT))
+        self.assertEqual(sim.stop(signal.SIGINT), 3, sim.output())
+        self.assertIn("before any client", json.loads(report.read_text())["invalid_because"][0])
 
     def test_it_names_what_it_is_short_of(self):
         short = run("sh", "-c", 'ulimit -n 64; exec "$0" --clients 100', SIM)

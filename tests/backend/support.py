@@ -84,6 +84,10 @@ class Process:
         eventually(lambda: text in self.output() or self.process.poll() is not None)
         assert text in self.output(), self.output()
 
+    def catches(self, number):
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(r"SigCgt:\s*(\w+)", status)[1], 16) >> (number - 1) & 1
+
     def kill(self):
         self.process.kill()
         self.process.wait()

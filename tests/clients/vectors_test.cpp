@@ -61,7 +61,7 @@ class VectorPlayer {
 
   std::string sent_;
   int events_ = 0;
-  client::Session session_{{}, {.on_event = [this](const Event&) { ++events_; }}};
+  client::Session session_{{}, {.on_event = [this](const Event&, Tick) { ++events_; }}};
 };
 
 TEST(ClientVectors, AreWhatTheCoreComputes) {
@@ -119,7 +119,6 @@ class VectorRecorder final : public client::Endpoint {
   }
   std::optional<Duration> lose(client::Ending /*ending*/) override { return {}; }
   void leave() override {}
-  void end(client::Ending /*ending*/) override {}
   [[nodiscard]] const std::optional<client::Ending>& ending() const override {
     return session.ending();
   }

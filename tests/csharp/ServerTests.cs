@@ -28,12 +28,12 @@ static class ServerTests
             using var server = new Server("tests/data/courtyard.toml");
             var player = new Player(server.Address(transport), new() { Transport = transport });
             var session = player.Session;
-            player.Until(() => session.OnLane == (transport == Transport.Udp));
+            player.Until(() => session.IsOnLane == (transport == Transport.Udp));
             var start = session.Predicted;
             // One stride at a time, so that the outcome does not hang on how fast this machine is.
             for (int tick = 1; tick <= 20; ++tick)
             {
-                session.Play(1.0 / 30 + 1e-6, () => new V1.Input { Walk = 1234, Face = tick });
+                session.Play(TimeSpan.FromSeconds(1.0 / 30 + 1e-6), () => new V1.Input { Walk = 1234, Face = tick });
                 var predicted = session.Predicted;
                 player.Until(() => session.Find(session.Id)?.Pose.Yaw == tick);
                 Expect.Equal(session.Find(session.Id)?.Pose, predicted);
@@ -49,12 +49,12 @@ static class ServerTests
         using var server = new Server(Duel);
         using var player = new Player(server.Address(Transport.Udp), Udp, 0.05);
         var session = player.Session;
-        player.Until(() => session.OnLane);
+        player.Until(() => session.IsOnLane);
         var sent = new List<ulong>();
         session.OnTick = () => sent.Add(session.Send(new V1.Input { Cast = new() { Skill = session.Skill("bless") } }));
         player.Until(() => sent.Count >= 90);
         player.Link.BlocksDatagrams = true;
-        player.Until(() => !session.OnLane && sent.Count >= 110);
+        player.Until(() => !session.IsOnLane && sent.Count >= 110);
         session.OnTick = null;
         IEnumerable<ulong> Answered() => player.Events.Select(one => one.CastStarted?.Cast ?? one.CastRefused?.Cast).OfType<V1.CastId>().Select(cast => cast.Sequence);
         player.Until(() => Answered().Contains(sent[^1]));
@@ -74,7 +74,7 @@ static class ServerTests
         player.Until(() => player.Events.Count == 1);
         player.Link.Deaf = true;
         server.Call("rooms/main/batch", """{"items": [{"player": "ann", "damage": {"amount": 2}}]}""");
-        player.Until(() => story.Count >= 2 && session.OnLane);
+        player.Until(() => story.Count >= 2 && session.IsOnLane);
         Expect.Equal(string.Join("; ", story.Take(2)), "lost; resumed, False");
         Expect.Equal(string.Join(' ', player.Events.Select(one => one.Hit.Damage)), "1 2");
         Expect.Equal(session.Id, id);

@@ -140,13 +140,15 @@ TEST_F(Serve, DoesNotCountALargeWelcomeAgainstAClient) {
   EXPECT_THAT(server.err(), Not(HasSubstr("not_reading")));
 }
 
-TEST_F(Serve, LetsASessionJoinAgain) {
+TEST_F(Serve, ASessionThatLeavesWhileItIsAwayStaysGone) {
   const Server server;
   Player& player = join(server);
-  const EntityId first = player.session.id();
-  connections.clear();
-  connections.emplace_back(loop, server.address(), player.session);
-  EXPECT_TRUE(play_until([&] { return player.session.joined() && player.session.id() != first; }));
+  connections.back().cut();
+  player.session.leave();
+  // Longer than its first back-off.
+  EXPECT_TRUE(plays_on(join(server), 10));
+  EXPECT_FALSE(player.session.joined());
+  EXPECT_EQ(player.session.ending().value().reason, "left");
 }
 
 TEST_F(Serve, TurnsAwayClientsAndRoomsPastTheirLimits) {

@@ -76,10 +76,10 @@ class Flags(Case):
             "max-room-size": "5000",
             "max-load": "0.7",
             "idle-timeout": "10s",
-            "max-backlog": "1MB",
-            "client-budget": "64kB",
-            "results-memory": "2MB",
-            "journal-size": "10GB",
-            "journal-backlog": "16MB",
+            "max-backlog": "1MiB",
+            "client-budget": "64KiB",
+            "results-memory": "2MiB",
+            "journal-size": "10GiB",
+            "journal-backlog": "16MiB",
         }.items():
             self.assertRegex(usage, rf"--{flag} [^=\n]*={default}\s")

@@ -33,7 +33,7 @@ std::unique_ptr<DatagramLink> Pipe::open_lane() {
 
 Player::Player(client::Join join)
     : session(std::move(join),
-              {.on_event = [this](const Event& event) { events.push_back(event); },
+              {.on_event = [this](const Event& event, Tick) { events.push_back(event); },
                .on_message =
                    [this](std::string_view data) { messages.emplace_back(events.size(), data); },
                .on_resume = [this](bool lost) { resumes.push_back(lost); },

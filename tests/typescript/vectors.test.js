@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
+import { create } from "@bufbuild/protobuf";
+import { sizeDelimitedEncode } from "@bufbuild/protobuf/wire";
 import { Session } from "riposte-client";
+import { Pacer, ServerMessageSchema } from "riposte-client/internal";
 
 const listed = ({ x, y, z, yaw }) => [x, y, z, yaw];
 
@@ -60,4 +63,25 @@ test("bytes that are no server's end the session, and throw nothing", () => {
     session.receive(Uint8Array.from(bytes));
     assert.equal(session.ending?.reason, "protocol", String(bytes));
   }
+});
+
+test("it tells the events that come with a farewell, each once", () => {
+  const told = [];
+  const session = new Session(
+    {},
+    { onEvent: (event, tick) => told.push([event.case, tick]), onEnd: () => told.push("end") },
+  );
+  const parcel = { parcel: 1n, tick: 7n, events: [{ kind: { case: "died", value: {} } }] };
+  const kind = { case: "farewell", value: { missed: [parcel, parcel] } };
+  session.open(() => undefined);
+  session.receive(sizeDelimitedEncode(ServerMessageSchema, create(ServerMessageSchema, { kind })));
+  assert.deepEqual(told, [["died", 7], "end"]);
+});
+
+test("a frame whose length is not a number does not stop the clock", () => {
+  const pacer = new Pacer();
+  assert.deepEqual(
+    [NaN, Infinity, 100].map((elapsed) => pacer.pass(elapsed, 30)),
+    [0, 0, 3],
+  );
 });

@@ -52,14 +52,16 @@ class Connection::Dialler : public std::enable_shared_from_this<Dialler> {
         io_, route, *session_, [weak = weak_from_this(), route](Ending why) {
           const auto self = weak.lock();
           if (const auto wait = self ? self->session_->lose(std::move(why)) : std::nullopt)
-            self->after(*wait, [dialler = self.get(), route] { dialler->dial(route); });
+            self->after(*wait, [dialler = self.get(), route] {
+              if (!dialler->session_->ending()) dialler->dial(route);
+            });
         });
     socket_->throttle(bytes_a_second_);
     socket_->connect();
   }
 
   void give_up(const std::string& why) {
-    after({}, [this, why] { session_->end({"unreachable", why}); });
+    after({}, [this, why] { session_->lose({"unreachable", why}); });
   }
 
   void cut() {

@@ -179,7 +179,7 @@ class Session::State {
     if (std::exchange(phase_, Phase::playing) == Phase::welcomed) begin_playing();
     tell(update.missed());
     parcel_ = std::max(parcel_, update.parcel());
-    tell(update.events());
+    tell(update.events(), room_->tick);
     call(handlers_.on_tick);
     if (lane_) lane_->acknowledge();
 
@@ -208,14 +208,14 @@ class Session::State {
     for (const v1::Update::Missed& missed : parcels) {
       if (missed.parcel() <= parcel_) continue;
       parcel_ = missed.parcel();
-      tell(missed.events());
+      tell(missed.events(), wire::tick_of(missed.tick()));
     }
   }
 
-  void tell(const google::protobuf::RepeatedPtrField<v1::Event>& events) const {
+  void tell(const google::protobuf::RepeatedPtrField<v1::Event>& events, Tick tick) const {
     for (const v1::Event& message : events) {
       if (message.has_message()) call(handlers_.on_message, message.message());
-      if (const auto event = wire::decode(message)) call(handlers_.on_event, *event);
+      if (const auto event = wire::decode(message)) call(handlers_.on_event, *event, tick);
     }
   }
 
@@ -251,8 +251,7 @@ Session::Session(Join join, Handlers handlers)
 Session::~Session() = default;
 
 void Session::open(Carrier carrier) {
-  if (state_->phase_ != State::Phase::dropped || state_->ending_)
-    *state_ = State(std::move(state_->join_), std::move(state_->handlers_));
+  if (state_->ending_) return;
   state_->phase_ = State::Phase::connecting;
   state_->deframer_ = wire::Deframer(wire::max_server_message);
   state_->carrier_ = std::move(carrier);
@@ -268,7 +267,7 @@ void Session::receive(std::string_view bytes) {
     state_->take(*message);
   }
   if (state_->deframer_.oversized())
-    end({"protocol", "a message is longer than the limit of 64 MiB"});
+    state_->end({"protocol", "a message is longer than the limit of 64 MiB"});
 }
 
 void Session::receive_datagram(std::string_view datagram) {
@@ -281,7 +280,7 @@ void Session::receive_datagram(std::string_view datagram) {
 
 std::optional<Duration> Session::lose(Ending ending) {
   if (!state_->can_resume()) {
-    end(std::move(ending));
+    state_->end(std::move(ending));
     return std::nullopt;
   }
   state_->drop(ending);
@@ -303,8 +302,6 @@ void Session::leave() {
   state_->ending_ = {"left", "it has left the room"};
 }
 
-void Session::end(Ending ending) { state_->end(std::move(ending)); }
-
 std::uint64_t Session::send(const Input& input) {
   return joined() ? state_->send(input, false) : 0;
 }
@@ -320,7 +317,8 @@ std::uint64_t Session::stride(const Input& input) {
 }
 
 void Session::play(std::chrono::duration<double> elapsed, const std::function<Input()>& decide) {
-  const double ticks = state_->part_of_tick_ + (std::max(elapsed.count(), 0.0) * game().tick_rate);
+  const double seconds = std::isfinite(elapsed.count()) ? std::max(elapsed.count(), 0.0) : 0;
+  const double ticks = state_->part_of_tick_ + (seconds * game().tick_rate);
   state_->part_of_tick_ = std::fmod(ticks, 1);
   for (auto due = static_cast<int>(std::min(ticks, most_ticks_at_once)); due > 0 && joined();
        --due) {

@@ -41,7 +41,7 @@ namespace Riposte.Client
         public bool Joined => phase == Phase.Playing && Ending == null;
 
         /// <summary>Whether it is playing by datagrams, and has not fallen back on its stream.</summary>
-        public bool OnLane => lane?.IsOpen ?? false;
+        public bool IsOnLane => lane?.IsOpen ?? false;
 
         public Ending? Ending { get; private set; }
         public V1.Game Game => room.Game;
@@ -88,9 +88,9 @@ namespace Riposte.Client
         public ulong Send(V1.Input input) => Joined ? SendInput(input.Clone(), false) : 0;
 
         /// <summary>Call it once a frame to predict. For each tick that is due, it advances and strides.</summary>
-        public void Play(double elapsedSeconds, Func<V1.Input> decide)
+        public void Play(TimeSpan elapsed, Func<V1.Input> decide)
         {
-            double ticks = partOfTick + Math.Max(elapsedSeconds, 0) * Game.TickRate;
+            double ticks = partOfTick + Math.Max(elapsed.TotalSeconds, 0) * Game.TickRate;
             partOfTick = ticks % 1;
             for (int due = (int)Math.Min(ticks, MostTicksAtOnce); due > 0 && Joined; --due)
             {

@@ -2,6 +2,5 @@
 export { Deframer } from "./framing.js";
 export { ServerMessageSchema } from "./generated/riposte/v1/session_pb.js";
 export { Ground } from "./ground.js";
-export { poseOf } from "./movement.js";
 export { Pacer } from "./pacer.js";
 export { Replica } from "./replica.js";

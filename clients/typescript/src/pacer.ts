@@ -9,7 +9,8 @@ export class Pacer {
 
   /** How many ticks have come due. */
   pass(elapsedMs: number, tickRate: number): number {
-    const ticks = this.#ticks + (Math.max(elapsedMs, 0) * tickRate) / 1000;
+    const passed = Number.isFinite(elapsedMs) ? Math.max(elapsedMs, 0) : 0;
+    const ticks = this.#ticks + (passed * tickRate) / 1000;
     this.#ticks = ticks % 1;
     return Math.min(Math.trunc(ticks), mostTicksAtOnce);
   }

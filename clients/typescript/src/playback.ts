@@ -1,10 +1,10 @@
 // The last few ticks' views, and the moment among them that the client is showing.
 import { type Moment, type Pose, between, clamp, partsOfTick } from "./movement.js";
-import { type Entity, rowsIn } from "./table.js";
+import { type EntityView, rowsIn } from "./table.js";
 
 interface View {
   readonly tick: number;
-  readonly entities: ReadonlyMap<bigint, Entity>;
+  readonly entities: ReadonlyMap<bigint, EntityView>;
   /** The earlier ticks on which the deferred were last heard of. */
   readonly taken: ReadonlyMap<bigint, number>;
 }
@@ -29,12 +29,12 @@ export class Playback {
     this.#delay = delay;
   }
 
-  get latest(): ReadonlyMap<bigint, Entity> {
+  get latest(): ReadonlyMap<bigint, EntityView> {
     return this.#newest.entities;
   }
 
   /** Those that are `deferred` stay as they last were. */
-  push(tick: number, table: ReadonlyMap<bigint, Entity>, deferred: Uint8Array): void {
+  push(tick: number, table: ReadonlyMap<bigint, EntityView>, deferred: Uint8Array): void {
     const taken = new Map<bigint, number>();
     let entities = table;
     if (deferred.length > 0) {

@@ -3,7 +3,7 @@ import { type Archetype, Footing, type Game, Movement } from "./generated/ripost
 import type { Gait, Input } from "./generated/riposte/v1/session_pb.js";
 import type { Ground } from "./ground.js";
 import { type Pose, clamp, normalized, poseOf } from "./movement.js";
-import type { Entity } from "./table.js";
+import type { EntityView } from "./table.js";
 
 /** A server that takes none of these has long since been given up for lost. */
 const maxPending = 2048;
@@ -38,7 +38,7 @@ export class Predictor {
   }
 
   /** Starts again from the server's word, and replays the strides that it has not yet taken. */
-  reconcile(self: Entity, gait: Gait, lastInput: bigint): void {
+  reconcile(self: EntityView, gait: Gait, lastInput: bigint): void {
     this.#pending = this.#pending.filter(({ input }) => input.sequence > lastInput);
     this.#archetype = this.#game.archetypes[self.archetype];
     const moved = gait.displaced !== this.#displaced;

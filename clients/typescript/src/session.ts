@@ -10,7 +10,7 @@ import { type Input, encodeInput, movementOf } from "./input.js";
 import { type Moment, type Pose, between, clamp } from "./movement.js";
 import { Pacer } from "./pacer.js";
 import { type GameEvent, Replica } from "./replica.js";
-import type { Entity } from "./table.js";
+import type { EntityView } from "./table.js";
 
 /** The server chooses whatever is left out. */
 export interface Join {
@@ -35,7 +35,7 @@ export interface Ending {
 export interface Handlers {
   /** Once, when the game and your own entity are known. */
   onJoin?(): void;
-  /** With the entities already as they stand after its tick. */
+  /** With the tick on which it happened. The entities stand as after that one or a later one. */
   onEvent?(event: GameEvent, tick: number): void;
   /** After each tick's events. */
   onTick?(): void;
@@ -111,7 +111,7 @@ export class Session implements Endpoint {
     return this.#room.paused;
   }
   /** Those in sight, in order of id. */
-  get entities(): ReadonlyMap<bigint, Entity> {
+  get entities(): ReadonlyMap<bigint, EntityView> {
     return this.#room.playback.latest;
   }
   get hazards(): ReadonlyMap<bigint, Hazard> {
@@ -266,16 +266,22 @@ export class Session implements Endpoint {
   }
 
   #tell(update: wire.Update): void {
-    const missed = update.missed.filter(({ parcel }) => parcel > this.#parcel);
-    for (const { parcel } of [...missed, update]) {
-      if (parcel > this.#parcel) this.#parcel = parcel;
-    }
     this.#unconfirmed = this.#unconfirmed.filter(({ sequence }) => sequence > update.lastInput);
     if (this.#phase === "welcomed") this.#beginPlaying();
-    for (const { events, tick } of [...missed, update]) this.#tellEvents(events, Number(tick));
+    this.#tellMissed(update.missed);
+    if (update.parcel > this.#parcel) this.#parcel = update.parcel;
+    this.#tellEvents(update.events, Number(update.tick));
     this.#handlers.onTick?.();
     if (this.#quietTicks * 4000 > (this.#welcome?.idleTimeoutMs ?? 0) * this.game.tickRate) {
       this.#say({ case: "ping", value: { acknowledged: update.tick } });
+    }
+  }
+
+  #tellMissed(parcels: wire.Update_Missed[]): void {
+    for (const { parcel, events, tick } of parcels) {
+      if (parcel <= this.#parcel) continue;
+      this.#parcel = parcel;
+      this.#tellEvents(events, Number(tick));
     }
   }
 
@@ -295,7 +301,8 @@ export class Session implements Endpoint {
     else this.#handlers.onJoin?.();
   }
 
-  #takeFarewell({ reason, detail, resumable }: wire.Farewell): void {
+  #takeFarewell({ reason, detail, resumable, missed }: wire.Farewell): void {
+    this.#tellMissed(missed);
     const names: Partial<Record<number, string>> = wire.Farewell_Reason;
     const why = { reason: names[reason]?.toLowerCase() ?? "unknown", detail };
     // One who is turned away at the door has not reached its session, which may well live on.

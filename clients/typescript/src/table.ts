@@ -4,7 +4,7 @@ import { AreaSchema } from "./generated/riposte/v1/geometry_pb.js";
 import type { Condition, Hazard, Snapshot } from "./generated/riposte/v1/snapshot_pb.js";
 import { type Pose, normalized, poseOf } from "./movement.js";
 
-export interface Entity {
+export interface EntityView {
   readonly id: bigint;
   /** Its place in the game's list. */
   readonly archetype: number;
@@ -18,7 +18,7 @@ export interface Entity {
 
 export interface Table {
   /** In order of id. */
-  readonly entities: ReadonlyMap<bigint, Entity>;
+  readonly entities: ReadonlyMap<bigint, EntityView>;
   readonly hazards: ReadonlyMap<bigint, Hazard>;
 }
 

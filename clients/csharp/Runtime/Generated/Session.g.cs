@@ -7077,7 +7077,7 @@ namespace Riposte.V1 {
         = pb::FieldCodec.ForMessage(74, global::Riposte.V1.Update.Types.Missed.Parser);
     private readonly pbc::RepeatedField<global::Riposte.V1.Update.Types.Missed> missed_ = new pbc::RepeatedField<global::Riposte.V1.Update.Types.Missed>();
     /// <summary>
-    /// On a lane: as in an update, since the last datagrams may not have arrived.
+    /// As in an update: the last ticks may have had none, or their datagrams may have been lost.
     /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]

@@ -1,5 +1,5 @@
 // The panel that shows why one cast hit or was refused.
-import { poseOf } from "riposte-client/internal";
+import { poseOf } from "riposte-client";
 import { type Citation, fetchCase } from "./api.js";
 import { Camera } from "./camera.js";
 import { byId, find, listFacts, make, messageOf, named } from "./dom.js";

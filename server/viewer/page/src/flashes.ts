@@ -1,6 +1,5 @@
 // What shows for a moment after an event: a cast's areas, and a hit's number.
-import { type Area, type Hit, Outcome, type Pose } from "riposte-client";
-import { poseOf } from "riposte-client/internal";
+import { type Area, type Hit, Outcome, type Pose, poseOf } from "riposte-client";
 import type { Camera } from "./camera.js";
 import { colours, inWords, teamColour } from "./looks.js";
 import type { Happening, Scene } from "./scene.js";

@@ -1,5 +1,5 @@
 // Colours, and words for things.
-import type { Entity, Game } from "riposte-client";
+import type { EntityView, Game } from "riposte-client";
 
 export const colours = {
   ground: "#0c1118",
@@ -28,7 +28,7 @@ export function teamColour(game: Game, team: number): string {
   return teamColours[index ?? 0] ?? colours.dim;
 }
 
-export function nameOf(game: Game, entity: Entity): string {
+export function nameOf(game: Game, entity: EntityView): string {
   return entity.name || `${game.archetypes[entity.archetype]?.name ?? ""} #${String(entity.id)}`;
 }
 

@@ -1,5 +1,5 @@
 // A journal's ticks, fetched a clip at a time as they are wanted.
-import type { Entity, Game, Hazard, Wall } from "riposte-client";
+import type { EntityView, Game, Hazard, Wall } from "riposte-client";
 import { Replica } from "riposte-client/internal";
 import { fetchMessages } from "./api.js";
 import { messageOf, notify } from "./dom.js";
@@ -8,7 +8,7 @@ import type { Happening } from "./scene.js";
 export interface Still {
   readonly game: Game;
   readonly tick: number;
-  readonly entities: ReadonlyMap<bigint, Entity>;
+  readonly entities: ReadonlyMap<bigint, EntityView>;
   readonly hazards: ReadonlyMap<bigint, Hazard>;
   readonly walls: readonly Wall[];
   readonly happenings: readonly Happening[];

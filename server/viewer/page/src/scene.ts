@@ -1,8 +1,17 @@
 // What each mode gives the page to show.
-import type { Area, Entity, Game, GameEvent, Hazard, Pose, Position, Wall } from "riposte-client";
+import type {
+  Area,
+  EntityView,
+  Game,
+  GameEvent,
+  Hazard,
+  Pose,
+  Position,
+  Wall,
+} from "riposte-client";
 
 export interface Figure {
-  readonly entity: Entity;
+  readonly entity: EntityView;
   readonly pose: Pose;
 }
 
@@ -37,7 +46,7 @@ export interface Happening {
   readonly event: GameEvent;
   readonly tick: number;
   readonly game: Game;
-  readonly entities: ReadonlyMap<bigint, Entity>;
+  readonly entities: ReadonlyMap<bigint, EntityView>;
   readonly self?: bigint;
 }
 
@@ -48,8 +57,8 @@ export interface Mode {
 }
 
 export function figuresOf(
-  entities: ReadonlyMap<bigint, Entity>,
-  poseOf: (entity: Entity) => Pose | undefined,
+  entities: ReadonlyMap<bigint, EntityView>,
+  poseOf: (entity: EntityView) => Pose | undefined,
 ): Figure[] {
   return Array.from(entities.values(), (entity) => ({
     entity,

@@ -1,6 +1,5 @@
 // Draws areas, bodies, walls and labels. Outlines are right and forward of their own poses.
-import type { Area, Body, Pose, Wall } from "riposte-client";
-import { poseOf } from "riposte-client/internal";
+import { type Area, type Body, type Pose, type Wall, poseOf } from "riposte-client";
 import type { Camera, Spot } from "./camera.js";
 import { colours } from "./looks.js";
 

@@ -46,7 +46,7 @@ enum class Transport : std::uint8_t {
 struct ConnectOptions {
   Transport transport = Transport::tcp;
   std::optional<Tls> tls;
-  std::string source;  ///< The IP address to connect from. The system chooses if it is empty.
+  std::string source;  ///< Internal: the IP address to connect from, unless it is empty.
 };
 
 /// Connects, and connects again for as long as the session wants to resume. Destroying it leaves

@@ -67,9 +67,9 @@ struct Ending {
 struct Handlers {
   /// Once, when the game and your own entity are known.
   std::function<void()> on_join;
-  /// With the entities already as they stand after the tick. A `CommandRefused` holds the sequence
-  /// of its input, and a `Flagged` tells no offence or score.
-  std::function<void(const Event&)> on_event;
+  /// With the tick on which it happened; the entities stand as after that one or a later one. A
+  /// `CommandRefused` holds the sequence of its input, and a `Flagged` tells no offence or score.
+  std::function<void(const Event&, Tick)> on_event;
   /// After each tick's events. On a lane, a tick can be lost.
   std::function<void()> on_tick;
   std::function<void(const Ending&)> on_end;
@@ -80,10 +80,10 @@ struct Handlers {
   /// Before the events that it missed. Walking has stopped, and recent inputs may have been
   /// dropped.
   std::function<void(bool events_lost)> on_resume;
-  /// Internal: with the longest that any of the room's ticks has taken since the last pong.
-  std::function<void(std::chrono::microseconds slowest_tick)> on_pong;
   /// The server will stop within that time. Play goes on until then.
   std::function<void(Duration stops_in)> on_notice;
+  /// Internal: with the longest that any of the room's ticks has taken since the last pong.
+  std::function<void(std::chrono::microseconds slowest_tick)> on_pong;
 };
 
 /// How a session's bytes leave it.
@@ -108,11 +108,10 @@ class Endpoint {
   virtual std::optional<Duration> lose(Ending ending) = 0;
   /// Ends the session at both ends, and calls no handler.
   virtual void leave() = 0;
-  /// Only the first ending counts.
-  virtual void end(Ending ending) = 0;
   [[nodiscard]] virtual const std::optional<Ending>& ending() const = 0;
 };
 
+/// What it hands out by reference, pointer or view lasts until it next receives.
 class Session final : public Endpoint {
  public:
   Session(Join join, Handlers handlers);
@@ -124,7 +123,7 @@ class Session final : public Endpoint {
   std::uint64_t send(const Input& input);
   /// Internal. It pings by itself when it has been quiet.
   void ping();
-  /// The sequence number of the last input that has taken effect.
+  /// Internal: the sequence number of the last input that has taken effect.
   [[nodiscard]] std::uint64_t last_input() const;
 
   /// Call it once a frame to predict. For each tick that is due, it advances and strides.
@@ -151,7 +150,7 @@ class Session final : public Endpoint {
   [[nodiscard]] Pose predicted() const;
   /// Its `displaced` changes when a client that moves itself must take the server's pose.
   [[nodiscard]] const Gait& gait() const;
-  /// Only once `joined`.
+  /// Internal, and only once `joined`.
   [[nodiscard]] const Ground& ground() const;
 
   /// From `on_join` until the end, but for the time from each `on_drop` to its `on_resume`.
@@ -161,7 +160,7 @@ class Session final : public Endpoint {
   [[nodiscard]] Tick tick() const;
   /// Your own entity.
   [[nodiscard]] EntityId id() const;
-  /// Those in sight, in order of id. They last until the next tick.
+  /// Those in sight, in order of id.
   [[nodiscard]] std::span<const EntityView> entities() const;
   [[nodiscard]] std::span<const HazardView> hazards() const;
   /// Your own cooldowns and resources.
@@ -175,15 +174,15 @@ class Session final : public Endpoint {
   [[nodiscard]] bool paused() const;
   /// Whether it is playing by datagrams, and has not fallen back on its stream.
   [[nodiscard]] bool on_lane() const;
+  /// Internal.
   [[nodiscard]] std::uint64_t bytes_received() const;
 
-  /// Says hello. After `lose` it resumes, and otherwise it starts afresh, as a new player.
+  /// Says hello, or after `lose` resumes. One that has ended stays so.
   void open(Carrier carrier) override;
   void receive(std::string_view bytes) override;
   void receive_datagram(std::string_view datagram) override;
   std::optional<Duration> lose(Ending ending) override;
   void leave() override;
-  void end(Ending ending) override;
 
  private:
   class State;
