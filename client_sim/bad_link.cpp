@@ -1,6 +1,7 @@
 #include "client_sim/bad_link.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace riposte::sim {
 namespace {

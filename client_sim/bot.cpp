@@ -1,5 +1,7 @@
 #include "client_sim/bot.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "common/match.hpp"

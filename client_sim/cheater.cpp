@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "client_sim/tactics.hpp"
 #include "riposte/v1/session.pb.h"

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include <span>
+#include <utility>
 
 #include "common/exit_status.hpp"
 #include "common/text.hpp"

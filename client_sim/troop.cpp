@@ -5,6 +5,7 @@
 #include <queue>
 #include <set>
 #include <thread>
+#include <utility>
 
 #include "client_sim/bot.hpp"
 #include "client_sim/cheater.hpp"

@@ -62,13 +62,16 @@ TEST(Plans, ListEveryMistakeWithItsLine) {
   const std::string file = folder.write("plan.toml", R"(loss = 2
 stage = [{ ramp = "1s" }, { hold = "1s", spike = "1s" }]
 group = [{ behaviour = "dual", link = "wifi", share = 0 }]
-thresholds = { cast_p98 = "1s", confirmed = "lots" })");
+thresholds = { cast_p98 = "1s", confirmed = "lots" }
+rooms = 2
+room_size = 5)");
   EXPECT_THAT(error_of(sim::read_plan(file, plan, files)),
               AllOf(HasSubstr(R"(plan.toml:1: loss must be 0% to 100%)"),
                     HasSubstr("needs clients"), HasSubstr("must have one of ramp, hold and spike"),
                     HasSubstr(R"(did you mean "duel"?)"), HasSubstr(R"("wifi")"),
                     HasSubstr("must be more than 0"), HasSubstr(R"(did you mean "cast_p99"?)"),
-                    HasSubstr("plan.toml:4: thresholds.confirmed must be")));
+                    HasSubstr("plan.toml:4: thresholds.confirmed must be"),
+                    HasSubstr("room_size cannot be given together with rooms")));
 }
 
 TEST(Seats, AreReadAsASpreadsheetSavesThemAndNeverQuoted) {

@@ -2,6 +2,7 @@
 
 #include <boost/asio/executor_work_guard.hpp>
 #include <map>
+#include <utility>
 
 #include "socket.hpp"
 

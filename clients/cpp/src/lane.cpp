@@ -1,5 +1,7 @@
 #include "lane.hpp"
 
+#include <utility>
+
 #include "wire/framing.hpp"
 
 namespace riposte::client {

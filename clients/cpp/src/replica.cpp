@@ -1,6 +1,7 @@
 #include "replica.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "decode_game.hpp"
 #include "wire/geometry.hpp"

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <random>
+#include <utility>
 
 #include "inputs.hpp"
 #include "lane.hpp"

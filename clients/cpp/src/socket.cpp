@@ -1,5 +1,7 @@
 #include "socket.hpp"
 
+#include <utility>
+
 #include <boost/asio/post.hpp>
 
 namespace riposte::client {
