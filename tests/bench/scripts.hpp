@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/workload.hpp"
+#include "game_file/served_game.hpp"
 #include "net/options.hpp"
 #include "riposte/v1/control.pb.h"
 
