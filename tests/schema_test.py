@@ -25,6 +25,7 @@ class SchemaTest(unittest.TestCase):
 
     def test_accepts_every_game_and_scenario(self):
         files = [*Path("examples").rglob("*.toml"), *Path("tests").rglob("*.toml")]
+        files.remove(Path("tests/bench/soak.toml"))  # A plan of the load tester's.
         self.assertGreater(len(files), 80)
         for file in files:
             self.assertEqual(errors_in(file.read_text(encoding="utf-8")), [], file)

@@ -60,6 +60,7 @@ void RoomHost::seat(const std::shared_ptr<Connection>& connection, const Applica
   connection->poll_on(strand_);
   players_.emplace_back(desk_->room()->join(connection, applicant, std::move(unread), now()),
                         connection);
+  publish_vitals();  // Before its welcome, so that a drain waits for it.
 }
 
 void RoomHost::hear_players() {

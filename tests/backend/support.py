@@ -133,9 +133,9 @@ class Server(Process):
 
     def __init__(self, case, *flags, env=None, ports=("--port", "0")):
         super().__init__(case, [RIPOSTE, "serve", *ports, "--threads", "2", *flags], env)
-        self.case, self.tls = case, None
+        self.case, self.tls, self.statuses = case, None, (0, -signal.SIGKILL)
         self.key = (env or {}).get("RIPOSTE_ADMIN_KEY")
-        case.addCleanup(lambda: case.assertIn(self.stop(), (0, -signal.SIGKILL), self.output()))
+        case.addCleanup(lambda: case.assertIn(self.stop(), self.statuses, self.output()))
 
     def ready(self):
         self.says(" tls=")

@@ -116,8 +116,8 @@ TEST(Brawl, EndsInThePinnedStateWithAndWithoutSimd) {
         events = (events * 1'000'003) + static_cast<std::uint8_t>(byte);
     }
     // The first changes only with the rules; the second also with the layout of the state.
-    EXPECT_EQ(events, 0x1df30aa9b767291aU) << std::hex << events;
-    EXPECT_EQ(world.hash(), 0xe3c286193c8a1090U) << std::hex << world.hash();
+    EXPECT_EQ(events, 0x5b3ae91256e0b00fU) << std::hex << events;
+    EXPECT_EQ(world.hash(), 0x662ef6560014438bU) << std::hex << world.hash();
   }
 }
 

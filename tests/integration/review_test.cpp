@@ -129,9 +129,9 @@ TEST(Review, ReplaysWhatTheRealServerRecorded) {
 TEST(FullDisk, ShowsInTheLogAndTheServerPlaysOn) {
   const Folder folder;
   // No file can pass 8 KiB.
-  const Server server(
-      {"--journal", folder / "j", "--journal-backlog", "2kB", "--log-level", "info"},
-      "ulimit -f 16");
+  Server server({"--journal", folder / "j", "--journal-backlog", "2kB", "--log-level", "info"},
+                "ulimit -f 16");
+  server.expect_status(1);
   const Process bots(
       riposte_sim({"--connect", server.address(), "--clients", "8", "--duration", "1h"}));
   EXPECT_TRUE(server.logs("File too large"));

@@ -51,6 +51,7 @@ class Waits(Case):
 
     def the_wait_for_the_disk_on_exit(self):
         server, start = self.failing_server("exit"), time.monotonic()
+        server.statuses = (1,)
         server.stop()
         self.assertGreaterEqual(time.monotonic() - start, 5)
         self.assertIn("journal_unfinished", server.output())

@@ -91,7 +91,7 @@ Server::Server(const Words& arguments, const std::string& shell)
 
 Server::~Server() {
   signal(SIGTERM);
-  EXPECT_EQ(wait(), 0) << err();
+  EXPECT_EQ(wait(), expected_status_) << err();
 }
 
 bool Server::logs(std::string_view text) const {

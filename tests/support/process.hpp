@@ -54,8 +54,11 @@ class Server : public Process {
 
   [[nodiscard]] const std::string& address() const { return address_; }
   [[nodiscard]] bool logs(std::string_view text) const;
+  /// In place of 0.
+  void expect_status(int status) { expected_status_ = status; }
 
  private:
+  int expected_status_ = 0;
   std::string address_;
 };
 
