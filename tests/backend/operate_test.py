@@ -7,7 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from riposte.v1.session_pb2 import Cast, ClientMessage, Hello, Input, Leave, ServerMessage
+from riposte.v1.session_pb2 import Cast, Input, Leave
 from support import (
     ADMIN_KEY,
     DUEL,
@@ -18,8 +18,6 @@ from support import (
     Player,
     Process,
     eventually,
-    framed,
-    read_frame,
     run,
     spawn,
     token,
@@ -140,12 +138,6 @@ class Monitoring(Case):
             eventually(lambda: server.probe("/healthz")[0] == 503)
             self.assertRegex(server.probe("/readyz")[1], "^hung rooms: 1 ")
             self.assertEqual(server.metrics()["riposte_hung_rooms"], 1)
-            # With every room's thread held, only a hello that is there when it is accepted is read.
-            with server.frozen("lobby"):
-                newcomer = server.connect(server.address)
-                newcomer.sendall(framed(ClientMessage(hello=Hello(protocol_version=1, room="r"))))
-            with newcomer.makefile("rb") as answer:
-                self.assertIn("stopped ticking", read_frame(answer, ServerMessage).farewell.detail)
         eventually(lambda: server.probe("/healthz")[0] == 200)
         self.assertGreater(server.metrics()["riposte_ticks_skipped_total"], 0)
 

@@ -4,6 +4,7 @@
 #include <latch>
 
 #include "net/checkup.hpp"
+#include "net/directory.hpp"
 #include "net/room_host.hpp"
 #include "serve/crew.hpp"
 
@@ -58,6 +59,25 @@ TEST(Hosting, OneRoomThatHangsDoesNotStallAnother) {
   other->end({});
   crew.finish([] {});
   EXPECT_GE(beats_meanwhile, 20);
+}
+
+TEST(Hosting, ARoomThatHangsTurnsNewcomersAway) {
+  asio::io_context pool;
+  const ServerOptions options{.hang_timeout = 1ms};
+  Directory directory(pool, options, load_served_game({}).value(), nullptr);
+  const auto errand = std::make_shared<Errand>();
+  errand->request.mutable_create_room()->set_id("r");
+  errand->return_to([](const ErrandPtr&) {});
+  ASSERT_FALSE(directory.create(errand));
+  pool.poll();  // It opens, and then nobody runs it.
+  std::this_thread::sleep_for(2ms);
+
+  Applicant applicant;
+  applicant.room = "r";
+  EXPECT_EQ(directory.admit(nullptr, applicant, wire::Deframer(1)).value().detail,
+            "the room has stopped ticking (--hang-timeout)");
+  directory.stop();
+  pool.run();
 }
 
 TEST(Overload, OfOneRoomClosesOnlyThatRoom) {
