@@ -5,9 +5,9 @@
 
 #include <functional>
 #include <memory>
-
 #include <optional>
 #include <vector>
+
 #include "riposte/v1/control.pb.h"
 
 namespace riposte {

@@ -60,7 +60,6 @@ void RoomHost::seat(const std::shared_ptr<Connection>& connection, const Applica
   connection->poll_on(strand_);
   players_.emplace_back(desk_->room()->join(connection, applicant, std::move(unread), now()),
                         connection);
-  publish_vitals();  // Before its welcome, so that a drain waits for it.
 }
 
 void RoomHost::hear_players() {
@@ -172,6 +171,8 @@ void RoomHost::note_skipped(std::int64_t ticks) {
 void RoomHost::end_phase(metrics::Phase phase) {
   const Instant end = now();
   metrics::time_phase(phase, end - std::exchange(phase_began_, end));
+  // Whoever has been welcomed must count by then, or a drain would not wait for them.
+  if (phase == metrics::Phase::record) publish_vitals();
 }
 
 void RoomHost::publish_vitals() {

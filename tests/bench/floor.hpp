@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstddef>
+
 #include "bench/callers.hpp"
 
 namespace riposte::bench {

@@ -1,6 +1,7 @@
 #include "riposte/referee.hpp"
 
 #include <numeric>
+
 #include "support/arena.hpp"
 #include "support/random_shapes.hpp"
 

@@ -1,4 +1,5 @@
 #include <thread>
+
 #include "client_sim/bad_link.hpp"
 #include "support/table.hpp"
 

@@ -1,8 +1,8 @@
 #include "playback.hpp"
 
 #include <algorithm>
-
 #include <utility>
+
 #include "riposte/prediction.hpp"
 
 namespace riposte::client {

@@ -1,5 +1,6 @@
 // Finds the flaws of the map: its bounds, walls, spawn points, NPCs and triggers.
 #include <set>
+
 #include "map/terrain.hpp"
 #include "riposte/world.hpp"
 #include "rules/checker.hpp"

@@ -1,13 +1,13 @@
 // A world's entities. Each keeps one slot for life, by which the other phases refer to it.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <tuple>
+#include <utility>
 #include <vector>
 
-#include <algorithm>
-#include <utility>
 #include "world/entity.hpp"
 
 namespace riposte {
