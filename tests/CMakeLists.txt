@@ -108,7 +108,7 @@ function(riposte_backend_test name label)
     "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/backend:${PROJECT_BINARY_DIR}/python;RIPOSTE_BIN=${PROJECT_BINARY_DIR}/bin")
 endfunction()
 
-foreach(name agones control lane match operate recovery referee sim tls tokens viewer websocket)
+foreach(name agones control lane match operate recovery referee sim tls tokens websocket)
   riposte_backend_test(${name} threaded)
 endforeach()
 # Another project cannot link a core that was built with sanitizers.
@@ -117,6 +117,7 @@ if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
 endif()
 
 if(RIPOSTE_PAGE)
+  riposte_backend_test(viewer threaded)
   find_program(NODE node REQUIRED)
   foreach(name server vectors)
     add_test(NAME TypeScript.${name}
