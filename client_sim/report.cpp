@@ -17,7 +17,8 @@ std::optional<std::string> difference(const Report& one, const Report& other) {
     return fmt::format("is of the run {}, not {}", in_quotes(other.run_id), in_quotes(one.run_id));
   if (one.start != other.start) return "has another start time";
   if (one.shard_count != other.shard_count) return "has another number of shards";
-  if (one.shape != other.shape || one.thresholds.limits != other.thresholds.limits)
+  if (one.shape != other.shape || one.thresholds.limits != other.thresholds.limits ||
+      one.thresholds.warm_up != other.thresholds.warm_up)
     return "was run to another plan";
   for (const std::uint32_t shard : other.shards) {
     if (one.shards.contains(shard)) return fmt::format("holds shard {} again", shard);

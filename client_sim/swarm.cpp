@@ -26,8 +26,8 @@ std::vector<std::uint32_t> clients_of_shard(const Plan& plan) {
 }
 
 std::string shape_of(const Plan& plan) {
-  std::string shape = fmt::format("seed {}, rooms {} of {}, match {}", plan.seed, plan.rooms,
-                                  plan.room_size, plan.match.count());
+  std::string shape = fmt::format("seed {}, rooms {} of {}, match {}, cheaters {}", plan.seed,
+                                  plan.rooms, plan.room_size, plan.match.count(), plan.cheaters);
   for (const auto& [length, from, to] : plan.stages)
     shape += fmt::format(", {} to {} in {}", from, to, length.count());
   for (const Group& group : plan.groups)

@@ -45,6 +45,8 @@ TEST(Shards, ThatAreMissingRepeatedForeignOrInvalidNeverPass) {
   EXPECT_EQ(sim::merge({{"a", first}, {"b", first}}).error(), "b: holds shard 1 again");
   second.doubts = {"it sent late"};
   EXPECT_EQ(sim::merge({{"a", first}, {"b", second}}).value().status(), 3);
+  second.thresholds.warm_up = 1s;
+  EXPECT_EQ(sim::merge({{"a", first}, {"b", second}}).error(), "b: was run to another plan");
   second.run_id = "other";
   EXPECT_THAT(sim::merge({{"a", first}, {"b", second}}).error(), HasSubstr("is of the run"));
   EXPECT_THAT(sim::from_json("{}").error(), HasSubstr("is not a report"));
