@@ -1,5 +1,7 @@
 #include "agones/agent.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "document/json.hpp"
@@ -71,7 +73,10 @@ void Agent::report(const std::stop_token& stop) {
     const bool accepting = !checkup.draining && !checkup.overloaded && checkup.hung_rooms == 0;
     publish(*server, "accepting", accepting ? 1 : 0);
 
-    if (!allocated || checkup.rooms > 0 || last_in_use == Instant()) last_in_use = now;
+    // A room that has closed since the bookings were kept is still to be taken off the list.
+    const bool booked =
+        std::ranges::any_of(bookings_, [](const auto& one) { return one.second.room != nullptr; });
+    if (!allocated || booked || checkup.rooms > 0 || last_in_use == Instant()) last_in_use = now;
     if (now - last_in_use > options_.agones.linger && on_spent_) std::exchange(on_spent_, {})();
   }
 }
