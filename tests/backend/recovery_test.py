@@ -125,11 +125,19 @@ class FailingDisk(Case):
     def test_any_other_plays_on_and_tells_of_a_gap(self):
         server = self.start()
         self.fail_disk(server)
-        server.batch(*[spawn()] * 1000)
+        server.says("journal_failed")
+        # The first can fall into the end of a gap that filling the room has opened.
+        for _ in range(2):
+            server.batch(*[spawn()] * 500)
+        unrecorded = server.batch({"entity": 1, "damage": {"amount": 100}})
+        self.assertTrue(unrecorded["items"][0]["ok"])
         server.says("journal_gap")
-        self.assertTrue(server.batch({"entity": 1, "damage": {"amount": 100}})["items"][0]["ok"])
         self.fail_disk(server, False)
-        eventually(lambda: server.results()[-1]["kind"] == "gap")
+        tick = unrecorded["tick"]
+        gaps = eventually(
+            lambda: [gap for gap in server.results(query="kinds=gap") if gap["tick"] >= tick]
+        )
+        self.assertLessEqual(gaps[0]["gap"]["from_tick"], tick)
         sequences = [result["sequence"] for result in server.results()]
         self.assertEqual(sequences, list(range(1, len(sequences) + 1)))
 
