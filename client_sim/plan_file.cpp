@@ -132,8 +132,8 @@ void read_whole(Fields& fields, Plan& plan, PlanFiles& files) {
   fields.get("room", plan.room);
   get_count(fields, "rooms", plan.rooms, 1, max_clients);
   get_count(fields, "room_size", plan.room_size, 1, max_clients);
-  if (plan.rooms > 1 && plan.room_size > 0)
-    fields.find("room_size")->fail("cannot be given together with rooms");
+  if (const auto size = fields.find("room_size"); size && plan.rooms > 1 && plan.room_size > 0)
+    size->fail("cannot be given together with rooms");
   fields.get("match", plan.match);
   fields.get("resume", plan.resume);
   fields.get("storm_interval", plan.storm_interval);
