@@ -7,6 +7,7 @@ add_library(riposte_sim STATIC
   latencies.cpp
   plan.cpp
   plan_file.cpp
+  prepare.cpp
   report.cpp
   report_html.cpp
   report_json.cpp

@@ -2,18 +2,13 @@
 // is slow to compile, is read once.
 #pragma once
 
-#include <boost/asio/ip/address.hpp>
 #include <charconv>
 #include <iomanip>
-#include <thread>
 
 #include <fmt/format.h>
 
-#include "client_sim/plan_file.hpp"
-#include "common/address.hpp"
+#include "client_sim/prepare.hpp"
 #include "common/command_line.hpp"
-#include "common/secrets.hpp"
-#include "common/tls.hpp"
 #include "document/spelling.hpp"
 
 namespace riposte::sim {
@@ -50,17 +45,11 @@ class PlanFlags {
     override_load(plan);
     for (const std::string& pair : required_) require(pair, plan.thresholds);
     if (plan.threads == 0) plan.threads = usual_threads(plan.most_clients() / plan.shard.count);
-    read_files(files, plan);
-    check(plan);
+    if (const auto ready = prepare(plan, files); !ready) throw CLI::ValidationError(ready.error());
     return plan;
   }
 
   [[nodiscard]] bool has(const char* flag) const { return app_.count(flag) > 0; }
-
-  /// One for every 500 clients, on up to half of the cores.
-  static unsigned usual_threads(std::uint32_t clients) {
-    return std::clamp(clients / 500, 1U, std::max(std::thread::hardware_concurrency() / 2, 1U));
-  }
 
  private:
   template <class Value>
@@ -239,40 +228,6 @@ class PlanFlags {
         throw CLI::ValidationError(
             "--mix", "a share must be a number over 0, as in duel=70, not " + in_quotes(share));
     }
-  }
-
-  static void read_files(const PlanFiles& files, Plan& plan) {
-    if (plan.connect.tls) checked("--tls-ca", client_tls(plan.connect.tls->authorities));
-    if (!files.seats.empty()) {
-      plan.seats = checked("--tokens", read_seats(files.seats));
-      if (plan.seats.size() < plan.seats_needed())
-        throw CLI::ValidationError(
-            "--tokens", fmt::format("holds {}, and {} --clients need {}", plan.seats.size(),
-                                    plan.most_clients(), plan.seats_needed()));
-    }
-    if (const auto keys = read_token_keys(files.token_keys); keys && keys->empty()) return;
-    const auto key = read_signing_key(files.token_keys);
-    if (!key) throw CLI::ValidationError(key.error());
-    plan.token_key = *key;
-  }
-
-  static void check(const Plan& plan) {
-    const auto insist = [](bool holds, const char* flag, const std::string& words) {
-      if (!holds) throw CLI::ValidationError(flag, words);
-    };
-    insist(!plan.addresses.empty(), "--connect", "must name a server");
-    for (const std::string& address : plan.addresses) checked("--connect", parse_address(address));
-    for (const std::string& source : plan.sources) {
-      boost::system::error_code error;
-      static_cast<void>(boost::asio::ip::make_address(source, error));
-      insist(!error, "--source", in_quotes(source) + " is not an IP address");
-    }
-    insist(plan.most_clients() > 0 && plan.duration() > Duration{}, "stage",
-           "the plan must have some clients for some time");
-    insist(plan.cheaters <= plan.most_clients(), "--cheaters",
-           "must be at most --clients, which counts them");
-    insist(plan.storm_interval > Duration{}, "storm_interval", "must be more than 0");
-    insist(plan.thresholds.warm_up < plan.duration(), "--warm-up", "must be shorter than the run");
   }
 
   CLI::App& app_;

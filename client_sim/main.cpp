@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdio>
 #include <fstream>
+#include <thread>
 
 #include "client_sim/capacity.hpp"
 #include "client_sim/flags.hpp"
@@ -18,10 +19,6 @@
 
 namespace riposte::sim {
 namespace {
-
-/// What a cast may take beyond its link's own delay, unless the search is given a threshold of
-/// time.
-constexpr double usual_cast_p99_ms = 100;
 
 std::atomic<bool> interrupted = false;
 
@@ -90,40 +87,16 @@ Report run_in_terminal(const Plan& plan, bool show_hits, std::FILE* words) {
   return report;
 }
 
-Report search(Plan plan, bool chooses_threads) {
-  auto& limits = plan.thresholds.limits;
-  if (std::ranges::none_of(limits, [](const auto& limit) {
-        return limit.first.ends_with("_p99") || limit.first.ends_with("_p50");
-      })) {
-    Duration link{};
-    for (const Group& group : plan.groups)
-      link = std::max(
-          link, group.link.value_or(plan.link).round_trip + group.link.value_or(plan.link).jitter);
-    limits["cast_p99"] = usual_cast_p99_ms + static_cast<double>(link.count());
-  }
-  const std::uint32_t first = plan.most_clients();
-  const auto rounds =
-      static_cast<std::uint32_t>(plan.seats_needed() / first) + (plan.match > Duration{} ? 1 : 0);
-  const Duration hold = std::ranges::max(plan.stages, {}, &Stage::length).length;
-  return find_capacity(
-      first,
-      plan.seats.empty() ? max_clients : static_cast<std::uint32_t>(plan.seats.size()) / rounds,
-      [&](std::uint32_t clients) {
-        // Only the time after all have come is judged.
-        const auto ramp = std::chrono::ceil<std::chrono::seconds>(Duration(clients));
-        plan.stages = ramp_and_hold(clients, ramp, hold);
-        plan.thresholds.warm_up = ramp;
-        if (chooses_threads) plan.threads = PlanFlags::usual_threads(clients);
-        std::this_thread::sleep_for(
-            std::chrono::seconds(1));  // For the last trial's clients to be gone.
-        fmt::print(stderr, "Trying {} clients.\n", clients);
-        const auto shortage = check_descriptors(plan);
-        Report report =
-            shortage ? Report{.doubts = {*shortage}} : run_in_terminal(plan, false, stderr);
-        fmt::print(stderr, "{} clients: {}.\n", clients,
-                   report.status() == exit_status::done ? "passed" : objections(report));
-        return report;
-      });
+Report run_trial(Plan plan, bool chooses_threads) {
+  const std::uint32_t clients = plan.most_clients();
+  if (chooses_threads) plan.threads = usual_threads(clients);
+  std::this_thread::sleep_for(std::chrono::seconds(1));  // For the last trial's clients to be gone.
+  fmt::print(stderr, "Trying {} clients.\n", clients);
+  const auto shortage = check_descriptors(plan);
+  Report report = shortage ? Report{.doubts = {*shortage}} : run_in_terminal(plan, false, stderr);
+  fmt::print(stderr, "{} clients: {}.\n", clients,
+             report.status() == exit_status::done ? "passed" : objections(report));
+  return report;
 }
 
 Report merge_files(const std::vector<std::string>& files) {
@@ -167,11 +140,12 @@ int run(int argc, char** argv) {
   const Plan plan = flags.plan();
   if (const auto shortage = check_descriptors(plan)) throw std::runtime_error(*shortage);
   outputs.check();
+  if (!flags.has("--find-capacity"))
+    return outputs.deliver(run_in_terminal(plan, flags.has("--show-hits"), outputs.for_words()));
+  const bool chooses_threads =
+      !flags.has("--threads") && plan.threads == usual_threads(plan.most_clients());
   return outputs.deliver(
-      flags.has("--find-capacity")
-          ? search(plan, !flags.has("--threads") &&
-                             plan.threads == PlanFlags::usual_threads(plan.most_clients()))
-          : run_in_terminal(plan, flags.has("--show-hits"), outputs.for_words()));
+      find_capacity(plan, [&](const Plan& trial) { return run_trial(trial, chooses_threads); }));
 }
 
 }  // namespace

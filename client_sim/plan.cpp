@@ -1,7 +1,9 @@
 #include "client_sim/plan.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <thread>
 
 #include <fmt/format.h>
 
@@ -19,6 +21,10 @@ const Seat& seat_of(const Plan& plan, std::uint32_t client, std::uint32_t round)
 bool has_many_rooms(const Plan& plan) { return plan.rooms > 1 || plan.room_size > 0; }
 
 }  // namespace
+
+unsigned usual_threads(std::uint32_t clients) {
+  return std::clamp(clients / 500, 1U, std::max(std::thread::hardware_concurrency() / 2, 1U));
+}
 
 double spread(std::uint64_t number) {
   return std::fmod(static_cast<double>(number) * std::numbers::phi, 1);
@@ -102,9 +108,10 @@ client::Join Plan::join_of(std::uint32_t client, std::uint32_t round) const {
   client::Join join{fmt::format("bot-{}", client + 1), room, "", group.archetype,
                     seat_of(*this, client, round).token};
   if (group.behaviour == Behaviour::cheat) {
-    const bool by_count = client + cheaters >= most_clients();
-    join.name = by_count ? fmt::format("cheater-{}", most_clients() - client)
-                         : fmt::format("cheat-{}", client + 1);
+    // Those of `cheaters` come first, from 1, and then those of the groups.
+    const std::uint32_t from_last = most_clients() - client;
+    join.name =
+        fmt::format("cheater-{}", from_last <= cheaters ? from_last : cheaters + client + 1);
   }
   if (!resume && group.behaviour != Behaviour::reconnect) join.resume_for = {};
   if (!join.token.empty()) {

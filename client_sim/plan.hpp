@@ -93,6 +93,9 @@ struct Plan {
 /// Clients that come over the ramp, or as fast as they can, and then stay.
 std::vector<Stage> ramp_and_hold(std::uint32_t clients, Duration ramp, Duration hold);
 
+/// One for every 500 clients, on up to half of the cores.
+unsigned usual_threads(std::uint32_t clients);
+
 /// From 0 up to 1, and evenly spread over any run of numbers.
 double spread(std::uint64_t number);
 

@@ -55,6 +55,13 @@ TEST(Plans, KeepARoomOnOneServerAndEndItsMatchesAtItsOwnTimes) {
     EXPECT_LT(std::uint64_t{plan.match_of(client, 59'999ms)} * 700, plan.seats_needed());
 }
 
+TEST(Plans, NameEveryCheaterApart) {
+  sim::Plan plan{.stages = {{1s, 4, 4}}, .groups = {{sim::Behaviour::cheat}}, .cheaters = 2};
+  std::vector<std::string> names(4);
+  for (std::uint32_t client = 0; client < 4; ++client) names[client] = plan.join_of(client, 0).name;
+  EXPECT_THAT(names, ::testing::ElementsAre("cheater-3", "cheater-4", "cheater-2", "cheater-1"));
+}
+
 TEST(Plans, ListEveryMistakeWithItsLine) {
   Folder folder;
   sim::Plan plan;
