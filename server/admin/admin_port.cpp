@@ -229,6 +229,10 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
     // One that asks on and never reads would fill the memory with answers.
     const bool reads = connection_->backlog() <= max_request_bytes;
     connection_->send(response);
+    if (!reads) {
+      log::warning("backend_dropped", {{"from", connection_->address()},
+                                       {"detail", "it left more than 16 MiB unread"}});
+    }
     if (!keep_alive || !reads) {
       close();
       return;

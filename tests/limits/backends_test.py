@@ -20,6 +20,18 @@ def padded(request, size):
     return _VarintBytes(size) + start + _VarintBytes(rest) + bytes(rest)
 
 
+def fill(server):
+    """Makes an inspection of the room a little over 1 MiB."""
+    server.batch(*[spawn()] * 16)
+    server.batch(
+        *(
+            {"entity": entity, "set_property": {"name": str(name), "value": "x" * 1024}}
+            for entity in range(1, 17)
+            for name in range(64)
+        )
+    )
+
+
 class Caller:
     def __init__(self, server):
         self.socket = server.connect(server.admin)
@@ -67,6 +79,19 @@ class Connections(Case):
         status, body = Caller(server).get("/v1/rooms", f"X: {'x' * (rest + 1)}\r\n")
         self.assertEqual(status, 413)
         self.assertIn(b"limit of 16 KiB", body)
+
+    def test_the_responses_left_unread(self):
+        server = self.serve(DUEL)
+        server.create(stepped=True)
+        fill(server)
+        size, caller = len(Caller(server).get("/v1/rooms/r")[1]), Caller(server)
+        inspect = b"GET /v1/rooms/r HTTP/1.1\r\n\r\n"
+        marker = b'POST /v1/rooms HTTP/1.1\r\nContent-Length: 11\r\n\r\n{"id": "m"}'
+        caller.socket.sendall(inspect * (16 * MIB // size) + marker)
+        eventually(lambda: server.request("GET", "/v1/rooms/m")[0] == 200)
+        self.assertNotIn("backend_dropped", server.output())
+        caller.socket.sendall(inspect * 10)  # The kernel's buffers take some.
+        server.says("it left more than 16 MiB unread")
 
 
 class Streams(Case):
@@ -119,15 +144,7 @@ class Streams(Case):
         self.assertEqual(len(page.results) + len(rest.results), 1 + 70)
 
     def test_the_responses_left_unread(self):
-        self.server.batch(*[spawn()] * 16)
-        value = "x" * 1024
-        self.server.batch(
-            *(
-                {"entity": entity, "set_property": {"name": str(name), "value": value}}
-                for entity in range(1, 17)
-                for name in range(64)
-            )
-        )
+        fill(self.server)
         inspect, other = Request(room="r", inspect_room={}), Stream(self.server)
         size = other.ask(inspect).ByteSize()
 
