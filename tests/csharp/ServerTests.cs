@@ -115,12 +115,13 @@ static class ServerTests
 
     public static void ItEndsAtAMessageOfOver64MiB()
     {
+        const string TooLong = "a message is longer than the limit of 64 MiB; is this a Riposte server's game port?";
         foreach (int extra in new[] { 0, 1 })
         {
             var session = new Session(new Join());
             session.Open(_ => { }, null);
             session.Receive([(byte)(0x80 + extra), 0x80, 0x80, 0x20]);
-            Expect.Equal(session.Ending?.Detail, extra == 0 ? null : "a message is longer than the limit of 64 MiB");
+            Expect.Equal(session.Ending?.Detail, extra == 0 ? null : TooLong);
         }
     }
 
