@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <condition_variable>
 #include <list>
@@ -39,6 +40,7 @@ class Journal::Scribe {
       writers.splice(writers.end(), arrivals_);
       std::erase_if(recorders_, [](const auto& recorder) { return recorder.expired(); });
       const auto acknowledged = std::exchange(acknowledged_, {});
+      std::ranges::move(shelf.take_deleted(), std::back_inserter(deleted_));
       const bool stopping = stopping_;
       lock.unlock();
 
@@ -84,6 +86,11 @@ class Journal::Scribe {
     acknowledged_[instance] = std::max(acknowledged_[instance], sequence);
   }
 
+  std::vector<std::string> take_deleted() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(deleted_, {});
+  }
+
   /// Returns whether the thread is done.
   bool stop() {
     change([&] { stopping_ = true; });
@@ -108,6 +115,7 @@ class Journal::Scribe {
   std::list<RoomWriter> arrivals_;
   std::vector<std::weak_ptr<Recorder>> recorders_;
   std::map<std::string, std::uint64_t> acknowledged_;
+  std::vector<std::string> deleted_;
   bool woken_ = false;
   bool stopping_ = false;
   bool done_ = false;
@@ -161,6 +169,8 @@ std::shared_ptr<Recorder> Journal::record(const std::string& instance, Header he
 void Journal::acknowledge(const std::string& instance, std::uint64_t sequence) {
   scribe_->acknowledge(instance, sequence);
 }
+
+std::vector<std::string> Journal::take_deleted() { return scribe_->take_deleted(); }
 
 std::optional<Recorder::Instant> Journal::unwritten_since() const {
   return scribe_->unwritten_since();

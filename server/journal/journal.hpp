@@ -38,6 +38,8 @@ class Journal {
                                    Recorder::OnDisk on_disk = {});
   /// Lets that room's results be rotated away, up to that one.
   void acknowledge(const std::string& instance, std::uint64_t sequence);
+  /// The instances of the rooms that have been rotated away whole, since it was last asked.
+  std::vector<std::string> take_deleted();
   /// When the oldest entry of any room's that is not yet written was added.
   [[nodiscard]] std::optional<Recorder::Instant> unwritten_since() const;
 

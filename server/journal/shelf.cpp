@@ -82,6 +82,7 @@ void Shelf::trim() {
     for (const char* name : {closed_file, acknowledged_file})
       fs::remove(oldest->first / name, error);
     fs::remove(oldest->first, error);
+    deleted_.push_back(oldest->first.filename());
     rooms_.erase(oldest);
   }
 }

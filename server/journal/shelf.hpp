@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <utility>
 
 #include "journal/folder.hpp"
 
@@ -20,6 +21,8 @@ class Shelf {
   void acknowledge(const fs::path& room, std::uint64_t sequence);
 
   void trim();
+  /// The instances of the rooms that it has deleted whole, since it was last asked.
+  std::vector<std::string> take_deleted() { return std::exchange(deleted_, {}); }
   [[nodiscard]] bool over_cap() const { return size_ > cap_; }
   /// Whether only unacknowledged results keep one of its segments from being deleted.
   [[nodiscard]] bool waits_for_backend(const fs::path& room) const;
@@ -46,6 +49,7 @@ class Shelf {
   std::uint64_t cap_;
   std::uint64_t size_ = 0;
   std::map<fs::path, Room> rooms_;
+  std::vector<std::string> deleted_;
 };
 
 }  // namespace riposte::journal

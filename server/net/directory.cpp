@@ -193,15 +193,32 @@ void Directory::file(const std::shared_ptr<Dossier>& dossier) {
 }
 
 void Directory::note_closed(const std::shared_ptr<Dossier>& dossier) {
-  closed_.push_back(dossier);
-  if (closed_.size() <= (journal_ != nullptr ? closed_rooms_kept_on_disk : closed_rooms_kept))
-    return;
-  const Origin& oldest = closed_.front()->origin;
-  by_instance_.erase(oldest.instance);
-  if (const auto last = by_id_.find(oldest.room);
-      last != by_id_.end() && last->second == closed_.front())
-    by_id_.erase(last);
-  closed_.pop_front();
+  if (journal_ == nullptr) {
+    off_disk_.push_back(dossier);
+  } else {
+    on_disk_.push_back(dossier);
+    for (const std::string& instance : journal_->take_deleted()) note_deleted(instance);
+  }
+  forget_oldest(on_disk_, closed_rooms_kept_on_disk);
+  forget_oldest(off_disk_, closed_rooms_kept);
+}
+
+void Directory::note_deleted(const std::string& instance) {
+  const auto room = std::ranges::find_if(
+      on_disk_, [&](const auto& dossier) { return dossier->origin.instance == instance; });
+  if (room == on_disk_.end()) return;
+  off_disk_.push_back(*room);
+  on_disk_.erase(room);
+}
+
+void Directory::forget_oldest(Dossiers& closed, std::size_t kept) {
+  for (; closed.size() > kept; closed.pop_front()) {
+    const Origin& oldest = closed.front()->origin;
+    by_instance_.erase(oldest.instance);
+    if (const auto last = by_id_.find(oldest.room);
+        last != by_id_.end() && last->second == closed.front())
+      by_id_.erase(last);
+  }
 }
 
 std::shared_ptr<Dossier> Directory::find(const std::string& room) const {
@@ -217,7 +234,10 @@ std::vector<std::shared_ptr<Dossier>> Directory::list(bool closed_too) const {
   std::vector<std::shared_ptr<Dossier>> rooms;
   {
     const std::scoped_lock lock(mutex_);
-    if (closed_too) rooms.assign(closed_.begin(), closed_.end());
+    if (closed_too) {
+      rooms.assign(on_disk_.begin(), on_disk_.end());
+      rooms.insert(rooms.end(), off_disk_.begin(), off_disk_.end());
+    }
     for (const auto& [name, room] : open_) rooms.push_back(room.dossier);
   }
   std::ranges::sort(rooms, {},

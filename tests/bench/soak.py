@@ -48,7 +48,8 @@ def start(stack, log, program, *flags):
 
 def soak(stack, seconds):
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="riposte-soak-")))
-    journal = ("--journal", folder / "journal", "--journal-size", "50MB")
+    # A closed room takes memory while the journal holds it, so the journal must fill early.
+    journal = ("--journal", folder / "journal", "--journal-size", "10MB")
     server = start(stack, folder / "log", "riposte", "serve", "--port", "0", *journal)
     while not (found := re.search(r"address=(\S+) admin=(\S+) web=(\S+)", log(folder))):
         assert server.poll() is None, log(folder)

@@ -184,6 +184,22 @@ class Rooms(Case):
         self.assertEqual(server.error("GET", "/v1/rooms/0"), (404, "not_found", "room"))
         self.assertEqual(len(server.call("GET", "/v1/rooms?closed=true")["rooms"]), 256)
 
+    def test_closed_rooms_that_the_journal_has_deleted(self):
+        server = self.serve(DUEL, "--journal", self.journal, "--journal-size", "1KiB")
+        server.create("kept", stepped=True, keep_results=True)
+        eventually(lambda: server.request("DELETE", "/v1/rooms/kept")[0] != 503)
+        self.open_and_close(server, range(256))
+        self.assertEqual(server.call("GET", "/v1/rooms/0")["state"], "closed")
+
+        def forgets_the_first():
+            self.open_and_close(server, ["more"])  # It looks whenever a room closes.
+            return server.request("GET", "/v1/rooms/0")[0] == 404
+
+        eventually(forgets_the_first)
+        rooms = [room["id"] for room in server.call("GET", "/v1/rooms?closed=true")["rooms"]]
+        self.assertIn("kept", rooms)
+        self.assertGreaterEqual(len(rooms), 1 + 256)
+
     def test_the_closed_rooms_that_the_arena_lists(self):
         server = self.serve(DUEL, "--journal", self.journal)
         self.open_and_close(server, [0])
