@@ -9,6 +9,10 @@ function(riposte_target target)
   # GCC 12 raises these falsely inside std::variant and std::string (its bugs 80635 and 105329).
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     target_compile_options(${target} PRIVATE -Wno-maybe-uninitialized -Wno-restrict)
+    # In a unity build it takes each source for a header.
+    if(CMAKE_UNITY_BUILD)
+      target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+    endif()
   endif()
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/common/include)
 endfunction()
