@@ -9,6 +9,7 @@ RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-ins
 COPY . /source
 WORKDIR /source
 RUN cmake -B /build -G Ninja -DRIPOSTE_TESTS=OFF -DRIPOSTE_PAGE=ON \
+      -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=32 \
     && cmake --build /build -j "$(nproc)" \
     && cpack --config /build/CPackConfig.cmake -B /packages
 
