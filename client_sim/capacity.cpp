@@ -28,7 +28,7 @@ void require_a_time(Plan& plan) {
 std::uint32_t most_seated(const Plan& plan) {
   if (plan.seats.empty()) return max_clients;
   const std::uint64_t rounds =
-      plan.seats_needed() / plan.most_clients() + (plan.match > Duration{} ? 1 : 0);
+      (plan.seats_needed() / plan.most_clients()) + (plan.match > Duration{} ? 1 : 0);
   return static_cast<std::uint32_t>(plan.seats.size() / rounds);
 }
 
