@@ -56,7 +56,7 @@ TEST(Plans, KeepARoomOnOneServerAndEndItsMatchesAtItsOwnTimes) {
 }
 
 TEST(Plans, NameEveryCheaterApart) {
-  sim::Plan plan{.stages = {{1s, 4, 4}}, .groups = {{sim::Behaviour::cheat}}, .cheaters = 2};
+  const sim::Plan plan{.stages = {{1s, 4, 4}}, .groups = {{sim::Behaviour::cheat}}, .cheaters = 2};
   std::vector<std::string> names(4);
   for (std::uint32_t client = 0; client < 4; ++client) names[client] = plan.join_of(client, 0).name;
   EXPECT_THAT(names, ::testing::ElementsAre("cheater-3", "cheater-4", "cheater-2", "cheater-1"));
