@@ -85,6 +85,7 @@ riposte_server_library(riposte_room
 target_link_libraries(riposte_room PUBLIC riposte_crypto riposte_metrics riposte_results)
 
 riposte_server_library(riposte_control
+  control/catalogue.cpp
   control/dossier.cpp
   control/game_desk.cpp
   control/game_items.cpp

@@ -10,9 +10,6 @@
 namespace riposte {
 namespace {
 
-/// Without a journal, each holds its last results in memory.
-constexpr std::size_t closed_rooms_kept = 256;
-constexpr std::size_t closed_rooms_kept_on_disk = 100'000;
 constexpr std::size_t max_closing_reason_bytes = 256;
 constexpr std::chrono::seconds patience_at_start{5};
 /// A crowd at the door must not have every room looked at for each of them.
@@ -147,8 +144,7 @@ tl::expected<Directory::OpenRoom*, Dismissal> Directory::room_for(const Applican
   if (!applicant.ticket.empty()) return tl::unexpected(no_session());
   if (applicant.unwelcome) return tl::unexpected(*applicant.unwelcome);
   // A match that is over must not start again because a token for it is still good.
-  if (const auto last = by_id_.find(applicant.room);
-      last != by_id_.end() && last->second->header.by_backend)
+  if (const auto last = catalogue_.latest(applicant.room); last && last->header.by_backend)
     return tl::unexpected(Dismissal{v1::Farewell::REASON_ROOM_CLOSED, "the room has closed"});
   if (const auto wishes = wishes_of(applicant, *game_.game); !wishes)
     return tl::unexpected(wishes.error());
@@ -188,56 +184,25 @@ void Directory::close(OpenRooms::iterator room, const std::string& reason,
 }
 
 void Directory::file(const std::shared_ptr<Dossier>& dossier) {
-  by_instance_[dossier->origin.instance] = dossier;
-  if (!open_.contains(dossier->origin.room)) by_id_[dossier->origin.room] = dossier;
+  catalogue_.file(dossier, !open_.contains(dossier->origin.room));
 }
 
 void Directory::note_closed(const std::shared_ptr<Dossier>& dossier) {
-  if (journal_ == nullptr) {
-    off_disk_.push_back(dossier);
-  } else {
-    on_disk_.push_back(dossier);
-    for (const std::string& instance : journal_->take_deleted()) note_deleted(instance);
-  }
-  forget_oldest(on_disk_, closed_rooms_kept_on_disk);
-  forget_oldest(off_disk_, closed_rooms_kept);
-}
-
-void Directory::note_deleted(const std::string& instance) {
-  const auto room = std::ranges::find_if(
-      on_disk_, [&](const auto& dossier) { return dossier->origin.instance == instance; });
-  if (room == on_disk_.end()) return;
-  off_disk_.push_back(*room);
-  on_disk_.erase(room);
-}
-
-void Directory::forget_oldest(Dossiers& closed, std::size_t kept) {
-  for (; closed.size() > kept; closed.pop_front()) {
-    const Origin& oldest = closed.front()->origin;
-    by_instance_.erase(oldest.instance);
-    if (const auto last = by_id_.find(oldest.room);
-        last != by_id_.end() && last->second == closed.front())
-      by_id_.erase(last);
-  }
+  catalogue_.note_closed(dossier, journal_ != nullptr);
+  if (journal_ == nullptr) return;
+  for (const std::string& instance : journal_->take_deleted()) catalogue_.note_deleted(instance);
 }
 
 std::shared_ptr<Dossier> Directory::find(const std::string& room) const {
   const std::scoped_lock lock(mutex_);
-  // An instance comes first, since a player can give a room any id.
-  for (const auto* index : {&by_instance_, &by_id_}) {
-    if (const auto found = index->find(room); found != index->end()) return found->second;
-  }
-  return nullptr;
+  return catalogue_.find(room);
 }
 
 std::vector<std::shared_ptr<Dossier>> Directory::list(bool closed_too) const {
   std::vector<std::shared_ptr<Dossier>> rooms;
   {
     const std::scoped_lock lock(mutex_);
-    if (closed_too) {
-      rooms.assign(on_disk_.begin(), on_disk_.end());
-      rooms.insert(rooms.end(), off_disk_.begin(), off_disk_.end());
-    }
+    if (closed_too) rooms = catalogue_.closed();
     for (const auto& [name, room] : open_) rooms.push_back(room.dossier);
   }
   std::ranges::sort(rooms, {},

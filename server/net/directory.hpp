@@ -1,9 +1,9 @@
 // The server's rooms, open and closed. Any thread can call it, and no call waits for a room.
 #pragma once
 
-#include <deque>
 #include <map>
 
+#include "control/catalogue.hpp"
 #include "net/checkup.hpp"
 #include "net/founder.hpp"
 #include "net/room_host.hpp"
@@ -51,7 +51,6 @@ class Directory {
     bool vouched = false;  ///< A token has let someone in, or may have before a restart.
   };
   using OpenRooms = std::map<std::string, OpenRoom>;
-  using Dossiers = std::deque<std::shared_ptr<Dossier>>;
 
   [[nodiscard]] std::size_t clients() const {
     return static_cast<std::size_t>(token_.use_count() - 1);
@@ -65,8 +64,6 @@ class Directory {
   void close(OpenRooms::iterator room, const std::string& reason, const ErrandPtr& errand);
   void file(const std::shared_ptr<Dossier>& dossier);
   void note_closed(const std::shared_ptr<Dossier>& dossier);
-  void note_deleted(const std::string& instance);
-  void forget_oldest(Dossiers& closed, std::size_t kept);
 
   asio::io_context& pool_;
   const ServerOptions& options_;
@@ -83,10 +80,7 @@ class Directory {
   Instant awaited_until_;  ///< A drain lasts so long, even with no room left.
   OpenRooms open_;
   std::vector<std::shared_ptr<Dossier>> closing_;  ///< Told to end, and may not have yet.
-  Dossiers on_disk_;   ///< The latest closed rooms that the journal holds.
-  Dossiers off_disk_;  ///< The latest of the other closed rooms.
-  std::map<std::string, std::shared_ptr<Dossier>> by_instance_;
-  std::map<std::string, std::shared_ptr<Dossier>> by_id_;
+  Catalogue catalogue_;
 };
 
 }  // namespace riposte

@@ -7,7 +7,12 @@ riposte_tests(riposte_limit_tests LABEL server
     world_test.cpp)
 add_dependencies(riposte_limit_tests riposte riposte_python_proto)
 
-foreach(name backends clips files games ports requests waits)
+set(scripts backends clips files games ports requests waits)
+# The sanitizers and libfaketime each replace the C library's clock.
+if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  list(APPEND scripts minutes)
+endif()
+foreach(name IN LISTS scripts)
   add_test(NAME Limits.${name}
     COMMAND /usr/bin/python3 -B -m unittest ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(Limits.${name} PROPERTIES LABELS limits TIMEOUT 900 ENVIRONMENT

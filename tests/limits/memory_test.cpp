@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "control/catalogue.hpp"
 #include "journal/register.hpp"
 #include "log/log.hpp"
 #include "support/files.hpp"
@@ -41,6 +42,25 @@ TEST(MemoryLimits, KeysAreKeptWithin4MiBOfAnswers) {
   for (apply(last); room.receipts.contains("1"); apply(++last)) ASSERT_LT(last, 200);
   EXPECT_EQ(room.receipts.size(), 64);
   EXPECT_TRUE(room.receipts.contains(std::to_string(last - 63)));
+}
+
+TEST(MemoryLimits, TheLast100000ClosedRoomsThatTheJournalHoldsAreKnown) {
+  Catalogue rooms;
+  const auto open_and_close = [&](int number) {
+    journal::Header header;
+    header.room = std::to_string(number);
+    const auto room =
+        std::make_shared<Dossier>(header, "instance-" + header.room, nullptr, "", nullptr);
+    rooms.file(room, true);
+    rooms.note_closed(room, true);
+  };
+  for (int number = 1; number <= 100'000; ++number) open_and_close(number);
+  EXPECT_NE(rooms.find("1"), nullptr);
+  open_and_close(100'001);
+  EXPECT_EQ(rooms.find("1"), nullptr);
+  EXPECT_EQ(rooms.find("instance-1"), nullptr);
+  EXPECT_NE(rooms.find("2"), nullptr);
+  EXPECT_EQ(rooms.closed().size(), 100'000);
 }
 
 /// Makes standard error a pipe that is full, for as long as it exists.
