@@ -6,6 +6,7 @@ import http.client
 import json
 import os
 import re
+import resource
 import signal
 import socket
 import subprocess
@@ -246,3 +247,9 @@ class Case(unittest.TestCase):
 
 def spawn(archetype="dummy", **options):
     return {"spawn": {"archetype": archetype, **options}}
+
+    def need_descriptors(self, count):
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        if most < count:
+            self.skipTest(f"it needs {count} file descriptors, and `ulimit -Hn` allows {most}")
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))

@@ -1,7 +1,5 @@
 """How much backends and the arena can have open, under way or remembered."""
 
-import resource
-
 from google.protobuf.internal.encoder import _VarintBytes
 from riposte.v1.control_pb2 import Request, Response
 from riposte.v1.session_pb2 import Input
@@ -63,8 +61,7 @@ class Stream(Caller):
 
 class Connections(Case):
     def test_their_number(self):
-        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+        self.need_descriptors(4500)
         server = self.serve()
         for _ in range(4096):
             self.assertEqual(Caller(server).get("/v1/rooms")[0], 200)

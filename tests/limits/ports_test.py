@@ -1,7 +1,6 @@
 """The limits of the players' ports: TCP, WebSocket and UDP."""
 
 import contextlib
-import resource
 import signal
 import time
 
@@ -25,8 +24,7 @@ class Streams(Ports):
         self.assertEqual(Player(server, ticket=ann.welcome.ticket).welcome.entity, 1)
 
     def test_those_who_have_yet_to_say_hello(self):
-        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+        self.need_descriptors(2500)
         for clients, visitors in ((1, 1024), (1100, 1100)):
             server = self.serve_duel("--max-clients", str(clients))
             oldest, second, *_ = (server.connect(server.address) for _ in range(visitors + 1))
