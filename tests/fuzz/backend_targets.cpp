@@ -94,6 +94,8 @@ Inputs control_seeds() {
       RIPOSTE_ASSERT(!problem);
       by_http.push_back(text);
       by_stream.push_back(request.SerializeAsString());
+      // Alone, a request runs many times as fast.
+      seeds.insert(seeds.end(), {joined({choice, text}), joined({choice, by_stream.back()})});
     }
     seeds.insert(seeds.end(), {joined(by_http), joined(by_stream)});
   }
