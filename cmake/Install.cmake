@@ -15,17 +15,17 @@ if(NOT RIPOSTE_PROGRAMS)
   return()
 endif()
 
-set(data_folder ${CMAKE_INSTALL_DATADIR}/riposte)
-set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/riposte)
 install(TARGETS riposte riposte-sim COMPONENT programs)
-install(DIRECTORY examples DESTINATION ${data_folder} COMPONENT programs
-  PATTERN __pycache__ EXCLUDE REGEX "/python_[a-z]+/riposte$" EXCLUDE)
-install(DIRECTORY proto/riposte/v1 DESTINATION ${data_folder}/proto/riposte COMPONENT programs)
-install(FILES schema/riposte.schema.json client_sim/launch_day.toml docker/monitoring/alerts.yaml
-  docker/monitoring/dashboard.json DESTINATION ${data_folder} COMPONENT programs)
-install(DIRECTORY docs DESTINATION ${doc_folder} COMPONENT programs)
-install(FILES README.md DESTINATION ${doc_folder} COMPONENT programs)
-install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright COMPONENT programs)
+# These keep their places in the tree, so that the docs' links to them work.
+set(data_folder ${CMAKE_INSTALL_DATADIR}/riposte)
+foreach(folder docker/kubernetes docker/monitoring docs examples proto/riposte/v1)
+  install(DIRECTORY ${folder}/ DESTINATION ${data_folder}/${folder} COMPONENT programs
+    PATTERN __pycache__ EXCLUDE REGEX "/python_[a-z]+/riposte$" EXCLUDE)
+endforeach()
+install(FILES LICENSE README.md DESTINATION ${data_folder} COMPONENT programs)
+install(FILES client_sim/launch_day.toml DESTINATION ${data_folder}/client_sim COMPONENT programs)
+install(FILES schema/riposte.schema.json DESTINATION ${data_folder}/schema COMPONENT programs)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/riposte RENAME copyright COMPONENT programs)
 install(FILES packaging/riposte.service DESTINATION lib/systemd/system COMPONENT programs)
 
 set(CPACK_GENERATOR DEB)

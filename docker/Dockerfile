@@ -26,6 +26,6 @@ WORKDIR /data
 ENV RIPOSTE_BIND=0.0.0.0 RIPOSTE_ADMIN_BIND=0.0.0.0
 EXPOSE 7777/tcp 7777/udp 7778 7779
 HEALTHCHECK --interval=10s --timeout=5s --start-period=1m \
-    CMD curl -fsSk "http${RIPOSTE_TLS_CERT:+s}://127.0.0.1:${RIPOSTE_ADMIN_PORT:-7779}/healthz" || exit 1
+    CMD curl -fsSk "http${RIPOSTE_TLS_CERT_FILE:+s}://127.0.0.1:${RIPOSTE_ADMIN_PORT:-7779}/healthz" || exit 1
 ENTRYPOINT ["riposte"]
 CMD ["serve"]

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 
 #include "common/text.hpp"
@@ -36,16 +38,37 @@ tl::expected<Secret, std::string> read_secret(std::string_view flag, const std::
   return secret_of(fmt::format("{} {}", flag, printable(path)), text);
 }
 
+/// A path would make a secret that anyone can guess.
+tl::expected<Secret, std::string> secret_in(const std::string& variable, std::string_view text) {
+  std::error_code ignored;
+  if (text.ends_with(".key") || text.ends_with(".pem") ||
+      std::filesystem::is_regular_file(text, ignored))
+    return tl::unexpected(
+        fmt::format("{0}: holds a file's name, and not a key; set {0}_FILE instead", variable));
+  return secret_of(variable, text);
+}
+
+const char* value_of(const std::string& variable) {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets a variable.
+  return std::getenv(variable.c_str());
+}
+
 }  // namespace
 
 tl::expected<std::vector<Secret>, std::string> read_secrets(std::string_view flag,
                                                             std::span<const std::string> files,
-                                                            const char* variable) {
+                                                            const std::string& variable) {
   std::vector<tl::expected<Secret, std::string>> found;
   for (const std::string& file : files) found.push_back(read_secret(flag, file));
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets a variable.
-  if (const char* text = variable != nullptr ? std::getenv(variable) : nullptr)
-    found.push_back(secret_of(variable, text));
+  if (const char* listed = value_of(variable + "_FILE"); listed != nullptr && files.empty()) {
+    const std::string list = listed;
+    for (std::size_t start = 0; start <= list.size();) {
+      const std::size_t end = std::min(list.find(':', start), list.size());
+      found.push_back(read_secret(variable + "_FILE", list.substr(start, end - start)));
+      start = end + 1;
+    }
+  }
+  if (const char* text = value_of(variable)) found.push_back(secret_in(variable, text));
 
   std::vector<Secret> secrets;
   for (auto& secret : found) {

@@ -47,6 +47,7 @@ class ServeCommand {
     if (!game) return report_mistakes(game.error());
     hold_signals();
     const log::Output output(logging_);
+    warn_of_unknown_variables(app_);
     return serve(options_, std::move(*game));
   }
 
@@ -63,10 +64,11 @@ class ServeCommand {
     app_.add_option("--admin-port", options_.admin.port,
                     "The port of the control API and the arena; 0 picks a free one");
     CredentialFiles& files = options_.credentials;
-    add_files(app_, "--token-key", files.token_keys,
-              "A key that checks players' tokens; RIPOSTE_TOKEN_KEY can hold the key itself");
+    add_files(
+        app_, "--token-key", files.token_keys,
+        "Checks players' tokens (Env:RIPOSTE_TOKEN_KEY_FILE, or the key in RIPOSTE_TOKEN_KEY)");
     add_files(app_, "--admin-key", files.admin_keys,
-              "A secret that the backend sends; RIPOSTE_ADMIN_KEY can hold the secret itself");
+              "The backend's secret (Env:RIPOSTE_ADMIN_KEY_FILE, or the key in RIPOSTE_ADMIN_KEY)");
     CLI::Option* certificates = app_.add_option("--tls-cert", files.tls_certificates,
                                                 "Serve TLS on every port, with this chain in PEM")
                                     ->type_name("FILE");

@@ -1,19 +1,27 @@
 // Lets an environment variable stand in for each of a command's flags.
 #pragma once
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdlib>
 
 #include <CLI/CLI.hpp>
 
+#include "document/spelling.hpp"
+#include "log/log.hpp"
+
 namespace riposte {
+
+/// `read_secrets` reads their variables, and not CLI11.
+inline bool takes_secrets(const CLI::Option& option) {
+  return option.check_name("--token-key") || option.check_name("--admin-key");
+}
 
 inline std::string variable_of(const CLI::Option& option) {
   const std::string& name = option.get_single_name();
   if (name == "agones-port") return "AGONES_SDK_HTTP_PORT";  // Agones sets it.
-  // Without the ending, these two variables hold the secrets themselves.
-  const bool secret = name == "token-key" || name == "admin-key";
-  std::string variable = "RIPOSTE_" + name + (secret ? "_FILE" : "");
+  std::string variable = "RIPOSTE_" + name + (option.get_type_name() == "FILE" ? "_FILE" : "");
   std::ranges::transform(variable, variable.begin(), [](unsigned char letter) {
     return static_cast<char>(letter == '-' ? '_' : std::toupper(letter));
   });
@@ -24,7 +32,8 @@ inline void give_variables(CLI::App& program, CLI::App& command) {
   // Only once it is chosen, since CLI11 would hold them against every other command too.
   command.preparse_callback([&command](std::size_t /*arguments*/) {
     for (CLI::Option* option : command.get_options()) {
-      if (option != command.get_help_ptr()) option->envname(variable_of(*option));
+      if (option != command.get_help_ptr() && !takes_secrets(*option))
+        option->envname(variable_of(*option));
     }
   });
   program.failure_message([&command](const CLI::App* app, const CLI::Error& error) {
@@ -39,6 +48,22 @@ inline void give_variables(CLI::App& program, CLI::App& command) {
     }
     return message;
   });
+}
+
+/// A misspelt variable would otherwise leave its setting as it was, without a word.
+inline void warn_of_unknown_variables(const CLI::App& command) {
+  std::vector<std::string> names{"RIPOSTE_TOKEN_KEY", "RIPOSTE_ADMIN_KEY"};
+  for (const CLI::Option* option : command.get_options()) names.push_back(variable_of(*option));
+  const std::vector<std::string_view> known(names.begin(), names.end());
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view setting = *entry;
+    const std::string name(setting.substr(0, setting.find('=')));
+    if (!name.starts_with("RIPOSTE_") || std::ranges::count(known, name) > 0) continue;
+    // Kubernetes sets many that are like none of ours, for a service called riposte.
+    const auto file = std::ranges::find(known, name + "_FILE");
+    if (const auto meant = file != known.end() ? *file : closest(name, known))
+      log::warning("unknown_variable", {{"name", name}, {"nearest", *meant}});
+  }
 }
 
 }  // namespace riposte

@@ -31,7 +31,7 @@ def names_in(text):
 class CommandLine(Case):
     def test_every_flag_has_a_variable(self):
         usage = run(RIPOSTE, "serve", "--help").stdout
-        flags = re.findall(r"^  (--[a-z-]+|GAME) (.*)", usage, re.MULTILINE)
+        flags = re.findall(r"^  (--[a-z-]+|GAME) (.*(?:\n {6}.*)?)", usage, re.MULTILINE)
         self.assertGreater(len(flags), 30)
         self.assertEqual([flag for flag, rest in flags if "Env:" not in rest], [])
 
@@ -53,6 +53,32 @@ class CommandLine(Case):
         self.assertEqual(refused.returncode, 2)
         self.assertIn("RIPOSTE_PORT is set", refused.stderr)
         self.assertEqual(run(RIPOSTE, "check", DUEL, env=bad).returncode, 0)
+
+    def test_a_misspelt_variable_is_logged_without_its_value(self):
+        near = {"RIPOSTE_MAX_CLEINTS": "1", "RIPOSTE_TLS_KEY": "a-secret"}
+        far = {"RIPOSTE_SERVICE_HOST": "10.0.0.1"}
+        log = self.serve(env={**near, **far, **KEYS}).output()
+        self.assertCountEqual(
+            re.findall(r"unknown_variable name=(\w+) nearest=(\w+)", log),
+            [
+                ("RIPOSTE_MAX_CLEINTS", "RIPOSTE_MAX_CLIENTS"),
+                ("RIPOSTE_TLS_KEY", "RIPOSTE_TLS_KEY_FILE"),
+            ],
+        )
+        self.assertNotIn("a-secret", log)
+
+    def test_numbers_are_decimal(self):
+        server = Process(self, [RIPOSTE, "serve", "--port", "00", "--threads", "010"])
+        server.says(" threads=10 ")
+        for *command, number in (
+            (RIPOSTE, "serve", "--port", "0", "--max-load", "nan"),
+            (RIPOSTE, "serve", "--port", "0", "--seed", "-1"),
+            (RIPOSTE, "serve", "--port", "0", "--max-backlog", "0x10"),
+            (SIM, "--connect", "127.0.0.1:0", "--cheaters", "-1"),
+        ):
+            refused = run(*command, number)
+            self.assertEqual(refused.returncode, 2)
+            self.assertIn(f"{command[-1]}: must be a decimal number of 0 or more", refused.stderr)
 
     def test_each_command_shows_examples_of_its_own(self):
         listed = run(RIPOSTE, "--help").stdout.split("Subcommands:")[1].split("Examples:")[0]

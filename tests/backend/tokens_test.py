@@ -188,6 +188,28 @@ class Tokens(Case):
         self.assertIn("takes a file", mistaken.stderr)
         self.assertNotIn(TOKEN_KEY, mistaken.stderr)
 
+    def test_a_variable_can_list_files_and_a_flag_overrides_it(self):
+        old, new, other = (self.write(name, name * 40) for name in "abc")
+        env = {"RIPOSTE_TOKEN_KEY_FILE": f"{old}:{new}"}
+        server = self.serve(env=env)
+        minted = run(RIPOSTE, "token", "--player", "bob", env=env).stdout.strip()
+        for good in (minted, token("a" * 40), token("b" * 40)):
+            self.assertTrue(Player(server, token=good).first.HasField("welcome"))
+        overridden = self.serve("--token-key", other, env=env)
+        self.assertEqual(Player(overridden, token=minted).ending(), "unauthorized")
+
+    def test_a_mistaken_variable_leaves_no_port_open_or_easy_to_guess(self):
+        for name in KEYS:
+            for variable, value, cause in (
+                (name, self.write("secret", TOKEN_KEY), f"set {name}_FILE instead"),
+                (name, "/a/volume/that/was/not/mounted/secret.key", f"set {name}_FILE instead"),
+                (name, "", "is empty"),
+                (name + "_FILE", "", f"{name}_FILE takes a file"),
+            ):
+                refused = run(RIPOSTE, "serve", "--port", "0", env={variable: value})
+                self.assertEqual(refused.returncode, 2)
+                self.assertIn(cause, refused.stderr)
+
     def test_an_open_port_stays_on_loopback(self):
         for flag, key in (("--bind", "RIPOSTE_TOKEN_KEY"), ("--admin-bind", "RIPOSTE_ADMIN_KEY")):
             # No machine has this address, so one that passes the check fails to bind it.

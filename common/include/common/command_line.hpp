@@ -1,6 +1,7 @@
 // What the programs' command lines have in common.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <optional>
 #include <string>
@@ -35,8 +36,28 @@ inline void add_files(CLI::App& app, const std::string& flag, std::vector<std::s
   app.add_option(flag, files, help)->type_name("FILE")->allow_extra_args(false)->default_str("");
 }
 
+/// Left to itself, CLI11 reads 010 as 8, wraps -1 round, and lets "nan" into any range.
+inline std::string plain_number(std::string text) {
+  if (text.find_first_of("0123456789.") != 0 || text.find_first_of("xX") != std::string::npos)
+    throw CLI::ValidationError("must be a decimal number of 0 or more, not " + in_quotes(text));
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+  if (digits > 1) text.erase(0, std::min(text.find_first_not_of('0'), digits - 1));
+  return text;
+}
+
+inline void want_plain_numbers(CLI::App& app) {
+  for (CLI::Option* option : app.get_options()) {
+    const std::string type = option->get_type_name();
+    for (const char* number : {"INT", "UINT", "FLOAT", "SIZE"}) {
+      if (type.starts_with(number) && option->get_expected() > 0) option->transform(plain_number);
+    }
+  }
+  for (CLI::App* command : app.get_subcommands({})) want_plain_numbers(*command);
+}
+
 /// Gives an exit status if the program has nothing more to do.
 inline std::optional<int> parse_command_line(CLI::App& app, int argc, char** argv) {
+  want_plain_numbers(app);
   try {
     app.parse(argc, argv);
     return std::nullopt;

@@ -13,9 +13,10 @@ struct Secret {
   std::string text;    ///< Without a byte-order mark, or the white space round it.
 };
 
-/// One from each of a flag's files, and then the variable's if it is set. It may be null.
+/// One from each of a flag's files, or with none from each that VARIABLE_FILE lists between colons.
+/// Then the variable's own, if it is set.
 tl::expected<std::vector<Secret>, std::string> read_secrets(std::string_view flag,
                                                             std::span<const std::string> files,
-                                                            const char* variable);
+                                                            const std::string& variable);
 
 }  // namespace riposte

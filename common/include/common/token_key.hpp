@@ -28,7 +28,7 @@ class TokenKey {
   bool can_sign_ = true;
 };
 
-/// From the files of `--token-key`, and then from RIPOSTE_TOKEN_KEY.
+/// From the files of `--token-key` or RIPOSTE_TOKEN_KEY_FILE, and then from RIPOSTE_TOKEN_KEY.
 tl::expected<std::vector<TokenKey>, std::string> read_token_keys(
     std::span<const std::string> files);
 /// The first of those that can sign.
