@@ -13,6 +13,8 @@
 
 namespace riposte {
 
+inline constexpr std::string_view variable_prefix = "RIPOSTE_";
+
 /// `read_secrets` reads their variables, and not CLI11.
 inline bool takes_secrets(const CLI::Option& option) {
   return option.check_name("--token-key") || option.check_name("--admin-key");
@@ -21,7 +23,8 @@ inline bool takes_secrets(const CLI::Option& option) {
 inline std::string variable_of(const CLI::Option& option) {
   const std::string& name = option.get_single_name();
   if (name == "agones-port") return "AGONES_SDK_HTTP_PORT";  // Agones sets it.
-  std::string variable = "RIPOSTE_" + name + (option.get_type_name() == "FILE" ? "_FILE" : "");
+  std::string variable =
+      std::string(variable_prefix) + name + (option.get_type_name() == "FILE" ? "_FILE" : "");
   std::ranges::transform(variable, variable.begin(), [](unsigned char letter) {
     return static_cast<char>(letter == '-' ? '_' : std::toupper(letter));
   });
@@ -52,17 +55,23 @@ inline void give_variables(CLI::App& program, CLI::App& command) {
 
 /// A misspelt variable would otherwise leave its setting as it was, without a word.
 inline void warn_of_unknown_variables(const CLI::App& command) {
-  std::vector<std::string> names{"RIPOSTE_TOKEN_KEY", "RIPOSTE_ADMIN_KEY"};
-  for (const CLI::Option* option : command.get_options()) names.push_back(variable_of(*option));
+  std::vector<std::string> names{"TOKEN_KEY", "ADMIN_KEY"};
+  for (const CLI::Option* option : command.get_options()) {
+    if (const std::string name = variable_of(*option); name.starts_with(variable_prefix))
+      names.push_back(name.substr(variable_prefix.size()));
+  }
   const std::vector<std::string_view> known(names.begin(), names.end());
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view setting = *entry;
-    const std::string name(setting.substr(0, setting.find('=')));
-    if (!name.starts_with("RIPOSTE_") || std::ranges::count(known, name) > 0) continue;
+    const std::string_view variable = setting.substr(0, setting.find('='));
+    if (!variable.starts_with(variable_prefix)) continue;
+    const std::string name(variable.substr(variable_prefix.size()));
+    if (std::ranges::count(known, name) > 0) continue;
     // Kubernetes sets many that are like none of ours, for a service called riposte.
     const auto file = std::ranges::find(known, name + "_FILE");
     if (const auto meant = file != known.end() ? *file : closest(name, known))
-      log::warning("unknown_variable", {{"name", name}, {"nearest", *meant}});
+      log::warning("unknown_variable",
+                   {{"name", variable}, {"nearest", std::string(variable_prefix).append(*meant)}});
   }
 }
 

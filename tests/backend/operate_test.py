@@ -56,7 +56,7 @@ class CommandLine(Case):
 
     def test_a_misspelt_variable_is_logged_without_its_value(self):
         near = {"RIPOSTE_MAX_CLEINTS": "1", "RIPOSTE_TLS_KEY": "a-secret"}
-        far = {"RIPOSTE_SERVICE_HOST": "10.0.0.1"}
+        far = {"RIPOSTE_SERVICE_HOST": "10.0.0.1", "RIPOSTE_UNITY": "ON"}
         log = self.serve(env={**near, **far, **KEYS}).output()
         self.assertCountEqual(
             re.findall(r"unknown_variable name=(\w+) nearest=(\w+)", log),
