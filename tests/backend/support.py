@@ -244,12 +244,12 @@ class Case(unittest.TestCase):
         self.assertRegex(replay.stderr, r"[1-9]\d* ticks verified")
         return [json.loads(line) for line in replay.stdout.splitlines()]
 
-
-def spawn(archetype="dummy", **options):
-    return {"spawn": {"archetype": archetype, **options}}
-
     def need_descriptors(self, count):
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         if most < count:
             self.skipTest(f"it needs {count} file descriptors, and `ulimit -Hn` allows {most}")
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+def spawn(archetype="dummy", **options):
+    return {"spawn": {"archetype": archetype, **options}}
