@@ -12,9 +12,11 @@ import json
 import os
 import random
 import select
+import signal
 import struct
 import subprocess
 import sys
+import tempfile
 import time
 
 BIN = os.environ.get("RIPOSTE_BIN", "build/release/bin")
@@ -44,7 +46,7 @@ class Host:
     def start(self, program, *words, **pipes):
         command = ["ip", "netns", "exec", self.name, f"{BIN}/{program}", *map(str, words)]
         process = self.stack.enter_context(subprocess.Popen(command, text=True, **pipes))
-        self.stack.callback(process.terminate)
+        self.stack.callback(process.kill)
         return process
 
 
@@ -72,10 +74,12 @@ def measure(transport, loss, options):
             sys.exit("the server did not start")
         flags = ["--connect", SERVER, "--transport", transport, "--json", "-"]
         flags += ["--clients", options.clients, "--duration", f"{options.seconds}s"]
-        bots = far.start("riposte-sim", *flags, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        output = stack.enter_context(tempfile.TemporaryFile())  # The report would fill a pipe.
+        bots = far.start("riposte-sim", *flags, stdout=output, stderr=subprocess.DEVNULL)
         ends = [near.device, far.device]
         dropped = carry(ends, options.rtt / 2000, loss, lambda: bots.poll() is None)
-        report = json.load(bots.stdout)
+        output.seek(0)
+        report = json.load(output)
     if bots.returncode != 0 or (transport == "udp" and report["udp_share"] < 0.95):
         sys.exit(f"the run proves nothing: {json.dumps(report)}")
     latency = report["cast_latency_ms"]
@@ -95,6 +99,7 @@ def main():
     options = parser.parse_args()
     if os.geteuid() != 0:
         sys.exit("it needs root, to make network namespaces")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the namespaces go too.
     print("| Transport | Packets lost | Casts | p50, ms | p99 | Most | Seen hits confirmed |")
     print("|---" * 7 + "|")
     for loss in (0, 0.02):

@@ -3,6 +3,7 @@
 import http.client
 import json
 import re
+import signal
 import statistics
 import subprocess
 import sys
@@ -99,6 +100,7 @@ def judge(samples, idle, after):
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the programs end too.
     with ExitStack() as cleanup:
         held = soak(cleanup, int(sys.argv[1]))
     print("It held." if held else "It did not hold.")
