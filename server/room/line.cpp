@@ -80,13 +80,15 @@ void Line::take(v1::Input& input, Instant now, const SendTimes& sent) {
   last_received_ = input.sequence();
   predicts_ |= input.stride() || input.has_claim();
 
-  const Tick acknowledged = wire::tick_of(input.acknowledged());
-  if (const auto time = acknowledged > acknowledged_ ? sent.of(acknowledged) : std::nullopt) {
-    acknowledged_ = acknowledged;
-    round_trip_.add(now - *time);
-  }
   // A ping can overtake inputs, so its acknowledgement says nothing of theirs.
-  if (sent.has_sent(acknowledged)) known_to_inputs_ = std::max(known_to_inputs_, acknowledged);
+  const Tick acknowledged = wire::tick_of(input.acknowledged());
+  if (acknowledged > known_to_inputs_ && sent.has_sent(acknowledged)) {
+    known_to_inputs_ = acknowledged;
+    if (const auto time = sent.of(acknowledged)) {
+      acknowledged_ = std::max(acknowledged_, acknowledged);
+      round_trip_.add(now - *time);
+    }
+  }
   inputs_.push(std::move(input), now,
                std::chrono::ceil<Duration>(now - sent.of(known_to_inputs_).value_or(now)));
 }

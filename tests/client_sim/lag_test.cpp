@@ -42,10 +42,10 @@ TEST(NoRewind, LosesSeenHits) {
 /// One player behind a poor link, who acts once in each tick.
 class LaggedPlayer {
  public:
-  explicit LaggedPlayer(sim::LinkFaults faults)
+  explicit LaggedPlayer(sim::LinkFaults faults, int ticks_to_settle = 30)
       : link_(player.session, faults, 1, [this] { return table.now(); }) {
     player.pipe = table.connect(link_);
-    play(30, [](int) { return client::Input{}; });
+    play(ticks_to_settle, [](int) { return client::Input{}; });
   }
 
   void play(int ticks, const std::function<client::Input(int tick)>& choose) {
@@ -96,6 +96,16 @@ TEST(RateOfFire, IsNotLoweredByLag) {
     });
     EXPECT_EQ(lagged.player.all<CastStarted>().size(), 40) << round_trip.count();
   }
+}
+
+TEST(Rewind, IsGrantedToAClientThatPingsBeforeEachInput) {
+  LaggedPlayer lagged({200ms}, 0);
+  lagged.play(150, [&](int tick) {
+    lagged.player.session.ping();
+    return tick == 120 ? client::Input{.cast = {{SkillId{}}}} : client::Input{};
+  });
+  const CastStarted started = lagged.player.all<CastStarted>().at(0);
+  EXPECT_EQ(started.used, started.claimed.value());
 }
 
 TEST(Rewind, IsBoundedByTheRoundTripThatTheRoomMeasures) {
