@@ -55,15 +55,24 @@ add_library(riposte_core STATIC
   src/rules/numbers.cpp
   src/rules/outline.cpp
   src/rules/timing.cpp
+  src/storage/capture.cpp
+  src/storage/decoder.cpp
+  src/storage/dictionary.cpp
+  src/storage/encoder.cpp
+  src/storage/referee_record.cpp
+  src/storage/restore.cpp
+  src/storage/soundness.cpp
+  src/storage/v1/convert.cpp
+  src/storage/v1/referee.cpp
+  src/storage/v1/world.cpp
+  src/storage/world_codec.cpp
   src/world/accept.cpp
   src/world/checkpoint.cpp
   src/world/events.cpp
-  src/world/hash.cpp
   src/world/history.cpp
   src/world/roster.cpp
   src/world/scene.cpp
   src/world/settings.cpp
-  src/world/soundness.cpp
   src/world/views.cpp
   src/world/world.cpp)
 add_library(riposte::core ALIAS riposte_core)

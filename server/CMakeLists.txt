@@ -41,6 +41,7 @@ target_link_libraries(riposte_log PRIVATE riposte_document spdlog::spdlog)
 
 riposte_server_library(riposte_journal
   journal/block.cpp
+  journal/codec.cpp
   journal/entry.cpp
   journal/file.cpp
   journal/folder.cpp
@@ -51,7 +52,10 @@ riposte_server_library(riposte_journal
   journal/register.cpp
   journal/replay.cpp
   journal/room_writer.cpp
-  journal/shelf.cpp)
+  journal/shelf.cpp
+  journal/v1/blocks.cpp)
+# The journal is written with the core's encoder.
+target_include_directories(riposte_journal PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 target_link_libraries(riposte_journal
   PUBLIC riposte_game_file riposte_log PRIVATE Boost::headers Threads::Threads zstd::libzstd_shared)
 

@@ -17,8 +17,10 @@ endfunction()
 add_library(riposte_test_support STATIC
   support/arena.cpp
   support/files.cpp
+  support/journaled_table.cpp
   support/printing.cpp
   support/process.cpp
+  support/random_messages.cpp
   support/raw_client.cpp
   support/table.cpp
   support/taping.cpp)
@@ -38,6 +40,19 @@ function(riposte_tests name)
     PROPERTIES LABELS ${arg_LABEL} TIMEOUT 300)
 endfunction()
 
+# Runs NAME_test.py of the current folder or of backend/, with today's messages or those in MESSAGES.
+function(riposte_python_test suite name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "LABEL;MESSAGES" "")
+  if(NOT arg_MESSAGES)
+    set(arg_MESSAGES ${PROJECT_BINARY_DIR}/python)
+  endif()
+  # Debian's own Python is the one that has Debian's modules.
+  add_test(NAME ${suite}.${name}
+    COMMAND /usr/bin/python3 -B -m unittest ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${suite}.${name} PROPERTIES LABELS ${arg_LABEL} TIMEOUT 900 ENVIRONMENT
+    "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/tests/backend:${arg_MESSAGES};RIPOSTE_BIN=${PROJECT_BINARY_DIR}/bin")
+endfunction()
+
 riposte_tests(riposte_core_tests LABEL core
   SOURCES
     core/brawl_test.cpp
@@ -45,11 +60,13 @@ riposte_tests(riposte_core_tests LABEL core
     core/casts_test.cpp
     core/colliders_test.cpp
     core/conduct_test.cpp
+    core/corrections_test.cpp
     core/damage_test.cpp
     core/evidence_test.cpp
     core/geometry_test.cpp
     core/referee_test.cpp
     core/rewind_test.cpp
+    core/storage_test.cpp
     core/terrain_test.cpp
     core/world_test.cpp
   LIBRARIES hwy::hwy rapidcheck)
@@ -62,8 +79,9 @@ riposte_tests(riposte_server_tests LABEL server
     client_sim/plan_test.cpp
     client_sim/report_test.cpp
     clients/vectors_test.cpp
-    common/codec_test.cpp
+    common/base64_test.cpp
     common/seal_test.cpp
+    compat/fixtures_test.cpp
     proto/wire_test.cpp
     server/batch_test.cpp
     server/crowd_test.cpp
@@ -72,8 +90,10 @@ riposte_tests(riposte_server_tests LABEL server
     server/judge_test.cpp
     server/lane_test.cpp
     server/reference_test.cpp
+    server/restart_test.cpp
     server/resume_test.cpp
     server/room_test.cpp
+    server/round_trip_test.cpp
     server/scenario_test.cpp
     server/simulation_test.cpp
   LIBRARIES riposte_cli riposte_sim nlohmann_json::nlohmann_json)
@@ -87,6 +107,7 @@ riposte_tests(riposte_integration_tests LABEL threaded
   LIBRARIES riposte_net nlohmann_json::nlohmann_json)
 add_dependencies(riposte_integration_tests riposte riposte-sim riposte_python_proto)
 
+add_subdirectory(compat)
 add_subdirectory(fuzz)
 add_subdirectory(limits)
 
@@ -97,27 +118,19 @@ target_link_libraries(riposte_embedded_example PRIVATE riposte::core)
 
 add_test(NAME Scenarios.Examples COMMAND riposte test examples WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME Scenarios.Rules COMMAND riposte test tests/scenarios WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-# Debian's own Python is the one that has Debian's modules.
 add_test(NAME Schema.FitsTheReferenceAndTheExamples
   COMMAND /usr/bin/python3 -B tests/schema_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-function(riposte_backend_test name label)
-  add_test(NAME Backend.${name}
-    COMMAND /usr/bin/python3 -B -m unittest ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(Backend.${name} PROPERTIES LABELS ${label} TIMEOUT 900 ENVIRONMENT
-    "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/backend:${PROJECT_BINARY_DIR}/python;RIPOSTE_BIN=${PROJECT_BINARY_DIR}/bin")
-endfunction()
-
 foreach(name agones control lane match operate recovery referee sim tls tokens websocket)
-  riposte_backend_test(${name} threaded)
+  riposte_python_test(Backend ${name} LABEL threaded)
 endforeach()
 # Another project cannot link a core that was built with sanitizers.
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
-  riposte_backend_test(install install)
+  riposte_python_test(Backend install LABEL install)
 endif()
 
 if(RIPOSTE_PAGE)
-  riposte_backend_test(viewer threaded)
+  riposte_python_test(Backend viewer LABEL threaded)
   find_program(NODE node REQUIRED)
   foreach(name server vectors)
     add_test(NAME TypeScript.${name}

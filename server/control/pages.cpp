@@ -1,6 +1,5 @@
 #include "control/pages.hpp"
 
-#include "common/codec.hpp"
 #include "control/specs.hpp"
 #include "journal/replay.hpp"
 
@@ -82,9 +81,9 @@ tl::expected<PageReader::Step, Problem> PageReader::read_memory() {
     return tl::unexpected(
         gone_until(*forgotten, "with no journal a room holds only its latest (--results-memory)"));
   }
+  if (!codec_) codec_.emplace(*origin_.game);
   for (const std::string& bytes : std::get<std::vector<std::string>>(held)) {
-    if (const auto results = done() ? std::nullopt : from_bytes<journal::Results>(bytes))
-      add(*results);
+    if (const auto results = done() ? std::nullopt : codec_->decode_results(bytes)) add(*results);
   }
   return Step::read;
 }

@@ -5,6 +5,7 @@
 
 #include "control/dossier.hpp"
 #include "control/errand.hpp"
+#include "journal/codec.hpp"
 
 namespace riposte {
 
@@ -40,6 +41,7 @@ class PageReader {
 
   std::shared_ptr<const Dossier> dossier_;
   Origin origin_;
+  std::optional<journal::Codec> codec_;  ///< Once it has read from memory.
   v1::ResultPage* page_;
   std::set<int> kinds_;
   std::uint32_t limit_ = 0;

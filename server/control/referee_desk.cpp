@@ -74,7 +74,7 @@ RefereeDesk::RefereeDesk(std::string name, referee::Referee referee, Recording r
                          Instant now)
     : referee_(std::move(referee)),
       chronicle_(
-          std::move(name), std::move(recording),
+          std::move(name), Game{}, std::move(recording),
           [this] { return [saved = referee_] { return saved.encode(); }; }, now) {}
 
 void RefereeDesk::take(const ErrandPtr& errand, Instant now) {

@@ -18,6 +18,7 @@ using Named = std::vector<std::pair<std::string, Node>>;
 void read_settings(const Node& node, Game& game, Names& names, Duration& stagger) {
   Fields fields(node, "game");
   fields.get("name", game.name);
+  fields.get("rules", game.rules);
   fields.get("tick_rate", game.tick_rate);
   fields.get("history", game.history);
   fields.get("global_cooldown", game.global_cooldown);

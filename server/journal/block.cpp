@@ -49,10 +49,11 @@ std::string pack(std::string_view content) {
 
 }  // namespace
 
-void append_block(std::string& out, BlockKind kind, Mark before, std::string_view content) {
+void append_block(std::string& out, BlockKind kind, Mark before, std::string_view content,
+                  std::uint16_t format) {
   const std::string frame = pack(content);
   std::string label(label_start);
-  append(label, format_version);
+  append(label, format);
   append(label, kind);
   append(label, static_cast<std::uint32_t>(frame.size()));
   append(label, before.tick.count);

@@ -24,7 +24,8 @@ inline constexpr std::size_t label_size = 36;
 inline constexpr std::string_view label_start{"\x5A\x2A\x4D\x18\x1C\0\0\0", 8};
 inline constexpr std::size_t max_block_content = std::size_t{1} << 31U;
 
-void append_block(std::string& out, BlockKind kind, Mark before, std::string_view content);
+void append_block(std::string& out, BlockKind kind, Mark before, std::string_view content,
+                  std::uint16_t format = format_version);
 
 // These two are empty unless the checksum holds.
 

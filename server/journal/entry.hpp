@@ -1,4 +1,4 @@
-// What a journal stores of a room. A new field or alternative must come last: see common/codec.hpp.
+// What a journal stores of a room. Each field has its tag in codec.cpp.
 #pragma once
 
 #include <chrono>
@@ -9,17 +9,12 @@
 #include <variant>
 #include <vector>
 
-#include "common/fields.hpp"
-#include "common/referee_fields.hpp"
 #include "document/source_file.hpp"
+#include "riposte/referee.hpp"
 
-namespace riposte {
+namespace riposte::journal {
 
-RIPOSTE_FIELDS(SourceFile, path, text)
-
-namespace journal {
-
-inline constexpr std::uint16_t format_version = 1;
+inline constexpr std::uint16_t format_version = 2;
 
 /// Since 1970, in UTC.
 using WallTime = std::chrono::milliseconds;
@@ -36,8 +31,6 @@ struct Header {
   bool stepped = false;
   std::optional<referee::Options> referee;  ///< It has no game then.
 };
-RIPOSTE_FIELDS(Header, rules_version, release, room, opened, game, keeps_results, by_backend,
-               stepped, referee)
 
 /// A place in a room's life: its last tick, and the number of its last result.
 struct Mark {
@@ -54,37 +47,31 @@ struct Joined {
   std::string name;
   std::string ticket;  ///< Its digest, which is of no use to one who reads it.
 };
-RIPOSTE_FIELDS(Joined, entity, player, archetype, team, name, ticket)
 
 struct Left {
   EntityId entity{};
   std::string reason;
 };
-RIPOSTE_FIELDS(Left, entity, reason)
 
 /// The disk took nothing from that tick until this one.
 struct Gap {
   Tick from;
 };
-RIPOSTE_FIELDS(Gap, from)
 
 struct Closed {
   std::string reason;
 };
-RIPOSTE_FIELDS(Closed, reason)
 
 struct Created {};
 
 struct Dropped {
   EntityId entity{};
 };
-RIPOSTE_FIELDS(Dropped, entity)
 
 struct Resumed {
   EntityId entity{};
   std::string ticket;
 };
-RIPOSTE_FIELDS(Resumed, entity, ticket)
 
 /// A player's message for the backend.
 struct Said {
@@ -92,7 +79,6 @@ struct Said {
   std::uint64_t input = 0;
   std::string data;
 };
-RIPOSTE_FIELDS(Said, entity, input, data)
 
 /// Each circle holds those before it.
 enum class Circle : std::uint8_t { owner, team, everyone };
@@ -102,14 +88,12 @@ struct Property {
   std::string value;
   Circle shown_to{};
 };
-RIPOSTE_FIELDS(Property, value, shown_to)
 
 struct PropertySet {
   EntityId entity{};
   std::string name;
   std::optional<Property> property;  ///< Empty if it is removed.
 };
-RIPOSTE_FIELDS(PropertySet, entity, name, property)
 
 /// A batch that had a key.
 struct Applied {
@@ -117,17 +101,14 @@ struct Applied {
   std::string digest;  ///< Of the batch.
   std::string answer;  ///< A `BatchAnswer`.
 };
-RIPOSTE_FIELDS(Applied, key, digest, answer)
 
 struct Paused {
   bool paused = true;
 };
-RIPOSTE_FIELDS(Paused, paused)
 
 struct Recovered {
   std::uint32_t epoch = 0;
 };
-RIPOSTE_FIELDS(Recovered, epoch)
 
 struct Judged {
   std::string label;
@@ -135,9 +116,8 @@ struct Judged {
   referee::Time time{};
   referee::Ruling ruling;
 };
-RIPOSTE_FIELDS(Judged, label, caster, time, ruling)
 
-/// What happens to a room, outside its world.
+/// What happens to a room, outside its world. A new kind must come last.
 using Note = std::variant<Joined, Left, Gap, Closed, Created, Dropped, Resumed, Said, PropertySet,
                           Applied, Paused, Recovered, Judged>;
 
@@ -165,14 +145,12 @@ struct Results {
     }
   }
 };
-RIPOSTE_FIELDS(Results, tick, time, first, notes, events, players)
 
 struct Inputs {
   std::vector<Command> commands;
-  std::uint64_t hash = 0;            ///< Of the world after them.
-  std::vector<referee::Call> calls;  ///< In a referee's room, which has neither of those.
+  std::optional<std::uint64_t> hash;  ///< Of the world after them. Format 1 gives none.
+  std::vector<referee::Call> calls;   ///< In a referee's room, which has neither of those.
 };
-RIPOSTE_FIELDS(Inputs, commands, hash, calls)
 
 /// One tick, or something that happened between two.
 struct Entry {
@@ -187,5 +165,4 @@ void list_entities(const Event& event, std::vector<EntityId>& entities);
 /// Null for an event that belongs to no cast.
 const CastId* cast_of(const Event& event);
 
-}  // namespace journal
-}  // namespace riposte
+}  // namespace riposte::journal

@@ -82,8 +82,7 @@ class Journal::Scribe {
   }
 
   void acknowledge(const std::string& instance, std::uint64_t sequence) {
-    const std::scoped_lock lock(mutex_);
-    acknowledged_[instance] = std::max(acknowledged_[instance], sequence);
+    change([&] { acknowledged_[instance] = std::max(acknowledged_[instance], sequence); });
   }
 
   std::vector<std::string> take_deleted() {

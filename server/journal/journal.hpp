@@ -36,7 +36,7 @@ class Journal {
   /// Goes on after whatever that room's folder holds. A checkpoint must come first.
   std::shared_ptr<Recorder> record(const std::string& instance, Header header,
                                    Recorder::OnDisk on_disk = {});
-  /// Lets that room's results be rotated away, up to that one.
+  /// Lets that room's results be rotated away, up to that one. It never recovers to before it.
   void acknowledge(const std::string& instance, std::uint64_t sequence);
   /// The instances of the rooms that have been rotated away whole, since it was last asked.
   std::vector<std::string> take_deleted();

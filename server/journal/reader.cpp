@@ -4,10 +4,15 @@
 
 #include <fmt/format.h>
 
-#include "common/codec.hpp"
 #include "common/text.hpp"
+#include "game_file/game_file.hpp"
 
 namespace riposte::journal {
+
+Reader::Reader(const fs::path& room)
+    : room_(room),
+      acknowledged_(read_number(room / acknowledged_file).value_or(0)),
+      segments_(segments_in(room)) {}
 
 void Reader::open(std::size_t index) {
   opened_ = index + 1;
@@ -88,21 +93,24 @@ void Reader::follow_on(const Label& label) {
   }
 }
 
-bool Reader::decode(BlockKind kind, std::string_view content) {
-  Decoder decoder(content);
-  const auto take = [&](auto value) {
-    if (!decoder.get(value) || !decoder.at_end()) return false;
-    ready_.emplace_back(std::move(value));
-    return true;
-  };
-  if (kind == BlockKind::header) return take(Header{});
-  if (kind != BlockKind::entries) return take(RoomCheckpoint{});
-  while (!decoder.at_end()) {
-    Entry entry;
-    if (!decoder.get(entry.results) || !decoder.get(entry.inputs)) return false;
-    ready_.emplace_back(std::move(entry));
-  }
-  return true;
+void Reader::load_names() {
+  // The segment's own header may be damaged.
+  if (!game_files_) game_files_ = read_header(room_).value_or(Header{}).game;
+  const LoadedGame game = restore_game(*game_files_);
+  codec_ = game ? Codec(**game) : Codec();
+  names_loaded_ = true;
+}
+
+bool Reader::decode(const Label& label, std::string_view content) {
+  if (label.kind != BlockKind::header && label.format > 1 && !names_loaded_) load_names();
+  return codec_.decode(label, content, [&](Record record) {
+    if (const auto* header = std::get_if<Header>(&record);
+        header != nullptr && header->game != game_files_) {
+      game_files_ = header->game;
+      names_loaded_ = false;
+    }
+    std::visit([&](auto& item) { ready_.emplace_back(std::move(item)); }, record);
+  });
 }
 
 void Reader::read_block() {
@@ -124,12 +132,19 @@ void Reader::read_block() {
   } else if (const auto content =
                  label ? unpack(read(start + label_size, label->size)) : std::nullopt) {
     follow_on(*label);
-    if (!decode(label->kind, *content))
+    if (!decode(*label, *content))
       report(Fault::Kind::too_new, start, "it holds something that this release does not know");
   } else {
     report(Fault::Kind::damaged, start, fmt::format("{} bytes are damaged", end - start));
   }
   offset_ = std::max(end, std::exchange(skip_to_, 0));
+}
+
+void Reader::check_end() {
+  if (segments_.empty() || mark().sequence >= acknowledged_) return;
+  report(Fault::Kind::missing, size_,
+         fmt::format("results {} to {} were acknowledged, but cannot be read here",
+                     mark().sequence + 1, acknowledged_));
 }
 
 std::optional<Item> Reader::next() {
@@ -138,6 +153,8 @@ std::optional<Item> Reader::next() {
       read_block();
     } else if (opened_ < segments_.size()) {
       open(opened_);
+    } else if (!std::exchange(end_checked_, true)) {
+      check_end();
     } else {
       return std::nullopt;
     }
@@ -150,6 +167,7 @@ std::optional<Item> Reader::next() {
 
 std::optional<Header> read_header(const fs::path& room) {
   Reader reader(room);
+  reader.game_files_.emplace();  // It has no use for names, and must not look for them in turn.
   while (auto item = reader.next()) {
     if (auto* header = std::get_if<Header>(&*item)) return std::move(*header);
   }

@@ -7,9 +7,8 @@
 #include <optional>
 #include <variant>
 
-#include "journal/block.hpp"
+#include "journal/codec.hpp"
 #include "journal/folder.hpp"
-#include "journal/register.hpp"
 
 namespace riposte::journal {
 
@@ -18,7 +17,7 @@ struct Fault {
     torn,     ///< A write was cut off, or is still under way.
     gap,      ///< The server said that it could not record these ticks.
     damaged,  ///< Bytes that are not as they were written.
-    missing,  ///< Ticks that should be there.
+    missing,  ///< Ticks or results that should be there.
     too_new,
   };
 
@@ -33,7 +32,7 @@ using Item = std::variant<Header, RoomCheckpoint, Entry, Fault>;
 
 class Reader {
  public:
-  explicit Reader(const fs::path& room) : segments_(segments_in(room)) {}
+  explicit Reader(const fs::path& room);
 
   // These come before the first read. Reading then starts at the header of that place's segment.
   // Where there is no such place, it starts at the beginning.
@@ -46,17 +45,25 @@ class Reader {
   std::optional<Item> next();
   /// After the last checkpoint or entry that it gave.
   [[nodiscard]] Mark mark() const { return mark_.value_or(Mark{}); }
+  /// The last result that a backend has said it holds. The room had reached that at least.
+  [[nodiscard]] std::uint64_t acknowledged() const { return acknowledged_; }
 
  private:
+  friend std::optional<Header> read_header(const fs::path& room);
+
   void seek(const std::function<bool(Mark)>& early_enough, bool to_checkpoint);
   void open(std::size_t index);
   std::string read(std::uint64_t offset, std::uint64_t size);
   std::uint64_t find_label_after(std::uint64_t offset);
   void read_block();
   void follow_on(const Label& label);
-  bool decode(BlockKind kind, std::string_view content);
+  bool decode(const Label& label, std::string_view content);
+  void load_names();
+  void check_end();
   void report(Fault::Kind kind, std::uint64_t offset, const std::string& what);
 
+  fs::path room_;
+  std::uint64_t acknowledged_;  ///< It is read first, since a server may be writing on.
   std::vector<fs::path> segments_;
   std::size_t opened_ = 0;  ///< How many of them.
   std::ifstream file_;
@@ -65,6 +72,11 @@ class Reader {
   std::uint64_t skip_to_ = 0;  ///< After the header.
   std::optional<Mark> mark_;
   std::deque<Item> ready_;
+  bool end_checked_ = false;
+
+  std::optional<std::vector<SourceFile>> game_files_;  ///< Of the last header.
+  bool names_loaded_ = false;                          ///< From those.
+  Codec codec_;
 };
 
 /// The first that can be read.

@@ -26,9 +26,12 @@ Remains recover(const fs::path& room, const Header& header) {
       remains.closed = std::holds_alternative<Closed>(entry->results.notes.back());
   }
   remains.mark = reader.mark();
+  remains.last_result = std::max(remains.mark.sequence, reader.acknowledged());
   if (header.referee && !referee::Referee::create(*header.referee)) report("its header is damaged");
   if (!(header.referee ? has_checkpoint : remains.replay.world().has_value()))
     report("it has no whole checkpoint");
+  // Its next segment starts with a checkpoint, and states today's version.
+  if (auto& world = remains.replay.world()) world->set_rules_version(rules_version);
 
   // What a killed server wrote may so far have reached only the kernel.
   for (const fs::path& segment : segments_in(room)) {

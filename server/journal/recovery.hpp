@@ -9,8 +9,9 @@ struct Remains {
   /// It stands at the room's last tick, unless there is a problem.
   Replay replay;
   Mark mark;
-  bool closed = false;  ///< It had closed after all.
-  std::string problem;  ///< Why it cannot go on.
+  std::uint64_t last_result = 0;  ///< Past the mark, if acknowledged results have been lost.
+  bool closed = false;            ///< It had closed after all.
+  std::string problem;            ///< Why it cannot go on.
 };
 
 /// Runs the ticks since its last checkpoint, and makes sure that they are on the disk.

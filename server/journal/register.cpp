@@ -36,6 +36,8 @@ void note_left(const Left& left, const Results& results, Register& room) {
   if (!player) return;
   room.last_said.erase(left.entity);
   room.dropped.erase(left.entity);
+  room.flagged_for_kick.erase(left.entity);
+  room.leaving.insert(left.entity);
   room.departed[left.entity] = {player.mapped().player, results.tick};
   limit_players(room.departed, &Departure::tick);
   if (left.reason != "kicked" && left.reason != "cheating") return;
@@ -88,7 +90,13 @@ void Register::apply(const Entry& entry) {
         [&](const Recovered& recovered) { epoch = recovered.epoch; }, [](const auto&) {});
   }
   for (const Event& event : entry.results.events) {
-    if (const auto* despawned = std::get_if<Despawned>(&event)) properties.erase(despawned->entity);
+    if (const auto* despawned = std::get_if<Despawned>(&event)) {
+      properties.erase(despawned->entity);
+      leaving.erase(despawned->entity);
+    } else if (const auto* flagged = std::get_if<Flagged>(&event)) {
+      if (flagged->alarm == Alarm::kick && players.contains(flagged->entity))
+        flagged_for_kick.insert(flagged->entity);
+    }
   }
 }
 

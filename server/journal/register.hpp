@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "journal/entry.hpp"
 
@@ -11,7 +12,6 @@ struct Departure {
   std::string player;
   Tick tick;
 };
-RIPOSTE_FIELDS(Departure, player, tick)
 
 /// Of a batch that had a key.
 struct Receipt {
@@ -19,7 +19,6 @@ struct Receipt {
   std::string digest;
   std::string answer;
 };
-RIPOSTE_FIELDS(Receipt, number, digest, answer)
 
 using Properties = std::map<std::string, Property>;
 
@@ -36,18 +35,18 @@ struct Register {
   bool paused = false;
   std::uint32_t epoch = 0;
   std::map<EntityId, Tick> dropped;  ///< Those that have not resumed.
+  // A server can stop between a decision and the tick that carries it out.
+  std::set<EntityId> leaving;           ///< Their players have left, and they are yet to despawn.
+  std::set<EntityId> flagged_for_kick;  ///< Their players are yet to leave.
 
   void apply(const Entry& entry);
   /// Null if no player has or had that entity.
   [[nodiscard]] const std::string* player_of(EntityId entity) const;
 };
-RIPOSTE_FIELDS(Register, players, departed, last_said, kicked, properties, receipts, last_receipt,
-               receipt_bytes, paused, epoch, dropped)
 
 struct RoomCheckpoint {
   std::string world;  ///< Or its referee.
   Register room;
 };
-RIPOSTE_FIELDS(RoomCheckpoint, world, room)
 
 }  // namespace riposte::journal

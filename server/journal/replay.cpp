@@ -25,10 +25,17 @@ void Replay::lose_track() {
   referee_.reset();
 }
 
+void Replay::follow_rules() {
+  if (!world_ || !header_) return;
+  const std::uint32_t recorded = header_->rules_version;
+  world_->set_rules_version(knows_rules(recorded) ? recorded : rules_version);
+}
+
 std::optional<Difference> Replay::load(const Header& header) {
   const bool same_game = header_ && header_->game == header.game;
-  if (!same_game || header_->rules_version != header.rules_version) lose_track();
+  if (!same_game) lose_track();
   header_ = header;
+  follow_rules();
   if (same_game) return std::nullopt;
   const LoadedGame game =
       header.referee ? std::make_shared<const Game>() : restore_game(header.game);
@@ -45,7 +52,9 @@ std::optional<Difference> Replay::restore(const RoomCheckpoint& checkpoint) {
   const auto saved = Checkpoint::decode(checkpoint.world, game_);
   if (!saved) return Difference{tick, "a checkpoint's bytes " + saved.error().problem};
   if (world_ && world_->save() == *saved) return std::nullopt;
-  if (!std::exchange(world_, World(*saved))) return std::nullopt;
+  const bool was_running = std::exchange(world_, World(*saved)).has_value();
+  follow_rules();
+  if (!was_running) return std::nullopt;
   return Difference{tick, "the state is not that of the checkpoint after it"};
 }
 
@@ -63,19 +72,24 @@ std::optional<Difference> Replay::step(const Entry& entry, Inquiry* inquiry) {
                       was != recorded.end() ? std::optional(*was) : std::nullopt,
                       is != replayed.end() ? std::optional(*is) : std::nullopt};
   }
+  if (!entry.inputs->hash) {
+    ++unhashed_ticks_;
+    return std::nullopt;
+  }
   const std::uint64_t hash = world_->hash();
   if (hash == entry.inputs->hash) return std::nullopt;
   return Difference{entry.results.tick, fmt::format("the state's hash is {:016x}, not {:016x}",
-                                                    hash, entry.inputs->hash)};
+                                                    hash, *entry.inputs->hash)};
 }
 
 std::optional<Difference> Replay::restore_referee(const std::string& bytes,
                                                   const referee::Options& options) {
-  if (referee_ && referee_->encode() == bytes) return std::nullopt;
   auto saved = referee::Referee::decode(bytes);
   if (!saved) return Difference{tick_, "a checkpoint's bytes " + saved.error().problem};
+  const std::string state = saved->encode();  // In today's format.
+  if (referee_ && referee_->encode() == state) return std::nullopt;
   const auto blank = referee::Referee::create(options);
-  const bool restarted = blank && blank->encode() == bytes;
+  const bool restarted = blank && blank->encode() == state;
   if (!std::exchange(referee_, std::move(*saved)) || restarted) return std::nullopt;
   return Difference{tick_, "the state is not that of the checkpoint after it"};
 }

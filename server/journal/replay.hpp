@@ -18,6 +18,12 @@ struct Difference {
   std::optional<Event> replayed;
 };
 
+/// Whether this release can run ticks again under that rules version. It uses its own for any
+/// other.
+constexpr bool knows_rules(std::uint32_t version) {
+  return 1 <= version && version <= rules_version;
+}
+
 class Replay {
  public:
   /// Without `steps` it only follows the game and the register.
@@ -36,6 +42,8 @@ class Replay {
   [[nodiscard]] const Register& room() const { return room_; }
   /// How many ticks it has run again.
   [[nodiscard]] std::int64_t ticks() const { return ticks_; }
+  /// Those of them whose state could not be checked by its hash, as they are of format 1.
+  [[nodiscard]] std::int64_t unhashed_ticks() const { return unhashed_ticks_; }
 
  private:
   std::optional<Difference> load(const Header& header);
@@ -45,6 +53,7 @@ class Replay {
                                             const referee::Options& options);
   std::optional<Difference> judge(const Entry& entry, const Inputs& inputs,
                                   referee::Referee& referee);
+  void follow_rules();
   void lose_track();
 
   bool steps_;
@@ -55,6 +64,7 @@ class Replay {
   Tick tick_;  ///< Of the last entry.
   Register room_;
   std::int64_t ticks_ = 0;
+  std::int64_t unhashed_ticks_ = 0;
 };
 
 }  // namespace riposte::journal

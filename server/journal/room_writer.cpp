@@ -2,8 +2,8 @@
 
 #include <fcntl.h>
 
-#include "common/codec.hpp"
 #include "common/text.hpp"
+#include "journal/codec.hpp"
 #include "log/log.hpp"
 
 namespace riposte::journal {
@@ -86,7 +86,7 @@ std::string RoomWriter::start_segment(Mark mark) {
   number_ = number;
   synced_ = 0;
   segment_start_ = mark;
-  append_block(tail_, BlockKind::header, mark, to_bytes(header_));
+  append_block(tail_, BlockKind::header, mark, encode(header_));
   return "";
 }
 

@@ -29,8 +29,9 @@ void Shelf::take_stock(const fs::path& room) {
 }
 
 void Shelf::open(const fs::path& room, bool keeps_results) {
-  rooms_[room].acknowledged =
-      keeps_results ? read_number(room / acknowledged_file).value_or(0) : UINT64_MAX;
+  Room& known = rooms_[room];
+  known.keeps_results = keeps_results;
+  known.acknowledged = read_number(room / acknowledged_file).value_or(0);
 }
 
 void Shelf::retire(const fs::path& room, std::uint64_t but, std::uint64_t last_sequence) {

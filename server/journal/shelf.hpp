@@ -37,10 +37,11 @@ class Shelf {
   struct Room {
     std::deque<Segment> retired;
     std::uint64_t last_retired = 0;  ///< Its number.
-    std::uint64_t acknowledged = UINT64_MAX;
+    bool keeps_results = false;
+    std::uint64_t acknowledged = 0;
 
     [[nodiscard]] bool can_spare_one() const {
-      return !retired.empty() && retired.front().last_sequence <= acknowledged;
+      return !retired.empty() && (!keeps_results || retired.front().last_sequence <= acknowledged);
     }
   };
 

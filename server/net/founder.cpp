@@ -121,7 +121,7 @@ std::optional<Charter> Founder::recover(const journal::fs::path& folder) const {
   if (!remains->problem.empty()) {
     log::error("cannot_recover",
                {{"room", header->room}, {"folder", folder.string()}, {"error", remains->problem}});
-    return archive(*header, folder, remains->mark.sequence, "damaged");
+    return archive(*header, folder, remains->last_result, "damaged");
   }
   log::info(
       "room_recovered",

@@ -109,12 +109,16 @@ std::string_view origin_of(const Hit& hit) {
 
 std::string assurance(const Case& found) {
   std::string text;
-  if (found.rules_version != rules_version) {
+  if (!journal::knows_rules(found.rules_version)) {
     text = fmt::format("It was recorded under rules version {}, and run again under version {}.\n",
                        found.rules_version, rules_version);
   }
   if (!found.replayed)
     return text + "That tick cannot be run again, so there is only the record.\n";
+  if (!found.difference && !found.hashed)
+    return text +
+           "Running these ticks again gives the recorded events exactly. The state hashes of "
+           "format 1 are not checked.\n";
   if (!found.difference)
     return text + "Running these ticks again gives the recorded events and state exactly.\n";
   return text + fmt::format(

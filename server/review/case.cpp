@@ -51,6 +51,7 @@ class Investigation {
       if (difference && !case_.difference) case_.difference = difference;
       if (const auto* entry = std::get_if<journal::Entry>(&*item)) take(*entry);
     }
+    case_.hashed = replay_.unhashed_ticks() == 0;
     pick_out_cast();
     return std::move(case_);
   }

@@ -20,6 +20,7 @@ struct Case {
   Recorded subject;
   std::shared_ptr<const Game> game;
   std::uint32_t rules_version = 0;
+  bool hashed = true;  ///< The state of each tick was held to its recorded hash.
   std::map<EntityId, std::string> labels;  ///< Safe to print.
 
   std::optional<Recorded> start;

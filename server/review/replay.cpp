@@ -27,9 +27,22 @@ std::string words_for(const Difference& difference, const journal::Replay& repla
                      side(difference.replayed));
 }
 
+/// Where results are exported to. It keeps the cause of its first failure.
+struct EventFile {
+  std::ostream& out;
+  int error = out ? 0 : errno;
+
+  void write(std::string_view lines, bool flush = false) {
+    if (error != 0) return;
+    out << lines;
+    if (flush) out.flush();
+    if (!out) error = errno;
+  }
+};
+
 class Run {
  public:
-  Run(const journal::fs::path& room, bool verify, std::ostream* events, Trouble& trouble)
+  Run(const journal::fs::path& room, bool verify, EventFile* events, Trouble& trouble)
       : room_(room), verify_(verify), events_(events), trouble_(trouble), replay_(verify) {}
 
   /// Gives its summary.
@@ -52,7 +65,7 @@ class Run {
 
  private:
   void note_rules(const journal::Header& header) {
-    if (!verify_ || header.rules_version == rules_version || std::exchange(other_rules_, true))
+    if (!verify_ || journal::knows_rules(header.rules_version) || std::exchange(other_rules_, true))
       return;
     trouble_.note(fmt::format("{} was recorded by riposte {} under rules version {}. This release "
                               "has version {}, so a tick that differs may be a corrected rule.",
@@ -71,18 +84,25 @@ class Run {
            append_json(lines, result);
            lines += '\n';
          });
-    *events_ << lines;
+    events_->write(lines);
   }
 
   [[nodiscard]] std::string conclusion() const {
     if (differs()) return verdict_;
     if (!verify_) return whole_ ? "checksums hold" : "damaged";
-    return fmt::format("{}{} ticks verified", whole_ ? "" : "damaged; ", replay_.ticks());
+    std::string text =
+        fmt::format("{}{} ticks verified", whole_ ? "" : "damaged; ", replay_.ticks());
+    if (replay_.unhashed_ticks() > 0) {
+      text +=
+          fmt::format(" ({} of format 1: by their events and checkpoints, without state hashes)",
+                      replay_.unhashed_ticks());
+    }
+    return text;
   }
 
   const journal::fs::path& room_;
   bool verify_;
-  std::ostream* events_;
+  EventFile* events_;
   Trouble& trouble_;
   journal::Replay replay_;
   std::optional<Tick> first_;
@@ -101,18 +121,20 @@ int run_replay(const Selection& selection, bool verify, const std::string& event
     trouble.note(rooms.error(), exit_status::unusable_input);
     return trouble.status();
   }
+  const bool to_file = !events.empty() && events != "-";
   std::ofstream file;
-  if (!events.empty() && events != "-") file.open(events);
-  std::ostream& out = events == "-" ? std::cout : file;
+  if (to_file) file.open(events);
+  EventFile out{to_file ? file : std::cout};
   bool differs = false;
   for (const journal::fs::path& room : *rooms) {
-    if (!out) break;
+    if (out.error != 0) break;
     Run run(room, verify, events.empty() ? nullptr : &out, trouble);
     fmt::print(events == "-" ? stderr : stdout, "{}\n", run.read());
     differs |= run.differs();
   }
-  if (!events.empty() && !out.flush()) {
-    trouble.note(fmt::format("cannot write {}: {}", in_quotes(events), system_message(errno)),
+  if (!events.empty()) out.write("", true);
+  if (out.error != 0) {
+    trouble.note(fmt::format("cannot write {}: {}", in_quotes(events), system_message(out.error)),
                  exit_status::unusable_input);
   }
   return std::max(trouble.status(), differs ? exit_status::check_failed : exit_status::done);

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
-#include "common/codec.hpp"
 #include "log/log.hpp"
 
 namespace riposte {
 
-Chronicle::Chronicle(std::string room, Recording recording, Snapshot snapshot, Instant now)
+Chronicle::Chronicle(std::string room, const Game& game, Recording recording, Snapshot snapshot,
+                     Instant now)
     : room_(std::move(room)),
+      codec_(std::make_shared<journal::Codec>(game)),
       recording_(std::move(recording)),
       snapshot_(std::move(snapshot)),
       opened_(now) {
@@ -35,9 +36,9 @@ void Chronicle::write_step(const World& world, std::span<const Command> commands
 
 void Chronicle::write_calls(std::vector<referee::Call>& calls, Instant now) {
   entry_.results.tick += Tick{1};
-  journal::Inputs& inputs = entry_.inputs.emplace(journal::Inputs{.calls = std::move(calls)});
+  if (recording_.recorder) entry_.inputs = journal::Inputs{.calls = std::move(calls)};
   write(now, false);
-  if (entry_.inputs) calls = std::move(inputs.calls);
+  if (entry_.inputs) calls = std::move(entry_.inputs->calls);
 }
 
 void Chronicle::write_notes(Instant now) {
@@ -51,7 +52,7 @@ void Chronicle::finish(journal::Ending ending, Instant now) {
   write(now, true);
   if (recording_.feed && ending == journal::Ending::closed) recording_.feed->end();
   if (!recording_.recorder) return;
-  // The next server then has no tick to run again, so its rules may differ.
+  // The next server then has no tick to run again.
   if (ending == journal::Ending::suspended) write_checkpoint(now, false);
   recording_.recorder->finish(ending);
 }
@@ -100,17 +101,11 @@ void Chronicle::commit(Instant now) {
   entry_.results.first = mark_.sequence + 1;
   const journal::Mark before = std::exchange(mark_, entry_.results.end());
   name_players();
-  bytes_.clear();
-  Encoder encoder(bytes_);
-  encoder.put(entry_.results);
-  const std::size_t results_size = bytes_.size();
+  const auto [whole, results] = codec_->encode(entry_);
   // The journal has it first, or a backend that waits for it would hurry the disk too soon.
-  if (recording_.recorder) {
-    encoder.put(entry_.inputs);
-    recording_.recorder->add_entry(bytes_, before, mark_, now);
-  }
+  if (recording_.recorder) recording_.recorder->add_entry(whole, before, mark_, now);
   if (recording_.feed && mark_.sequence > before.sequence)
-    recording_.feed->add(std::string_view(bytes_).substr(0, results_size), mark_.sequence);
+    recording_.feed->add(results, mark_.sequence);
 }
 
 void Chronicle::name_players() {
@@ -137,8 +132,8 @@ void Chronicle::name_players() {
 void Chronicle::write_checkpoint(Instant now, bool after_gap) {
   last_checkpoint_ = now;
   recording_.recorder->add_checkpoint(
-      [encode = snapshot_(), room = register_] {
-        return to_bytes(journal::RoomCheckpoint{encode(), room});
+      [encode = snapshot_(), room = register_, codec = codec_] {
+        return codec->encode(journal::RoomCheckpoint{encode(), room});
       },
       mark_, after_gap);
 }

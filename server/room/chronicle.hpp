@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "journal/codec.hpp"
 #include "journal/recorder.hpp"
-#include "journal/register.hpp"
 #include "results/feed.hpp"
 #include "riposte/world.hpp"
 #include "room/schedule.hpp"
@@ -26,7 +26,8 @@ class Chronicle {
   /// Copies the room's world or referee. What it returns encodes the copy, on another thread.
   using Snapshot = std::function<std::function<std::string()>()>;
 
-  Chronicle(std::string room, Recording recording, Snapshot snapshot, Instant now);
+  Chronicle(std::string room, const Game& game, Recording recording, Snapshot snapshot,
+            Instant now);
 
   /// For the next entry.
   void note(journal::Note note) { entry_.results.notes.push_back(std::move(note)); }
@@ -52,6 +53,7 @@ class Chronicle {
   void write_checkpoint(Instant now, bool after_gap);
 
   std::string room_;
+  std::shared_ptr<journal::Codec> codec_;  ///< Checkpoints share it, until they are encoded.
   Recording recording_;
   Snapshot snapshot_;
   Instant opened_;
@@ -62,7 +64,6 @@ class Chronicle {
   bool stalled_ = false;
   journal::Entry entry_;
   std::vector<EntityId> named_;
-  std::string bytes_;
 };
 
 }  // namespace riposte

@@ -32,10 +32,17 @@ Room::Room(std::string name, World world, const Limits& limits, Instant now, Rec
       last_beat_(now),
       greeting_(name_, world_.game(), limits),
       chronicle_(
-          name_, std::move(recording),
+          name_, world_.game(), std::move(recording),
           [this] { return [saved = world_.save()] { return saved.encode(); }; }, now) {
-  const journal::Register& remembered = chronicle_.remembered();
-  if (remembered.epoch > 0) preamble_ = order(NewEpoch{remembered.epoch}) + 1;
+  restore(chronicle_.remembered());
+  frame_.capture_walls(world_);
+  send_updates(no_events(), false);
+}
+
+void Room::restore(const journal::Register& remembered) {
+  if (remembered.epoch > 0) order(NewEpoch{remembered.epoch});
+  for (const EntityId entity : remembered.leaving) order(Despawn{entity});
+  preamble_ = agenda_.commands.size();
   for (const auto& [entity, joined] : remembered.players) {
     const auto said = remembered.last_said.find(entity);
     seating_.add_session({joined, remembered.epoch,
@@ -45,8 +52,7 @@ Room::Room(std::string name, World world, const Limits& limits, Instant now, Rec
   for (const auto& [entity, properties] : remembered.properties) {
     for (const auto& [key, property] : properties) billboard_.set({entity, key, property});
   }
-  frame_.capture_walls(world_);
-  send_updates(no_events(), false);
+  for (const EntityId entity : remembered.flagged_for_kick) heed({entity, Alarm::kick});
 }
 
 Seat Room::join(std::shared_ptr<Link> link, const Applicant& applicant, wire::Deframer unread,
@@ -122,6 +128,7 @@ void Room::suspend(Instant now) {
   dismissal.resumable = true;
   seating_.for_each_line([&](Line& line) { reception_.hang_up(line, dismissal, false); });
   seating_.for_each_session([&](Session& session) { session.note_presence(chronicle_); });
+  reception_.see_off(chronicle_, nullptr);  // The next server despawns them.
   chronicle_.finish(journal::Ending::suspended, now);
 }
 

@@ -76,6 +76,8 @@ class Room {
   [[nodiscard]] Chronicle& chronicle() { return chronicle_; }
 
  private:
+  /// Takes up what an earlier server left, if one did.
+  void restore(const journal::Register& remembered);
   [[nodiscard]] std::chrono::nanoseconds period() const;
   [[nodiscard]] std::size_t welcomes_a_tick() const;
   void hang_up(Line& line, const std::optional<Dismissal>& dismissal, bool for_good);

@@ -87,6 +87,33 @@ class Restart(Case):
         self.assertEqual(server.call("GET", "/v1/rooms/sound")["entities"], 2)
         self.assertEqual([file.read_bytes() for file in segment.parent.iterdir()], [damaged])
 
+    def test_a_room_that_is_cut_to_before_an_acknowledged_result_uses_no_number_twice(self):
+        for keeps in (True, False):
+            self.journal += str(keeps)
+            server = self.start()
+            server.create(stepped=True, keep_results=keeps)
+            server.batch(spawn(), key="first")
+            [segment] = Path(self.journal).glob("*-r-*/*.journal")
+            kept = segment.read_bytes()
+            server.batch(spawn(), key="second")
+            server.call("POST", "/v1/rooms/r/acknowledge", {"sequence": 5})
+            self.assertEqual(server.stop(), 0)
+            segment.write_bytes(kept)
+
+            lost = "results 4 to 5 were acknowledged"
+            replay = run(RIPOSTE, "replay", self.journal)
+            self.assertEqual(replay.returncode, 1)
+            self.assertIn(lost, replay.stderr)
+            server = self.start()
+            self.assertRegex(server.output(), f"cannot_recover room=r .*{lost}")
+            room = server.call("GET", "/v1/rooms/r")
+            self.assertEqual((room["state"], room["last_result"]), ("damaged", 5))
+            self.assertEqual(server.call("GET", "/v1/rooms/r/results")["cursor"], 3)
+            status, answer = server.request("GET", "/v1/rooms/r/results?after=3")
+            self.assertEqual(status, 410)
+            self.assertIn(lost, answer["error"]["message"])
+            self.assertTrue(server.call("GET", "/v1/rooms/r/results?after=5")["ended"])
+
 
 class FailingDisk(Case):
     def fail_disk(self, server, failing=True):

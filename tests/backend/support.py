@@ -132,8 +132,8 @@ class Process:
 class Server(Process):
     """A test fails unless it stops cleanly, or the test has killed it."""
 
-    def __init__(self, case, *flags, env=None, ports=("--port", "0")):
-        super().__init__(case, [RIPOSTE, "serve", *ports, "--threads", "2", *flags], env)
+    def __init__(self, case, *flags, env=None, ports=("--port", "0"), program=RIPOSTE):
+        super().__init__(case, [program, "serve", *ports, "--threads", "2", *flags], env)
         self.case, self.tls, self.statuses = case, None, (0, -signal.SIGKILL)
         self.key = (env or {}).get("RIPOSTE_ADMIN_KEY")
         case.addCleanup(lambda: case.assertIn(self.stop(), self.statuses, self.output()))
@@ -189,8 +189,8 @@ class Server(Process):
     def batch(self, *items, room="r", **options):
         return self.call("POST", f"/v1/rooms/{room}/batch", {"items": items, **options})
 
-    def results(self, room="r", query=""):
-        found, cursor = [], 0
+    def results(self, room="r", query="", cursor=0):
+        found = []
         path = f"/v1/rooms/{room}/results?{query}&after="
         while (page := self.call("GET", f"{path}{cursor}"))["results"]:
             found += page["results"]

@@ -1,9 +1,9 @@
 #include <map>
 #include <set>
 
-#include "common/codec.hpp"
 #include "support/arena.hpp"
 #include "support/files.hpp"
+#include "support/format_1.hpp"
 
 namespace riposte::test {
 namespace {
@@ -104,6 +104,11 @@ TEST(Brawl, HoldsItsInvariants) {
   }
 }
 
+std::uint64_t digest(std::uint64_t sum, std::string_view bytes) {
+  for (const char byte : bytes) sum = (sum * 1'000'003) + static_cast<std::uint8_t>(byte);
+  return sum;
+}
+
 // `./dev test --all` runs this as built by GCC and by Clang. Only a change of the rules may change
 // it.
 TEST(Brawl, EndsInThePinnedStateWithAndWithoutSimd) {
@@ -112,12 +117,15 @@ TEST(Brawl, EndsInThePinnedStateWithAndWithoutSimd) {
     World world = World::create(brawl_game(), {7, simd}).value();
     std::uint64_t events = 0;
     for (int tick = 0; tick < 3000; ++tick) {
-      for (const char byte : to_bytes(world.step(random_commands(world, 40, random))))
-        events = (events * 1'000'003) + static_cast<std::uint8_t>(byte);
+      Format1Writer written;
+      written.put(world.step(random_commands(world, 40, random)));
+      events = digest(events, written.bytes);
     }
-    // The first changes only with the rules; the second also with the layout of the state.
+    // The first is release 1's own. The other two change only with the rules or the format.
     EXPECT_EQ(events, 0x5b3ae91256e0b00fU) << std::hex << events;
-    EXPECT_EQ(world.hash(), 0x662ef6560014438bU) << std::hex << world.hash();
+    EXPECT_EQ(world.hash(), 0x0fbe45777c98a22bU) << std::hex << world.hash();
+    EXPECT_EQ(digest(0, world.save().encode()), 0xf5c4b878c28b87b6U)
+        << std::hex << digest(0, world.save().encode());
   }
 }
 

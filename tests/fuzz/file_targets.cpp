@@ -3,7 +3,6 @@
 
 #include "cli/judge.hpp"
 #include "common/assert.hpp"
-#include "common/codec.hpp"
 #include "fuzz/targets.hpp"
 #include "review/audit.hpp"
 #include "review/explain.hpp"
@@ -74,8 +73,8 @@ Inputs judge_line_seeds() {
 }
 
 /// No fuzzer guesses a checksum. A part that starts with a label's first byte is written as it is,
-/// and any other becomes a block: a byte for its kind, one for each half of its mark, and its
-/// content.
+/// and any other becomes a block: a byte for its kind and its format, one for each half of its
+/// mark, and its content.
 void run_journal(std::string_view input) {
   std::string segment;
   for (const std::string_view part : parts_of(input)) {
@@ -83,8 +82,8 @@ void run_journal(std::string_view input) {
     if (part.size() < 3 || part[0] == journal::label_start[0]) {
       segment += part;
     } else {
-      journal::append_block(segment, journal::BlockKind{byte(0)}, {Tick(byte(1)), byte(2)},
-                            part.substr(3));
+      journal::append_block(segment, journal::BlockKind(byte(0) % 8), {Tick(byte(1)), byte(2)},
+                            part.substr(3), byte(0) / 8);
     }
   }
   test::Folder folder;
@@ -93,6 +92,20 @@ void run_journal(std::string_view input) {
   review::run_replay(room, true, folder / "events");
   review::run_audit(room, "violations", true);
   review::run_explain(room, {.svg = folder / "hit.svg"});
+}
+
+Inputs blocks_of(std::string_view segment) {
+  Inputs blocks;
+  while (!segment.empty()) {
+    const journal::Label label = journal::read_label(segment).value();
+    const std::string mark{static_cast<char>((label.format * 8) + static_cast<int>(label.kind)),
+                           static_cast<char>(label.before.tick.count),
+                           static_cast<char>(label.before.sequence)};
+    blocks.push_back(mark +
+                     journal::unpack(segment.substr(journal::label_size, label.size)).value());
+    segment.remove_prefix(journal::label_size + label.size);
+  }
+  return blocks;
 }
 
 Inputs journal_seeds() {
@@ -108,17 +121,15 @@ Inputs journal_seeds() {
   taping.finish();
 
   const std::string segment = test::contents_of(journal::segment_path(taping.room(), 1));
-  Inputs blocks;
-  for (std::string_view rest = segment; !rest.empty();) {
-    const journal::Label label = journal::read_label(rest).value();
-    const std::string mark{static_cast<char>(label.kind),
-                           static_cast<char>(label.before.tick.count),
-                           static_cast<char>(label.before.sequence)};
-    blocks.push_back(mark + journal::unpack(rest.substr(journal::label_size, label.size)).value());
-    rest.remove_prefix(journal::label_size + label.size);
-  }
+  const Inputs blocks = blocks_of(segment);
   // In the last, the world starts from the checkpoint that has entities in it.
-  return {segment, joined(blocks), joined({blocks.front(), blocks.back(), blocks.at(2)})};
+  Inputs seeds{segment, joined(blocks), joined({blocks.front(), blocks.back(), blocks.at(2)})};
+  for (const auto& room : journal::rooms_in(test::source_file("tests/data/release-1/journal"))) {
+    const std::string name = journal::read_header(room).value().room;
+    if (name == "referee-stopped" || name == "vacant_slot-killed")
+      seeds.push_back(joined(blocks_of(test::contents_of(journal::segments_in(room).front()))));
+  }
+  return seeds;
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ class CallingDesk final : public Desk {
 
  private:
   std::function<void()> on_beat_;
-  Chronicle chronicle_{"room", {}, {}, {}};
+  Chronicle chronicle_{"room", {}, {}, {}, {}};
 };
 
 std::shared_ptr<Dossier> dossier_with(const Vitals& vitals, journal::Header header = {}) {

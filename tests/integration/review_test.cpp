@@ -32,8 +32,7 @@ void record_duel(Taping& taping, const std::string& ann, const std::string& bob)
   taping.finish();
 }
 
-// Every release must open this journal. Once one has shipped with it, add another beside it instead
-// of recording it again.
+// Every release must open this journal. tests/compat has the other fixtures of release 1.
 TEST(Review, OpensAJournalOfFormatOne) {
   const std::string folder = source_file("tests/data/journal-1/rooms");
   const auto expected = [](const std::string& name) {
@@ -49,14 +48,8 @@ TEST(Review, OpensAJournalOfFormatOne) {
   EXPECT_THAT(json::parse(output_of({"audit", folder, "--json"}))["players"][0]["player"],
               ::testing::Eq("cheater-1"));
 
-  // Under later rules these two may find a difference, and then they must say why.
-  for (const Words& command : {Words{"replay", folder, "--verify"}, {"explain", folder}}) {
-    Process process(riposte(command));
-    EXPECT_LE(process.wait(), rules_version == 1 ? 0 : 1) << process.out();
-    EXPECT_THAT(
-        process.out() + process.err(),
-        ::testing::ContainsRegex(rules_version == 1 ? "verified|exactly" : "rules version 1"));
-  }
+  EXPECT_THAT(output_of({"replay", folder, "--verify"}), HasSubstr("ticks verified"));
+  EXPECT_THAT(output_of({"explain", folder}), HasSubstr("the recorded events exactly"));
 }
 
 TEST(Review, KeepsPlayersNamesAsText) {

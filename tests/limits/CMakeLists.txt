@@ -13,8 +13,5 @@ if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
   list(APPEND scripts minutes)
 endif()
 foreach(name IN LISTS scripts)
-  add_test(NAME Limits.${name}
-    COMMAND /usr/bin/python3 -B -m unittest ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(Limits.${name} PROPERTIES LABELS limits TIMEOUT 900 ENVIRONMENT
-    "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/tests/backend:${PROJECT_BINARY_DIR}/python;RIPOSTE_BIN=${PROJECT_BINARY_DIR}/bin")
+  riposte_python_test(Limits ${name} LABEL limits)
 endforeach()

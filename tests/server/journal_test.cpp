@@ -1,6 +1,5 @@
 #include <fstream>
 
-#include "common/codec.hpp"
 #include "support/lagged_match.hpp"
 #include "support/process.hpp"
 #include "support/taping.hpp"

@@ -1,5 +1,4 @@
 #include "client_sim/bad_link.hpp"
-#include "common/codec.hpp"
 #include "support/table.hpp"
 
 namespace riposte::test {
@@ -61,11 +60,12 @@ class LaneMatch {
   }
 
   /// As the backend has them.
-  [[nodiscard]] std::vector<journal::Results> results() const {
+  [[nodiscard]] std::vector<journal::Results> results() {
+    const journal::Codec codec(table.room().world().game());
     std::vector<journal::Results> all;
     const auto held = feed->copy(0, SIZE_MAX);
     for (const std::string& bytes : std::get<0>(held))
-      all.push_back(from_bytes<journal::Results>(bytes).value());
+      all.push_back(codec.decode_results(bytes).value());
     return all;
   }
 

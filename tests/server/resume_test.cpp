@@ -1,4 +1,3 @@
-#include "common/codec.hpp"
 #include "support/arena.hpp"
 #include "support/table.hpp"
 
@@ -34,7 +33,7 @@ class Resuming : public ::testing::Test {
     std::vector<std::string> messages;
     const auto held = feed->copy(0, SIZE_MAX);
     for (const std::string& bytes : std::get<0>(held)) {
-      const auto results = from_bytes<journal::Results>(bytes);
+      const auto results = journal::Codec(*duel()).decode_results(bytes);
       for (const journal::Note& note : results->notes) {
         if (const auto* message = std::get_if<journal::Said>(&note))
           messages.push_back(message->data);

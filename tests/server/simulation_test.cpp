@@ -3,8 +3,8 @@
 #include <random>
 
 #include "client_sim/bad_link.hpp"
-#include "common/codec.hpp"
 #include "journal/recovery.hpp"
+#include "support/seeds.hpp"
 #include "support/table.hpp"
 #include "support/taping.hpp"
 
@@ -187,9 +187,10 @@ class Simulation {
   /// Each hit that a player deals or takes arrives once and in order, until its server stops.
   void end_life(bool all_arrived) {
     std::vector<journal::Results> results;
+    const journal::Codec codec(*game_);
     const auto held = life_.feed->copy(first_result_, SIZE_MAX);
     for (const std::string& bytes : std::get<0>(held))
-      results.push_back(from_bytes<journal::Results>(bytes).value());
+      results.push_back(codec.decode_results(bytes).value());
     for (Actor& actor : actors_) {
       const EntityId self = actor.player.session.id();
       Events due;
@@ -256,11 +257,8 @@ class Simulation {
 };
 
 TEST(Simulation, KeepsItsInvariantsUnderEveryFault) {
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets a variable.
-  const char* given = std::getenv("RIPOSTE_SEEDS");
-  const std::string seeds = given != nullptr ? given : "1-6";
-  const std::uint64_t last = std::stoull(seeds.substr(seeds.find('-') + 1));
-  for (std::uint64_t seed = std::stoull(seeds); seed <= last && !HasFailure(); ++seed) {
+  for (const std::uint64_t seed : seeds_or("1-6")) {
+    if (HasFailure()) return;
     SCOPED_TRACE("RIPOSTE_SEEDS=" + std::to_string(seed));
     Simulation(seed).run(40);
   }

@@ -202,6 +202,9 @@ struct Game {
   std::vector<Npc> npcs;
   std::vector<Collider> triggers;  ///< Fixed on the map, with `at` and `yaw` in the world.
 
+  /// Holds off the corrections of later rules versions, but for those of leaks and limits.
+  std::optional<int> rules;
+
   const Archetype& operator[](ArchetypeId id) const {
     return archetypes[static_cast<std::size_t>(id)];
   }

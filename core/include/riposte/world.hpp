@@ -22,7 +22,7 @@ namespace riposte {
 inline constexpr std::size_t max_entities = 1'000'000;
 
 /// Rises whenever the same game and commands could give other events or another hash.
-inline constexpr std::uint32_t rules_version = 1;
+inline constexpr std::uint32_t rules_version = 2;
 
 struct WorldOptions {
   std::uint64_t seed = 0;
@@ -36,7 +36,7 @@ class Checkpoint {
 
   /// All but its game, as bytes that are the same on every platform.
   [[nodiscard]] std::string encode() const;
-  /// The game must be the one that it was saved with.
+  /// It reads every release's bytes. The game must be the one that it was saved with.
   [[nodiscard]] static tl::expected<Checkpoint, Flaw> decode(std::string_view bytes,
                                                              std::shared_ptr<const Game> game);
 
@@ -62,8 +62,12 @@ class World {
   /// Advances one tick. The events last until the next step.
   const Events& step(std::span<const Command> commands = {}, Inquiry* inquiry = nullptr);
 
+  /// To replay ticks that an earlier release stepped, give its `rules_version`. A world that is
+  /// created or restored follows today's. To keep a live game as it was, use `Game::rules`.
+  void set_rules_version(std::uint32_t version);
+
   [[nodiscard]] Checkpoint save() const;
-  /// Of the present state. It is the same on every platform.
+  /// Of the present state. It is the same on every platform, but not under another `rules_version`.
   [[nodiscard]] std::uint64_t hash() const;
 
   [[nodiscard]] const Game& game() const;

@@ -177,10 +177,18 @@ class Impact {
     if (!steadfast()) interrupt(victim_, step_);
   }
 
+  /// A status's pulse comes from its holder's own place, which gives a push no direction.
+  [[nodiscard]] Position push_origin() const {
+    const bool from_caster =
+        blow_.status && step_.corrections.has(Correction::pulse_pushes_from_caster);
+    const Entity* pusher = from_caster ? step_.state.roster.find(caster()) : nullptr;
+    return pusher != nullptr ? pusher->pose.at : blow_.from;
+  }
+
   void take(const Push& push) {
     if (steadfast()) return;
     double distance = real(numbers_(push.distance));
-    Vec way = rotation(at_victim().yaw).forward();
+    Vec way = rotation(facing_away(victim_.pose, push_origin()).yaw).forward();
     if (push.pull) {
       // A hook draws its victim to the caster, and an area to its own origin.
       const Entity* puller = blow_.center ? nullptr : step_.state.roster.find(caster());

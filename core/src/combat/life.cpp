@@ -93,12 +93,7 @@ Entity& create_entity(const Spawn& spawn, Step& step) {
   entity.npc = spawn.npc;
   for (const KnownSkill& known : archetype.skills)
     entity.skills.push_back({known.skill, known.rank});
-  entity.base_attributes = step.rules.usual;
-  entity.base_attributes[index_of(AttributeId::max_health)] =
-      static_cast<double>(archetype.health.count);
-  entity.base_attributes[index_of(AttributeId::speed)] = archetype.speed.count / 1000.0;
-  for (const auto& [attribute, value] : archetype.attributes)
-    entity.base_attributes[index_of(attribute)] = value;
+  fill_base_attributes(archetype, step.rules.usual, entity.base_attributes);
   for (const auto& [attribute, value] : spawn.attributes)
     entity.base_attributes[index_of(attribute)] = value;
   begin_life(entity, entity.home, step);

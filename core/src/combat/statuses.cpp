@@ -12,6 +12,10 @@ constexpr Tick never{INT64_MAX};
 
 Tick end_of(const Held& held) { return held.ends.value_or(never); }
 
+Tick latest_end(const Step& step) {
+  return step.corrections.has(Correction::status_end_is_bounded) ? last_tick : last_unbounded_tick;
+}
+
 void work_out(Held& held, const Status& status, const Source& source, const Numbers& numbers) {
   held.source = source;
   held.slow = std::clamp(numbers(status.slow), 0.0, 1.0);
@@ -78,9 +82,9 @@ void add_status(Entity& entity, StatusId id, const Source& source, std::optional
     if (!duration || !held->ends) {
       held->ends.reset();
     } else {
-      held->ends = status.stacking == Stacking::extend
-                       ? *held->ends + *duration
-                       : std::max(*held->ends, step.now() + *duration);
+      held->ends = std::max(*held->ends, status.stacking == Stacking::extend
+                                             ? std::min(*held->ends + *duration, latest_end(step))
+                                             : step.now() + *duration);
     }
   }
   work_out(*held, status, source, numbers);
@@ -136,25 +140,28 @@ void settle_health(Entity& entity) {
       static_cast<double>((full - entity.health).count);
 }
 
-void settle(Entity& entity, Step& step) {
+void apply_statuses(Entity& entity, const Game& game) {
   entity.unsettled = false;
   entity.traits = 0;
-  entity.tags = step.game[entity.archetype].tags;
+  entity.tags = game[entity.archetype].tags;
   double slow = 0;
   for (const Held& held : entity.statuses) {
-    entity.traits |= step.game[held.status].traits;
-    entity.tags |= step.game[held.status].tags;
+    entity.traits |= game[held.status].traits;
+    entity.tags |= game[held.status].tags;
     slow = std::max(slow, held.slow);
   }
   if (entity.has(Trait::unstoppable)) entity.traits &= ~hindering;
 
   entity.attributes = entity.base_attributes;
-  apply_modifiers(entity, step.game, false);
-  apply_modifiers(entity, step.game, true);
+  apply_modifiers(entity, game, false);
+  apply_modifiers(entity, game, true);
   if (!entity.has(Trait::unstoppable)) entity.attributes[index_of(AttributeId::speed)] *= 1 - slow;
   entity.speed = Speed(rounded(entity[AttributeId::speed] * 1000, max_speed.count));
   settle_health(entity);
+}
 
+void settle(Entity& entity, Step& step) {
+  apply_statuses(entity, step.game);
   if ((entity.traits & hindering) != 0 && entity.glide.own) entity.glide = {};
   if (entity.casting && (entity.has(Trait::stun) || (entity.has(Trait::silence) &&
                                                      !step.game[entity.casting.skill()].attack))) {

@@ -32,7 +32,9 @@ void react(Entity& entity, Occasion occasion, const Source& cause, Pose at, Enti
 
 /// Only those of its attributes that follow its health.
 void settle_health(Entity& entity);
-/// Brings its attributes, traits and tags up to date, and ends a cast that they now forbid.
+/// Works out its attributes, traits and tags from its base and its statuses.
+void apply_statuses(Entity& entity, const Game& game);
+/// Does that, and ends a cast that they now forbid.
 void settle(Entity& entity, Step& step);
 inline void settle_if_changed(Entity& entity, Step& step) {
   if (entity.unsettled) settle(entity, step);

@@ -77,6 +77,7 @@ void move_entities(Solids& solids, Step& step) {
   solids.survey(step);
   const int most_saved = step.game.tick_rate / 2;
   for (Entity& entity : step.entities()) {
+    if (entity.id == EntityId::none) continue;
     const bool glides = entity.glide.left > Tick{};
     const bool occupied = move(entity, solids, step);
     if (step.game[entity.archetype].movement == Movement::claimed)

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "common/codec.hpp"
-#include "common/referee_fields.hpp"
 #include "geometry/body.hpp"
 #include "map/named_walls.hpp"
 #include "referee/ruling.hpp"
@@ -18,10 +16,6 @@ struct Books {
   Time forgotten{};            ///< When the trails were last cut short.
   std::vector<Wall> walls;
 };
-
-RIPOSTE_FIELDS(Books, options, advances, forgotten, walls)
-RIPOSTE_FIELDS(Sample, time, set_off, pose, shape, arrival)
-RIPOSTE_FIELDS(Trail, id, team, samples, cooldowns)
 
 namespace {
 
@@ -183,14 +177,30 @@ Time Referee::now() const { return parts_->window().now; }
 std::size_t Referee::size() const { return parts_->ledger.size(); }
 
 std::string Referee::encode() const {
-  return to_bytes(parts_->books) + to_bytes(parts_->ledger.trails());
+  const auto& [options, advances, forgotten, walls] = parts_->books;
+  storage::RefereeRecord record{options, advances, forgotten, walls};
+  for (const Trail& trail : parts_->ledger.trails()) {
+    auto& samples =
+        record.bodies.emplace_back(storage::BodyRecord{trail.id, trail.team, {}, trail.cooldowns})
+            .samples;
+    for (const auto& [time, set_off, pose, shape, arrival] : trail.samples)
+      samples.push_back({time, set_off, pose, shape, arrival});
+  }
+  std::ranges::sort(record.bodies, {}, &storage::BodyRecord::id);
+  return storage::encode(record);
 }
 
 tl::expected<Referee, Flaw> Referee::decode(std::string_view bytes) {
-  Books books;
+  const auto record = storage::decode_referee(bytes);
+  if (!record) return flaw("bytes", "are damaged, or from a later release");
+  Books books{record->options, record->advances, record->forgotten, record->walls};
   std::vector<Trail> trails;
-  Decoder decoder(bytes);
-  if (!decoder.get(books) || !decoder.get(trails) || !decoder.at_end() || !is_sound(books) ||
+  for (const storage::BodyRecord& body : record->bodies) {
+    auto& samples = trails.emplace_back(Trail{body.id, body.team, {}, body.cooldowns}).samples;
+    for (const auto& [time, set_off, pose, shape, arrival] : body.samples)
+      samples.push_back({time, set_off, pose, shape, arrival});
+  }
+  if (!is_sound(books) ||
       !std::ranges::all_of(trails, [](const Trail& trail) { return is_sound(trail); }))
     return flaw("bytes", "are damaged, or from a later release");
   return Referee(std::make_unique<Parts>(Parts{std::move(books), Ledger(std::move(trails))}));

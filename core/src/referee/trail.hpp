@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "riposte/referee.hpp"
+#include "storage/referee_record.hpp"
 
 namespace riposte::referee {
 
-/// How a body came to a sample from the one before it.
-enum class Arrival : std::uint8_t { moved, teleported, appeared, removed };
+using storage::Arrival;
 
 struct Sample {
   Time time{};

@@ -1,5 +1,7 @@
 #include "rules/checker.hpp"
 
+#include "riposte/world.hpp"
+
 namespace riposte {
 
 using std::string;
@@ -47,6 +49,8 @@ namespace {
 
 void check_settings(Checker& checker) {
   const Game& game = checker.game;
+  const string known_rules = "a rules version from 1 to " + std::to_string(rules_version);
+  checker.within("game.rules", game.rules.value_or(1), {1, rules_version, known_rules.c_str()});
   checker.within("game.tick_rate", game.tick_rate, {1, max_tick_rate, "1 to 128"});
   checker.within("game.history", static_cast<double>(game.history.count()), {0, 2000, "0 to 2 s"});
   checker.within("game.queue_window", static_cast<double>(game.queue_window.count()),

@@ -54,6 +54,14 @@ std::vector<double> usual_attributes(const Game& game) {
   return values;
 }
 
+void fill_base_attributes(const Archetype& archetype, std::span<const double> usual,
+                          std::vector<double>& base) {
+  base.assign(usual.begin(), usual.end());
+  base[index_of(AttributeId::max_health)] = static_cast<double>(archetype.health.count);
+  base[index_of(AttributeId::speed)] = archetype.speed.count / 1000.0;
+  for (const auto& [attribute, value] : archetype.attributes) base[index_of(attribute)] = value;
+}
+
 Sizes Numbers::operator()(const ScaledArea& area) const {
   Sizes sizes{};
   for (const auto& [dimension, formula] : area.sizes)

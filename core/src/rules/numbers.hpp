@@ -20,6 +20,10 @@ inline constexpr Health max_health{1'000'000'000'000'000};
 inline constexpr Duration max_duration = std::chrono::days(365);
 inline constexpr int max_count = 10'000;
 inline constexpr double max_number = 1e12;
+/// No time in a world's state is later. JSON and JavaScript hold it exactly.
+inline constexpr Tick last_tick{std::int64_t{1} << 50U};
+/// But for the end of a status that was extended under rules version 1.
+inline constexpr Tick last_unbounded_tick{std::int64_t{1} << 62U};
 
 template <class Id>
 constexpr std::size_t index_of(Id id) {
@@ -88,5 +92,8 @@ Area resized(const ScaledArea& area, const Sizes& sizes);
 const Area& sized(const ScaledArea& area, const Sizes& sizes, Area& storage);
 
 std::vector<double> usual_attributes(const Game& game);
+/// Those with which an entity of that archetype starts, by id.
+void fill_base_attributes(const Archetype& archetype, std::span<const double> usual,
+                          std::vector<double>& base);
 
 }  // namespace riposte

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <ranges>
 #include <utility>
 #include <vector>
@@ -20,6 +21,11 @@ struct Attacker {
 struct Attackers {
   static constexpr std::uint32_t least_room = 8;
 
+  static Attackers of(std::vector<Attacker> hits) {
+    const auto size = static_cast<std::uint32_t>(hits.size());
+    return {std::move(hits), std::max(std::bit_ceil(size), least_room)};
+  }
+
   /// Hits before `oldest` no longer count.
   void note(Attacker attacker, Tick oldest) {
     if (hits.size() >= room) {
@@ -29,21 +35,27 @@ struct Attackers {
     hits.push_back(attacker);
   }
 
+  /// Each one's last hit, if that still counts, in order of id.
+  [[nodiscard]] std::vector<Attacker> latest(Tick oldest) const {
+    std::vector<Attacker> found = hits;
+    std::erase_if(found, [&](Attacker attacker) { return attacker.hit < oldest; });
+    std::ranges::sort(found, {}, [](Attacker one) { return std::pair(one.entity, -one.hit); });
+    found.erase(std::ranges::unique(found, {}, &Attacker::entity).begin(), found.end());
+    return found;
+  }
+
   /// In order of id. It forgets them all.
   std::vector<EntityId> take(EntityId except, Tick oldest) {
     std::vector<EntityId> entities;
-    for (const Attacker attacker : hits) {
-      if (attacker.entity != except && attacker.hit >= oldest) entities.push_back(attacker.entity);
+    for (const Attacker attacker : latest(oldest)) {
+      if (attacker.entity != except) entities.push_back(attacker.entity);
     }
     hits.clear();
-    std::ranges::sort(entities);
-    entities.erase(std::ranges::unique(entities).begin(), entities.end());
     return entities;
   }
 
   std::vector<Attacker> hits;
   std::uint32_t room = least_room;
-  bool operator==(const Attackers&) const = default;
 
  private:
   [[nodiscard]] bool crowded() const { return hits.size() > room - (room / 4); }

@@ -2,27 +2,18 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include "riposte/world.hpp"
-#include "world/history.hpp"
+#include "storage/capture.hpp"
+#include "storage/dictionary.hpp"
 
 namespace riposte {
 
-struct SavedWorld {
-  State state;
-  History::Saved history;
-  std::vector<PairKey> contacts;
-  bool operator==(const SavedWorld&) const = default;
-};
-
 struct Checkpoint::Data {
   std::shared_ptr<const Rules> rules;
+  std::shared_ptr<const storage::Dictionary> dictionary;
   const Kernels* kernels;
-  SavedWorld world;
+  storage::Snapshot world;
 };
-
-/// Whether every index in it fits the game and the rest of it.
-bool is_sound(const SavedWorld& world, const Game& game);
 
 }  // namespace riposte

@@ -162,8 +162,6 @@ struct Entity {
     if (pursuit.chases) halt();
     pursuit = {};
   }
-
-  bool operator==(const Entity&) const = default;
 };
 
 inline bool allied(EntityId id, TeamId team, const Entity& other) {

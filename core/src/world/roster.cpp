@@ -6,6 +6,17 @@
 
 namespace riposte {
 
+Roster::Roster(std::vector<Entity> slots, std::vector<Slot> vacant, EntityId last_id)
+    : slots_(std::move(slots)),
+      vacant_(std::move(vacant)),
+      last_id_(static_cast<std::uint64_t>(last_id)) {
+  for (const Entity& entity : slots_) {
+    if (entity.id != EntityId::none) by_id_.push_back({entity.id, slot_of(entity)});
+  }
+  std::ranges::sort(by_id_, {}, &Listing::id);
+  tidy();
+}
+
 Entity& Roster::add() {
   if (vacant_.empty()) {
     vacant_.push_back(static_cast<Slot>(slots_.size()));
@@ -32,22 +43,6 @@ void Roster::tidy() {
   std::erase_if(by_id_, [&](Listing listing) { return slots_[listing.slot].id != listing.id; });
   vacant_.insert(vacant_.end(), removed_.begin(), removed_.end());
   removed_.clear();
-}
-
-bool Roster::is_sound() const {
-  std::vector<bool> listed(slots_.size());
-  const auto list = [&](Slot slot, EntityId id) {
-    if (slot >= slots_.size() || listed[slot] || slots_[slot].id != id) return false;
-    listed[slot] = true;
-    return true;
-  };
-  EntityId last = EntityId::none;
-  for (const auto [id, slot] : by_id_) {
-    if (id <= std::exchange(last, id) || !list(slot, id)) return false;
-  }
-  return removed_.empty() && last <= EntityId{last_id_} &&
-         by_id_.size() + vacant_.size() == slots_.size() &&
-         std::ranges::all_of(vacant_, [&](Slot slot) { return list(slot, EntityId::none); });
 }
 
 const Entity* Roster::search(EntityId id) const {

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <span>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -19,8 +18,11 @@ class Roster {
   struct Listing {
     EntityId id;
     Slot slot;
-    bool operator==(const Listing&) const = default;
   };
+
+  Roster() = default;
+  /// As it stood between two steps.
+  Roster(std::vector<Entity> slots, std::vector<Slot> vacant, EntityId last_id);
 
   /// A blank entity with a fresh id.
   Entity& add();
@@ -48,16 +50,9 @@ class Roster {
   [[nodiscard]] std::span<const Entity> slots() const { return slots_; }
   [[nodiscard]] std::span<const Listing> by_id() const { return by_id_; }
   [[nodiscard]] std::size_t size() const { return by_id_.size() - removed_.size(); }
-
-  bool operator==(const Roster&) const = default;
-
-  /// Whether its lists agree with each other, as they do between steps.
-  [[nodiscard]] bool is_sound() const;
-
-  template <class Self>
-  [[nodiscard]] static auto fields(Self& self) {
-    return std::tie(self.slots_, self.by_id_, self.vacant_, self.removed_, self.last_id_);
-  }
+  /// The last is taken first.
+  [[nodiscard]] const std::vector<Slot>& vacant_slots() const { return vacant_; }
+  [[nodiscard]] EntityId last_id() const { return EntityId{last_id_}; }
 
  private:
   /// At the slots of ids, by their lowest bits. They spare most searches, and are no part of the
@@ -69,7 +64,6 @@ class Roster {
     void note(Listing listing) {
       slots[static_cast<std::uint64_t>(listing.id) & (slots.size() - 1)] = listing.slot;
     }
-    bool operator==(const Guesses& /*other*/) const { return true; }
 
     std::vector<Slot> slots{0};
   };

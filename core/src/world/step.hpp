@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "geometry/body.hpp"
+#include "rules/corrections.hpp"
 #include "rules/rules.hpp"
 #include "world/random.hpp"
 #include "world/roster.hpp"
@@ -15,7 +16,6 @@ namespace riposte {
 struct Departed {
   EntityId entity{};
   std::vector<double> attributes;
-  bool operator==(const Departed&) const = default;
 };
 
 struct Revealed {
@@ -40,7 +40,6 @@ struct State {
   std::vector<Departed> departed;
   std::vector<Revealed> revealed;
   std::vector<Wall> named_walls;
-  bool operator==(const State&) const = default;
 };
 
 /// Of each of a world's echoes, zones, flights and reveals.
@@ -54,6 +53,7 @@ struct Step {
   State& state;
   Events& events;
   const History& history;
+  Corrections corrections;
 
   [[nodiscard]] Tick now() const { return state.tick; }
   /// Every slot, vacant ones too. A vacant one is neither alive nor due to respawn.

@@ -18,33 +18,38 @@
 #include "conduct/claimed_hits.hpp"
 #include "map/named_walls.hpp"
 #include "movement/movement.hpp"
+#include "storage/world_codec.hpp"
 #include "world/accept.hpp"
 #include "world/checkpoint.hpp"
-#include "world/hash.hpp"
 #include "world/views.hpp"
 
 namespace riposte {
 
 struct World::Parts {
   std::shared_ptr<const Rules> rules;
+  std::shared_ptr<const storage::Dictionary> dictionary;
   const Kernels* kernels;
   State state;
   History history{*rules->game, *kernels};
   Contacts contacts;
+  Corrections corrections{rules_version, rules->game->rules};
 
   // These only keep their memory from one step to the next.
   Events events;
   Deferred deferred;
   Solids solids{*kernels};
   Gathering::Memory memory;
+
+  Step step() { return {*rules->game, *rules, state, events, history, corrections}; }
 };
 
 const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
-  auto& [rules, kernels, state, history, contacts, events, deferred, solids, memory] = *parts_;
+  auto& [rules, dictionary, kernels, state, history, contacts, corrections, events, deferred,
+         solids, memory] = *parts_;
   events.clear();
   if (change_walls(commands, state.named_walls, events))
     rules = std::make_shared<const Rules>(rules->game, state.named_walls);
-  Step step{*rules->game, *rules, state, events, history};
+  Step step = parts_->step();
   Gathering gathering{step, memory, inquiry};
 
   begin_tick(step);
@@ -74,10 +79,12 @@ tl::expected<World, std::vector<Flaw>> World::create(std::shared_ptr<const Game>
   for (const Wall& wall : game->walls) {
     if (!wall.name.empty()) state.named_walls.push_back(wall);
   }
+  auto dictionary = std::make_shared<const storage::Dictionary>(*game);
   auto rules = std::make_shared<const Rules>(std::move(game), state.named_walls);
-  auto parts = std::make_unique<Parts>(Parts{
-      std::move(rules), options.simd ? &simd_kernels() : &scalar_kernels(), std::move(state)});
-  Step step{*parts->rules->game, *parts->rules, parts->state, parts->events, parts->history};
+  auto parts = std::make_unique<Parts>(Parts{std::move(rules), std::move(dictionary),
+                                             options.simd ? &simd_kernels() : &scalar_kernels(),
+                                             std::move(state)});
+  Step step = parts->step();
   for (const Npc& npc : step.game.npcs)
     create_entity({npc.archetype, npc.team, npc.pose, true}, step);
   parts->history.record(parts->state);
@@ -85,7 +92,8 @@ tl::expected<World, std::vector<Flaw>> World::create(std::shared_ptr<const Game>
 }
 
 World::World(const Checkpoint& checkpoint)
-    : parts_(std::make_unique<Parts>(Parts{checkpoint.data_->rules, checkpoint.data_->kernels,
+    : parts_(std::make_unique<Parts>(Parts{checkpoint.data_->rules, checkpoint.data_->dictionary,
+                                           checkpoint.data_->kernels,
                                            checkpoint.data_->world.state})) {
   parts_->history.restore(checkpoint.data_->world.history);
   parts_->contacts.restore(checkpoint.data_->world.contacts);
@@ -94,6 +102,7 @@ World::World(const Checkpoint& checkpoint)
 Checkpoint World::save() const {
   return Checkpoint(std::make_shared<const Checkpoint::Data>(
       Checkpoint::Data{parts_->rules,
+                       parts_->dictionary,
                        parts_->kernels,
                        {parts_->state, parts_->history.save(), parts_->contacts.save()}}));
 }
@@ -103,7 +112,12 @@ World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
 
-std::uint64_t World::hash() const { return hash_of(parts_->state); }
+void World::set_rules_version(std::uint32_t version) { parts_->corrections.version = version; }
+
+std::uint64_t World::hash() const {
+  return storage::hash_of(parts_->state, *parts_->rules, *parts_->dictionary);
+}
+
 const Game& World::game() const { return *parts_->rules->game; }
 Tick World::tick() const { return parts_->state.tick; }
 

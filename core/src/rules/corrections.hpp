@@ -1,0 +1,39 @@
+// The corrections that have changed results, and which of them a world follows. Code keeps the old
+// behaviour beside the new, so that a journal replays under the rules that it was recorded by.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+namespace riposte {
+
+/// A place in the table below.
+enum class Correction : std::uint8_t { status_end_is_bounded, pulse_pushes_from_caster };
+
+struct CorrectionEntry {
+  std::string_view name;      ///< As docs/compatibility.md lists it.
+  std::uint32_t version = 0;  ///< The rules version that brought it.
+  /// Whether `game.rules` can hold it off. It cannot for one that mends a leak or sets a limit.
+  bool pinnable = true;
+};
+
+inline constexpr std::array correction_table{
+    CorrectionEntry{"status_end_is_bounded", 2, false},
+    CorrectionEntry{"pulse_pushes_from_caster", 2},
+};
+
+struct Corrections {
+  std::uint32_t version = 0;  ///< Today's, unless older ticks are being replayed.
+  std::optional<int> pinned;  ///< By the game.
+
+  [[nodiscard]] constexpr bool has(Correction correction) const {
+    const CorrectionEntry& entry = correction_table.at(static_cast<std::size_t>(correction));
+    return entry.version <= version &&
+           (!entry.pinnable || !pinned || std::cmp_less_equal(entry.version, *pinned));
+  }
+};
+
+}  // namespace riposte

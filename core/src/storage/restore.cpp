@@ -1,0 +1,130 @@
+// Builds a world's state from its records, and works out again what they leave out.
+#include <algorithm>
+
+#include "combat/kit.hpp"
+#include "combat/statuses.hpp"
+#include "rules/rewind.hpp"
+#include "storage/capture.hpp"
+
+namespace riposte::storage {
+namespace {
+
+void restore_kit(const EntityRecord& record, const Rules& rules, Entity& entity) {
+  const Archetype& archetype = (*rules.game)[record.archetype];
+  for (const KnownSkill& known : archetype.skills)
+    entity.skills.push_back({known.skill, known.rank});
+  for (const Learnt& changed : record.skills) {
+    Learnt* given = find_learnt(entity, changed.skill);
+    (given != nullptr ? *given : entity.skills.emplace_back()) = changed;
+  }
+  for (const Pool& pool : archetype.pools) {
+    const auto stored = std::ranges::find(record.resources, pool.resource,
+                                          [](const auto& resource) { return resource.first; });
+    entity.pools.push_back(stored == record.resources.end() ? 0 : stored->second);
+  }
+  fill_base_attributes(archetype, rules.usual, entity.base_attributes);
+  for (const auto& [attribute, value] : record.attributes)
+    entity.base_attributes[index_of(attribute)] = value;
+}
+
+Entity restore_entity(const EntityRecord& record, const Rules& rules) {
+  Entity entity{.id = record.id,
+                .archetype = record.archetype,
+                .team = record.team,
+                .health = record.health,
+                .placed = record.placed,
+                .pose = record.pose,
+                .pose_before = record.pose,
+                .colliders_on = record.colliders_on,
+                .staggered_until = record.staggered_until,
+                .guard_held = record.guard_held,
+                .npc = record.npc,
+                .saved_strides = record.saved_strides,
+                .heading = record.heading,
+                .remainder = record.remainder,
+                .turning_to = record.turning_to,
+                .glide = record.glide,
+                .route = {record.route.rbegin(), record.route.rend()},
+                .pursuit = record.pursuit,
+                .respawns = record.respawns,
+                .held_poses = record.held_poses,
+                .statuses = record.statuses,
+                .global_ready = record.global_ready,
+                .queued = record.queued,
+                .casting = record.casting.value_or(Casting{}),
+                .leeway = record.leeway,
+                .displaced = record.displaced,
+                .staggered_at = record.staggered_at,
+                .parry_began = record.parry_began,
+                .born = record.born,
+                .home = record.home,
+                .suspicion = record.suspicion};
+  restore_kit(record, rules, entity);
+  apply_statuses(entity, *rules.game);
+  return entity;
+}
+
+State restore_state(const WorldRecord& world, const Rules& rules) {
+  const GlobalsRecord& globals = world.globals;
+  std::vector<Entity> slots(world.entities.size() + globals.vacant_slots.size());
+  for (const EntityRecord& record : world.entities)
+    slots[record.slot] = restore_entity(record, rules);
+  State state{.tick = globals.tick,
+              .random = {globals.random},
+              .roster = Roster(std::move(slots), globals.vacant_slots, globals.last_entity),
+              .echoes = globals.echoes,
+              .zones = globals.zones,
+              .flights = globals.flights,
+              .last_hazard = static_cast<std::uint64_t>(globals.last_hazard),
+              .revealed = globals.revealed,
+              .named_walls = globals.named_walls};
+  for (const DepartedRecord& record : globals.departed) {
+    Departed& gone = state.departed.emplace_back(Departed{record.entity, rules.usual});
+    for (const auto& [attribute, value] : record.attributes)
+      gone.attributes[index_of(attribute)] = value;
+  }
+  for (const auto& [victim, attackers] : world.past.assists)
+    state.roster.find(victim)->attackers = Attackers::of(attackers);
+  return state;
+}
+
+History::Saved restore_history(const std::vector<FrameRecord>& frames, const State& state,
+                               const Game& game) {
+  History::Saved history(index_of(history_depth(game).count) + 1);
+  const Scene::Saved* before = nullptr;
+  Tick tick = state.tick - Tick(std::ssize(frames));
+  for (const FrameRecord& frame : frames) {
+    tick += Tick{1};
+    Scene::Saved& scene = history[index_of(tick.count) % history.size()];
+    scene = {std::vector<Stance>(state.roster.slots().size()), frame.posed};
+    for (const PoseRecord& pose : frame.entities) {
+      const Pose ended = before != nullptr ? before->stances[pose.slot].path.to : Pose{};
+      scene.stances[pose.slot] = {
+          pose.id,           pose.archetype, {pose.from.value_or(ended), pose.to},
+          pose.colliders_on, pose.guarding,  pose.invulnerable};
+    }
+    before = &scene;
+  }
+  return history;
+}
+
+Handle handle_of(ColliderId collider, const Roster& roster) {
+  const Entity* owner = roster.find(collider.entity);
+  return owner == nullptr ? Handle::of_trigger(collider.index)
+                          : Handle(roster.slot_of(*owner), collider.index);
+}
+
+}  // namespace
+
+Snapshot restore(const WorldRecord& world, const Rules& rules) {
+  Snapshot restored{restore_state(world, rules)};
+  const Roster& roster = restored.state.roster;
+  restored.history = restore_history(world.past.frames, restored.state, *rules.game);
+  for (const auto& [a, b] : world.past.contacts)
+    restored.contacts.push_back(pair_key(handle_of(a, roster).bits(), handle_of(b, roster).bits()));
+  std::ranges::sort(restored.contacts);
+  restored.contacts.erase(std::ranges::unique(restored.contacts).begin(), restored.contacts.end());
+  return restored;
+}
+
+}  // namespace riposte::storage

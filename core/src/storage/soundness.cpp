@@ -1,0 +1,218 @@
+// Checks a stored world before it is built. It must pass every state that a world can reach, which
+// tests/server/round_trip_test.cpp tries with the most extreme values that each action takes.
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "combat/kit.hpp"
+#include "rules/rewind.hpp"
+#include "storage/world_fields.hpp"
+
+namespace riposte::storage {
+namespace {
+
+/// Keeps each number far enough from its type's end that no step can overflow it.
+struct InRange {
+  bool operator()(Length length) const { return within(length.count, 1'050'000'000); }
+  bool operator()(Angle angle) const { return within(angle.count, 1'000'000'000); }
+  bool operator()(Tick tick) const { return within(tick.count, last_tick.count); }
+  bool operator()(Health health) const { return Health{} <= health && health <= max_health; }
+  bool operator()(double number) const { return std::abs(number) <= 1e30; }
+  /// A world takes any wall that passes its own check.
+  bool operator()(const Wall& wall) const { return check(wall).empty(); }
+  bool operator()(Held held) const {
+    const Tick ends = std::exchange(held.ends, std::nullopt).value_or(Tick{});
+    return within(ends.count, last_unbounded_tick.count) && members(held);
+  }
+
+  template <class Value>
+  bool operator()(const Value& value) const {
+    if constexpr (std::is_scalar_v<Value> || is_a<Value, Quantity> ||
+                  is_a<Value, std::chrono::duration>) {
+      return true;
+    } else if constexpr (is_a<Value, std::optional>) {
+      return !value || (*this)(*value);
+    } else if constexpr (is_a<Value, std::variant>) {
+      return std::visit(*this, value);
+    } else if constexpr (std::ranges::range<Value>) {
+      return std::ranges::all_of(value, *this);
+    } else {
+      return members(value);
+    }
+  }
+
+  template <class Struct>
+  [[nodiscard]] bool members(const Struct& value) const {
+    return [&]<class... Listed>(Fields<Listed...>) {
+      return ((*this)(value.*Listed::member) && ...);
+    }(FieldsOf<Struct>());
+  }
+
+  static bool within(std::int64_t number, std::int64_t most) {
+    return -most <= number && number <= most;
+  }
+};
+
+class Soundness {
+ public:
+  Soundness(const WorldRecord& world, const Game& game)
+      : world_(world),
+        globals_(world.globals),
+        game_(game),
+        slots_(world.entities.size() + globals_.vacant_slots.size()),
+        depth_(std::min(history_depth(game), globals_.tick)) {
+    for (const EntityRecord& entity : world.entities) by_id_.emplace(entity.id, &entity);
+    for (const DepartedRecord& gone : globals_.departed) departed_.insert(gone.entity);
+  }
+
+  [[nodiscard]] bool holds() const {
+    return globals_.tick >= Tick{} && slots_fit() && all(world_.entities) &&
+           all(globals_.departed) && all(globals_.echoes) && all(globals_.zones) &&
+           all(globals_.flights) && frames_fit() && all(world_.past.contacts) &&
+           all(world_.past.assists);
+  }
+
+ private:
+  template <class Items>
+  [[nodiscard]] bool all(const Items& items) const {
+    return std::ranges::all_of(items, [&](const auto& item) { return fits(item); });
+  }
+
+  /// Each is either vacant or one entity's.
+  [[nodiscard]] bool slots_fit() const {
+    std::vector<Slot> slots = globals_.vacant_slots;
+    for (const EntityRecord& entity : world_.entities) slots.push_back(entity.slot);
+    std::ranges::sort(slots);
+    return by_id_.size() == world_.entities.size() &&
+           std::ranges::adjacent_find(slots) == slots.end() &&
+           (slots.empty() || slots.back() < slots_);
+  }
+
+  /// Each entity is in its slot in every frame since it was placed.
+  [[nodiscard]] bool frames_fit() const {
+    const std::vector<FrameRecord>& frames = world_.past.frames;
+    if (std::ssize(frames) != depth_.count + 1) return false;
+    Tick tick = globals_.tick - depth_;
+    for (const FrameRecord& frame : frames) {
+      std::vector<const PoseRecord*> by_slot(slots_);
+      for (const PoseRecord& pose : frame.entities) {
+        if (pose.slot >= slots_ || !fits(pose.archetype)) return false;
+        by_slot[pose.slot] = &pose;
+      }
+      for (const EntityRecord& entity : world_.entities) {
+        const PoseRecord* pose = by_slot[entity.slot];
+        if (entity.placed <= tick &&
+            (pose == nullptr || pose->id != entity.id || pose->archetype != entity.archetype))
+          return false;
+      }
+      tick += Tick{1};
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool fits(ArchetypeId id) const { return index_of(id) < game_.archetypes.size(); }
+  [[nodiscard]] bool fits(SkillId skill) const { return index_of(skill) < game_.skills.size(); }
+  [[nodiscard]] bool fits(TeamId team) const { return index_of(team) <= game_.teams.size(); }
+  [[nodiscard]] bool fits(const std::pair<AttributeId, double>& attribute) const {
+    return index_of(attribute.first) < game_.attributes.size();
+  }
+  [[nodiscard]] bool fits(const DepartedRecord& gone) const { return all(gone.attributes); }
+  [[nodiscard]] bool fits(const AttackersRecord& assists) const {
+    return by_id_.contains(assists.victim);
+  }
+
+  [[nodiscard]] bool fits(ColliderId collider) const {
+    if (collider.entity == EntityId::none) return collider.index < game_.triggers.size();
+    const auto owner = by_id_.find(collider.entity);
+    return owner != by_id_.end() &&
+           collider.index < game_[owner->second->archetype].colliders.size();
+  }
+  [[nodiscard]] bool fits(const std::pair<ColliderId, ColliderId>& contact) const {
+    return fits(contact.first) && fits(contact.second);
+  }
+
+  [[nodiscard]] bool fits(const Source& source) const {
+    const EntityId caster = source.cast.caster;
+    return fits(source.team) &&
+           (caster == EntityId::none || by_id_.contains(caster) || departed_.contains(caster));
+  }
+
+  [[nodiscard]] static bool fits(const Beat& beat) {
+    return beat.times == 1 || (beat.times > 1 && beat.interval > Tick{}) || beat.times == 0;
+  }
+
+  [[nodiscard]] bool fits_lag(std::int64_t lag) const {
+    return 0 <= lag && lag <= depth_.count * parts_of_tick;
+  }
+
+  [[nodiscard]] bool fits(const Casting& casting) const {
+    const std::vector<Beat>& beats = casting.timing.beats;
+    return fits(casting.skill()) && beats.size() <= game_[casting.skill()].strikes.size() &&
+           all(beats) && fits_lag(casting.lag) && (beats.empty() || fits(casting.source));
+  }
+
+  template <class Kind>
+  [[nodiscard]] bool delivers(const Source& source, std::uint32_t strike) const {
+    return fits(source) && fits(source.cast.skill) &&
+           strike < game_[source.cast.skill].strikes.size() &&
+           std::holds_alternative<Kind>(game_[source.cast.skill].strikes[strike].delivery);
+  }
+  [[nodiscard]] bool fits(const OpenZone& zone) const {
+    return delivers<Zone>(zone.source, zone.strike) && fits(zone.beat);
+  }
+  [[nodiscard]] bool fits(const Flight& flight) const {
+    return delivers<Projectile>(flight.source, flight.strike) && fits_lag(flight.lag) &&
+           flight.speed > Speed{};
+  }
+
+  [[nodiscard]] bool fits(const Held& held) const {
+    return index_of(held.status) < game_.statuses.size() && fits(held.source) &&
+           held.stacks <= max_count &&
+           held.reacts_from.size() == game_[held.status].reactions.size() &&
+           held.amounts.size() == game_[held.status].modifiers.size();
+  }
+
+  [[nodiscard]] bool fits_kit(const EntityRecord& entity) const {
+    const Archetype& archetype = game_[entity.archetype];
+    const auto knows = [&](SkillId skill) {
+      return std::ranges::count(archetype.skills, skill, &KnownSkill::skill) > 0 ||
+             std::ranges::count(entity.skills, skill, &Learnt::skill) > 0;
+    };
+    const auto can_have = [&](const Learnt& learnt) {
+      return fits(learnt.skill) && can_learn(archetype, game_[learnt.skill]) &&
+             (learnt.spent == 0 || (learnt.spent > 0 && learnt.period > Tick{}));
+    };
+    const auto has_pool = [&](const auto& resource) {
+      return std::ranges::count(archetype.pools, resource.first, &Pool::resource) > 0;
+    };
+    const std::optional<Casting>& casting = entity.casting;
+    return std::ranges::all_of(entity.skills, can_have) &&
+           std::ranges::all_of(entity.resources, has_pool) &&
+           (entity.pursuit.skill == no_skill || knows(entity.pursuit.skill)) &&
+           (!casting || (knows(casting->skill()) && fits(*casting) &&
+                         casting->paid.size() == game_[casting->skill()].costs.size()));
+  }
+
+  [[nodiscard]] bool fits(const EntityRecord& entity) const {
+    return EntityId::none < entity.id && entity.id <= globals_.last_entity &&
+           fits(entity.archetype) && fits(entity.team) && in_world(entity.pose.at) &&
+           entity.placed <= globals_.tick && all(entity.attributes) && fits_kit(entity) &&
+           all(entity.statuses);
+  }
+
+  const WorldRecord& world_;
+  const GlobalsRecord& globals_;
+  const Game& game_;
+  std::size_t slots_;
+  Tick depth_;  ///< Of its history so far.
+  std::map<EntityId, const EntityRecord*> by_id_;
+  std::set<EntityId> departed_;
+};
+
+}  // namespace
+
+bool is_sound(const WorldRecord& world, const Game& game) {
+  return InRange()(world) && Soundness(world, game).holds();
+}
+
+}  // namespace riposte::storage

@@ -1,0 +1,114 @@
+// What is stored of a world: its logical state, with nothing that follows from the rest or from how
+// it lies in memory. Every format is read into this, and a world is built from it. What a list is
+// said to leave out or be ordered by holds for what is written; reading does not depend on it.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "riposte/events.hpp"
+#include "world/step.hpp"
+
+namespace riposte::storage {
+
+/// Only those that differ from what they would otherwise be, in order of name.
+using AttributeValues = std::vector<std::pair<AttributeId, double>>;
+
+struct EntityRecord {
+  EntityId id{};
+  Slot slot = 0;  ///< It decides the order of events and of random draws.
+  ArchetypeId archetype{};
+  TeamId team{};
+  Health health;
+  Pose pose;
+  Tick placed;
+  Tick displaced;
+  Tick born;
+  ColliderSet colliders_on = 0;
+  Heading heading;
+  Remainder remainder;
+  int saved_strides = 0;
+  std::optional<Casting> casting;  ///< Its latest, if it has ever cast.
+  std::vector<Learnt> skills;      ///< Those that are not as its archetype gives them.
+  std::vector<Held> statuses;
+  AttributeValues attributes;  ///< Its base, where that is not its archetype's.
+  /// In 1/1000ths of a unit times the tick rate. Empty pools are left out.
+  std::vector<std::pair<ResourceId, std::int64_t>> resources;
+  Tick global_ready;
+  std::optional<Queued> queued;
+  std::optional<Angle> turning_to;
+  std::vector<GroundPoint> route;  ///< Next first.
+  Glide glide;
+  Pursuit pursuit;
+  bool npc = false;
+  std::optional<Pose> home;
+  std::optional<Tick> respawns;
+  bool guard_held = false;
+  std::optional<Tick> parry_began;
+  Tick staggered_at;
+  Tick staggered_until;
+  std::vector<Posed> held_poses;
+  Leeway leeway;
+  Suspicion suspicion;
+};
+
+struct DepartedRecord {
+  EntityId entity{};
+  AttributeValues attributes;  ///< Where they were not the game's usual ones.
+};
+
+/// All of the present but the entities.
+struct GlobalsRecord {
+  Tick tick;
+  std::uint64_t random = 0;
+  EntityId last_entity{};
+  HazardId last_hazard{};
+  std::vector<Slot> vacant_slots;  ///< The last is taken first.
+  std::vector<Casting> echoes;
+  std::vector<OpenZone> zones;
+  std::vector<Flight> flights;
+  std::vector<DepartedRecord> departed;
+  std::vector<Revealed> revealed;
+  std::vector<Wall> named_walls;
+};
+
+/// One entity during one tick.
+struct PoseRecord {
+  Slot slot = 0;
+  EntityId id{};
+  ArchetypeId archetype{};
+  Pose to;
+  std::optional<Pose> from;  ///< If that is not where the frame before has this slot end.
+  ColliderSet colliders_on = 0;
+  bool guarding = false;
+  bool invulnerable = false;
+};
+
+struct FrameRecord {
+  std::vector<PoseRecord> entities;  ///< In order of slot.
+  std::vector<std::pair<Slot, Posed>> posed;
+};
+
+/// Each enemy's latest hit that can still count as an assist, in order of id.
+struct AttackersRecord {
+  EntityId victim{};
+  std::vector<Attacker> attackers;
+};
+
+/// What a world remembers of earlier ticks.
+struct PastRecord {
+  std::vector<FrameRecord> frames;  ///< One for each tick that rewind can reach, oldest first.
+  std::vector<std::pair<ColliderId, ColliderId>> contacts;
+  std::vector<AttackersRecord> assists;
+};
+
+struct WorldRecord {
+  GlobalsRecord globals;
+  std::vector<EntityRecord> entities;  ///< In order of slot.
+  PastRecord past;
+};
+
+/// Whether it fits the game and itself, and keeps its numbers in range. The phases trust all that.
+bool is_sound(const WorldRecord& world, const Game& game);
+
+}  // namespace riposte::storage

@@ -1,0 +1,209 @@
+// Drives rooms with every action and input at random, and saves, restores and compares as it goes.
+// A feature that adds state belongs in one of the games below. RIPOSTE_SEEDS=FIRST-LAST runs other
+// seeds than the usual few.
+#include <set>
+
+#include "support/journaled_table.hpp"
+#include "support/random_messages.hpp"
+#include "support/seeds.hpp"
+
+namespace riposte::test {
+namespace {
+
+using ::testing::IsEmpty;
+
+constexpr const char* game_of_everything = "tests/data/release-1/games/everything/game.toml";
+
+World restored(const World& world, const std::shared_ptr<const Game>& game) {
+  const auto saved = Checkpoint::decode(world.save().encode(), game);
+  if (!saved) throw std::runtime_error("its own bytes " + saved.error().problem);
+  return World(*saved);
+}
+
+/// All that can be seen of it from outside, much of which is not stored but worked out again.
+auto views_of(const World& world) {
+  std::vector<EntityView> entities;
+  world.list(entities);
+  std::vector<std::tuple<std::vector<double>, Gait, Kit, int>> details;
+  for (const EntityView& entity : entities) {
+    Kit kit;
+    world.read_kit(entity.id, kit);
+    const std::span attributes = world.attributes_of(entity.id);
+    details.emplace_back(std::vector(attributes.begin(), attributes.end()),
+                         world.gait_of(entity.id), kit, world.saved_strides(entity.id));
+  }
+  return std::tuple(entities, details, world.named_walls(), world.hash(), world.save().encode());
+}
+
+/// Does not wait for the answer.
+ErrandPtr post_batch(Table& table, const std::vector<v1::Item>& items) {
+  auto errand = std::make_shared<Errand>();
+  errand->return_to([](const ErrandPtr&) {});
+  errand->request.mutable_batch()->mutable_items()->Add(items.begin(), items.end());
+  table.desk().take(errand, table.now());
+  return errand;
+}
+
+class RandomRoom {
+ public:
+  RandomRoom(const char* file, std::uint64_t seed)
+      : table_(files_of(file), seed, {.grace = 1s}), random_(*table_.game, seed, 0.1) {}
+
+  /// Gives the actions that were taken at least once.
+  std::set<int> play(int ticks) {
+    for (; ticks > 0 && !::testing::Test::HasFailure(); --ticks) {
+      step();
+      const World& world = table_->room().world();
+      if (random_.chance(0.1)) {
+        EXPECT_TRUE(views_of(restored(world, table_.game)) == views_of(world)) << world.tick();
+      }
+      if (random_.chance(0.01)) restart();
+    }
+    return taken_;
+  }
+
+  /// The journal verifies, and a world that is restored again and again runs as the room did.
+  void check_journal(std::uint64_t seed) {
+    const Replayed replayed = table_.close();
+    EXPECT_THAT(replayed.differences, IsEmpty());
+    EXPECT_THAT(replayed.faults, IsEmpty());
+    World twin = World::create(table_.game, {seed}).value();
+    for (const journal::Entry& entry : replayed.entries) {
+      if (!entry.inputs) continue;
+      ASSERT_EQ(twin.step(entry.inputs->commands), entry.results.events) << twin.tick();
+      ASSERT_EQ(twin.hash(), entry.inputs->hash) << twin.tick();
+      if (random_.chance(0.2)) twin = restored(twin, table_.game);
+    }
+    EXPECT_EQ(twin.tick(), replayed.last);
+  }
+
+ private:
+  static std::vector<SourceFile> files_of(const char* game) {
+    std::vector<SourceFile> files;
+    load_game(source_file(game), {.files = &files}).value();
+    return files;
+  }
+
+  void restart() {
+    const auto before = views_of(table_->room().world());
+    if (random_.chance(0.5)) {
+      table_.crash_and_recover();
+    } else {
+      table_.stop_and_recover();
+    }
+    EXPECT_TRUE(views_of(table_->room().world()) == before);
+    pipes_ = {};
+  }
+
+  void act(std::size_t player) {
+    Room& room = table_->room();
+    std::shared_ptr<Pipe>& pipe = pipes_.at(player);
+    Applicant applicant{{.player = std::to_string(player), .issued = 1e12}, true};
+    if (!pipe || pipe->closed) {
+      pipe = random_.chance(0.1) ? std::make_shared<Pipe>() : nullptr;
+      if (pipe) pipe->seat = room.join(pipe, applicant, wire::Deframer(4096), table_->now());
+      return;
+    }
+    pipe->unread.clear();
+    const Session* session = room.seating().find_player(applicant.player);
+    v1::ClientMessage message;
+    if (random_.chance(0.005)) {
+      room.disconnect(pipe->seat);
+    } else if (random_.chance(0.005)) {
+      message.mutable_leave();
+    } else if (session != nullptr && random_.chance(0.4)) {
+      *message.mutable_input() = random_.input(session->who.entity);
+      message.mutable_input()->set_sequence(++last_input_);
+    }
+    std::string bytes;
+    wire::append_frame(bytes, message);
+    if (message.kind_case() != v1::ClientMessage::KIND_NOT_SET)
+      room.receive(pipe->seat, bytes, table_->now());
+  }
+
+  void step() {
+    random_.look_at(table_->room().world());
+    for (std::size_t player = 0; player < pipes_.size(); ++player) act(player);
+    std::vector<v1::Item> items(random_.draw(6));
+    std::ranges::generate(items, [&] { return random_.item(); });
+    const ErrandPtr batch = post_batch(*table_, items);
+    table_->step();
+    for (int i = 0; const v1::Item& item : items) {
+      if (batch->response.batch().items(i++).ok()) taken_.insert(item.action_case());
+    }
+    if (random_.chance(table_->room().paused() ? 0.2 : 0.01))
+      table_->room().pause(!table_->room().paused(), table_->now());
+  }
+
+  JournaledTable table_;
+  RandomMessages random_;
+  std::array<std::shared_ptr<Pipe>, 6> pipes_;
+  std::uint64_t last_input_ = 0;
+  std::set<int> taken_;
+};
+
+TEST(RoundTrip, RestoresWhateverStateAnyActionOrInputLeadsTo) {
+  std::set<int> taken{v1::Item::kPlace, v1::Item::kJudge};  // These two are a referee's.
+  for (const std::uint64_t seed : seeds_or("1")) {
+    for (const char* game : {game_of_everything, "tests/data/release-1/games/extremes/game.toml",
+                             "examples/brawler/game.toml", "examples/moba/game.toml",
+                             "examples/proving_ground/game.toml", "examples/raid/game.toml"}) {
+      SCOPED_TRACE("RIPOSTE_SEEDS=" + std::to_string(seed) + ", " + game);
+      RandomRoom room(game, seed);
+      taken.merge(room.play(500));
+      room.check_journal(seed);
+      if (HasFailure()) return;
+    }
+  }
+  const auto& actions = *v1::Item::descriptor()->FindOneofByName("action");
+  for (int i = 0; i < actions.field_count(); ++i)
+    EXPECT_TRUE(taken.contains(actions.field(i)->number())) << actions.field(i)->name();
+}
+
+/// The bytes of each tick's entry, with its hash, and of a checkpoint after each.
+std::vector<std::string> stored_bytes(const std::shared_ptr<const Game>& game, const Game& used) {
+  const auto recorder = std::make_shared<journal::Recorder>(SIZE_MAX, [] {});
+  Table table(game, {}, {recorder});
+  RandomMessages random(used, 1, 0);
+  std::vector<std::string> stored;
+  for (int tick = 0; tick < 400; ++tick) {
+    // The draws depend on ids, so they are made from this world as the other game numbers it.
+    const std::shared_ptr<const Game> borrowed(std::shared_ptr<void>(), &used);
+    random.look_at(restored(table.room().world(), borrowed));
+    post_batch(table, {random.item(), random.item(), random.item()});
+    table.step();
+    std::deque<journal::Piece> pieces;
+    recorder->take(pieces, true);
+    for (const journal::Piece& piece : pieces) {
+      stored.push_back(piece.encode ? piece.encode() : piece.content);
+      recorder->note_written(piece);
+    }
+  }
+  return stored;
+}
+
+// An attribute that is declared first stands where a new built-in one would.
+TEST(RoundTrip, AddingAnAttributeOrAnythingNamedChangesNoByteOrHashOfARoomThatDoesNotUseIt) {
+  Folder folder;
+  folder.write("additions.toml", R"(
+    attribute.evasion = 0.25
+    damage_type.added.resistance = "evasion"
+    skill.added = { damage = 1, aim = "unit" }
+    status.added.duration = "1s"
+    archetype.added = { health = 1, body.shape = "point", resource.added.max = 1 })");
+  const auto plain = load_game(source_file(game_of_everything)).value();
+  const auto grown =
+      load_game(folder.write("game.toml", "include = ['additions.toml', '" +
+                                              source_file(game_of_everything) + "']"))
+          .value();
+  ASSERT_EQ(grown->attributes.at(built_in_attributes().size()).name, "evasion");
+  ASSERT_EQ(grown->skills.at(0).name + grown->archetypes.at(0).name, "addedadded");
+
+  const std::vector<std::string> bytes = stored_bytes(plain, *plain);
+  EXPECT_THAT(bytes, ::testing::AllOf(::testing::SizeIs(800),
+                                      ::testing::Contains(::testing::HasSubstr("haste"))));
+  EXPECT_TRUE(stored_bytes(grown, *plain) == bytes);
+}
+
+}  // namespace
+}  // namespace riposte::test
