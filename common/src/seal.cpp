@@ -37,7 +37,7 @@ struct Cipher::Contexts {
     RIPOSTE_ASSERT(EVP_CipherInit_ex(cbc.get(), nullptr, nullptr, nullptr, zeros.data(), -1) == 1);
     RIPOSTE_ASSERT(EVP_CipherUpdate(cbc.get(), blocks, &written, blocks, static_cast<int>(size)) ==
                    1);
-    RIPOSTE_ASSERT(static_cast<std::size_t>(written) == size);
+    RIPOSTE_ASSERT(std::cmp_equal(written, size));
   }
 
   /// Its first half is the tag.

@@ -61,7 +61,7 @@ inline void warn_of_unknown_variables(const CLI::App& command) {
       names.push_back(name.substr(variable_prefix.size()));
   }
   const std::vector<std::string_view> known(names.begin(), names.end());
-  for (char** entry = environ; *entry != nullptr; ++entry) {
+  for (const char* const* entry = environ; *entry != nullptr; ++entry) {
     const std::string_view setting = *entry;
     const std::string_view variable = setting.substr(0, setting.find('='));
     if (!variable.starts_with(variable_prefix)) continue;

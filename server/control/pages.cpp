@@ -81,9 +81,9 @@ tl::expected<PageReader::Step, Problem> PageReader::read_memory() {
     return tl::unexpected(
         gone_until(*forgotten, "with no journal a room holds only its latest (--results-memory)"));
   }
-  if (!codec_) codec_.emplace(*origin_.game);
+  const journal::Codec& codec = codec_ ? *codec_ : codec_.emplace(*origin_.game);
   for (const std::string& bytes : std::get<std::vector<std::string>>(held)) {
-    if (const auto results = done() ? std::nullopt : codec_->decode_results(bytes)) add(*results);
+    if (const auto results = done() ? std::nullopt : codec.decode_results(bytes)) add(*results);
   }
   return Step::read;
 }

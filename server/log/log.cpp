@@ -26,7 +26,7 @@ class StandardError final : public spdlog::sinks::base_sink<spdlog::details::nul
  public:
   void begin_stopping() { deadline_ = Clock::now() + std::chrono::seconds(1); }
 
- private:
+ protected:
   void sink_it_(const spdlog::details::log_msg& message) override {
     spdlog::memory_buf_t line;
     formatter_->format(message, line);
@@ -42,6 +42,7 @@ class StandardError final : public spdlog::sinks::base_sink<spdlog::details::nul
   }
   void flush_() override {}
 
+ private:
   std::atomic<Clock::time_point> deadline_ = Clock::time_point::max();
 };
 

@@ -187,7 +187,7 @@ void LanePort::read() {
   const int count =
       recvmmsg(descriptor_, incoming_->headers.data(), batch_size, MSG_DONTWAIT, nullptr);
   const Instant now = std::chrono::steady_clock::now();
-  for (unsigned i = 0; static_cast<int>(i) < count; ++i) {
+  for (unsigned i = 0; std::cmp_less(i, count); ++i) {
     Batch::Slot& slot = incoming_->slots.at(i);
     const mmsghdr& header = incoming_->headers.at(i);
     const std::string_view datagram(slot.bytes.data(), header.msg_len);
@@ -198,8 +198,7 @@ void LanePort::read() {
     incoming_->prepare(i);
   }
   // Waking for each datagram would cost more than opening it.
-  if (count < static_cast<int>(batch_size))
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  if (std::cmp_less(count, batch_size)) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 std::shared_ptr<LanePort::Mailbox> LanePort::find(std::string_view datagram) {

@@ -105,7 +105,7 @@ class EntityNews {
     for (std::size_t row = 0; row < seen.size(); ++row) {
       const auto [id, place, waited] = seen[row];
       const Item item{now_of(place), before.seek(id, leave)};
-      if (waited < wait && !in_reach(place) && can_wait(item, place) &&
+      if (std::cmp_less(waited, wait) && !in_reach(place) && can_wait(item, place) &&
           latest.seek(id, [](const Known&) {}) != nullptr) {
         out.defer(row);
         waits_[row] = waited + 1;

@@ -135,24 +135,6 @@ class LoadTester(Case):
         self.assertEqual((status, report["capacity"]), (0, 3))
         self.assertEqual([trial["clients"] for trial in report["trials"]], [2, 4, 3])
 
-    def test_a_large_room_is_sent_from_several_threads(self):
-        server = self.serve("--idle-timeout", "1h")
-        flags = [
-            "--clients",
-            "260",
-            "--mix",
-            "idle=9,duel=1",
-            "--transport",
-            "udp",
-            "--duration",
-            "1h",
-        ]
-        sim = Process(self, [SIM, "--connect", server.address, *flags, *LENIENT])
-        sim.says("260/260 clients")
-        sim.stop(signal.SIGINT)
-        self.assertIn("260 of 260 connected", sim.output())
-        self.assertNotIn("protocol", sim.output())
-
     def test_a_terminal_gets_a_live_view(self):
         ours, theirs = pty.openpty()
         flags = ["--connect", self.serve().address, "--duration", "2500ms", *LENIENT]

@@ -21,7 +21,7 @@ from google.protobuf.internal.encoder import _VarintBytes
 from riposte.v1.session_pb2 import ClientMessage, Hello, ServerMessage
 
 RIPOSTE = os.environ["RIPOSTE_BIN"] + "/riposte"
-SIM = os.environ["RIPOSTE_BIN"] + "/riposte-sim"
+SIM = os.environ.get("RIPOSTE_SIM_BIN", os.environ["RIPOSTE_BIN"]) + "/riposte-sim"
 DUEL = "tests/data/duel.toml"
 TOKEN_KEY = "a token key that is used only in these tests"
 ADMIN_KEY = "an-admin-key-only-for-these-tests"

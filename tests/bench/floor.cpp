@@ -40,8 +40,9 @@ class DatagramFloor {
 
  private:
   void read() {
-    while (recvmmsg(own_.descriptor(), incoming_.data(), floor_batch, MSG_DONTWAIT, nullptr) ==
-           floor_batch) {
+    while (std::cmp_equal(
+        recvmmsg(own_.descriptor(), incoming_.data(), floor_batch, MSG_DONTWAIT, nullptr),
+        floor_batch)) {
     }
   }
 

@@ -20,7 +20,8 @@ void play(World& world) {
   const Game& game = world.game();
   std::vector<Command> commands;
   for (std::uint32_t i = 0; i < std::min(game.archetypes.size(), most_played); ++i)
-    commands.emplace_back(Spawn{ArchetypeId{i}, TeamId::none, Pose{{Length(300 * int(i))}}});
+    commands.emplace_back(
+        Spawn{ArchetypeId{i}, TeamId::none, Pose{{Length(300 * static_cast<int>(i))}}});
   world.step(commands);
   std::vector<EntityView> entities;
   for (std::size_t tick = 0; tick < 24; ++tick) {

@@ -98,7 +98,7 @@ class RandomRoom {
   void act(std::size_t player) {
     Room& room = table_->room();
     std::shared_ptr<Pipe>& pipe = pipes_.at(player);
-    Applicant applicant{{.player = std::to_string(player), .issued = 1e12}, true};
+    const Applicant applicant{{.player = std::to_string(player), .issued = 1e12}, true};
     if (!pipe || pipe->closed) {
       pipe = random_.chance(0.1) ? std::make_shared<Pipe>() : nullptr;
       if (pipe) pipe->seat = room.join(pipe, applicant, wire::Deframer(4096), table_->now());

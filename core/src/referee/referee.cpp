@@ -9,6 +9,8 @@
 
 namespace riposte::referee {
 
+namespace {
+
 /// All of the state but the trails.
 struct Books {
   Options options;
@@ -16,8 +18,6 @@ struct Books {
   Time forgotten{};            ///< When the trails were last cut short.
   std::vector<Wall> walls;
 };
-
-namespace {
 
 using Taken = tl::expected<std::optional<Ruling>, Flaw>;
 

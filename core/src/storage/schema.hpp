@@ -68,13 +68,10 @@ inline constexpr bool is_a = false;
 template <template <class...> class Template, class... Arguments>
 inline constexpr bool is_a<Template<Arguments...>, Template> = true;
 
-/// Its elements are stored as a struct's fields are, with tags from 1, so it can grow at its end.
+/// A vector, a set or a map, each of whose elements repeats the field's tag. An array is no list:
+/// its elements are stored as a struct's fields are, with tags from 1.
 template <class Value>
-concept Array = std::ranges::range<Value> && requires { std::tuple_size<Value>::value; };
-
-/// A vector, a set or a map. Each element repeats the field's tag.
-template <class Value>
-concept List = std::ranges::range<Value> && !Array<Value> && !std::same_as<Value, std::string>;
+concept List = requires(Value list) { list.clear(); } && !std::same_as<Value, std::string>;
 
 }  // namespace riposte::storage
 

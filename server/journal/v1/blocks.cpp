@@ -4,11 +4,16 @@
 
 namespace riposte::storage::v1 {
 
+namespace {
+
 struct Inputs {
   std::vector<Command> commands;
   std::uint64_t hash = 0;
   std::vector<referee::Call> calls;
 };
+RIPOSTE_V1_LAYOUT(Inputs, commands, hash, calls)
+
+}  // namespace
 
 RIPOSTE_V1_LAYOUT(SourceFile, path, text)
 RIPOSTE_V1_LAYOUT(journal::Header, rules_version, release, room, opened, game, keeps_results,
@@ -27,7 +32,6 @@ RIPOSTE_V1_LAYOUT(journal::Paused, paused)
 RIPOSTE_V1_LAYOUT(journal::Recovered, epoch)
 RIPOSTE_V1_LAYOUT(journal::Judged, label, caster, time, ruling)
 RIPOSTE_V1_LAYOUT(journal::Results, tick, time, first, notes, events, players)
-RIPOSTE_V1_LAYOUT(Inputs, commands, hash, calls)
 RIPOSTE_V1_LAYOUT(journal::Departure, player, tick)
 RIPOSTE_V1_LAYOUT(journal::Receipt, number, digest, answer)
 RIPOSTE_V1_LAYOUT(journal::Register, players, departed, last_said, kicked, properties, receipts,

@@ -131,7 +131,10 @@ class Decoder {
 #define RIPOSTE_V1_MEMBER(Type, name) &Type::name
 
 // Each takes a type, and its members or alternatives in their stored order. Use them in `v1`.
-#define RIPOSTE_V1_LAYOUT(Type, ...) \
-  Layout<RIPOSTE_FOR_EACH(RIPOSTE_V1_MEMBER, Type, __VA_ARGS__)> layout_of(Format, const Type*);
+#define RIPOSTE_V1_LAYOUT(Type, ...)                                                     \
+  [[maybe_unused]] inline Layout<RIPOSTE_FOR_EACH(RIPOSTE_V1_MEMBER, Type, __VA_ARGS__)> \
+  layout_of(Format, const Type*) {                                                       \
+    return {};                                                                           \
+  }
 #define RIPOSTE_V1_VARIANT(Type, ...) Alternatives<__VA_ARGS__> layout_of(Format, const Type*);
 // NOLINTEND(bugprone-macro-parentheses)
