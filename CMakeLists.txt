@@ -39,7 +39,7 @@ if(RIPOSTE_PROGRAMS)
   add_compile_definitions(BOOST_ASIO_NO_DEPRECATED)
 
   include(cmake/Node.cmake)
-  add_subdirectory(common)
+  add_subdirectory(libs)
   add_subdirectory(proto)
   add_subdirectory(server)
   add_subdirectory(clients/cpp)

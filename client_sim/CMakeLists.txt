@@ -1,10 +1,12 @@
 add_library(riposte_sim STATIC
-  bad_link.cpp
   bot.cpp
+  bot_worker.cpp
   capacity.cpp
   chart.cpp
   cheater.cpp
+  hit_checker.cpp
   latencies.cpp
+  network_simulator.cpp
   plan.cpp
   plan_file.cpp
   prepare.cpp
@@ -12,12 +14,10 @@ add_library(riposte_sim STATIC
   report_html.cpp
   report_json.cpp
   report_text.cpp
-  swarm.cpp
+  shard.cpp
   tactics.cpp
   tally.cpp
-  thresholds.cpp
-  troop.cpp
-  witness.cpp)
+  thresholds.cpp)
 riposte_target(riposte_sim)
 target_include_directories(riposte_sim PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(riposte_sim

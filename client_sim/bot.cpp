@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "common/match.hpp"
-#include "common/text.hpp"
+#include "base/match.hpp"
+#include "text/text.hpp"
 
 namespace riposte::sim {
 
@@ -38,7 +38,7 @@ Bot::Bot(client::Join join, std::uint64_t seed, const Surroundings& surroundings
                     [this](const client::Ending&) {
                       casts_due_.clear();
                       inputs_due_.clear();
-                      witness_ = {};
+                      hit_checker_ = {};
                     },
                 .on_resume = [this](bool) { ++surroundings_->tally.resumes; },
                 .on_pong =
@@ -61,7 +61,7 @@ void Bot::act(Instant due) {
     session_.advance();
     const client::Input input = tactics_.decide(session_, turn_ += Tick{1});
     const std::uint64_t sequence = session_.stride(input);
-    witness_.watch(session_, input, sequence);
+    hit_checker_.watch(session_, input, sequence);
     inputs_due_.emplace_back(sequence, due);
     if (input.cast) casts_due_.emplace(sequence, due);
     tally.casts += input.cast ? 1U : 0U;
@@ -70,7 +70,7 @@ void Bot::act(Instant due) {
 
 void Bot::count_update() {
   Tally& tally = surroundings_->tally;
-  witness_.settle(session_, tally.seen);
+  hit_checker_.settle(session_, tally.seen);
   ++tally.updates;
   tally.updates_on_lane += session_.on_lane() ? 1U : 0U;
   for (; !inputs_due_.empty() && inputs_due_.front().first <= session_.last_input();
@@ -92,7 +92,7 @@ void Bot::note_end(const client::Ending& ending) {
 
 void Bot::observe(const Event& event, Tick tick) {
   Tally& tally = surroundings_->tally;
-  witness_.observe(session_, event, tick);
+  hit_checker_.observe(session_, event, tick);
   match(
       event, [&](const CastStarted& started) { answered(started.cast); },
       [&](const CastRefused& refused) {

@@ -8,9 +8,9 @@
 #include <map>
 #include <string>
 
-#include "client_sim/bad_link.hpp"
+#include "client_sim/hit_checker.hpp"
+#include "client_sim/network_simulator.hpp"
 #include "client_sim/tactics.hpp"
-#include "client_sim/witness.hpp"
 
 namespace riposte::sim {
 
@@ -53,7 +53,7 @@ class Bot {
   Role role_;
   client::Session session_;
   Tactics tactics_;
-  Witness witness_;
+  HitChecker hit_checker_;
   Tick turn_;
   std::uint64_t bytes_counted_ = 0;
   std::deque<std::pair<std::uint64_t, Instant>> inputs_due_;  ///< With their sequences.

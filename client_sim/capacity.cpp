@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "client_sim/report_text.hpp"
-#include "common/exit_status.hpp"
+#include "config/exit_status.hpp"
 
 namespace riposte::sim {
 namespace {

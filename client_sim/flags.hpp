@@ -8,8 +8,8 @@
 #include <fmt/format.h>
 
 #include "client_sim/prepare.hpp"
-#include "common/command_line.hpp"
-#include "document/spelling.hpp"
+#include "config/command_line.hpp"
+#include "config/spelling.hpp"
 
 namespace riposte::sim {
 

@@ -13,8 +13,8 @@
 #include "client_sim/flags.hpp"
 #include "client_sim/report_html.hpp"
 #include "client_sim/report_json.hpp"
-#include "client_sim/swarm.hpp"
-#include "document/toml.hpp"
+#include "client_sim/shard.hpp"
+#include "config/toml.hpp"
 #include "wire/framing.hpp"
 
 namespace riposte::sim {
@@ -82,7 +82,7 @@ Report run_in_terminal(const Plan& plan, bool show_hits, std::FILE* words) {
   }
   if (const double wait = plan.shard.start.value_or(0) - seconds_since_1970(); wait > 0)
     fmt::print(stderr, "Starting in {:.0f} s.\n", wait);
-  Report report = run_swarm(plan, watcher);
+  Report report = run_shard(plan, watcher);
   fmt::print(stderr, "{}", view.erase());
   return report;
 }

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "client_sim/bad_link.hpp"
+#include "client_sim/network_simulator.hpp"
 #include "client_sim/tactics.hpp"
 #include "client_sim/thresholds.hpp"
-#include "common/token.hpp"
+#include "crypto/token.hpp"
 #include "riposte/client/connection.hpp"
 
 namespace riposte::sim {

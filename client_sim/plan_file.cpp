@@ -5,11 +5,11 @@
 #include <fmt/format.h>
 #include <algorithm>
 
-#include "common/address.hpp"
-#include "common/text.hpp"
-#include "document/fields.hpp"
-#include "document/includes.hpp"
-#include "document/toml.hpp"
+#include "config/fields.hpp"
+#include "config/includes.hpp"
+#include "config/toml.hpp"
+#include "text/text.hpp"
+#include "transport/address.hpp"
 
 namespace riposte::sim {
 namespace {

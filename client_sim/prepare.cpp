@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "common/address.hpp"
-#include "common/secrets.hpp"
-#include "common/text.hpp"
-#include "common/tls.hpp"
+#include "crypto/secrets.hpp"
+#include "text/text.hpp"
+#include "transport/address.hpp"
+#include "transport/tls.hpp"
 
 namespace riposte::sim {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "common/exit_status.hpp"
-#include "common/text.hpp"
+#include "config/exit_status.hpp"
+#include "text/text.hpp"
 
 namespace riposte::sim {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "client_sim/chart.hpp"
 #include "client_sim/report_text.hpp"
-#include "common/exit_status.hpp"
-#include "common/text.hpp"
+#include "config/exit_status.hpp"
+#include "text/text.hpp"
 
 namespace riposte::sim {
 namespace {

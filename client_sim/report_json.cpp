@@ -5,8 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "common/exit_status.hpp"
-#include "common/match.hpp"
+#include "base/match.hpp"
+#include "config/exit_status.hpp"
 
 namespace riposte::sim {
 namespace {

@@ -6,8 +6,8 @@
 #include <span>
 #include <utility>
 
-#include "common/exit_status.hpp"
-#include "common/text.hpp"
+#include "config/exit_status.hpp"
+#include "text/text.hpp"
 
 namespace riposte::sim {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "common/text.hpp"
+#include "text/text.hpp"
 
 namespace riposte::sim {
 namespace {

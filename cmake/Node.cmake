@@ -19,9 +19,9 @@ add_custom_command(
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   COMMENT "Installing npm's packages")
 
-set(RIPOSTE_PAGE_FOLDER ${PROJECT_SOURCE_DIR}/server/viewer/page/dist)
+set(RIPOSTE_PAGE_FOLDER ${PROJECT_SOURCE_DIR}/server/arena/page/dist)
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS
-  clients/typescript/src/*.ts server/viewer/page/src/* proto/*.proto)
+  clients/typescript/src/*.ts server/arena/page/src/* proto/*.proto)
 list(FILTER page_sources EXCLUDE REGEX /generated/)
 add_custom_command(
   OUTPUT ${RIPOSTE_PAGE_FOLDER}/arena.js

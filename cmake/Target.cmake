@@ -14,5 +14,6 @@ function(riposte_target target)
       target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
     endif()
   endif()
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/common/include)
+  # For `base/`. tests/lint/layers.py keeps the rest of the core private.
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 endfunction()

@@ -7,46 +7,18 @@ add_library(riposte_core STATIC
   src/broadphase/pair_tracker.cpp
   src/broadphase/scalar_kernels.cpp
   src/broadphase/simd_kernels.cpp
-  src/combat/aim.cpp
-  src/combat/blows.cpp
-  src/combat/casts.cpp
-  src/combat/contacts.cpp
-  src/combat/damage.cpp
-  src/combat/decrees.cpp
-  src/combat/effects.cpp
-  src/combat/evidence.cpp
-  src/combat/gathering.cpp
-  src/combat/kit.cpp
-  src/combat/life.cpp
-  src/combat/projectiles.cpp
-  src/combat/pursuit.cpp
-  src/combat/statuses.cpp
-  src/combat/strikes.cpp
-  src/combat/swings.cpp
-  src/combat/vision.cpp
-  src/combat/zones.cpp
-  src/conduct/claimed_hits.cpp
-  src/conduct/claimed_moves.cpp
-  src/conduct/score.cpp
   src/geometry/body.cpp
   src/geometry/check.cpp
   src/geometry/footprint.cpp
   src/geometry/margin.cpp
   src/geometry/placed_area.cpp
   src/geometry/plane.cpp
-  src/map/named_walls.cpp
-  src/map/spawning.cpp
-  src/map/terrain.cpp
-  src/map/wall_index.cpp
-  src/movement/movement.cpp
-  src/movement/prediction.cpp
-  src/movement/solids.cpp
-  src/movement/stride.cpp
-  src/movement/sweep.cpp
-  src/referee/ledger.cpp
+  src/geometry/stride.cpp
+  src/geometry/sweep.cpp
   src/referee/referee.cpp
   src/referee/ruling.cpp
-  src/referee/trail.cpp
+  src/referee/track.cpp
+  src/referee/track_index.cpp
   src/rules/check_archetypes.cpp
   src/rules/check_effects.cpp
   src/rules/check_map.cpp
@@ -55,6 +27,9 @@ add_library(riposte_core STATIC
   src/rules/numbers.cpp
   src/rules/outline.cpp
   src/rules/timing.cpp
+  src/state/entity_table.cpp
+  src/state/history.cpp
+  src/state/history_frame.cpp
   src/storage/capture.cpp
   src/storage/decoder.cpp
   src/storage/dictionary.cpp
@@ -66,21 +41,45 @@ add_library(riposte_core STATIC
   src/storage/v1/referee.cpp
   src/storage/v1/world.cpp
   src/storage/world_codec.cpp
-  src/world/accept.cpp
+  src/systems/ai/attack_orders.cpp
+  src/systems/anticheat/claimed_hits.cpp
+  src/systems/anticheat/claimed_moves.cpp
+  src/systems/anticheat/score.cpp
+  src/systems/casts/aim.cpp
+  src/systems/casts/casts.cpp
+  src/systems/casts/kit.cpp
+  src/systems/commands/commands.cpp
+  src/systems/commands/direct_hits.cpp
+  src/systems/commands/settings.cpp
+  src/systems/hits/damage.cpp
+  src/systems/hits/effects.cpp
+  src/systems/hits/evidence.cpp
+  src/systems/hits/hit_collector.cpp
+  src/systems/hits/projectiles.cpp
+  src/systems/hits/rounds.cpp
+  src/systems/hits/strikes.cpp
+  src/systems/hits/swings.cpp
+  src/systems/hits/zones.cpp
+  src/systems/movement/contacts.cpp
+  src/systems/movement/movement.cpp
+  src/systems/movement/solids.cpp
+  src/systems/spawns/life.cpp
+  src/systems/spawns/spawn_points.cpp
+  src/systems/statuses/statuses.cpp
+  src/systems/vision/vision.cpp
+  src/terrain/named_walls.cpp
+  src/terrain/prediction.cpp
+  src/terrain/terrain.cpp
+  src/terrain/wall_index.cpp
   src/world/checkpoint.cpp
   src/world/events.cpp
-  src/world/history.cpp
-  src/world/roster.cpp
-  src/world/scene.cpp
-  src/world/settings.cpp
   src/world/views.cpp
   src/world/world.cpp)
 add_library(riposte::core ALIAS riposte_core)
 riposte_target(riposte_core)
 set_target_properties(riposte_core PROPERTIES EXPORT_NAME core)
 target_include_directories(riposte_core
-  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE src)
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(riposte_core PUBLIC tl::expected PRIVATE hwy::hwy)
 # Nothing reads errno, and without it a square root is one instruction.
 target_compile_options(riposte_core PRIVATE -fno-math-errno)

@@ -7,17 +7,6 @@ function(riposte_server_library name)
   target_link_libraries(${name} PUBLIC riposte::core riposte_common fmt::fmt)
 endfunction()
 
-riposte_server_library(riposte_document
-  document/fields.cpp
-  document/includes.cpp
-  document/json.cpp
-  document/node.cpp
-  document/reading.cpp
-  document/shapes.cpp
-  document/spelling.cpp
-  document/toml.cpp)
-target_link_libraries(riposte_document PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
-
 set(arena_file ${PROJECT_SOURCE_DIR}/examples/arena/game.toml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${arena_file})
 file(READ ${arena_file} arena)
@@ -36,7 +25,7 @@ riposte_server_library(riposte_game_file
   game_file/statuses.cpp)
 target_link_libraries(riposte_game_file PUBLIC riposte_document)
 
-riposte_server_library(riposte_log log/log.cpp)
+riposte_server_library(riposte_log ops/log.cpp)
 target_link_libraries(riposte_log PRIVATE riposte_document spdlog::spdlog)
 
 riposte_server_library(riposte_journal
@@ -49,63 +38,61 @@ riposte_server_library(riposte_journal
   journal/reader.cpp
   journal/recorder.cpp
   journal/recovery.cpp
-  journal/register.cpp
   journal/replay.cpp
+  journal/retention.cpp
+  journal/room_metadata.cpp
   journal/room_writer.cpp
-  journal/shelf.cpp
   journal/v1/blocks.cpp)
-# The journal is written with the core's encoder.
-target_include_directories(riposte_journal PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 target_link_libraries(riposte_journal
   PUBLIC riposte_game_file riposte_log PRIVATE Boost::headers Threads::Threads zstd::libzstd_shared)
 
 riposte_server_library(riposte_results results/feed.cpp results/message_json.cpp results/result.cpp)
 target_link_libraries(riposte_results PUBLIC riposte_journal riposte_proto)
 
-riposte_server_library(riposte_metrics metrics/metrics.cpp metrics/process.cpp)
+riposte_server_library(riposte_metrics ops/metrics.cpp ops/process.cpp)
 target_link_libraries(riposte_metrics PUBLIC riposte_proto PRIVATE prometheus-cpp::core)
 
 riposte_server_library(riposte_room
-  room/billboard.cpp
-  room/budget.cpp
-  room/chronicle.cpp
-  room/entity_news.cpp
-  room/frame.cpp
-  room/gallery.cpp
-  room/hazard_news.cpp
-  room/hello.cpp
-  room/input_queue.cpp
-  room/lane.cpp
-  room/line.cpp
-  room/link.cpp
-  room/orders.cpp
-  room/outbox.cpp
-  room/reception.cpp
+  replication/budget.cpp
+  replication/entity_delta.cpp
+  replication/hazard_delta.cpp
+  replication/property_store.cpp
+  replication/replicator.cpp
+  replication/tick_snapshot.cpp
+  results/room_log.cpp
   room/room.cpp
-  room/seating.cpp
-  room/session.cpp
-  room/viewer.cpp
-  room/welcome.cpp)
+  session/admission.cpp
+  session/client_connection.cpp
+  session/hello.cpp
+  session/input_commands.cpp
+  session/input_queue.cpp
+  session/lane.cpp
+  session/outbox.cpp
+  session/session.cpp
+  session/session_table.cpp
+  session/spectators.cpp
+  session/transport.cpp
+  session/welcome.cpp)
 target_link_libraries(riposte_room PUBLIC riposte_crypto riposte_metrics riposte_results)
 
 riposte_server_library(riposte_control
-  control/catalogue.cpp
-  control/dossier.cpp
-  control/game_desk.cpp
+  control/game_controller.cpp
   control/game_items.cpp
   control/inspect.cpp
   control/pages.cpp
   control/read_message.cpp
   control/receipts.cpp
-  control/referee_desk.cpp
+  control/referee_controller.cpp
+  control/room_info.cpp
   control/routes.cpp
-  control/specs.cpp)
+  control/specs.cpp
+  hosting/room_index.cpp)
 target_link_libraries(riposte_control PUBLIC riposte_room)
 
 add_custom_command(
   OUTPUT page.cpp
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${RIPOSTE_PAGE_FOLDER} -DOUTPUT=page.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/viewer/embed.cmake
-  DEPENDS viewer/embed.cmake "$<$<BOOL:${RIPOSTE_PAGE}>:${RIPOSTE_PAGE_FOLDER}/arena.js>")
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${RIPOSTE_PAGE_FOLDER} -DOUTPUT=page.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/arena/embed.cmake
+  DEPENDS arena/embed.cmake "$<$<BOOL:${RIPOSTE_PAGE}>:${RIPOSTE_PAGE_FOLDER}/arena.js>")
 riposte_server_library(riposte_page_files ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
 if(RIPOSTE_PAGE)
   add_dependencies(riposte_page_files riposte_page)
@@ -114,56 +101,56 @@ endif()
 riposte_server_library(riposte_net
   admin/access.cpp
   admin/admin_port.cpp
-  admin/live_venue.cpp
+  admin/live_rooms.cpp
   admin/probes.cpp
+  admin/request_router.cpp
   admin/stream.cpp
-  admin/switchboard.cpp
-  agones/agent.cpp
-  agones/game_server.cpp
-  agones/sidecar.cpp
-  net/checkup.cpp
+  app/lifetime.cpp
+  app/server.cpp
+  app/view.cpp
+  arena/recording.cpp
+  arena/room_source.cpp
+  arena/site.cpp
+  hosting/directory.cpp
+  hosting/fanout.cpp
+  hosting/health.cpp
+  hosting/lobby.cpp
+  hosting/room_factory.cpp
+  hosting/room_host.cpp
   net/connection.cpp
   net/credentials.cpp
-  net/directory.cpp
-  net/fanout.cpp
-  net/founder.cpp
   net/lane_port.cpp
   net/listener.cpp
-  net/lobby.cpp
-  net/room_host.cpp
-  serve/lifetime.cpp
-  serve/ports.cpp
-  serve/server.cpp
-  serve/view.cpp
-  viewer/recording.cpp
-  viewer/site.cpp
-  viewer/venue.cpp)
+  net/ports.cpp
+  ops/agones/agent.cpp
+  ops/agones/game_server.cpp
+  ops/agones/sidecar.cpp)
 target_link_libraries(riposte_net
   PUBLIC riposte_control riposte_review
   PRIVATE riposte_page_files Boost::headers nlohmann_json::nlohmann_json Threads::Threads)
 
-riposte_server_library(riposte_words words/wording.cpp)
+riposte_server_library(riposte_words tools/wording.cpp)
 
 riposte_server_library(riposte_scenario
-  scenario/expectations.cpp
-  scenario/orders.cpp
-  scenario/scenario.cpp
-  scenario/states.cpp)
+  tools/scenario/expectations.cpp
+  tools/scenario/orders.cpp
+  tools/scenario/scenario.cpp
+  tools/scenario/states.cpp)
 target_link_libraries(riposte_scenario PUBLIC riposte_game_file riposte_words)
 
 riposte_server_library(riposte_review
-  review/account.cpp
-  review/audit.cpp
-  review/case.cpp
-  review/drawing.cpp
-  review/explain.cpp
-  review/replay.cpp
-  review/rooms.cpp)
+  tools/review/account.cpp
+  tools/review/audit.cpp
+  tools/review/case.cpp
+  tools/review/drawing.cpp
+  tools/review/explain.cpp
+  tools/review/replay.cpp
+  tools/review/rooms.cpp)
 target_link_libraries(riposte_review PUBLIC riposte_results riposte_words)
 
-riposte_server_library(riposte_cli cli/judge.cpp cli/test.cpp)
+riposte_server_library(riposte_cli tools/judge.cpp tools/test.cpp)
 target_link_libraries(riposte_cli PUBLIC riposte_scenario)
 
-add_executable(riposte cli/main.cpp)
+add_executable(riposte app/main.cpp)
 riposte_target(riposte)
 target_link_libraries(riposte PRIVATE riposte_cli riposte_net riposte_review CLI11::CLI11)

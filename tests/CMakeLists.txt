@@ -17,13 +17,13 @@ endfunction()
 add_library(riposte_test_support STATIC
   support/arena.cpp
   support/files.cpp
-  support/journaled_table.cpp
+  support/journaled_room.cpp
   support/printing.cpp
   support/process.cpp
   support/random_messages.cpp
   support/raw_client.cpp
-  support/table.cpp
-  support/taping.cpp)
+  support/test_journal.cpp
+  support/test_room.cpp)
 riposte_test_code(riposte_test_support)
 target_compile_definitions(riposte_test_support PRIVATE
   RIPOSTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
@@ -79,8 +79,8 @@ riposte_tests(riposte_server_tests LABEL server
     client_sim/plan_test.cpp
     client_sim/report_test.cpp
     clients/vectors_test.cpp
-    common/base64_test.cpp
-    common/seal_test.cpp
+    libs/base64_test.cpp
+    libs/seal_test.cpp
     compat/fixtures_test.cpp
     proto/wire_test.cpp
     server/batch_test.cpp

@@ -1,4 +1,5 @@
 add_library(riposte_client STATIC
+  src/baseline.cpp
   src/connection.cpp
   src/game_info.cpp
   src/inputs.cpp
@@ -7,8 +8,7 @@ add_library(riposte_client STATIC
   src/predictor.cpp
   src/replica.cpp
   src/session.cpp
-  src/socket.cpp
-  src/table.cpp)
+  src/socket.cpp)
 add_library(riposte::client ALIAS riposte_client)
 riposte_target(riposte_client)
 target_include_directories(riposte_client PUBLIC include PRIVATE src)

@@ -1,7 +1,7 @@
 #include "wire/events.hpp"
 
-#include "common/text.hpp"
 #include "riposte/v1/session.pb.h"
+#include "text/text.hpp"
 #include "wire/framing.hpp"
 #include "wire/geometry.hpp"
 

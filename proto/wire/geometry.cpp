@@ -1,6 +1,6 @@
 #include "wire/geometry.hpp"
 
-#include "common/match.hpp"
+#include "base/match.hpp"
 
 namespace riposte::wire {
 namespace {

@@ -27,7 +27,7 @@ std::size_t SnapshotWriter::size_of_health(EntityId id, Health health) {
 
 void SnapshotWriter::expect(std::size_t most_rows) {
   if (most_rows * max_varint_size <= dx_.bytes.size()) return;
-  for (Column* column : {&dx_, &dy_, &dz_, &dyaw_})
+  for (Field* column : {&dx_, &dy_, &dz_, &dyaw_})
     column->bytes.resize(most_rows * max_varint_size);
   for (RowSet* set : {&moved_, &turned_, &deferred_}) set->bytes.resize((most_rows / 8) + 1);
 }
@@ -60,7 +60,7 @@ void SnapshotWriter::close_lists() {
   const auto add = [&](int field, std::string_view bytes) {
     if (!bytes.empty()) append_bytes(fields_, field, bytes);
   };
-  const auto add_column = [&](int field, const Column& column) {
+  const auto add_column = [&](int field, const Field& column) {
     if (column.any != 0) add(field, {column.bytes.data(), column.size});
   };
   add(Snapshot::kLeftFieldNumber, left_);
@@ -84,7 +84,7 @@ std::size_t SnapshotWriter::size() {
 void SnapshotWriter::take_back(std::size_t fields_size) {
   fields_.resize(fields_size);
   for (std::string* list : {&left_, &health_changed_, &health_}) list->clear();
-  for (Column* column : {&dx_, &dy_, &dz_, &dyaw_}) column->size = column->any = 0;
+  for (Field* column : {&dx_, &dy_, &dz_, &dyaw_}) column->size = column->any = 0;
   for (RowSet* set : {&moved_, &turned_, &deferred_})
     std::fill_n(set->bytes.begin(), std::exchange(set->size, 0), 0);
 }

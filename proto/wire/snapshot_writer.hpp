@@ -51,7 +51,7 @@ class SnapshotWriter {
 
  private:
   /// Both of these have their room made beforehand, so adding checks nothing.
-  struct Column {
+  struct Field {
     void add(std::uint32_t value) {
       any |= value;
       size = static_cast<std::size_t>(write_varint(&bytes[size], value) - bytes.data());
@@ -87,7 +87,7 @@ class SnapshotWriter {
   std::string health_changed_;
   std::string health_;
   RowSet moved_, turned_, deferred_;
-  Column dx_, dy_, dz_, dyaw_;
+  Field dx_, dy_, dz_, dyaw_;
 };
 
 }  // namespace riposte::wire

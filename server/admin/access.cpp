@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/crypto.hpp"
-#include "common/text.hpp"
+#include "crypto/crypto.hpp"
+#include "text/text.hpp"
 
 namespace riposte {
 namespace {

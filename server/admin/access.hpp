@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "control/errand.hpp"
+#include "control/control_request.hpp"
 
 namespace riposte {
 

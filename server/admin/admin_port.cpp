@@ -9,8 +9,8 @@
 #include "admin/access.hpp"
 #include "admin/probes.hpp"
 #include "admin/stream.hpp"
-#include "common/text.hpp"
-#include "log/log.hpp"
+#include "ops/log.hpp"
+#include "text/text.hpp"
 
 namespace riposte {
 namespace {
@@ -139,7 +139,7 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
   }
 
   [[nodiscard]] bool probes(std::string_view target) const {
-    return port_.switchboard_ != nullptr && is_probe(target);
+    return port_.router_ != nullptr && is_probe(target);
   }
 
   /// Returns whether the request goes on. No stranger gets to send a body.
@@ -148,14 +148,14 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
                                 header("Sec-Fetch-Site")};
     const std::string target(parser_->get().target());
     const bool open_to_all = parser_->is_done() && (viewer::asset_at(target) || probes(target));
-    const auto problem = check_access(headers, port_.vault_.current()->admin_keys);
+    const auto problem = check_access(headers, port_.credential_store_.current()->admin_keys);
     if (problem && open_to_all)
       parser_->get().keep_alive(false);  // A stranger gets to hold no place.
     if (problem && !open_to_all) {
       refuse(*problem);
       return false;
     }
-    if (target == "/v1/stream" && port_.switchboard_ != nullptr) {
+    if (target == "/v1/stream" && port_.router_ != nullptr) {
       upgrade();
       return false;
     }
@@ -172,7 +172,7 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
     }
     connection_->send(
         "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: riposte\r\n\r\n");
-    stream_ = std::make_shared<Stream>(connection_, *port_.switchboard_, [weak = weak_from_this()] {
+    stream_ = std::make_shared<Stream>(connection_, *port_.router_, [weak = weak_from_this()] {
       if (const auto self = weak.lock()) self->close();
     });
     stream_->hear(std::exchange(unread_, {}));
@@ -188,7 +188,7 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
     if (const auto asset = viewer::asset_at(target)) {
       reply({200, asset->type, std::string(asset->content), std::string(viewer::asset_headers)});
     } else if (probes(target)) {
-      auto [status, body, type] = answer_probe(target, port_.switchboard_->directory());
+      auto [status, body, type] = answer_probe(target, port_.router_->directory());
       reply({status, type, std::move(body)});
     } else if (viewer::Site::streams(target)) {
       // It stays busy, and lasts as long as its connection.
@@ -198,29 +198,29 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
         deadline_.cancel();
         port_.callers_.erase(shared_from_this());
       }
-    } else if (viewer::Site::serves(target) || port_.switchboard_ == nullptr) {
+    } else if (viewer::Site::serves(target) || port_.router_ == nullptr) {
       port_.site_.answer(target, [reply](const viewer::Found& found) {
         reply(found ? HttpAnswer{200, "application/octet-stream", *found}
                     : answer_of(found.error()));
       });
     } else {
-      take_errand(request, target, reply);
+      take_request(request, target, reply);
     }
   }
 
-  void take_errand(const http::request<http::string_body>& request, const std::string& target,
-                   const Reply& reply) {
-    const auto errand = std::make_shared<Errand>();
-    errand->return_to([target, reply](const ErrandPtr& done) {
+  void take_request(const http::request<http::string_body>& request, const std::string& target,
+                    const Reply& reply) {
+    const auto pending = std::make_shared<ControlRequest>();
+    pending->return_to([target, reply](const ControlRequestPtr& done) {
       HttpAnswer answer = answer_of(done->response);
       if (answer.status == 405) answer.headers += "Allow: " + methods_of(target) + "\r\n";
       reply(answer);
     });
     if (const auto problem = read_route(std::string(request.method_string()), target,
-                                        request.body(), errand->request)) {
-      errand->fail(*problem);
+                                        request.body(), pending->request)) {
+      pending->fail(*problem);
     } else {
-      port_.switchboard_->take(errand);
+      port_.router_->take(pending);
     }
   }
 
@@ -258,8 +258,9 @@ void AdminPort::take(tcp::socket socket, bool affordable) {
   if (!affordable) return;
   static const std::string not_tls =
       last_response({"invalid", "", "this port speaks TLS; use https"});
-  const Connection::Options options{vault_.current()->tls, not_tls, std::size_t{64} << 10U,
-                                    4 * max_request_bytes, std::chrono::seconds(2)};
+  const Connection::Options options{credential_store_.current()->tls, not_tls,
+                                    std::size_t{64} << 10U, 4 * max_request_bytes,
+                                    std::chrono::seconds(2)};
   const auto caller = std::make_shared<Caller>(
       *this, std::make_shared<Connection>(std::move(socket), strand_, options));
   if (callers_.size() >= max_callers) {
@@ -271,7 +272,7 @@ void AdminPort::take(tcp::socket socket, bool affordable) {
 }
 
 void AdminPort::close() {
-  if (switchboard_ != nullptr) switchboard_->stop();
+  if (router_ != nullptr) router_->stop();
   // After the answers that this has let go.
   asio::post(strand_, [this] {
     asio::post(strand_, [this] {

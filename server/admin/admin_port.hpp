@@ -2,17 +2,21 @@
 // compile.
 #pragma once
 
-#include "admin/switchboard.hpp"
-#include "viewer/site.hpp"
+#include "admin/request_router.hpp"
+#include "arena/site.hpp"
 
 namespace riposte {
 
 /// It is called only on its strand.
 class AdminPort {
  public:
-  /// Borrows all but the strand. With no switchboard, it serves only the arena.
-  AdminPort(Strand strand, const Vault& vault, viewer::Site& site, Switchboard* switchboard)
-      : strand_(std::move(strand)), vault_(vault), site_(site), switchboard_(switchboard) {}
+  /// Borrows all but the strand. With no router, it serves only the arena.
+  AdminPort(Strand strand, const CredentialStore& credential_store, viewer::Site& site,
+            RequestRouter* router)
+      : strand_(std::move(strand)),
+        credential_store_(credential_store),
+        site_(site),
+        router_(router) {}
 
   void take(tcp::socket socket, bool affordable);
   /// Answers what it can, and then closes every connection.
@@ -22,9 +26,9 @@ class AdminPort {
   class Caller;
 
   Strand strand_;
-  const Vault& vault_;
+  const CredentialStore& credential_store_;
   viewer::Site& site_;
-  Switchboard* switchboard_;
+  RequestRouter* router_;
   std::set<std::shared_ptr<Caller>> callers_;
 };
 

@@ -2,7 +2,7 @@
 // need no key.
 #pragma once
 
-#include "net/directory.hpp"
+#include "hosting/directory.hpp"
 
 namespace riposte {
 

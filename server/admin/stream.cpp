@@ -1,6 +1,6 @@
 #include "admin/stream.hpp"
 
-#include "log/log.hpp"
+#include "ops/log.hpp"
 
 namespace riposte {
 namespace {
@@ -23,23 +23,24 @@ void Stream::hear(std::string_view bytes) {
 }
 
 void Stream::take(std::string_view message) {
-  const auto errand = std::make_shared<Errand>();
-  const bool parsed = wire::parse(message, errand->request);
-  errand->response.set_id(errand->request.id());
+  const auto pending = std::make_shared<ControlRequest>();
+  const bool parsed = wire::parse(message, pending->request);
+  pending->response.set_id(pending->request.id());
   ++under_way_;
   bytes_under_way_ += message.size();
-  errand->return_to([self = shared_from_this(), size = message.size()](const ErrandPtr& done) {
-    --self->under_way_;
-    self->bytes_under_way_ -= size;
-    self->send(done->response);
-  });
+  pending->return_to(
+      [self = shared_from_this(), size = message.size()](const ControlRequestPtr& done) {
+        --self->under_way_;
+        self->bytes_under_way_ -= size;
+        self->send(done->response);
+      });
   if (!parsed) {
-    errand->fail({"invalid", "", "a message is not a Request"});
+    pending->fail({"invalid", "", "a message is not a Request"});
   } else if (under_way_ > max_under_way || bytes_under_way_ > max_stream_bytes) {
-    errand->fail(
+    pending->fail(
         {"limit", "", "a stream has at most 1,024 requests, or 64 MiB of them, under way"});
   } else {
-    switchboard_.take(errand);
+    router_.take(pending);
   }
 }
 

@@ -1,18 +1,17 @@
 // A backend's connection once it has left HTTP for framed protobuf.
 #pragma once
 
-#include "admin/switchboard.hpp"
+#include "admin/request_router.hpp"
 #include "control/routes.hpp"
 
 namespace riposte {
 
-/// It is called only on the switchboard's strand.
+/// It is called only on the router's strand.
 class Stream : public std::enable_shared_from_this<Stream> {
  public:
   /// It calls `close` when the connection cannot stay open.
-  Stream(std::shared_ptr<Connection> connection, Switchboard& switchboard,
-         std::function<void()> close)
-      : connection_(std::move(connection)), switchboard_(switchboard), close_(std::move(close)) {}
+  Stream(std::shared_ptr<Connection> connection, RequestRouter& router, std::function<void()> close)
+      : connection_(std::move(connection)), router_(router), close_(std::move(close)) {}
 
   void hear(std::string_view bytes);
   /// Answers that are still to come are dropped.
@@ -23,7 +22,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   void send(const v1::Response& response);
 
   std::shared_ptr<Connection> connection_;
-  Switchboard& switchboard_;
+  RequestRouter& router_;
   std::function<void()> close_;
   wire::Deframer deframer_{max_request_bytes};
   std::size_t under_way_ = 0;

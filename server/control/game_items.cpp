@@ -6,7 +6,7 @@ namespace riposte {
 namespace {
 
 using Item = v1::Item;
-using Deed = std::optional<Command>;
+using ItemCommand = std::optional<Command>;
 
 constexpr std::size_t max_message_bytes = std::size_t{32} << 10U;
 constexpr std::size_t max_reason_bytes = 256;
@@ -21,7 +21,7 @@ class GameItem {
         self_(std::move(subject).value_or(EntityView{})),
         id_(self_.id) {}
 
-  Deed carry_out(const Item& item) {
+  ItemCommand carry_out(const Item& item) {
     switch (item.action_case()) {
       case Item::kSpawn: return read(item.spawn());
       case Item::kDespawn: return despawn();
@@ -103,12 +103,12 @@ class GameItem {
     return EntityId{source};
   }
   Session* player() {
-    Session* session = room_.seating().find(id_);
+    Session* session = room_.session_table().find(id_);
     if (session == nullptr) specs.fail("", "is for a player, and that entity has none");
     return session;
   }
 
-  Deed read(const Item::Spawn& item) {
+  ItemCommand read(const Item::Spawn& item) {
     Spawn spawn{specs.named<ArchetypeId>("archetype", item.archetype(), game_.archetypes),
                 team_named(item.team()),
                 {},
@@ -125,19 +125,19 @@ class GameItem {
     return spawn;
   }
 
-  Deed despawn() {
-    if (room_.seating().find(id_) != nullptr)
+  ItemCommand despawn() {
+    if (room_.session_table().find(id_) != nullptr)
       specs.fail("", "is not for a player's entity; kick the player");
     return Despawn{id_};
   }
 
-  Deed move(Pose pose) {
+  ItemCommand move(Pose pose) {
     if (game_[self_.archetype].movement == Movement::backend) return Move{id_, pose};
     if (pose.at == self_.pose.at && pose.yaw != self_.pose.yaw) return Face{id_, pose.yaw};
     return Route{id_, {{pose.at.x, pose.at.z}}};
   }
 
-  Deed read(const Item::Cast& item) {
+  ItemCommand read(const Item::Cast& item) {
     Cast cast{id_, skill_of(item)};
     const auto aim = [&](std::string_view field, AimedAt at) {
       if (std::exchange(cast.aim, at) != AimedAt{})
@@ -149,20 +149,20 @@ class GameItem {
     return cast;
   }
 
-  Deed read(const Item::Damage& item) {
+  ItemCommand read(const Item::Damage& item) {
     DealDamage damage{id_, amount_of(item.amount()), {}, source_of(item.source())};
     if (!item.type().empty())
       damage.type = specs.named<DamageTypeId>("type", item.type(), game_.damage_types);
     return damage;
   }
 
-  Deed read(const Item::Revive& item) {
+  ItemCommand read(const Item::Revive& item) {
     if (item.has_health() && item.health() < 1) specs.fail("health", "must be at least 1");
     return Revive{id_, if_given(item.has_yaw() || !item.at().empty(), pose_of(item)),
                   if_given(item.has_health(), Health(item.health()))};
   }
 
-  Deed read(const Item::SetAttribute& item) {
+  ItemCommand read(const Item::SetAttribute& item) {
     const auto attribute =
         specs.named<AttributeId>("attribute", item.attribute(), game_.attributes);
     const double value = specs.number("value", item.value(), max_amount);
@@ -172,17 +172,17 @@ class GameItem {
     return SetHealth{id_, Health(std::llround(value))};
   }
 
-  Deed read(const Item::SetResource& item) {
+  ItemCommand read(const Item::SetResource& item) {
     return SetResource{id_, specs.named<ResourceId>("resource", item.resource(), game_.resources),
                        specs.number("amount", item.amount(), max_amount)};
   }
 
-  Deed read(const Item::AddStatus& item) {
+  ItemCommand read(const Item::AddStatus& item) {
     return GiveStatus{id_, status_of(item), specs.duration("duration", item.duration()),
                       rank_of(item, 1), source_of(item.source())};
   }
 
-  Deed read(const Item::PoseCollider& item) {
+  ItemCommand read(const Item::PoseCollider& item) {
     const std::uint32_t collider = collider_of(item);
     if (collider == 0) specs.fail("collider", "is the body, which stands where its entity does");
     return PoseCollider{
@@ -213,7 +213,7 @@ class GameItem {
       only->tell(data);
       return;
     }
-    room_.seating().for_each_session([&](Session& session) {
+    room_.session_table().for_each_session([&](Session& session) {
       if (item.everyone() || session.who.team == team) session.tell(data);
     });
   }
@@ -223,13 +223,14 @@ class GameItem {
       specs.fail("name", "must be 1 to 64 bytes long");
     if (item.value().size() > max_property_bytes)
       specs.fail("value", "must be at most 1 KiB", "too_large");
-    const auto circle =
-        item.audience().empty()
-            ? journal::Circle::owner
-            : specs.named<journal::Circle>("audience", item.audience(), journal::circle_names);
+    const auto visibility = item.audience().empty()
+                                ? journal::Visibility::owner
+                                : specs.named<journal::Visibility>("audience", item.audience(),
+                                                                   journal::visibility_names);
     if (!specs.problem &&
-        !room_.set_property({id_, item.name(),
-                             if_given(item.has_value(), journal::Property{item.value(), circle})}))
+        !room_.set_property(
+            {id_, item.name(),
+             if_given(item.has_value(), journal::Property{item.value(), visibility})}))
       specs.fail("name", "is one too many: an entity has at most 64 properties", "limit");
   }
 
@@ -250,7 +251,8 @@ tl::expected<std::optional<EntityView>, Problem> subject_of(const Item& item, Ro
   if (takes_none)
     return tl::unexpected(
         Problem{"invalid", subject_field(item), "is no part of a " + action_of(item)});
-  const Session* session = item.has_player() ? room.seating().find_player(item.player()) : nullptr;
+  const Session* session =
+      item.has_player() ? room.session_table().find_player(item.player()) : nullptr;
   auto view = room.world().find(session != nullptr ? session->who.entity : EntityId{item.entity()});
   if (!view) return tl::unexpected(problem_of(Refusal::unknown_entity, item));
   return view;
@@ -258,13 +260,13 @@ tl::expected<std::optional<EntityView>, Problem> subject_of(const Item& item, Ro
 
 }  // namespace
 
-tl::expected<Deed, Problem> carry_out(const Item& item, Room& room) {
+tl::expected<ItemCommand, Problem> carry_out(const Item& item, Room& room) {
   if (item.action_case() == Item::ACTION_NOT_SET)
     return tl::unexpected(Problem{"invalid", "", "has no action"});
   auto subject = subject_of(item, room);
   if (!subject) return tl::unexpected(subject.error());
   GameItem reader(room, std::move(*subject));
-  Deed deed = reader.carry_out(item);
+  ItemCommand deed = reader.carry_out(item);
   if (reader.specs.problem) return tl::unexpected(reader.specs.problem->within(action_of(item)));
   return deed;
 }

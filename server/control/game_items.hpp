@@ -1,7 +1,7 @@
 // Carries out a batch's items in a game's room.
 #pragma once
 
-#include "control/errand.hpp"
+#include "control/control_request.hpp"
 #include "room/room.hpp"
 
 namespace riposte {

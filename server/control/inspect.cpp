@@ -1,9 +1,9 @@
 #include "control/inspect.hpp"
 
 #include "control/specs.hpp"
+#include "game_file/id_names.hpp"
 #include "results/result.hpp"
 #include "wire/geometry.hpp"
-#include "words/names.hpp"
 
 namespace riposte {
 namespace {
@@ -31,9 +31,9 @@ void describe_kit(EntityId entity, const World& world, v1::EntityInfo& out) {
 void describe_entity(const EntityView& entity, Room& room, v1::EntityInfo& out) {
   const Game& game = room.world().game();
   out.set_entity(wire::number(entity.id));
-  if (const Session* session = room.seating().find(entity.id)) {
+  if (const Session* session = room.session_table().find(entity.id)) {
     out.set_player(session->who.player);
-    out.set_connected(session->line() != nullptr);
+    out.set_connected(session->client() != nullptr);
   }
   out.set_archetype(name_in(game, entity.archetype));
   out.set_team(name_in(game, entity.team));
@@ -51,7 +51,7 @@ void describe_entity(const EntityView& entity, Room& room, v1::EntityInfo& out) 
   for (std::size_t i = 0; const Collider& collider : game[entity.archetype].colliders) {
     if (((entity.colliders_on >> i++) & 1U) != 0) out.add_colliders_on(collider.name);
   }
-  const auto& all = room.chronicle().remembered().properties;
+  const auto& all = room.room_log().metadata().properties;
   if (const auto properties = all.find(entity.id); properties != all.end()) {
     for (const auto& [name, property] : properties->second)
       (*out.mutable_properties())[name] = property.value;
@@ -65,7 +65,7 @@ std::optional<Problem> inspect(const v1::InspectRoom& request, Room& room,
   if (request.limit() > most_entities_listed)
     return Problem{"invalid", "limit", "must be at most 1,000"};
   const std::uint32_t limit = request.has_limit() ? request.limit() : most_entities_listed;
-  const std::span<const EntityView> entities = room.frame().entities();
+  const std::span<const EntityView> entities = room.tick_snapshot().entities();
   auto next = std::ranges::upper_bound(entities, EntityId{request.after()}, {}, &EntityView::id);
   for (; next != entities.end() && std::cmp_less(out.entities_size(), limit); ++next)
     describe_entity(*next, room, *out.add_entities());
@@ -100,7 +100,7 @@ std::optional<Problem> query(const v1::Query& request, Room& room, v1::QueryAnsw
   for (const EntityId entity : *found) {
     v1::Party& party = *out.add_entities();
     party.set_entity(wire::number(entity));
-    if (const std::string* player = room.chronicle().remembered().player_of(entity))
+    if (const std::string* player = room.room_log().metadata().player_of(entity))
       party.set_player(*player);
   }
   return std::nullopt;

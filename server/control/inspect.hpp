@@ -1,7 +1,7 @@
 // Answers a backend's questions about a game's room, between two ticks.
 #pragma once
 
-#include "control/errand.hpp"
+#include "control/control_request.hpp"
 #include "room/room.hpp"
 
 namespace riposte {

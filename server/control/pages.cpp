@@ -16,15 +16,15 @@ constexpr std::uint64_t results_a_disk_read = 200'000;
 }  // namespace
 
 tl::expected<PageReader, Problem> PageReader::open(const v1::ReadResults& request,
-                                                   std::shared_ptr<const Dossier> dossier,
+                                                   std::shared_ptr<const RoomInfo> room_info,
                                                    v1::ResultPage& page) {
-  PageReader reader(std::move(dossier), page);
+  PageReader reader(std::move(room_info), page);
   Specs specs;
   reader.limit_ = request.has_limit() ? request.limit() : usual_page;
   if (reader.limit_ < 1 || reader.limit_ > largest_page) specs.fail("limit", "must be 1 to 10,000");
   reader.patience_ = specs.duration("wait", request.wait()).value_or(Duration{});
   if (reader.patience_ > longest_patience) specs.fail("wait", "must be at most 60s");
-  if (const std::uint64_t last = reader.dossier_->feed->added(); request.after() > last)
+  if (const std::uint64_t last = reader.room_info_->feed->added(); request.after() > last)
     specs.fail(
         "after",
         fmt::format("is past the room's last result, {}; is it a cursor of another instance?",
@@ -71,13 +71,13 @@ Problem PageReader::gone_until(std::uint64_t last, const std::string& why) const
                       last, why, last)};
 }
 
-tl::expected<PageReader::Step, Problem> PageReader::read_memory() {
-  extent_ = dossier_->feed->extent();
+tl::expected<PageReader::Progress, Problem> PageReader::read_memory() {
+  extent_ = room_info_->feed->extent();
   mark_end();
-  if (done()) return Step::read;
-  const auto held = dossier_->feed->copy(cursor(), bytes_a_read);
+  if (done()) return Progress::read;
+  const auto held = room_info_->feed->copy(cursor(), bytes_a_read);
   if (const auto* forgotten = std::get_if<std::uint64_t>(&held)) {
-    if (!dossier_->folder.empty()) return Step::needs_disk;
+    if (!room_info_->folder.empty()) return Progress::needs_disk;
     return tl::unexpected(
         gone_until(*forgotten, "with no journal a room holds only its latest (--results-memory)"));
   }
@@ -85,13 +85,13 @@ tl::expected<PageReader::Step, Problem> PageReader::read_memory() {
   for (const std::string& bytes : std::get<std::vector<std::string>>(held)) {
     if (const auto results = done() ? std::nullopt : codec.decode_results(bytes)) add(*results);
   }
-  return Step::read;
+  return Progress::read;
 }
 
 std::optional<Problem> PageReader::read_disk() {
   const std::uint64_t start = cursor();
   std::string why = "the journal has rotated them away (--journal-size)";
-  journal::Reader reader(dossier_->folder);
+  journal::Reader reader(room_info_->folder);
   reader.seek_result(start);
   while (!done() && cursor() - start < results_a_disk_read) {
     const auto item = reader.next();

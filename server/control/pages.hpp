@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "control/dossier.hpp"
-#include "control/errand.hpp"
+#include "control/control_request.hpp"
+#include "control/room_info.hpp"
 #include "journal/codec.hpp"
 
 namespace riposte {
@@ -12,14 +12,14 @@ namespace riposte {
 /// Each read does a bounded amount of work, so filling one page can take several.
 class PageReader {
  public:
-  enum class Step : std::uint8_t { read, needs_disk };
+  enum class Progress : std::uint8_t { read, needs_disk };
 
   /// It fills `page`, which must outlive it.
   static tl::expected<PageReader, Problem> open(const v1::ReadResults& request,
-                                                std::shared_ptr<const Dossier> dossier,
+                                                std::shared_ptr<const RoomInfo> room_info,
                                                 v1::ResultPage& page);
 
-  tl::expected<Step, Problem> read_memory();
+  tl::expected<Progress, Problem> read_memory();
   /// It can wait for the disk.
   std::optional<Problem> read_disk();
 
@@ -31,15 +31,15 @@ class PageReader {
   [[nodiscard]] bool ended() const { return page_->ended(); }
 
  private:
-  PageReader(std::shared_ptr<const Dossier> dossier, v1::ResultPage& page)
-      : dossier_(std::move(dossier)), origin_(dossier_->origin), page_(&page) {}
+  PageReader(std::shared_ptr<const RoomInfo> room_info, v1::ResultPage& page)
+      : room_info_(std::move(room_info)), origin_(room_info_->origin), page_(&page) {}
 
   [[nodiscard]] bool full() const;
   void mark_end();
   void add(const journal::Results& results);
   [[nodiscard]] Problem gone_until(std::uint64_t last, const std::string& why) const;
 
-  std::shared_ptr<const Dossier> dossier_;
+  std::shared_ptr<const RoomInfo> room_info_;
   Origin origin_;
   std::optional<journal::Codec> codec_;  ///< Once it has read from memory.
   v1::ResultPage* page_;

@@ -5,9 +5,9 @@
 #include <charconv>
 #include <cmath>
 
-#include "common/base64.hpp"
-#include "common/text.hpp"
-#include "document/spelling.hpp"
+#include "config/spelling.hpp"
+#include "text/base64.hpp"
+#include "text/text.hpp"
 
 namespace riposte {
 namespace {

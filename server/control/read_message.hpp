@@ -4,8 +4,8 @@
 
 #include <google/protobuf/message.h>
 
-#include "control/errand.hpp"
-#include "document/value.hpp"
+#include "config/value.hpp"
+#include "control/control_request.hpp"
 
 namespace riposte {
 

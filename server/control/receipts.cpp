@@ -3,7 +3,7 @@
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
-#include "common/crypto.hpp"
+#include "crypto/crypto.hpp"
 #include "wire/framing.hpp"
 
 namespace riposte {
@@ -28,32 +28,32 @@ std::string digest_of(const v1::Batch& batch) {
 
 }  // namespace
 
-bool settle_at_once(Errand& errand, const Chronicle& chronicle) {
-  const v1::Batch& batch = errand.request.batch();
-  const auto& receipts = chronicle.remembered().receipts;
+bool settle_at_once(ControlRequest& pending, const RoomLog& room_log) {
+  const v1::Batch& batch = pending.request.batch();
+  const auto& receipts = room_log.metadata().receipts;
   const auto receipt = receipts.find(batch.key());
   if (batch.items_size() > max_batch_items) {
-    errand.fail({"too_large", "items", "must be at most 100,000"});
+    pending.fail({"too_large", "items", "must be at most 100,000"});
   } else if (batch.key().size() > max_key_bytes) {
-    errand.fail({"invalid", "key", "must be at most 256 bytes long"});
+    pending.fail({"invalid", "key", "must be at most 256 bytes long"});
   } else if (receipt == receipts.end()) {
     return false;
   } else if (receipt->second.digest != digest_of(batch) ||
-             !wire::parse(receipt->second.answer, *errand.response.mutable_batch())) {
-    errand.fail({"conflict", "key", "has been used for a batch with other items"});
+             !wire::parse(receipt->second.answer, *pending.response.mutable_batch())) {
+    pending.fail({"conflict", "key", "has been used for a batch with other items"});
   } else {
-    errand.response.mutable_batch()->set_repeated(true);
-    errand.safe_after = chronicle.covering();
-    errand.finish();
+    pending.response.mutable_batch()->set_repeated(true);
+    pending.safe_after = room_log.covering();
+    pending.finish();
   }
   return true;
 }
 
-void note_receipt(Errand& errand, Chronicle& chronicle) {
-  const v1::Batch& batch = errand.request.batch();
+void note_receipt(ControlRequest& pending, RoomLog& room_log) {
+  const v1::Batch& batch = pending.request.batch();
   if (!batch.key().empty())
-    chronicle.note(journal::Applied{batch.key(), digest_of(batch),
-                                    errand.response.batch().SerializeAsString()});
+    room_log.note(journal::Applied{batch.key(), digest_of(batch),
+                                   pending.response.batch().SerializeAsString()});
 }
 
 }  // namespace riposte

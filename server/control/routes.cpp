@@ -5,10 +5,10 @@
 #include <array>
 #include <charconv>
 
-#include "common/text.hpp"
+#include "config/json.hpp"
 #include "control/read_message.hpp"
-#include "document/json.hpp"
 #include "results/message_json.hpp"
+#include "text/text.hpp"
 
 namespace riposte {
 namespace {

@@ -2,7 +2,7 @@
 // JSON.
 #pragma once
 
-#include "control/errand.hpp"
+#include "control/control_request.hpp"
 
 namespace riposte {
 

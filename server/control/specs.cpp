@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "room/limits.hpp"
+#include "ops/limits.hpp"
 
 namespace riposte {
 namespace {
@@ -109,7 +109,7 @@ referee::Time Specs::time(std::string_view field, double milliseconds) {
   return referee::Time(std::llround(number(field, milliseconds, 1e15) * 1000));
 }
 
-std::optional<Position> Specs::position(std::string_view field, const Numbers& value) {
+std::optional<Position> Specs::position(std::string_view field, const Doubles& value) {
   if (value.size() == 3)
     return Position{length(field, value[0]), length(field, value[1]), length(field, value[2])};
   if (!value.empty()) fail(field, fmt::format("must be [x, y, z], not a list of {}", value.size()));

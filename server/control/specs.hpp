@@ -3,15 +3,15 @@
 // end.
 #pragma once
 
-#include "control/errand.hpp"
+#include "control/control_request.hpp"
+#include "game_file/lookup.hpp"
 #include "riposte/referee.hpp"
-#include "words/lookup.hpp"
 
 namespace riposte {
 
 class Specs {
  public:
-  using Numbers = google::protobuf::RepeatedField<double>;
+  using Doubles = google::protobuf::RepeatedField<double>;
   using Spots = google::protobuf::RepeatedPtrField<v1::Spot>;
 
   void fail(std::string_view field, std::string text, std::string code = "invalid");
@@ -24,7 +24,7 @@ class Specs {
   Angle yaw(std::string_view field, double value);
   referee::Time time(std::string_view field, double milliseconds);
   // These two are empty if their value is.
-  std::optional<Position> position(std::string_view field, const Numbers& value);
+  std::optional<Position> position(std::string_view field, const Doubles& value);
   std::optional<Duration> duration(std::string_view field, const std::string& value);
   std::vector<GroundPoint> spots(std::string_view field, const Spots& value);
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "document/shapes.hpp"
+#include "config/shapes.hpp"
 #include "game_file/formulas.hpp"
 
 namespace riposte {

@@ -1,6 +1,6 @@
 #include "game_file/conduct.hpp"
 
-#include "document/fields.hpp"
+#include "config/fields.hpp"
 
 namespace riposte {
 

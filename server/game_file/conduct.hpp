@@ -1,7 +1,7 @@
 // Reads the [conduct] table.
 #pragma once
 
-#include "document/node.hpp"
+#include "config/node.hpp"
 
 namespace riposte {
 

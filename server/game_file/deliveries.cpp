@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "document/shapes.hpp"
+#include "config/shapes.hpp"
 
 namespace riposte {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "document/fields.hpp"
+#include "config/fields.hpp"
 #include "game_file/names.hpp"
 
 namespace riposte {

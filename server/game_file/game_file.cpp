@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "document/includes.hpp"
-#include "document/toml.hpp"
+#include "config/includes.hpp"
+#include "config/toml.hpp"
 #include "game_file/archetypes.hpp"
 #include "game_file/conduct.hpp"
 #include "game_file/map.hpp"

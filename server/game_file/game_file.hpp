@@ -8,8 +8,8 @@
 
 #include <tl/expected.hpp>
 
-#include "document/fields.hpp"
-#include "document/source_file.hpp"
+#include "config/fields.hpp"
+#include "config/source_file.hpp"
 #include "game_file/names.hpp"
 
 namespace riposte {

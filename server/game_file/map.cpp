@@ -1,6 +1,6 @@
 #include "game_file/map.hpp"
 
-#include "document/shapes.hpp"
+#include "config/shapes.hpp"
 #include "game_file/archetypes.hpp"
 
 namespace riposte {

@@ -1,7 +1,7 @@
 // Reads what stands on the map: walls, spawn points, NPCs and triggers.
 #pragma once
 
-#include "document/fields.hpp"
+#include "config/fields.hpp"
 #include "game_file/names.hpp"
 
 namespace riposte {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/text.hpp"
+#include "text/text.hpp"
 
 namespace riposte {
 

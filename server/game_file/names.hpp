@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "document/node.hpp"
+#include "config/node.hpp"
 
 namespace riposte {
 

@@ -5,7 +5,7 @@
 #include <zstd.h>
 #include <boost/crc.hpp>
 
-#include "common/assert.hpp"
+#include "base/assert.hpp"
 
 namespace riposte::journal {
 namespace {

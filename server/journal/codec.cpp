@@ -33,9 +33,9 @@ RIPOSTE_FIELDS(Results, (1, tick), (2, time), (3, first), (4, notes), (5, events
 RIPOSTE_FIELDS(Inputs, (1, commands), (2, hash), (3, calls))
 RIPOSTE_FIELDS(Departure, (1, player), (2, tick))
 RIPOSTE_FIELDS(Receipt, (1, number), (2, digest), (3, answer))
-RIPOSTE_FIELDS(Register, (1, players), (2, departed), (3, last_said), (4, kicked), (5, properties),
-               (6, receipts), (7, last_receipt), (8, receipt_bytes), (9, paused), (10, epoch),
-               (11, dropped), (12, leaving), (13, flagged_for_kick))
+RIPOSTE_FIELDS(RoomMetadata, (1, players), (2, departed), (3, last_said), (4, kicked),
+               (5, properties), (6, receipts), (7, last_receipt), (8, receipt_bytes), (9, paused),
+               (10, epoch), (11, dropped), (12, leaving), (13, flagged_for_kick))
 RIPOSTE_FIELDS(RoomCheckpoint, (1, world), (2, room))
 
 namespace {

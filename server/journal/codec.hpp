@@ -9,7 +9,7 @@
 #include <variant>
 
 #include "journal/block.hpp"
-#include "journal/register.hpp"
+#include "journal/room_metadata.hpp"
 
 namespace riposte::journal {
 

@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "document/source_file.hpp"
+#include "config/source_file.hpp"
 #include "riposte/referee.hpp"
 
 namespace riposte::journal {
@@ -80,13 +80,13 @@ struct Said {
   std::string data;
 };
 
-/// Each circle holds those before it.
-enum class Circle : std::uint8_t { owner, team, everyone };
-inline constexpr std::array<std::string_view, 3> circle_names{"owner", "team", "everyone"};
+/// Each visibility holds those before it.
+enum class Visibility : std::uint8_t { owner, team, everyone };
+inline constexpr std::array<std::string_view, 3> visibility_names{"owner", "team", "everyone"};
 
 struct Property {
   std::string value;
-  Circle shown_to{};
+  Visibility shown_to{};
 };
 
 struct PropertySet {

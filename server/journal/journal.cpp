@@ -7,9 +7,9 @@
 #include <condition_variable>
 #include <list>
 
-#include "common/text.hpp"
 #include "journal/room_writer.hpp"
-#include "log/log.hpp"
+#include "ops/log.hpp"
+#include "text/text.hpp"
 
 namespace riposte::journal {
 namespace {
@@ -25,12 +25,12 @@ constexpr auto patience = 5s;
 }  // namespace
 
 /// What the thread works on. It outlives the journal if the disk hangs.
-class Journal::Scribe {
+class Journal::JournalWriter {
  public:
-  explicit Scribe(Options chosen) : options(std::move(chosen)) {}
+  explicit JournalWriter(Options chosen) : options(std::move(chosen)) {}
 
   void run() {
-    Shelf shelf(options.folder, options.max_size);
+    Retention retention(options.folder, options.max_size);
     std::list<RoomWriter> writers;
     Clock::time_point next_write;
     for (bool last = false; !last;) {
@@ -40,19 +40,19 @@ class Journal::Scribe {
       writers.splice(writers.end(), arrivals_);
       std::erase_if(recorders_, [](const auto& recorder) { return recorder.expired(); });
       const auto acknowledged = std::exchange(acknowledged_, {});
-      std::ranges::move(shelf.take_deleted(), std::back_inserter(deleted_));
+      std::ranges::move(retention.take_deleted(), std::back_inserter(deleted_));
       const bool stopping = stopping_;
       lock.unlock();
 
       for (const auto& [instance, sequence] : acknowledged)
-        shelf.acknowledge(options.folder / instance, sequence);
+        retention.acknowledge(options.folder / instance, sequence);
       const Clock::time_point now = Clock::now();
       const bool due = stopping || now >= next_write;
       if (due) {
         next_write = now + time_between_writes;
-        shelf.trim();
+        retention.trim();
       }
-      writers.remove_if([&](RoomWriter& writer) { return writer.work(shelf, now, due); });
+      writers.remove_if([&](RoomWriter& writer) { return writer.work(retention, now, due); });
       last = stopping && writers.empty();
       if (abandoned_) return;
     }
@@ -125,23 +125,23 @@ tl::expected<std::unique_ptr<Journal>, std::string> Journal::open(Options option
   std::error_code error;
   fs::create_directories(options.folder, error);
   if (error) return tl::unexpected(error.message());
-  auto scribe = std::make_shared<Scribe>(std::move(options));
-  int refusal = scribe->lock_file.open(scribe->options.folder / "lock", O_RDWR | O_CREAT);
-  if (refusal == 0) refusal = scribe->lock_file.lock();
+  auto writer = std::make_shared<JournalWriter>(std::move(options));
+  int refusal = writer->lock_file.open(writer->options.folder / "lock", O_RDWR | O_CREAT);
+  if (refusal == 0) refusal = writer->lock_file.lock();
   if (refusal == EWOULDBLOCK) return tl::unexpected<std::string>("another server is writing to it");
   if (refusal != 0) return tl::unexpected(system_message(refusal));
-  return std::unique_ptr<Journal>(new Journal(std::move(scribe)));
+  return std::unique_ptr<Journal>(new Journal(std::move(writer)));
 }
 
-Journal::Journal(std::shared_ptr<Scribe> scribe)
-    : scribe_(scribe), thread_([shared = std::move(scribe)] { shared->run(); }) {}
+Journal::Journal(std::shared_ptr<JournalWriter> writer)
+    : writer_(writer), thread_([shared = std::move(writer)] { shared->run(); }) {}
 
 Journal::~Journal() {
   if (thread_.joinable()) finish();
 }
 
 bool Journal::finish() {
-  if (scribe_->stop()) {
+  if (writer_->stop()) {
     thread_.join();
     return true;
   }
@@ -150,29 +150,29 @@ bool Journal::finish() {
   return false;
 }
 
-const Options& Journal::options() const { return scribe_->options; }
+const Options& Journal::options() const { return writer_->options; }
 
 std::shared_ptr<Recorder> Journal::record(const std::string& instance, Header header,
                                           Recorder::OnDisk on_disk) {
   auto recorder =
-      std::make_shared<Recorder>(options().max_backlog, [scribe = std::weak_ptr(scribe_)] {
-        if (const auto alive = scribe.lock()) alive->wake();
+      std::make_shared<Recorder>(options().max_backlog, [writer = std::weak_ptr(writer_)] {
+        if (const auto alive = writer.lock()) alive->wake();
       });
   std::list<RoomWriter> writer;
   writer.emplace_back(options().folder / instance, std::move(header), options().segment_size,
                       recorder, std::move(on_disk));
-  scribe_->add(std::move(writer), recorder);
+  writer_->add(std::move(writer), recorder);
   return recorder;
 }
 
 void Journal::acknowledge(const std::string& instance, std::uint64_t sequence) {
-  scribe_->acknowledge(instance, sequence);
+  writer_->acknowledge(instance, sequence);
 }
 
-std::vector<std::string> Journal::take_deleted() { return scribe_->take_deleted(); }
+std::vector<std::string> Journal::take_deleted() { return writer_->take_deleted(); }
 
 std::optional<Recorder::Instant> Journal::unwritten_since() const {
-  return scribe_->unwritten_since();
+  return writer_->unwritten_since();
 }
 
 }  // namespace riposte::journal

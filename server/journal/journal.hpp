@@ -44,10 +44,10 @@ class Journal {
   [[nodiscard]] std::optional<Recorder::Instant> unwritten_since() const;
 
  private:
-  class Scribe;
-  explicit Journal(std::shared_ptr<Scribe> scribe);
+  class JournalWriter;
+  explicit Journal(std::shared_ptr<JournalWriter> writer);
 
-  std::shared_ptr<Scribe> scribe_;
+  std::shared_ptr<JournalWriter> writer_;
   std::thread thread_;
 };
 

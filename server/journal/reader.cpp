@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "common/text.hpp"
 #include "game_file/game_file.hpp"
+#include "text/text.hpp"
 
 namespace riposte::journal {
 

@@ -33,7 +33,7 @@ void Recorder::add_checkpoint(std::function<std::string()> encode, Mark mark, bo
 void Recorder::finish(Ending ending) {
   {
     const std::scoped_lock lock(mutex_);
-    wishes_ = {true, ending};
+    requests_ = {true, ending};
   }
   wake_();
 }
@@ -41,7 +41,7 @@ void Recorder::finish(Ending ending) {
 void Recorder::hurry() {
   {
     const std::scoped_lock lock(mutex_);
-    wishes_.hurried = true;
+    requests_.hurried = true;
   }
   wake_();
 }
@@ -51,12 +51,12 @@ std::optional<Recorder::Instant> Recorder::unwritten_since() const {
   return unwritten_.empty() ? std::nullopt : std::optional(unwritten_.front());
 }
 
-Recorder::Wishes Recorder::take(std::deque<Piece>& pieces, bool due) {
+Recorder::Requests Recorder::take(std::deque<Piece>& pieces, bool due) {
   const std::scoped_lock lock(mutex_);
-  if (!due && !wishes_.hurried) return wishes_;
+  if (!due && !requests_.hurried) return requests_;
   std::ranges::move(pieces_, std::back_inserter(pieces));
   pieces_.clear();
-  return {std::exchange(wishes_.hurried, false), wishes_.ending};
+  return {std::exchange(requests_.hurried, false), requests_.ending};
 }
 
 void Recorder::note_written(const Piece& piece) {

@@ -53,12 +53,12 @@ class Recorder {
 
   // The rest is for the journal's thread.
 
-  struct Wishes {
+  struct Requests {
     bool hurried = false;
     Ending ending{};
   };
   /// Unless they are `due` or hurried, the pieces stay and grow, and so compress better.
-  Wishes take(std::deque<Piece>& pieces, bool due);
+  Requests take(std::deque<Piece>& pieces, bool due);
   void note_written(const Piece& piece);
 
  private:
@@ -70,7 +70,7 @@ class Recorder {
   mutable std::mutex mutex_;
   std::deque<Piece> pieces_;
   std::deque<Instant> unwritten_;  ///< When each such piece of entries was begun.
-  Wishes wishes_;
+  Requests requests_;
 };
 
 }  // namespace riposte::journal

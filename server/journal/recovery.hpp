@@ -5,7 +5,7 @@
 
 namespace riposte::journal {
 
-struct Remains {
+struct RecoveredRoom {
   /// It stands at the room's last tick, unless there is a problem.
   Replay replay;
   Mark mark;
@@ -16,6 +16,6 @@ struct Remains {
 
 /// Runs the ticks since its last checkpoint, and makes sure that they are on the disk.
 /// A referee's are not run, since it starts empty.
-Remains recover(const fs::path& room, const Header& header);
+RecoveredRoom recover(const fs::path& room, const Header& header);
 
 }  // namespace riposte::journal

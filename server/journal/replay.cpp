@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "common/match.hpp"
+#include "base/match.hpp"
 #include "game_file/game_file.hpp"
 
 namespace riposte::journal {

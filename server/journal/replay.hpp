@@ -39,7 +39,7 @@ class Replay {
   /// Empty until a checkpoint, and again from a missing tick until the next.
   [[nodiscard]] std::optional<World>& world() { return world_; }
 
-  [[nodiscard]] const Register& room() const { return room_; }
+  [[nodiscard]] const RoomMetadata& room() const { return room_; }
   /// How many ticks it has run again.
   [[nodiscard]] std::int64_t ticks() const { return ticks_; }
   /// Those of them whose state could not be checked by its hash, as they are of format 1.
@@ -62,7 +62,7 @@ class Replay {
   std::optional<World> world_;
   std::optional<referee::Referee> referee_;
   Tick tick_;  ///< Of the last entry.
-  Register room_;
+  RoomMetadata room_;
   std::int64_t ticks_ = 0;
   std::int64_t unhashed_ticks_ = 0;
 };

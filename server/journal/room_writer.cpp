@@ -2,9 +2,9 @@
 
 #include <fcntl.h>
 
-#include "common/text.hpp"
 #include "journal/codec.hpp"
-#include "log/log.hpp"
+#include "ops/log.hpp"
+#include "text/text.hpp"
 
 namespace riposte::journal {
 namespace {
@@ -28,40 +28,40 @@ RoomWriter::RoomWriter(fs::path folder, Header header, std::uint64_t segment_siz
       recorder_(std::move(recorder)),
       on_disk_(std::move(on_disk)) {}
 
-bool RoomWriter::work(Shelf& shelf, Instant now, bool due) {
-  const Recorder::Wishes wishes = recorder_->take(waiting_, due);
-  wishes_ = {wishes_.hurried || wishes.hurried, wishes.ending};
-  if ((!due && !wishes_.hurried) || now < next_try_) return false;
-  if (number_ == 0) shelf.open(folder_, header_.keeps_results);
+bool RoomWriter::work(Retention& retention, Instant now, bool due) {
+  const Recorder::Requests requests = recorder_->take(waiting_, due);
+  requests_ = {requests_.hurried || requests.hurried, requests.ending};
+  if ((!due && !requests_.hurried) || now < next_try_) return false;
+  if (number_ == 0) retention.open(folder_, header_.keeps_results);
 
-  std::string failure = write_waiting(shelf);
-  if (failure.empty() && (wishes_.hurried || synced_ == 0 || tail_.size() > longest_tail ||
+  std::string failure = write_waiting(retention);
+  if (failure.empty() && (requests_.hurried || synced_ == 0 || tail_.size() > longest_tail ||
                           now > synced_at_ + time_between_syncs)) {
-    failure = sync(shelf);
+    failure = sync(retention);
     synced_at_ = now;
   }
   note_health(failure, now);
   if (!failure.empty()) return false;
-  wishes_.hurried = false;
-  if (wishes_.ending == Ending::closed) {
+  requests_.hurried = false;
+  if (requests_.ending == Ending::closed) {
     // If this is lost, the next server finds the end in the segments.
     write_number(folder_ / closed_file, tail_end_.sequence);
-    shelf.retire(folder_, 0, tail_end_.sequence);
+    retention.retire(folder_, 0, tail_end_.sequence);
   }
-  return wishes_.ending != Ending::none;
+  return requests_.ending != Ending::none;
 }
 
-std::string RoomWriter::write_waiting(Shelf& shelf) {
-  std::string failure = write_tail(shelf);
+std::string RoomWriter::write_waiting(Retention& retention) {
+  std::string failure = write_tail(retention);
   // A disk that takes writes and fails syncs must not draw the backlog into the unbounded tail.
-  if (failure.empty() && failing_) failure = sync(shelf);
+  if (failure.empty() && failing_) failure = sync(retention);
   while (failure.empty() && !waiting_.empty()) {
     const Piece& piece = waiting_.front();
     const bool rotates =
-        !file_.is_open() || synced_ + tail_.size() >= segment_size_ || shelf.over_cap();
+        !file_.is_open() || synced_ + tail_.size() >= segment_size_ || retention.over_cap();
     if (piece.kind != BlockKind::entries && rotates) {
-      failure = sync(shelf);
-      if (failure.empty() && shelf.over_cap() && shelf.waits_for_backend(folder_))
+      failure = sync(retention);
+      if (failure.empty() && retention.over_cap() && retention.waits_for_backend(folder_))
         failure = "unacknowledged results fill the journal (--journal-size)";
       if (failure.empty()) failure = start_segment(piece.before);
       if (!failure.empty()) break;
@@ -69,7 +69,7 @@ std::string RoomWriter::write_waiting(Shelf& shelf) {
     append_block(tail_, piece.kind, piece.before, piece.encode ? piece.encode() : piece.content);
     tail_end_ = piece.after;
     front_in_tail_ = true;
-    failure = write_tail(shelf);
+    failure = write_tail(retention);
   }
   return failure;
 }
@@ -90,10 +90,10 @@ std::string RoomWriter::start_segment(Mark mark) {
   return "";
 }
 
-std::string RoomWriter::write_tail(Shelf& shelf) {
+std::string RoomWriter::write_tail(Retention& retention) {
   const int error = file_.write_at(synced_ + written_, std::string_view(tail_).substr(written_));
   if (error != 0) return words_for(error);
-  shelf.grow(tail_.size() - std::exchange(written_, tail_.size()));
+  retention.grow(tail_.size() - std::exchange(written_, tail_.size()));
   if (std::exchange(front_in_tail_, false)) {
     recorder_->note_written(waiting_.front());
     waiting_.pop_front();
@@ -101,7 +101,7 @@ std::string RoomWriter::write_tail(Shelf& shelf) {
   return "";
 }
 
-std::string RoomWriter::sync(Shelf& shelf) {
+std::string RoomWriter::sync(Retention& retention) {
   if (tail_.empty()) return "";
   // After a failed sync the kernel holds the pages to be clean, so they are written again.
   int error = failing_ ? file_.write_at(synced_, tail_) : 0;
@@ -113,8 +113,8 @@ std::string RoomWriter::sync(Shelf& shelf) {
 
   synced_ += std::exchange(tail_, {}).size();
   written_ = 0;
-  if (is_new) shelf.retire(folder_, number_, segment_start_.sequence);
-  shelf.trim();
+  if (is_new) retention.retire(folder_, number_, segment_start_.sequence);
+  retention.trim();
   if (on_disk_) on_disk_(tail_end_);
   return "";
 }

@@ -6,7 +6,7 @@
 
 #include "journal/file.hpp"
 #include "journal/recorder.hpp"
-#include "journal/shelf.hpp"
+#include "journal/retention.hpp"
 
 namespace riposte::journal {
 
@@ -19,16 +19,16 @@ class RoomWriter {
              std::shared_ptr<Recorder> recorder, Recorder::OnDisk on_disk);
 
   /// Returns whether the room has ended and all of it is safe.
-  bool work(Shelf& shelf, Instant now, bool due);
+  bool work(Retention& retention, Instant now, bool due);
 
   [[nodiscard]] const std::string& room() const { return header_.room; }
 
  private:
   /// These give what went wrong, or nothing.
-  std::string write_waiting(Shelf& shelf);
+  std::string write_waiting(Retention& retention);
   std::string start_segment(Mark mark);
-  std::string write_tail(Shelf& shelf);
-  std::string sync(Shelf& shelf);
+  std::string write_tail(Retention& retention);
+  std::string sync(Retention& retention);
   void note_health(const std::string& failure, Instant now);
 
   fs::path folder_;
@@ -40,7 +40,7 @@ class RoomWriter {
   std::deque<Piece> waiting_;
   /// The first of them has been encoded. It stays in the backlog until the disk has taken it.
   bool front_in_tail_ = false;
-  Recorder::Wishes wishes_;
+  Recorder::Requests requests_;
   File file_;
   std::uint64_t number_ = 0;  ///< Of the open segment.
   std::uint64_t synced_ = 0;  ///< Its bytes that are safe.

@@ -6,10 +6,10 @@
 #include <boost/asio/bind_executor.hpp>
 #include <cstring>
 
-#include "common/address.hpp"
-#include "log/log.hpp"
-#include "metrics/metrics.hpp"
 #include "net/lane_port.hpp"
+#include "ops/log.hpp"
+#include "ops/metrics.hpp"
+#include "transport/address.hpp"
 
 namespace riposte {
 namespace {
@@ -21,14 +21,14 @@ constexpr std::size_t max_unread_answers = std::size_t{64} << 10U;
 
 constexpr int most_reads_in_poll = 16;
 
-struct Reading {
+struct ReadBuffer {
   std::optional<std::string_view> bytes;  ///< Empty once the other end has gone.
   bool more = false;
   Instant arrived;
 };
 
 /// The bytes last until this thread's next call.
-Reading read_stamped(int descriptor) {
+ReadBuffer read_stamped(int descriptor) {
   static thread_local std::array<char, 16'384> buffer;
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec))> control{};
   iovec part{buffer.data(), buffer.size()};
@@ -37,9 +37,9 @@ Reading read_stamped(int descriptor) {
                 .msg_control = control.data(),
                 .msg_controllen = control.size()};
   const ssize_t size = recvmsg(descriptor, &header, MSG_DONTWAIT);
-  if (size <= 0) return size < 0 && errno == EAGAIN ? Reading{""} : Reading{};
-  Reading reading{std::string_view(buffer.data(), static_cast<std::size_t>(size)),
-                  size == std::ssize(buffer), std::chrono::steady_clock::now()};
+  if (size <= 0) return size < 0 && errno == EAGAIN ? ReadBuffer{""} : ReadBuffer{};
+  ReadBuffer reading{std::string_view(buffer.data(), static_cast<std::size_t>(size)),
+                     size == std::ssize(buffer), std::chrono::steady_clock::now()};
   if (const cmsghdr* stamp = CMSG_FIRSTHDR(&header)) {
     // The kernel's stamp is by the wall clock, which someone may have set since.
     timespec time{};
@@ -166,7 +166,7 @@ std::optional<std::string_view> Connection::unwrap(std::string_view bytes) {
   return std::nullopt;
 }
 
-std::unique_ptr<DatagramLink> Connection::open_lane() {
+std::unique_ptr<DatagramTransport> Connection::open_lane() {
   return options_.lanes != nullptr ? options_.lanes->open_lane() : nullptr;
 }
 

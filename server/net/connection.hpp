@@ -6,9 +6,9 @@
 #include <memory>
 #include <optional>
 
-#include "common/wrapping.hpp"
 #include "net/asio.hpp"
-#include "room/link.hpp"
+#include "session/transport.hpp"
+#include "transport/wrapping.hpp"
 
 namespace riposte {
 
@@ -17,7 +17,7 @@ class LanePort;
 /// Of the other end.
 std::string address_of(const tcp::socket& socket);
 
-class Connection final : public Link, public std::enable_shared_from_this<Connection> {
+class Connection final : public Transport, public std::enable_shared_from_this<Connection> {
  public:
   /// Takes what has arrived, or nothing once the client has gone. Returns whether to read on.
   using Reader = std::function<bool(std::string_view bytes)>;
@@ -55,7 +55,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   [[nodiscard]] std::size_t backlog() const override { return unsent_.size() - sent_; }
   void close() override;
   [[nodiscard]] std::string address() const override { return address_; }
-  std::unique_ptr<DatagramLink> open_lane() override;
+  std::unique_ptr<DatagramTransport> open_lane() override;
 
  private:
   void read();

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/secrets.hpp"
+#include "crypto/secrets.hpp"
 
 namespace riposte {
 namespace {
@@ -28,7 +28,7 @@ tl::expected<std::vector<std::string>, std::string> read_admin_keys(
 
 }  // namespace
 
-tl::expected<void, std::string> Vault::load() {
+tl::expected<void, std::string> CredentialStore::load() {
   auto token_keys = read_token_keys(files_.token_keys);
   if (!token_keys) return tl::unexpected(token_keys.error());
   auto admin_keys = read_admin_keys(files_.admin_keys);
@@ -46,7 +46,7 @@ tl::expected<void, std::string> Vault::load() {
   return {};
 }
 
-std::shared_ptr<const Credentials> Vault::current() const {
+std::shared_ptr<const Credentials> CredentialStore::current() const {
   const std::scoped_lock lock(mutex_);
   return current_;
 }

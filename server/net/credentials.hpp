@@ -3,8 +3,8 @@
 
 #include <mutex>
 
-#include "common/tls.hpp"
-#include "common/token_key.hpp"
+#include "crypto/token_key.hpp"
+#include "transport/tls.hpp"
 
 namespace riposte {
 
@@ -22,9 +22,9 @@ struct Credentials {
 };
 
 /// Any thread can call it.
-class Vault {
+class CredentialStore {
  public:
-  explicit Vault(CredentialFiles files) : files_(std::move(files)) {}
+  explicit CredentialStore(CredentialFiles files) : files_(std::move(files)) {}
 
   /// Reads the files and the environment. If any is unusable, all stay as they were.
   tl::expected<void, std::string> load();

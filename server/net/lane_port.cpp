@@ -6,9 +6,9 @@
 #include <cstring>
 #include <thread>
 
-#include "common/seal.hpp"
-#include "metrics/metrics.hpp"
-#include "room/limits.hpp"
+#include "crypto/seal.hpp"
+#include "ops/limits.hpp"
+#include "ops/metrics.hpp"
 
 namespace riposte {
 namespace {
@@ -53,7 +53,7 @@ struct Peer {
 }  // namespace
 
 struct LanePort::Batch {
-  struct Slot {
+  struct Datagram {
     Peer peer;
     std::string bytes;
     iovec part{};
@@ -65,13 +65,13 @@ struct LanePort::Batch {
   }
 
   void prepare(unsigned index) {
-    Slot& slot = slots.at(index);
+    Datagram& slot = slots.at(index);
     slot.part = {slot.bytes.data(), slot.bytes.size()};
     headers.at(index) = {{.msg_iov = &slot.part, .msg_iovlen = 1}};
     slot.peer.lend_to(headers.at(index).msg_hdr);
   }
 
-  std::array<Slot, batch_size> slots;
+  std::array<Datagram, batch_size> slots;
   std::array<mmsghdr, batch_size> headers{};
   unsigned count = 0;
   int descriptor = -1;
@@ -94,10 +94,10 @@ struct LanePort::Mailbox {
   Opener opener;  ///< Only the port's thread uses it.
   std::mutex mutex;
   Peer peer;
-  std::vector<DatagramLink::Arrival> arrivals;
+  std::vector<DatagramTransport::Arrival> arrivals;
 };
 
-class LanePort::Client final : public DatagramLink {
+class LanePort::Client final : public DatagramTransport {
  public:
   explicit Client(LanePort& port) : port_(port) {
     const std::scoped_lock lock(port_.mutex_);
@@ -123,7 +123,7 @@ class LanePort::Client final : public DatagramLink {
     Batch& batch = Batch::outgoing();
     if (batch.count == batch_size || batch.descriptor != port_.descriptor_) flush();
     batch.descriptor = port_.descriptor_;
-    Batch::Slot& slot = batch.slots.at(batch.count);
+    Batch::Datagram& slot = batch.slots.at(batch.count);
     slot.peer = peer_;
     slot.bytes.clear();
     sealer_.seal(content, slot.bytes);
@@ -158,7 +158,7 @@ LanePort::LanePort(const Strand& strand, const tcp::endpoint& beside)
 
 LanePort::~LanePort() = default;
 
-std::unique_ptr<DatagramLink> LanePort::open_lane() { return std::make_unique<Client>(*this); }
+std::unique_ptr<DatagramTransport> LanePort::open_lane() { return std::make_unique<Client>(*this); }
 
 void LanePort::flush() {
   Batch& batch = Batch::outgoing();
@@ -188,7 +188,7 @@ void LanePort::read() {
       recvmmsg(descriptor_, incoming_->headers.data(), batch_size, MSG_DONTWAIT, nullptr);
   const Instant now = std::chrono::steady_clock::now();
   for (unsigned i = 0; std::cmp_less(i, count); ++i) {
-    Batch::Slot& slot = incoming_->slots.at(i);
+    Batch::Datagram& slot = incoming_->slots.at(i);
     const mmsghdr& header = incoming_->headers.at(i);
     const std::string_view datagram(slot.bytes.data(), header.msg_len);
     slot.peer.learn_from(header.msg_hdr);

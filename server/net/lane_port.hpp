@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "net/asio.hpp"
-#include "room/link.hpp"
+#include "session/transport.hpp"
 
 namespace riposte {
 
@@ -20,7 +20,7 @@ class LanePort {
   ~LanePort();
 
   /// Any thread can call it. The port must outlive the link.
-  std::unique_ptr<DatagramLink> open_lane();
+  std::unique_ptr<DatagramTransport> open_lane();
   /// Sends what this thread's links have been given, many to a system call.
   static void flush();
   /// On its strand. Links can still send.

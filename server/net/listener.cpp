@@ -1,6 +1,6 @@
 #include "net/listener.hpp"
 
-#include "log/log.hpp"
+#include "ops/log.hpp"
 
 namespace riposte {
 namespace {

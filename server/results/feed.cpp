@@ -13,9 +13,9 @@ void Feed::on_impatience(std::function<void()> hurry) {
 void Feed::add(std::string_view bytes, std::uint64_t last) {
   std::unique_lock lock(mutex_);
   held_.push_back({last, std::string(bytes)});
-  bytes_ += sizeof(Held) + bytes.size();
+  bytes_ += sizeof(Encoded) + bytes.size();
   for (; bytes_ > max_bytes_ && held_.size() > 1; held_.pop_front()) {
-    bytes_ -= sizeof(Held) + held_.front().bytes.size();
+    bytes_ -= sizeof(Encoded) + held_.front().bytes.size();
     forgotten_ = held_.front().last;
   }
   added_ = last;
@@ -51,7 +51,7 @@ std::variant<std::vector<std::string>, std::uint64_t> Feed::copy(std::uint64_t a
   if (after < forgotten_) return forgotten_;
   std::vector<std::string> copies;
   std::size_t size = 0;
-  for (auto held = std::ranges::upper_bound(held_, after, {}, &Held::last);
+  for (auto held = std::ranges::upper_bound(held_, after, {}, &Encoded::last);
        held != held_.end() && size < most; ++held)
     size += copies.emplace_back(held->bytes).size();
   return copies;

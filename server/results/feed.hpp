@@ -49,7 +49,7 @@ class Feed {
   void unwatch(Watch watch);
 
  private:
-  struct Held {
+  struct Encoded {
     std::uint64_t last = 0;
     std::string bytes;
   };
@@ -61,7 +61,7 @@ class Feed {
   bool journaled_;
   mutable std::mutex mutex_;
   std::function<void()> hurry_;
-  std::deque<Held> held_;
+  std::deque<Encoded> held_;
   std::size_t bytes_ = 0;
   std::uint64_t added_;
   std::uint64_t safe_;

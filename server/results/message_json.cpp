@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 #include <google/protobuf/descriptor.pb.h>
 
-#include "common/base64.hpp"
-#include "document/json.hpp"
+#include "config/json.hpp"
+#include "text/base64.hpp"
 
 namespace riposte {
 namespace {
@@ -16,7 +16,7 @@ using google::protobuf::FieldOptions;
 using google::protobuf::Message;
 
 /// One value of a field. `index` is -1 unless the field is repeated.
-struct Slot {
+struct FieldValue {
   const Message& message;
   const FieldDescriptor& field;
   int index = -1;
@@ -35,7 +35,7 @@ struct Slot {
   }
 };
 
-std::string scalar_of(const Slot& slot) {
+std::string scalar_of(const FieldValue& slot) {
   using R = google::protobuf::Reflection;
   const auto wide = [&](auto number) {
     const bool quoted = slot.field.options().jstype() == FieldOptions::JS_STRING;
@@ -62,7 +62,7 @@ std::string scalar_of(const Slot& slot) {
   }
 }
 
-void append_value(std::string& out, const Slot& slot) {
+void append_value(std::string& out, const FieldValue& slot) {
   if (slot.field.is_map()) {
     out += scalar_of({slot.part(), *slot.field.message_type()->map_key()}) + ':';
     append_value(out, {slot.part(), *slot.field.message_type()->map_value()});

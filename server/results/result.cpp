@@ -1,17 +1,17 @@
 #include "results/result.hpp"
 
+#include "game_file/id_names.hpp"
 #include "journal/folder.hpp"
 #include "wire/geometry.hpp"
-#include "words/names.hpp"
 
 namespace riposte {
 namespace {
 
 using wire::number;
 
-class Teller {
+class ResultBuilder {
  public:
-  Teller(const journal::Results& results, const Game& game, v1::Result& out)
+  ResultBuilder(const journal::Results& results, const Game& game, v1::Result& out)
       : results_(results), game_(game), out_(out) {}
 
   void operator()(const journal::Joined& note) const {
@@ -51,9 +51,9 @@ class Teller {
     set.set_name(note.name);
     if (!note.property) return;
     set.set_value(note.property->value);
-    const std::size_t circle = number(note.property->shown_to);
-    if (circle < journal::circle_names.size())
-      set.set_audience(std::string(journal::circle_names.at(circle)));
+    const std::size_t visibility = number(note.property->shown_to);
+    if (visibility < journal::visibility_names.size())
+      set.set_audience(std::string(journal::visibility_names.at(visibility)));
   }
   void operator()(const journal::Applied& note) const { out_.mutable_applied()->set_key(note.key); }
   void operator()(const journal::Paused& note) const {
@@ -210,7 +210,7 @@ void tell(const journal::Results& results, const Origin& origin, std::uint64_t a
     out.set_time(time);
     out.set_room(origin.room);
     out.set_instance(origin.instance);
-    std::visit(Teller(results, *origin.game, out), result);
+    std::visit(ResultBuilder(results, *origin.game, out), result);
     out.set_kind(v1::Result::descriptor()->FindFieldByNumber(out.detail_case())->name());
     take(out);
   });

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "log/log.hpp"
+#include "ops/log.hpp"
 #include "wire/events.hpp"
 
 namespace riposte {
@@ -29,107 +29,111 @@ Room::Room(std::string name, World world, const Limits& limits, Instant now, Rec
       world_(std::move(world)),
       limits_(limits),
       last_heard_(now),
-      last_beat_(now),
-      greeting_(name_, world_.game(), limits),
-      chronicle_(
+      last_tick_time_(now),
+      shared_welcome_(name_, world_.game(), limits),
+      room_log_(
           name_, world_.game(), std::move(recording),
           [this] { return [saved = world_.save()] { return saved.encode(); }; }, now) {
-  restore(chronicle_.remembered());
-  frame_.capture_walls(world_);
+  restore(room_log_.metadata());
+  tick_snapshot_.capture_walls(world_);
   send_updates(no_events(), false);
 }
 
-void Room::restore(const journal::Register& remembered) {
-  if (remembered.epoch > 0) order(NewEpoch{remembered.epoch});
-  for (const EntityId entity : remembered.leaving) order(Despawn{entity});
-  preamble_ = agenda_.commands.size();
-  for (const auto& [entity, joined] : remembered.players) {
-    const auto said = remembered.last_said.find(entity);
-    seating_.add_session({joined, remembered.epoch,
-                          said == remembered.last_said.end() ? 0 : said->second,
-                          remembered.dropped.contains(entity)});
+void Room::restore(const journal::RoomMetadata& metadata) {
+  if (metadata.epoch > 0) order(NewEpoch{metadata.epoch});
+  for (const EntityId entity : metadata.leaving) order(Despawn{entity});
+  preamble_ = command_buffer_.commands.size();
+  for (const auto& [entity, joined] : metadata.players) {
+    const auto said = metadata.last_said.find(entity);
+    session_table_.add_session({joined, metadata.epoch,
+                                said == metadata.last_said.end() ? 0 : said->second,
+                                metadata.dropped.contains(entity)});
   }
-  for (const auto& [entity, properties] : remembered.properties) {
-    for (const auto& [key, property] : properties) billboard_.set({entity, key, property});
+  for (const auto& [entity, properties] : metadata.properties) {
+    for (const auto& [key, property] : properties) property_store_.set({entity, key, property});
   }
-  for (const EntityId entity : remembered.flagged_for_kick) heed({entity, Alarm::kick});
+  for (const EntityId entity : metadata.flagged_for_kick) heed({entity, Alarm::kick});
 }
 
-Seat Room::join(std::shared_ptr<Link> link, const Applicant& applicant, wire::Deframer unread,
-                Instant now) {
-  Line& line = seating_.add_line(std::move(link), std::move(unread));
-  const Seat seat = line.seat;
-  if (applicant.wants_lane) line.open_lane();
-  reception_.take(line, applicant, now);
-  receive(seat, "", now);
-  return seat;
+ConnectionId Room::join(std::shared_ptr<Transport> transport, const JoinRequest& join_request,
+                        wire::Deframer unread, Instant now) {
+  ClientConnection& client = session_table_.add_client(std::move(transport), std::move(unread));
+  const ConnectionId connection_id = client.connection_id;
+  if (join_request.wants_lane) client.open_lane();
+  admission_.take(client, join_request, now);
+  receive(connection_id, "", now);
+  return connection_id;
 }
 
-void Room::receive(Seat seat, std::string_view bytes, Instant now) {
-  Line* line = seating_.find(seat);
-  if (line == nullptr) return;
+void Room::receive(ConnectionId connection_id, std::string_view bytes, Instant now) {
+  ClientConnection* client = session_table_.find(connection_id);
+  if (client == nullptr) return;
   pass_time(now);
-  const auto dismissal = line->receive(bytes, now, sent_);
-  if (dismissal || line->leaving()) hang_up(*line, dismissal, true);
+  const auto disconnection = client->receive(bytes, now, sent_);
+  if (disconnection || client->leaving()) hang_up(*client, disconnection, true);
 }
 
-void Room::disconnect(Seat seat) {
-  if (Line* line = seating_.find(seat)) hang_up(*line, std::nullopt, false);
+void Room::disconnect(ConnectionId connection_id) {
+  if (ClientConnection* client = session_table_.find(connection_id))
+    hang_up(*client, std::nullopt, false);
 }
 
-void Room::hang_up(Line& line, const std::optional<Dismissal>& dismissal, bool for_good) {
+void Room::hang_up(ClientConnection& client, const std::optional<Disconnection>& disconnection,
+                   bool for_good) {
   // A new player costs a paused room a tick, which nobody may force by leaving and joining again.
-  reception_.hang_up(line, dismissal, !paused() && (for_good || limits_.grace == Duration{}));
+  admission_.hang_up(client, disconnection, !paused() && (for_good || limits_.grace == Duration{}));
 }
 
 void Room::kick(Session& session, const std::string& detail) {
-  reception_.end(session, Dismissal{v1::Farewell::REASON_KICKED, detail}, "kicked");
+  admission_.end(session, Disconnection{v1::Farewell::REASON_KICKED, detail}, "kicked");
   kicked_ = true;
 }
 
 bool Room::set_property(journal::PropertySet change) {
-  if (!billboard_.set(change)) return false;
-  chronicle_.note(std::move(change));
+  if (!property_store_.set(change)) return false;
+  room_log_.note(std::move(change));
   return true;
 }
 
 void Room::pause(bool paused, Instant now) {
   if (paused == this->paused()) return;
-  chronicle_.note(journal::Paused{paused});
-  chronicle_.write_notes(now);
+  room_log_.note(journal::Paused{paused});
+  room_log_.write_notes(now);
 }
 
 bool Room::thinned() const {
   if (pace_.thinning() == 1) return false;
-  for (std::size_t place = 0; place < seating_.sessions(); ++place) {
-    if (seating_.session(place).in_crowd()) return true;
+  for (std::size_t place = 0; place < session_table_.sessions(); ++place) {
+    if (session_table_.session(place).in_crowd()) return true;
   }
   return false;
 }
 
 bool Room::needs_tick() const {
-  return agenda_.commands.size() > preamble_ || kicked_ || reception_.has_joins();
+  return command_buffer_.commands.size() > preamble_ || kicked_ || admission_.has_joins();
 }
 
-void Room::close(const Dismissal& dismissal, const std::string& reason, Instant now) {
-  seating_.for_each_session([&](Session& session) {
-    reception_.end(session, dismissal, wire::name_of(dismissal.reason));
+void Room::close(const Disconnection& disconnection, const std::string& reason, Instant now) {
+  session_table_.for_each_session([&](Session& session) {
+    admission_.end(session, disconnection, wire::name_of(disconnection.reason));
   });
-  seating_.for_each_line([&](Line& line) { reception_.hang_up(line, dismissal, true); });
-  gallery_.close(dismissal);
-  reception_.see_off(chronicle_, nullptr);
-  chronicle_.note(journal::Closed{reason});
-  chronicle_.finish(journal::Ending::closed, now);
+  session_table_.for_each_client(
+      [&](ClientConnection& client) { admission_.hang_up(client, disconnection, true); });
+  spectators_.close(disconnection);
+  admission_.see_off(room_log_, nullptr);
+  room_log_.note(journal::Closed{reason});
+  room_log_.finish(journal::Ending::closed, now);
 }
 
 void Room::suspend(Instant now) {
-  Dismissal dismissal = shutting_down();
-  gallery_.close(dismissal);
-  dismissal.resumable = true;
-  seating_.for_each_line([&](Line& line) { reception_.hang_up(line, dismissal, false); });
-  seating_.for_each_session([&](Session& session) { session.note_presence(chronicle_); });
-  reception_.see_off(chronicle_, nullptr);  // The next server despawns them.
-  chronicle_.finish(journal::Ending::suspended, now);
+  Disconnection disconnection = shutting_down();
+  spectators_.close(disconnection);
+  disconnection.resumable = true;
+  session_table_.for_each_client(
+      [&](ClientConnection& client) { admission_.hang_up(client, disconnection, false); });
+  session_table_.for_each_session([&](Session& session) { session.note_presence(room_log_); });
+  admission_.see_off(room_log_, nullptr);  // The next server despawns them.
+  room_log_.finish(journal::Ending::suspended, now);
 }
 
 std::chrono::nanoseconds Room::period() const {
@@ -137,34 +141,35 @@ std::chrono::nanoseconds Room::period() const {
 }
 
 std::size_t Room::welcomes_a_tick() const {
-  return std::clamp<std::size_t>(most_welcome_bytes / (greeting_.size() + frame_.walls().size()), 1,
-                                 most_welcomes);
+  return std::clamp<std::size_t>(
+      most_welcome_bytes / (shared_welcome_.size() + tick_snapshot_.walls().size()), 1,
+      most_welcomes);
 }
 
 void Room::pass_time(Instant now) {
   if (now - last_heard_ < std::chrono::milliseconds(100)) return;
   const auto gap = now - std::exchange(last_heard_, now);
-  seating_.for_each_line([&](Line& line) { line.earn(gap); });
+  session_table_.for_each_client([&](ClientConnection& client) { client.earn(gap); });
 }
 
 void Room::tick(Instant now, const Hook& hook) {
   check_players(now, true);
   gather_commands(now);
   lap_(metrics::Phase::input);
-  const Events& events = world_.step(agenda_.commands);
+  const Events& events = world_.step(command_buffer_.commands);
   lap_(metrics::Phase::step);
   answer_commands(events);
   if (hook) hook(events);
-  chronicle_.write_step(world_, agenda_.commands, events, now);
+  room_log_.write_step(world_, command_buffer_.commands, events, now);
   metrics::count_events(events, world_.tick(), world_.game().tick_rate);
   lap_(metrics::Phase::record);
 
-  if (std::ranges::any_of(agenda_.commands, [](const Command& command) {
+  if (std::ranges::any_of(command_buffer_.commands, [](const Command& command) {
         return std::holds_alternative<SetWall>(command);
       }))
-    frame_.capture_walls(world_);
-  agenda_.commands.clear();
-  agenda_.origins.clear();
+    tick_snapshot_.capture_walls(world_);
+  command_buffer_.commands.clear();
+  command_buffer_.origins.clear();
   preamble_ = 0;
   sent_.note(world_.tick(), now);
   send_updates(events, true);
@@ -173,15 +178,15 @@ void Room::tick(Instant now, const Hook& hook) {
 
 void Room::idle(Instant now, const Hook& hook) {
   check_players(now, false);
-  reception_.admit(welcomes_a_tick(), nullptr, now);
-  const bool stalled = chronicle_.stalled();
-  seating_.for_each_session([&](Session& session) {
-    if (!stalled) session.note_presence(chronicle_);
+  admission_.admit(welcomes_a_tick(), nullptr, now);
+  const bool stalled = room_log_.stalled();
+  session_table_.for_each_session([&](Session& session) {
+    if (!stalled) session.note_presence(room_log_);
     session.refuse_inputs(stalled || paused() ? now : now - longest_wait, now,
-                          stalled ? nullptr : &chronicle_);
+                          stalled ? nullptr : &room_log_);
   });
   if (hook) hook(no_events());
-  chronicle_.write_notes(now);
+  room_log_.write_notes(now);
   // An acknowledgement would now measure the pause, and not the link.
   sent_.spoil_latest();
   send_updates(no_events(), false);
@@ -191,48 +196,48 @@ void Room::check_players(Instant now, bool ticked) {
   pass_time(now);
   // The server's own stall does not count.
   const auto elapsed =
-      std::min(now - std::exchange(last_beat_, now), Schedule::max_catch_up * period());
-  const std::size_t spare = greeting_.size() + frame_.walls().size();
-  seating_.for_each_line([&](Line& line) {
-    if (line.session == nullptr) return;
-    if (const auto fault = line.receive_datagrams(sent_)) {
-      hang_up(line, fault, true);
-    } else if (const auto dismissal = line.check(elapsed, limits_, spare)) {
-      hang_up(line, dismissal, false);
+      std::min(now - std::exchange(last_tick_time_, now), Schedule::max_catch_up * period());
+  const std::size_t spare = shared_welcome_.size() + tick_snapshot_.walls().size();
+  session_table_.for_each_client([&](ClientConnection& client) {
+    if (client.session == nullptr) return;
+    if (const auto fault = client.receive_datagrams(sent_)) {
+      hang_up(client, fault, true);
+    } else if (const auto disconnection = client.check(elapsed, limits_, spare)) {
+      hang_up(client, disconnection, false);
     }
   });
-  if (paused() || (!ticked && chronicle_.stalled())) return;
-  seating_.for_each_session([&](Session& session) {
-    if (session.line() == nullptr && session.stay_away(elapsed) > limits_.grace) {
+  if (paused() || (!ticked && room_log_.stalled())) return;
+  session_table_.for_each_session([&](Session& session) {
+    if (session.client() == nullptr && session.stay_away(elapsed) > limits_.grace) {
       log::info("timed_out", {{"room", name_}, {"player", session.who.player}});
-      reception_.end(session, std::nullopt, "timed_out");
+      admission_.end(session, std::nullopt, "timed_out");
     }
   });
 }
 
 void Room::gather_commands(Instant now) {
-  reception_.admit(welcomes_a_tick(), &agenda_, now);
-  reception_.see_off(chronicle_, &agenda_);
+  admission_.admit(welcomes_a_tick(), &command_buffer_, now);
+  admission_.see_off(room_log_, &command_buffer_);
   kicked_ = false;
   const bool late = now - sent_.latest().value_or(now) > Schedule::max_catch_up * period();
-  seating_.for_each_session([&](Session& session) {
-    session.note_presence(chronicle_);
+  session_table_.for_each_session([&](Session& session) {
+    session.note_presence(room_log_);
     if (late) session.note_stall();
-    if (paused()) session.refuse_inputs(now, now, &chronicle_);
-    session.take_orders(world_, now, agenda_, chronicle_);
+    if (paused()) session.refuse_inputs(now, now, &room_log_);
+    session.take_orders(world_, now, command_buffer_, room_log_);
   });
 }
 
 void Room::answer_commands(const Events& events) {
   for (const Event& event : events) {
     if (const auto* spawned = std::get_if<Spawned>(&event)) {
-      Session* session = agenda_.origins[spawned->command].session;
+      Session* session = command_buffer_.origins[spawned->command].session;
       if (session == nullptr) continue;
-      seating_.embody(*session, spawned->entity);
-      chronicle_.note(session->who);
+      session_table_.embody(*session, spawned->entity);
+      room_log_.note(session->who);
     } else if (const auto* despawned = std::get_if<Despawned>(&event)) {
-      seating_.names.erase(despawned->entity);
-      billboard_.forget(despawned->entity);
+      session_table_.names.erase(despawned->entity);
+      property_store_.forget(despawned->entity);
     } else if (const auto* refused = std::get_if<CommandRefused>(&event)) {
       answer(*refused);
     }
@@ -241,7 +246,7 @@ void Room::answer_commands(const Events& events) {
   for (const Event& event : events) {
     if (const auto* flagged = std::get_if<Flagged>(&event)) heed(*flagged);
     if (const auto* violation = std::get_if<Violation>(&event)) {
-      const Session* session = seating_.find(violation->entity);
+      const Session* session = session_table_.find(violation->entity);
       log::write(log::Level::debug, "violation",
                  {{"room", name_},
                   {"player", session != nullptr ? session->who.player : ""},
@@ -252,68 +257,71 @@ void Room::answer_commands(const Events& events) {
 }
 
 void Room::answer(const CommandRefused& refused) {
-  const auto [session, input] = agenda_.origins[refused.command];
+  const auto [session, input] = command_buffer_.origins[refused.command];
   if (session == nullptr) return;
   if (session->who.entity != EntityId::none) {
     session->refuse(input, refused.reason);
   } else if (refused.reason == Refusal::bad_value) {
-    reception_.end(*session,
-                   Dismissal{v1::Farewell::REASON_BAD_HELLO,
-                             "its token has an attribute that cannot be set, or is out of range"},
-                   "");
+    admission_.end(
+        *session,
+        Disconnection{v1::Farewell::REASON_BAD_HELLO,
+                      "its token has an attribute that cannot be set, or is out of range"},
+        "");
   } else {
-    reception_.end(*session, full(fmt::format("it cannot be spawned: {}", name_of(refused.reason))),
+    admission_.end(*session, full(fmt::format("it cannot be spawned: {}", name_of(refused.reason))),
                    "");
   }
 }
 
 void Room::heed(const Flagged& flagged) {
-  Session* session = seating_.find(flagged.entity);
+  Session* session = session_table_.find(flagged.entity);
   if (session == nullptr) return;
   if (flagged.alarm == Alarm::kick) {
-    reception_.end(*session,
-                   Dismissal{v1::Farewell::REASON_CHEATING, "it broke the game's rules too often"},
-                   "cheating");
+    admission_.end(
+        *session,
+        Disconnection{v1::Farewell::REASON_CHEATING, "it broke the game's rules too often"},
+        "cheating");
   } else if (flagged.alarm == Alarm::log) {
-    const Line* line = session->line();
+    const ClientConnection* client = session->client();
     log::warning("flagged", {{"room", name_},
                              {"player", session->who.player},
-                             {"from", line != nullptr ? line->link().address() : ""},
+                             {"from", client != nullptr ? client->transport().address() : ""},
                              {"offence", name_of(flagged.offence)},
                              {"score", std::llround(flagged.score)}});
   }
 }
 
 /// All are made before any is sent, since the kernel's work would push the frame out of the caches.
-void Room::update_sessions(const Bulletin& bulletin, std::size_t first, std::size_t end) const {
+void Room::update_sessions(const UpdateContext& context, std::size_t first, std::size_t end) const {
   static thread_local std::array<std::string, sends_in_run> streams;
   for (std::size_t place = first; place < end; ++place) {
-    if (place + 2 < end) prefetch(&seating_.session(place + 2));
-    if (place + 1 < end) seating_.session(place + 1).foresee_update();
+    if (place + 2 < end) prefetch(&session_table_.session(place + 2));
+    if (place + 1 < end) session_table_.session(place + 1).prefetch_update();
     streams.at(place - first).clear();
-    seating_.session(place).update(bulletin, streams.at(place - first));
+    session_table_.session(place).update(context, streams.at(place - first));
   }
   for (std::size_t place = first; place < end; ++place) {
     if (const std::string& bytes = streams.at(place - first); !bytes.empty())
-      seating_.session(place).line()->link().send(bytes);
+      session_table_.session(place).client()->transport().send(bytes);
   }
 }
 
 void Room::send_updates(const Events& events, bool ticked) {
-  frame_.capture(world_, events, seating_.names, billboard_);
-  Bulletin bulletin{frame_,
-                    greeting_,
-                    limits_.client_budget,
-                    chronicle_.remembered().epoch,
-                    ticked,
-                    paused() || (!ticked && chronicle_.stalled()),
-                    pace_};
-  if (stop_) bulletin.stops_in = std::max(std::chrono::floor<Duration>(*stop_ - last_beat_), {});
-  fanout_(seating_.sessions(), [&](std::size_t first, std::size_t end) {
+  tick_snapshot_.capture(world_, events, session_table_.names, property_store_);
+  UpdateContext context{tick_snapshot_,
+                        shared_welcome_,
+                        limits_.client_budget,
+                        room_log_.metadata().epoch,
+                        ticked,
+                        paused() || (!ticked && room_log_.stalled()),
+                        pace_};
+  if (stop_)
+    context.stops_in = std::max(std::chrono::floor<Duration>(*stop_ - last_tick_time_), {});
+  fanout_(session_table_.sessions(), [&](std::size_t first, std::size_t end) {
     for (; first < end; first += sends_in_run)
-      update_sessions(bulletin, first, std::min(first + sends_in_run, end));
+      update_sessions(context, first, std::min(first + sends_in_run, end));
   });
-  gallery_.show(frame_, greeting_, bulletin.paused);
+  spectators_.show(tick_snapshot_, shared_welcome_, context.paused);
 }
 
 }  // namespace riposte

@@ -1,10 +1,10 @@
 // One world and its players. It knows no socket and no clock, and one thread at a time calls it.
 #pragma once
 
-#include "metrics/metrics.hpp"
-#include "room/gallery.hpp"
-#include "room/pace.hpp"
-#include "room/reception.hpp"
+#include "ops/metrics.hpp"
+#include "session/admission.hpp"
+#include "session/pace.hpp"
+#include "session/spectators.hpp"
 
 namespace riposte {
 
@@ -25,15 +25,15 @@ class Room {
   Room& operator=(const Room&) = delete;
   ~Room() = default;
 
-  /// `unread` holds whatever came after the hello. The room may dismiss the client at once.
-  Seat join(std::shared_ptr<Link> link, const Applicant& applicant, wire::Deframer unread,
-            Instant now);
-  /// These two ignore a seat whose client has been dismissed.
-  void receive(Seat seat, std::string_view bytes, Instant now);
-  void disconnect(Seat seat);
+  /// `unread` holds whatever came after the hello. The room may disconnect the client at once.
+  ConnectionId join(std::shared_ptr<Transport> transport, const JoinRequest& join_request,
+                    wire::Deframer unread, Instant now);
+  /// These two ignore a connection whose client has been disconnected.
+  void receive(ConnectionId connection_id, std::string_view bytes, Instant now);
+  void disconnect(ConnectionId connection_id);
   /// It sends the link everything, until the link stops reading.
-  void spectate(std::shared_ptr<Link> link) {
-    gallery_.admit(std::move(link), world_.game().tick_rate);
+  void spectate(std::shared_ptr<Transport> transport) {
+    spectators_.admit(std::move(transport), world_.game().tick_rate);
   }
 
   /// Comes before bytes that have waited, so that a stall of the server's does not make them a
@@ -43,68 +43,71 @@ class Room {
   /// For encoding and sending updates.
   void share_work(Fanout fanout) { fanout_ = std::move(fanout); }
   void time_phases(Lap lap) { lap_ = std::move(lap); }
-  /// Of its last beat. A room that cannot keep up sends fewer updates to those in crowds.
+  /// Of its last tick. A room that cannot keep up sends fewer updates to those in crowds.
   void note_tick_time(std::chrono::nanoseconds taken) { pace_.note(taken, period()); }
   void tick(Instant now, const Hook& hook = {});
   /// In place of a tick: it keeps the clients informed, and the world stands still.
   void idle(Instant now, const Hook& hook = {});
   /// Tells its players, and any who resume, that the server stops by then.
   void give_notice(Instant stop) { stop_ = stop; }
-  /// Dismisses everyone.
-  void close(const Dismissal& dismissal, const std::string& reason, Instant now);
+  /// Disconnects everyone.
+  void close(const Disconnection& disconnection, const std::string& reason, Instant now);
   /// Leaves its sessions for the next server to take up.
   void suspend(Instant now);
 
-  // What a backend does. It takes effect in the next tick, or if need be in the next idle beat.
+  // What a backend does. It takes effect in the next tick, or if need be in the next idle tick.
   /// Gives its index among the step's commands.
-  std::size_t order(Command command) { return agenda_.add(std::move(command), {}); }
+  std::size_t order(Command command) { return command_buffer_.add(std::move(command), {}); }
   void kick(Session& session, const std::string& detail);
   /// Fails if the entity has too many.
   [[nodiscard]] bool set_property(journal::PropertySet change);
   void pause(bool paused, Instant now);
 
-  [[nodiscard]] bool paused() const { return chronicle_.remembered().paused; }
+  [[nodiscard]] bool paused() const { return room_log_.metadata().paused; }
   /// Whether any player is getting fewer updates.
   [[nodiscard]] bool thinned() const;
   /// Whether anything waits that only a tick can do.
   [[nodiscard]] bool needs_tick() const;
   /// It has no player, not even one who is away or who waits to join.
-  [[nodiscard]] bool empty() const { return seating_.sessions() + seating_.lines() == 0; }
+  [[nodiscard]] bool empty() const {
+    return session_table_.sessions() + session_table_.clients() == 0;
+  }
   [[nodiscard]] const World& world() const { return world_; }
-  [[nodiscard]] const Frame& frame() const { return frame_; }
-  [[nodiscard]] Seating& seating() { return seating_; }
-  [[nodiscard]] Chronicle& chronicle() { return chronicle_; }
+  [[nodiscard]] const TickSnapshot& tick_snapshot() const { return tick_snapshot_; }
+  [[nodiscard]] SessionTable& session_table() { return session_table_; }
+  [[nodiscard]] RoomLog& room_log() { return room_log_; }
 
  private:
   /// Takes up what an earlier server left, if one did.
-  void restore(const journal::Register& remembered);
+  void restore(const journal::RoomMetadata& metadata);
   [[nodiscard]] std::chrono::nanoseconds period() const;
   [[nodiscard]] std::size_t welcomes_a_tick() const;
-  void hang_up(Line& line, const std::optional<Dismissal>& dismissal, bool for_good);
+  void hang_up(ClientConnection& client, const std::optional<Disconnection>& disconnection,
+               bool for_good);
 
   void check_players(Instant now, bool ticked);
   void gather_commands(Instant now);
   void answer_commands(const Events& events);
   void answer(const CommandRefused& refused);
   void heed(const Flagged& flagged);
-  void update_sessions(const Bulletin& bulletin, std::size_t first, std::size_t end) const;
+  void update_sessions(const UpdateContext& context, std::size_t first, std::size_t end) const;
   void send_updates(const Events& events, bool ticked);
 
   std::string name_;
   World world_;
   Limits limits_;
   Instant last_heard_;
-  Instant last_beat_;
-  Greeting greeting_;
-  Chronicle chronicle_;
-  Seating seating_;
-  Reception reception_{name_, world_.game(), limits_, seating_, chronicle_};
-  Gallery gallery_;
-  Billboard billboard_;
+  Instant last_tick_time_;
+  SharedWelcome shared_welcome_;
+  RoomLog room_log_;
+  SessionTable session_table_;
+  Admission admission_{name_, world_.game(), limits_, session_table_, room_log_};
+  Spectators spectators_;
+  PropertyStore property_store_;
   bool kicked_ = false;  ///< Since the last step.
-  Agenda agenda_;
+  CommandBuffer command_buffer_;
   std::size_t preamble_ = 0;  ///< How many of its commands can wait for a tick that is due anyway.
-  Frame frame_;
+  TickSnapshot tick_snapshot_;
   SendTimes sent_;
   Pace pace_;
   std::optional<Instant> stop_;

@@ -43,7 +43,7 @@ class Install(Case):
         self.assertEqual(played.returncode, 0, played.stdout + played.stderr)
 
     def test_fetch_content_builds_the_core_alone(self):
-        for part in ("core", "common", "cmake"):
+        for part in ("core", "cmake"):
             shutil.copytree(part, self.folder / "origin" / part)
         shutil.copy("CMakeLists.txt", self.folder / "origin")
         git = ("git", "-C", "origin", "-c", "user.name=test", "-c", "user.email=test@example.com")

@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "app/server.hpp"
 #include "riposte/v1/control.pb.h"
-#include "serve/server.hpp"
 #include "wire/framing.hpp"
 
 namespace riposte::bench {

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "serve/server.hpp"
+#include "app/server.hpp"
 
 namespace riposte::bench {
 

@@ -13,8 +13,8 @@
 #include "bench/local_server.hpp"
 #include "bench/memory.hpp"
 #include "bench/player.hpp"
-#include "common/descriptors.hpp"
 #include "geometry/plane.hpp"
+#include "transport/descriptors.hpp"
 
 namespace riposte::bench {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "bench/workload.hpp"
 #include "game_file/served_game.hpp"
-#include "net/options.hpp"
+#include "hosting/options.hpp"
 #include "riposte/v1/control.pb.h"
 
 namespace riposte::bench {

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/random.hpp"
 #include "broadphase/level.hpp"
 #include "geometry/placed_area.hpp"
-#include "world/random.hpp"
 
 namespace riposte::bench {
 

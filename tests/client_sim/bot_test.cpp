@@ -2,7 +2,7 @@
 
 #include "game_file/game_file.hpp"
 #include "support/files.hpp"
-#include "support/table.hpp"
+#include "support/test_room.hpp"
 
 namespace riposte::test {
 namespace {
@@ -11,23 +11,23 @@ class Bots : public ::testing::Test {
  protected:
   Bots() {
     for (std::uint64_t seed = 0; seed < 10; ++seed)
-      table.connect(bots.emplace_back(client::Join{}, seed, surroundings).session());
+      harness.connect(bots.emplace_back(client::Join{}, seed, surroundings).session());
   }
 
   void act() {
-    for (sim::Bot& bot : bots) bot.act(table.now());
+    for (sim::Bot& bot : bots) bot.act(harness.now());
   }
 
-  Table table{game_of(default_arena())};
+  TestRoom harness{game_of(default_arena())};
   sim::Tally report;
-  sim::Bot::Surroundings surroundings{report, [this] { return table.now(); }};
+  sim::Bot::Surroundings surroundings{report, [this] { return harness.now(); }};
   std::deque<sim::Bot> bots;
 };
 
 TEST_F(Bots, FightWithWhatTheServerTellsThem) {
   for (int tick = 0; tick < 900; ++tick) {
     act();
-    table.step();
+    harness.step();
   }
   for (sim::Bot& bot : bots) bot.finish();
   for (sim::Bot& bot : bots) EXPECT_TRUE(bot.session().joined());
@@ -38,10 +38,10 @@ TEST_F(Bots, FightWithWhatTheServerTellsThem) {
 }
 
 TEST_F(Bots, CountWhatAStalledServerLeavesUnanswered) {
-  table.step(10);
+  harness.step(10);
   for (int tick = 0; tick < 30; ++tick) {
     act();
-    table.stall(33ms);
+    harness.stall(33ms);
   }
   for (sim::Bot& bot : bots) bot.finish();
   EXPECT_GT(report.casts, 0);
@@ -54,15 +54,15 @@ TEST(ExampleGames, ArePlayableByBots) {
   for (const auto& [name, players] : {std::pair{"moba", 10U}, {"raid", 40U}, {"brawler", 2U}}) {
     const auto game =
         load_game(source_file(std::string("examples/") + name + "/game.toml")).value();
-    Table table(game);
+    TestRoom harness(game);
     sim::Tally report;
-    const sim::Bot::Surroundings surroundings{report, [&] { return table.now(); }};
+    const sim::Bot::Surroundings surroundings{report, [&] { return harness.now(); }};
     std::deque<sim::Bot> bots;
     for (std::uint64_t seed = 0; seed < players; ++seed)
-      table.connect(bots.emplace_back(client::Join{}, seed, surroundings).session());
+      harness.connect(bots.emplace_back(client::Join{}, seed, surroundings).session());
     for (int tick = 0; tick < 40 * game->tick_rate; ++tick) {
-      for (sim::Bot& bot : bots) bot.act(table.now());
-      table.step();
+      for (sim::Bot& bot : bots) bot.act(harness.now());
+      harness.step();
     }
     EXPECT_EQ(report.errors(), 0) << name;
     EXPECT_GT(report.hits, 5 * players) << name;

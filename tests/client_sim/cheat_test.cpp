@@ -1,7 +1,7 @@
 #include "game_file/game_file.hpp"
 #include "support/files.hpp"
 #include "support/lagged_match.hpp"
-#include "support/taping.hpp"
+#include "support/test_journal.hpp"
 
 namespace riposte::test {
 namespace {
@@ -14,8 +14,8 @@ class EitherMovement : public ::testing::TestWithParam<const char*> {};
 INSTANTIATE_TEST_SUITE_P(Games, EitherMovement, ::testing::Values("arena", "proving_ground"));
 
 TEST_P(EitherMovement, LetsNoCheatLand) {
-  Taping taping(std::string("examples/") + GetParam() + "/game.toml");
-  LaggedMatch match(taping.game, 6, {150ms, 20ms}, 4, taping.recording());
+  TestJournal test_journal(std::string("examples/") + GetParam() + "/game.toml");
+  LaggedMatch match(test_journal.game, 6, {150ms, 20ms}, 4, test_journal.recording());
   match.play(180s);
   EXPECT_EQ(match.report.cheats.size(), GetParam() == std::string("arena") ? 6 : 7);
   for (const auto& [name, cheat] : match.report.cheats) {
@@ -25,15 +25,16 @@ TEST_P(EitherMovement, LetsNoCheatLand) {
   EXPECT_EQ(match.report.honest_flagged, 0);
   EXPECT_EQ(match.report.errors(), 0);
   match.close();
-  EXPECT_EQ(taping.verified_ticks(), 180 * 30);
+  EXPECT_EQ(test_journal.verified_ticks(), 180 * 30);
 }
 
 TEST_P(EitherMovement, FlagsNoHonestBotInAnHourWithStallsAndKnockbacks) {
-  Taping taping(std::string("examples/") + GetParam() + "/game.toml", {.max_backlog = UINT32_MAX});
+  TestJournal test_journal(std::string("examples/") + GetParam() + "/game.toml",
+                           {.max_backlog = UINT32_MAX});
   // Stricter than a real game: two offences close together would do.
-  taping.header.game[0].text.insert(0, "conduct.warn = 3.5\n");
-  LaggedMatch match(restore_game(taping.header.game).value(), 4, {200ms, 20ms, 0.01}, 0,
-                    taping.recording());
+  test_journal.header.game[0].text.insert(0, "conduct.warn = 3.5\n");
+  LaggedMatch match(restore_game(test_journal.header.game).value(), 4, {200ms, 20ms, 0.01}, 0,
+                    test_journal.recording());
   for (int minute = 0; minute < 60; ++minute) {
     match.play(60s);
     match.stall_server(Duration(200 + (minute * 30)));
@@ -42,7 +43,7 @@ TEST_P(EitherMovement, FlagsNoHonestBotInAnHourWithStallsAndKnockbacks) {
   EXPECT_EQ(match.report.honest_flagged, 0);
   EXPECT_EQ(match.report.errors(), 0);
   match.close();
-  EXPECT_EQ(taping.verified_ticks(), 3600 * 30);
+  EXPECT_EQ(test_journal.verified_ticks(), 3600 * 30);
 }
 
 TEST(Cheats, LandWhenTheChecksOnlyObserve) {

@@ -1,6 +1,6 @@
 #include "game_file/game_file.hpp"
 #include "support/lagged_match.hpp"
-#include "support/taping.hpp"
+#include "support/test_journal.hpp"
 
 namespace riposte::test {
 namespace {
@@ -16,11 +16,12 @@ double confirmed_share(LaggedMatch& match) {
 class Lag : public ::testing::TestWithParam<int> {};
 
 TEST_P(Lag, LeavesSeenHitsConfirmedAndReplaysBitForBit) {
-  Taping taping("examples/arena/game.toml");
-  LaggedMatch match(taping.game, 16, {Duration(GetParam()), 20ms}, 0, taping.recording());
+  TestJournal test_journal("examples/arena/game.toml");
+  LaggedMatch match(test_journal.game, 16, {Duration(GetParam()), 20ms}, 0,
+                    test_journal.recording());
   EXPECT_GE(confirmed_share(match), 0.995);
   match.close();
-  EXPECT_EQ(taping.verified_ticks(), 150 * 30);
+  EXPECT_EQ(test_journal.verified_ticks(), 150 * 30);
 }
 
 INSTANTIATE_TEST_SUITE_P(RoundTrips, Lag, ::testing::Values(50, 150, 200));
@@ -43,14 +44,14 @@ TEST(NoRewind, LosesSeenHits) {
 class LaggedPlayer {
  public:
   explicit LaggedPlayer(sim::LinkFaults faults, int ticks_to_settle = 30)
-      : link_(player.session, faults, 1, [this] { return table.now(); }) {
-    player.pipe = table.connect(link_);
+      : link_(player.session, faults, 1, [this] { return harness.now(); }) {
+    player.pipe = harness.connect(link_);
     play(ticks_to_settle, [](int) { return client::Input{}; });
   }
 
   void play(int ticks, const std::function<client::Input(int tick)>& choose) {
     for (int tick = 0; tick < ticks; ++tick) {
-      table.step_in_parts(8, [&](std::size_t part) {
+      harness.step_in_parts(8, [&](std::size_t part) {
         link_.deliver();
         if (part != 3) return;
         player.session.advance();
@@ -60,21 +61,21 @@ class LaggedPlayer {
   }
 
   void wait(int ticks) {
-    for (; ticks > 0; --ticks) table.step_in_parts(8, [&](std::size_t) { link_.deliver(); });
+    for (; ticks > 0; --ticks) harness.step_in_parts(8, [&](std::size_t) { link_.deliver(); });
   }
 
   [[nodiscard]] Position truth() {
-    return table.room().world().find(player.session.id()).value().pose.at;
+    return harness.room().world().find(player.session.id()).value().pose.at;
   }
 
-  Table table{game_of(R"(
+  TestRoom harness{game_of(R"(
     archetype.knight = { health = 1, speed = 6, body.shape = "point", skills = ["cleave"] }
     skill.cleave = { aim = "self", cooldown = "1.5s" }
   )")};
   Player player{{.archetype = "knight"}};
 
  private:
-  sim::BadLink link_;
+  sim::NetworkSimulator link_;
 };
 
 TEST(Prediction, EndsWhereTheServerDoesWhateverTheLink) {
@@ -119,7 +120,7 @@ TEST(Rewind, IsBoundedByTheRoundTripThatTheRoomMeasures) {
   wire::append_frame(bytes, message);
 
   lagged.wait(3);
-  lagged.table.send(lagged.player, bytes);
+  lagged.harness.send(lagged.player, bytes);
   lagged.wait(3);
   const CastStarted started = lagged.player.all<CastStarted>().at(0);
   // It claims twelve ticks. Its link, the interpolation delay and the wait for a tick make under

@@ -4,10 +4,10 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "client_sim/bad_link.hpp"
-#include "common/base64.hpp"
+#include "client_sim/network_simulator.hpp"
 #include "support/files.hpp"
-#include "support/table.hpp"
+#include "support/test_room.hpp"
+#include "text/base64.hpp"
 #include "wire/geometry.hpp"
 
 namespace riposte::test {
@@ -75,13 +75,13 @@ TEST(ClientVectors, AreWhatTheCoreComputes) {
 }
 
 TEST(ClaimedMovement, StandsOnlyOnceForItsOwnRootedCast) {
-  Table table(game_of(contents_of(source_file("tests/data/courtyard.toml"))));
+  TestRoom harness(game_of(contents_of(source_file("tests/data/courtyard.toml"))));
   Player wisp({.archetype = "wisp"});
-  sim::BadLink link(wisp.session, {200ms}, 1, [&] { return table.now(); });
-  table.connect(link);
+  sim::NetworkSimulator link(wisp.session, {200ms}, 1, [&] { return harness.now(); });
+  harness.connect(link);
   int stood = 0;
   for (int tick = 0; tick < 90; ++tick) {
-    table.step_in_parts(8, [&](std::size_t) { link.deliver(); });
+    harness.step_in_parts(8, [&](std::size_t) { link.deliver(); });
     const Pose before = wisp.session.predicted();
     wisp.session.stride({.walk = Angle(tick * 2000),
                          .cast = tick == 50 ? std::optional(client::CastOrder{}) : std::nullopt});
@@ -149,21 +149,21 @@ void record_vectors(const std::string& name) {
   std::ofstream file(vector_file(name));
   VectorPlayer player;
   const auto write = [&](Json line) { file << player.play(std::move(line)).dump() << '\n'; };
-  Table table(game_of(contents_of(source_file("tests/data/courtyard.toml"))),
-              {.client_budget = 3000});
+  TestRoom harness(game_of(contents_of(source_file("tests/data/courtyard.toml"))),
+                   {.client_budget = 3000});
   VectorRecorder recorder(name, write);
-  sim::BadLink link(recorder, {120ms, 70ms, 0.1}, 1, [&] { return table.now(); });
-  table.lanes = true;
-  const auto pipe = table.connect(link);
+  sim::NetworkSimulator link(recorder, {120ms, 70ms, 0.1}, 1, [&] { return harness.now(); });
+  harness.lanes = true;
+  const auto pipe = harness.connect(link);
   std::mt19937_64 random(name.size() + static_cast<std::uint64_t>(name[0]));
   const auto any_yaw = [&] { return static_cast<int>(random() % 90'000) - 36'000; };
   const std::uint64_t ticks_a_heading = name == "cart" ? 3 : 25;
   Json walk;
   for (std::uint64_t tick = 0; tick < 260; ++tick) {
-    if (pipe->airway) recorder.key = pipe->airway->keys.server_key();
-    stir(table.room(), tick, name == "knight" ? 24 : 2, any_yaw);
+    if (pipe->channel) recorder.key = pipe->channel->keys.server_key();
+    stir(harness.room(), tick, name == "knight" ? 24 : 2, any_yaw);
     if (tick % ticks_a_heading == 0) walk = random() % 8 == 0 ? Json() : Json(any_yaw());
-    table.step_in_parts(8, [&](std::size_t part) {
+    harness.step_in_parts(8, [&](std::size_t part) {
       link.deliver();
       if (part != 3 || !recorder.session.joined()) return;
       const Json line{{"walk", walk}, {"face", any_yaw()}, {"cast", tick % 70 == 0}};

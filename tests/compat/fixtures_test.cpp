@@ -2,7 +2,7 @@
 #include <set>
 
 #include "support/arena.hpp"
-#include "support/taping.hpp"
+#include "support/test_journal.hpp"
 
 namespace riposte::test {
 namespace {

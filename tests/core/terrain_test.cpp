@@ -1,4 +1,4 @@
-#include "map/terrain.hpp"
+#include "terrain/terrain.hpp"
 
 #include "support/arena.hpp"
 #include "support/random_shapes.hpp"
@@ -46,16 +46,16 @@ TEST(Terrain, NeverLetsAMoverIntoOrThroughAWall) {
   for_seeds(100, [&](std::uint64_t seed) {
     Shapes shapes(seed);
     const Terrain terrain(maze(shapes, {}, 15'000));
-    const Bulk bulk{static_cast<double>(shapes.between(0, 1) * 400)};
+    const Hull hull{static_cast<double>(shapes.between(0, 1) * 400)};
     Position at;
-    while (!terrain.has_room(at, bulk)) at = shapes.near({}, 15'000);
+    while (!terrain.has_room(at, hull)) at = shapes.near({}, 15'000);
     for (int i = 0; i < 200; ++i) {
       Position goal = shapes.near(at, 1 << shapes.between(3, 13));
       goal.y = at.y;
       // One that stops goes in a straight line, so its path can be checked too.
       const AtWall at_wall = i % 2 == 0 ? AtWall::slide : AtWall::stop;
-      const Position end = terrain.move(at, goal, bulk, at_wall);
-      RC_ASSERT(terrain.has_room(end, bulk));
+      const Position end = terrain.move(at, goal, hull, at_wall);
+      RC_ASSERT(terrain.has_room(end, hull));
       RC_ASSERT(at_wall == AtWall::slide || !terrain.cuts(at, end));
       stopped += end != goal ? 1 : 0;
       at = end;

@@ -1,11 +1,11 @@
 // What a backend can send: a route and its JSON, or a request as the stream carries it.
 #include <nlohmann/json.hpp>
 
-#include "common/assert.hpp"
-#include "control/referee_desk.hpp"
+#include "base/assert.hpp"
+#include "control/referee_controller.hpp"
 #include "control/routes.hpp"
 #include "fuzz/targets.hpp"
-#include "support/table.hpp"
+#include "support/test_room.hpp"
 
 namespace riposte::fuzz {
 namespace {
@@ -18,35 +18,35 @@ std::optional<Problem> read_http(std::string_view text, v1::Request& request) {
                     request);
 }
 
-void ask(Desk& desk, std::string_view text, Instant now) {
-  const auto errand = std::make_shared<Errand>();
-  errand->return_to([](const ErrandPtr& done) {
-    // The switchboard fills in a room's description later.
+void ask(RoomController& controller, std::string_view text, Instant now) {
+  const auto pending = std::make_shared<ControlRequest>();
+  pending->return_to([](const ControlRequestPtr& done) {
+    // The router fills in a room's description later.
     RIPOSTE_ASSERT(nlohmann::json::accept(json_of(done->response)));
   });
-  const v1::Request& request = errand->request;
+  const v1::Request& request = pending->request;
   if (text.starts_with("POST ") || text.starts_with("GET ") || text.starts_with("DELETE ")) {
-    if (const auto problem = read_http(text, errand->request)) {
-      errand->fail(*problem);
+    if (const auto problem = read_http(text, pending->request)) {
+      pending->fail(*problem);
       return;
     }
-  } else if (!wire::parse(text, errand->request)) {
+  } else if (!wire::parse(text, pending->request)) {
     return;
   }
   if (request.has_batch() || request.has_query() || request.has_inspect_room() ||
       request.has_pause() || request.has_unpause())
-    desk.take(errand, now);
+    controller.take(pending, now);
 }
 
 void run_control(std::string_view input) {
   const auto parts = parts_of(input);
-  test::Table table(game_for(parts[0]));
-  const test::Player& player = table.join({.name = "ann"});
-  RefereeDesk referee("referee", referee::Referee::create().value(), {}, table.now());
+  test::TestRoom harness(game_for(parts[0]));
+  const test::Player& player = harness.join({.name = "ann"});
+  RefereeController referee("referee", referee::Referee::create().value(), {}, harness.now());
   for (const std::string_view part : std::span(parts).subspan(1)) {
-    ask(table.desk(), part, table.now());
-    ask(referee, part, table.now());
-    table.step();
+    ask(harness.controller(), part, harness.now());
+    ask(referee, part, harness.now());
+    harness.step();
   }
   RIPOSTE_ASSERT(player.ending() != "protocol");
 }

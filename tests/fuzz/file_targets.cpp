@@ -1,14 +1,14 @@
 // The files that the programs read.
 #include <nlohmann/json.hpp>
 
-#include "cli/judge.hpp"
-#include "common/assert.hpp"
+#include "base/assert.hpp"
 #include "fuzz/targets.hpp"
-#include "review/audit.hpp"
-#include "review/explain.hpp"
-#include "review/replay.hpp"
-#include "support/table.hpp"
-#include "support/taping.hpp"
+#include "support/test_journal.hpp"
+#include "support/test_room.hpp"
+#include "tools/judge.hpp"
+#include "tools/review/audit.hpp"
+#include "tools/review/explain.hpp"
+#include "tools/review/replay.hpp"
 
 namespace riposte::fuzz {
 namespace {
@@ -110,18 +110,18 @@ Inputs blocks_of(std::string_view segment) {
 }
 
 Inputs journal_seeds() {
-  test::Taping taping("tests/data/duel.toml");
-  test::Table table(taping.game, {}, taping.recording());
-  test::Player& ann = table.join({.name = "ann", .archetype = "knight"});
-  table.join({.name = "bob", .archetype = "knight"});
-  table.ask("/batch", R"({"items": [{"entity": 2, "teleport": {"at": [0, 0, 1]}},
+  test::TestJournal test_journal("tests/data/duel.toml");
+  test::TestRoom harness(test_journal.game, {}, test_journal.recording());
+  test::Player& ann = harness.join({.name = "ann", .archetype = "knight"});
+  harness.join({.name = "bob", .archetype = "knight"});
+  harness.ask("/batch", R"({"items": [{"entity": 2, "teleport": {"at": [0, 0, 1]}},
                                     {"entity": 1, "teleport": {"at": [0, 0, 0]}}], "key": "k"})");
   ann.cast("smash");
-  table.step(2);
-  table.room().suspend(table.now());
-  taping.finish();
+  harness.step(2);
+  harness.room().suspend(harness.now());
+  test_journal.finish();
 
-  const std::string segment = test::contents_of(journal::segment_path(taping.room(), 1));
+  const std::string segment = test::contents_of(journal::segment_path(test_journal.room(), 1));
   const Inputs blocks = blocks_of(segment);
   // In the last, the world starts from the checkpoint that has entities in it.
   Inputs seeds{segment, joined(blocks), joined({blocks.front(), blocks.back(), blocks.at(2)})};

@@ -1,11 +1,11 @@
 // What a player can send.
 #include <google/protobuf/text_format.h>
 
-#include "common/assert.hpp"
-#include "common/base64.hpp"
-#include "common/websocket.hpp"
+#include "base/assert.hpp"
 #include "fuzz/targets.hpp"
-#include "support/table.hpp"
+#include "support/test_room.hpp"
+#include "text/base64.hpp"
+#include "transport/websocket.hpp"
 
 namespace riposte::fuzz {
 namespace {
@@ -55,16 +55,16 @@ Inputs sample_matches(const std::string& before, const std::string& after) {
 
 /// Whatever the other sends, the bystander plays on.
 struct Match {
-  explicit Match(std::string_view choice) : table(game_for(choice)) { table.lanes = true; }
+  explicit Match(std::string_view choice) : harness(game_for(choice)) { harness.lanes = true; }
   Match(const Match&) = delete;
   Match& operator=(const Match&) = delete;
   ~Match() {
     RIPOSTE_ASSERT(bystander.session.joined());
-    RIPOSTE_ASSERT(bystander.session.tick() == table.room().world().tick());
+    RIPOSTE_ASSERT(bystander.session.tick() == harness.room().world().tick());
   }
 
-  test::Table table;
-  test::Player& bystander = table.join({});
+  test::TestRoom harness;
+  test::Player& bystander = harness.join({});
 };
 
 Inputs messages_in(const std::vector<std::string_view>& pieces) {
@@ -84,8 +84,8 @@ void run_frames(std::string_view input) {
   const Inputs found = messages_in(pieces);
   RIPOSTE_ASSERT(found == messages_in({whole}));
   for (const std::string& message : found) {
-    if (const auto applicant = read_hello(message))
-      static_cast<void>(wishes_of(*applicant, *game_for("")));
+    if (const auto join_request = read_hello(message))
+      static_cast<void>(spawn_request_of(*join_request, *game_for("")));
   }
 
   WebSocket socket(WebSocket::Pages::local);
@@ -116,22 +116,22 @@ Inputs frame_seeds() {
 void run_messages(std::string_view input) {
   const auto parts = parts_of(input);
   Match match(parts[0]);
-  const test::Player& sender = match.table.join({});
+  const test::Player& sender = match.harness.join({});
   for (const std::string_view message : std::span(parts).subspan(1)) {
-    match.table.send(sender, framed(message));
-    match.table.step(static_cast<std::int64_t>(message.size() % 3));
+    match.harness.send(sender, framed(message));
+    match.harness.step(static_cast<std::int64_t>(message.size() % 3));
   }
-  match.table.step(5);
+  match.harness.step(5);
 }
 
 void run_datagrams(std::string_view input) {
   const auto parts = parts_of(input);
   Match match(parts[0]);
-  const test::Player& sender = match.table.join({});
-  test::Airway& airway = *sender.pipe->airway;
-  Sealer sealer(airway.keys.id(), airway.keys.client_key());
-  Opener opener(airway.keys.client_key());
-  match.table.step(3);
+  const test::Player& sender = match.harness.join({});
+  test::DatagramChannel& channel = *sender.pipe->channel;
+  Sealer sealer(channel.keys.id(), channel.keys.client_key());
+  Opener opener(channel.keys.client_key());
+  match.harness.step(3);
   for (const std::string_view part : std::span(parts).subspan(1)) {
     const std::string_view content = part.substr(0, max_datagram_content);
     std::string sealed;
@@ -139,10 +139,10 @@ void run_datagrams(std::string_view input) {
     sealer.seal(content, sealed);
     RIPOSTE_ASSERT(opener.open(part, opened) == Opener::Outcome::refused);
     RIPOSTE_ASSERT(opener.open(sealed, opened) == Opener::Outcome::newest && opened == content);
-    airway.up.push_back({opened, match.table.now(), part.size() % 16 == 0});
-    match.table.step(static_cast<std::int64_t>(part.size() % 3));
+    channel.up.push_back({opened, match.harness.now(), part.size() % 16 == 0});
+    match.harness.step(static_cast<std::int64_t>(part.size() % 3));
   }
-  match.table.step(5);
+  match.harness.step(5);
 }
 
 void run_tokens(std::string_view input) {
@@ -154,9 +154,9 @@ void run_tokens(std::string_view input) {
   v1::ClientMessage message;
   message.mutable_hello()->set_protocol_version(1);
   message.mutable_hello()->set_token(text + "." + to_base64_url(keys[0].sign(text)));
-  if (const auto applicant = read_hello(message.SerializeAsString(), keys, 1000)) {
-    RIPOSTE_ASSERT(applicant->vouched && !applicant->player.empty());
-    static_cast<void>(wishes_of(*applicant, *game_for("")));
+  if (const auto join_request = read_hello(message.SerializeAsString(), keys, 1000)) {
+    RIPOSTE_ASSERT(join_request->vouched && !join_request->player.empty());
+    static_cast<void>(spawn_request_of(*join_request, *game_for("")));
   }
 }
 

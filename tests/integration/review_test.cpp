@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "support/process.hpp"
-#include "support/table.hpp"
-#include "support/taping.hpp"
+#include "support/test_journal.hpp"
+#include "support/test_room.hpp"
 
 namespace riposte::test {
 namespace {
@@ -22,14 +22,14 @@ std::string output_of(const Words& arguments, int status = 0) {
 }
 
 /// Ann hits Bob once.
-void record_duel(Taping& taping, const std::string& ann, const std::string& bob) {
-  Table table(taping.game, {}, taping.recording());
-  Player& caster = table.join({.name = ann, .archetype = "knight"});
-  table.join({.name = bob, .archetype = "knight"});
+void record_duel(TestJournal& test_journal, const std::string& ann, const std::string& bob) {
+  TestRoom harness(test_journal.game, {}, test_journal.recording());
+  Player& caster = harness.join({.name = ann, .archetype = "knight"});
+  harness.join({.name = bob, .archetype = "knight"});
   caster.cast("cleave");
-  table.step(10);
-  table.close();
-  taping.finish();
+  harness.step(10);
+  harness.close();
+  test_journal.finish();
 }
 
 // Every release must open this journal. tests/compat has the other fixtures of release 1.
@@ -53,17 +53,18 @@ TEST(Review, OpensAJournalOfFormatOne) {
 }
 
 TEST(Review, KeepsPlayersNamesAsText) {
-  Taping taping("tests/data/duel.toml");
+  TestJournal test_journal("tests/data/duel.toml");
   const std::string name = "</text><script>&\"\x1b[2J\n騎士\xEF\xBF\xBF";
-  record_duel(taping, name, "bob");
+  record_duel(test_journal, name, "bob");
   const Folder folder;
   const std::string words =
-      output_of({"explain", taping.folder(), "--caster", name, "--svg", folder / "a.svg"});
-  for (const std::string& text : {words, output_of({"audit", taping.folder()})})
+      output_of({"explain", test_journal.folder(), "--caster", name, "--svg", folder / "a.svg"});
+  for (const std::string& text : {words, output_of({"audit", test_journal.folder()})})
     EXPECT_THAT(text, AllOf(HasSubstr(R"(\x1b[2J\x0a騎士)"), Not(HasSubstr("\x1b"))));
-  EXPECT_EQ(json::parse(output_of({"audit", taping.folder(), "--json"}))["players"][0]["player"],
-            name);
-  EXPECT_EQ(json::parse(lines_of(output_of({"replay", taping.folder(), "--events", "-"}))
+  EXPECT_EQ(
+      json::parse(output_of({"audit", test_journal.folder(), "--json"}))["players"][0]["player"],
+      name);
+  EXPECT_EQ(json::parse(lines_of(output_of({"replay", test_journal.folder(), "--events", "-"}))
                             .at(0))["joined"]["party"]["player"],
             name);
 
@@ -77,26 +78,26 @@ TEST(Review, KeepsPlayersNamesAsText) {
 }
 
 TEST(Review, SaysPlainlyWhenTheRulesDiffer) {
-  Taping taping("tests/data/duel.toml");
-  taping.header.rules_version = 0;
-  std::string& text = taping.header.game[0].text;
+  TestJournal test_journal("tests/data/duel.toml");
+  test_journal.header.rules_version = 0;
+  std::string& text = test_journal.header.game[0].text;
   text.replace(text.find("damage = 25"), 11, "damage = 24");
-  record_duel(taping, "ann", "bob");
-  Process replay(riposte({"replay", taping.folder(), "--verify"}));
+  record_duel(test_journal, "ann", "bob");
+  Process replay(riposte({"replay", test_journal.folder(), "--verify"}));
   EXPECT_EQ(replay.wait(), 1);
   EXPECT_THAT(replay.err(), HasSubstr("under rules version 0"));
   EXPECT_THAT(replay.out(), AllOf(HasSubstr("differs on tick 9"),
                                   HasSubstr("recorded: ann hits bob with cleave: 25 damage"),
                                   HasSubstr("replayed: ann hits bob with cleave: 24 damage")));
-  EXPECT_THAT(output_of({"explain", taping.folder(), "--victim", "bob"}, 1),
+  EXPECT_THAT(output_of({"explain", test_journal.folder(), "--victim", "bob"}, 1),
               AllOf(HasSubstr("25 damage"), HasSubstr("a sector of 5 m by 60°"),
                     HasSubstr("recorded under rules version 0")));
 }
 
 TEST(Review, NamesWhatIsWrongWithAQuestion) {
-  Taping taping("tests/data/duel.toml");
-  record_duel(taping, "ann", "robert");
-  const std::string folder = taping.folder();
+  TestJournal test_journal("tests/data/duel.toml");
+  record_duel(test_journal, "ann", "robert");
+  const std::string folder = test_journal.folder();
   EXPECT_THAT(output_of({"replay", folder + "/nowhere"}, 2), HasSubstr("No such file"));
   EXPECT_THAT(output_of({"audit", source_file("docs")}, 2), HasSubstr("holds no room"));
   EXPECT_THAT(output_of({"audit", folder, "--room", "tabel"}, 2),

@@ -9,7 +9,7 @@
 #include "riposte/client/connection.hpp"
 #include "support/process.hpp"
 #include "support/raw_client.hpp"
-#include "support/table.hpp"
+#include "support/test_room.hpp"
 
 namespace riposte::test {
 namespace {

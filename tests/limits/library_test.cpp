@@ -3,15 +3,15 @@
 
 #include "riposte/client/connection.hpp"
 #include "support/process.hpp"
-#include "support/table.hpp"
+#include "support/test_room.hpp"
 
 namespace riposte::test {
 namespace {
 
 TEST(LibraryLimits, AMessageOfOver64MiBEndsTheSession) {
   for (const std::size_t extra : {0U, 1U}) {
-    Table table(duel());
-    Player& ann = table.join({});
+    TestRoom harness(duel());
+    Player& ann = harness.join({});
     std::string length;
     wire::append_varint(length, (std::size_t{64} << 20U) + extra);
     ann.session.receive(length);
@@ -21,8 +21,8 @@ TEST(LibraryLimits, AMessageOfOver64MiBEndsTheSession) {
 }
 
 TEST(LibraryLimits, SilenceCountsAgainstTheTimeToResume) {
-  Table table(duel());
-  Player& ann = table.join({.resume_for = 25s});
+  TestRoom harness(duel());
+  Player& ann = harness.join({.resume_for = 25s});
   int tries = 0;
   while (ann.session.lose({"lost", "", 10s})) ++tries;
   EXPECT_EQ(tries, 3);

@@ -5,16 +5,16 @@
 
 #include <array>
 
-#include "control/catalogue.hpp"
-#include "journal/register.hpp"
-#include "log/log.hpp"
+#include "hosting/room_index.hpp"
+#include "journal/room_metadata.hpp"
+#include "ops/log.hpp"
 #include "support/files.hpp"
 
 namespace riposte::test {
 namespace {
 
 TEST(MemoryLimits, TheLast8192PlayersToLeaveKeepTheirNames) {
-  journal::Register room;
+  journal::RoomMetadata room;
   const auto visit = [&](std::uint64_t number) {
     journal::Entry entry;
     entry.results.tick = Tick(static_cast<std::int64_t>(number));
@@ -32,7 +32,7 @@ TEST(MemoryLimits, TheLast8192PlayersToLeaveKeepTheirNames) {
 }
 
 TEST(MemoryLimits, KeysAreKeptWithin4MiBOfAnswers) {
-  journal::Register room;
+  journal::RoomMetadata room;
   const auto apply = [&](int key) {
     journal::Entry entry;
     entry.results.notes = {journal::Applied{std::to_string(key), "", std::string(65'536, 'x')}};
@@ -45,12 +45,12 @@ TEST(MemoryLimits, KeysAreKeptWithin4MiBOfAnswers) {
 }
 
 TEST(MemoryLimits, TheLast100000ClosedRoomsThatTheJournalHoldsAreKnown) {
-  Catalogue rooms;
+  RoomIndex rooms;
   const auto open_and_close = [&](int number) {
     journal::Header header;
     header.room = std::to_string(number);
     const auto room =
-        std::make_shared<Dossier>(header, "instance-" + header.room, nullptr, "", nullptr);
+        std::make_shared<RoomInfo>(header, "instance-" + header.room, nullptr, "", nullptr);
     rooms.file(room, true);
     rooms.note_closed(room, true);
   };

@@ -1,6 +1,6 @@
 // What a room allows its players and spectators, on a made-up clock.
 #include "support/raw_client.hpp"
-#include "support/table.hpp"
+#include "support/test_room.hpp"
 
 namespace riposte::test {
 namespace {
@@ -31,22 +31,23 @@ std::vector<v1::ServerMessage> unread_in(const Pipe& pipe) {
 }
 
 /// A player with no session at its end, so that what it is sent stays in its pipe.
-std::shared_ptr<Pipe> bare_player(Table& table) {
+std::shared_ptr<Pipe> bare_player(TestRoom& harness) {
   auto pipe = std::make_shared<Pipe>();
-  pipe->seat = table.room().join(pipe, {}, wire::Deframer(wire::max_client_message), table.now());
+  pipe->seat =
+      harness.room().join(pipe, {}, wire::Deframer(wire::max_client_message), harness.now());
   return pipe;
 }
 
 TEST(PlayerLimits, AClientSends300MessagesASecondAfterABurstOf1500) {
   for (const auto& [pause, allowed] : {std::pair(0s, 0), {1s, 300}}) {
-    Table table(yard());
-    const auto pipe = bare_player(table);
-    table.stall(1s);
+    TestRoom harness(yard());
+    const auto pipe = bare_player(harness);
+    harness.stall(1s);
     const auto ping = [&](int times) {
-      for (; times > 0; --times) table.room().receive(pipe->seat, ping_frame(), table.now());
+      for (; times > 0; --times) harness.room().receive(pipe->seat, ping_frame(), harness.now());
     };
     ping(1500);
-    table.stall(pause);
+    harness.stall(pause);
     ping(allowed);
     EXPECT_FALSE(pipe->closed);
     ping(1);
@@ -58,42 +59,42 @@ TEST(PlayerLimits, AClientSends300MessagesASecondAfterABurstOf1500) {
 }
 
 TEST(PlayerLimits, APlayerSays16KiBASecondAfterABurstOf64KiB) {
-  Table table(yard());
-  Player& ann = table.join({});
+  TestRoom harness(yard());
+  Player& ann = harness.join({});
   std::vector<CommandRefused> expected;
   for (const int kibibytes : {64, 16}) {
     for (int i = 0; i < kibibytes; ++i) ann.session.send({.message = std::string(1024, 'x')});
     expected.push_back({ann.session.send({.message = "x"}), Refusal::too_fast});
-    table.step();
+    harness.step();
     EXPECT_EQ(ann.all<CommandRefused>(), expected);
-    table.stall(1s - (std::chrono::nanoseconds(1s) / 30));
+    harness.stall(1s - (std::chrono::nanoseconds(1s) / 30));
   }
 }
 
 TEST(PlayerLimits, StridesWaitFor120MsBeyondThoseSaved) {
   for (const int extra : {0, 1}) {
-    Table table(yard());
-    Player& ann = table.join({});
-    table.step(30);
+    TestRoom harness(yard());
+    Player& ann = harness.join({});
+    harness.step(30);
     // One is for the coming tick, and three more fit in 120 ms.
-    const int allowed = 1 + 3 + table.room().world().saved_strides(ann.session.id());
+    const int allowed = 1 + 3 + harness.room().world().saved_strides(ann.session.id());
     for (int i = 0; i < extra; ++i) ann.session.stride({.walk = 90_deg});
     for (int i = 0; i < allowed; ++i) ann.session.stride({.walk = 0_deg});
-    table.step(30);
+    harness.step(30);
     EXPECT_EQ(ann.session.find(ann.session.id())->pose.at, at(0, allowed));
   }
 }
 
 TEST(PlayerLimits, AnInputWaitsASecondForASteppedRoom) {
   for (const int extra : {0, 1}) {
-    Table table(World::create(yard()).value(), {}, {}, true);
-    Player& ann = table.join({});
-    table.ask("/batch");
-    table.step();
+    TestRoom harness(World::create(yard()).value(), {}, {}, true);
+    Player& ann = harness.join({});
+    harness.ask("/batch");
+    harness.step();
     ann.cast("poke");
-    table.step(30 + extra);
-    table.ask("/batch");
-    table.step();
+    harness.step(30 + extra);
+    harness.ask("/batch");
+    harness.step();
     EXPECT_EQ(std::ssize(ann.all<CastStarted>()), 1 - extra);
     EXPECT_EQ(std::ranges::count(ann.all<CastRefused>(), Refusal::paused, &CastRefused::reason),
               extra);
@@ -104,28 +105,28 @@ TEST(PlayerLimits, ATickSends4MiBOfWelcomes) {
   std::string triggers;
   for (int i = 0; i < 2000; ++i)
     triggers += "[trigger." + std::string(100, 'x') + std::to_string(i) + "]\nshape = 'point'\n";
-  Table table(yard("spawn.at = [50, 50]\n" + triggers));
+  TestRoom harness(yard("spawn.at = [50, 50]\n" + triggers));
   std::vector<std::shared_ptr<Pipe>> pipes(25);
-  for (auto& pipe : pipes) pipe = bare_player(table);
+  for (auto& pipe : pipes) pipe = bare_player(harness);
   const auto welcomed = [&] {
     return static_cast<std::size_t>(
         std::ranges::count_if(pipes, [](const auto& pipe) { return pipe->writes > 0; }));
   };
-  table.step();
+  harness.step();
   EXPECT_EQ(welcomed(), 4 * mebibyte / unread_in(*pipes[0]).at(0).ByteSizeLong());
   EXPECT_LT(welcomed(), pipes.size());
-  table.step();
+  harness.step();
   EXPECT_EQ(welcomed(), pipes.size());
 }
 
 TEST(PlayerLimits, OthersHitsTake2KiBAndAThirdOfTheBudget) {
   // A quiet time saves a quarter of a second's budget.
   for (const auto& [budget, most] : {std::pair(65'536U, 2048U), {12'000U, 1000U}}) {
-    Table table(yard("spawn.at = [0, 20]\n" + runners(30)), {.client_budget = budget});
-    const auto pipe = bare_player(table);
-    table.step(60);
-    for (std::uint64_t id = 1; id <= 30; ++id) table.room().order(Cast{EntityId{id}});
-    table.step();
+    TestRoom harness(yard("spawn.at = [0, 20]\n" + runners(30)), {.client_budget = budget});
+    const auto pipe = bare_player(harness);
+    harness.step(60);
+    for (std::uint64_t id = 1; id <= 30; ++id) harness.room().order(Cast{EntityId{id}});
+    harness.step();
     const v1::Update update = unread_in(*pipe).back().update();
     v1::Update events;
     *events.mutable_events() = update.events();
@@ -140,51 +141,51 @@ TEST(PlayerLimits, OthersHitsTake2KiBAndAThirdOfTheBudget) {
 TEST(PlayerLimits, APlayerWhoIsAwayIsKept256KiBOfEvents) {
   // Each takes a little more than its text.
   for (const auto& [size, lost] : {std::pair(32'640U, false), {32'768U, true}}) {
-    Table table(yard());
-    Player& ann = table.join({.name = "ann"});
-    table.cut(ann);
+    TestRoom harness(yard());
+    Player& ann = harness.join({.name = "ann"});
+    harness.cut(ann);
     for (char letter = 'a'; letter <= 'h'; ++letter) {
-      table.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": ")" +
-                              std::string(size, letter) + "\"}}]}");
+      harness.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": ")" +
+                                std::string(size, letter) + "\"}}]}");
     }
-    table.reconnect(ann);
+    harness.reconnect(ann);
     EXPECT_EQ(ann.resumes, std::vector{lost});
     EXPECT_EQ(ann.messages.at(0).second.front(), lost ? 'b' : 'a');
   }
 }
 
 TEST(LaneLimits, AnUpdateThatNeedsOver1184BytesGoesByTheStream) {
-  Table table(yard());
-  table.lanes = true;
-  const Player& ann = table.join({.name = "ann"});
-  table.step(10);
+  TestRoom harness(yard());
+  harness.lanes = true;
+  const Player& ann = harness.join({.name = "ann"});
+  harness.step(10);
   const int writes = ann.pipe->writes;
   for (std::size_t size = 1050; size < 1150; ++size) {
-    table.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": ")" +
-                            std::string(size, 'x') + "\"}}]}");
-    table.step(10);
+    harness.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": ")" +
+                              std::string(size, 'x') + "\"}}]}");
+    harness.step(10);
   }
-  EXPECT_EQ(ann.pipe->airway->longest, 1184);
+  EXPECT_EQ(ann.pipe->channel->longest, 1184);
   EXPECT_GT(ann.pipe->writes, writes);
   EXPECT_EQ(ann.messages.size(), 100);
 }
 
 TEST(LaneLimits, ItFallsBackWith64UpdatesUnacknowledged) {
-  Table table(yard());
-  table.lanes = true;
-  const Player& ann = table.join({});
-  table.step(10);
+  TestRoom harness(yard());
+  harness.lanes = true;
+  const Player& ann = harness.join({});
+  harness.step(10);
   ASSERT_TRUE(ann.session.on_lane());
   ann.pipe->reading = false;
-  table.step();
+  harness.step();
   // It acknowledges too slowly to keep up, but too often for the lane to count as stalled.
   v1::ClientDatagram datagram;
   datagram.set_serial(
-      table.room().seating().find(ann.session.id())->line()->lane()->acknowledged());
+      harness.room().session_table().find(ann.session.id())->connection()->lane()->acknowledged());
   for (int tick = 0; tick < 200 && ann.pipe->unread.empty(); ++tick) {
     if (tick % 4 == 0) datagram.set_serial(datagram.serial() + 1);
-    ann.pipe->airway->up.push_back({datagram.SerializeAsString(), table.now()});
-    table.step();
+    ann.pipe->channel->up.push_back({datagram.SerializeAsString(), harness.now()});
+    harness.step();
   }
   const v1::Update first = unread_in(*ann.pipe).at(0).update();
   EXPECT_FALSE(first.lane_open());
@@ -193,14 +194,15 @@ TEST(LaneLimits, ItFallsBackWith64UpdatesUnacknowledged) {
 
 TEST(SpectatorLimits, OneIsSent2MiBASecond) {
   // At one tick a second, each update has a second's bytes.
-  Table table(yard("game.tick_rate = 1\n" + runners(2100)));
+  TestRoom harness(yard("game.tick_rate = 1\n" + runners(2100)));
   for (std::uint64_t id = 1; id <= 2100; ++id) {
-    ASSERT_TRUE(table.room().set_property(
-        {EntityId{id}, "p", journal::Property{std::string(1024, 'x'), journal::Circle::everyone}}));
+    ASSERT_TRUE(harness.room().set_property(
+        {EntityId{id}, "p",
+         journal::Property{std::string(1024, 'x'), journal::Visibility::everyone}}));
   }
   const auto pipe = std::make_shared<Pipe>();
-  table.room().spectate(pipe);
-  table.step(2);
+  harness.room().spectate(pipe);
+  harness.step(2);
   const auto messages = unread_in(*pipe);
   const v1::Update& first = messages.at(1).update();
   EXPECT_LE(first.ByteSizeLong(), 2 * mebibyte);
@@ -211,16 +213,16 @@ TEST(SpectatorLimits, OneIsSent2MiBASecond) {
 }
 
 TEST(SpectatorLimits, OneLeaves8MiBUnread) {
-  Table table(yard());
+  TestRoom harness(yard());
   const auto pipe = std::make_shared<Pipe>();
-  table.room().spectate(pipe);
-  table.step();
+  harness.room().spectate(pipe);
+  harness.step();
   const std::size_t welcome = pipe->unread.size();
   pipe->unread.resize(8 * mebibyte);
-  table.step();
+  harness.step();
   EXPECT_FALSE(pipe->closed);
   pipe->unread.resize((8 * mebibyte) + welcome + 1);
-  table.step();
+  harness.step();
   EXPECT_TRUE(pipe->closed);
 }
 

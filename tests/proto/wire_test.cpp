@@ -4,8 +4,8 @@
 #include "wire/geometry.hpp"
 #include "wire/snapshot.hpp"
 
-#include "common/text.hpp"
-#include "room/viewer.hpp"
+#include "replication/replicator.hpp"
+#include "text/text.hpp"
 #include "wire/snapshot_writer.hpp"
 
 namespace riposte::test {
@@ -44,10 +44,10 @@ TEST(Framing, RefusesALengthPastTheLimitOrWithoutEnd) {
 TEST(Wire, CarriesEveryViewAndEventOfABrawl) {
   std::mt19937_64 random(1);
   World world = World::create(duel()).value();
-  Frame frame;
-  const Frame::PlayerNames names;
-  const Billboard billboard;
-  Viewer viewer;
+  TickSnapshot frame;
+  const TickSnapshot::PlayerNames names;
+  const PropertyStore property_store;
+  Replicator replicator;
   std::vector<EntityView> received;
   for (int tick = 0; tick < 600; ++tick) {
     for (const Event& event : world.step(random_commands(world, 40, random))) {
@@ -60,10 +60,10 @@ TEST(Wire, CarriesEveryViewAndEventOfABrawl) {
       wire::encode(event, message);
       ASSERT_EQ(wire::decode(message), event);
     }
-    frame.capture(world, {}, names, billboard);
+    frame.capture(world, {}, names, property_store);
     std::string bytes;
-    viewer.append_changes(frame, viewer.look(frame), 0, SIZE_MAX, bytes);
-    viewer.sent().acknowledge(viewer.sent().latest().serial);
+    replicator.append_changes(frame, replicator.look(frame), 0, SIZE_MAX, bytes);
+    replicator.sent().acknowledge(replicator.sent().latest().serial);
     v1::Update update;
     ASSERT_TRUE(wire::parse(bytes, update));
     ASSERT_TRUE(wire::apply_changes(std::vector(received), update.snapshot(), received));

@@ -4,7 +4,7 @@
 
 #include "control/routes.hpp"
 #include "support/arena.hpp"
-#include "support/table.hpp"
+#include "support/test_room.hpp"
 
 namespace riposte::test {
 namespace {
@@ -44,7 +44,7 @@ class Batches : public ::testing::Test {
 
   /// Gives the code and field of each item that failed.
   std::vector<std::string> attempt(std::string_view items) {
-    const v1::Response response = table.ask("/batch", fmt::format(R"({{"items": [{}]}})", items));
+    const v1::Response response = harness.ask("/batch", fmt::format(R"({{"items": [{}]}})", items));
     EXPECT_FALSE(response.has_error()) << response.error().message();
     std::vector<std::string> errors;
     for (const v1::ItemAnswer& answer : response.batch().items()) {
@@ -55,22 +55,23 @@ class Batches : public ::testing::Test {
   void apply(std::string_view items) { EXPECT_THAT(attempt(items), IsEmpty()) << items; }
 
   /// Does not wait for the answer.
-  ErrandPtr post(std::string_view method, const std::string& path, std::string_view body = "") {
-    auto errand = std::make_shared<Errand>();
-    errand->return_to([](const ErrandPtr&) {});
-    EXPECT_FALSE(read_route(method, "/v1/rooms/table" + path, body, errand->request));
-    table.desk().take(errand, table.now());
-    return errand;
+  ControlRequestPtr post(std::string_view method, const std::string& path,
+                         std::string_view body = "") {
+    auto pending = std::make_shared<ControlRequest>();
+    pending->return_to([](const ControlRequestPtr&) {});
+    EXPECT_FALSE(read_route(method, "/v1/rooms/table" + path, body, pending->request));
+    harness.controller().take(pending, harness.now());
+    return pending;
   }
 
   nlohmann::json inspect(int entity) {
     return nlohmann::json::parse(json_of(
-        table.ask(fmt::format("?limit=1&after={}", entity - 1))))["contents"]["entities"]
+        harness.ask(fmt::format("?limit=1&after={}", entity - 1))))["contents"]["entities"]
         .at(0);
   }
   /// The entities within 0.3 m of a place on the z axis.
   std::vector<std::uint64_t> near(double z, std::string_view when = "") {
-    const v1::Response response = table.ask(
+    const v1::Response response = harness.ask(
         "/query",
         fmt::format(R"({{"area": {{"shape": "circle", "radius": 0.3, "at": [0, 0, {}]}}{}}})", z,
                     when));
@@ -80,9 +81,9 @@ class Batches : public ::testing::Test {
     return entities;
   }
 
-  Table table{keep()};
-  Player& ann = table.join({.name = "ann", .team = "red"});
-  Player& bob = table.join({.name = "bob", .team = "blue"});
+  TestRoom harness{keep()};
+  Player& ann = harness.join({.name = "ann", .team = "red"});
+  Player& bob = harness.join({.name = "bob", .team = "blue"});
   static constexpr EntityId npc{3};
 };
 
@@ -115,17 +116,17 @@ TEST_F(Batches, ApplyOnceForEachKey) {
   // The first try is still waiting for its tick when the second comes.
   post("POST", "/batch", body);
   for (int tries = 0; tries < 2; ++tries) {
-    const v1::Response again = table.ask("/batch", body);
+    const v1::Response again = harness.ask("/batch", body);
     EXPECT_TRUE(again.batch().repeated());
     EXPECT_EQ(again.batch().items(0).entity(), 4);
   }
-  EXPECT_EQ(table.room().frame().entities().size(), 4);
-  EXPECT_EQ(table.ask("/batch", R"({"key": "k"})").error().code(), "conflict");
+  EXPECT_EQ(harness.room().tick_snapshot().entities().size(), 4);
+  EXPECT_EQ(harness.ask("/batch", R"({"key": "k"})").error().code(), "conflict");
 }
 
 TEST_F(Batches, KeepTheLatestKeys) {
   const auto repeated = [&](int key) {
-    return table.ask("/batch", fmt::format(R"({{"key": "{}"}})", key)).batch().repeated();
+    return harness.ask("/batch", fmt::format(R"({{"key": "{}"}})", key)).batch().repeated();
   };
   for (int key = 0; key <= 8192; ++key) ASSERT_FALSE(repeated(key));
   EXPECT_TRUE(repeated(4097));
@@ -161,19 +162,19 @@ TEST_F(Batches, TakeTheirItemsInOrder) {
 
 TEST_F(Batches, AreNotOvertakenByLaterRequests) {
   post("POST", "/batch", R"({"items": [{"entity": 3, "despawn": {}}]})");
-  const ErrandPtr look = post("GET", "");
-  table.step();
+  const ControlRequestPtr look = post("GET", "");
+  harness.step();
   EXPECT_EQ(look->response.room().contents().entities_size(), 2);
 
-  const ErrandPtr last =
+  const ControlRequestPtr last =
       post("POST", "/batch", R"({"items": [{"entity": 1, "damage": {"amount": 500}}]})");
-  table.close();
+  harness.close();
   EXPECT_TRUE(last->response.batch().items().at(0).ok());
 }
 
 TEST_F(Batches, SayWhyAnItemIsRefused) {
   const auto why = [&](std::string_view item) {
-    return table.ask("/batch", fmt::format(R"({{"items": [{}]}})", item))
+    return harness.ask("/batch", fmt::format(R"({{"items": [{}]}})", item))
         .batch()
         .items(0)
         .error()
@@ -208,7 +209,7 @@ TEST_F(Batches, SetWhatAnEntityHas) {
               ElementsAre("cooldown items.0.cast"));
   apply(
       R"({"entity": 3, "remove_status": {"status": "haste"}}, {"entity": 3, "attack": {"target": 2}})");
-  table.step(5);
+  harness.step(5);
   EXPECT_THAT(bob.all<Hit>(), ElementsAre(HitOn(bob.session.id(), 7)));
   EXPECT_EQ(inspect(3)["attributes"]["speed"], 30);
 }
@@ -218,12 +219,12 @@ TEST_F(Batches, MoveAndQueryThePast) {
   apply(R"({"entity": 4, "move": {"at": [0, 0, 14]}}, {"entity": 3, "move": {"at": [0, 0, 8]}})");
   EXPECT_THAT(near(14), ElementsAre(4));
   EXPECT_THAT(near(6), ElementsAre(3));
-  table.step(3);
+  harness.step(3);
   EXPECT_THAT(near(8), ElementsAre(3));
   EXPECT_THAT(near(6, R"(, "ago": "100ms")"), ElementsAre(3));
   EXPECT_THAT(near(12, R"(, "tick": 4.5)"), ElementsAre(4));
-  table.step(90);
-  EXPECT_EQ(table.ask("/query", R"({"area": {"shape": "circle", "radius": 1}, "ago": "2s"})")
+  harness.step(90);
+  EXPECT_EQ(harness.ask("/query", R"({"area": {"shape": "circle", "radius": 1}, "ago": "2s"})")
                 .error()
                 .code(),
             "gone");
@@ -237,10 +238,10 @@ TEST_F(Batches, RaiseWallsThatClientsPredictAndRevealWhatTheyHide) {
   EXPECT_EQ(ann.session.find(npc), nullptr);
   for (int i = 0; i < 5; ++i) ann.session.stride({.walk = 0_deg});
   const Pose predicted = ann.session.predicted();
-  table.step(5);
+  harness.step(5);
   EXPECT_EQ(ann.session.find(ann.session.id())->pose, predicted);
   EXPECT_LT(predicted.at.z, 2.5_m);
-  EXPECT_THAT(table.join({}).session.game().walls, SizeIs(1));
+  EXPECT_THAT(harness.join({}).session.game().walls, SizeIs(1));
 
   apply(R"({"entity": 3, "reveal": {"team": "red", "duration": "1s"}})");
   EXPECT_NE(ann.session.find(npc), nullptr);
@@ -262,7 +263,7 @@ TEST_F(Batches, SendMessagesInOrderWithTheCombat) {
 }
 
 TEST_F(Batches, ShowEachPropertyOnlyToItsAudience) {
-  const Player& ally = table.join({.team = "red"});
+  const Player& ally = harness.join({.team = "red"});
   const auto shown_to = [&](const Player& player) {
     std::string values;
     for (const char* name : {"gold", "plan", "level"})
@@ -286,7 +287,7 @@ TEST_F(Batches, ShowEachPropertyOnlyToItsAudience) {
 }
 
 TEST_F(Batches, CostAPausedRoomATickOnlyIfTheyChangeItsWorld) {
-  table.ask("/pause");
+  harness.ask("/pause");
   const Tick paused = ann.session.tick();
   apply(
       R"({"message": {"text": "wait", "everyone": true}}, {"entity": 1, "set_property": {"name": "a", "value": "b"}})");
@@ -294,24 +295,24 @@ TEST_F(Batches, CostAPausedRoomATickOnlyIfTheyChangeItsWorld) {
   EXPECT_THAT(ann.messages, SizeIs(1));
   EXPECT_EQ(ann.session.property(ann.session.id(), "a"), "b");
   apply(R"({"player": "bob", "kick": {"reason": "afk"}})");
-  table.step(9);
+  harness.step(9);
   EXPECT_EQ(ann.session.tick(), paused + Tick{1});
   EXPECT_EQ(bob.session.ending().value().detail, "afk");
 }
 
 TEST(SteppedRoom, TicksOnlyForABatchAndKeepsItsPlayersMeanwhile) {
-  Table table(World::create(keep()).value(), {}, {}, true);
-  Player& ann = table.join({});
-  table.ask("/batch");
-  table.step(1000);
+  TestRoom harness(World::create(keep()).value(), {}, {}, true);
+  Player& ann = harness.join({});
+  harness.ask("/batch");
+  harness.step(1000);
   EXPECT_TRUE(ann.session.joined());
   EXPECT_EQ(ann.session.tick(), Tick{1});
 
   ann.cast("jab");
-  table.step(10);
-  table.ask("/batch");
+  harness.step(10);
+  harness.ask("/batch");
   ann.cast("jab");
-  table.step(40);
+  harness.step(40);
   EXPECT_THAT(ann.all<CastStarted>(), SizeIs(1));
   EXPECT_EQ(ann.all<CastRefused>().at(0).reason, Refusal::paused);
 }

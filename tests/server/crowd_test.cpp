@@ -1,7 +1,7 @@
 #include <thread>
 
-#include "client_sim/bad_link.hpp"
-#include "support/table.hpp"
+#include "client_sim/network_simulator.hpp"
+#include "support/test_room.hpp"
 
 namespace riposte::test {
 namespace {
@@ -30,26 +30,26 @@ damage = 1
 class Crowd {
  public:
   Crowd(std::size_t budget, int near, int far, std::optional<sim::LinkFaults> lane = {})
-      : table(game_of(square), {.client_budget = budget}),
-        link(ann.session, lane.value_or(sim::LinkFaults{}), 1, [this] { return table.now(); }) {
-    table.lanes = lane.has_value();
-    ann.pipe = table.connect(link);
+      : harness(game_of(square), {.client_budget = budget}),
+        link(ann.session, lane.value_or(sim::LinkFaults{}), 1, [this] { return harness.now(); }) {
+    harness.lanes = lane.has_value();
+    ann.pipe = harness.connect(link);
     play(30);
     for (int i = 0; i < near + far; ++i) {
       const double distance = i < near ? 2 : 10 + (90.0 * (i - near) / far);
-      table.room().order(Spawn{.archetype = ArchetypeId{1}, .pose = Pose{at(distance, 0)}});
+      harness.room().order(Spawn{.archetype = ArchetypeId{1}, .pose = Pose{at(distance, 0)}});
     }
   }
 
   /// Counts for each entity how often its pose was news, and the longest that it went without.
   void play(int ticks, bool walk = true) {
     for (; ticks > 0; --ticks) {
-      const Angle yaw(static_cast<std::int32_t>(table.room().world().tick().count) * 700);
+      const Angle yaw(static_cast<std::int32_t>(harness.room().world().tick().count) * 700);
       for (const EntityView& entity :
-           table.room().frame().entities().subspan(ann.session.joined() ? 1 : 0))
-        table.room().order(Walk{entity.id, walk ? std::optional(yaw) : std::nullopt});
-      table.step_in_parts(4, [&](std::size_t) { link.deliver(); });
-      for (const EntityView& entity : table.room().frame().entities())
+           harness.room().tick_snapshot().entities().subspan(ann.session.joined() ? 1 : 0))
+        harness.room().order(Walk{entity.id, walk ? std::optional(yaw) : std::nullopt});
+      harness.step_in_parts(4, [&](std::size_t) { link.deliver(); });
+      for (const EntityView& entity : harness.room().tick_snapshot().entities())
         history_[entity.id].push_back(entity.pose);
       for (const EntityView& entity : ann.session.entities()) note(entity);
       EXPECT_GE(ann.session.entities().size(),
@@ -59,7 +59,7 @@ class Crowd {
 
   struct Tally {
     std::size_t shown = 0;  ///< Its place in its history.
-    int news = 0;
+    int delta = 0;
     int wait = 0;
     int longest_wait = 0;
   };
@@ -68,9 +68,9 @@ class Crowd {
     for (auto& [id, tally] : tallies) tally = {tally.shown};
   }
 
-  Table table;
+  TestRoom harness;
   Player ann{{.archetype = "watcher"}};
-  sim::BadLink link;
+  sim::NetworkSimulator link;
   std::map<EntityId, Tally> tallies;
 
  private:
@@ -82,9 +82,9 @@ class Crowd {
                                  poses.end(), entity.pose);
     ASSERT_NE(found, poses.end()) << "entity " << static_cast<int>(entity.id);
     const auto place = static_cast<std::size_t>(found - poses.begin());
-    const bool news = std::exchange(tally.shown, place) != place;
-    tally.news += news ? 1 : 0;
-    tally.wait = news ? 0 : tally.wait + 1;
+    const bool delta = std::exchange(tally.shown, place) != place;
+    tally.delta += delta ? 1 : 0;
+    tally.wait = delta ? 0 : tally.wait + 1;
     tally.longest_wait = std::max(tally.longest_wait, tally.wait);
   }
 
@@ -101,23 +101,23 @@ TEST(Crowds, KeepToTheBudgetSendTheNearFirstAndStarveNone) {
   crowd.play(150);
   const auto bytes_a_second = static_cast<double>(crowd.ann.session.bytes_received() - before) / 5;
   EXPECT_NEAR(bytes_a_second, 15'000, 900);
-  for (std::uint64_t id = 2; id <= 21; ++id) EXPECT_EQ(crowd.tallies[EntityId{id}].news, 150);
-  EXPECT_GT(crowd.tallies[EntityId{22}].news, 3 * crowd.tallies[EntityId{421}].news);
+  for (std::uint64_t id = 2; id <= 21; ++id) EXPECT_EQ(crowd.tallies[EntityId{id}].delta, 150);
+  EXPECT_GT(crowd.tallies[EntityId{22}].delta, 3 * crowd.tallies[EntityId{421}].delta);
   for (std::uint64_t id = 22; id <= 421; ++id)
     EXPECT_LT(crowd.tallies[EntityId{id}].longest_wait, 30) << id;
 }
 
 TEST(Crowds, MoveThoseOutOfReachOnEveryThirdUpdate) {
-  for (const auto& [far, news] : {std::pair(21, 60), std::pair(22, 20)}) {
+  for (const auto& [far, delta] : {std::pair(21, 60), std::pair(22, 20)}) {
     Crowd crowd(65'536, 10, far);
     crowd.play(30);
     crowd.start_counting();
     crowd.play(60);
-    EXPECT_EQ(crowd.tallies[EntityId{11}].news, 60);
-    EXPECT_EQ(crowd.tallies[EntityId{12}].news, news);
+    EXPECT_EQ(crowd.tallies[EntityId{11}].delta, 60);
+    EXPECT_EQ(crowd.tallies[EntityId{12}].delta, delta);
     crowd.play(3, false);
     EXPECT_THAT(crowd.ann.session.entities(),
-                ::testing::ElementsAreArray(crowd.table.room().frame().entities()));
+                ::testing::ElementsAreArray(crowd.harness.room().tick_snapshot().entities()));
   }
 }
 
@@ -136,7 +136,7 @@ TEST(Crowds, TellOfAFarOneThatIsHurtSoonerThanOfItsWalk) {
   const EntityId farthest{401};
   while (crowd.tallies[farthest].wait != 0) crowd.play(1);
   const int usual_wait = crowd.tallies[farthest].longest_wait;
-  crowd.table.ask("/batch", R"({"items": [{"entity": 401, "damage": {"amount": 5}}]})");
+  crowd.harness.ask("/batch", R"({"items": [{"entity": 401, "damage": {"amount": 5}}]})");
   crowd.play(usual_wait / 3, false);
   EXPECT_EQ(crowd.ann.session.find(farthest)->health, 95_hp);
 }
@@ -146,12 +146,12 @@ TEST(Crowds, ShowOneThatReturnsToSightAsItNowIs) {
   crowd.play(240);
   const EntityId farthest{501};
   for (const Position place : {at(900, 0), at(0, 150)}) {
-    crowd.table.room().order(Teleport{farthest, {place}});
-    crowd.table.step_in_parts(4, [&](std::size_t) { crowd.link.deliver(); });
+    crowd.harness.room().order(Teleport{farthest, {place}});
+    crowd.harness.step_in_parts(4, [&](std::size_t) { crowd.link.deliver(); });
   }
   bool gone = false;
   for (int tick = 0; tick < 30; ++tick) {
-    crowd.table.step_in_parts(4, [&](std::size_t) { crowd.link.deliver(); });
+    crowd.harness.step_in_parts(4, [&](std::size_t) { crowd.link.deliver(); });
     const EntityView* entity = crowd.ann.session.find(farthest);
     gone |= entity == nullptr;
     EXPECT_TRUE(!gone || entity == nullptr || entity->pose.at.z > 140_m) << tick;
@@ -166,17 +166,17 @@ class Pile {
   Pile() {
     while (players.size() < 300) {
       Player& player = players.emplace_back(client::Join{});
-      player.pipe = table.connect(player.session);
+      player.pipe = harness.connect(player.session);
     }
-    table.step(12);
+    harness.step(12);
   }
 
   /// Gives each one's hits, dealt and taken.
   std::vector<std::size_t> play(std::chrono::milliseconds tick_time) {
     for (std::size_t tick = 0; tick < 60; ++tick) {
       for (std::size_t i = tick; i < players.size() && tick < 30; i += 30) players[i].cast("poke");
-      table.room().note_tick_time(tick_time);
-      table.step();
+      harness.room().note_tick_time(tick_time);
+      harness.step();
     }
     std::vector<std::size_t> counts;
     for (Player& player : players) {
@@ -189,7 +189,7 @@ class Pile {
     return counts;
   }
 
-  Table table{game_of(R"(
+  TestRoom harness{game_of(R"(
     archetype.monk = { health = 1000000, body = { shape = "point" }, skills = ["poke"] }
     skill.poke = { area = { shape = "circle", radius = 50 }, damage = 1 })")};
   std::deque<Player> players;
@@ -203,19 +203,19 @@ TEST(Crowds, ThatOverloadTheirRoomGetFewerUpdatesButEveryHitOfTheirOwn) {
     return pile.players.back().pipe->writes - before;
   };
   EXPECT_LT(updates_in(60ms), 30);
-  for (int tick = 0; tick < 200; ++tick) pile.table.room().note_tick_time(2ms);
+  for (int tick = 0; tick < 200; ++tick) pile.harness.room().note_tick_time(2ms);
   EXPECT_EQ(updates_in(2ms), 60);
 }
 
 TEST(Crowds, AreSentTheSameBytesFromManyThreads) {
   const auto bytes_with = [](const Fanout& fanout) {
     Pile pile;
-    pile.table.room().share_work(fanout);
+    pile.harness.room().share_work(fanout);
     for (std::size_t i = 0; i < pile.players.size(); ++i) {
       pile.players[i].pipe->reading = false;
       if (i % 60 == 0) pile.players[i].cast("poke");
     }
-    pile.table.step(3);
+    pile.harness.step(3);
     std::vector<std::string> bytes;
     bytes.reserve(pile.players.size());
     for (const Player& player : pile.players) bytes.push_back(player.pipe->unread);
@@ -234,10 +234,10 @@ TEST(Crowds, OnALossyLaneNeverGoBackInTimeAndEndExact) {
   const int writes = crowd.ann.pipe->writes;
   crowd.play(90);
   EXPECT_LT(crowd.ann.pipe->writes - writes, 5) << "every update should fit a datagram";
-  EXPECT_GT(crowd.ann.pipe->airway->longest, 900);
+  EXPECT_GT(crowd.ann.pipe->channel->longest, 900);
   crowd.play(90, false);
   EXPECT_THAT(crowd.ann.session.entities(),
-              ::testing::ElementsAreArray(crowd.table.room().frame().entities()));
+              ::testing::ElementsAreArray(crowd.harness.room().tick_snapshot().entities()));
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include "support/lagged_match.hpp"
 #include "support/process.hpp"
-#include "support/taping.hpp"
+#include "support/test_journal.hpp"
 
 namespace riposte::test {
 namespace {
@@ -22,17 +22,17 @@ auto is_fault(Fault::Kind kind, const std::string& text = "") {
 }
 
 /// Plays six bots for that long. Each second ends in a checkpoint.
-void record(Taping& taping, Duration time) {
-  Recording recording = taping.recording();
+void record(TestJournal& test_journal, Duration time) {
+  Recording recording = test_journal.recording();
   recording.checkpoint_interval = 1s;
-  LaggedMatch match(taping.game, 6, {50ms}, 0, recording);
+  LaggedMatch match(test_journal.game, 6, {50ms}, 0, recording);
   for (; time > 0s; time -= 1s) {
     recording.recorder->hurry();
     ASSERT_TRUE(eventually([&] { return !recording.recorder->holds_checkpoint(); }));
     match.play(1s);
   }
   match.close();
-  taping.finish();
+  test_journal.finish();
 }
 
 void overwrite(const fs::path& file, const std::string& bytes) {
@@ -40,14 +40,14 @@ void overwrite(const fs::path& file, const std::string& bytes) {
 }
 
 TEST(Journal, LosesOnlyTheTailWhereverItIsTorn) {
-  Taping taping(arena_file);
-  record(taping, 3s);
-  const fs::path file = journal::segments_in(taping.room()).at(0);
+  TestJournal test_journal(arena_file);
+  record(test_journal, 3s);
+  const fs::path file = journal::segments_in(test_journal.room()).at(0);
   const std::string whole = contents_of(file);
   Tick last;
   for (std::size_t size = 0; size <= whole.size(); size += size + 97 < whole.size() ? 97 : 1) {
     overwrite(file, whole.substr(0, size));
-    const Replayed found = replay_of(taping.room());
+    const Replayed found = replay_of(test_journal.room());
     ASSERT_THAT(found.differences, IsEmpty());
     ASSERT_THAT(found.faults, ::testing::Each(is_fault(Fault::Kind::torn))) << size;
     ASSERT_GE(found.last, std::exchange(last, found.last));
@@ -55,19 +55,19 @@ TEST(Journal, LosesOnlyTheTailWhereverItIsTorn) {
   EXPECT_EQ(last, Tick{90});
 
   overwrite(file, whole + std::string(4096, '\0'));
-  EXPECT_THAT(replay_of(taping.room()).faults, ElementsAre(is_fault(Fault::Kind::torn)));
+  EXPECT_THAT(replay_of(test_journal.room()).faults, ElementsAre(is_fault(Fault::Kind::torn)));
 }
 
 TEST(Journal, ReportsDamageWithItsPlaceAndReadsOnPastIt) {
-  Taping taping(arena_file);
-  record(taping, 4s);
-  const fs::path file = journal::segments_in(taping.room()).at(0);
+  TestJournal test_journal(arena_file);
+  record(test_journal, 4s);
+  const fs::path file = journal::segments_in(test_journal.room()).at(0);
   const std::string whole = contents_of(file);
   for (std::size_t at = 0; at < whole.size() / 2; at += 131) {
     std::string bytes = whole;
     bytes[at] = static_cast<char>(~bytes[at]);
     overwrite(file, bytes);
-    const Replayed found = replay_of(taping.room());
+    const Replayed found = replay_of(test_journal.room());
     const std::size_t block = whole.rfind(journal::label_start, at);
     ASSERT_THAT(found.faults.at(0),
                 is_fault(Fault::Kind::damaged, file.string() + ", byte " + std::to_string(block)));
@@ -77,13 +77,13 @@ TEST(Journal, ReportsDamageWithItsPlaceAndReadsOnPastIt) {
 }
 
 TEST(Journal, NamesTheTicksOfASegmentThatIsMissing) {
-  Taping taping(arena_file, {.segment_size = 1});
-  record(taping, 4s);
-  const std::vector<fs::path> segments = journal::segments_in(taping.room());
+  TestJournal test_journal(arena_file, {.segment_size = 1});
+  record(test_journal, 4s);
+  const std::vector<fs::path> segments = journal::segments_in(test_journal.room());
   const Tick from = journal::read_first_mark(segments.at(1))->tick;
   const Tick to = journal::read_first_mark(segments.at(2))->tick;
   fs::remove(segments[1]);
-  const Replayed found = replay_of(taping.room());
+  const Replayed found = replay_of(test_journal.room());
   EXPECT_THAT(found.faults,
               ElementsAre(is_fault(Fault::Kind::missing, "ticks " + std::to_string(from.count + 1) +
                                                              " to " + std::to_string(to.count))));
@@ -91,13 +91,14 @@ TEST(Journal, NamesTheTicksOfASegmentThatIsMissing) {
 }
 
 TEST(Journal, KeepsUnderItsCapAndWhatIsLeftStillReplays) {
-  Taping taping(arena_file, {.max_size = 30'000, .segment_size = 5000});
-  record(taping, 30s);
+  TestJournal test_journal(arena_file, {.max_size = 30'000, .segment_size = 5000});
+  record(test_journal, 30s);
   std::uintmax_t size = 0;
-  for (const fs::path& file : journal::segments_in(taping.room())) size += fs::file_size(file);
+  for (const fs::path& file : journal::segments_in(test_journal.room()))
+    size += fs::file_size(file);
   EXPECT_LE(size, 30'000);
   EXPECT_GT(size, 15'000);
-  const Replayed found = replay_of(taping.room());
+  const Replayed found = replay_of(test_journal.room());
   EXPECT_THAT(found.faults, IsEmpty());
   EXPECT_THAT(found.differences, IsEmpty());
   EXPECT_EQ(found.last, Tick{900});
@@ -105,20 +106,20 @@ TEST(Journal, KeepsUnderItsCapAndWhatIsLeftStillReplays) {
 }
 
 TEST(Journal, RecordsAGapWhileTheDiskTakesNothingAndTheRoomPlaysOn) {
-  Taping taping(arena_file, {.max_backlog = 5000});
-  overwrite(taping.room(), "in the way of the room's folder");
-  const Recording recording = taping.recording();
-  LaggedMatch match(taping.game, 6, {50ms}, 0, recording);
+  TestJournal test_journal(arena_file, {.max_backlog = 5000});
+  overwrite(test_journal.room(), "in the way of the room's folder");
+  const Recording recording = test_journal.recording();
+  LaggedMatch match(test_journal.game, 6, {50ms}, 0, recording);
   match.play(10s);
   EXPECT_LT(recording.recorder->backlog(), 6000);
-  fs::remove(taping.room());
+  fs::remove(test_journal.room());
   ASSERT_TRUE(eventually([&] { return recording.recorder->backlog() == 0; }));
   match.play(200ms);
   match.close();
-  taping.finish();
+  test_journal.finish();
 
   EXPECT_GT(match.report.hits, 0);
-  const Replayed found = replay_of(taping.room());
+  const Replayed found = replay_of(test_journal.room());
   EXPECT_THAT(found.faults, ElementsAre(is_fault(Fault::Kind::gap, "to 301 were not recorded")));
   EXPECT_THAT(found.differences, IsEmpty());
   std::uint64_t sequence = 0;
@@ -132,10 +133,10 @@ TEST(Journal, RecordsAGapWhileTheDiskTakesNothingAndTheRoomPlaysOn) {
 }
 
 TEST(Replay, NamesTheFirstTickThatDiffers) {
-  Taping taping(arena_file);
-  record(taping, 5s);
+  TestJournal test_journal(arena_file);
+  record(test_journal, 5s);
   const auto first_difference = [&](const std::function<void(journal::Entry&)>& alter) {
-    journal::Reader reader(taping.room());
+    journal::Reader reader(test_journal.room());
     journal::Replay replay;
     while (auto item = reader.next()) {
       auto* entry = std::get_if<journal::Entry>(&*item);
@@ -173,8 +174,9 @@ TEST(Replay, NeedsNoFileOfTheGame) {
 }
 
 TEST(Journal, IsOneServersAtATime) {
-  const Taping taping(arena_file);
-  EXPECT_EQ(journal::Journal::open({taping.folder()}).error(), "another server is writing to it");
+  const TestJournal test_journal(arena_file);
+  EXPECT_EQ(journal::Journal::open({test_journal.folder()}).error(),
+            "another server is writing to it");
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "cli/judge.hpp"
+#include "tools/judge.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

@@ -1,5 +1,5 @@
-#include "client_sim/bad_link.hpp"
-#include "support/table.hpp"
+#include "client_sim/network_simulator.hpp"
+#include "support/test_room.hpp"
 
 namespace riposte::test {
 namespace {
@@ -33,15 +33,15 @@ damage = 3
 class LaneMatch {
  public:
   explicit LaneMatch(sim::LinkFaults faults = {}, std::uint64_t seed = 1)
-      : link(ann.session, faults, seed, [this] { return table.now(); }) {
-    table.lanes = true;
-    ann.pipe = table.connect(link);
+      : link(ann.session, faults, seed, [this] { return harness.now(); }) {
+    harness.lanes = true;
+    ann.pipe = harness.connect(link);
     play(60);
   }
 
   void play(int ticks, const std::function<void(int tick)>& act = {}) {
     for (int tick = 0; tick < ticks; ++tick) {
-      table.step_in_parts(8, [&](std::size_t part) {
+      harness.step_in_parts(8, [&](std::size_t part) {
         link.deliver();
         if (part == 3 && act) act(tick);
       });
@@ -61,7 +61,7 @@ class LaneMatch {
 
   /// As the backend has them.
   [[nodiscard]] std::vector<journal::Results> results() {
-    const journal::Codec codec(table.room().world().game());
+    const journal::Codec codec(harness.room().world().game());
     std::vector<journal::Results> all;
     const auto held = feed->copy(0, SIZE_MAX);
     for (const std::string& bytes : std::get<0>(held))
@@ -100,17 +100,18 @@ class LaneMatch {
     EXPECT_GT(happened.size(), sent.size());
     EXPECT_TRUE(heard == happened) << heard.size() << " heard of " << happened.size();
     EXPECT_TRUE(said == sent) << said.size() << " said of " << sent.size();
-    EXPECT_THAT(ann.session.entities(), ElementsAreArray(table.room().frame().entities()));
+    EXPECT_THAT(ann.session.entities(),
+                ElementsAreArray(harness.room().tick_snapshot().entities()));
     EXPECT_THAT(ann.session.hazards(), IsEmpty());
     EXPECT_EQ(ann.session.predicted(), ann.session.find(ann.session.id())->pose);
-    EXPECT_LT(ann.pipe->airway->longest, 1200);
+    EXPECT_LT(ann.pipe->channel->longest, 1200);
   }
 
   std::shared_ptr<Feed> feed = std::make_shared<Feed>(SIZE_MAX, 0, false);
-  Table table{game_of(sparring), {}, {.feed = feed}};
-  Player& bob = table.join({.name = "bob"});
+  TestRoom harness{game_of(sparring), {}, {.feed = feed}};
+  Player& bob = harness.join({.name = "bob"});
   Player ann{{.name = "ann"}};
-  sim::BadLink link;
+  sim::NetworkSimulator link;
   std::vector<std::string> sent;
 };
 
@@ -133,16 +134,16 @@ TEST_P(Lanes, LoseNothingWhenMostDatagramsAreLost) {
 INSTANTIATE_TEST_SUITE_P(Seeds, Lanes, ::testing::Values(1, 2, 3));
 
 TEST(Lane, FallsBackWhileEitherWayIsBlockedAndThenOpensAgain) {
-  for (const auto blocks : {&Airway::blocks_up, &Airway::blocks_down}) {
+  for (const auto blocks : {&DatagramChannel::blocks_up, &DatagramChannel::blocks_down}) {
     LaneMatch match({50ms});
     match.spar(30);
     EXPECT_TRUE(match.ann.session.on_lane());
-    (*match.ann.pipe->airway).*blocks = true;
+    (*match.ann.pipe->channel).*blocks = true;
     match.spar(30);
     EXPECT_FALSE(match.ann.session.on_lane());
-    EXPECT_LE(match.table.room().world().tick() - match.ann.session.tick(), Tick{2});
+    EXPECT_LE(match.harness.room().world().tick() - match.ann.session.tick(), Tick{2});
     match.spar(90);
-    (*match.ann.pipe->airway).*blocks = false;
+    (*match.ann.pipe->channel).*blocks = false;
     match.spar(45);
     EXPECT_TRUE(match.ann.session.on_lane());
     match.expect_all_once_and_in_order();
@@ -151,16 +152,16 @@ TEST(Lane, FallsBackWhileEitherWayIsBlockedAndThenOpensAgain) {
 
 TEST(Lane, SendsANewAddressNothingButChallengesUntilItAnswers) {
   LaneMatch match;
-  Airway& airway = *match.ann.pipe->airway;
+  DatagramChannel& channel = *match.ann.pipe->channel;
   match.spar(10);
-  airway.moves = airway.blocks_down = true;
-  airway.longest = 0;
+  channel.moves = channel.blocks_down = true;
+  channel.longest = 0;
   match.spar(30);
   EXPECT_FALSE(match.ann.session.on_lane());
-  airway.longest = 0;
+  channel.longest = 0;
   match.spar(40);
-  EXPECT_EQ(airway.longest, 64);
-  airway.blocks_down = false;
+  EXPECT_EQ(channel.longest, 64);
+  channel.blocks_down = false;
   match.spar(40);
   EXPECT_TRUE(match.ann.session.on_lane());
   match.expect_all_once_and_in_order();
@@ -172,8 +173,8 @@ TEST(Lane, LeavesWhatIsTooLongForADatagramToTheStream) {
   match.spar(20);
   match.ann.session.send({.message = match.sent.emplace_back(letter)});
   for (const std::string& text : {std::string("before"), letter, std::string("after")}) {
-    match.table.ask("/batch",
-                    R"({"items": [{"player": "ann", "message": {"text": ")" + text + R"("}}]})");
+    match.harness.ask("/batch",
+                      R"({"items": [{"player": "ann", "message": {"text": ")" + text + R"("}}]})");
     match.spar(1);
   }
   match.spar(20);
@@ -186,7 +187,7 @@ TEST(Lane, LeavesWhatIsTooLongForADatagramToTheStream) {
 
 TEST(Lane, StaysOpenForAClientThatSendsNothingAndInAPausedRoom) {
   LaneMatch match({50ms, 0ms, 0.05});
-  match.table.ask("/pause");
+  match.harness.ask("/pause");
   match.play(400);
   match.ann.cast("tap");
   match.play(30);
@@ -198,15 +199,15 @@ TEST(Lane, StaysOpenForAClientThatSendsNothingAndInAPausedRoom) {
 TEST(Lane, ComesBackWithNewKeysOnResumingAndLosesNoEvent) {
   LaneMatch match({50ms, 20ms, 0.05});
   match.spar(60);
-  const std::string key = match.ann.pipe->airway->keys.client_key();
+  const std::string key = match.ann.pipe->channel->keys.client_key();
   match.ann.pipe->reading = false;
   match.link.lose({"lost"});
   match.bob.cast("tap");
   match.play(10);
-  match.ann.pipe = match.table.connect(match.link);
+  match.ann.pipe = match.harness.connect(match.link);
   match.play(30);
   match.spar(60);
-  EXPECT_NE(match.ann.pipe->airway->keys.client_key(), key);
+  EXPECT_NE(match.ann.pipe->channel->keys.client_key(), key);
   EXPECT_THAT(match.ann.resumes, ElementsAre(false));
   EXPECT_TRUE(match.ann.session.on_lane());
   match.expect_all_once_and_in_order();
@@ -214,10 +215,10 @@ TEST(Lane, ComesBackWithNewKeysOnResumingAndLosesNoEvent) {
 
 TEST(Lane, LosesNoEventToAFarewell) {
   LaneMatch match;
-  match.table.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": "round 1"}}]})");
-  match.ann.pipe->airway->blocks_down = true;
-  match.table.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": "you won"}}]})");
-  match.table.close();
+  match.harness.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": "round 1"}}]})");
+  match.ann.pipe->channel->blocks_down = true;
+  match.harness.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": "you won"}}]})");
+  match.harness.close();
   match.link.receive(match.ann.pipe->unread);
   EXPECT_THAT(match.ann.messages, ElementsAre(Pair(0, "round 1"), Pair(0, "you won")));
   EXPECT_EQ(match.ann.ending(), "room_closed");
@@ -227,7 +228,7 @@ TEST(Lane, DropsAClientThatSealsNonsenseOrFloodsIt) {
   for (const auto& [content, reason] : {std::pair("\xFF\xFF", "malformed"), {"", "flooding"}}) {
     LaneMatch match;
     match.play(60,
-               [&](int) { match.ann.pipe->airway->up.resize(max_waiting_datagrams, {content}); });
+               [&](int) { match.ann.pipe->channel->up.resize(max_waiting_datagrams, {content}); });
     EXPECT_EQ(match.ann.ending(), reason);
     EXPECT_EQ(match.bob.ending(), "none");
   }

@@ -1,12 +1,12 @@
 #include <gmock/gmock.h>
 
-#include "scenario/scenario.hpp"
 #include "support/files.hpp"
+#include "tools/scenario/scenario.hpp"
 
 namespace riposte::test {
 namespace {
 
-/// A table of keys follows a comment that names its section, and has them in its first column.
+/// A test room of keys follows a comment that names its section, and has them in its first column.
 KeyLog documented_keys() {
   const std::string marker = "<!-- keys: ";
   KeyLog keys;
@@ -23,7 +23,7 @@ KeyLog documented_keys() {
   return keys;
 }
 
-/// The loader looks for every key that a table could have, whether or not it is there.
+/// The loader looks for every key that a test room could have, whether or not it is there.
 KeyLog keys_that_the_loader_knows() {
   KeyLog keys;
   for (const char* folder : {"examples", "tests/scenarios"}) {

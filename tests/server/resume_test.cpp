@@ -1,5 +1,5 @@
 #include "support/arena.hpp"
-#include "support/table.hpp"
+#include "support/test_room.hpp"
 
 namespace riposte::test {
 namespace {
@@ -11,7 +11,7 @@ using ::testing::SizeIs;
 
 class Resuming : public ::testing::Test {
  protected:
-  /// The table's clock for tokens stands at 1000.
+  /// The test room's clock for tokens stands at 1000.
   [[nodiscard]] client::Join vouched(const std::string& player, double issued = 0) const {
     return {.token = mint_token({.player = player,
                                  .room = "table",
@@ -21,11 +21,11 @@ class Resuming : public ::testing::Test {
                                 key)};
   }
   Player& join(const std::string& player) {
-    table.keys = {key};
-    return table.join(vouched(player));
+    harness.keys = {key};
+    return harness.join(vouched(player));
   }
   [[nodiscard]] bool exists(const Player& player) {
-    return table.room().world().find(player.session.id()).has_value();
+    return harness.room().world().find(player.session.id()).has_value();
   }
 
   /// What the backend has been told that players said.
@@ -44,7 +44,7 @@ class Resuming : public ::testing::Test {
 
   TokenKey key = TokenKey::parse(std::string(32, 'k')).value();
   std::shared_ptr<Feed> feed = std::make_shared<Feed>(SIZE_MAX, 0, false);
-  Table table{duel(), {.grace = 5s}, {.feed = feed}};
+  TestRoom harness{duel(), {.grace = 5s}, {.feed = feed}};
   Player& ann = join("ann");
   Player& bob = join("bob");
 };
@@ -52,24 +52,24 @@ class Resuming : public ::testing::Test {
 TEST_F(Resuming, KeepsTheEntityAndItsCooldownsAndDeliversWhatWasMissed) {
   const EntityId id = ann.session.id();
   ann.cast("cleave");
-  table.step(10);
+  harness.step(10);
   ann.events.clear();
-  table.cut(ann);
+  harness.cut(ann);
   bob.cast("jab");
-  table.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": "psst"}}]})");
+  harness.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": "psst"}}]})");
   bob.cast("smash");
-  table.step();
+  harness.step();
 
   // Its token is no longer good.
-  table.keys = {TokenKey::parse(std::string(32, 'x')).value()};
-  table.reconnect(ann);
+  harness.keys = {TokenKey::parse(std::string(32, 'x')).value()};
+  harness.reconnect(ann);
   EXPECT_EQ(ann.session.id(), id);
   EXPECT_THAT(ann.resumes, ElementsAre(false));
   EXPECT_THAT(ann.all<Hit>(), ElementsAre(HitOn(id, 15), HitOn(id, 5)));
   EXPECT_THAT(ann.messages, ElementsAre(Pair(1, "psst")));
-  table.step(20);
+  harness.step(20);
   ann.cast("cleave");
-  table.step();
+  harness.step();
   EXPECT_EQ(ann.all<CastRefused>().at(0).reason, Refusal::cooldown);
 }
 
@@ -77,21 +77,21 @@ TEST_F(Resuming, DeliversEachEventOnceWhereverTheLinkIsCut) {
   std::mt19937_64 random(1);
   std::vector<std::string> sent;
   for (int i = 0; i < 300; ++i) {
-    table.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": ")" +
-                            sent.emplace_back(std::to_string(i)) + "\"}}]}");
+    harness.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": ")" +
+                              sent.emplace_back(std::to_string(i)) + "\"}}]}");
     const std::uint64_t draw = random() % 8;
     if (!ann.session.joined()) {
-      if (draw < 3) table.reconnect(ann);
+      if (draw < 3) harness.reconnect(ann);
     } else if (draw == 0) {
-      table.cut(ann, random() % 2 == 0);
+      harness.cut(ann, random() % 2 == 0);
     } else if (draw == 1) {
       ann.pipe->reading = false;  // Updates are lost before either end knows.
     } else {
       ann.session.send({});
     }
   }
-  table.cut(ann);
-  table.reconnect(ann);
+  harness.cut(ann);
+  harness.reconnect(ann);
   std::vector<std::string> received;
   received.reserve(sent.size());
   for (const auto& [events, text] : ann.messages) received.push_back(text);
@@ -101,43 +101,43 @@ TEST_F(Resuming, DeliversEachEventOnceWhereverTheLinkIsCut) {
 
 TEST_F(Resuming, PassesEachMessageToTheBackendOnce) {
   ann.session.send({.message = "taken, and confirmed"});
-  table.step();
+  harness.step();
   ann.session.send({.message = "taken"});
   ann.pipe->reading = false;
-  table.step();
+  harness.step();
   ann.session.send({.message = "queued"});
-  table.cut(ann);
-  table.reconnect(ann);
-  table.step();
+  harness.cut(ann);
+  harness.reconnect(ann);
+  harness.step();
   EXPECT_THAT(said(), ElementsAre("taken, and confirmed", "taken", "queued"));
 }
 
 TEST_F(Resuming, RefusesMessagesPastTheirRate) {
   for (int i = 0; i < 20; ++i) ann.session.send({.message = std::string(4000, 'x')});
-  table.step();
+  harness.step();
   EXPECT_THAT(said(), SizeIs(16));
   EXPECT_THAT(ann.all<CommandRefused>(), SizeIs(4));
 }
 
 TEST_F(Resuming, SaysSoWhenTooMuchWasMissed) {
-  table.cut(ann);
+  harness.cut(ann);
   for (int i = 0; i < 10; ++i)
-    table.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": ")" +
-                            std::string(30'000, 'x') + "\"}}]}");
-  table.reconnect(ann);
+    harness.ask("/batch", R"({"items": [{"player": "ann", "message": {"text": ")" +
+                              std::string(30'000, 'x') + "\"}}]}");
+  harness.reconnect(ann);
   EXPECT_THAT(ann.resumes, ElementsAre(true));
   EXPECT_THAT(ann.messages, SizeIs(8));
 }
 
 TEST_F(Resuming, StopsAWalkerAndEndsWithTheGrace) {
   ann.session.send({.walk = 0_deg});
-  table.step(5);
-  table.cut(ann);
-  table.step(149);
+  harness.step(5);
+  harness.cut(ann);
+  harness.step(149);
   EXPECT_EQ(bob.session.find(ann.session.id())->pose.at, at(0, 1));
-  table.step(3);
+  harness.step(3);
   EXPECT_FALSE(exists(ann));
-  table.reconnect(ann);
+  harness.reconnect(ann);
   EXPECT_EQ(ann.ending(), "no_session");
 }
 
@@ -145,58 +145,58 @@ TEST_F(Resuming, ByANewTokenReplacesTheOldConnectionAndItsTicket) {
   Player& again = join("ann");
   EXPECT_EQ(again.session.id(), ann.session.id());
   EXPECT_EQ(ann.ending(), "replaced");
-  table.cut(again);
+  harness.cut(again);
   Player& third = join("ann");
-  table.reconnect(again);
+  harness.reconnect(again);
   EXPECT_EQ(again.ending(), "no_session");
   third.cast("jab");
-  table.step();
+  harness.step();
   EXPECT_THAT(bob.all<Hit>(), SizeIs(1));
 }
 
 TEST_F(Resuming, IsNotForOneWhoLeftOrWasKicked) {
   bob.session.leave();
-  table.cut(ann);
-  table.ask("/batch", R"({"items": [{"player": "ann", "kick": {}}]})");
+  harness.cut(ann);
+  harness.ask("/batch", R"({"items": [{"player": "ann", "kick": {}}]})");
   EXPECT_FALSE(exists(ann) || exists(bob));
-  table.reconnect(ann);
+  harness.reconnect(ann);
   EXPECT_EQ(ann.ending(), "no_session");
   EXPECT_EQ(join("ann").ending(), "unauthorized");
   EXPECT_EQ(join("bob").ending(), "none");
-  EXPECT_TRUE(table.join(vouched("ann", 1000)).session.joined());
+  EXPECT_TRUE(harness.join(vouched("ann", 1000)).session.joined());
 }
 
 TEST_F(Resuming, OutranksAStormOfJoinsWhichTakesManyTicks) {
-  table.cut(ann);
+  harness.cut(ann);
   std::deque<Player> storm;
   for (int i = 0; i < 200; ++i)
-    table.connect(storm.emplace_back(vouched(std::to_string(i))).session);
+    harness.connect(storm.emplace_back(vouched(std::to_string(i))).session);
   const auto joined = [&] {
     return std::ranges::count_if(storm,
                                  [](const Player& player) { return player.session.joined(); });
   };
-  table.reconnect(ann);
+  harness.reconnect(ann);
   EXPECT_TRUE(ann.session.joined());
   EXPECT_EQ(joined(), 31);
-  table.step(6);
+  harness.step(6);
   EXPECT_EQ(joined(), 200);
 }
 
 TEST_F(Resuming, WorksInAPauseWhichUsesUpNoGrace) {
-  table.ask("/pause");
+  harness.ask("/pause");
   const Tick paused = ann.session.tick();
-  table.cut(bob);
+  harness.cut(bob);
   ann.session.send({.cast = {{SkillId{0}}}, .message = "ready"});
-  table.step(900);
-  table.reconnect(bob);
+  harness.step(900);
+  harness.reconnect(bob);
   EXPECT_TRUE(bob.session.joined() && bob.session.paused() && ann.session.joined());
   EXPECT_EQ(bob.session.tick(), paused);
   EXPECT_EQ(ann.all<CastRefused>().at(0).reason, Refusal::paused);
   EXPECT_THAT(said(), ElementsAre("ready"));
   EXPECT_THAT(ann.resumes, IsEmpty());
 
-  table.ask("/unpause");
-  table.step();
+  harness.ask("/unpause");
+  harness.step();
   EXPECT_EQ(ann.session.tick(), paused + Tick{1});
 }
 

@@ -1,5 +1,5 @@
 #include "support/raw_client.hpp"
-#include "support/table.hpp"
+#include "support/test_room.hpp"
 
 namespace riposte::test {
 namespace {
@@ -24,10 +24,10 @@ std::shared_ptr<const Game> lane() {
 
 class Rooms : public ::testing::Test {
  protected:
-  Table table{lane()};
-  Player& ann = table.join({.name = "ann", .team = "zero"});
-  Player& bob = table.join({.name = "bob", .team = "five"});
-  Player& far = table.join({.name = "far", .team = "thirty", .resume_for = {}});
+  TestRoom harness{lane()};
+  Player& ann = harness.join({.name = "ann", .team = "zero"});
+  Player& bob = harness.join({.name = "bob", .team = "five"});
+  Player& far = harness.join({.name = "far", .team = "thirty", .resume_for = {}});
 };
 
 TEST_F(Rooms, WelcomeAPlayerWithTheGameAndWhatIsInSight) {
@@ -38,10 +38,10 @@ TEST_F(Rooms, WelcomeAPlayerWithTheGameAndWhatIsInSight) {
 }
 
 TEST_F(Rooms, BroadcastAHitToAllWhoCanSeeItInOneWrite) {
-  const Player& onlooker = table.join({.team = "zero"});
+  const Player& onlooker = harness.join({.team = "zero"});
   const int writes = bob.pipe->writes;
   ann.cast("poke");
-  table.step();
+  harness.step();
   for (const Player* player : std::array<const Player*, 3>{&ann, &bob, &onlooker}) {
     EXPECT_THAT(player->all<Hit>(), ElementsAre(HitOn(bob.session.id(), 10)));
   }
@@ -52,7 +52,7 @@ TEST_F(Rooms, BroadcastAHitToAllWhoCanSeeItInOneWrite) {
 TEST_F(Rooms, TellARefusalOnlyToItsSender) {
   ann.cast("smite");
   const std::uint64_t guard = ann.session.send({.guard = true});
-  table.step();
+  harness.step();
   EXPECT_EQ(ann.all<CastRefused>().at(0).reason, Refusal::wrong_aim);
   EXPECT_THAT(ann.all<CommandRefused>(), ElementsAre(CommandRefused{guard, Refusal::cannot_guard}));
   EXPECT_THAT(bob.events, IsEmpty());
@@ -60,14 +60,14 @@ TEST_F(Rooms, TellARefusalOnlyToItsSender) {
 
 TEST_F(Rooms, HideWhoeverIsOutOfSight) {
   ann.cast("snipe");
-  table.step();
+  harness.step();
   ASSERT_THAT(far.all<Hit>(), ElementsAre(HitOn(far.session.id(), 10)));
   EXPECT_EQ(far.all<Hit>()[0].cast.caster, EntityId::none);
   ASSERT_THAT(ann.all<Hit>(), ElementsAre(HitOn(EntityId::none, 10)));
   EXPECT_EQ(ann.all<Hit>()[0].health, 0_hp);
 
   ann.cast("smite", far.session.id());
-  table.step();
+  harness.step();
   EXPECT_EQ(ann.all<CastRefused>().at(0).reason, Refusal::no_target);
 }
 
@@ -75,7 +75,7 @@ TEST_F(Rooms, KeepAnEntityInViewThroughTheHysteresis) {
   const auto seen_at = [&](int z) {
     const int now = bob.session.find(bob.session.id())->pose.at.z.count / 1000;
     bob.session.send({.walk = z > now ? 0_deg : 180_deg});
-    table.step(std::abs(z - now));
+    harness.step(std::abs(z - now));
     return ann.session.find(bob.session.id()) != nullptr;
   };
   EXPECT_TRUE(seen_at(13));
@@ -91,23 +91,24 @@ TEST_F(Rooms, LetNobodyActForAnother) {
   message.mutable_input()->set_walk(0);
   std::string bytes;
   wire::append_frame(bytes, message);
-  table.send(ann, bytes);
-  table.step();
+  harness.send(ann, bytes);
+  harness.step();
   EXPECT_THAT(ann.all<CommandRefused>(), ElementsAre(CommandRefused{1, Refusal::unknown_entity}));
   EXPECT_EQ(bob.session.find(bob.session.id())->pose.at, at(0, 5));
 
   // The same input again is ignored.
-  table.send(ann, bytes);
-  table.step();
+  harness.send(ann, bytes);
+  harness.step();
   EXPECT_THAT(ann.all<CommandRefused>(), SizeIs(1));
 }
 
 TEST_F(Rooms, ShedOnlyBystandersHitsInACrowd) {
   std::vector<Player*> crowd;
   crowd.reserve(40);
-  for (int i = 0; i < 40; ++i) crowd.push_back(&table.join({.team = i % 2 == 0 ? "zero" : "five"}));
+  for (int i = 0; i < 40; ++i)
+    crowd.push_back(&harness.join({.team = i % 2 == 0 ? "zero" : "five"}));
   for (Player* player : crowd) player->cast("poke");
-  table.step();
+  harness.step();
   const Player& last = *crowd.back();
   const auto hits = last.all<Hit>();
   EXPECT_EQ(std::ranges::count(hits, last.session.id(), &Hit::victim), 20);
@@ -127,35 +128,35 @@ TEST_F(Rooms, DropAClientThatBreaksTheProtocolAndNobodyElse) {
       {"\x80\x80\x80\x80\x08", "oversized"},
       {flood, "flooding"}};
   for (const auto& [bytes, reason] : cases) {
-    const Player& rogue = table.join({.team = "zero"});
-    table.send(rogue, bytes);
-    table.step();
+    const Player& rogue = harness.join({.team = "zero"});
+    harness.send(rogue, bytes);
+    harness.step();
     EXPECT_EQ(rogue.ending(), reason);
     EXPECT_TRUE(rogue.pipe->closed);
-    EXPECT_EQ(ann.session.tick(), table.room().world().tick());
+    EXPECT_EQ(ann.session.tick(), harness.room().world().tick());
     EXPECT_THAT(ann.session.entities(), SizeIs(2));
   }
 }
 
 TEST_F(Rooms, DropASilentClientButNotAnIdleLibrary) {
   bob.pipe->reading = false;  // So it never pings.
-  table.step(290);
+  harness.step(290);
   EXPECT_FALSE(bob.pipe->closed);
   bob.pipe->reading = true;
-  table.step(1);
+  harness.step(1);
   far.pipe->reading = false;
-  table.step(301);
+  harness.step(301);
   far.pipe->reading = true;
-  table.step(1000);
+  harness.step(1000);
   EXPECT_EQ(far.ending(), "silent");
   EXPECT_EQ(ann.ending(), "none");
 }
 
 TEST_F(Rooms, DoNotHoldTheirOwnStallAgainstAClient) {
-  table.stall(60s);
+  harness.stall(60s);
   for (int tick = 0; tick < 4; ++tick) {
     for (int i = 0; i < 15 * 128; ++i) ann.session.send({.face = 1_deg});
-    table.step();
+    harness.step();
   }
   EXPECT_EQ(ann.ending(), "none");
   EXPECT_EQ(bob.ending(), "none");
@@ -163,7 +164,7 @@ TEST_F(Rooms, DoNotHoldTheirOwnStallAgainstAClient) {
 
 TEST_F(Rooms, RefuseAHelloThatNamesWhatTheGameLacks) {
   const auto detail_for = [&](client::Join join) {
-    return table.join(std::move(join)).session.ending().value().detail;
+    return harness.join(std::move(join)).session.ending().value().detail;
   };
   EXPECT_EQ(detail_for({.team = "fiv"}), R"(unknown team "fiv"; did you mean "five"?)");
   EXPECT_EQ(detail_for({.archetype = "boss"}), R"(unknown archetype "boss"; expected runner)");
@@ -172,13 +173,13 @@ TEST_F(Rooms, RefuseAHelloThatNamesWhatTheGameLacks) {
 
 TEST_F(Rooms, PutANewcomerInTheSmallestTeam) {
   bob.session.leave();
-  const Player& newcomer = table.join({});
+  const Player& newcomer = harness.join({});
   EXPECT_EQ(newcomer.session.find(newcomer.session.id())->team, TeamId{2});
 }
 
 class Sights : public ::testing::Test {
  protected:
-  Table table{game_of(R"(
+  TestRoom harness{game_of(R"(
     game = { teams = ["red", "blue"], view_range = 10, shared_vision = true }
     spawn = [{ team = "red" }, { team = "blue", at = [0, 15] }]
     skill.bolt = { projectile = { speed = 30, range = 20 }, damage = 1, cooldown = "2s", cost.mana = 30 }
@@ -192,8 +193,8 @@ class Sights : public ::testing::Test {
     resource.mana.max = 50
     skills = ["bolt", "vanish", "punch"]
   )")};
-  Player& ann = table.join({.team = "red"});
-  Player& bob = table.join({.team = "blue"});
+  Player& ann = harness.join({.team = "red"});
+  Player& bob = harness.join({.team = "blue"});
 };
 
 TEST_F(Sights, HideWhomAContactIsWith) {
@@ -204,56 +205,56 @@ TEST_F(Sights, HideWhomAContactIsWith) {
 
 TEST_F(Sights, ShowAProjectileButNotItsUnseenCaster) {
   ann.cast("bolt");
-  table.step(4);
+  harness.step(4);
   EXPECT_EQ(ann.session.hazards()[0].caster, ann.session.id());
   EXPECT_TRUE(bob.session.hazards().empty());
-  table.step(5);
+  harness.step(5);
   ASSERT_THAT(bob.session.hazards(), SizeIs(1));
   EXPECT_EQ(bob.session.hazards()[0].caster, EntityId::none);
   EXPECT_EQ(bob.session.hazards()[0].area.at, (Position{0_m, 1_m, 8_m}));
-  table.step(10);
+  harness.step(10);
   EXPECT_TRUE(bob.session.hazards().empty());
   EXPECT_THAT(bob.all<Hit>(), SizeIs(1));
 }
 
 TEST_F(Sights, TellAPlayerItsOwnKit) {
   ann.cast("bolt");
-  table.step();
+  harness.step();
   EXPECT_EQ(ann.session.kit().skills.at(0),
             (SkillView{SkillId{0}, 1, 0, ann.session.tick() + Tick{60}, false}));
   EXPECT_THAT(ann.session.kit().pools, ElementsAre(PoolView{ResourceId{0}, 20, 50}));
 }
 
 TEST_F(Sights, AreSharedByATeamAndDefeatedByStealth) {
-  Player& scout = table.join({.team = "red"});
+  Player& scout = harness.join({.team = "red"});
   scout.session.send({.walk = client::Waypoints{{0_m, 8_m}}});
-  table.step(10);
+  harness.step(10);
   ASSERT_NE(ann.session.find(bob.session.id()), nullptr);
   ann.session.send({.walk = bob.session.id()});
-  table.step(20);
+  harness.step(20);
   EXPECT_FALSE(ann.all<Hit>().empty());
   bob.cast("vanish");
-  table.step();
+  harness.step();
   EXPECT_EQ(ann.session.find(bob.session.id()), nullptr);
 }
 
 TEST(RoomLimits, DropAClientThatStopsReading) {
-  Table table(lane(), {.max_backlog = 1000});
-  const Player& reader = table.join({});
-  const Player& sleeper = table.join({.resume_for = {}});
+  TestRoom harness(lane(), {.max_backlog = 1000});
+  const Player& reader = harness.join({});
+  const Player& sleeper = harness.join({.resume_for = {}});
   sleeper.pipe->reading = false;
-  table.step(200);
+  harness.step(200);
   EXPECT_LT(sleeper.pipe->unread.size(), 1400);  // With the room that a welcome is allowed.
   sleeper.pipe->reading = true;
-  table.step();
+  harness.step();
   EXPECT_EQ(sleeper.ending(), "not_reading");
-  EXPECT_EQ(reader.session.tick(), table.room().world().tick());
+  EXPECT_EQ(reader.session.tick(), harness.room().world().tick());
 }
 
 TEST(RoomLimits, TurnAwayOnePlayerTooMany) {
-  Table table(lane(), {.max_room_size = 1});
-  EXPECT_EQ(table.join({}).ending(), "none");
-  EXPECT_EQ(table.join({}).ending(), "full");
+  TestRoom harness(lane(), {.max_room_size = 1});
+  EXPECT_EQ(harness.join({}).ending(), "none");
+  EXPECT_EQ(harness.join({}).ending(), "full");
 }
 
 TEST(Schedule, TicksExactlyOverTenMinutesHoweverLateEachIs) {

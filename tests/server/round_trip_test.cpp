@@ -3,7 +3,7 @@
 // seeds than the usual few.
 #include <set>
 
-#include "support/journaled_table.hpp"
+#include "support/journaled_room.hpp"
 #include "support/random_messages.hpp"
 #include "support/seeds.hpp"
 
@@ -36,26 +36,26 @@ auto views_of(const World& world) {
 }
 
 /// Does not wait for the answer.
-ErrandPtr post_batch(Table& table, const std::vector<v1::Item>& items) {
-  auto errand = std::make_shared<Errand>();
-  errand->return_to([](const ErrandPtr&) {});
-  errand->request.mutable_batch()->mutable_items()->Add(items.begin(), items.end());
-  table.desk().take(errand, table.now());
-  return errand;
+ControlRequestPtr post_batch(TestRoom& harness, const std::vector<v1::Item>& items) {
+  auto pending = std::make_shared<ControlRequest>();
+  pending->return_to([](const ControlRequestPtr&) {});
+  pending->request.mutable_batch()->mutable_items()->Add(items.begin(), items.end());
+  harness.controller().take(pending, harness.now());
+  return pending;
 }
 
 class RandomRoom {
  public:
   RandomRoom(const char* file, std::uint64_t seed)
-      : table_(files_of(file), seed, {.grace = 1s}), random_(*table_.game, seed, 0.1) {}
+      : harness_(files_of(file), seed, {.grace = 1s}), random_(*harness_.game, seed, 0.1) {}
 
   /// Gives the actions that were taken at least once.
   std::set<int> play(int ticks) {
     for (; ticks > 0 && !::testing::Test::HasFailure(); --ticks) {
       step();
-      const World& world = table_->room().world();
+      const World& world = harness_->room().world();
       if (random_.chance(0.1)) {
-        EXPECT_TRUE(views_of(restored(world, table_.game)) == views_of(world)) << world.tick();
+        EXPECT_TRUE(views_of(restored(world, harness_.game)) == views_of(world)) << world.tick();
       }
       if (random_.chance(0.01)) restart();
     }
@@ -64,15 +64,15 @@ class RandomRoom {
 
   /// The journal verifies, and a world that is restored again and again runs as the room did.
   void check_journal(std::uint64_t seed) {
-    const Replayed replayed = table_.close();
+    const Replayed replayed = harness_.close();
     EXPECT_THAT(replayed.differences, IsEmpty());
     EXPECT_THAT(replayed.faults, IsEmpty());
-    World twin = World::create(table_.game, {seed}).value();
+    World twin = World::create(harness_.game, {seed}).value();
     for (const journal::Entry& entry : replayed.entries) {
       if (!entry.inputs) continue;
       ASSERT_EQ(twin.step(entry.inputs->commands), entry.results.events) << twin.tick();
       ASSERT_EQ(twin.hash(), entry.inputs->hash) << twin.tick();
-      if (random_.chance(0.2)) twin = restored(twin, table_.game);
+      if (random_.chance(0.2)) twin = restored(twin, harness_.game);
     }
     EXPECT_EQ(twin.tick(), replayed.last);
   }
@@ -85,27 +85,27 @@ class RandomRoom {
   }
 
   void restart() {
-    const auto before = views_of(table_->room().world());
+    const auto before = views_of(harness_->room().world());
     if (random_.chance(0.5)) {
-      table_.crash_and_recover();
+      harness_.crash_and_recover();
     } else {
-      table_.stop_and_recover();
+      harness_.stop_and_recover();
     }
-    EXPECT_TRUE(views_of(table_->room().world()) == before);
+    EXPECT_TRUE(views_of(harness_->room().world()) == before);
     pipes_ = {};
   }
 
   void act(std::size_t player) {
-    Room& room = table_->room();
+    Room& room = harness_->room();
     std::shared_ptr<Pipe>& pipe = pipes_.at(player);
-    const Applicant applicant{{.player = std::to_string(player), .issued = 1e12}, true};
+    const JoinRequest join_request{{.player = std::to_string(player), .issued = 1e12}, true};
     if (!pipe || pipe->closed) {
       pipe = random_.chance(0.1) ? std::make_shared<Pipe>() : nullptr;
-      if (pipe) pipe->seat = room.join(pipe, applicant, wire::Deframer(4096), table_->now());
+      if (pipe) pipe->seat = room.join(pipe, join_request, wire::Deframer(4096), harness_->now());
       return;
     }
     pipe->unread.clear();
-    const Session* session = room.seating().find_player(applicant.player);
+    const Session* session = room.session_table().find_player(join_request.player);
     v1::ClientMessage message;
     if (random_.chance(0.005)) {
       room.disconnect(pipe->seat);
@@ -118,24 +118,24 @@ class RandomRoom {
     std::string bytes;
     wire::append_frame(bytes, message);
     if (message.kind_case() != v1::ClientMessage::KIND_NOT_SET)
-      room.receive(pipe->seat, bytes, table_->now());
+      room.receive(pipe->seat, bytes, harness_->now());
   }
 
   void step() {
-    random_.look_at(table_->room().world());
+    random_.look_at(harness_->room().world());
     for (std::size_t player = 0; player < pipes_.size(); ++player) act(player);
     std::vector<v1::Item> items(random_.draw(6));
     std::ranges::generate(items, [&] { return random_.item(); });
-    const ErrandPtr batch = post_batch(*table_, items);
-    table_->step();
+    const ControlRequestPtr batch = post_batch(*harness_, items);
+    harness_->step();
     for (int i = 0; const v1::Item& item : items) {
       if (batch->response.batch().items(i++).ok()) taken_.insert(item.action_case());
     }
-    if (random_.chance(table_->room().paused() ? 0.2 : 0.01))
-      table_->room().pause(!table_->room().paused(), table_->now());
+    if (random_.chance(harness_->room().paused() ? 0.2 : 0.01))
+      harness_->room().pause(!harness_->room().paused(), harness_->now());
   }
 
-  JournaledTable table_;
+  JournaledRoom harness_;
   RandomMessages random_;
   std::array<std::shared_ptr<Pipe>, 6> pipes_;
   std::uint64_t last_input_ = 0;
@@ -163,15 +163,15 @@ TEST(RoundTrip, RestoresWhateverStateAnyActionOrInputLeadsTo) {
 /// The bytes of each tick's entry, with its hash, and of a checkpoint after each.
 std::vector<std::string> stored_bytes(const std::shared_ptr<const Game>& game, const Game& used) {
   const auto recorder = std::make_shared<journal::Recorder>(SIZE_MAX, [] {});
-  Table table(game, {}, {recorder});
+  TestRoom harness(game, {}, {recorder});
   RandomMessages random(used, 1, 0);
   std::vector<std::string> stored;
   for (int tick = 0; tick < 400; ++tick) {
     // The draws depend on ids, so they are made from this world as the other game numbers it.
     const std::shared_ptr<const Game> borrowed(std::shared_ptr<void>(), &used);
-    random.look_at(restored(table.room().world(), borrowed));
-    post_batch(table, {random.item(), random.item(), random.item()});
-    table.step();
+    random.look_at(restored(harness.room().world(), borrowed));
+    post_batch(harness, {random.item(), random.item(), random.item()});
+    harness.step();
     std::deque<journal::Piece> pieces;
     recorder->take(pieces, true);
     for (const journal::Piece& piece : pieces) {

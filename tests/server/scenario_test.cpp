@@ -1,4 +1,4 @@
-#include "scenario/scenario.hpp"
+#include "tools/scenario/scenario.hpp"
 
 #include <gmock/gmock.h>
 

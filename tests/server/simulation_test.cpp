@@ -2,11 +2,11 @@
 // RIPOSTE_SEEDS=FIRST-LAST runs other seeds than the usual few.
 #include <random>
 
-#include "client_sim/bad_link.hpp"
+#include "client_sim/network_simulator.hpp"
 #include "journal/recovery.hpp"
 #include "support/seeds.hpp"
-#include "support/table.hpp"
-#include "support/taping.hpp"
+#include "support/test_journal.hpp"
+#include "support/test_room.hpp"
 
 namespace riposte::test {
 namespace {
@@ -18,7 +18,7 @@ struct Life {
   std::shared_ptr<Feed> feed;
   std::unique_ptr<journal::Journal> journal;
   std::shared_ptr<journal::Recorder> recorder;
-  std::unique_ptr<Table> table;
+  std::unique_ptr<TestRoom> harness;
   std::map<Tick, std::vector<EntityView>> truth;
 };
 
@@ -27,7 +27,7 @@ struct Actor {
       : link(player.session, faults, seed, std::move(now)) {}
 
   Player player{{.archetype = "knight", .resume_for = std::chrono::hours(1)}};
-  sim::BadLink link;
+  sim::NetworkSimulator link;
   bool wants_lane = false;
   int away = 0;     ///< Ticks until it connects again.
   int stalled = 0;  ///< Ticks until it reads and sends again.
@@ -57,66 +57,69 @@ class Simulation {
     talking_ = false;
     play(300);
     end_life(true);
-    table().close();
+    harness().close();
     life_.journal.reset();
     check_end();
   }
 
  private:
   int draw(int below) { return static_cast<int>(random_() % static_cast<unsigned>(below)); }
-  [[nodiscard]] Table& table() const { return *life_.table; }
-  [[nodiscard]] Instant now() const { return table().now() + earlier_lives_; }
+  [[nodiscard]] TestRoom& harness() const { return *life_.harness; }
+  [[nodiscard]] Instant now() const { return harness().now() + earlier_lives_; }
   [[nodiscard]] std::filesystem::path room() const { return folder_ / "room"; }
 
-  void start(World world, std::optional<std::pair<journal::Mark, journal::Register>> recovered) {
+  void start(World world,
+             std::optional<std::pair<journal::Mark, journal::RoomMetadata>> recovered) {
     life_ = {std::make_shared<Feed>(SIZE_MAX, recovered ? recovered->first.sequence : 0, false),
              journal::Journal::open({folder_ / ""}).value()};
     first_result_ = life_.feed->added();
     life_.recorder = life_.journal->record("room", header_);
-    life_.table = std::make_unique<Table>(
+    life_.harness = std::make_unique<TestRoom>(
         std::move(world), Limits{.grace = 1h},
         Recording{life_.recorder, 2s, {}, life_.feed, false, std::move(recovered)});
   }
 
   void connect(Actor& actor) {
-    table().lanes = actor.wants_lane;
-    actor.player.pipe = table().connect(actor.link);
+    harness().lanes = actor.wants_lane;
+    actor.player.pipe = harness().connect(actor.link);
   }
 
   void cut(Actor& actor, bool noticed) {
     if (actor.away > 0) return;
     actor.player.pipe->reading = false;
     actor.link.lose({"lost"});
-    if (noticed) table().room().disconnect(actor.player.pipe->seat);
+    if (noticed) harness().room().disconnect(actor.player.pipe->seat);
     actor.away = 1 + draw(90);
     actor.stalled = 0;
   }
 
   void inflict_fault() {
     Actor& actor = actors_[static_cast<std::size_t>(draw(6))];
-    const std::shared_ptr<Airway>& airway = actor.player.pipe->airway;
+    const std::shared_ptr<DatagramChannel>& channel = actor.player.pipe->channel;
     switch (draw(9)) {
       case 0:
       case 1: cut(actor, draw(2) == 0); break;
       case 2: actor.stalled = actor.away == 0 ? 1 + draw(60) : 0; break;
       case 3: stall_server(draw(60)); break;
       case 4: restart(draw(2) == 0); break;
-      case 5: table().ask(table().room().paused() || draw(4) > 0 ? "/unpause" : "/pause"); break;
+      case 5:
+        harness().ask(harness().room().paused() || draw(4) > 0 ? "/unpause" : "/pause");
+        break;
       default:
-        if (!airway) break;
-        airway->blocks_up = draw(3) == 0;
-        airway->blocks_down = draw(3) == 0;
-        airway->moves = draw(3) == 0;
+        if (!channel) break;
+        channel->blocks_up = draw(3) == 0;
+        channel->blocks_down = draw(3) == 0;
+        channel->moves = draw(3) == 0;
     }
   }
 
   void stall_server(int ticks) {
-    table().hold_input(true);
+    harness().hold_input(true);
     for (; ticks > 0; --ticks) {
       for (Actor& actor : actors_) act(actor);
-      table().stall(std::chrono::nanoseconds(1s) / game_->tick_rate);
+      harness().stall(std::chrono::nanoseconds(1s) / game_->tick_rate);
     }
-    table().hold_input(false);
+    harness().hold_input(false);
   }
 
   void restart(bool crash) {
@@ -125,7 +128,7 @@ class Simulation {
       life_.journal.reset();
       play(draw(8));
     } else {
-      table().room().suspend(table().now());
+      harness().room().suspend(harness().now());
       life_.journal.reset();
     }
     for (Actor& actor : actors_) {
@@ -133,10 +136,10 @@ class Simulation {
       cut(actor, false);
     }
     end_life(false);
-    journal::Remains remains = journal::recover(room(), header_);
-    ASSERT_EQ(remains.problem, "");
-    earlier_lives_ += table().now().time_since_epoch();
-    start(std::move(remains.replay.world().value()), {{remains.mark, remains.replay.room()}});
+    journal::RecoveredRoom recovery = journal::recover(room(), header_);
+    ASSERT_EQ(recovery.problem, "");
+    earlier_lives_ += harness().now().time_since_epoch();
+    start(std::move(recovery.replay.world().value()), {{recovery.mark, recovery.replay.room()}});
   }
 
   void act(Actor& actor) {
@@ -166,13 +169,13 @@ class Simulation {
     for (; ticks > 0; --ticks) {
       note_truth();
       for (Actor& actor : actors_) act(actor);
-      table().step();
+      harness().step();
     }
     note_truth();
   }
 
   void note_truth() {
-    const World& world = table().room().world();
+    const World& world = harness().room().world();
     world.list(life_.truth[world.tick()]);
   }
 

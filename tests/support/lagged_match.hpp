@@ -5,7 +5,7 @@
 
 #include "client_sim/bot.hpp"
 #include "client_sim/cheater.hpp"
-#include "support/table.hpp"
+#include "support/test_room.hpp"
 
 namespace riposte::test {
 
@@ -13,39 +13,39 @@ class LaggedMatch {
  public:
   LaggedMatch(std::shared_ptr<const Game> game, std::uint64_t bots, sim::LinkFaults faults,
               std::size_t cheaters = 0, Recording recording = {}, bool lanes = false)
-      : table_(std::move(game), {}, std::move(recording)),
-        surroundings_{report, [this] { return table_.now(); }} {
-    table_.lanes = lanes;
+      : harness_(std::move(game), {}, std::move(recording)),
+        surroundings_{report, [this] { return harness_.now(); }} {
+    harness_.lanes = lanes;
     for (std::uint64_t seed = 0; seed < bots; ++seed) {
       sim::Bot& bot = bots_.emplace_back(client::Join{}, seed, surroundings_);
-      table_.connect(links_.emplace_back(bot.session(), faults, seed, surroundings_.now));
+      harness_.connect(links_.emplace_back(bot.session(), faults, seed, surroundings_.now));
     }
     for (std::size_t i = 0; i < cheaters; ++i) {
-      table_.connect(links_.emplace_back(cheaters_.emplace_back(client::Join{}, i, report), faults,
-                                         ~i, surroundings_.now));
+      harness_.connect(links_.emplace_back(cheaters_.emplace_back(client::Join{}, i, report),
+                                           faults, ~i, surroundings_.now));
     }
   }
 
   /// Each bot acts in its own part of the tick.
   void play(Duration time) {
-    for (auto ticks = table_.room().world().game().ticks(time).count; ticks > 0; --ticks) {
-      table_.step_in_parts(parts, [&](std::size_t part) { act(part); });
+    for (auto ticks = harness_.room().world().game().ticks(time).count; ticks > 0; --ticks) {
+      harness_.step_in_parts(parts, [&](std::size_t part) { act(part); });
     }
   }
 
   /// The bots play on, and what they send piles up unread.
   void stall_server(Duration time) {
-    table_.hold_input(true);
+    harness_.hold_input(true);
     const auto part_time =
-        std::chrono::nanoseconds(1s) / table_.room().world().game().tick_rate / parts;
+        std::chrono::nanoseconds(1s) / harness_.room().world().game().tick_rate / parts;
     for (std::size_t part = 0; part_time * part < time || part % parts != 0; ++part) {
       act(part % parts);
-      table_.stall(part_time);
+      harness_.stall(part_time);
     }
-    table_.hold_input(false);
+    harness_.hold_input(false);
   }
 
-  void close() { table_.close(); }
+  void close() { harness_.close(); }
 
   sim::Tally report;
 
@@ -53,16 +53,16 @@ class LaggedMatch {
   static constexpr std::size_t parts = 8;
 
   void act(std::size_t part) {
-    for (sim::BadLink& link : links_) link.deliver();
-    for (std::size_t i = part; i < bots_.size(); i += parts) bots_[i].act(table_.now());
+    for (sim::NetworkSimulator& link : links_) link.deliver();
+    for (std::size_t i = part; i < bots_.size(); i += parts) bots_[i].act(harness_.now());
     for (std::size_t i = part; i < cheaters_.size(); i += parts) cheaters_[i].act();
   }
 
-  Table table_;
+  TestRoom harness_;
   sim::Bot::Surroundings surroundings_;
   std::deque<sim::Bot> bots_;
   std::deque<sim::Cheater> cheaters_;
-  std::deque<sim::BadLink> links_;
+  std::deque<sim::NetworkSimulator> links_;
 };
 
 }  // namespace riposte::test

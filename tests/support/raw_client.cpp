@@ -8,7 +8,7 @@
 #include <bit>
 #include <stdexcept>
 
-#include "common/address.hpp"
+#include "transport/address.hpp"
 #include "wire/events.hpp"
 
 namespace riposte::test {

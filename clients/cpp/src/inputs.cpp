@@ -1,6 +1,6 @@
 #include "inputs.hpp"
 
-#include "common/match.hpp"
+#include "base/match.hpp"
 #include "wire/geometry.hpp"
 
 namespace riposte::client {

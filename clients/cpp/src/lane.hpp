@@ -1,7 +1,7 @@
 // A client's end of its lane: the inputs that it repeats, and the datagrams that carry them.
 #pragma once
 
-#include "common/seal.hpp"
+#include "crypto/seal.hpp"
 #include "riposte/client/session.hpp"
 #include "riposte/v1/session.pb.h"
 

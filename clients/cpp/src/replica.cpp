@@ -23,7 +23,7 @@ Replica::Replica(const v1::Welcome& welcome)
 
 bool Replica::can_apply(const v1::Update& update) const {
   return update.serial() > table().serial &&
-         std::ranges::binary_search(tables_, update.snapshot().baseline(), {}, &Table::serial);
+         std::ranges::binary_search(tables_, update.snapshot().baseline(), {}, &Baseline::serial);
 }
 
 bool Replica::apply(const v1::Update& update) {
@@ -66,8 +66,9 @@ bool Replica::apply(std::uint64_t serial, const v1::Snapshot& snapshot) {
     names[EntityId{entity.condition().entity()}] = entity.name();
   if (names.size() <= (2 * table().entities.size()) + 64) return true;
   std::erase_if(names, [&](const auto& name) {
-    return std::ranges::none_of(
-        tables_, [&](const Table& held) { return find_in(held.entities, name.first) != nullptr; });
+    return std::ranges::none_of(tables_, [&](const Baseline& held) {
+      return find_in(held.entities, name.first) != nullptr;
+    });
   });
   return true;
 }

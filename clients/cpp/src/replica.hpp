@@ -3,10 +3,10 @@
 
 #include <unordered_map>
 
+#include "baseline.hpp"
 #include "playback.hpp"
 #include "predictor.hpp"
 #include "riposte/v1/session.pb.h"
-#include "table.hpp"
 
 namespace riposte::client {
 
@@ -21,7 +21,7 @@ struct Replica {
   [[nodiscard]] bool can_apply(const v1::Update& update) const;
   /// Fails if it does not fit its baseline or the game.
   [[nodiscard]] bool apply(const v1::Update& update);
-  [[nodiscard]] const Table& table() const { return tables_.back(); }
+  [[nodiscard]] const Baseline& table() const { return tables_.back(); }
 
   GameInfo game;
   EntityId id;
@@ -39,8 +39,8 @@ struct Replica {
   [[nodiscard]] bool fits_game(const v1::Update& update) const;
   [[nodiscard]] bool apply(std::uint64_t serial, const v1::Snapshot& snapshot);
 
-  std::deque<Table> tables_{1};  ///< From the last baseline on.
-  Table spare_;
+  std::deque<Baseline> tables_{1};  ///< From the last baseline on.
+  Baseline spare_;
 };
 
 }  // namespace riposte::client

@@ -7,9 +7,9 @@
 #include <boost/asio/ip/udp.hpp>
 #include <boost/asio/steady_timer.hpp>
 
-#include "common/address.hpp"
-#include "common/wrapping.hpp"
 #include "riposte/client/connection.hpp"
+#include "transport/address.hpp"
+#include "transport/wrapping.hpp"
 
 namespace riposte::client {
 

@@ -36,7 +36,7 @@ namespace Riposte.Client
         readonly IEndpoint session;
         readonly ConnectOptions options;
         readonly Stopwatch clock = Stopwatch.StartNew();
-        Link? link;
+        ServerSocket? link;
         TimeSpan redialAfter;
         int silentSeconds;
 
@@ -55,7 +55,7 @@ namespace Riposte.Client
             if (session.Ending != null) HangUp();
             else if (address == null) session.Lose(new Ending("unreachable", $"\"{text}\" is not HOST:PORT, such as 127.0.0.1:7777"));
             else if (link != null) Poll(link);
-            else if (clock.Elapsed >= redialAfter) (link, silentSeconds) = (new Link(address, options, session), 0);
+            else if (clock.Elapsed >= redialAfter) (link, silentSeconds) = (new ServerSocket(address, options, session), 0);
         }
 
         public void Dispose()
@@ -64,7 +64,7 @@ namespace Riposte.Client
             HangUp();
         }
 
-        void Poll(Link current)
+        void Poll(ServerSocket current)
         {
             if (current.Poll()) silentSeconds = 0;
             if (clock.Elapsed.TotalSeconds >= 1)

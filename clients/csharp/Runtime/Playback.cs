@@ -32,7 +32,7 @@ namespace Riposte.Client
             {
                 var entity = table[i];
                 entity.Taken = tick;
-                view.Add(Table.Holds(deferred, i) ? EntityView.Find(entity.Id, Latest) ?? entity : entity);
+                view.Add(Baseline.Holds(deferred, i) ? EntityView.Find(entity.Id, Latest) ?? entity : entity);
             }
             // A room that stands still repeats its tick.
             if (views.Count > 0 && newest == tick) views.RemoveAt(views.Count - 1);

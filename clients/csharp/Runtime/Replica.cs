@@ -8,7 +8,7 @@ namespace Riposte.Client
     sealed class Replica
     {
         // From the last baseline on.
-        readonly List<Table> tables = new() { new Table() };
+        readonly List<Baseline> tables = new() { new Baseline() };
 
         public Replica(V1.Game game, ulong id)
         {
@@ -21,7 +21,7 @@ namespace Riposte.Client
         public ulong Id { get; }
         public Playback Playback { get; }
         public Predictor Predictor { get; }
-        public Table Table => tables[^1];
+        public Baseline Baseline => tables[^1];
         public long Tick { get; private set; }
         public bool Paused { get; private set; }
         public V1.Kit Kit { get; private set; } = new();
@@ -29,19 +29,19 @@ namespace Riposte.Client
 
         /// <summary>Whether it is newer than the last, and its baseline is here.</summary>
         public bool CanApply(V1.Update update) =>
-            update.Serial > Table.Serial && tables.Exists(table => table.Serial == update.Snapshot?.Baseline);
+            update.Serial > Baseline.Serial && tables.Exists(table => table.Serial == update.Snapshot?.Baseline);
 
         /// <summary>Throws if it does not follow from an earlier one.</summary>
         public void Apply(V1.Update update)
         {
             if (Id == 0 || !CanApply(update)) throw new InvalidDataException("an update does not follow from the one before it");
             tables.RemoveAll(table => table.Serial < update.Snapshot.Baseline);
-            tables.Add(new Table(update.Serial, tables[0], update.Snapshot));
+            tables.Add(new Baseline(update.Serial, tables[0], update.Snapshot));
             (Tick, Paused, Kit) = ((long)update.Tick, update.Paused, update.Kit ?? Kit);
-            Playback.Push(Tick, Table.Entities, update.Snapshot.Deferred);
+            Playback.Push(Tick, Baseline.Entities, update.Snapshot.Deferred);
             if (update.Walls != null) Predictor.Ground = new Ground(Game, Game.Walls.Concat(update.Walls.Walls_));
 
-            if (EntityView.Find(Id, Table.Entities) is not { } self) return;
+            if (EntityView.Find(Id, Baseline.Entities) is not { } self) return;
             int speed = Game.Archetypes.ElementAtOrDefault(self.Archetype)?.Speed ?? 0;
             Gait = update.Gait ?? new V1.Gait { Speed = speed, Displaced = self.Condition.Placed };
             Predictor.Reconcile(self, Gait, update.LastInput);

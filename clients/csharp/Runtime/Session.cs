@@ -55,7 +55,7 @@ namespace Riposte.Client
         /// <summary>Those in sight, in order of id.</summary>
         public IReadOnlyList<EntityView> Entities => room.Playback.Latest;
 
-        public IReadOnlyList<V1.Hazard> Hazards => room.Table.Hazards;
+        public IReadOnlyList<V1.Hazard> Hazards => room.Baseline.Hazards;
 
         /// <summary>As they now stand.</summary>
         public IReadOnlyList<V1.Wall> Walls => room.Predictor.Ground.Walls;

@@ -32,4 +32,4 @@ export type { CastOrder, Input } from "./input.js";
 export { type Moment, type Pose, type Position, bearing, between, poseOf } from "./movement.js";
 export type { GameEvent } from "./replica.js";
 export { type Ending, type Endpoint, type Handlers, type Join, Session } from "./session.js";
-export type { EntityView } from "./table.js";
+export type { EntityView } from "./baseline.js";

@@ -1,6 +1,6 @@
 // The last few ticks' views, and the moment among them that the client is showing.
 import { type Moment, type Pose, between, clamp, partsOfTick } from "./movement.js";
-import { type EntityView, rowsIn } from "./table.js";
+import { type EntityView, rowsIn } from "./baseline.js";
 
 interface View {
   readonly tick: number;

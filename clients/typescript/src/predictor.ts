@@ -3,7 +3,7 @@ import { type Archetype, Footing, type Game, Movement } from "./generated/ripost
 import type { Gait, Input } from "./generated/riposte/v1/session_pb.js";
 import type { Ground } from "./ground.js";
 import { type Pose, clamp, normalized, poseOf } from "./movement.js";
-import type { EntityView } from "./table.js";
+import type { EntityView } from "./baseline.js";
 
 /** A server that takes none of these has long since been given up for lost. */
 const maxPending = 2048;

@@ -8,7 +8,7 @@ import { Ground } from "./ground.js";
 import { partsOfTick } from "./movement.js";
 import { Playback } from "./playback.js";
 import { Predictor } from "./predictor.js";
-import { type Table, follow } from "./table.js";
+import { type Baseline, follow } from "./baseline.js";
 
 /** Its `case` names its kind, such as "hit" or "castRefused". */
 export type GameEvent = Exclude<Event["kind"], { case: undefined }>;
@@ -16,7 +16,7 @@ export type GameEvent = Exclude<Event["kind"], { case: undefined }>;
 export class Replica {
   readonly playback: Playback;
   readonly predictor: Predictor;
-  table: Table = { entities: new Map(), hazards: new Map() };
+  table: Baseline = { entities: new Map(), hazards: new Map() };
   tick = 0;
   paused = false;
   kit: Kit = create(KitSchema);

@@ -10,7 +10,7 @@ import { type Input, encodeInput, movementOf } from "./input.js";
 import { type Moment, type Pose, between, clamp } from "./movement.js";
 import { Pacer } from "./pacer.js";
 import { type GameEvent, Replica } from "./replica.js";
-import type { EntityView } from "./table.js";
+import type { EntityView } from "./baseline.js";
 
 /** The server chooses whatever is left out. */
 export interface Join {

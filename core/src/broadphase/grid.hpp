@@ -28,7 +28,7 @@ class Grid {
   void query(const PlacedArea& area, std::int32_t margin, const ExactTest& hits,
              Column<std::uint32_t>& found, const Foresee& foresee = {}) const {
     found.clear();
-    const bool any_unsure = kernels_->sift(levels_, area, margin, found);
+    const bool any_unsure = kernels_->cull(levels_, area, margin, found);
     for (const std::uint32_t marked : found) static_cast<void>(foresee(marked & ~unsure));
     if (!any_unsure) return;
     std::uint32_t* kept = found.data();

@@ -21,7 +21,7 @@ void for_each_touching(const Level& level, const Bounds& bounds, std::uint32_t f
   }
 }
 
-bool sift(std::span<const Level> levels, const PlacedArea& area, std::int32_t margin,
+bool cull(std::span<const Level> levels, const PlacedArea& area, std::int32_t margin,
           Column<std::uint32_t>& found) {
   const Bounds bounds = area.bounds().grown(margin);
   for (const Level& level : levels) {
@@ -50,7 +50,7 @@ void pair(std::span<const Level> levels, Column<PairKey>& pairs) {
 }  // namespace
 
 const Kernels& scalar_kernels() {
-  static constexpr Kernels kernels{sift, pair};
+  static constexpr Kernels kernels{cull, pair};
   return kernels;
 }
 

@@ -7,14 +7,14 @@
 #define HWY_TARGET_INCLUDE "broadphase/simd_kernels.cpp"
 #include <hwy/foreach_target.h>
 
+#include "broadphase/simd_cull-inl.hpp"
 #include "broadphase/simd_pairs-inl.hpp"
-#include "broadphase/simd_sift-inl.hpp"
 
 namespace riposte::HWY_NAMESPACE {
 namespace {
 
 const Kernels& kernels() {
-  static constexpr Kernels table{sift, pair};
+  static constexpr Kernels table{cull, pair};
   return table;
 }
 

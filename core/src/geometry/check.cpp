@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <span>
 
-#include "common/match.hpp"
-#include "flaws.hpp"
+#include "base/flaws.hpp"
+#include "base/match.hpp"
 #include "riposte/geometry.hpp"
 
 namespace riposte {

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "common/match.hpp"
+#include "base/match.hpp"
 #include "geometry/body.hpp"
 
 namespace riposte {

@@ -3,19 +3,19 @@
 #include <algorithm>
 
 #include "geometry/body.hpp"
-#include "map/named_walls.hpp"
 #include "referee/ruling.hpp"
 #include "rules/numbers.hpp"
+#include "terrain/named_walls.hpp"
 
 namespace riposte::referee {
 
 namespace {
 
-/// All of the state but the trails.
+/// All of the state but the tracks.
 struct Books {
   Options options;
   std::vector<Time> advances;  ///< Those within the history, and one more.
-  Time forgotten{};            ///< When the trails were last cut short.
+  Time forgotten{};            ///< When the tracks were last cut short.
   std::vector<Wall> walls;
 };
 
@@ -43,14 +43,14 @@ std::optional<Flaw> flaw_of(const Sample& sample) {
   return std::nullopt;
 }
 
-bool is_sound(const Trail& trail) {
+bool is_sound(const Track& track) {
   const auto fits = [](const Sample& sample) {
     return !flaw_of(sample) && sample.pose.yaw == normalized(sample.pose.yaw) &&
            Time{} <= sample.set_off && sample.set_off <= sample.time && sample.time <= max_time &&
            sample.time - sample.set_off <= max_history;
   };
-  return !trail.samples.empty() && std::ranges::all_of(trail.samples, fits) &&
-         std::ranges::is_sorted(trail.samples, {}, &Sample::time);
+  return !track.samples.empty() && std::ranges::all_of(track.samples, fits) &&
+         std::ranges::is_sorted(track.samples, {}, &Sample::time);
 }
 
 bool is_sound(const Books& books) {
@@ -64,7 +64,7 @@ bool is_sound(const Books& books) {
 
 struct Referee::Parts {
   Books books;
-  Ledger ledger;
+  TrackIndex track_index;
   std::optional<Terrain> terrain;  ///< Empty from a change of walls until the next question.
 
   [[nodiscard]] Window window() const {
@@ -87,7 +87,7 @@ struct Referee::Parts {
     // The last advance before the history is where a move that ends at its start began.
     const auto kept = std::ranges::lower_bound(advances, oldest);
     if (kept != advances.begin()) advances.erase(advances.begin(), kept - 1);
-    ledger.forget_before(oldest);
+    track_index.forget_before(oldest);
     return {};
   }
 
@@ -99,10 +99,10 @@ struct Referee::Parts {
 
   Taken take(const Place& place) {
     if (books.advances.empty()) return flaw("time", "has never been given; give the batch one");
-    const Trail* known = ledger.find(place.id);
+    const Track* known = track_index.find(place.id);
     const bool present = known != nullptr && known->present();
     if (!present && !place.at) return flaw("at", "is needed for a new body");
-    if (!present && ledger.size() >= max_bodies)
+    if (!present && track_index.size() >= max_bodies)
       return flaw("id", "is one too many: a room has at most 1,000,000 bodies");
     if (known != nullptr && known->samples.size() >= max_samples)
       return flaw("id", "has changed more than 16,384 times within the history");
@@ -122,19 +122,19 @@ struct Referee::Parts {
     if (present) sample.arrival = place.teleport ? Arrival::teleported : Arrival::moved;
     if (sample.arrival == Arrival::moved) sample.set_off = std::max(last.time, set_off_for(time));
 
-    Trail& trail = ledger.add(place.id, sample);
-    trail.team = place.team.value_or(trail.team);
+    Track& track = track_index.add(place.id, sample);
+    track.team = place.team.value_or(track.team);
     return {};
   }
 
   Taken take(const Remove& remove) {
-    const Trail* known = ledger.find(remove.id);
+    const Track* known = track_index.find(remove.id);
     if (known == nullptr || !known->present()) return flaw("id", "is not that of a body");
     const Time now = window().now;
-    Trail& trail =
-        ledger.add(remove.id, {now, now, known->samples.back().pose, {}, Arrival::removed});
-    trail.team = 0;
-    trail.cooldowns.clear();
+    Track& track =
+        track_index.add(remove.id, {now, now, known->samples.back().pose, {}, Arrival::removed});
+    track.team = 0;
+    track.cooldowns.clear();
     return {};
   }
 
@@ -151,7 +151,7 @@ struct Referee::Parts {
 
   Taken take(const Question& question) {
     if (!terrain) terrain.emplace(MapBounds{}, books.walls);
-    return rule_on(question, window(), *terrain, ledger);
+    return rule_on(question, window(), *terrain, track_index);
   }
 };
 
@@ -163,7 +163,7 @@ tl::expected<Referee, Flaw> Referee::create(Options options) {
 Referee::Referee(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Referee::Referee(const Referee& other)
     : parts_(std::make_unique<Parts>(
-          Parts{other.parts_->books, Ledger(other.parts_->ledger.trails())})) {}
+          Parts{other.parts_->books, TrackIndex(other.parts_->track_index.tracks())})) {}
 Referee::Referee(Referee&&) noexcept = default;
 Referee& Referee::operator=(Referee&&) noexcept = default;
 Referee::~Referee() = default;
@@ -174,16 +174,16 @@ Taken Referee::take(const Call& call) {
 
 Time Referee::now() const { return parts_->window().now; }
 
-std::size_t Referee::size() const { return parts_->ledger.size(); }
+std::size_t Referee::size() const { return parts_->track_index.size(); }
 
 std::string Referee::encode() const {
   const auto& [options, advances, forgotten, walls] = parts_->books;
   storage::RefereeRecord record{options, advances, forgotten, walls};
-  for (const Trail& trail : parts_->ledger.trails()) {
+  for (const Track& track : parts_->track_index.tracks()) {
     auto& samples =
-        record.bodies.emplace_back(storage::BodyRecord{trail.id, trail.team, {}, trail.cooldowns})
+        record.bodies.emplace_back(storage::BodyRecord{track.id, track.team, {}, track.cooldowns})
             .samples;
-    for (const auto& [time, set_off, pose, shape, arrival] : trail.samples)
+    for (const auto& [time, set_off, pose, shape, arrival] : track.samples)
       samples.push_back({time, set_off, pose, shape, arrival});
   }
   std::ranges::sort(record.bodies, {}, &storage::BodyRecord::id);
@@ -194,16 +194,16 @@ tl::expected<Referee, Flaw> Referee::decode(std::string_view bytes) {
   const auto record = storage::decode_referee(bytes);
   if (!record) return flaw("bytes", "are damaged, or from a later release");
   Books books{record->options, record->advances, record->forgotten, record->walls};
-  std::vector<Trail> trails;
+  std::vector<Track> tracks;
   for (const storage::BodyRecord& body : record->bodies) {
-    auto& samples = trails.emplace_back(Trail{body.id, body.team, {}, body.cooldowns}).samples;
+    auto& samples = tracks.emplace_back(Track{body.id, body.team, {}, body.cooldowns}).samples;
     for (const auto& [time, set_off, pose, shape, arrival] : body.samples)
       samples.push_back({time, set_off, pose, shape, arrival});
   }
   if (!is_sound(books) ||
-      !std::ranges::all_of(trails, [](const Trail& trail) { return is_sound(trail); }))
+      !std::ranges::all_of(tracks, [](const Track& track) { return is_sound(track); }))
     return flaw("bytes", "are damaged, or from a later release");
-  return Referee(std::make_unique<Parts>(Parts{std::move(books), Ledger(std::move(trails))}));
+  return Referee(std::make_unique<Parts>(Parts{std::move(books), TrackIndex(std::move(tracks))}));
 }
 
 }  // namespace riposte::referee

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "flaws.hpp"
+#include "base/flaws.hpp"
 #include "geometry/body.hpp"
 #include "rules/numbers.hpp"
 
@@ -36,14 +36,15 @@ std::vector<Flaw> flaws_of(const Question& question) {
   return flaws.take();
 }
 
-class Hearing {
+class Judgement {
  public:
-  Hearing(const Question& question, Window window, const Terrain& terrain, Ledger& ledger)
+  Judgement(const Question& question, Window window, const Terrain& terrain,
+            TrackIndex& track_index)
       : question_(question),
         checks_(question.checks),
         window_(window),
         terrain_(terrain),
-        ledger_(ledger),
+        track_index_(track_index),
         time_(question.time.value_or(window.now)),
         area_(question.area) {}
 
@@ -64,7 +65,7 @@ class Hearing {
     const Time time = question_.caster_time.value_or(window_.now);
     if (time > window_.now) return Ruling{Decision::cannot_judge, Reason::in_future};
     if (time < window_.oldest) return Ruling{Decision::cannot_judge, Reason::too_old};
-    Trail* caster = ledger_.find(question_.caster.value_or(0));
+    Track* caster = track_index_.find(question_.caster.value_or(0));
     const std::optional<Seen> seen = caster != nullptr ? caster->at(time) : std::nullopt;
     if (!seen || seen->removed) return Ruling{Decision::cannot_judge, Reason::unknown_caster};
     team_ = caster->team;
@@ -95,10 +96,11 @@ class Hearing {
     Ruling ruling;
     for (const Id id : question_.targets) ruling.targets.push_back(judge_named(id, area));
     if (question_.targets.empty()) {
-      for (const Trail* trail : ledger_.find_near(area_, question_.tolerance, time_, window_.now)) {
-        const std::optional<Seen> seen = trail->at(time_);
-        if (seen && trail->id != question_.caster && touches(area, seen->body))
-          ruling.targets.push_back(judge_seen(*trail, *seen, area));
+      for (const Track* track :
+           track_index_.find_near(area_, question_.tolerance, time_, window_.now)) {
+        const std::optional<Seen> seen = track->at(time_);
+        if (seen && track->id != question_.caster && touches(area, seen->body))
+          ruling.targets.push_back(judge_seen(*track, *seen, area));
       }
       std::ranges::sort(ruling.targets, {}, &Target::id);
     }
@@ -115,28 +117,28 @@ class Hearing {
   }
 
   Target judge_named(Id id, const PlacedArea& area) {
-    const Trail* trail = ledger_.find(id);
-    if (const auto seen = trail != nullptr ? trail->at(time_) : std::nullopt)
-      return judge_seen(*trail, *seen, area);
-    if (trail != nullptr && trail->samples.front().time <= time_)
+    const Track* track = track_index_.find(id);
+    if (const auto seen = track != nullptr ? track->at(time_) : std::nullopt)
+      return judge_seen(*track, *seen, area);
+    if (track != nullptr && track->samples.front().time <= time_)
       return {id, Decision::miss, Reason::removed};
     return {id, Decision::cannot_judge, Reason::unknown_target};
   }
 
-  [[nodiscard]] Target judge_seen(const Trail& trail, const Seen& seen,
+  [[nodiscard]] Target judge_seen(const Track& track, const Seen& seen,
                                   const PlacedArea& area) const {
-    const Reason reason = excuse_of(trail, seen);
+    const Reason reason = excuse_of(track, seen);
     const bool hit = reason == Reason::none && touches(area, seen.body);
-    return {trail.id, hit ? Decision::hit : Decision::miss, reason, area.margin(seen.body),
+    return {track.id, hit ? Decision::hit : Decision::miss, reason, area.margin(seen.body),
             Pose{seen.body.at, seen.body.yaw}};
   }
 
-  [[nodiscard]] Reason excuse_of(const Trail& trail, const Seen& seen) const {
+  [[nodiscard]] Reason excuse_of(const Track& track, const Seen& seen) const {
     // Even if its id is in use again: a hit would be taken for one on the new body.
     if (seen.removed) return Reason::removed;
     if (checks_.no_teleport && seen.teleported) return Reason::teleported;
     if (checks_.enemies_only &&
-        (trail.id == question_.caster || (team_ != 0 && trail.team == team_)))
+        (track.id == question_.caster || (team_ != 0 && track.team == team_)))
       return Reason::ally;
     if (checks_.walls && terrain_.cuts(area_.at, middle_of(seen.body))) return Reason::shielded;
     return Reason::none;
@@ -146,7 +148,7 @@ class Hearing {
   const Checks& checks_;
   Window window_;
   const Terrain& terrain_;
-  Ledger& ledger_;
+  TrackIndex& track_index_;
   Time time_;
   Area area_;
   std::uint32_t team_ = 0;
@@ -155,10 +157,10 @@ class Hearing {
 }  // namespace
 
 tl::expected<Ruling, Flaw> rule_on(const Question& question, Window window, const Terrain& terrain,
-                                   Ledger& ledger) {
+                                   TrackIndex& track_index) {
   if (const std::vector<Flaw> flaws = flaws_of(question); !flaws.empty())
     return tl::unexpected(flaws.front());
-  return Hearing(question, window, terrain, ledger).run();
+  return Judgement(question, window, terrain, track_index).run();
 }
 
 std::string_view name_of(Decision decision) {

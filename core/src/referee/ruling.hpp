@@ -1,8 +1,8 @@
 // Answers one question.
 #pragma once
 
-#include "map/terrain.hpp"
-#include "referee/ledger.hpp"
+#include "referee/track_index.hpp"
+#include "terrain/terrain.hpp"
 
 namespace riposte::referee {
 
@@ -14,6 +14,6 @@ struct Window {
 
 /// It starts the cooldown that the question names, unless it refuses the cast.
 tl::expected<Ruling, Flaw> rule_on(const Question& question, Window window, const Terrain& terrain,
-                                   Ledger& ledger);
+                                   TrackIndex& track_index);
 
 }  // namespace riposte::referee

@@ -1,5 +1,5 @@
 // Finds the flaws of effects and statuses.
-#include "common/match.hpp"
+#include "base/match.hpp"
 #include "rules/checker.hpp"
 
 namespace riposte {

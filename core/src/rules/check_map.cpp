@@ -1,9 +1,9 @@
 // Finds the flaws of the map: its bounds, walls, spawn points, NPCs and triggers.
 #include <set>
 
-#include "map/terrain.hpp"
 #include "riposte/world.hpp"
 #include "rules/checker.hpp"
+#include "terrain/terrain.hpp"
 
 namespace riposte {
 namespace {
@@ -64,22 +64,22 @@ void check_placed(Checker& checker) {
 void check_room_to_stand(Checker& checker) {
   const Game& game = checker.game;
   const Terrain terrain(game);
-  const auto require_room = [&](const string& path, Position at, Bulk bulk) {
+  const auto require_room = [&](const string& path, Position at, Hull hull) {
     checker.require(terrain.in_bounds(at), path + ".at", "is outside the game's bounds");
-    checker.require(!terrain.in_bounds(at) || terrain.has_room(at, bulk), path + ".at",
+    checker.require(!terrain.in_bounds(at) || terrain.has_room(at, hull), path + ".at",
                     "is in a wall, or too near one");
   };
-  Bulk widest;
+  Hull widest;
   for (const Archetype& archetype : game.archetypes) {
-    if (archetype.playable && bulk_of(archetype).radius >= widest.radius)
-      widest = bulk_of(archetype);
+    if (archetype.playable && hull_of(archetype).radius >= widest.radius)
+      widest = hull_of(archetype);
   }
   for (std::size_t i = 0; i < game.spawn_points.size(); ++i) {
     require_room("spawn." + std::to_string(i), game.spawn_points[i].pose.at, widest);
   }
   for (std::size_t i = 0; i < game.npcs.size(); ++i) {
     require_room("npc." + std::to_string(i), game.npcs[i].pose.at,
-                 bulk_of(game[game.npcs[i].archetype]));
+                 hull_of(game[game.npcs[i].archetype]));
   }
 }
 

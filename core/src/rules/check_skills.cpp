@@ -208,25 +208,25 @@ void check_cycles(Checker& checker) {
     std::set<SkillId> next;
   };
   std::vector<bool> seen(game.skills.size());
-  std::vector<Visit> trail;
+  std::vector<Visit> track;
   const auto enter = [&](SkillId skill) {
     if (index_of(skill) >= seen.size()) return;
     if (!seen[index_of(skill)]) {
       seen[index_of(skill)] = true;
-      trail.push_back({skill, started_by(game[skill])});
+      track.push_back({skill, started_by(game[skill])});
       return;
     }
     string cycle;
-    for (auto step = std::ranges::find(trail, skill, &Visit::skill); step != trail.end(); ++step)
+    for (auto step = std::ranges::find(track, skill, &Visit::skill); step != track.end(); ++step)
       cycle += game[step->skill].name + " -> ";
     checker.require(cycle.empty(), "skill." + game[skill].name,
                     "starts itself again: " + cycle + game[skill].name);
   };
   for (std::uint32_t first = 0; first < game.skills.size(); ++first) {
-    for (enter(SkillId{first}); !trail.empty();) {
-      std::set<SkillId>& next = trail.back().next;
+    for (enter(SkillId{first}); !track.empty();) {
+      std::set<SkillId>& next = track.back().next;
       if (next.empty()) {
-        trail.pop_back();
+        track.pop_back();
       } else {
         enter(next.extract(next.begin()).value());
       }

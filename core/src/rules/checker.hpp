@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "flaws.hpp"
+#include "base/flaws.hpp"
 #include "rules/numbers.hpp"
 
 namespace riposte {

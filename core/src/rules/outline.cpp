@@ -1,5 +1,5 @@
 // Sums a skill up, for those who need no more than an estimate.
-#include "common/match.hpp"
+#include "base/match.hpp"
 #include "geometry/body.hpp"
 #include "geometry/placed_area.hpp"
 #include "rules/numbers.hpp"

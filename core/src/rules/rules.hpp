@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
-#include "map/terrain.hpp"
 #include "rules/numbers.hpp"
+#include "terrain/terrain.hpp"
 
 namespace riposte {
 
@@ -14,14 +14,14 @@ struct Rules {
   Rules(std::shared_ptr<const Game> checked_game, std::span<const Wall> named_walls)
       : game(std::move(checked_game)), terrain(*game, named_walls), usual(usual_attributes(*game)) {
     for (const Skill& skill : game->skills) outlines.push_back(outline_of(skill, *game));
-    for (const Archetype& archetype : game->archetypes) bulks.push_back(bulk_of(archetype));
+    for (const Archetype& archetype : game->archetypes) hulls.push_back(hull_of(archetype));
   }
 
   std::shared_ptr<const Game> game;
   Terrain terrain;
   std::vector<double> usual;           ///< By attribute.
   std::vector<SkillOutline> outlines;  ///< By skill.
-  std::vector<Bulk> bulks;             ///< By archetype.
+  std::vector<Hull> hulls;             ///< By archetype.
 };
 
 }  // namespace riposte

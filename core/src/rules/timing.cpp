@@ -1,28 +1,28 @@
 #include "rules/timing.hpp"
 
-#include "common/match.hpp"
+#include "base/match.hpp"
 
 namespace riposte {
 
 void Timing::plan(const Skill& skill, const Numbers& numbers, Tick start) {
   constexpr Tick one{1};
   const Tick recovery = numbers(skill.recovery);
-  beats.clear();
+  windows.clear();
   recovers = start;
   ends = start + std::max(recovery, one);
   for (const Strike& strike : skill.strikes) {
-    const Tick window = match(
+    const Tick span = match(
         strike.delivery, [&](const Swing& swing) { return std::max(numbers(swing.active), one); },
         // It sets off after that tick's movement.
         [&](const Dash& dash) { return std::max(numbers(dash.duration), one) + one; },
         [](const auto&) { return Tick{}; });
-    const Tick active = std::max(window, one);
-    const Beat& beat = beats.emplace_back(Beat{start + numbers(strike.windup),
-                                               std::max(numbers(strike.interval), active),
-                                               std::max(numbers(strike.times), 1), active});
-    const Tick last = beat.first + Tick(beat.interval.count * (beat.times - 1));
+    const Tick active = std::max(span, one);
+    const StrikeWindow& window = windows.emplace_back(
+        StrikeWindow{start + numbers(strike.windup), std::max(numbers(strike.interval), active),
+                     std::max(numbers(strike.times), 1), active});
+    const Tick last = window.first + Tick(window.interval.count * (window.times - 1));
     recovers = std::max(recovers, last + active);
-    ends = std::max({ends, recovers, last + window + recovery});
+    ends = std::max({ends, recovers, last + span + recovery});
   }
 }
 

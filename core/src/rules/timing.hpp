@@ -9,7 +9,7 @@
 namespace riposte {
 
 /// One strike's times.
-struct Beat {
+struct StrikeWindow {
   Tick first;
   Tick interval;
   int times = 1;
@@ -23,11 +23,11 @@ struct Beat {
     const Tick since = now - first - Tick(past * interval.count);
     return since < active ? std::optional(since) : std::nullopt;
   }
-  bool operator==(const Beat&) const = default;
+  bool operator==(const StrikeWindow&) const = default;
 };
 
 struct Timing {
-  std::vector<Beat> beats;
+  std::vector<StrikeWindow> windows;
   Tick recovers;  ///< The first tick after its last strike.
   Tick ends;      ///< The first tick on which the caster is free.
 

@@ -19,29 +19,29 @@ void list_differences(std::span<const double> values, std::span<const double> us
   });
 }
 
-void list_changed_skills(std::span<const Learnt> skills, const Archetype& archetype,
-                         std::vector<Learnt>& changed) {
+void list_changed_skills(std::span<const SkillSlot> skills, const Archetype& archetype,
+                         std::vector<SkillSlot>& changed) {
   changed.clear();
   for (std::size_t i = 0; i < skills.size(); ++i) {
     if (i >= archetype.skills.size() ||
-        skills[i] != Learnt{archetype.skills[i].skill, archetype.skills[i].rank})
+        skills[i] != SkillSlot{archetype.skills[i].skill, archetype.skills[i].rank})
       changed.push_back(skills[i]);
   }
 }
 
 std::vector<FrameRecord> capture_frames(const History::Saved& history, Tick now) {
   std::vector<FrameRecord> frames;
-  const Scene::Saved nothing;
-  const Scene::Saved* before = &nothing;
+  const HistoryFrame::Saved nothing;
+  const HistoryFrame::Saved* before = &nothing;
   for (Tick tick = std::max(now - Tick(std::ssize(history) - 1), Tick{}); tick <= now;
        tick += Tick{1}) {
-    const Scene::Saved& scene = history[index_of(tick.count) % history.size()];
+    const HistoryFrame::Saved& scene = history[index_of(tick.count) % history.size()];
     FrameRecord& frame = frames.emplace_back(FrameRecord{.posed = scene.posed});
-    frame.entities.reserve(scene.stances.size());
-    for (Slot slot = 0; slot < scene.stances.size(); ++slot) {
-      const auto& [id, archetype, path, colliders_on, guarding, invulnerable] = scene.stances[slot];
+    frame.entities.reserve(scene.samples.size());
+    for (Slot slot = 0; slot < scene.samples.size(); ++slot) {
+      const auto& [id, archetype, path, colliders_on, guarding, invulnerable] = scene.samples[slot];
       if (id == EntityId::none) continue;
-      const Pose ended = slot < before->stances.size() ? before->stances[slot].path.to : Pose{};
+      const Pose ended = slot < before->samples.size() ? before->samples[slot].path.to : Pose{};
       frame.entities.push_back({slot, id, archetype, path.to,
                                 path.from == ended ? std::nullopt : std::optional(path.from),
                                 colliders_on, guarding, invulnerable});
@@ -51,18 +51,18 @@ std::vector<FrameRecord> capture_frames(const History::Saved& history, Tick now)
   return frames;
 }
 
-ColliderId id_of(Handle handle, const Roster& roster) {
-  return {handle.fixed() ? EntityId::none : roster.slots()[handle.slot()].id, handle.index()};
+ColliderId id_of(ColliderHandle handle, const EntityTable& entities) {
+  return {handle.fixed() ? EntityId::none : entities.slots()[handle.slot()].id, handle.index()};
 }
 
 PastRecord capture_past(const Snapshot& world, const Game& game) {
-  const Roster& roster = world.state.roster;
+  const EntityTable& entities = world.state.entities;
   PastRecord past{capture_frames(world.history, world.state.tick)};
   for (const PairKey key : world.contacts)
-    past.contacts.emplace_back(id_of(Handle(lesser_of(key)), roster),
-                               id_of(Handle(greater_of(key)), roster));
+    past.contacts.emplace_back(id_of(ColliderHandle(lesser_of(key)), entities),
+                               id_of(ColliderHandle(greater_of(key)), entities));
   const Tick oldest = world.state.tick - game.ticks(game.assist_window);
-  for (const Entity& entity : roster.slots()) {
+  for (const Entity& entity : entities.slots()) {
     if (auto attackers = entity.attackers.latest(oldest); !attackers.empty())
       past.assists.push_back({entity.id, std::move(attackers)});
   }
@@ -74,12 +74,12 @@ PastRecord capture_past(const Snapshot& world, const Game& game) {
 GlobalsRecord capture_globals(const State& state, const Rules& rules) {
   GlobalsRecord globals{.tick = state.tick,
                         .random = state.random.state,
-                        .last_entity = state.roster.last_id(),
+                        .last_entity = state.entities.last_id(),
                         .last_hazard = HazardId{state.last_hazard},
-                        .vacant_slots = state.roster.vacant_slots(),
-                        .echoes = state.echoes,
+                        .vacant_slots = state.entities.vacant_slots(),
+                        .triggered_casts = state.triggered_casts,
                         .zones = state.zones,
-                        .flights = state.flights,
+                        .projectiles = state.projectiles,
                         .revealed = state.revealed,
                         .named_walls = state.named_walls};
   for (const Departed& gone : state.departed) {
@@ -109,8 +109,8 @@ void capture_entity(const Entity& entity, Slot slot, const Rules& rules, EntityR
   record.queued = entity.queued;
   record.turning_to = entity.turning_to;
   record.route.assign(entity.route.rbegin(), entity.route.rend());
-  record.glide = entity.glide;
-  record.pursuit = entity.pursuit;
+  record.forced_move = entity.forced_move;
+  record.attack_order = entity.attack_order;
   record.npc = entity.npc;
   record.home = entity.home;
   record.respawns = entity.respawns;
@@ -119,10 +119,10 @@ void capture_entity(const Entity& entity, Slot slot, const Rules& rules, EntityR
   record.staggered_at = entity.staggered_at;
   record.staggered_until = entity.staggered_until;
   record.held_poses = entity.held_poses;
-  record.leeway = entity.leeway;
-  record.suspicion = entity.suspicion;
+  record.move_budget = entity.move_budget;
+  record.violations = entity.violations;
 
-  if (entity.casting == Casting{}) {
+  if (entity.casting == CastState{}) {
     record.casting.reset();
   } else {
     record.casting = entity.casting;
@@ -140,11 +140,11 @@ void capture_entity(const Entity& entity, Slot slot, const Rules& rules, EntityR
 
 WorldRecord capture(const Snapshot& world, const Rules& rules) {
   WorldRecord record{capture_globals(world.state, rules), {}, capture_past(world, *rules.game)};
-  const Roster& roster = world.state.roster;
-  record.entities.reserve(roster.size());
-  for (const Entity& entity : roster.slots()) {
+  const EntityTable& entities = world.state.entities;
+  record.entities.reserve(entities.size());
+  for (const Entity& entity : entities.slots()) {
     if (entity.id != EntityId::none)
-      capture_entity(entity, roster.slot_of(entity), rules, record.entities.emplace_back());
+      capture_entity(entity, entities.slot_of(entity), rules, record.entities.emplace_back());
   }
   return record;
 }

@@ -1,8 +1,8 @@
 // Turns a world's state into records, and records into state.
 #pragma once
 
+#include "state/history.hpp"
 #include "storage/world_record.hpp"
-#include "world/history.hpp"
 
 namespace riposte::storage {
 

@@ -1,10 +1,10 @@
 // Builds a world's state from its records, and works out again what they leave out.
 #include <algorithm>
 
-#include "combat/kit.hpp"
-#include "combat/statuses.hpp"
 #include "rules/rewind.hpp"
 #include "storage/capture.hpp"
+#include "systems/casts/kit.hpp"
+#include "systems/statuses/statuses.hpp"
 
 namespace riposte::storage {
 namespace {
@@ -13,8 +13,8 @@ void restore_kit(const EntityRecord& record, const Rules& rules, Entity& entity)
   const Archetype& archetype = (*rules.game)[record.archetype];
   for (const KnownSkill& known : archetype.skills)
     entity.skills.push_back({known.skill, known.rank});
-  for (const Learnt& changed : record.skills) {
-    Learnt* given = find_learnt(entity, changed.skill);
+  for (const SkillSlot& changed : record.skills) {
+    SkillSlot* given = find_skill(entity, changed.skill);
     (given != nullptr ? *given : entity.skills.emplace_back()) = changed;
   }
   for (const Pool& pool : archetype.pools) {
@@ -43,22 +43,22 @@ Entity restore_entity(const EntityRecord& record, const Rules& rules) {
                 .heading = record.heading,
                 .remainder = record.remainder,
                 .turning_to = record.turning_to,
-                .glide = record.glide,
+                .forced_move = record.forced_move,
                 .route = {record.route.rbegin(), record.route.rend()},
-                .pursuit = record.pursuit,
+                .attack_order = record.attack_order,
                 .respawns = record.respawns,
                 .held_poses = record.held_poses,
                 .statuses = record.statuses,
                 .global_ready = record.global_ready,
                 .queued = record.queued,
-                .casting = record.casting.value_or(Casting{}),
-                .leeway = record.leeway,
+                .casting = record.casting.value_or(CastState{}),
+                .move_budget = record.move_budget,
                 .displaced = record.displaced,
                 .staggered_at = record.staggered_at,
                 .parry_began = record.parry_began,
                 .born = record.born,
                 .home = record.home,
-                .suspicion = record.suspicion};
+                .violations = record.violations};
   restore_kit(record, rules, entity);
   apply_statuses(entity, *rules.game);
   return entity;
@@ -71,10 +71,10 @@ State restore_state(const WorldRecord& world, const Rules& rules) {
     slots[record.slot] = restore_entity(record, rules);
   State state{.tick = globals.tick,
               .random = {globals.random},
-              .roster = Roster(std::move(slots), globals.vacant_slots, globals.last_entity),
-              .echoes = globals.echoes,
+              .entities = EntityTable(std::move(slots), globals.vacant_slots, globals.last_entity),
+              .triggered_casts = globals.triggered_casts,
               .zones = globals.zones,
-              .flights = globals.flights,
+              .projectiles = globals.projectiles,
               .last_hazard = static_cast<std::uint64_t>(globals.last_hazard),
               .revealed = globals.revealed,
               .named_walls = globals.named_walls};
@@ -84,22 +84,22 @@ State restore_state(const WorldRecord& world, const Rules& rules) {
       gone.attributes[index_of(attribute)] = value;
   }
   for (const auto& [victim, attackers] : world.past.assists)
-    state.roster.find(victim)->attackers = Attackers::of(attackers);
+    state.entities.find(victim)->attackers = Attackers::of(attackers);
   return state;
 }
 
 History::Saved restore_history(const std::vector<FrameRecord>& frames, const State& state,
                                const Game& game) {
   History::Saved history(index_of(history_depth(game).count) + 1);
-  const Scene::Saved* before = nullptr;
+  const HistoryFrame::Saved* before = nullptr;
   Tick tick = state.tick - Tick(std::ssize(frames));
   for (const FrameRecord& frame : frames) {
     tick += Tick{1};
-    Scene::Saved& scene = history[index_of(tick.count) % history.size()];
-    scene = {std::vector<Stance>(state.roster.slots().size()), frame.posed};
+    HistoryFrame::Saved& scene = history[index_of(tick.count) % history.size()];
+    scene = {std::vector<EntitySample>(state.entities.slots().size()), frame.posed};
     for (const PoseRecord& pose : frame.entities) {
-      const Pose ended = before != nullptr ? before->stances[pose.slot].path.to : Pose{};
-      scene.stances[pose.slot] = {
+      const Pose ended = before != nullptr ? before->samples[pose.slot].path.to : Pose{};
+      scene.samples[pose.slot] = {
           pose.id,           pose.archetype, {pose.from.value_or(ended), pose.to},
           pose.colliders_on, pose.guarding,  pose.invulnerable};
     }
@@ -108,20 +108,21 @@ History::Saved restore_history(const std::vector<FrameRecord>& frames, const Sta
   return history;
 }
 
-Handle handle_of(ColliderId collider, const Roster& roster) {
-  const Entity* owner = roster.find(collider.entity);
-  return owner == nullptr ? Handle::of_trigger(collider.index)
-                          : Handle(roster.slot_of(*owner), collider.index);
+ColliderHandle handle_of(ColliderId collider, const EntityTable& entities) {
+  const Entity* owner = entities.find(collider.entity);
+  return owner == nullptr ? ColliderHandle::of_trigger(collider.index)
+                          : ColliderHandle(entities.slot_of(*owner), collider.index);
 }
 
 }  // namespace
 
 Snapshot restore(const WorldRecord& world, const Rules& rules) {
   Snapshot restored{restore_state(world, rules)};
-  const Roster& roster = restored.state.roster;
+  const EntityTable& entities = restored.state.entities;
   restored.history = restore_history(world.past.frames, restored.state, *rules.game);
   for (const auto& [a, b] : world.past.contacts)
-    restored.contacts.push_back(pair_key(handle_of(a, roster).bits(), handle_of(b, roster).bits()));
+    restored.contacts.push_back(
+        pair_key(handle_of(a, entities).bits(), handle_of(b, entities).bits()));
   std::ranges::sort(restored.contacts);
   restored.contacts.erase(std::ranges::unique(restored.contacts).begin(), restored.contacts.end());
   return restored;

@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
-#include "combat/kit.hpp"
 #include "rules/rewind.hpp"
 #include "storage/world_fields.hpp"
+#include "systems/casts/kit.hpp"
 
 namespace riposte::storage {
 namespace {
@@ -20,7 +20,7 @@ struct InRange {
   bool operator()(double number) const { return std::abs(number) <= 1e30; }
   /// A world takes any wall that passes its own check.
   bool operator()(const Wall& wall) const { return check(wall).empty(); }
-  bool operator()(Held held) const {
+  bool operator()(StatusInstance held) const {
     const Tick ends = std::exchange(held.ends, std::nullopt).value_or(Tick{});
     return within(ends.count, last_unbounded_tick.count) && members(held);
   }
@@ -67,8 +67,8 @@ class Soundness {
 
   [[nodiscard]] bool holds() const {
     return globals_.tick >= Tick{} && slots_fit() && all(world_.entities) &&
-           all(globals_.departed) && all(globals_.echoes) && all(globals_.zones) &&
-           all(globals_.flights) && frames_fit() && all(world_.past.contacts) &&
+           all(globals_.departed) && all(globals_.triggered_casts) && all(globals_.zones) &&
+           all(globals_.projectiles) && frames_fit() && all(world_.past.contacts) &&
            all(world_.past.assists);
   }
 
@@ -137,18 +137,18 @@ class Soundness {
            (caster == EntityId::none || by_id_.contains(caster) || departed_.contains(caster));
   }
 
-  [[nodiscard]] static bool fits(const Beat& beat) {
-    return beat.times == 1 || (beat.times > 1 && beat.interval > Tick{}) || beat.times == 0;
+  [[nodiscard]] static bool fits(const StrikeWindow& window) {
+    return window.times == 1 || (window.times > 1 && window.interval > Tick{}) || window.times == 0;
   }
 
   [[nodiscard]] bool fits_lag(std::int64_t lag) const {
     return 0 <= lag && lag <= depth_.count * parts_of_tick;
   }
 
-  [[nodiscard]] bool fits(const Casting& casting) const {
-    const std::vector<Beat>& beats = casting.timing.beats;
-    return fits(casting.skill()) && beats.size() <= game_[casting.skill()].strikes.size() &&
-           all(beats) && fits_lag(casting.lag) && (beats.empty() || fits(casting.source));
+  [[nodiscard]] bool fits(const CastState& casting) const {
+    const std::vector<StrikeWindow>& windows = casting.timing.windows;
+    return fits(casting.skill()) && windows.size() <= game_[casting.skill()].strikes.size() &&
+           all(windows) && fits_lag(casting.lag) && (windows.empty() || fits(casting.source));
   }
 
   template <class Kind>
@@ -157,15 +157,15 @@ class Soundness {
            strike < game_[source.cast.skill].strikes.size() &&
            std::holds_alternative<Kind>(game_[source.cast.skill].strikes[strike].delivery);
   }
-  [[nodiscard]] bool fits(const OpenZone& zone) const {
-    return delivers<Zone>(zone.source, zone.strike) && fits(zone.beat);
+  [[nodiscard]] bool fits(const ZoneState& zone) const {
+    return delivers<Zone>(zone.source, zone.strike) && fits(zone.window);
   }
-  [[nodiscard]] bool fits(const Flight& flight) const {
-    return delivers<Projectile>(flight.source, flight.strike) && fits_lag(flight.lag) &&
-           flight.speed > Speed{};
+  [[nodiscard]] bool fits(const ProjectileState& shot) const {
+    return delivers<Projectile>(shot.source, shot.strike) && fits_lag(shot.lag) &&
+           shot.speed > Speed{};
   }
 
-  [[nodiscard]] bool fits(const Held& held) const {
+  [[nodiscard]] bool fits(const StatusInstance& held) const {
     return index_of(held.status) < game_.statuses.size() && fits(held.source) &&
            held.stacks <= max_count &&
            held.reacts_from.size() == game_[held.status].reactions.size() &&
@@ -176,19 +176,19 @@ class Soundness {
     const Archetype& archetype = game_[entity.archetype];
     const auto knows = [&](SkillId skill) {
       return std::ranges::count(archetype.skills, skill, &KnownSkill::skill) > 0 ||
-             std::ranges::count(entity.skills, skill, &Learnt::skill) > 0;
+             std::ranges::count(entity.skills, skill, &SkillSlot::skill) > 0;
     };
-    const auto can_have = [&](const Learnt& learnt) {
-      return fits(learnt.skill) && can_learn(archetype, game_[learnt.skill]) &&
-             (learnt.spent == 0 || (learnt.spent > 0 && learnt.period > Tick{}));
+    const auto can_have = [&](const SkillSlot& skill_slot) {
+      return fits(skill_slot.skill) && can_learn(archetype, game_[skill_slot.skill]) &&
+             (skill_slot.spent == 0 || (skill_slot.spent > 0 && skill_slot.period > Tick{}));
     };
     const auto has_pool = [&](const auto& resource) {
       return std::ranges::count(archetype.pools, resource.first, &Pool::resource) > 0;
     };
-    const std::optional<Casting>& casting = entity.casting;
+    const std::optional<CastState>& casting = entity.casting;
     return std::ranges::all_of(entity.skills, can_have) &&
            std::ranges::all_of(entity.resources, has_pool) &&
-           (entity.pursuit.skill == no_skill || knows(entity.pursuit.skill)) &&
+           (entity.attack_order.skill == no_skill || knows(entity.attack_order.skill)) &&
            (!casting || (knows(casting->skill()) && fits(*casting) &&
                          casting->paid.size() == game_[casting->skill()].costs.size()));
   }

@@ -53,9 +53,9 @@ std::uint64_t hash_of(const State& state, const Rules& rules, const Dictionary& 
   encoder.put(1, capture_globals(state, rules));
   std::uint64_t hash = add_to_hash(1, encoder.bytes());
   EntityRecord record;
-  for (const Entity& entity : state.roster.slots()) {
+  for (const Entity& entity : state.entities.slots()) {
     if (entity.id == EntityId::none) continue;
-    capture_entity(entity, state.roster.slot_of(entity), rules, record);
+    capture_entity(entity, state.entities.slot_of(entity), rules, record);
     encoder.clear();
     encoder.put(2, record);
     hash = add_to_hash(hash, encoder.bytes());

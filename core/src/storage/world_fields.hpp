@@ -8,27 +8,27 @@ namespace riposte {
 
 RIPOSTE_FIELDS(Heading, (1, x), (2, z))
 RIPOSTE_FIELDS(Remainder, (1, x), (2, z))
-RIPOSTE_FIELDS(Beat, (1, first), (2, interval), (3, times), (4, active))
-RIPOSTE_FIELDS(Timing, (1, beats), (2, recovers), (3, ends))
+RIPOSTE_FIELDS(StrikeWindow, (1, first), (2, interval), (3, times), (4, active))
+RIPOSTE_FIELDS(Timing, (1, windows), (2, recovers), (3, ends))
 RIPOSTE_FIELDS(Source, (1, cast), (2, team), (3, rank), (4, depth), (5, began))
 RIPOSTE_FIELDS(Touch, (1, victim), (2, strike), (3, hitbox), (4, last_held))
-RIPOSTE_FIELDS(Casting, (1, under_way), (2, source), (3, aim), (4, target), (5, timing),
+RIPOSTE_FIELDS(CastState, (1, under_way), (2, source), (3, aim), (4, target), (5, timing),
                (6, touches), (7, paid), (8, owed), (9, lag))
-RIPOSTE_FIELDS(OpenZone, (1, id), (2, source), (3, strike), (4, aim), (5, follows), (6, sizes),
-               (7, beat))
-RIPOSTE_FIELDS(Flight, (1, id), (2, source), (3, strike), (4, at), (5, from), (6, to), (7, along),
-               (8, flown), (9, range), (10, speed), (11, radius), (12, pierce), (13, homing),
-               (14, victims), (15, lag))
-RIPOSTE_FIELDS(Held, (1, status), (2, source), (3, stacks), (4, ends), (5, next_pulse), (6, pulse),
-               (7, reacts_from), (8, slow), (9, shield), (10, amounts))
-RIPOSTE_FIELDS(Glide, (1, to), (2, left), (3, own))
-RIPOSTE_FIELDS(Pursuit, (1, target), (2, skill), (3, chases))
-RIPOSTE_FIELDS(Learnt, (1, skill), (2, rank), (3, spent), (4, recharges), (5, period))
-RIPOSTE_FIELDS(Queued, (1, cast), (2, expires), (3, tried))
+RIPOSTE_FIELDS(ZoneState, (1, id), (2, source), (3, strike), (4, aim), (5, follows), (6, sizes),
+               (7, window))
+RIPOSTE_FIELDS(ProjectileState, (1, id), (2, source), (3, strike), (4, at), (5, from), (6, to),
+               (7, along), (8, flown), (9, range), (10, speed), (11, radius), (12, pierce),
+               (13, homing), (14, victims), (15, lag))
+RIPOSTE_FIELDS(StatusInstance, (1, status), (2, source), (3, stacks), (4, ends), (5, next_pulse),
+               (6, pulse), (7, reacts_from), (8, slow), (9, shield), (10, amounts))
+RIPOSTE_FIELDS(ForcedMove, (1, to), (2, left), (3, own))
+RIPOSTE_FIELDS(AttackOrder, (1, target), (2, skill), (3, chases))
+RIPOSTE_FIELDS(SkillSlot, (1, skill), (2, rank), (3, spent), (4, recharges), (5, period))
+RIPOSTE_FIELDS(QueuedCast, (1, cast), (2, expires), (3, tried))
 RIPOSTE_FIELDS(Attacker, (1, entity), (2, hit))
-RIPOSTE_FIELDS(Leeway, (1, ground), (2, up), (3, down))
-RIPOSTE_FIELDS(Suspicion, (1, score), (2, as_of), (3, sounded))
-RIPOSTE_FIELDS(Posed, (1, collider), (2, pose))
+RIPOSTE_FIELDS(MoveBudget, (1, ground), (2, up), (3, down))
+RIPOSTE_FIELDS(ViolationScore, (1, score), (2, as_of), (3, sounded))
+RIPOSTE_FIELDS(ColliderPose, (1, collider), (2, pose))
 RIPOSTE_FIELDS(Revealed, (1, entity), (2, team), (3, ends))
 
 namespace storage {
@@ -37,12 +37,12 @@ RIPOSTE_FIELDS(EntityRecord, (1, id), (2, slot), (3, archetype), (4, team), (5, 
                (7, placed), (8, displaced), (9, born), (10, colliders_on), (11, heading),
                (12, remainder), (13, saved_strides), (14, casting), (15, skills), (16, statuses),
                (17, attributes), (18, resources), (19, global_ready), (20, queued),
-               (21, turning_to), (22, route), (23, glide), (24, pursuit), (25, npc), (26, home),
-               (27, respawns), (28, guard_held), (29, parry_began), (30, staggered_at),
-               (31, staggered_until), (32, held_poses), (33, leeway), (34, suspicion))
+               (21, turning_to), (22, route), (23, forced_move), (24, attack_order), (25, npc),
+               (26, home), (27, respawns), (28, guard_held), (29, parry_began), (30, staggered_at),
+               (31, staggered_until), (32, held_poses), (33, move_budget), (34, violations))
 RIPOSTE_FIELDS(DepartedRecord, (1, entity), (2, attributes))
 RIPOSTE_FIELDS(GlobalsRecord, (1, tick), (2, random), (3, last_entity), (4, last_hazard),
-               (5, vacant_slots), (6, echoes), (7, zones), (8, flights), (9, departed),
+               (5, vacant_slots), (6, triggered_casts), (7, zones), (8, projectiles), (9, departed),
                (10, revealed), (11, named_walls))
 RIPOSTE_FIELDS(PoseRecord, (1, slot), (2, id), (3, archetype), (4, to), (5, from),
                (6, colliders_on), (7, guarding), (8, invulnerable))

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "riposte/events.hpp"
-#include "world/step.hpp"
+#include "systems/step.hpp"
 
 namespace riposte::storage {
 
@@ -28,18 +28,18 @@ struct EntityRecord {
   Heading heading;
   Remainder remainder;
   int saved_strides = 0;
-  std::optional<Casting> casting;  ///< Its latest, if it has ever cast.
-  std::vector<Learnt> skills;      ///< Those that are not as its archetype gives them.
-  std::vector<Held> statuses;
+  std::optional<CastState> casting;  ///< Its latest, if it has ever cast.
+  std::vector<SkillSlot> skills;     ///< Those that are not as its archetype gives them.
+  std::vector<StatusInstance> statuses;
   AttributeValues attributes;  ///< Its base, where that is not its archetype's.
   /// In 1/1000ths of a unit times the tick rate. Empty pools are left out.
   std::vector<std::pair<ResourceId, std::int64_t>> resources;
   Tick global_ready;
-  std::optional<Queued> queued;
+  std::optional<QueuedCast> queued;
   std::optional<Angle> turning_to;
   std::vector<GroundPoint> route;  ///< Next first.
-  Glide glide;
-  Pursuit pursuit;
+  ForcedMove forced_move;
+  AttackOrder attack_order;
   bool npc = false;
   std::optional<Pose> home;
   std::optional<Tick> respawns;
@@ -47,9 +47,9 @@ struct EntityRecord {
   std::optional<Tick> parry_began;
   Tick staggered_at;
   Tick staggered_until;
-  std::vector<Posed> held_poses;
-  Leeway leeway;
-  Suspicion suspicion;
+  std::vector<ColliderPose> held_poses;
+  MoveBudget move_budget;
+  ViolationScore violations;
 };
 
 struct DepartedRecord {
@@ -64,9 +64,9 @@ struct GlobalsRecord {
   EntityId last_entity{};
   HazardId last_hazard{};
   std::vector<Slot> vacant_slots;  ///< The last is taken first.
-  std::vector<Casting> echoes;
-  std::vector<OpenZone> zones;
-  std::vector<Flight> flights;
+  std::vector<CastState> triggered_casts;
+  std::vector<ZoneState> zones;
+  std::vector<ProjectileState> projectiles;
   std::vector<DepartedRecord> departed;
   std::vector<Revealed> revealed;
   std::vector<Wall> named_walls;
@@ -86,7 +86,7 @@ struct PoseRecord {
 
 struct FrameRecord {
   std::vector<PoseRecord> entities;  ///< In order of slot.
-  std::vector<std::pair<Slot, Posed>> posed;
+  std::vector<std::pair<Slot, ColliderPose>> posed;
 };
 
 /// Each enemy's latest hit that can still count as an assist, in order of id.

@@ -18,7 +18,7 @@ void fill_view(const Entity& entity, Tick now, EntityView& view) {
   view.placed = entity.placed;
   view.shield = {};
   view.statuses.clear();
-  for (const Held& held : entity.statuses) {
+  for (const StatusInstance& held : entity.statuses) {
     view.shield += held.shield;
     view.statuses.push_back({held.status, held.stacks, held.ends});
   }
@@ -27,10 +27,10 @@ void fill_view(const Entity& entity, Tick now, EntityView& view) {
 Gait gait_of(const Entity& entity, Tick now, const Game& game) {
   constexpr Tick unknown{1'000'000};
   const Tick next = now + Tick{1};
-  Tick free = std::max({next, entity.staggered_until, next + entity.glide.left});
+  Tick free = std::max({next, entity.staggered_until, next + entity.forced_move.left});
   if (entity.busy(next) && game[entity.casting.skill()].footing == Footing::rooted)
     free = std::max(free, entity.casting.timing.ends);
-  for (const Held& held : entity.statuses) {
+  for (const StatusInstance& held : entity.statuses) {
     const Traits holding =
         game[held.status].traits & entity.traits & (bit_of(Trait::stun) | bit_of(Trait::root));
     if (holding != 0) free = std::max(free, held.ends.value_or(now + unknown) + Tick{1});
@@ -41,20 +41,20 @@ Gait gait_of(const Entity& entity, Tick now, const Game& game) {
 
 void list_hazards(const State& state, const Game& game, std::vector<HazardView>& hazards) {
   hazards.clear();
-  for (const OpenZone& zone : state.zones) {
+  for (const ZoneState& zone : state.zones) {
     const CastId& cast = zone.source.cast;
     Area storage;
     Area area = carried(sized(std::get<Zone>(game[cast.skill].strikes[zone.strike].delivery).area,
                               zone.sizes, storage),
                         zone.aim);
     hazards.push_back({zone.id, cast.caster, zone.source.team, cast.skill, false, std::move(area),
-                       zone.beat.first, zone.last_pulse()});
+                       zone.window.first, zone.last_pulse()});
   }
-  for (const Flight& flight : state.flights) {
-    const CastId& cast = flight.source.cast;
-    hazards.push_back({flight.id, cast.caster, flight.source.team, cast.skill, true,
-                       Area{Circle{std::max(flight.radius, Length{1})}, flight.at,
-                            bearing(flight.from, flight.to)}});
+  for (const ProjectileState& shot : state.projectiles) {
+    const CastId& cast = shot.source.cast;
+    hazards.push_back(
+        {shot.id, cast.caster, shot.source.team, cast.skill, true,
+         Area{Circle{std::max(shot.radius, Length{1})}, shot.at, bearing(shot.from, shot.to)}});
   }
   std::ranges::sort(hazards, {}, &HazardView::id);
 }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "riposte/prediction.hpp"
-#include "world/step.hpp"
+#include "systems/step.hpp"
 
 namespace riposte {
 

@@ -2,24 +2,24 @@
 
 #include <algorithm>
 
-#include "combat/blows.hpp"
-#include "combat/casts.hpp"
-#include "combat/contacts.hpp"
-#include "combat/evidence.hpp"
-#include "combat/kit.hpp"
-#include "combat/life.hpp"
-#include "combat/projectiles.hpp"
-#include "combat/pursuit.hpp"
-#include "combat/statuses.hpp"
-#include "combat/strikes.hpp"
-#include "combat/swings.hpp"
-#include "combat/vision.hpp"
-#include "combat/zones.hpp"
-#include "conduct/claimed_hits.hpp"
-#include "map/named_walls.hpp"
-#include "movement/movement.hpp"
 #include "storage/world_codec.hpp"
-#include "world/accept.hpp"
+#include "systems/ai/attack_orders.hpp"
+#include "systems/anticheat/claimed_hits.hpp"
+#include "systems/casts/casts.hpp"
+#include "systems/casts/kit.hpp"
+#include "systems/commands/commands.hpp"
+#include "systems/hits/evidence.hpp"
+#include "systems/hits/projectiles.hpp"
+#include "systems/hits/rounds.hpp"
+#include "systems/hits/strikes.hpp"
+#include "systems/hits/swings.hpp"
+#include "systems/hits/zones.hpp"
+#include "systems/movement/contacts.hpp"
+#include "systems/movement/movement.hpp"
+#include "systems/spawns/life.hpp"
+#include "systems/statuses/statuses.hpp"
+#include "systems/vision/vision.hpp"
+#include "terrain/named_walls.hpp"
 #include "world/checkpoint.hpp"
 #include "world/views.hpp"
 
@@ -38,7 +38,7 @@ struct World::Parts {
   Events events;
   Deferred deferred;
   Solids solids{*kernels};
-  Gathering::Memory memory;
+  HitCollector::Memory memory;
 
   Step step() { return {*rules->game, *rules, state, events, history, corrections}; }
 };
@@ -50,23 +50,23 @@ const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
   if (change_walls(commands, state.named_walls, events))
     rules = std::make_shared<const Rules>(rules->game, state.named_walls);
   Step step = parts_->step();
-  Gathering gathering{step, memory, inquiry};
+  HitCollector collector{step, memory, inquiry};
 
   begin_tick(step);
-  accept(commands, gathering, deferred);
-  steer_pursuers(gathering);
+  accept(commands, collector, deferred);
+  steer_attackers(collector);
   move_entities(solids, step);
   start_casts(deferred.casts, step);
   pose_hitboxes(step);
-  history.record(state);
-  note_aims(deferred.casts, gathering);
-  gather_projectiles(gathering);
-  gather_zones(gathering);
-  gather_strikes(gathering);
-  gather_claimed_hits(deferred.claims, gathering);
-  gather_status_pulses(gathering);
+  history.record(state.entities, state.tick);
+  note_aims(deferred.casts, collector);
+  gather_projectiles(collector);
+  gather_zones(collector);
+  gather_strikes(collector);
+  gather_claimed_hits(deferred.claims, collector);
+  gather_status_pulses(collector);
   contacts.report(history, step);
-  apply_blows(gathering);  // After all gathering, so that two lethal blows trade.
+  apply_hits(collector);  // After all gathering, so that two lethal pending hits trade.
   end_tick(step);
   return events;
 }
@@ -87,7 +87,7 @@ tl::expected<World, std::vector<Flaw>> World::create(std::shared_ptr<const Game>
   Step step = parts->step();
   for (const Npc& npc : step.game.npcs)
     create_entity({npc.archetype, npc.team, npc.pose, true}, step);
-  parts->history.record(parts->state);
+  parts->history.record(parts->state.entities, {});
   return World(std::move(parts));
 }
 
@@ -123,43 +123,43 @@ Tick World::tick() const { return parts_->state.tick; }
 
 std::optional<EntityView> World::find(EntityId id) const {
   std::optional<EntityView> view;
-  if (const Entity* entity = parts_->state.roster.find(id))
+  if (const Entity* entity = parts_->state.entities.find(id))
     fill_view(*entity, tick(), view.emplace());
   return view;
 }
 
 std::span<const double> World::attributes_of(EntityId id) const {
-  const Entity* entity = parts_->state.roster.find(id);
+  const Entity* entity = parts_->state.entities.find(id);
   return entity == nullptr ? std::span<const double>() : entity->attributes;
 }
 
 Gait World::gait_of(EntityId id) const {
-  const Entity* entity = parts_->state.roster.find(id);
+  const Entity* entity = parts_->state.entities.find(id);
   return entity == nullptr ? Gait{} : riposte::gait_of(*entity, tick(), game());
 }
 
 int World::saved_strides(EntityId id) const {
-  const Entity* entity = parts_->state.roster.find(id);
+  const Entity* entity = parts_->state.entities.find(id);
   return entity == nullptr ? 0 : entity->saved_strides;
 }
 
 void World::read_kit(EntityId id, Kit& kit) const {
   kit.skills.clear();
   kit.pools.clear();
-  if (const Entity* entity = parts_->state.roster.find(id))
+  if (const Entity* entity = parts_->state.entities.find(id))
     fill_kit(*entity, tick() + Tick{1}, game(), kit);
 }
 
 const std::vector<Wall>& World::named_walls() const { return parts_->state.named_walls; }
 
-GroundPoint World::grid_cell() const { return parts_->history.scene(tick()).grid_cell(); }
+GroundPoint World::grid_cell() const { return parts_->history.frame(tick()).grid_cell(); }
 
 void World::list(std::vector<EntityView>& entities) const {
-  const Roster& roster = parts_->state.roster;
-  entities.resize(roster.size());
+  const EntityTable& table = parts_->state.entities;
+  entities.resize(table.size());
   auto view = entities.begin();
-  for (const Roster::Listing listing : roster.by_id())
-    fill_view(roster.slots()[listing.slot], tick(), *view++);
+  for (const EntityTable::Listing listing : table.by_id())
+    fill_view(table.slots()[listing.slot], tick(), *view++);
 }
 
 void World::list(std::vector<HazardView>& hazards) const {
@@ -167,12 +167,12 @@ void World::list(std::vector<HazardView>& hazards) const {
 }
 
 void World::look(EntityId observer, std::vector<Sighting>& sightings) const {
-  look_round(observer, *parts_->rules, parts_->state, parts_->history.scene(tick()), sightings);
+  look_round(observer, *parts_->rules, parts_->state, parts_->history.frame(tick()), sightings);
 }
 
 bool World::in_sight(const HazardView& hazard, std::span<const EntityId> observers) const {
   return std::ranges::any_of(observers, [&](EntityId id) {
-    const Entity* observer = parts_->state.roster.find(id);
+    const Entity* observer = parts_->state.entities.find(id);
     return observer != nullptr && sees(*observer, hazard, *parts_->rules);
   });
 }
@@ -183,12 +183,12 @@ tl::expected<std::vector<EntityId>, Flaw> World::query(const Area& area, Moment 
     return tl::unexpected(
         Flaw{"moment", "must not be in the future, or older than the game's history"});
   }
-  const Then then = parts_->history.at(moment);
+  const RewindView then = parts_->history.at(moment);
   Column<std::uint32_t> found;
-  then.scene.find_in(PlacedArea(area), then.time, found);
+  then.frame.find_in(PlacedArea(area), then.time, found);
   std::vector<EntityId> entities;
   for (const std::uint32_t bits : found) {
-    const Entity* victim = then.victim(Handle(bits), all_layers, parts_->state.roster);
+    const Entity* victim = then.victim(ColliderHandle(bits), all_layers, parts_->state.entities);
     if (victim != nullptr && (entities.empty() || entities.back() != victim->id))
       entities.push_back(victim->id);
   }

@@ -34,7 +34,7 @@ RIPOSTE_V1_LAYOUT(journal::Judged, label, caster, time, ruling)
 RIPOSTE_V1_LAYOUT(journal::Results, tick, time, first, notes, events, players)
 RIPOSTE_V1_LAYOUT(journal::Departure, player, tick)
 RIPOSTE_V1_LAYOUT(journal::Receipt, number, digest, answer)
-RIPOSTE_V1_LAYOUT(journal::Register, players, departed, last_said, kicked, properties, receipts,
+RIPOSTE_V1_LAYOUT(journal::RoomMetadata, players, departed, last_said, kicked, properties, receipts,
                   last_receipt, receipt_bytes, paused, epoch, dropped)
 RIPOSTE_V1_LAYOUT(journal::RoomCheckpoint, world, room)
 RIPOSTE_V1_VARIANT(journal::Note, journal::Joined, journal::Left, journal::Gap, journal::Closed,

@@ -34,7 +34,7 @@ std::optional<EntityRecord> convert_entity(const Entity& old, Slot slot, const G
       .heading = old.heading,
       .remainder = old.remainder,
       .saved_strides = old.saved_strides,
-      .casting = old.casting == Casting{} ? std::nullopt : std::optional(old.casting),
+      .casting = old.casting == CastState{} ? std::nullopt : std::optional(old.casting),
       .skills = old.skills,
       .statuses = old.statuses,
       .attributes = every_attribute(old.base_attributes),
@@ -42,8 +42,8 @@ std::optional<EntityRecord> convert_entity(const Entity& old, Slot slot, const G
       .queued = old.queued,
       .turning_to = old.turning_to,
       .route = {old.route.rbegin(), old.route.rend()},
-      .glide = old.glide,
-      .pursuit = old.pursuit,
+      .forced_move = old.forced_move,
+      .attack_order = old.attack_order,
       .npc = old.npc,
       .home = old.home,
       .respawns = old.respawns,
@@ -52,11 +52,11 @@ std::optional<EntityRecord> convert_entity(const Entity& old, Slot slot, const G
       .staggered_at = old.staggered_at,
       .staggered_until = old.staggered_until,
       .held_poses = old.held_poses,
-      .leeway = old.leeway,
-      .suspicion = old.suspicion};
+      .move_budget = old.move_budget,
+      .violations = old.violations};
   for (std::size_t i = 0; i < pools.size(); ++i)
     entity.resources.emplace_back(pools[i].resource, old.pools[i]);
-  for (Held& held : entity.statuses) {
+  for (StatusInstance& held : entity.statuses) {
     if (held.ends) held.ends = std::min(*held.ends, last_unbounded_tick);
   }
   return entity;
@@ -68,9 +68,9 @@ GlobalsRecord convert_globals(const State& old) {
                         .last_entity = old.roster.last_id,
                         .last_hazard = old.last_hazard,
                         .vacant_slots = old.roster.vacant,
-                        .echoes = old.echoes,
+                        .triggered_casts = old.triggered_casts,
                         .zones = old.zones,
-                        .flights = old.flights,
+                        .projectiles = old.projectiles,
                         .revealed = old.revealed,
                         .named_walls = old.named_walls};
   for (const auto& [entity, attributes] : old.departed)

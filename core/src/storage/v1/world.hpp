@@ -35,29 +35,29 @@ struct Entity {
   Heading heading;
   Remainder remainder;
   std::optional<Angle> turning_to;
-  Glide glide;
+  ForcedMove forced_move;
   std::vector<Heading> strides;
   std::vector<GroundPoint> route;  ///< Last first.
-  Pursuit pursuit;
+  AttackOrder attack_order;
   std::optional<Tick> respawns;
-  std::vector<Posed> held_poses;
-  std::vector<Posed> posed;
-  std::vector<Held> statuses;
+  std::vector<ColliderPose> held_poses;
+  std::vector<ColliderPose> posed;
+  std::vector<StatusInstance> statuses;
   std::vector<std::int64_t> pools;  ///< In its archetype's order.
   std::vector<double> attributes;
   Attackers attackers;
-  std::vector<Learnt> skills;
+  std::vector<SkillSlot> skills;
   Tick global_ready;
-  std::optional<Queued> queued;
-  Casting casting;
+  std::optional<QueuedCast> queued;
+  CastState casting;
   std::vector<double> base_attributes;
-  Leeway leeway;
+  MoveBudget move_budget;
   Tick displaced;
   Tick staggered_at;
   std::optional<Tick> parry_began;
   Tick born;
   std::optional<Pose> home;
-  Suspicion suspicion;
+  ViolationScore violations;
 };
 
 struct Roster {
@@ -76,9 +76,9 @@ struct State {
   Tick tick;
   Random random;
   Roster roster;
-  std::vector<Casting> echoes;
-  std::vector<OpenZone> zones;
-  std::vector<Flight> flights;
+  std::vector<CastState> triggered_casts;
+  std::vector<ZoneState> zones;
+  std::vector<ProjectileState> projectiles;
   HazardId last_hazard{};
   std::vector<std::pair<EntityId, std::vector<double>>> departed;
   std::vector<Revealed> revealed;
@@ -96,7 +96,7 @@ struct Stance {
 
 struct Scene {
   std::vector<Stance> stances;  ///< By slot.
-  std::vector<std::pair<std::uint32_t, Posed>> posed;
+  std::vector<std::pair<std::uint32_t, ColliderPose>> posed;
 };
 
 struct World {

@@ -1,0 +1,88 @@
+// Sorts the discs near an area into clear hits, clear misses and close cases.
+//
+// Single precision and fused operations are safe here, because they decide nothing that is close:
+// whatever lies within their error of an edge goes to the exact test.
+#if defined(RIPOSTE_SIMD_CULL_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef RIPOSTE_SIMD_CULL_INL
+#undef RIPOSTE_SIMD_CULL_INL
+#else
+#define RIPOSTE_SIMD_CULL_INL
+#endif
+
+#include "broadphase/kernels.hpp"
+#include "broadphase/simd_depth-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace riposte::HWY_NAMESPACE {
+
+HWY_INLINE Floats to_floats(Ints values) { return hn::ConvertTo(FloatTag(), values); }
+
+template <class Depth>
+HWY_INLINE bool cull_by(const Depth depth, std::span<const Level> levels, const PlacedArea& area,
+                        std::int32_t margin, Column<std::uint32_t>& found) {
+  const Bounds bounds = area.bounds().grown(margin);
+  const std::int32_t x = area.origin().x.count;
+  const std::int32_t z = area.origin().z.count;
+  const std::int64_t reach =
+      std::max({x - bounds.min_x, z - bounds.min_z, bounds.max_x - x, bounds.max_z - z});
+  const Vec forward = area.turn().forward();
+  const Floats radius_weight = all(area.area().test == HitTest::center ? 0 : 1);
+  // The grid knows nothing of heights, so an area with a band is never sure of a hit.
+  const double never = area.area().height ? 1e30 : 0;
+  Ints any_marked = all_ints(0);
+
+  for (const Level& shared : levels) {
+    const Level level = shared;
+    // 1e-5 is over a hundred roundings of the largest number in play; a depth takes under twenty.
+    const double doubt =
+        margin + 1 + (1e-5 * static_cast<double>(reach + (1 << level.column_shift)));
+    const Floats miss_beyond = all(doubt);
+    const Floats hit_within = all(-doubt - never);
+    std::uint32_t* out = found.make_room(level.size);
+
+    Spans spans(level, bounds);
+    for (Span span; spans.next(span);) {
+      std::uint32_t i = span.begin;
+      do {  // An empty span costs one vector, which is less than a branch to skip it.
+        const Ints at_z = load(level.z + i);
+        const Ints radius = load(level.radius + i);
+        const auto [ahead, right] = project(to_floats(hn::Sub(load(level.x + i), all_ints(x))),
+                                            to_floats(hn::Sub(at_z, all_ints(z))), forward);
+        const Floats gap = depth(right, ahead);
+        const Floats to_edge = hn::NegMulAdd(to_floats(radius), radius_weight, gap);
+        const Flags missed = hn::RebindMask(IntTag(), hn::Gt(to_edge, miss_beyond));
+        const Flags doubted = hn::RebindMask(IntTag(), hn::Gt(to_edge, hit_within));
+        const Flags dropped = hn::Or(missed, strays(span, i, hn::Sub(at_z, radius)));
+        const Ints marked =
+            hn::Or(load(level.id + i), hn::IfThenElseZero(doubted, all_ints(unsure)));
+        const std::uint32_t kept = all_but(dropped);
+        store(packed(marked, kept), out);
+        out += std::popcount(kept);
+        any_marked = hn::Or(any_marked, hn::IfThenZeroElse(dropped, marked));
+        i += lanes;
+      } while (i < span.end);
+    }
+    found.keep_until(out);
+  }
+  return !hn::AllFalse(IntTag(), hn::Lt(any_marked, all_ints(0)));
+}
+
+inline bool cull(std::span<const Level> levels, const PlacedArea& area, std::int32_t margin,
+                 Column<std::uint32_t>& found) {
+  const Footprint& shape = area.footprint();
+  if (const auto* fan = std::get_if<Fan>(&shape)) {
+    return cull_by(FanDepth{*fan}, levels, area, margin, found);
+  }
+  if (const auto* slab = std::get_if<Slab>(&shape)) {
+    return cull_by(SlabDepth{*slab}, levels, area, margin, found);
+  }
+  if (const auto* wedge = std::get_if<Wedge>(&shape)) {
+    return cull_by(WedgeDepth{wedge->tip}, levels, area, margin, found);
+  }
+  return cull_by(OutlineDepth{std::get<Outline>(shape)}, levels, area, margin, found);
+}
+
+}  // namespace riposte::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,81 @@
+// A world's entities. Each keeps one slot for life, by which the other phases refer to it.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "state/entity.hpp"
+
+namespace riposte {
+
+using Slot = std::uint32_t;
+
+class EntityTable {
+ public:
+  struct Listing {
+    EntityId id;
+    Slot slot;
+  };
+
+  EntityTable() = default;
+  /// As it stood between two steps.
+  EntityTable(std::vector<Entity> slots, std::vector<Slot> vacant, EntityId last_id);
+
+  /// A blank entity with a fresh id.
+  Entity& add();
+  void remove(Entity& entity);
+  /// Frees the slots of the removed. It comes after a tick's additions, so that no slot holds two
+  /// entities on consecutive ticks, and contacts cannot take one for the other.
+  void tidy();
+
+  void skip_ids_to(std::uint64_t last) { last_id_ = std::max(last_id_, last); }
+
+  [[nodiscard]] const Entity* find(EntityId id) const {
+    const Slot guess = guesses_.of(id);
+    return guess < slots_.size() && slots_[guess].id == id && id != EntityId::none ? &slots_[guess]
+                                                                                   : search(id);
+  }
+  [[nodiscard]] Entity* find(EntityId id) {
+    const Entity* entity = std::as_const(*this).find(id);
+    return entity == nullptr ? nullptr : &slots_[slot_of(*entity)];
+  }
+
+  [[nodiscard]] Slot slot_of(const Entity& entity) const {
+    return static_cast<Slot>(&entity - slots_.data());
+  }
+  [[nodiscard]] std::span<Entity> slots() { return slots_; }
+  [[nodiscard]] std::span<const Entity> slots() const { return slots_; }
+  [[nodiscard]] std::span<const Listing> by_id() const { return by_id_; }
+  [[nodiscard]] std::size_t size() const { return by_id_.size() - removed_.size(); }
+  /// The last is taken first.
+  [[nodiscard]] const std::vector<Slot>& vacant_slots() const { return vacant_; }
+  [[nodiscard]] EntityId last_id() const { return EntityId{last_id_}; }
+
+ private:
+  /// At the slots of ids, by their lowest bits. They spare most searches, and are no part of the
+  /// state.
+  struct Guesses {
+    [[nodiscard]] Slot of(EntityId id) const {
+      return slots[static_cast<std::uint64_t>(id) & (slots.size() - 1)];
+    }
+    void note(Listing listing) {
+      slots[static_cast<std::uint64_t>(listing.id) & (slots.size() - 1)] = listing.slot;
+    }
+
+    std::vector<Slot> slots{0};
+  };
+
+  [[nodiscard]] const Entity* search(EntityId id) const;
+
+  Guesses guesses_;
+  std::vector<Entity> slots_;
+  std::vector<Listing> by_id_;
+  std::vector<Slot> vacant_;
+  std::vector<Slot> removed_;
+  std::uint64_t last_id_ = 0;
+};
+
+}  // namespace riposte

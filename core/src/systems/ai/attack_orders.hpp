@@ -1,0 +1,17 @@
+// Attacks that repeat, orders to chase a unit, and the NPCs' choice of whom to chase.
+#pragma once
+
+#include "systems/hits/hit_collector.hpp"
+
+namespace riposte {
+
+/// Before anyone moves, so that all of them see the same positions.
+void steer_attackers(HitCollector& collector);
+
+/// Casts at the pursued unit, if a skill is ready and in reach.
+void attack_target(Entity& entity, Step& step);
+
+/// An idle NPC turns on whoever hits it.
+void provoke(Entity& entity, EntityId attacker, const Step& step);
+
+}  // namespace riposte

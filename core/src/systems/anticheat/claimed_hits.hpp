@@ -1,0 +1,13 @@
+// Confirms or refuses the hits that a client says that its strike has made.
+#pragma once
+
+#include <span>
+
+#include "systems/hits/hit_collector.hpp"
+
+namespace riposte {
+
+/// Answers each named target with one verdict.
+void gather_claimed_hits(std::span<const ClaimHits> claims, HitCollector& collector);
+
+}  // namespace riposte

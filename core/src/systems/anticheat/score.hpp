@@ -1,0 +1,11 @@
+// Keeps each entity's score of offences, which decays, and raises alarms as it rises.
+#pragma once
+
+#include "systems/step.hpp"
+
+namespace riposte {
+
+/// `excess` is how far past the limit it went: in millimetres, or for a time in milliseconds.
+void record_offence(Entity& entity, Offence offence, double excess, Step& step);
+
+}  // namespace riposte

@@ -1,0 +1,36 @@
+// Checks where a cast is aimed.
+#pragma once
+
+#include <tl/expected.hpp>
+
+#include "systems/step.hpp"
+
+namespace riposte {
+
+struct Aimed {
+  Pose pose;
+  EntityId target = EntityId::none;
+};
+
+/// It sees a unit as it was `lag` 256ths of a tick ago.
+tl::expected<Aimed, Refusal> take_aim(const AimedAt& aim, const Entity& caster, const Skill& skill,
+                                      const Numbers& numbers, std::int64_t lag, const Step& step);
+
+/// From an entity's position to the nearest part of a body, heights included, in millimetres.
+double range_to(const Body& body, const Entity& from);
+
+/// Whether a yaw lies within an arc that is centred on another.
+bool within_arc(Angle yaw, Angle center, Angle arc);
+
+/// By side and by tag.
+inline bool affects(const Targets& targets, EntityId caster, TeamId team, const Entity& other) {
+  const bool tagged = (targets.with_tags == 0 || (other.tags & targets.with_tags) != 0) &&
+                      (other.tags & targets.without_tags) == 0;
+  if (caster == other.id) return tagged && targets.self;
+  return tagged && (allied(caster, team, other) ? targets.allies : targets.enemies);
+}
+
+/// Whether any of the strikes that go to its aim affects that unit.
+bool can_affect(const Skill& skill, const Entity& caster, const Entity& unit);
+
+}  // namespace riposte

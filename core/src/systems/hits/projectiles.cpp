@@ -1,0 +1,201 @@
+#include "systems/hits/projectiles.hpp"
+
+#include "systems/casts/casts.hpp"
+#include "systems/hits/evidence.hpp"
+
+namespace riposte {
+namespace {
+
+/// It ends this far short of a wall, so that whatever it then starts is on the near side.
+constexpr double wall_margin = 2;
+
+double distance(Position a, Position b) {
+  return length({length(offset(a, b)), real(b.y) - real(a.y)});
+}
+
+Pose partway(const Path& path, double share) {
+  const Position from = path.from.at;
+  const auto rise =
+      static_cast<std::int32_t>(std::lround((real(path.to.at.y) - real(from.y)) * share));
+  const auto turn = static_cast<std::int32_t>(
+      std::lround(turn_between(path.from.yaw, path.to.yaw).count * share));
+  return {raised(shifted(from, offset(from, path.to.at) * share), Length(rise)),
+          normalized(path.from.yaw + Angle(turn))};
+}
+
+/// One tick's flight.
+struct Leg {
+  Path path;
+  double length = 0;
+  double tick_share = 1;  ///< Less than all if it ends early.
+  bool last = false;
+};
+
+Leg next_leg(ProjectileState& shot, const StrikeContext& context, const Step& step) {
+  if (const Entity* target = step.living(shot.homing)) {
+    shot.from = shot.at;
+    shot.to = middle_of(body_of(*target, step.game));
+    shot.along = 0;
+  }
+  const double line = distance(shot.from, shot.to);
+  const double stride = static_cast<double>(shot.speed.count) / step.game.tick_rate;
+  const double left = std::max(std::min(line - shot.along, shot.range - shot.flown), 0.0);
+  Leg leg{.length = std::min(stride, left), .last = left <= stride + touching_gap};
+  shot.along += leg.length;
+  leg.path = {{shot.at},
+              partway({{shot.from}, {shot.to}}, line == 0 ? 1 : std::min(shot.along / line, 1.0))};
+  const auto wall = context.strike.targets.through_walls
+                        ? std::nullopt
+                        : step.terrain().first_wall(shot.at, leg.path.to.at, wall_margin);
+  if (wall) leg = {{leg.path.from, partway(leg.path, *wall)}, leg.length * *wall, 1, true};
+  // One that homes is aimed at where its target ends the tick.
+  if (shot.homing == EntityId::none) leg.tick_share = leg.length / stride;
+  return leg;
+}
+
+Moving shot_on(const Leg& leg, const ProjectileState& shot) {
+  return {{Cylinder{shot.radius, shot.radius + shot.radius}, {{}, -shot.radius, {}}}, leg.path};
+}
+
+void note_leg(const ProjectileState& shot, const Leg& leg, const EvidenceRecorder& recorder) {
+  const Position from = leg.path.from.at;
+  const Capsule covered{Length(rounded(length(offset(from, shot.at)), max_size.count)),
+                        std::max(shot.radius, Length{1})};
+  recorder.note(from, shot_on(leg, shot), {{covered, from, bearing(from, leg.path.to.at)}},
+                [&](const Path& path) { return Path{path.from, partway(path, leg.tick_share)}; });
+}
+
+/// Leaves in the candidates the first hurtbox touched of each new victim, in the order touched.
+void find_touched(const ProjectileState& shot, const Leg& leg, const StrikeContext& context,
+                  HitCollector& collector) {
+  const RewindView& then = context.then;
+  const Moving body = shot_on(leg, shot);
+  collector.step.history.find_along(leg.path.from.at, leg.path.to.at, shot.radius, then,
+                                    collector.memory.found);
+  std::vector<Candidate>& touched = collector.memory.candidates;
+  touched.clear();
+  for (const std::uint32_t bits : collector.memory.found) {
+    const ColliderHandle handle(bits);
+    const Entity* victim = collector.victim(handle, context);
+    if (victim == nullptr || victim->id == shot.source.cast.caster ||
+        std::ranges::count(shot.victims, victim->id) > 0)
+      continue;
+    Moving hurtbox = collector.step.history.moving(handle, then);
+    hurtbox.path.to = partway(hurtbox.path, leg.tick_share);
+    const auto when = first_touch(body, hurtbox);
+    if (!when || collector.shielded(carried(hurtbox.local, partway(hurtbox.path, *when)),
+                                    partway(leg.path, *when).at, context))
+      continue;
+    if (touched.empty() || touched.back().slot != handle.slot())
+      touched.push_back({handle.slot(), handle.index(), *when});
+    if (*when < touched.back().distance) touched.back() = {handle.slot(), handle.index(), *when};
+  }
+  collector.keep_nearest(SIZE_MAX);
+}
+
+/// Returns whether it has ended.
+bool fly(ProjectileState& shot, HitCollector& collector) {
+  Step& step = collector.step;
+
+  const StrikeContext context = collector.context(shot.source, shot.strike, shot.lag);
+  const auto end = [&](EntityId stopper) {
+    const auto then = std::get<Projectile>(context.strike.delivery).then;
+    if (then)
+      start_triggered_cast(*then, shot.source, {shot.at, bearing(shot.from, shot.to)}, stopper,
+                           step);
+    return true;
+  };
+  if (shot.homing != EntityId::none && step.living(shot.homing, shot.source) == nullptr)
+    return end(EntityId::none);
+  const Leg leg = next_leg(shot, context, step);
+  find_touched(shot, leg, context, collector);
+
+  const EvidenceRecorder recorder(context, collector);
+  shot.at = leg.path.to.at;
+  EntityId stopper = EntityId::none;
+  for (const Candidate& touched : collector.memory.candidates) {
+    const Entity& victim = step.entities()[touched.slot];
+    const bool pierces = victim.id != shot.homing && shot.pierce > 0;
+    if (!pierces && shot.homing != EntityId::none && victim.id != shot.homing) continue;
+    collector.memory.hits.push_back(context.hit_on(touched, HitKind::distant, shot.from,
+                                                   shot.flown + (leg.length * touched.distance)));
+    shot.victims.push_back(victim.id);
+    --shot.pierce;
+    if (pierces && shot.victims.size() < context.most()) continue;
+    shot.at = partway(leg.path, touched.distance).at;
+    stopper = victim.id;
+    break;
+  }
+  if (recorder) note_leg(shot, leg, recorder);
+  shot.flown += leg.length;
+  return (stopper != EntityId::none || leg.last) && end(stopper);
+}
+
+}  // namespace
+
+void launch(const Projectile& projectile, const CastState& casting, const StrikeContext& context,
+            Step& step) {
+  const Entity* caster = step.state.entities.find(casting.source.cast.caster);
+  const Entity* unit = step.living(casting.target, casting.source);
+  if (caster == nullptr || (projectile.homing && unit == nullptr)) return;
+  if (step.state.projectiles.size() >= max_in_play) {
+    step.events.emplace_back(LimitReached{casting.source.cast, Refusal::world_full});
+    return;
+  }
+  const Numbers& numbers = context.numbers;
+  const Aim aim = step.game[casting.skill()].aim;
+  const Length range = numbers(projectile.range);
+  const Position goal =
+      unit != nullptr
+          ? middle_of(body_of(*unit,
+                              context.then.pose_of(*unit, step.state.entities).value_or(unit->pose),
+                              step.game))
+          : raised(casting.aim.at, projectile.start.at.y);
+  const bool has_goal = aim == Aim::point || aim == Aim::unit;
+  Pose start =
+      carried(projectile.start,
+              {caster->pose.at,
+               has_goal ? bearing_or(casting.aim.yaw, caster->pose.at, goal) : casting.aim.yaw});
+  // A muzzle that reaches through a wall fires from this side of it.
+  const Position chest = raised(caster->pose.at, projectile.start.at.y);
+  if (!context.strike.targets.through_walls && step.terrain().cuts(chest, start.at))
+    start.at = chest;
+
+  Position to = carried(Pose{{{}, {}, range}}, start).at;
+  if (has_goal) {
+    // It flies past a unit that steps aside, and ends at a point.
+    const double line = distance(start.at, goal);
+    const double stretch = aim == Aim::unit && line > 0 ? real(range) / line : 1;
+    const Vec way = rotation(projectile.start.yaw).to_world(offset(start.at, goal)) * stretch;
+    to = raised(shifted(start.at, way), Length(static_cast<std::int32_t>(std::lround(
+                                            (real(goal.y) - real(start.at.y)) * stretch))));
+  }
+  step.state.projectiles.push_back({.id = HazardId{++step.state.last_hazard},
+                                    .source = casting.source,
+                                    .strike = context.index,
+                                    .at = start.at,
+                                    .from = start.at,
+                                    .to = to,
+                                    .range = real(range),
+                                    .speed = std::max(numbers(projectile.speed), Speed{1}),
+                                    .radius = numbers(projectile.radius),
+                                    .pierce = numbers(projectile.pierce),
+                                    .homing = projectile.homing ? casting.target : EntityId::none,
+                                    .lag = projectile.homing ? 0 : casting.lag});
+}
+
+void gather_projectiles(HitCollector& collector) {
+  std::vector<ProjectileState>& projectiles = collector.step.state.projectiles;
+  for (ProjectileState& shot : projectiles) {
+    // A new one first flies through the ticks by which its caster lagged.
+    bool ended = fly(shot, collector);
+    while (!ended && shot.lag >= parts_of_tick) {
+      shot.lag -= parts_of_tick;
+      ended = fly(shot, collector);
+    }
+    if (ended) shot.id = {};
+  }
+  std::erase_if(projectiles, [](const ProjectileState& shot) { return shot.id == HazardId{}; });
+}
+
+}  // namespace riposte

@@ -1,0 +1,167 @@
+#include "terrain/terrain.hpp"
+
+#include "geometry/body.hpp"
+
+namespace riposte {
+namespace {
+
+/// A mover stops this far short of a wall, so that rounding cannot put it inside.
+constexpr double skin = 2;
+constexpr int most_slides = 4;
+/// More than all of one move's nudges and rounding, so that they cannot carry a point through.
+constexpr double least_clearance = 5;
+
+/// A piece of wall as one mover meets it, relative to where the mover began.
+struct Obstacle {
+  Segment line;
+  double clearance = 0;
+  const WallPiece* piece = nullptr;
+};
+
+Vec ground(Position at) { return {real(at.x), real(at.z)}; }
+Segment relative(const Segment& line, Vec origin) { return {line.from - origin, line.to - origin}; }
+
+double clearance_of(const WallPiece& piece, Hull hull) {
+  return std::max(hull.radius + piece.half_thickness, least_clearance);
+}
+
+/// One who stands on a wall's top is clear of it.
+bool in_the_way(const WallPiece& piece, Position at, Hull hull) {
+  return real(at.y) + hull.low < piece.top && real(at.y) + hull.high >= piece.base;
+}
+
+/// The share of `way`, from the origin, after which a point first comes within `radius` of a line.
+std::optional<double> entry(const Segment& line, Vec way, double radius) {
+  if (distance(line, {}) <= radius) return 0;
+  const double travel = length(way);
+  if (travel == 0) return std::nullopt;
+  const Vec heading = way * (1 / travel);
+
+  double nearest = travel + 1;
+  for (const Vec end : {line.from, line.to}) {
+    const double aside = cross(heading, end);
+    if (std::abs(aside) > radius || dot(heading, end) < 0) continue;
+    nearest = std::min(nearest, dot(heading, end) - std::sqrt((radius * radius) - (aside * aside)));
+  }
+  if (const double span = length(line.to - line.from); span > 0) {
+    const Vec along = (line.to - line.from) * (1 / span);
+    const double aside = cross(along, line.from);
+    const double closing = cross(along, heading) * (aside < 0 ? -1 : 1);
+    if (closing > 0 && std::abs(aside) > radius) {
+      const double reached = (std::abs(aside) - radius) / closing;
+      const double where = dot((heading * reached) - line.from, along);
+      if (0 <= where && where <= span) nearest = std::min(nearest, reached);
+    }
+  }
+  return nearest <= travel ? std::optional(std::max(nearest, 0.0) / travel) : std::nullopt;
+}
+
+std::optional<double> meeting(const Obstacle& obstacle, Vec at, Vec way) {
+  constexpr double tolerance = 1e-6;
+  const Vec away = at - closest_point(obstacle.line, at);
+  if (length(away) > obstacle.clearance + skin + tolerance)
+    return entry(relative(obstacle.line, at), way, obstacle.clearance + skin);
+  // Already against it, and free to go along it or away.
+  return dot(away, way) < -tolerance * length(away) ? std::optional(0.0) : std::nullopt;
+}
+
+Vec slide(Vec way, std::span<const Obstacle> obstacles, int slides) {
+  Vec at;
+  for (; slides > 0; --slides) {
+    const Obstacle* met = nullptr;
+    double share = 1;
+    for (const Obstacle& obstacle : obstacles) {
+      const auto when = meeting(obstacle, at, way);
+      if (!when || *when >= share) continue;
+      share = *when;
+      met = &obstacle;
+    }
+    at = at + way * share;
+    if (met == nullptr) break;
+    const Vec away = at - closest_point(met->line, at);
+    const Vec normal = away * (1 / length(away));
+    // The nudge undoes what rounding took, which would add up along a slanted wall.
+    at = at + normal * std::clamp(met->clearance + skin - length(away), 0.0, 1.0);
+    way = (way - normal * dot(way, normal)) * (1 - share);
+  }
+  return at;
+}
+
+std::vector<Wall> standing(const Game& game, std::span<const Wall> named_walls) {
+  std::vector<Wall> walls = game.walls;
+  std::erase_if(walls, [](const Wall& wall) { return !wall.name.empty(); });
+  walls.insert(walls.end(), named_walls.begin(), named_walls.end());
+  return walls;
+}
+
+}  // namespace
+
+Hull hull_of(const Body& body) {
+  return {static_cast<double>(bounding_radius(body.shape)), real(body.at.y),
+          real(body.at.y) + solid_of(body, {}, {}).height};
+}
+
+Terrain::Terrain(const Game& game, std::span<const Wall> named_walls)
+    : Terrain(game.bounds, standing(game, named_walls)) {}
+
+bool Terrain::has_room(Position at, Hull hull) const {
+  bool room = true;
+  walls_.for_each_near(
+      {ground(at), ground(at)}, hull.radius + least_clearance, [&](const WallPiece& piece) {
+        room &= !in_the_way(piece, at, hull) ||
+                distance(relative(piece.line, ground(at)), {}) >= clearance_of(piece, hull);
+      });
+  return room;
+}
+
+Position Terrain::move_among_walls(Position from, Position to, Hull hull, AtWall at_wall) const {
+  static thread_local std::vector<Obstacle> obstacles;
+  obstacles.clear();
+  const Vec way = offset(from, to);
+  const double travel = std::abs(way.x) + std::abs(way.z) + skin + least_clearance;
+  walls_.for_each_near({ground(from), ground(from)}, travel + hull.radius + least_clearance,
+                       [&](const WallPiece& piece) {
+                         const Obstacle obstacle{relative(piece.line, ground(from)),
+                                                 clearance_of(piece, hull), &piece};
+                         const auto [a, b] = obstacle.line;
+                         const double apart = std::max({std::min(a.x, b.x), std::min(a.z, b.z),
+                                                        -std::max(a.x, b.x), -std::max(a.z, b.z)});
+                         if (apart <= obstacle.clearance + travel && in_the_way(piece, from, hull))
+                           obstacles.push_back(obstacle);
+                       });
+  if (obstacles.empty()) return to;
+  // In the game's own order, so that the index decides no tie.
+  std::ranges::sort(obstacles, {}, &Obstacle::piece);
+  obstacles.erase(std::ranges::unique(obstacles, {}, &Obstacle::piece).begin(), obstacles.end());
+
+  const Position end =
+      shifted(from, slide(way, obstacles, at_wall == AtWall::slide ? most_slides : 1));
+  const auto clear = [&](const Obstacle& obstacle) {
+    return distance(obstacle.line, offset(from, end)) >=
+           std::min(obstacle.clearance, distance(obstacle.line, {}));
+  };
+  return in_bounds(end) && std::ranges::all_of(obstacles, clear) ? end : from;
+}
+
+std::optional<double> Terrain::first_wall(Position from, Position to, double margin) const {
+  std::optional<double> first;
+  const Vec way = offset(from, to);
+  const double rise = real(to.y) - real(from.y);
+  walls_.for_each_near(
+      {ground(from), ground(to)}, margin + touching_gap, [&](const WallPiece& piece) {
+        const double radius = std::max(piece.half_thickness + margin, touching_gap);
+        const auto in = entry(relative(piece.line, ground(from)), way, radius);
+        if (!in) return;
+        const double out =
+            1 - entry(relative(piece.line, ground(to)), way * -1, radius).value_or(1 - *in);
+        const double y_in = real(from.y) + (rise * *in);
+        const double y_out = real(from.y) + (rise * out);
+        if (std::min(y_in, y_out) > piece.top || std::max(y_in, y_out) < piece.base) return;
+        // It may come in through the top or the bottom.
+        const double level = std::clamp(y_in, piece.base, piece.top);
+        first = std::min(first.value_or(1), level == y_in ? *in : (level - real(from.y)) / rise);
+      });
+  return first;
+}
+
+}  // namespace riposte

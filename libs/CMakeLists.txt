@@ -1,0 +1,32 @@
+# What the programs share. The core uses none of it.
+add_library(riposte_common STATIC text/base64.cpp text/text.cpp transport/address.cpp transport/descriptors.cpp)
+riposte_target(riposte_common)
+target_include_directories(riposte_common PUBLIC .)
+target_link_libraries(riposte_common PUBLIC tl::expected PRIVATE fmt::fmt)
+
+add_library(riposte_crypto STATIC
+  crypto/crypto.cpp
+  crypto/seal.cpp
+  crypto/secrets.cpp
+  crypto/token.cpp
+  crypto/token_key.cpp
+  transport/tls.cpp
+  transport/websocket.cpp
+  transport/wrapping.cpp)
+riposte_target(riposte_crypto)
+target_link_libraries(riposte_crypto
+  PUBLIC riposte_common PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL Boost::headers wslay)
+
+add_library(riposte_document STATIC
+  config/fields.cpp
+  config/includes.cpp
+  config/json.cpp
+  config/node.cpp
+  config/reading.cpp
+  config/shapes.cpp
+  config/spelling.cpp
+  config/toml.cpp)
+riposte_target(riposte_document)
+target_compile_definitions(riposte_document PUBLIC RIPOSTE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(riposte_document
+  PUBLIC riposte::core riposte_common fmt::fmt PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)

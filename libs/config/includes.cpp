@@ -1,0 +1,128 @@
+#include "config/includes.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "config/toml.hpp"
+#include "text/text.hpp"
+
+namespace riposte {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t max_depth = 32;
+constexpr std::size_t max_files = 4096;
+
+fs::path identity(const fs::path& file) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(file, error);
+  return error ? file : real;
+}
+
+bool lists_tables(const Value& value) {
+  const auto* list = std::get_if<Value::List>(&value.data);
+  return list != nullptr && !list->empty() &&
+         std::holds_alternative<Value::Table>(list->front().data);
+}
+
+/// Removes the key, and gives its values.
+Value::List take_includes(Value& document) {
+  auto& members = std::get<Value::Table>(document.data);
+  const auto found = std::ranges::find(members, "include", &Member::key);
+  if (found == members.end()) return {};
+  Value value = std::move(found->value);
+  members.erase(found);
+  auto* list = std::get_if<Value::List>(&value.data);
+  return list != nullptr ? std::move(*list) : Value::List{value};
+}
+
+}  // namespace
+
+void Includes::fail(Place place, std::string message) {
+  mistakes_.push_back({std::string(place.file), place.line, "include", std::move(message)});
+}
+
+Value Includes::parse(std::string_view text, const fs::path& file) {
+  auto own =
+      parse_toml(text, files_.emplace_back(SourceFile{file.string(), std::string(text)}).path);
+  if (!own) {
+    mistakes_.push_back(own.error());
+    return {Value::Table{}};
+  }
+  Value document{Value::Table{}, {own->place.file}};
+  read_.insert(identity(file));
+  open_.push_back(file);
+  for (const Value& name : take_includes(*own)) {
+    if (const auto* written = std::get_if<std::string>(&name.data)) {
+      std::string path = *written;
+      std::ranges::replace(path, '\\', '/');  // As it is written on Windows.
+      merge(document, load((file.parent_path() / path).lexically_normal(), name.place), "", false);
+    } else {
+      fail(name.place, "include must be a list of file names in quotes");
+    }
+  }
+  open_.pop_back();
+  merge(document, std::move(*own), "", true);
+  return document;
+}
+
+void Includes::include_beneath(Value& document, const fs::path& file) {
+  Value beneath = load(file, document.place);
+  beneath.place = document.place;
+  merge(beneath, std::move(document), "", true);
+  document = std::move(beneath);
+}
+
+Value Includes::load(const fs::path& file, Place asked) {
+  if (!stored_.empty()) {
+    // They were read in this order, and one that is not next had been read already.
+    const bool is_next = files_.size() < stored_.size() && stored_[files_.size()].path == file;
+    if (is_next && open_.size() < max_depth) return parse(stored_[files_.size()].text, file);
+    return {Value::Table{}};
+  }
+  std::string cycle;
+  for (auto step = std::ranges::find(open_, identity(file), identity); step != open_.end(); ++step)
+    cycle += step->string() + " -> ";
+  if (!cycle.empty()) {
+    fail(asked, printable("these files include each other: " + cycle + file.string()));
+  } else if (read_.contains(identity(file))) {
+    return {Value::Table{}};
+  } else if (open_.size() >= max_depth || read_.size() >= max_files) {
+    fail(asked, "includes go past the limit of 32 deep, or of 4,096 files");
+  } else {
+    const auto text = read_file(file);
+    if (text) return parse(*text, file);
+    fail(asked, in_quotes(file.string()) + " " + text.error().message);
+  }
+  return {Value::Table{}};
+}
+
+void Includes::merge(Value& into, Value from, const std::string& path, bool overrides) {
+  auto* table = std::get_if<Value::Table>(&into.data);
+  auto* added = std::get_if<Value::Table>(&from.data);
+  if (table != nullptr && added != nullptr) {
+    std::map<std::string, std::size_t> known;
+    for (const Member& member : *table) known.emplace(member.key, known.size());
+    for (Member& member : *added) {
+      if (const auto same = known.find(member.key); same != known.end()) {
+        merge((*table)[same->second].value, std::move(member.value),
+              path.empty() ? member.key : path + "." + member.key, overrides);
+      } else {
+        table->push_back(std::move(member));
+      }
+    }
+  } else if (lists_tables(into) && lists_tables(from) && path.find('.') == std::string::npos) {
+    std::ranges::move(std::get<Value::List>(from.data),
+                      std::back_inserter(std::get<Value::List>(into.data)));
+  } else if (overrides) {
+    into = std::move(from);
+  } else {
+    fail(from.place,
+         printable(fmt::format("{} is also set at {}:{}", path, into.place.file, into.place.line)));
+  }
+}
+
+}  // namespace riposte

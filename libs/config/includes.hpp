@@ -1,0 +1,46 @@
+// Joins a TOML file and those that it includes into one document.
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "config/source_file.hpp"
+#include "config/value.hpp"
+
+namespace riposte {
+
+/// Tables merge, and top-level lists of tables join. For any other key a file overrides those that
+/// it includes, and two that it includes must not both set it. A file is read only once.
+class Includes {
+ public:
+  Includes() = default;
+  /// It takes files from these, and never from the disk.
+  explicit Includes(std::span<const SourceFile> stored) : stored_(stored) {}
+
+  /// The values' places borrow from this object.
+  Value parse(std::string_view text, const std::filesystem::path& file);
+  /// As if the document, which came from `parse`, had included that file.
+  void include_beneath(Value& document, const std::filesystem::path& file);
+
+  /// If there are any, the document is not whole.
+  [[nodiscard]] const std::vector<Mistake>& mistakes() const { return mistakes_; }
+  /// All that it has parsed, in order.
+  [[nodiscard]] std::vector<SourceFile> files() const { return {files_.begin(), files_.end()}; }
+
+ private:
+  Value load(const std::filesystem::path& file, Place asked);
+  void merge(Value& into, Value from, const std::string& path, bool overrides);
+  void fail(Place place, std::string message);
+
+  std::span<const SourceFile> stored_;
+  std::deque<SourceFile> files_;
+  std::set<std::filesystem::path> read_;
+  std::vector<std::filesystem::path> open_;
+  std::vector<Mistake> mistakes_;
+};
+
+}  // namespace riposte

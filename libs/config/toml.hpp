@@ -1,0 +1,21 @@
+// Parses TOML.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include <tl/expected.hpp>
+
+#include "config/value.hpp"
+
+namespace riposte {
+
+inline constexpr std::size_t max_file_size = std::size_t{32} << 20U;
+
+tl::expected<std::string, Mistake> read_file(const std::filesystem::path& path);
+
+/// The values' places borrow `file`.
+tl::expected<Value, Mistake> parse_toml(std::string_view text, std::string_view file);
+
+}  // namespace riposte

@@ -1,0 +1,127 @@
+// What shows for a moment after an event: a cast's areas, and a hit's number.
+import { type Area, type Hit, Outcome, type Pose, poseOf } from "riposte-client";
+import type { Camera } from "./camera.js";
+import { colours, inWords, teamColour } from "./looks.js";
+import type { TimedEvent, Scene } from "./scene.js";
+import { drawLabel, drawShape } from "./shapes.js";
+
+interface Flash {
+  readonly born: number;
+  readonly pose: Pose;
+  readonly colour: string;
+}
+
+interface CastFlash extends Flash {
+  readonly areas: readonly Area[];
+  readonly windupMs: number;
+  /** Whom it follows until it strikes. */
+  readonly carrier?: bigint;
+}
+
+const mostFlashes = 60;
+const fadeMs = 350;
+const numberMs = 900;
+
+export function resultOf({ outcome, damage, healing, absorbed, critical }: Hit): string {
+  if (outcome !== Outcome.LANDED) return inWords(Outcome[outcome]);
+  if (healing > damage) return `+${String(healing)}`;
+  if (damage > 0n) return `−${String(damage)}${critical ? "!" : ""}`;
+  return absorbed > 0n ? "absorbed" : "touched";
+}
+
+export class Flashes {
+  #now = 0;
+  #casts: CastFlash[] = [];
+  #numbers: (Flash & { text: string; victim: bigint; row: number })[] = [];
+
+  constructor(readonly camera: Camera) {}
+
+  add({ event, game, entities, self }: TimedEvent): void {
+    if (event.case === "castStarted" && event.value.cast) {
+      const { cast, aim } = event.value;
+      const skill = game.skills[cast.skill];
+      const caster = entities.get(cast.caster);
+      const pose = poseOf(aim);
+      if (!skill || !caster || !this.#hasRoom(this.#casts, pose, cast.caster === self)) return;
+      this.#casts.push({
+        born: this.#now,
+        pose,
+        colour: cast.caster === self ? colours.accent : teamColour(game, caster.condition.team),
+        areas: skill.areas,
+        windupMs: (Number(skill.foreseen[0]?.windupTicks ?? 0n) * 1000) / game.tickRate,
+        carrier: skill.range === 0 ? cast.caster : undefined,
+      });
+    } else if (event.case === "hit" && event.value.outcome !== Outcome.ALREADY_DEAD) {
+      const hit = event.value;
+      const pose = entities.get(hit.victim)?.pose;
+      if (
+        !pose ||
+        resultOf(hit) === "touched" ||
+        !this.#hasRoom(this.#numbers, pose, hit.cast?.caster === self)
+      )
+        return;
+      let colour = hit.cast?.caster === self ? colours.accent : colours.text;
+      if (hit.victim === self) colour = colours.bad;
+      if (hit.healing > hit.damage) colour = colours.good;
+      // Those that come together go one under another.
+      const row = this.#numbers.filter(
+        ({ victim, born }) => victim === hit.victim && this.#now < born + numberMs / 2,
+      ).length;
+      this.#numbers.push({
+        born: this.#now,
+        pose,
+        colour,
+        text: resultOf(hit),
+        victim: hit.victim,
+        row,
+      });
+    }
+  }
+
+  clear(): void {
+    this.#casts = [];
+    this.#numbers = [];
+  }
+
+  pass(elapsedMs: number): void {
+    this.#now += elapsedMs;
+    this.#casts = this.#casts.filter(({ born, windupMs }) => this.#now < born + windupMs + fadeMs);
+    this.#numbers = this.#numbers.filter(({ born }) => this.#now < born + numberMs);
+  }
+
+  drawCasts({ figures }: Scene): void {
+    for (const [i, cast] of this.#casts.entries()) {
+      const struck = (this.#now - cast.born - cast.windupMs) / fadeMs;
+      const carrier =
+        struck < 0 ? figures.find(({ entity }) => entity.id === cast.carrier) : undefined;
+      if (carrier) this.#casts[i] = { ...cast, pose: { ...carrier.pose, yaw: cast.pose.yaw } };
+      const ink =
+        struck < 0 ? { fill: 0.07, edge: 0.45 } : { fill: 0.32 * (1 - struck), edge: 1 - struck };
+      for (const area of cast.areas)
+        drawShape(this.camera, area, { colour: cast.colour, ...ink }, cast.pose);
+    }
+  }
+
+  drawNumbers(): void {
+    const { camera } = this;
+    for (const { born, pose, colour, text, row } of this.#numbers) {
+      const age = (this.#now - born) / numberMs;
+      camera.pen.globalAlpha = Math.min(1, 3 * (1 - age));
+      drawLabel(
+        camera,
+        text,
+        camera.x(pose) + 30,
+        camera.y(pose) + 16 * row - 34 * age,
+        colour,
+        17,
+      );
+    }
+    camera.pen.globalAlpha = 1;
+  }
+
+  /** From far off there would be too many to tell apart. */
+  #hasRoom(flashes: readonly Flash[], pose: Pose, own: boolean): boolean {
+    const most = Math.min(mostFlashes, this.camera.scale * 4000 - 10);
+    return own || (flashes.length < most && this.camera.shows(pose, 100));
+  }
+}

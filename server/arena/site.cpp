@@ -1,0 +1,116 @@
+#include "arena/site.hpp"
+
+#include <boost/asio/post.hpp>
+#include <charconv>
+
+#include "arena/page.hpp"
+#include "control/routes.hpp"
+#include "wire/geometry.hpp"
+
+namespace riposte::viewer {
+namespace {
+
+constexpr int most_reads = 32;
+
+/// Lets a room's thread write to a connection that stays on the admin port's strand.
+class Relay final : public Transport, public std::enable_shared_from_this<Relay> {
+ public:
+  Relay(Strand strand, const std::shared_ptr<Connection>& connection)
+      : strand_(std::move(strand)), connection_(connection), address_(connection->address()) {}
+
+  void send(std::string_view bytes) override {
+    posted_ += bytes.size();
+    asio::post(strand_, [self = shared_from_this(), bytes = std::string(bytes)] {
+      self->posted_ -= bytes.size();
+      const auto connection = self->connection_.lock();
+      if (connection) connection->send(bytes);
+      self->unsent_ = connection ? connection->backlog() : SIZE_MAX / 2;
+    });
+  }
+  [[nodiscard]] std::size_t backlog() const override { return posted_ + unsent_; }
+  void close() override {
+    asio::post(strand_, [weak = connection_] {
+      if (const auto connection = weak.lock()) connection->close();
+    });
+  }
+  [[nodiscard]] std::string address() const override { return address_; }
+
+ private:
+  Strand strand_;
+  std::weak_ptr<Connection> connection_;
+  std::string address_;
+  std::atomic<std::size_t> posted_ = 0;
+  std::atomic<std::size_t> unsent_ = 0;
+};
+
+/// 0 unless it is a number.
+std::uint64_t number_in(std::string_view target, std::string_view key) {
+  const std::string text = query_value(target, key);
+  std::uint64_t number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return std::min<std::uint64_t>(number, INT64_MAX / 2);
+}
+
+}  // namespace
+
+const std::string_view asset_headers =
+    "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src data:; connect-src 'self' ws: wss:; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'\r\nReferrer-Policy: no-referrer\r\n";
+
+std::optional<Asset> asset_at(std::string_view target) {
+  const std::string_view path = target.substr(0, target.find('?'));
+  if (path == "/" && page().html.empty())
+    return Asset{"text/plain",
+                 "This program was built without Node.js, so it lacks the arena's page.\n"};
+  if (path == "/") return Asset{"text/html; charset=utf-8", page().html};
+  if (path == "/arena.js") return Asset{"text/javascript; charset=utf-8", page().script};
+  if (path == "/arena.css") return Asset{"text/css; charset=utf-8", page().style};
+  return std::nullopt;
+}
+
+Site::Read Site::read_for(std::string_view target) {
+  const Tick tick = wire::tick_of(number_in(target, "tick"));
+  if (target.starts_with("/viewer/timeline?")) return read_timeline;
+  if (target.starts_with("/viewer/clip?"))
+    return [tick](const auto& room) { return read_clip(room, tick); };
+  if (!target.starts_with("/viewer/case?")) return nullptr;
+  const VerdictRef citation{tick, EntityId{number_in(target, "caster")},
+                            static_cast<SkillId>(number_in(target, "skill")),
+                            number_in(target, "sequence"), EntityId{number_in(target, "victim")}};
+  return [citation](const auto& room) { return read_case(room, citation); };
+}
+
+void Site::answer(const std::string& target, const std::function<void(const Found&)>& reply) {
+  const Read read = read_for(target);
+  if (target == "/viewer/lobby") {
+    reply(room_source_.lobby().SerializeAsString());
+  } else if (!read) {
+    reply(tl::unexpected(Problem{"not_found", "", "there is no such route"}));
+  } else if (reads_ >= most_reads) {
+    reply(tl::unexpected(Problem{"limit", "", "32 reads of the journal are under way already"}));
+  } else {
+    ++reads_;
+    room_source_.find_folder(query_value(target, "room"), [this, read, reply](const auto& folder) {
+      asio::post(reader_, [this, read, reply = reply, folder]() mutable {
+        asio::post(strand_, [this, reply = std::move(reply), found = folder.and_then(read)] {
+          --reads_;
+          reply(found);
+        });
+      });
+    });
+  }
+}
+
+std::optional<Problem> Site::stream(std::string_view target,
+                                    const std::shared_ptr<Connection>& connection) {
+  auto problem = room_source_.spectate(query_value(target, "room"),
+                                       std::make_shared<Relay>(strand_, connection));
+  if (!problem)
+    connection->send(
+        "HTTP/1.1 200 OK\r\nContent-Type: application/octet-stream\r\n"
+        "X-Content-Type-Options: nosniff\r\nCache-Control: no-store\r\nConnection: close\r\n\r\n");
+  return problem;
+}
+
+}  // namespace riposte::viewer

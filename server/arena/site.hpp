@@ -1,0 +1,51 @@
+// The arena's side of the admin port: its files, and the routes under /viewer that only it uses.
+#pragma once
+
+#include <boost/asio/thread_pool.hpp>
+
+#include "arena/recording.hpp"
+#include "arena/room_source.hpp"
+#include "net/connection.hpp"
+
+namespace riposte::viewer {
+
+struct Asset {
+  std::string_view type;
+  std::string_view content;
+};
+
+/// They hold no secret, so anyone can fetch them.
+std::optional<Asset> asset_at(std::string_view target);
+/// Whole header lines, under which the page can load nothing from elsewhere.
+extern const std::string_view asset_headers;
+
+/// It is called only on its strand, and answers there.
+class Site {
+ public:
+  Site(Strand strand, RoomSource& room_source)
+      : strand_(std::move(strand)), room_source_(room_source) {}
+
+  [[nodiscard]] static bool serves(std::string_view target) {
+    return target.starts_with("/viewer/");
+  }
+  /// Its answer never ends, so it takes the connection over.
+  [[nodiscard]] static bool streams(std::string_view target) {
+    return target.starts_with("/viewer/watch?");
+  }
+
+  void answer(const std::string& target, const std::function<void(const Found&)>& reply);
+  std::optional<Problem> stream(std::string_view target,
+                                const std::shared_ptr<Connection>& connection);
+
+ private:
+  using Read = std::function<Found(const journal::fs::path&)>;
+
+  static Read read_for(std::string_view target);
+
+  Strand strand_;
+  RoomSource& room_source_;
+  int reads_ = 0;  ///< Under way.
+  asio::thread_pool reader_{1};
+};
+
+}  // namespace riposte::viewer

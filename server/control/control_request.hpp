@@ -1,0 +1,68 @@
+// One of a backend's requests, on its way from thread to thread until it has its response.
+#pragma once
+
+#include <google/protobuf/arena.h>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "riposte/v1/control.pb.h"
+
+namespace riposte {
+
+struct Problem {
+  std::string code = "invalid";
+  std::string field;
+  std::string text;  ///< It reads on from the field's name, if there is one.
+
+  /// The same problem, as seen from outside that part.
+  [[nodiscard]] Problem within(const std::string& part) const {
+    return {code, field.empty() ? part : part + "." + field, text};
+  }
+  void write(v1::Error& error) const {
+    error.set_code(code);
+    error.set_field(field);
+    error.set_message(field.empty() ? text : field + ": " + text);
+  }
+};
+
+/// One thread at a time has it.
+class ControlRequest : public std::enable_shared_from_this<ControlRequest> {
+  google::protobuf::Arena arena_;
+
+ public:
+  using Next = std::function<void(const std::shared_ptr<ControlRequest>&)>;
+
+  /// Hands it on to whoever asked last. The caller must not touch it afterwards.
+  void finish() {
+    const Next next = std::move(returns_.back());
+    returns_.pop_back();
+    next(shared_from_this());
+  }
+  void fail(const Problem& problem) {
+    problem.write(*response.mutable_error());
+    finish();
+  }
+  /// Says where the next `finish` hands it.
+  void return_to(Next next) { returns_.push_back(std::move(next)); }
+
+  v1::Request& request = *google::protobuf::Arena::CreateMessage<v1::Request>(&arena_);
+  v1::Response& response = *google::protobuf::Arena::CreateMessage<v1::Response>(&arena_);
+  /// The response waits until that result of its room is on the disk.
+  std::uint64_t safe_after = 0;
+
+ private:
+  std::vector<Next> returns_;
+};
+
+using ControlRequestPtr = std::shared_ptr<ControlRequest>;
+
+inline Problem room_is_closed() { return {"closed", "room", "has closed"}; }
+inline Problem room_is_stalled() {
+  return {"unavailable", "room", "waits for the journal's disk, and has not applied the batch"};
+}
+inline Problem server_is_stopping() { return {"unavailable", "", "the server is stopping"}; }
+
+}  // namespace riposte

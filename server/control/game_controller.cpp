@@ -1,0 +1,193 @@
+#include "control/game_controller.hpp"
+
+#include <set>
+
+#include "control/game_items.hpp"
+#include "control/inspect.hpp"
+#include "control/receipts.hpp"
+#include "control/specs.hpp"
+#include "wire/geometry.hpp"
+
+namespace riposte {
+namespace {
+
+/// A backend's casts are numbered well clear of any client's, and afresh in each epoch.
+std::uint64_t before_first_cast(std::uint32_t epoch) {
+  return (std::uint64_t{1} << 48U) + (std::uint64_t{epoch} << 32U);
+}
+
+}  // namespace
+
+GameController::GameController(std::string name, World world, const Limits& limits, bool stepped,
+                               Recording recording, Instant now)
+    : room_(std::move(name), std::move(world), limits, now, std::move(recording)),
+      stepped_(stepped),
+      last_cast_(before_first_cast(room_.room_log().metadata().epoch)) {}
+
+void GameController::take(const ControlRequestPtr& pending, Instant now) {
+  if (pending->request.has_batch()) {
+    take_batch(pending, now);
+  } else if (waiting_.empty()) {
+    answer(pending, now);
+  } else {
+    behind_.push_back(pending);
+  }
+}
+
+void GameController::answer_behind(Instant now) {
+  for (const ControlRequestPtr& pending : std::exchange(behind_, {})) answer(pending, now);
+}
+
+void GameController::answer(const ControlRequestPtr& pending, Instant now) {
+  const v1::Request& request = pending->request;
+  std::optional<Problem> problem;
+  if (request.has_query()) {
+    problem = query(request.query(), room_, *pending->response.mutable_query());
+  } else if (request.has_inspect_room()) {
+    problem = inspect(request.inspect_room(), room_,
+                      *pending->response.mutable_room()->mutable_contents());
+  } else {
+    room_.pause(request.has_pause(), now);
+    pending->response.mutable_room();
+    pending->safe_after = room_log().covering();
+  }
+  if (problem) problem->write(*pending->response.mutable_error());
+  pending->finish();
+}
+
+void GameController::take_batch(const ControlRequestPtr& pending, Instant now) {
+  if (pending->request.batch().has_time_ms()) {
+    pending->fail({"invalid", "time_ms", "is for a referee's room"});
+    return;
+  }
+  if (settle_at_once(*pending, room_log())) return;
+  if (room_log().stalled()) {
+    pending->fail(room_is_stalled());
+    return;
+  }
+  waiting_.push_back(pending);
+  if (stepped_) apply_waiting(last_step_ = now);
+}
+
+void GameController::run_tick(Instant now) {
+  if (room_log().stalled()) {
+    fail_waiting(room_is_stalled());
+    room_.idle(now);
+  } else if (!stepped_) {
+    apply_waiting(now);
+  } else if ((now - last_step_) * tick_rate() > std::chrono::milliseconds(1500)) {
+    room_.idle(now);
+  }
+  answer_behind(now);
+}
+
+void GameController::apply_waiting(Instant now) {
+  std::vector<ControlRequestPtr> batches;
+  std::vector<ControlRequestPtr> repeats;
+  std::set<std::string_view> keys;
+  for (ControlRequestPtr& pending : std::exchange(waiting_, {})) {
+    const std::string& key = pending->request.batch().key();
+    (key.empty() || keys.insert(key).second ? batches : repeats).push_back(std::move(pending));
+  }
+  ordered_.clear();
+  for (const ControlRequestPtr& pending : batches) order(*pending);
+
+  const Room::Hook hook = [&](const Events& events) {
+    read_answers(events);
+    for (const ControlRequestPtr& pending : batches) {
+      pending->response.mutable_batch()->set_tick(wire::number(room_.world().tick()));
+      note_receipt(*pending, room_log());
+    }
+  };
+  if (!room_.paused() || room_.needs_tick()) {
+    room_.tick(now, hook);
+  } else {
+    room_.idle(now, hook);
+  }
+
+  for (const ControlRequestPtr& pending : batches) {
+    const v1::Batch& batch = pending->request.batch();
+    if (!batch.key().empty() || batch.has_results_after())
+      pending->safe_after = room_log().covering();
+    pending->finish();
+  }
+  for (const ControlRequestPtr& pending : repeats) {
+    if (!settle_at_once(*pending, room_log())) waiting_.push_back(pending);
+  }
+}
+
+void GameController::order(ControlRequest& pending) {
+  v1::BatchAnswer& answers = *pending.response.mutable_batch();
+  for (const v1::Item& item : pending.request.batch().items()) {
+    const int index = answers.items_size();
+    v1::ItemAnswer& answer = *answers.add_items();
+    auto deed = carry_out(item, room_);
+    answer.set_ok(deed.has_value());
+    if (!deed) deed.error().within(item_path(index)).write(*answer.mutable_error());
+    std::optional<Command> command = std::move(deed).value_or(std::nullopt);
+    if (!command) continue;
+    EntityId caster = EntityId::none;
+    if (auto* cast = std::get_if<Cast>(&*command)) {
+      answer.set_cast(cast->sequence = ++last_cast_);
+      caster = cast->entity;
+    }
+    ordered_.push_back({room_.order(std::move(*command)), last_cast_, caster, &pending, index});
+  }
+}
+
+void GameController::Ordered::refuse(Refusal reason) const {
+  answer().set_ok(false);
+  problem_of(reason, pending->request.batch().items(item))
+      .within(item_path(item))
+      .write(*answer().mutable_error());
+}
+
+void GameController::read_answers(const Events& events) {
+  const auto find = [&](auto number, auto member) -> const Ordered* {
+    const auto found = std::ranges::lower_bound(ordered_, number, {}, member);
+    return found != ordered_.end() && (*found).*member == number ? &*found : nullptr;
+  };
+  for (const Event& event : events) {
+    if (const auto* spawned = std::get_if<Spawned>(&event)) {
+      if (const Ordered* item = find(spawned->command, &Ordered::command))
+        item->answer().set_entity(wire::number(spawned->entity));
+    } else if (const auto* refused = std::get_if<CommandRefused>(&event)) {
+      if (const Ordered* item = find(refused->command, &Ordered::command))
+        item->refuse(refused->reason);
+    } else if (const auto* cast = std::get_if<CastRefused>(&event)) {
+      // A client can give its own cast any number, so the caster must fit too.
+      const Ordered* item = find(cast->cast.sequence, &Ordered::cast);
+      if (item != nullptr && item->caster == cast->cast.caster) item->refuse(cast->reason);
+    }
+  }
+}
+
+void GameController::fail_waiting(const Problem& problem) {
+  for (const ControlRequestPtr& pending : std::exchange(waiting_, {})) pending->fail(problem);
+}
+
+void GameController::end(const Closure& closure, Instant now) {
+  const auto& [ending, reason, stopping] = closure;
+  if (!stopping && !waiting_.empty() && !room_log().stalled()) apply_waiting(now);
+  fail_waiting(stopping ? server_is_stopping() : room_is_closed());
+  answer_behind(now);
+  if (ending == journal::Ending::suspended) {
+    room_.suspend(now);
+  } else {
+    room_.close(
+        stopping ? shutting_down() : Disconnection{v1::Farewell::REASON_ROOM_CLOSED, reason},
+        reason, now);
+  }
+}
+
+RoomStats GameController::stats() {
+  RoomStats stats{room_.paused() ? "paused" : "running", room_.world().tick(),
+                  room_.session_table().sessions(), room_.tick_snapshot().entities().size(),
+                  room_log().metadata().epoch};
+  stats.grid_cell = room_.world().grid_cell();
+  stats.thinned = room_.thinned();
+  if (room_log().stalled()) stats.state = "stalled";
+  return stats;
+}
+
+}  // namespace riposte

@@ -1,0 +1,175 @@
+#include "control/referee_controller.hpp"
+
+#include "control/receipts.hpp"
+#include "control/specs.hpp"
+#include "ops/metrics.hpp"
+#include "wire/geometry.hpp"
+
+namespace riposte {
+namespace {
+
+constexpr std::size_t max_label_bytes = 256;
+
+referee::Place place_of(referee::Id id, const v1::Item::Place& item, Specs& specs) {
+  referee::Place place{
+      .id = id, .at = specs.position("at", item.at()), .teleport = item.teleport()};
+  if (item.has_yaw()) place.yaw = specs.yaw("yaw", item.yaw());
+  if (item.has_body()) place.shape = specs.body(item.body());
+  if (item.has_team()) place.team = item.team();
+  if (item.has_time_ms()) place.time = specs.time("time_ms", item.time_ms());
+  return place;
+}
+
+referee::Checks checks_of(const v1::Item::Judge::Checks& item, Specs& specs) {
+  referee::Checks checks{.max_rewind = specs.duration("checks.max_rewind", item.max_rewind()),
+                         .enemies_only = item.enemies_only(),
+                         .walls = item.walls(),
+                         .no_teleport = item.no_teleport()};
+  if (item.has_range()) checks.range = specs.length("checks.range", item.range());
+  if (const auto cooldown = specs.duration("checks.cooldown", item.cooldown()))
+    checks.cooldown = {item.cooldown_key(), *cooldown};
+  return checks;
+}
+
+referee::Question question_of(std::optional<referee::Id> caster, const v1::Item::Judge& item,
+                              Specs& specs) {
+  if (item.label().size() > max_label_bytes) specs.fail("label", "must be at most 256 bytes long");
+  return {specs.area(item.area()),
+          if_given(item.has_time_ms(), specs.time("time_ms", item.time_ms())),
+          {item.targets().begin(), item.targets().end()},
+          specs.length("tolerance", item.tolerance()),
+          caster,
+          if_given(item.has_caster_time_ms(), specs.time("caster_time_ms", item.caster_time_ms())),
+          item.from_caster(),
+          checks_of(item.checks(), specs)};
+}
+
+referee::Call call_of(const v1::Item& item, Specs& specs) {
+  switch (item.action_case()) {
+    case v1::Item::kPlace: return place_of(item.entity(), item.place(), specs);
+    case v1::Item::kJudge:
+      return question_of(if_given(item.has_entity(), item.entity()), item.judge(), specs);
+    case v1::Item::kDespawn: return referee::Remove{item.entity()};
+    case v1::Item::kSetWall: return SetWall{specs.wall(item.set_wall())};
+    case v1::Item::kRemoveWall: return SetWall{{.name = item.remove_wall().name()}};
+    default:
+      specs.fail(
+          "",
+          "is for a game's room; a referee takes place, judge, despawn, set_wall and remove_wall");
+  }
+  return {};
+}
+
+/// By the names that the request has for the referee's fields.
+Problem problem_in(const v1::Item& item, const Flaw& flaw) {
+  if (flaw.field == "id" || flaw.field == "caster")
+    return {item.has_despawn() ? "unknown_entity" : "invalid", "entity", flaw.problem};
+  return Problem{"invalid", flaw.field == "time" ? "time_ms" : flaw.field, flaw.problem}.within(
+      action_of(item));
+}
+
+}  // namespace
+
+RefereeController::RefereeController(std::string name, referee::Referee referee,
+                                     Recording recording, Instant now)
+    : referee_(std::move(referee)),
+      room_log_(
+          std::move(name), Game{}, std::move(recording),
+          [this] { return [saved = referee_] { return saved.encode(); }; }, now) {}
+
+void RefereeController::take(const ControlRequestPtr& pending, Instant now) {
+  if (pending->request.has_batch()) {
+    take_batch(*pending, now);
+  } else if (pending->request.has_inspect_room()) {
+    pending->response.mutable_room();
+    pending->finish();
+  } else {
+    pending->fail({"invalid", "room",
+                   pending->request.has_query() ? "is a referee's; ask it with a `judge` item"
+                                                : "is a referee's, which has no clock to pause"});
+  }
+}
+
+void RefereeController::take_batch(ControlRequest& pending, Instant now) {
+  const v1::Batch& batch = pending.request.batch();
+  // A restart has emptied it, and a backend that sends only changes must not miss that.
+  if (const std::uint32_t epoch = room_log_.metadata().epoch; batch.epoch() != epoch) {
+    pending.fail({"restarted", "epoch",
+                  fmt::format("must be {}. After a restart, give the walls and bodies again, and "
+                              "the new epoch with every batch",
+                              epoch)});
+    return;
+  }
+  if (settle_at_once(pending, room_log_)) return;
+  if (const auto problem = begin(batch)) {
+    pending.fail(*problem);
+    return;
+  }
+
+  v1::BatchAnswer& answers = *pending.response.mutable_batch();
+  answers.set_tick(wire::number(room_log_.tick()) + 1);
+  answers.mutable_items()->Reserve(batch.items_size());
+  for (const v1::Item& item : batch.items()) {
+    v1::ItemAnswer& answer = *answers.add_items();
+    const auto problem = carry_out(item, answer);
+    answer.set_ok(!problem);
+    if (problem)
+      problem->within(item_path(answers.items_size() - 1)).write(*answer.mutable_error());
+  }
+  note_receipt(pending, room_log_);
+  room_log_.write_calls(calls_, now);
+  if (batch.has_results_after()) pending.safe_after = room_log_.covering();
+  pending.finish();
+}
+
+std::optional<Problem> RefereeController::begin(const v1::Batch& batch) {
+  if (room_log_.stalled()) return room_is_stalled();
+  calls_.clear();
+  if (!batch.has_time_ms()) return std::nullopt;
+  Specs specs;
+  const referee::Advance advance{specs.time("time_ms", batch.time_ms())};
+  if (specs.problem) return specs.problem;
+  if (const auto taken = referee_.take(advance); !taken)
+    return Problem{"invalid", "time_ms", taken.error().problem};
+  calls_.emplace_back(advance);
+  return std::nullopt;
+}
+
+std::optional<Problem> RefereeController::carry_out(const v1::Item& item, v1::ItemAnswer& answer) {
+  if (item.action_case() == v1::Item::ACTION_NOT_SET)
+    return Problem{"invalid", "", "has no action"};
+  if (item.has_player())
+    return Problem{"invalid", "player", "is for a game's room; give an entity"};
+  if (!item.has_entity() && (item.has_place() || item.has_despawn()))
+    return Problem{"invalid", "entity", "is missing"};
+  Specs specs;
+  referee::Call call = call_of(item, specs);
+  if (specs.problem) return specs.problem->within(action_of(item));
+
+  auto taken = referee_.take(calls_.emplace_back(std::move(call)));
+  if (!taken) return problem_in(item, taken.error());
+  if (std::optional<referee::Ruling>& ruling = *taken) {
+    write_ruling(*ruling, *answer.mutable_ruling());
+    metrics::count_ruling(ruling->decision);
+    const auto& question = std::get<referee::Question>(calls_.back());
+    room_log_.note(journal::Judged{item.judge().label(), question.caster,
+                                   question.time.value_or(referee_.now()), std::move(*ruling)});
+  }
+  return std::nullopt;
+}
+
+void RefereeController::end(const Closure& closure, Instant now) {
+  if (closure.ending == journal::Ending::closed) room_log_.note(journal::Closed{closure.reason});
+  room_log_.finish(closure.ending, now);
+}
+
+RoomStats RefereeController::stats() {
+  return {room_log_.stalled() ? "stalled" : "running",
+          room_log_.tick(),
+          0,
+          referee_.size(),
+          room_log_.metadata().epoch,
+          referee_.now()};
+}
+
+}  // namespace riposte

@@ -1,0 +1,60 @@
+#include "control/room_info.hpp"
+
+#include "wire/geometry.hpp"
+
+namespace riposte {
+namespace {
+
+journal::Header without_files(journal::Header header) {
+  header.game = {};
+  return header;
+}
+
+}  // namespace
+
+RoomInfo::RoomInfo(journal::Header facts, std::string instance, std::shared_ptr<const Game> game,
+                   journal::fs::path place, std::shared_ptr<Feed> results)
+    : header(without_files(std::move(facts))),
+      origin{header.room, std::move(instance), std::move(game)},
+      folder(std::move(place)),
+      feed(std::move(results)),
+      stats_{.last_tick_time = std::chrono::steady_clock::now()} {}
+
+void RoomInfo::update(const RoomStats& stats) {
+  const std::scoped_lock lock(mutex_);
+  stats_ = stats;
+}
+
+void RoomInfo::note_end(std::string_view state) {
+  const std::scoped_lock lock(mutex_);
+  stats_.state = state;
+  stats_.players = stats_.entities = 0;
+}
+
+RoomStats RoomInfo::stats() const {
+  const std::scoped_lock lock(mutex_);
+  return stats_;
+}
+
+void RoomInfo::describe(v1::RoomInfo& out) const {
+  out.set_id(origin.room);
+  out.set_instance(origin.instance);
+  out.set_mode(header.referee ? "referee" : "game");
+  out.set_opened(journal::format_time(header.opened));
+  out.set_stepped(header.stepped);
+  out.set_keep_results(header.keeps_results);
+  out.set_last_result(feed->extent().readable);
+  if (origin.game && !header.referee) {
+    out.set_game(origin.game->name);
+    out.set_tick_rate(static_cast<std::uint32_t>(origin.game->tick_rate));
+  }
+  const std::scoped_lock lock(mutex_);
+  out.set_state(std::string(stats_.state));
+  out.set_tick(wire::number(stats_.tick));
+  out.set_players(static_cast<std::uint32_t>(stats_.players));
+  out.set_entities(static_cast<std::uint32_t>(stats_.entities));
+  out.set_epoch(stats_.epoch);
+  if (stats_.time) out.set_time_ms(in_milliseconds(*stats_.time));
+}
+
+}  // namespace riposte

@@ -1,0 +1,154 @@
+#include "hosting/room_factory.hpp"
+
+#include <random>
+
+#include "base/assert.hpp"
+#include "control/game_controller.hpp"
+#include "control/referee_controller.hpp"
+#include "control/specs.hpp"
+#include "journal/recovery.hpp"
+#include "ops/log.hpp"
+
+namespace riposte {
+namespace {
+
+journal::WallTime wall_time() {
+  return std::chrono::floor<Duration>(std::chrono::system_clock::now().time_since_epoch());
+}
+
+referee::Options referee_options(const v1::CreateRoom& request, Specs& specs) {
+  referee::Options options;
+  options.history =
+      specs.duration("referee.history", request.referee().history()).value_or(options.history);
+  options.move_interval =
+      specs.duration("referee.move_interval", request.referee().move_interval());
+  if (const auto trial = referee::Referee::create(options); !trial)
+    specs.add("referee", {trial.error()});
+  if (request.paused()) specs.fail("paused", "is not for a referee, which has no clock");
+  return options;
+}
+
+}  // namespace
+
+std::shared_ptr<RoomInfo> RoomFactory::open_room_info(const journal::Header& header,
+                                                      const std::string& instance,
+                                                      std::shared_ptr<const Game> game,
+                                                      std::uint64_t last_result) const {
+  return std::make_shared<RoomInfo>(
+      header, instance, std::move(game),
+      journal_ != nullptr ? options_.journal.folder / instance : "",
+      std::make_shared<Feed>(options_.results_memory, last_result, journal_ != nullptr));
+}
+
+Recording RoomFactory::begin_recording(journal::Header header, const RoomInfo& room_info) const {
+  Recording recording{nullptr, options_.journal.checkpoint_interval, wall_time(), room_info.feed,
+                      header.keeps_results};
+  if (journal_ == nullptr) return recording;
+  header.rules_version = rules_version;
+  header.release = RIPOSTE_VERSION;
+  recording.recorder = journal_->record(
+      room_info.origin.instance, std::move(header),
+      [feed = room_info.feed](journal::Mark mark) { feed->note_safe(mark.sequence); });
+  room_info.feed->on_impatience([weak = std::weak_ptr(recording.recorder)] {
+    if (const auto recorder = weak.lock()) recorder->hurry();
+  });
+  return recording;
+}
+
+tl::expected<PreparedRoom, Problem> RoomFactory::create(const v1::CreateRoom& request,
+                                                        bool by_backend,
+                                                        const ServedGame& game) const {
+  Specs specs;
+  journal::Header header{
+      .room = request.id(),
+      .opened = wall_time(),
+      .keeps_results = request.has_keep_results() ? request.keep_results() : options_.keep_results,
+      .by_backend = by_backend,
+      .stepped = request.stepped() || request.has_referee()};
+  if (request.has_referee()) header.referee = referee_options(request, specs);
+  if (!request.has_referee() && journal_ != nullptr) header.game = game.files;
+  if (header.keeps_results && journal_ == nullptr)
+    specs.fail("keep_results", "needs a server with a --journal");
+  if (specs.problem) return tl::unexpected(*specs.problem);
+
+  const std::uint64_t seed =
+      request.has_seed() ? request.seed() : options_.seed.value_or(std::random_device()());
+  auto room_info = open_room_info(header, journal::new_instance(header.room, header.opened),
+                                  header.referee ? std::make_shared<const Game>() : game.game, 0);
+  return PreparedRoom{
+      room_info, [this, header, room_info, seed, paused = request.paused()](Instant now) {
+        Recording recording = begin_recording(header, *room_info);
+        std::unique_ptr<RoomController> controller;
+        if (header.referee) {
+          controller = std::make_unique<RefereeController>(
+              header.room, referee::Referee::create(*header.referee).value(), std::move(recording),
+              now);
+        } else {
+          controller = std::make_unique<GameController>(
+              header.room, World::create(room_info->origin.game, {seed}).value(), options_.limits,
+              header.stepped, std::move(recording), now);
+        }
+        controller->room_log().note(journal::Created{});
+        if (paused) controller->room_log().note(journal::Paused{});
+        controller->room_log().write_notes(now);
+        log::info("room_opened", {{"room", header.room}, {"instance", room_info->origin.instance}});
+        return controller;
+      }};
+}
+
+PreparedRoom RoomFactory::archive(const journal::Header& header, const journal::fs::path& folder,
+                                  std::uint64_t last_result, std::string_view state) const {
+  const auto room_info = open_room_info(header, folder.filename(), nullptr, last_result);
+  room_info->note_end(state);
+  room_info->feed->end();
+  return {room_info};
+}
+
+std::optional<PreparedRoom> RoomFactory::recover(const journal::fs::path& folder) const {
+  const std::optional<journal::Header> header = journal::read_header(folder);
+  if (!header) {
+    log::error("cannot_recover", {{"folder", folder.string()}, {"error", "no header can be read"}});
+    return std::nullopt;
+  }
+  if (const auto last = journal::read_number(folder / journal::closed_file))
+    return archive(*header, folder, *last, "closed");
+
+  const Instant start = std::chrono::steady_clock::now();
+  const auto recovery = std::make_shared<journal::RecoveredRoom>(journal::recover(folder, *header));
+  if (recovery->closed) {
+    journal::write_number(folder / journal::closed_file, recovery->mark.sequence);
+    return archive(*header, folder, recovery->mark.sequence, "closed");
+  }
+  if (!recovery->problem.empty()) {
+    log::error("cannot_recover",
+               {{"room", header->room}, {"folder", folder.string()}, {"error", recovery->problem}});
+    return archive(*header, folder, recovery->last_result, "damaged");
+  }
+  log::info(
+      "room_recovered",
+      {{"room", header->room},
+       {"tick", recovery->mark.tick.count},
+       {"ticks_replayed", recovery->replay.ticks()},
+       {"ms", std::chrono::ceil<Duration>(std::chrono::steady_clock::now() - start).count()}});
+
+  auto room_info =
+      open_room_info(*header, folder.filename(), recovery->replay.game(), recovery->mark.sequence);
+  return PreparedRoom{room_info,
+                      [this, header = *header, room_info,
+                       recovery](Instant now) -> std::unique_ptr<RoomController> {
+                        Recording recording = begin_recording(header, *room_info);
+                        recording.recovered.emplace(recovery->mark, recovery->replay.room());
+                        if (auto& world = recovery->replay.world())
+                          return std::make_unique<GameController>(header.room, std::move(*world),
+                                                                  options_.limits, header.stepped,
+                                                                  std::move(recording), now);
+                        // It cannot know what its lost batches said, or what happened while it was
+                        // down.
+                        RIPOSTE_ASSERT(header.referee);
+                        return std::make_unique<RefereeController>(
+                            header.room, referee::Referee::create(*header.referee).value(),
+                            std::move(recording), now);
+                      }};
+}
+
+}  // namespace riposte

@@ -1,0 +1,43 @@
+// Makes rooms: new ones, and those that the journal holds.
+#pragma once
+
+#include "control/room_controller.hpp"
+#include "game_file/served_game.hpp"
+#include "hosting/options.hpp"
+
+namespace riposte {
+
+/// A room that is ready to be hosted.
+struct PreparedRoom {
+  std::shared_ptr<RoomInfo> room_info;
+  MakeController
+      make_controller;  ///< Empty for one that cannot go on, whose results can still be read.
+};
+
+/// Any thread can call it.
+class RoomFactory {
+ public:
+  /// Borrows both. There may be no journal.
+  RoomFactory(const ServerOptions& options, journal::Journal* journal)
+      : options_(options), journal_(journal) {}
+
+  [[nodiscard]] tl::expected<PreparedRoom, Problem> create(const v1::CreateRoom& request,
+                                                           bool by_backend,
+                                                           const ServedGame& game) const;
+  /// Empty if the folder is not a room's at all.
+  [[nodiscard]] std::optional<PreparedRoom> recover(const journal::fs::path& folder) const;
+
+ private:
+  [[nodiscard]] std::shared_ptr<RoomInfo> open_room_info(const journal::Header& header,
+                                                         const std::string& instance,
+                                                         std::shared_ptr<const Game> game,
+                                                         std::uint64_t last_result) const;
+  [[nodiscard]] Recording begin_recording(journal::Header header, const RoomInfo& room_info) const;
+  [[nodiscard]] PreparedRoom archive(const journal::Header& header, const journal::fs::path& folder,
+                                     std::uint64_t last_result, std::string_view state) const;
+
+  const ServerOptions& options_;
+  journal::Journal* journal_;
+};
+
+}  // namespace riposte

@@ -1,0 +1,185 @@
+#include "hosting/room_host.hpp"
+
+#include <boost/asio/post.hpp>
+
+#include "hosting/fanout.hpp"
+#include "net/lane_port.hpp"
+#include "ops/log.hpp"
+
+namespace riposte {
+namespace {
+
+constexpr int seconds_empty = 2;
+
+Instant now() { return std::chrono::steady_clock::now(); }
+
+}  // namespace
+
+RoomHost::RoomHost(asio::io_context& context, unsigned threads, std::shared_ptr<RoomInfo> room_info,
+                   OnIdle on_idle)
+    : strand_(context.get_executor()),
+      timer_(strand_),
+      room_info_(std::move(room_info)),
+      on_idle_(std::move(on_idle)),
+      fanout_(fanout_over(context, threads)) {}
+
+void RoomHost::post(std::function<void()> work) {
+  asio::post(strand_, [self = shared_from_this(), work = std::move(work)] {
+    const Instant start = self->phase_began_ = now();
+    work();
+    LanePort::flush();
+    self->last_work_ = now();
+    self->worked_ += self->last_work_ - start;
+  });
+}
+
+void RoomHost::start(MakeController make_controller) {
+  post([this, make_controller = std::move(make_controller)] {
+    controller_ = make_controller(now());
+    if (Room* room = controller_->room()) {
+      room->share_work(fanout_);
+      room->time_phases(std::bind_front(&RoomHost::end_phase, this));
+    }
+    last_tick_time_ = now();
+    publish_stats();
+    schedule_ = Schedule(now(), controller_->tick_rate());
+    await_tick();
+  });
+}
+
+void RoomHost::admit(std::shared_ptr<Connection> connection, JoinRequest join_request,
+                     wire::Deframer unread) {
+  post([this, connection = std::move(connection), join_request = std::move(join_request),
+        unread = std::move(unread)] { connection_id(connection, join_request, unread); });
+}
+
+void RoomHost::connection_id(const std::shared_ptr<Connection>& connection,
+                             const JoinRequest& join_request, wire::Deframer unread) {
+  ++arrivals_;
+  // The connection moves to this strand first, since the room may close it at once.
+  connection->poll_on(strand_);
+  players_.emplace_back(
+      controller_->room()->join(connection, join_request, std::move(unread), now()), connection);
+}
+
+void RoomHost::hear_players() {
+  if (players_.empty()) return;
+  Room& room = *controller_->room();
+  room.pass_time(now());
+  std::erase_if(players_, [&](const auto& player) {
+    return !player.second->poll(
+        [&room, connection_id = player.first](std::string_view bytes, Instant arrived) {
+          if (bytes.empty()) {
+            room.disconnect(connection_id);
+          } else {
+            room.receive(connection_id, bytes, arrived);
+          }
+        });
+  });
+}
+
+void RoomHost::spectate(std::shared_ptr<Transport> transport) {
+  post([this, transport = std::move(transport)] { controller_->room()->spectate(transport); });
+}
+
+void RoomHost::take(ControlRequestPtr pending) {
+  post([this, pending = std::move(pending)] {
+    // The request can be back with its sender at once, which must then find these up to date.
+    pending->return_to([this](const ControlRequestPtr& done) {
+      publish_stats();
+      done->finish();
+    });
+    if (!pending->request.has_create_room()) {
+      if (room_info_->header.stepped) hear_players();
+      controller_->take(pending, now());
+      return;
+    }
+    pending->response.mutable_room();
+    pending->safe_after = controller_->room_log().covering();
+    pending->finish();
+  });
+}
+
+void RoomHost::give_notice(Instant stop) {
+  post([this, stop] {
+    if (Room* room = controller_->room()) room->give_notice(stop);
+  });
+}
+
+void RoomHost::end(Closure closure, ControlRequestPtr pending) {
+  post([this, closure = std::move(closure), pending = std::move(pending)] {
+    timer_.cancel();
+    hear_players();
+    controller_->end(closure, now());
+    players_.clear();
+    const bool closed = closure.ending == journal::Ending::closed;
+    room_info_->note_end(closed ? "closed" : "paused");
+    log::info(closed ? "room_closed" : "room_suspended",
+              {{"room", room_info_->origin.room},
+               {"reason", closure.reason},
+               {"ticks", controller_->room_log().tick().count},
+               {"ticks_skipped", ticks_skipped_}});
+    const std::uint64_t last = controller_->room_log().covering();
+    controller_.reset();
+    if (!pending) return;
+    pending->response.mutable_room();
+    pending->safe_after = last;
+    pending->finish();
+  });
+}
+
+void RoomHost::await_tick() {
+  timer_.expires_at(schedule_.deadline());
+  timer_.async_wait([self = shared_from_this()](const ErrorCode& /*cancelled*/) {
+    if (self->controller_) self->run_tick();
+  });
+}
+
+void RoomHost::run_tick() {
+  const Instant start = phase_began_ = now();
+  const Tick before = controller_->room_log().tick();
+  hear_players();
+  controller_->run_tick(now());
+  LanePort::flush();
+  last_tick_time_ = now();
+  const std::chrono::nanoseconds taken = last_tick_time_ - start;
+  const int rate = controller_->tick_rate();
+  if (Room* room = controller_->room()) room->note_tick_time(taken);
+  load_.note_tick(std::exchange(worked_, {}) + taken,
+                  start - std::max(schedule_.deadline(), last_work_), rate);
+  last_work_ = last_tick_time_;
+  publish_stats();
+
+  const std::int64_t skipped = schedule_.advance(last_tick_time_);
+  if (controller_->room_log().tick() != before)
+    metrics::time_tick(taken, std::chrono::nanoseconds(std::chrono::seconds(1)) / rate);
+  if (skipped > 0 && !room_info_->header.stepped) note_skipped(skipped);
+  empty_ticks_ = on_idle_ && controller_->room()->empty() ? empty_ticks_ + 1 : 0;
+  if (empty_ticks_ >= seconds_empty * rate) {
+    empty_ticks_ = 0;
+    on_idle_(arrivals_);
+  }
+  await_tick();
+}
+
+void RoomHost::note_skipped(std::int64_t ticks) {
+  ticks_skipped_ += ticks;
+  metrics::count_skipped_ticks(ticks);
+  log::warning("ticks_skipped", {{"room", room_info_->origin.room}, {"ticks", ticks}});
+}
+
+void RoomHost::end_phase(metrics::Phase phase) {
+  const Instant end = now();
+  metrics::time_phase(phase, end - std::exchange(phase_began_, end));
+  // Whoever has been welcomed must count by then, or a drain would not wait for them.
+  if (phase == metrics::Phase::record) publish_stats();
+}
+
+void RoomHost::publish_stats() {
+  RoomStats stats = controller_->stats();
+  stats.load = load_;
+  stats.last_tick_time = last_tick_time_;
+  room_info_->update(stats);
+}
+
+}  // namespace riposte

@@ -1,0 +1,64 @@
+// Runs one room on a strand of its own, and gives it its ticks on time.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "control/room_controller.hpp"
+#include "net/connection.hpp"
+
+namespace riposte {
+
+/// Any thread can call it. No call may follow `end`.
+class RoomHost : public std::enable_shared_from_this<RoomHost> {
+ public:
+  /// Called on the room's strand when it has stood empty for a while, with how many clients have
+  /// ever been handed to it. If more have been since, one is on its way.
+  using OnIdle = std::function<void(std::uint64_t arrivals)>;
+
+  /// `on_idle` can be empty.
+  RoomHost(asio::io_context& context, unsigned threads, std::shared_ptr<RoomInfo> room_info,
+           OnIdle on_idle);
+
+  /// The first call. The controller is made on the room's own strand, since a world can be large.
+  void start(MakeController make_controller);
+  void admit(std::shared_ptr<Connection> connection, JoinRequest join_request,
+             wire::Deframer unread);
+  void spectate(std::shared_ptr<Transport> transport);
+  void take(ControlRequestPtr pending);
+  void give_notice(Instant stop);
+  /// Finishes the request, if there is one, with the room as it ended.
+  void end(Closure closure, ControlRequestPtr pending = nullptr);
+
+ private:
+  void post(std::function<void()> work);
+  void connection_id(const std::shared_ptr<Connection>& connection, const JoinRequest& join_request,
+                     wire::Deframer unread);
+  /// Inputs take effect only on a tick, so reading them all just before one spares a wake-up for
+  /// each.
+  void hear_players();
+  void await_tick();
+  void run_tick();
+  void note_skipped(std::int64_t ticks);
+  void end_phase(metrics::Phase phase);
+  void publish_stats();
+
+  Strand strand_;
+  asio::steady_timer timer_;
+  std::shared_ptr<RoomInfo> room_info_;
+  OnIdle on_idle_;
+  Fanout fanout_;
+  std::vector<std::pair<ConnectionId, std::shared_ptr<Connection>>> players_;
+  std::unique_ptr<RoomController> controller_;  ///< Null once it has ended.
+  Schedule schedule_{{}, 1};
+  std::uint64_t arrivals_ = 0;
+  int empty_ticks_ = 0;
+  std::int64_t ticks_skipped_ = 0;
+  Load load_;
+  std::chrono::nanoseconds worked_{};  ///< Since the last tick ended.
+  Instant last_work_;                  ///< When it ended.
+  Instant last_tick_time_;
+  Instant phase_began_;
+};
+
+}  // namespace riposte

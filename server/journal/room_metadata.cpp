@@ -1,0 +1,109 @@
+#include "journal/room_metadata.hpp"
+
+#include <algorithm>
+
+#include "base/match.hpp"
+
+namespace riposte::journal {
+namespace {
+
+// Each is kept at the least. A list grows to twice as much before it is cut back.
+constexpr std::size_t players_kept = 8192;
+constexpr std::size_t receipts_kept = 4096;
+constexpr std::size_t receipt_bytes_kept = std::size_t{4} << 20U;
+
+/// Erases the oldest entry for as long as `too_many` says so of it.
+template <class Map, class Age, class TooMany>
+void forget_oldest(Map& map, const Age& age_of, const TooMany& too_many) {
+  std::vector<typename Map::iterator> order;
+  order.reserve(map.size());
+  for (auto entry = map.begin(); entry != map.end(); ++entry) order.push_back(entry);
+  std::ranges::sort(order, {}, [&](auto entry) { return std::invoke(age_of, entry->second); });
+  for (const auto entry : order) {
+    if (!too_many(entry->second)) return;
+    map.erase(entry);
+  }
+}
+
+template <class Map, class Age>
+void limit_players(Map& map, const Age& age_of) {
+  if (map.size() > 2 * players_kept)
+    forget_oldest(map, age_of, [&](const auto&) { return map.size() > players_kept; });
+}
+
+void note_left(const Left& left, const Results& results, RoomMetadata& room) {
+  const auto player = room.players.extract(left.entity);
+  if (!player) return;
+  room.last_said.erase(left.entity);
+  room.dropped.erase(left.entity);
+  room.flagged_for_kick.erase(left.entity);
+  room.leaving.insert(left.entity);
+  room.departed[left.entity] = {player.mapped().player, results.tick};
+  limit_players(room.departed, &Departure::tick);
+  if (left.reason != "kicked" && left.reason != "cheating") return;
+  room.kicked[player.mapped().player] = results.time;
+  limit_players(room.kicked, std::identity());
+}
+
+void note_applied(const Applied& applied, RoomMetadata& room) {
+  room.receipts[applied.key] = {++room.last_receipt, applied.digest, applied.answer};
+  room.receipt_bytes += applied.answer.size();
+  if (room.receipts.size() <= 2 * receipts_kept && room.receipt_bytes <= 2 * receipt_bytes_kept)
+    return;
+  forget_oldest(room.receipts, &Receipt::number, [&](const Receipt& oldest) {
+    const std::uint64_t rest = room.receipt_bytes - oldest.answer.size();
+    if (room.receipts.size() <= receipts_kept && rest < receipt_bytes_kept) return false;
+    room.receipt_bytes = rest;
+    return true;
+  });
+}
+
+void note_property(const PropertySet& set, RoomMetadata& room) {
+  Properties& properties = room.properties[set.entity];
+  properties.erase(set.name);
+  if (set.property) properties.emplace(set.name, *set.property);
+  if (properties.empty()) room.properties.erase(set.entity);
+}
+
+}  // namespace
+
+void RoomMetadata::apply(const Entry& entry) {
+  for (const Note& note : entry.results.notes) {
+    match(
+        note, [&](const Joined& joined) { players[joined.entity] = joined; },
+        [&](const Left& left) { note_left(left, entry.results, *this); },
+        [&](const Dropped& drop) { dropped[drop.entity] = entry.results.tick; },
+        [&](const Resumed& resumed) {
+          dropped.erase(resumed.entity);
+          const auto player = players.find(resumed.entity);
+          // With a new ticket, its inputs are numbered afresh.
+          if (player != players.end() &&
+              std::exchange(player->second.ticket, resumed.ticket) != resumed.ticket)
+            last_said.erase(resumed.entity);
+        },
+        [&](const Said& said) {
+          if (players.contains(said.entity)) last_said[said.entity] = said.input;
+        },
+        [&](const PropertySet& set) { note_property(set, *this); },
+        [&](const Applied& applied) { note_applied(applied, *this); },
+        [&](const Paused& change) { paused = change.paused; },
+        [&](const Recovered& recovered) { epoch = recovered.epoch; }, [](const auto&) {});
+  }
+  for (const Event& event : entry.results.events) {
+    if (const auto* despawned = std::get_if<Despawned>(&event)) {
+      properties.erase(despawned->entity);
+      leaving.erase(despawned->entity);
+    } else if (const auto* flagged = std::get_if<Flagged>(&event)) {
+      if (flagged->alarm == Alarm::kick && players.contains(flagged->entity))
+        flagged_for_kick.insert(flagged->entity);
+    }
+  }
+}
+
+const std::string* RoomMetadata::player_of(EntityId entity) const {
+  if (const auto found = players.find(entity); found != players.end()) return &found->second.player;
+  const auto found = departed.find(entity);
+  return found == departed.end() ? nullptr : &found->second.player;
+}
+
+}  // namespace riposte::journal

@@ -1,0 +1,141 @@
+#include "results/room_log.hpp"
+
+#include <algorithm>
+
+#include "ops/log.hpp"
+
+namespace riposte {
+
+RoomLog::RoomLog(std::string room, const Game& game, Recording recording, SaveState save_state,
+                 Instant now)
+    : room_(std::move(room)),
+      codec_(std::make_shared<journal::Codec>(game)),
+      recording_(std::move(recording)),
+      save_state_(std::move(save_state)),
+      opened_(now) {
+  auto recovered = std::exchange(recording_.recovered, std::nullopt);
+  if (recovered) std::tie(mark_, metadata_) = std::move(*recovered);
+  entry_.results.tick = mark_.tick;
+  if (recording_.recorder) write_checkpoint(now, false);
+  if (!recovered) return;
+  note(journal::Recovered{metadata_.epoch + 1});
+  write_notes(now);
+}
+
+void RoomLog::write_step(const World& world, std::span<const Command> commands,
+                         const Events& events, Instant now) {
+  entry_.results.tick = world.tick();
+  entry_.results.events = events;
+  if (recording_.recorder) {
+    journal::Inputs& inputs = entry_.inputs ? *entry_.inputs : entry_.inputs.emplace();
+    inputs.commands.assign(commands.begin(), commands.end());
+    inputs.hash = world.hash();
+  }
+  write(now, false);
+}
+
+void RoomLog::write_calls(std::vector<referee::Call>& calls, Instant now) {
+  entry_.results.tick += Tick{1};
+  if (recording_.recorder) entry_.inputs = journal::Inputs{.calls = std::move(calls)};
+  write(now, false);
+  if (entry_.inputs) calls = std::move(entry_.inputs->calls);
+}
+
+void RoomLog::write_notes(Instant now) {
+  if (entry_.results.notes.empty() && !gap_from_) return;
+  entry_.inputs.reset();
+  write(now, false);
+}
+
+void RoomLog::finish(journal::Ending ending, Instant now) {
+  entry_.inputs.reset();
+  write(now, true);
+  if (recording_.feed && ending == journal::Ending::closed) recording_.feed->end();
+  if (!recording_.recorder) return;
+  // The next server then has no tick to run again.
+  if (ending == journal::Ending::suspended) write_checkpoint(now, false);
+  recording_.recorder->finish(ending);
+}
+
+bool RoomLog::stalled() {
+  const journal::Recorder* recorder = recording_.recorder.get();
+  if (recorder == nullptr || !recording_.keeps_results) return false;
+  const bool stalled = stalled_ ? recorder->half_full() : recorder->full();
+  if (std::exchange(stalled_, stalled) != stalled)
+    log::write(stalled ? log::Level::error : log::Level::info,
+               stalled ? "room_stalled" : "room_unstalled",
+               {{"room", room_}, {"tick", tick().count}});
+  return stalled;
+}
+
+void RoomLog::write(Instant now, bool last) {
+  journal::Results& results = entry_.results;
+  results.time = recording_.time + std::chrono::floor<Duration>(now - opened_);
+  metadata_.apply(entry_);
+
+  const journal::Recorder* recorder = recording_.recorder.get();
+  const bool can_skip = !last && recorder != nullptr && !recording_.keeps_results;
+  // A gap lasts until the backlog has gone, so that a slow disk does not chop it into many.
+  if (can_skip && (gap_from_ ? recorder->backlog() > 0 : recorder->full())) {
+    if (!gap_from_) log::error("journal_gap", {{"room", room_}, {"tick", results.tick.count}});
+    gap_from_ = gap_from_.value_or(results.tick);
+  } else if (const auto from = std::exchange(gap_from_, std::nullopt)) {
+    mark_.tick = results.tick;
+    write_checkpoint(now, true);
+    entry_.inputs.reset();
+    results.events.clear();
+    if (!last) results.notes.clear();
+    results.notes.insert(results.notes.begin(), journal::Gap{*from});
+    commit(now);
+  } else {
+    commit(now);
+    if (recorder != nullptr && !recorder->holds_checkpoint() &&
+        now - last_checkpoint_ >= recording_.checkpoint_interval && !last)
+      write_checkpoint(now, false);
+  }
+  results.notes.clear();
+  results.events.clear();
+}
+
+void RoomLog::commit(Instant now) {
+  entry_.results.first = mark_.sequence + 1;
+  const journal::Mark before = std::exchange(mark_, entry_.results.end());
+  name_players();
+  const auto [whole, results] = codec_->encode(entry_);
+  // The journal has it first, or a backend that waits for it would hurry the disk too soon.
+  if (recording_.recorder) recording_.recorder->add_entry(whole, before, mark_, now);
+  if (recording_.feed && mark_.sequence > before.sequence)
+    recording_.feed->add(results, mark_.sequence);
+}
+
+void RoomLog::name_players() {
+  journal::Results& results = entry_.results;
+  named_.clear();
+  results.for_each(
+      [&](std::uint64_t, const auto& result) { journal::list_entities(result, named_); });
+  // A crowd's results name the same ones again and again, and most repeats need not be sorted.
+  if (constexpr std::size_t many = 4096; named_.size() > many) {
+    std::array<EntityId, many> lately{};
+    std::erase_if(named_, [&](EntityId id) {
+      return std::exchange(lately.at(static_cast<std::size_t>(id) % many), id) == id;
+    });
+  }
+  std::ranges::sort(named_);
+  named_.erase(std::ranges::unique(named_).begin(), named_.end());
+  results.players.clear();
+  for (const EntityId entity : named_) {
+    if (const std::string* player = metadata_.player_of(entity))
+      results.players.emplace_back(entity, *player);
+  }
+}
+
+void RoomLog::write_checkpoint(Instant now, bool after_gap) {
+  last_checkpoint_ = now;
+  recording_.recorder->add_checkpoint(
+      [encode = save_state_(), room = metadata_, codec = codec_] {
+        return codec->encode(journal::RoomCheckpoint{encode(), room});
+      },
+      mark_, after_gap);
+}
+
+}  // namespace riposte

@@ -1,0 +1,138 @@
+#include "session/client_connection.hpp"
+
+#include <fmt/format.h>
+
+#include "text/text.hpp"
+#include "wire/geometry.hpp"
+
+namespace riposte {
+namespace {
+
+Disconnection flooding() {
+  return {
+      v1::Farewell::REASON_FLOODING,
+      fmt::format("it sent more than the limit of {} messages a second", max_messages_a_second)};
+}
+
+}  // namespace
+
+std::optional<Disconnection> ClientConnection::receive(std::string_view bytes, Instant now,
+                                                       const SendTimes& sent) {
+  deframer_.feed(bytes);
+  while (const auto message = leaving_ ? std::nullopt : deframer_.next()) {
+    if (auto disconnection = take(*message, now, sent)) return disconnection;
+  }
+  return deframer_.oversized() ? std::optional(oversized()) : std::nullopt;
+}
+
+std::optional<Disconnection> ClientConnection::take(std::string_view message, Instant now,
+                                                    const SendTimes& sent) {
+  if (!message_rate_.spend()) return flooding();
+  static thread_local v1::ClientMessage parsed;
+  if (!wire::parse(message, parsed)) return malformed("a message is not a ClientMessage");
+  silence_ = {};
+  switch (parsed.kind_case()) {
+    case v1::ClientMessage::kHello: return malformed("it sent a second Hello");
+    case v1::ClientMessage::KIND_NOT_SET:
+      return malformed("a message holds nothing that this server knows");
+    case v1::ClientMessage::kLeave: leaving_ = true; break;
+    case v1::ClientMessage::kPing:
+      ping_ = parsed.ping().token();
+      if (const Tick tick = wire::tick_of(parsed.ping().acknowledged()); sent.has_sent(tick))
+        acknowledged_ = std::max(acknowledged_, tick);
+      break;
+    case v1::ClientMessage::kInput: take(*parsed.mutable_input(), now, sent);
+  }
+  return std::nullopt;
+}
+
+void ClientConnection::open_lane() {
+  if (auto datagrams = transport_->open_lane())
+    lane_ = std::make_unique<Lane>(std::move(datagrams));
+}
+
+std::optional<Disconnection> ClientConnection::receive_datagrams(const SendTimes& sent) {
+  if (!lane_) return std::nullopt;
+  static thread_local std::vector<DatagramTransport::Arrival> arrivals;
+  static thread_local v1::ClientDatagram datagram;
+  lane_->transport().collect(arrivals);
+  for (const auto& [content, time, moved] : arrivals) {
+    if (!wire::parse(content, datagram)) return malformed("a datagram is not a ClientDatagram");
+    silence_ = {};
+    lane_->take(datagram, moved);
+    bool paid = false;
+    for (v1::Input& input : *datagram.mutable_inputs()) {
+      // One that comes after a gap waits for the stream, and will be sent again.
+      if (input.sequence() != last_received_ + 1) continue;
+      if (!message_rate_.spend()) return flooding();
+      paid = true;
+      take(input, time, sent);
+    }
+    if (!paid && !message_rate_.spend()) return flooding();
+  }
+  return std::nullopt;
+}
+
+void ClientConnection::take(v1::Input& input, Instant now, const SendTimes& sent) {
+  if (input.sequence() <= last_received_) {
+    replays_ += lane_ ? 0 : 1;  // A client that leaves its lane repeats what it is unsure of.
+    return;
+  }
+  // Looking for them is slow, and in a short input they can take little room.
+  if (input.ByteSizeLong() > 128) input.DiscardUnknownFields();
+  last_received_ = input.sequence();
+  predicts_ |= input.stride() || input.has_claim();
+
+  // A ping can overtake inputs, so its acknowledgement says nothing of theirs.
+  const Tick acknowledged = wire::tick_of(input.acknowledged());
+  if (acknowledged > known_to_inputs_ && sent.has_sent(acknowledged)) {
+    known_to_inputs_ = acknowledged;
+    if (const auto time = sent.of(acknowledged)) {
+      acknowledged_ = std::max(acknowledged_, acknowledged);
+      round_trip_.add(now - *time);
+    }
+  }
+  inputs_.push(std::move(input), now,
+               std::chrono::ceil<Duration>(now - sent.of(known_to_inputs_).value_or(now)));
+}
+
+std::optional<Disconnection> ClientConnection::check(std::chrono::nanoseconds elapsed,
+                                                     const Limits& limits, std::size_t spare) {
+  if (transport_->backlog() > limits.max_backlog + spare) {
+    return Disconnection{
+        v1::Farewell::REASON_NOT_READING,
+        fmt::format("it left more than {} bytes unread (--max-backlog)", limits.max_backlog), true};
+  }
+  if (lane_) lane_->check(elapsed, round_trip());
+  silence_ += elapsed;
+  if (silence_ <= limits.idle_timeout) return std::nullopt;
+  return Disconnection{
+      v1::Farewell::REASON_SILENT,
+      fmt::format("it sent nothing for {} (--idle-timeout)", format_duration(limits.idle_timeout)),
+      true};
+}
+
+bool ClientConnection::send(std::string& messages, std::string_view update) {
+  const bool by_stream = !lane_ || !lane_->send(update);
+  if (by_stream) {
+    wire::append_varint(messages, wire::field_size(update.size()));
+    wire::append_bytes(messages, v1::ServerMessage::kUpdateFieldNumber, update);
+  }
+  if (const auto token = std::exchange(ping_, std::nullopt)) {
+    v1::ServerMessage message;
+    message.mutable_pong()->set_token(*token);
+    message.mutable_pong()->set_slowest_tick_us(
+        static_cast<std::uint64_t>(std::exchange(slowest_tick_, {}).count() / 1000));
+    wire::append_frame(messages, message);
+  }
+  return by_stream;
+}
+
+void ClientConnection::give_notice(std::string& messages, Duration stops_in) {
+  if (std::exchange(has_notice_, true)) return;
+  v1::ServerMessage message;
+  message.mutable_notice()->set_stops_in_ms(static_cast<std::uint64_t>(stops_in.count()));
+  wire::append_frame(messages, message);
+}
+
+}  // namespace riposte

@@ -1,0 +1,90 @@
+#include "session/hello.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "game_file/lookup.hpp"
+#include "ops/limits.hpp"
+#include "text/text.hpp"
+#include "wire/framing.hpp"
+
+namespace riposte {
+namespace {
+
+auto bad_hello(std::string detail) {
+  return tl::unexpected(Disconnection{v1::Farewell::REASON_BAD_HELLO, std::move(detail)});
+}
+
+tl::expected<JoinRequest, Disconnection> identify(const v1::Hello& hello,
+                                                  std::span<const TokenKey> keys, double now) {
+  const auto refuse = [](std::string why) { return tl::unexpected(unauthorized(std::move(why))); };
+  JoinRequest join_request{{hello.name(), hello.room().empty() ? "main" : hello.room(),
+                            hello.name(), hello.team(), hello.archetype()},
+                           false,
+                           hello.ticket(),
+                           hello.received()};
+  if (!hello.ticket().empty() || (keys.empty() && hello.token().empty())) return join_request;
+  if (keys.empty())
+    return refuse("it sent a token, and this server has no key to check it with (--token-key)");
+  if (hello.token().empty()) return refuse("it sent no token");
+
+  auto claims = check_token(hello.token(), keys, now);
+  if (!claims) return refuse("its token " + claims.error());
+  if (!hello.room().empty() && hello.room() != claims->room)
+    return refuse(fmt::format("its token is for the room {}", in_quotes(claims->room)));
+  if (claims->name.empty()) claims->name = claims->player;
+  return JoinRequest{std::move(*claims), true};
+}
+
+}  // namespace
+
+tl::expected<JoinRequest, Disconnection> read_hello(std::string_view message,
+                                                    std::span<const TokenKey> keys, double now) {
+  v1::ClientMessage first;
+  if (!wire::parse(message, first) || !first.has_hello())
+    return tl::unexpected(
+        malformed("the first message must be a ClientMessage that holds a Hello"));
+  const v1::Hello& hello = first.hello();
+  if (hello.protocol_version() != wire::protocol_version) {
+    return tl::unexpected(
+        Disconnection{v1::Farewell::REASON_WRONG_VERSION,
+                      fmt::format("protocol_version is {}, and this server speaks {}",
+                                  hello.protocol_version(), wire::protocol_version)});
+  }
+  auto join_request = identify(hello, keys, now);
+  if (join_request && std::max({join_request->player.size(), join_request->name.size(),
+                                join_request->room.size()}) > max_name_bytes)
+    return bad_hello(fmt::format("a player's or a room's name is longer than the limit of {} bytes",
+                                 max_name_bytes));
+  if (join_request) join_request->wants_lane = hello.lane();
+  return join_request;
+}
+
+tl::expected<SpawnRequest, Disconnection> spawn_request_of(const JoinRequest& join_request,
+                                                           const Game& game) {
+  SpawnRequest wanted;
+  if (!join_request.team.empty()) {
+    const auto team = look_up("team", join_request.team, game.teams);
+    if (!team) return bad_hello(team.error());
+    wanted.team = TeamId{*team + 1};
+  }
+  if (!join_request.archetype.empty()) {
+    // A backend can give a player what none may choose.
+    const auto archetype =
+        look_up("archetype", join_request.archetype, game.archetypes,
+                [&](const Archetype& kind) { return kind.playable || join_request.vouched; });
+    if (!archetype) return bad_hello(archetype.error());
+    wanted.archetype = ArchetypeId{*archetype};
+  } else if (std::ranges::none_of(game.archetypes, &Archetype::playable)) {
+    return bad_hello("this game has no playable archetype");
+  }
+  for (const auto& [name, value] : join_request.attributes) {
+    const auto attribute = look_up_attribute(name, game);
+    if (!attribute) return bad_hello(attribute.error());
+    wanted.attributes.emplace_back(*attribute, value);
+  }
+  return wanted;
+}
+
+}  // namespace riposte

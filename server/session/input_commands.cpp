@@ -1,0 +1,68 @@
+#include "session/input_commands.hpp"
+
+#include "wire/geometry.hpp"
+
+namespace riposte {
+namespace {
+
+/// One that is out of sight is answered like one that does not exist.
+EntityId in_sight(std::uint64_t unit, const Replicator& viewer) {
+  return viewer.sees(EntityId{unit}) ? EntityId{unit} : EntityId::none;
+}
+
+Route route_of(EntityId entity, const v1::Input::Route& message) {
+  Route route{entity};
+  for (const v1::GroundPoint& point : message.waypoints())
+    route.waypoints.push_back(wire::decode(point));
+  return route;
+}
+
+AimedAt aim_of(const v1::Cast& cast, const Replicator& viewer) {
+  switch (cast.aim_case()) {
+    case v1::Cast::kYaw: return Angle(cast.yaw());
+    case v1::Cast::kPoint: return wire::decode(cast.point());
+    case v1::Cast::kUnit: return in_sight(cast.unit(), viewer);
+    case v1::Cast::AIM_NOT_SET: break;
+  }
+  return {};
+}
+
+}  // namespace
+
+void append_commands(const v1::Input& input, EntityId entity, const Replicator& viewer,
+                     Rewind transport, std::vector<Command>& commands) {
+  const auto order = [&](Command command) { commands.push_back(std::move(command)); };
+  if (input.cancel()) order(Cancel{entity});
+  if (input.stride())
+    order(Stride{entity, input.has_walk() ? std::optional(Angle(input.walk())) : std::nullopt});
+  if (input.has_walk() && !input.stride()) order(Walk{entity, Angle(input.walk())});
+  if (input.has_stand()) order(Walk{entity});
+  if (input.has_claim()) {
+    order(ClaimMove{entity, wire::decode(input.claim()),
+                    input.acknowledged() == 0
+                        ? std::nullopt
+                        : std::optional(wire::tick_of(input.acknowledged()))});
+  }
+  if (input.has_route()) order(route_of(entity, input.route()));
+  if (input.has_attack()) order(Attack{entity, in_sight(input.attack(), viewer)});
+  if (input.has_face()) order(Face{entity, Angle(input.face())});
+  if (input.has_guard()) order(Guard{entity, input.guard()});
+
+  const auto rewind_of = [&](const auto& message) {
+    transport.claimed = wire::decode(message.shown());
+    return message.has_shown() ? std::optional(transport) : std::nullopt;
+  };
+  if (input.has_cast())
+    order(Cast{entity, SkillId{input.cast().skill()}, aim_of(input.cast(), viewer),
+               input.sequence(), rewind_of(input.cast())});
+  if (!input.has_hits()) return;
+  ClaimHits claim{entity,
+                  input.hits().cast() == 0 ? input.sequence() : input.hits().cast(),
+                  {},
+                  rewind_of(input.hits())};
+  for (const std::uint64_t target : input.hits().targets())
+    claim.targets.push_back(in_sight(target, viewer));
+  order(std::move(claim));
+}
+
+}  // namespace riposte

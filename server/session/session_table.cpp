@@ -1,0 +1,68 @@
+#include "session/session_table.hpp"
+
+#include "crypto/crypto.hpp"
+
+namespace riposte {
+namespace {
+
+Session* session_in(const auto& index, const auto& key) {
+  const auto found = index.find(key);
+  return found == index.end() ? nullptr : found->second;
+}
+
+}  // namespace
+
+ClientConnection& SessionTable::add_client(std::shared_ptr<Transport> transport,
+                                           wire::Deframer unread) {
+  const ConnectionId connection_id{++last_number_};
+  return clients_.add(connection_id,
+                      ClientConnection(connection_id, std::move(transport), std::move(unread)));
+}
+
+void SessionTable::remove(ClientConnection& client) {
+  if (client.session != nullptr) client.session->detach();
+  clients_.remove(client.connection_id);
+}
+
+Session& SessionTable::add_session(Session session) {
+  Session& added = sessions_.add(++last_number_, std::move(session));
+  numbers_.emplace(&added, last_number_);
+  by_player_.emplace(added.who.player, &added);
+  if (!added.who.ticket.empty()) by_ticket_.emplace(added.who.ticket, &added);
+  if (added.who.entity != EntityId::none) embody(added, added.who.entity);
+  return added;
+}
+
+void SessionTable::embody(Session& session, EntityId entity) {
+  session.embody(entity);
+  by_entity_.emplace(entity, &session);
+  names.emplace(entity, session.who.name);
+}
+
+void SessionTable::attach(Session& session, ClientConnection& client, std::string ticket,
+                          std::uint64_t received) {
+  by_ticket_.erase(session.who.ticket);
+  session.attach(client, std::move(ticket), received);
+  by_ticket_.emplace(session.who.ticket, &session);
+}
+
+void SessionTable::remove(Session& session) {
+  by_entity_.erase(session.who.entity);
+  by_ticket_.erase(session.who.ticket);
+  const auto [first, last] = by_player_.equal_range(session.who.player);
+  by_player_.erase(
+      std::find_if(first, last, [&](const auto& entry) { return entry.second == &session; }));
+  sessions_.remove(numbers_.extract(&session).mapped());
+}
+
+Session* SessionTable::find(EntityId entity) const { return session_in(by_entity_, entity); }
+
+Session* SessionTable::find_player(const std::string& player) const {
+  return session_in(by_player_, player);
+}
+
+Session* SessionTable::find_ticket(std::string_view ticket) const {
+  return session_in(by_ticket_, sha256(ticket));
+}
+
+}  // namespace riposte

@@ -1,0 +1,56 @@
+// A room's connections and sessions, and the ways to find one.
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "session/ordered_table.hpp"
+#include "session/session.hpp"
+
+namespace riposte {
+
+class SessionTable {
+ public:
+  ClientConnection& add_client(std::shared_ptr<Transport> transport, wire::Deframer unread);
+  /// Its session, if it has one, is then away.
+  void remove(ClientConnection& client);
+
+  /// One that has no entity cannot be found by it until it is embodied.
+  Session& add_session(Session session);
+  void embody(Session& session, EntityId entity);
+  /// The session must be away.
+  void attach(Session& session, ClientConnection& client, std::string ticket,
+              std::uint64_t received);
+  void remove(Session& session);
+
+  // Each is null if there is none.
+  [[nodiscard]] ClientConnection* find(ConnectionId connection_id) const {
+    return clients_.find(connection_id);
+  }
+  [[nodiscard]] Session* find(EntityId entity) const;
+  [[nodiscard]] Session* find_player(const std::string& player) const;
+  [[nodiscard]] Session* find_ticket(std::string_view ticket) const;
+
+  [[nodiscard]] std::size_t clients() const { return clients_.size(); }
+  [[nodiscard]] std::size_t sessions() const { return sessions_.size(); }
+  /// Stays until the entity is forgotten, which can be after its session has gone.
+  TickSnapshot::PlayerNames names;
+
+  // These two go in order of arrival. `visit` can remove the one that it is given.
+  void for_each_client(const auto& visit) { clients_.for_each(visit); }
+  void for_each_session(const auto& visit) { sessions_.for_each(visit); }
+  /// In that order.
+  [[nodiscard]] Session& session(std::size_t place) const { return sessions_[place]; }
+
+ private:
+  std::uint64_t last_number_ = 0;
+  OrderedTable<ConnectionId, ClientConnection> clients_;
+  OrderedTable<std::uint64_t, Session> sessions_;
+  std::unordered_map<const Session*, std::uint64_t> numbers_;
+  std::unordered_map<EntityId, Session*> by_entity_;
+  /// On an open server, players can share a name.
+  std::multimap<std::string, Session*> by_player_;
+  std::unordered_map<std::string, Session*> by_ticket_;
+};
+
+}  // namespace riposte

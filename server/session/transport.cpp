@@ -1,0 +1,69 @@
+#include "session/transport.hpp"
+
+#include <fmt/format.h>
+
+#include "crypto/crypto.hpp"
+#include "crypto/seal.hpp"
+#include "ops/log.hpp"
+#include "ops/metrics.hpp"
+#include "wire/events.hpp"
+#include "wire/framing.hpp"
+
+namespace riposte {
+
+v1::Lane new_lane_keys() {
+  v1::Lane keys;
+  keys.set_id(random_bytes(lane_id_size));
+  keys.set_client_key(random_bytes(lane_key_size));
+  keys.set_server_key(random_bytes(lane_key_size));
+  return keys;
+}
+
+std::string farewell_of(const Disconnection& disconnection) {
+  v1::Farewell farewell;
+  farewell.set_reason(disconnection.reason);
+  farewell.set_detail(disconnection.detail);
+  farewell.set_resumable(disconnection.resumable);
+  std::string bytes;
+  wire::append_spliced_frame(bytes, v1::ServerMessage::kFarewellFieldNumber, farewell,
+                             disconnection.missed);
+  return bytes;
+}
+
+void disconnect_client(Transport& transport, const Disconnection& disconnection,
+                       std::string_view room, std::string_view player) {
+  const bool routine = disconnection.reason == v1::Farewell::REASON_SHUTDOWN ||
+                       disconnection.reason == v1::Farewell::REASON_ROOM_CLOSED;
+  log::write(routine ? log::Level::debug : log::Level::warning, "dropped",
+             {{"reason", wire::name_of(disconnection.reason)},
+              {"detail", disconnection.detail},
+              {"room", room},
+              {"player", player},
+              {"from", transport.address()}});
+  metrics::count_drop(disconnection.reason);
+  transport.send(farewell_of(disconnection));
+  transport.close();
+}
+
+Disconnection malformed(std::string detail) {
+  return {v1::Farewell::REASON_MALFORMED, std::move(detail)};
+}
+
+Disconnection oversized() {
+  return {v1::Farewell::REASON_OVERSIZED,
+          fmt::format("a message is longer than the limit of {} bytes", wire::max_client_message)};
+}
+
+Disconnection full(std::string detail) { return {v1::Farewell::REASON_FULL, std::move(detail)}; }
+
+Disconnection unauthorized(std::string detail) {
+  return {v1::Farewell::REASON_UNAUTHORIZED, std::move(detail)};
+}
+
+Disconnection no_session() {
+  return {v1::Farewell::REASON_NO_SESSION, "the session that it would resume has ended"};
+}
+
+Disconnection shutting_down() { return {v1::Farewell::REASON_SHUTDOWN, "the server is stopping"}; }
+
+}  // namespace riposte

@@ -1,0 +1,89 @@
+#include "session/welcome.hpp"
+
+#include <algorithm>
+
+#include "riposte/v1/session.pb.h"
+#include "wire/framing.hpp"
+#include "wire/geometry.hpp"
+
+namespace riposte {
+namespace {
+
+using wire::number;
+
+void describe(const Collider& collider, v1::Collider& out) {
+  out.set_name(collider.name);
+  out.set_role(static_cast<v1::Role>(number(collider.role) + 1));
+  wire::encode(collider.body, *out.mutable_body());
+}
+
+void describe(const Archetype& archetype, v1::Archetype& out) {
+  out.set_name(archetype.name);
+  out.set_health(archetype.health.count);
+  out.set_speed(archetype.speed.count);
+  out.set_movement(static_cast<v1::Movement>(number(archetype.movement) + 1));
+  out.set_can_guard(archetype.guard.has_value());
+  for (const Collider& collider : archetype.colliders) describe(collider, *out.add_colliders());
+  for (const KnownSkill known : archetype.skills) out.add_skills(number(known.skill));
+}
+
+void describe(const Skill& skill, const Game& game, v1::Skill& out) {
+  const SkillOutline outline = outline_of(skill, game);
+  out.set_name(skill.name);
+  out.set_aim(static_cast<v1::Aim>(number(skill.aim) + 1));
+  out.set_attack(skill.attack);
+  out.set_claimed(std::ranges::any_of(skill.strikes, &Strike::claimed));
+  out.set_range(outline.range.count);
+  out.set_min_range(outline.min_range.count);
+  out.set_reach(outline.reach.count);
+  out.set_cooldown_ticks(number(outline.cooldown));
+  out.set_cast_ticks(number(outline.cast_length));
+  out.set_hostile(outline.hostile);
+  out.set_footing(static_cast<v1::Footing>(number(skill.footing) + 1));
+  for (const auto& [windup, area] : outline.foreseen) {
+    v1::Foreseen& foreseen = *out.add_foreseen();
+    foreseen.set_windup_ticks(number(windup));
+    foreseen.set_area(static_cast<std::uint32_t>(area));
+  }
+  for (const Area& area : outline.areas) wire::encode(area, *out.add_areas());
+}
+
+void describe(const Game& game, v1::Game& out) {
+  out.set_name(game.name);
+  out.set_tick_rate(static_cast<std::uint32_t>(game.tick_rate));
+  out.set_interpolation_delay_ms(static_cast<std::uint32_t>(game.interpolation_delay.count()));
+  Duration max_rewind = game.max_rewind;
+  for (const Skill& skill : game.skills)
+    max_rewind = std::max(max_rewind, skill.max_rewind.value_or(max_rewind));
+  out.set_max_rewind_ms(static_cast<std::uint32_t>(max_rewind.count()));
+  out.set_move_burst_ms(static_cast<std::uint32_t>(game.conduct.move_burst.count()));
+  for (const std::string& team : game.teams) out.add_teams(team);
+  for (const Archetype& archetype : game.archetypes) describe(archetype, *out.add_archetypes());
+  for (const Skill& skill : game.skills) describe(skill, game, *out.add_skills());
+  for (const Collider& trigger : game.triggers) describe(trigger, *out.add_triggers());
+  for (const Status& status : game.statuses) out.add_statuses(status.name);
+  for (const std::string& resource : game.resources) out.add_resources(resource);
+  for (const Wall& wall : game.walls) {
+    if (wall.name.empty()) wire::encode(wall, *out.add_walls());
+  }
+  wire::encode(game.bounds.min, *out.mutable_min());
+  wire::encode(game.bounds.max, *out.mutable_max());
+}
+
+}  // namespace
+
+SharedWelcome::SharedWelcome(const std::string& room, const Game& game, const Limits& limits) {
+  v1::Welcome welcome;
+  welcome.set_protocol_version(wire::protocol_version);
+  welcome.set_room(room);
+  welcome.set_idle_timeout_ms(
+      static_cast<std::uint32_t>(std::min<std::int64_t>(limits.idle_timeout.count(), UINT32_MAX)));
+  describe(game, *welcome.mutable_game());
+  shared_ = welcome.SerializeAsString();
+}
+
+void SharedWelcome::append(const v1::Welcome& own, std::string& out) const {
+  wire::append_spliced_frame(out, v1::ServerMessage::kWelcomeFieldNumber, own, shared_);
+}
+
+}  // namespace riposte

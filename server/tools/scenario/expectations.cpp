@@ -1,0 +1,225 @@
+#include "tools/scenario/expectations.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/match.hpp"
+#include "tools/scenario/states.hpp"
+
+namespace riposte::scenario {
+namespace {
+
+Facts facts_of(const Event& event, const Game& game, const Wording& say) {
+  const auto count = [](Health health) { return std::to_string(health.count); };
+  return match(
+      event,
+      [&](const Hit& hit) {
+        return Facts{{"hit", say(hit.victim)},
+                     {"by", say(hit.cast.caster)},
+                     {"skill", say(hit.cast.skill)},
+                     {"status", hit.status ? say(*hit.status) : "none"},
+                     {"outcome", std::string(name_of(hit.outcome))},
+                     {"damage", count(hit.damage)},
+                     {"absorbed", count(hit.absorbed)},
+                     {"healing", count(hit.healing)},
+                     {"critical", fmt::to_string(hit.critical)}};
+      },
+      [&](const CastStarted& e) {
+        return Facts{{"started", say(e.cast.caster)}, {"skill", say(e.cast.skill)}};
+      },
+      [&](const CastInterrupted& e) {
+        return Facts{{"interrupted", say(e.cast.caster)}, {"skill", say(e.cast.skill)}};
+      },
+      [&](const CastRefused& e) {
+        return Facts{{"refused", say(e.cast.caster)},
+                     {"skill", say(e.cast.skill)},
+                     {"reason", std::string(name_of(e.reason))}};
+      },
+      [&](const LimitReached& e) {
+        return Facts{{"refused", say(e.cast.caster)},
+                     {"skill", say(e.cast.skill)},
+                     {"reason", std::string(name_of(e.reason))}};
+      },
+      [&](const Died& e) {
+        return Facts{{"died", say(e.entity)},
+                     {"by", say(e.killer)},
+                     {"skill", say(e.skill)},
+                     {"assists", say.list(e.assists)}};
+      },
+      [&](const Respawned& e) { return Facts{{"respawned", say(e.entity)}}; },
+      [&](const Contact& e) {
+        if (e.other.entity != EntityId::none) return Facts{};
+        return Facts{{e.entered ? "entered" : "exited", say(e.own.entity)},
+                     {"trigger", game.triggers[e.other.index].name}};
+      },
+      [](const auto&) { return Facts{}; });
+}
+
+/// The names of an enumeration that counts from 1.
+template <class Enum>
+std::vector<std::string_view> names_in() {
+  std::vector<std::string_view> names;
+  for (int i = 1; name_of(static_cast<Enum>(i)) != "unknown"; ++i)
+    names.push_back(name_of(static_cast<Enum>(i)));
+  return names;
+}
+
+/// Each name is checked, so that a misspelling cannot pass for "it never happened".
+std::string read_fact(std::string_view key, const Node& node, const Script& script,
+                      const Wording& say) {
+  const auto word = [&](const std::vector<std::string_view>& words) {
+    return std::string(words.at(node.one_of(key, words).value_or(0)));
+  };
+  if (key == "by") return say(script.entity_of(node));
+  if (key == "skill") return say(script.names.skills.find<SkillId>(node).value_or(no_skill));
+  if (key == "status") return say(script.names.statuses.find<StatusId>(node).value_or(StatusId{}));
+  if (key == "outcome") return word(names_in<Outcome>());
+  if (key == "reason") return word(names_in<Refusal>());
+  if (key == "assists") {
+    std::vector<EntityId> ids;
+    for (const Node& item : node.items()) ids.push_back(script.entity_of(item));
+    return say.list(ids);
+  }
+  if (key == "trigger") {
+    std::vector<std::string_view> triggers;
+    triggers.reserve(script.game.triggers.size());
+    for (const Collider& trigger : script.game.triggers) triggers.emplace_back(trigger.name);
+    const auto index = node.one_of(key, triggers);
+    return index ? std::string(triggers[*index]) : "";
+  }
+  if (key == "critical") {
+    bool critical = false;
+    read(node, critical);
+    return fmt::to_string(critical);
+  }
+  Health amount;
+  read(node, amount);
+  return std::to_string(amount.count);
+}
+
+const std::map<std::string_view, std::vector<std::string_view>>& facts_by_kind() {
+  static const std::map<std::string_view, std::vector<std::string_view>> facts{
+      {"hit", {"by", "skill", "status", "outcome", "damage", "absorbed", "healing", "critical"}},
+      {"started", {"skill"}},
+      {"interrupted", {"skill"}},
+      {"refused", {"skill", "reason"}},
+      {"died", {"by", "skill", "assists"}},
+      {"respawned", {}},
+      {"entered", {"trigger"}},
+      {"exited", {"trigger"}}};
+  return facts;
+}
+
+void read_event(const Node& node, Script& script, const Wording& say,
+                std::vector<EventExpectation>& events) {
+  Fields fields(node, "event");
+  EventExpectation event{node.value().place};
+  for (const auto& [kind, keys] : facts_by_kind()) {
+    const auto subject = fields.find(kind);
+    if (!subject) continue;
+    if (!event.kind.empty())
+      subject->fail(
+          fmt::format("cannot go with \"{}\"; make it an expectation of its own", event.kind));
+    event.kind = kind;
+    event.facts[event.kind] = say(script.entity_of(*subject));
+    for (const std::string_view key : keys) {
+      if (const auto fact = fields.find(key))
+        event.facts[std::string(key)] = read_fact(key, *fact, script, say);
+    }
+  }
+  if (const auto time = fields.find("time")) event.from = event.to = script.time_of(*time);
+  if (const auto from = fields.find("from")) event.from = script.time_of(*from);
+  if (const auto to = fields.find("to")) event.to = script.time_of(*to);
+  if (event.to < event.from) node.fail(R"(has a "to" that comes before its "from")");
+  fields.get("count", event.count);
+  if (event.kind.empty()) {
+    fields.allow_others();
+    node.fail(
+        "must have one of the keys entity, hit, started, refused, interrupted, died, respawned, "
+        "entered or exited");
+  }
+  fields.finish();
+  events.push_back(std::move(event));
+}
+
+std::string in_words(const EventExpectation& event, const Wording& say) {
+  std::string text =
+      fmt::format("{} of: {} = {}", event.count, event.kind, event.facts.at(event.kind));
+  for (const auto& [key, value] : event.facts) {
+    if (key != event.kind) text += fmt::format(", {} = {}", key, value);
+  }
+  if (event.from == event.to) return text + ", at " + say(event.from);
+  if (event.from != Tick{}) text += ", from " + say(event.from);
+  return event.to == EventExpectation{}.to ? text : text + ", to " + say(event.to);
+}
+
+bool matches(const EventExpectation& event, Tick time, const Facts& facts) {
+  return event.from <= time && time <= event.to && std::ranges::includes(facts, event.facts);
+}
+
+}  // namespace
+
+Expectations read_expectations(Fields& fields, Script& script, const Wording& say) {
+  Expectations expectations;
+  const auto list = fields.require("expect");
+  if (!list) return expectations;
+  if (list->items().empty()) list->fail("must not be empty");
+  for (const Node& node : list->items()) {
+    const auto* table = std::get_if<Value::Table>(&node.value().data);
+    if (table != nullptr && std::ranges::count(*table, "entity", &Member::key) > 0) {
+      read_state(node, script, say, expectations.states);
+    } else {
+      read_event(node, script, say, expectations.events);
+    }
+  }
+  return expectations;
+}
+
+std::optional<Failure> try_state(const StateExpectation& expectation, const World& world,
+                                 const Wording& say) {
+  const auto entity = world.find(expectation.entity);
+  const auto actual = entity ? expectation.mismatch(world, *entity) : "it has left";
+  if (!actual) return std::nullopt;
+  const std::string prefix =
+      fmt::format("at {}, {}: ", say(world.tick() - set_up), say(expectation.entity));
+  return Failure{expectation.place, prefix + expectation.expected, prefix + *actual};
+}
+
+std::vector<Failure> try_events(const std::vector<EventExpectation>& expectations,
+                                const Timeline& timeline, const Script& script,
+                                const Wording& say) {
+  constexpr std::size_t most_shown = 5;
+  std::vector<Facts> facts;
+  for (const auto& [time, event] : timeline) facts.push_back(facts_of(event, script.game, say));
+  const auto line = [&](std::size_t i) {
+    return say(timeline[i].first) + " " + say(timeline[i].second);
+  };
+
+  std::vector<Failure> failures;
+  std::vector<bool> expected(timeline.size());
+  for (const EventExpectation& event : expectations) {
+    int count = 0;
+    std::vector<std::string> alike;
+    for (std::size_t i = 0; i < timeline.size(); ++i) {
+      const auto subject = facts[i].find(event.kind);
+      if (subject == facts[i].end() || subject->second != event.facts.at(event.kind)) continue;
+      if (alike.size() < most_shown) alike.push_back(line(i));
+      if (!matches(event, timeline[i].first, facts[i])) continue;
+      ++count;
+      expected[i] = true;
+    }
+    if (count == event.count) continue;
+    const std::string seen =
+        alike.empty() ? "" : fmt::format("; compare: {}", fmt::join(alike, "; "));
+    failures.push_back(
+        {event.place, in_words(event, say), fmt::format("{} of those{}", count, seen)});
+  }
+  for (std::size_t i = 0; i < timeline.size(); ++i) {
+    if (!expected[i] && facts[i].contains("refused"))
+      failures.push_back({{}, "no refusal but those listed", line(i)});
+  }
+  return failures;
+}
+
+}  // namespace riposte::scenario

@@ -1,0 +1,132 @@
+#include "tools/scenario/orders.hpp"
+
+#include <fmt/format.h>
+
+#include "config/shapes.hpp"
+
+namespace riposte::scenario {
+namespace {
+
+/// Files commands for one entity at one time.
+struct CommandReader {
+  Orders& orders;
+  Tick time;
+  EntityId who;
+
+  void operator()(Command command, const Node& node) const {
+    orders.emplace(time, Order{std::move(command), who, node.value().place});
+  }
+};
+
+template <class T>
+T value_of(const Node& node) {
+  T value{};
+  read(node, value);
+  return value;
+}
+
+Angle yaw_of(const Node& node) {
+  Angle yaw;
+  read_yaw(node, yaw);
+  return yaw;
+}
+
+/// The keys that an entity and a command share.
+void read_settings(Fields& fields, const Names& names, const CommandReader& file) {
+  fields.enter("setting");
+  for (const auto& [name, node] : fields.named("attributes")) {
+    if (const auto id = names.attributes.find_key<AttributeId>(name, node))
+      file(SetAttribute{file.who, *id, value_of<double>(node)}, node);
+  }
+  for (const auto& [name, node] : fields.named("ranks")) {
+    if (const auto id = names.skills.find_key<SkillId>(name, node))
+      file(SetSkill{file.who, *id, value_of<int>(node)}, node);
+  }
+  for (const auto& [name, node] : fields.named("resources")) {
+    if (const auto id = names.resources.find_key<ResourceId>(name, node))
+      file(SetResource{file.who, *id, value_of<double>(node)}, node);
+  }
+  if (const auto health = fields.find("health"))
+    file(SetHealth{file.who, value_of<Health>(*health)}, *health);
+}
+
+void read_entity(const Node& node, EntityId id, const Names& names, Orders& orders) {
+  Fields fields(node, "entity");
+  Spawn spawn;
+  if (const auto found = fields.require("archetype"))
+    spawn.archetype = names.archetypes.find<ArchetypeId>(*found).value_or(ArchetypeId{});
+  if (const auto team = fields.find("team")) spawn.team = names.team_of(*team);
+  Pose pose;
+  read_pose(fields, pose.at, pose.yaw);
+  if (fields.has("at") || fields.has("yaw")) spawn.pose = pose;
+  fields.get("npc", spawn.npc);
+  CommandReader{orders, -set_up, id}(spawn, node);
+  read_settings(fields, names, {orders, Tick{1} - set_up, id});
+  fields.finish();
+}
+
+AimedAt read_aim(const Node& node, const Script& script) {
+  if (node.is<std::string>()) return script.entity_of(node);
+  if (node.is<Value::List>()) return value_of<Position>(node);
+  return yaw_of(node);
+}
+
+void read_actions(Fields& fields, const Script& script, const CommandReader& file) {
+  const EntityId who = file.who;
+  const auto asked = [&](std::string_view key) {
+    const auto node = fields.find(key);
+    return node && value_of<bool>(*node);
+  };
+  if (asked("cancel")) file(Cancel{who}, fields.node());
+  if (asked("stand")) file(Walk{who}, fields.node());
+  if (const auto node = fields.find("teleport"))
+    file(Teleport{who, {value_of<Position>(*node)}}, *node);
+  if (const auto node = fields.find("walk")) file(Walk{who, yaw_of(*node)}, *node);
+  if (const auto node = fields.find("route"))
+    file(Route{who, value_of<std::vector<GroundPoint>>(*node)}, *node);
+  if (const auto node = fields.find("attack")) file(Attack{who, script.entity_of(*node)}, *node);
+  if (const auto node = fields.find("face")) file(Face{who, yaw_of(*node)}, *node);
+  if (const auto node = fields.find("guard")) file(Guard{who, value_of<bool>(*node)}, *node);
+  const auto aim = fields.find("aim");
+  if (const auto node = fields.find("cast")) {
+    file(Cast{who, script.names.skills.find<SkillId>(*node).value_or(no_skill),
+              aim ? read_aim(*aim, script) : AimedAt{}},
+         *node);
+  } else if (aim) {
+    aim->fail("only goes with a cast");
+  }
+  if (asked("leave")) file(Despawn{who}, fields.node());
+}
+
+void read_command(const Node& node, Script& script, Orders& orders) {
+  Fields fields(node, "command");
+  const auto time = fields.find("time");
+  const auto who = fields.require("who");
+  const CommandReader file{orders, time ? script.time_of(*time) : Tick{},
+                           who ? script.entity_of(*who) : EntityId::none};
+  const std::size_t before = orders.size();
+  read_actions(fields, script, file);
+  read_settings(fields, script.names, file);
+  fields.finish();
+  if (orders.size() == before && node.reading().clean()) node.fail("does nothing");
+}
+
+}  // namespace
+
+Orders read_orders(Fields& fields, Script& script) {
+  std::map<ArchetypeId, int> counts;
+  for (const Npc& npc : script.game.npcs) {
+    const std::string kind = script.game.archetypes.empty() ? "" : script.game[npc.archetype].name;
+    const int count = ++counts[npc.archetype];
+    script.entities.add(count == 1 ? kind : fmt::format("{}#{}", kind, count));
+  }
+  Orders orders;
+  for (const auto& [name, node] : fields.named("entity")) {
+    script.entities.add(name, node);
+    read_entity(node, EntityId{script.entities.size()}, script.names, orders);
+  }
+  for (const Node& node : fields.items("commands")) read_command(node, script, orders);
+  return orders;
+}
+
+}  // namespace riposte::scenario

@@ -1,0 +1,43 @@
+// What the parts of a scenario share: its cast of entities, and its clock.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "config/fields.hpp"
+#include "game_file/names.hpp"
+#include "riposte/world.hpp"
+
+namespace riposte::scenario {
+
+/// The first two ticks place the entities and set them up. Time 0 is the start of the next.
+inline constexpr Tick set_up{2};
+
+struct Script {
+  const Game& game;
+  const Names& names;
+  /// The map's NPCs, as "ARCHETYPE" or "ARCHETYPE#2", and then the scenario's own. Ids count
+  /// from 1.
+  NameList entities{"entity"};
+  Tick latest;  ///< Of the times that it names.
+
+  [[nodiscard]] EntityId entity_of(const Node& node) const {
+    const auto index = entities.find(node);
+    return index ? EntityId{*index + 1} : EntityId::none;
+  }
+
+  /// In ticks from time 0.
+  Tick time_of(const Node& node) {
+    Duration time{};
+    read(node, time);
+    if (time > std::chrono::hours(1)) node.fail("must be at most an hour");
+    latest = std::max(latest, game.ticks(time));
+    return game.ticks(time);
+  }
+};
+
+/// Events, each with the time at which its tick began.
+using Timeline = std::vector<std::pair<Tick, Event>>;
+
+}  // namespace riposte::scenario

@@ -1,0 +1,111 @@
+#include "tools/wording.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/match.hpp"
+#include "game_file/id_names.hpp"
+
+namespace riposte {
+
+std::string Wording::operator()(Tick time) const {
+  return fmt::format("{}s",
+                     std::round(static_cast<double>(time.count) * 1000 / game_->tick_rate) / 1000);
+}
+
+std::string Wording::operator()(SkillId skill) const {
+  std::string name = name_in(*game_, skill);
+  if (!name.empty()) return name;
+  return skill == no_skill ? "none" : fmt::format("skill {}", static_cast<std::uint32_t>(skill));
+}
+
+std::string Wording::operator()(StatusId status) const { return name_in(*game_, status); }
+
+std::string Wording::operator()(Position at) const {
+  if (at.y == Length{}) return fmt::format("[{}, {}]", at.x.count / 1000.0, at.z.count / 1000.0);
+  return fmt::format("[{}, {}, {}]", at.x.count / 1000.0, at.y.count / 1000.0, at.z.count / 1000.0);
+}
+
+std::string Wording::joined(std::vector<std::string> words) {
+  std::ranges::sort(words);
+  return fmt::format("[{}]", fmt::join(words, ", "));
+}
+
+std::string Wording::of_hit(const Hit& hit) const {
+  const Wording& say = *this;
+  std::string text = fmt::format("{} hits {}", say(hit.cast.caster), say(hit.victim));
+  if (hit.cast.skill != no_skill) text += " with " + say(hit.cast.skill);
+  if (hit.status) text += fmt::format(" ({})", say(*hit.status));
+  if (hit.outcome != Outcome::landed) return fmt::format("{}: {}", text, name_of(hit.outcome));
+  text += fmt::format(": {}{} damage", hit.critical ? "critical, " : "", hit.damage.count);
+  if (hit.absorbed > Health{}) text += fmt::format(", {} absorbed", hit.absorbed.count);
+  if (hit.healing > Health{}) text += fmt::format(", {} healing", hit.healing.count);
+  return fmt::format("{}, health {}", text, hit.health.count);
+}
+
+std::string Wording::operator()(const Event& event) const {
+  const Wording& say = *this;
+  const auto cast = [&](const CastId& id) {
+    return fmt::format("{}'s {}", say(id.caster), say(id.skill));
+  };
+  return match(
+      event,
+      [&](const CastStarted& e) {
+        return fmt::format("{} casts {}", say(e.cast.caster), say(e.cast.skill));
+      },
+      [&](const CastRefused& e) {
+        return fmt::format(
+            "{} is refused: {}",
+            e.cast.skill == no_skill ? say(e.cast.caster) + "'s command" : cast(e.cast),
+            name_of(e.reason));
+      },
+      [&](const CastInterrupted& e) { return cast(e.cast) + " is interrupted"; },
+      [&](const LimitReached& e) {
+        return fmt::format("{} is left out: {}", cast(e.cast), name_of(e.reason));
+      },
+      [&](const Hit& hit) { return of_hit(hit); },
+      [&](const Died& e) {
+        return fmt::format("{} is killed by {}{}", say(e.entity), say(e.killer),
+                           e.assists.empty() ? "" : ", assisted by " + list(e.assists));
+      },
+      [&](const Respawned& e) { return say(e.entity) + " respawns"; },
+      [&](const Despawned& e) { return say(e.entity) + " leaves"; },
+      [&](const StatusChanged& e) {
+        return fmt::format("{} {} {}{}", say(e.entity), e.stacks == 0 ? "loses" : "gains",
+                           say(e.status), e.stacks > 1 ? fmt::format(" x{}", e.stacks) : "");
+      },
+      [&](const Contact& e) {
+        if (e.own.entity == EntityId::none || e.other.entity != EntityId::none)
+          return std::string();
+        return fmt::format("{} {} {}", say(e.own.entity), e.entered ? "enters" : "exits",
+                           name_at(game_->triggers, e.other.index));
+      },
+      [](const auto&) { return std::string(); });
+}
+
+std::string Wording::in_full(const Event& event) const {
+  const Wording& say = *this;
+  if (std::string brief = say(event); !brief.empty()) return brief;
+  return match(
+      event, [&](const Spawned& e) { return say(e.entity) + " appears"; },
+      [](const CommandRefused& e) {
+        return fmt::format("command {} is refused: {}", e.command, name_of(e.reason));
+      },
+      [&](const Contact& e) {
+        return fmt::format("{} {} {}", say(e.own.entity), e.entered ? "touches" : "parts from",
+                           say(e.other.entity));
+      },
+      [&](const HitJudged& e) {
+        return fmt::format("{} claims a hit on {}: {}, with a miss of {} m", say(e.cast.caster),
+                           say(e.target), e.refusal ? name_of(*e.refusal) : "confirmed",
+                           in_metres(e.miss));
+      },
+      [&](const Violation& e) {
+        return fmt::format("{} offends: {}", say(e.entity), name_of(e.offence));
+      },
+      [&](const Flagged& e) { return say(e.entity) + " is flagged"; },
+      [](const auto&) { return std::string(); });
+}
+
+}  // namespace riposte
