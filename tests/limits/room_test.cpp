@@ -181,7 +181,7 @@ TEST(LaneLimits, ItFallsBackWith64UpdatesUnacknowledged) {
   // It acknowledges too slowly to keep up, but too often for the lane to count as stalled.
   v1::ClientDatagram datagram;
   datagram.set_serial(
-      harness.room().session_table().find(ann.session.id())->connection()->lane()->acknowledged());
+      harness.room().session_table().find(ann.session.id())->client()->lane()->acknowledged());
   for (int tick = 0; tick < 200 && ann.pipe->unread.empty(); ++tick) {
     if (tick % 4 == 0) datagram.set_serial(datagram.serial() + 1);
     ann.pipe->channel->up.push_back({datagram.SerializeAsString(), harness.now()});
