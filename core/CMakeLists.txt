@@ -26,10 +26,15 @@ add_library(riposte_core STATIC
   src/rules/checker.cpp
   src/rules/numbers.cpp
   src/rules/outline.cpp
+  src/rules/rules.cpp
+  src/rules/skill_plan.cpp
   src/rules/timing.cpp
+  src/state/assist_log.cpp
+  src/state/entities.cpp
   src/state/entity_table.cpp
   src/state/history.cpp
-  src/state/history_frame.cpp
+  src/state/pose_history.cpp
+  src/state/rewind_view.cpp
   src/storage/capture.cpp
   src/storage/decoder.cpp
   src/storage/dictionary.cpp
@@ -37,6 +42,7 @@ add_library(riposte_core STATIC
   src/storage/referee_record.cpp
   src/storage/restore.cpp
   src/storage/soundness.cpp
+  src/storage/state_hash.cpp
   src/storage/v1/convert.cpp
   src/storage/v1/referee.cpp
   src/storage/v1/world.cpp
@@ -48,6 +54,7 @@ add_library(riposte_core STATIC
   src/systems/casts/aim.cpp
   src/systems/casts/casts.cpp
   src/systems/casts/kit.cpp
+  src/systems/clock.cpp
   src/systems/commands/commands.cpp
   src/systems/commands/direct_hits.cpp
   src/systems/commands/settings.cpp
@@ -61,10 +68,14 @@ add_library(riposte_core STATIC
   src/systems/hits/swings.cpp
   src/systems/hits/zones.cpp
   src/systems/movement/contacts.cpp
+  src/systems/movement/motion.cpp
   src/systems/movement/movement.cpp
   src/systems/movement/solids.cpp
+  src/systems/movement/stride_kernels.cpp
   src/systems/spawns/life.cpp
   src/systems/spawns/spawn_points.cpp
+  src/systems/spawns/spawning.cpp
+  src/systems/statuses/attributes.cpp
   src/systems/statuses/statuses.cpp
   src/systems/vision/vision.cpp
   src/terrain/named_walls.cpp
@@ -73,15 +84,24 @@ add_library(riposte_core STATIC
   src/terrain/wall_index.cpp
   src/world/checkpoint.cpp
   src/world/events.cpp
+  src/world/queries.cpp
   src/world/views.cpp
   src/world/world.cpp)
 add_library(riposte::core ALIAS riposte_core)
 riposte_target(riposte_core)
 set_target_properties(riposte_core PROPERTIES EXPORT_NAME core)
+# A unity build takes it whole, so that one phase can be inlined into another.
+set_target_properties(riposte_core PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(riposte_core
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(riposte_core PUBLIC tl::expected PRIVATE hwy::hwy)
 # Nothing reads errno, and without it a square root is one instruction.
 target_compile_options(riposte_core PRIVATE -fno-math-errno)
-# Highway includes it again for each instruction set.
-set_source_files_properties(src/broadphase/simd_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# GCC would clear or copy a struct of 80 bytes, such as an event, with a slow `rep` instruction.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(strategy vector_loop:256:noalign,libcall:-1:noalign)
+  target_compile_options(riposte_core PRIVATE -mmemset-strategy=${strategy} -mmemcpy-strategy=${strategy})
+endif()
+# Highway includes these again for each instruction set.
+set_source_files_properties(src/broadphase/simd_kernels.cpp src/systems/movement/stride_kernels.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

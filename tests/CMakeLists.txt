@@ -66,6 +66,7 @@ riposte_tests(riposte_core_tests LABEL core
     core/geometry_test.cpp
     core/referee_test.cpp
     core/rewind_test.cpp
+    core/state_test.cpp
     core/storage_test.cpp
     core/terrain_test.cpp
     core/world_test.cpp

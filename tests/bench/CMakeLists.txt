@@ -2,6 +2,7 @@ find_package(benchmark REQUIRED)
 
 add_executable(riposte-bench
   backend.cpp
+  battle.cpp
   callers.cpp
   collision.cpp
   floor.cpp

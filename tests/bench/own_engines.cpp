@@ -16,7 +16,7 @@ class GridEngine final : public Engine {
   }
 
   void find_hits(const PlacedArea& area, Column<std::uint32_t>& hits) override {
-    grid_.query(area, 0, [&](std::uint32_t id) { return workload_.hits(area, id); }, hits);
+    grid_.query(area, {}, [&](std::uint32_t id) { return workload_.hits(area, id); }, hits);
   }
 
  private:

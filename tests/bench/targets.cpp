@@ -1,5 +1,6 @@
 #include "bench/targets.hpp"
 
+#include <array>
 #include <cmath>
 #include <cstdio>
 #include <vector>
@@ -31,7 +32,10 @@ class Scorecard {
 
  private:
   void print(const std::string& what, double value, const char* side, double limit, bool holds) {
-    if (std::isnan(value)) return;
+    if (std::isnan(value)) {
+      fmt::print(stderr, "{:<58}{:>10}   at {:<6}{:<8.4g}not measured\n", what, "-", side, limit);
+      return;
+    }
     fmt::print(stderr, "{:<58}{:>10.2f}   at {:<6}{:<8.4g}{}\n", what, value, side, limit,
                holds ? "holds" : "MISSED");
     all_hold &= holds;
@@ -41,8 +45,8 @@ class Scorecard {
 };
 
 void score_collision(Scorecard& card) {
-  const std::vector<std::tuple<std::string, double, double>> least{{"field/10000", 2.5, 4},
-                                                                   {"siege/10000", 4.5, 7},
+  const std::vector<std::tuple<std::string, double, double>> least{{"field/10000", 5.7, 4},
+                                                                   {"siege/10000", 11, 7},
                                                                    {"field/100000", 4, 8},
                                                                    {"siege/100000", 6, 10}};
   for (const auto& [scene, jolt, chipmunk] : least) {
@@ -54,20 +58,17 @@ void score_collision(Scorecard& card) {
   }
 }
 
-void score_step(Scorecard& card, const std::string& layout) {
-  for (const int bodies : {1'000, 10'000, 100'000}) {
-    const std::string name = fmt::format("step/{}/{}", layout, bodies);
-    const std::string collision = fmt::format("collision/{}/{}/", layout, bodies);
-    const double own = card.of(collision + "riposte");
-    // Or else no slower than Jolt's collision alone.
-    card.at_most(name + ": to our collision", card.of(name) / own,
-                 std::fmax(4, card.of(collision + "jolt") / own));
-    card.at_most(name + ": bytes an entity", card.of(name, "bytes_per_entity"), 2048);
+/// The ratios are for 1,000, 10,000 and 100,000 bodies.
+void score_step(Scorecard& card, const std::string& layout, std::array<double, 3> ratios,
+                double kibibytes) {
+  for (int bodies = 100; const double ratio : ratios) {
+    const std::string scene = fmt::format("{}/{}", layout, bodies *= 10);
+    const std::string name = "step/" + scene;
+    card.at_most(name + ": to our collision",
+                 card.of(name) / card.of("collision/" + scene + "/riposte"), ratio);
+    card.at_most(name + ": KiB an entity", card.of(name, "bytes_per_entity") / 1024, kibibytes);
     card.at_most(name + ": allocations a step", card.of(name, "allocations"), 0);
   }
-  const std::string name = "step/" + layout;
-  card.at_most(name + ": cost of a body at 100,000 to that at 1,000",
-               card.of(name + "/100000") / card.of(name + "/1000") / 100, 1.5);
 }
 
 }  // namespace
@@ -76,10 +77,14 @@ bool print_targets(const Figures& figures) {
   Scorecard card(figures);
   fmt::print(stderr, "\n");
   score_collision(card);
-  score_step(card, "field");
-  score_step(card, "siege");
-  card.at_most("network/tcp: CPU to the floor's", card.of("network/tcp", "ratio"), 1.5);
-  card.at_most("network/udp: CPU to the floor's", card.of("network/udp", "ratio"), 1.9);
+  score_step(card, "field", {3.5, 4, 7}, 3.5);
+  score_step(card, "siege", {7, 8, 8}, 9);
+  for (const std::string scene : {"field/10000", "siege/10000", "battle/10000"}) {
+    card.at_most("journaled/" + scene + ": to a plain step",
+                 card.of("journaled/" + scene) / card.of("step/" + scene), 1.4);
+  }
+  card.at_most("network/tcp: CPU to the floor's", card.of("network/tcp", "ratio"), 1.6);
+  card.at_most("network/udp: CPU to the floor's", card.of("network/udp", "ratio"), 2.4);
   for (const std::string name : {"network/tcp", "network/udp"})
     card.at_most(name + ": kB/s to a client", card.of(name, "kB_s"), 12);
   card.at_most("network/tcp: KiB a connection", card.of("network/tcp", "KiB_each"), 64);

@@ -1,6 +1,8 @@
 #include <map>
 #include <set>
 
+#include "storage/state_hash.hpp"
+#include "storage/world_codec.hpp"
 #include "support/arena.hpp"
 #include "support/files.hpp"
 #include "support/format_1.hpp"
@@ -123,8 +125,8 @@ TEST(Brawl, EndsInThePinnedStateWithAndWithoutSimd) {
     }
     // The first is release 1's own. The other two change only with the rules or the format.
     EXPECT_EQ(events, 0x5b3ae91256e0b00fU) << std::hex << events;
-    EXPECT_EQ(world.hash(), 0x0fbe45777c98a22bU) << std::hex << world.hash();
-    EXPECT_EQ(digest(0, world.save().encode()), 0xf5c4b878c28b87b6U)
+    EXPECT_EQ(world.hash(), 0xe2991e10518b1b57U) << std::hex << world.hash();
+    EXPECT_EQ(digest(0, world.save().encode()), 0xb7ac3078fea1732eU)
         << std::hex << digest(0, world.save().encode());
   }
 }
@@ -145,6 +147,33 @@ TEST(Brawl, RunsOnAlikeFromAnyCheckpoint) {
   const std::string bytes = original.save().encode();
   EXPECT_EQ(Checkpoint::decode(bytes, duel()).error().problem, "are not of this game");
   EXPECT_FALSE(Checkpoint::decode(bytes.substr(1), brawl_game()));
+}
+
+TEST(Brawl, ACheckpointAndItsWorldLeaveEachOtherAlone) {
+  std::mt19937_64 random(11);
+  World unsaved = World::create(brawl_game(), {11}).value();
+  World saved = World::create(brawl_game(), {11}).value();
+  std::vector<std::pair<Checkpoint, std::string>> kept;
+  for (int tick = 0; tick < 800; ++tick) {
+    const Checkpoint held = saved.save();
+    if (tick % 40 == 0) kept.emplace_back(held, held.encode());
+    const std::vector<Command> commands = random_commands(unsaved, 30, random);
+    ASSERT_EQ(saved.step(commands), unsaved.step(commands)) << tick;
+  }
+  EXPECT_EQ(saved.save(), unsaved.save());
+  for (const auto& [checkpoint, bytes] : kept) EXPECT_TRUE(checkpoint.encode() == bytes);
+}
+
+TEST(Brawl, ItsHashIsThatOfItsRecordsHoweverSeldomItIsAskedFor) {
+  const storage::Dictionary dictionary(*brawl_game());
+  std::mt19937_64 random(12);
+  World world = World::create(brawl_game(), {12}).value();
+  for (int tick = 0; tick < 800; ++tick) {
+    world.step(random_commands(world, 30, random));
+    if (random() % 4 != 0) continue;
+    const auto record = storage::decode_world(world.save().encode(), *brawl_game(), dictionary);
+    ASSERT_EQ(world.hash(), storage::hash_of(record.value(), dictionary)) << tick;
+  }
 }
 
 /// Puts the ends of their types in place of its angles, places and moments.

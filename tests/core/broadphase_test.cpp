@@ -6,6 +6,7 @@
 #include "broadphase/grid.hpp"
 #include "broadphase/pair_tracker.hpp"
 #include "geometry/body.hpp"
+#include "geometry/stride.hpp"
 #include "support/arena.hpp"
 #include "support/random_shapes.hpp"
 
@@ -41,10 +42,11 @@ struct Towns {
     }
   }
 
-  [[nodiscard]] Ids query(const Grid& grid, const Area& area) const {
+  [[nodiscard]] Ids query(const Grid& grid, const Area& area, Backdating backdating = {}) const {
     const PlacedArea placed(area);
     Column<std::uint32_t> found;
-    grid.query(placed, 0, [&](std::uint32_t id) { return placed.judge(bodies[id]).hit; }, found);
+    grid.query(
+        placed, backdating, [&](std::uint32_t id) { return placed.judge(bodies[id]).hit; }, found);
     return sorted(found);
   }
 
@@ -141,6 +143,32 @@ TEST(Grid, EqualsBruteForceWithinMillimetresOfAnEdge) {
   });
 }
 
+TEST(Grid, ABackdatedQueryEqualsBruteForceAtThatTime) {
+  std::size_t found = 0;
+  for_seeds(300, [&](std::uint64_t seed) {
+    Shapes shapes(seed);
+    Towns towns(shapes);
+    const std::int32_t longest = 1 << shapes.between(1, 16);
+    const int parts = shapes.between(1, 255);
+    std::vector<Shift> shifts;
+    for (Body& body : towns.bodies) {
+      const Position from = shapes.near(body.at, longest);
+      shifts.push_back(shapes.between(0, 9) == 0 ? Shift::unknown()
+                                                 : Shift::between(from, body.at));
+      body.at = interpolate({from}, {body.at}, 256 - parts, 256).at;
+    }
+    for (const Kernels* kernels : {&simd_kernels(), &scalar_kernels()}) {
+      Grid grid(*kernels);
+      grid.rebuild(towns.discs, {}, shifts);
+      for (const Area& area : towns.areas)
+        RC_ASSERT(towns.query(grid, area, {parts, (longest * 3 / 2) + 5}) ==
+                  towns.query_each(area));
+    }
+    found += towns.query_each(towns.areas.front()).size();
+  });
+  EXPECT_GT(found, 1000);
+}
+
 TEST(Grid, FindsABossWhateverTheCellSize) {
   for (const std::int32_t others : {1, 300, 2000, 6000}) {
     for (const auto& [z, hit] : {std::pair{13.5, true}, {14.5, false}}) {
@@ -152,7 +180,7 @@ TEST(Grid, FindsABossWhateverTheCellSize) {
       Column<std::uint32_t> found;
       const Body boss{Cylinder{6_m, 9_m}, at(0, z)};
       grid.query(
-          PlacedArea(circle), 0,
+          PlacedArea(circle), {},
           [&](std::uint32_t id) { return id == 1000 && judge(circle, boss).hit; }, found);
       EXPECT_EQ(sorted(found), hit ? Ids{1000} : Ids{});
     }

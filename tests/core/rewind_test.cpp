@@ -118,6 +118,26 @@ TEST(Rewind, LetsTheGameChooseWhetherALateGuardProtects) {
   EXPECT_EQ(outcome("game.late_defence = false", 100), Outcome::guarded);
 }
 
+// The moment that it sees is from before its slot existed.
+TEST(Rewind, ANewcomersOwnDefenceCountsAlikeInARestoredWorld) {
+  const auto game = game_of(R"(
+    game.late_defence = false
+    status.blessed.traits = ["invulnerable"]
+    skill.penance = { aim = "self", targets = ["self"], damage = 5 }
+    [archetype.monk]
+    health = 10
+    body.shape = "point"
+    skills = ["penance"]
+    passives = ["blessed"])");
+  Arena arena(game);
+  const EntityId monk = arena.step(20).spawn("monk", at(0, 0));
+  World restored(Checkpoint::decode(arena.world().save().encode(), game).value());
+  const std::vector<Command> cast{Cast{monk, {}, {}, 1, Rewind{{Tick{18}}, 200ms}}};
+  const Events events = arena.world().step(cast);
+  EXPECT_EQ(std::get<Hit>(events.back()).damage, 0_hp);
+  EXPECT_EQ(restored.step(cast), events);
+}
+
 TEST(Rewind, QueuesACastThroughAStaggerOnlyIfItsClientHadShownIt) {
   const auto refusals = [](std::int64_t shown) {
     Range range;

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "storage/decoder.hpp"
+#include "storage/digest.hpp"
 #include "storage/encoder.hpp"
 #include "storage/public_fields.hpp"
 #include "support/arena.hpp"
@@ -64,6 +65,50 @@ TEST(Storage, AFieldAtItsDefaultChangesNoByte) {
   const Later same{.label = "騎士", .flags = {true, true}, .count = INT32_MIN};
   EXPECT_EQ(stored(same, *duel()), bytes);
   EXPECT_EQ(loaded<Later>(bytes), same);
+}
+
+template <class Value>
+std::uint64_t digest_of(const Value& value) {
+  const storage::Dictionary dictionary{Game{}};
+  return storage::Digester(dictionary).of(value);
+}
+
+TEST(Storage, AFieldAtItsDefaultChangesNoDigest) {
+  EXPECT_EQ(digest_of(Earlier{INT32_MIN, "騎士", {true, true}}),
+            digest_of(Later{.label = "騎士", .flags = {true, true}, .count = INT32_MIN}));
+}
+
+TEST(Storage, EveryFieldAndEveryOrderChangesTheDigest) {
+  const std::vector<Later> values{{},
+                                  {.scale = -7},
+                                  {.scale = 0.0},
+                                  {.scale = -0.0},
+                                  {.label = "a"},
+                                  {.label = "\0"s},
+                                  {.flags = {true}},
+                                  {.flags = {false, true}},
+                                  {.count = 1},
+                                  {.count = INT64_MIN},
+                                  {.limit = 0},
+                                  {.limit = 1},
+                                  {.list = {0}},
+                                  {.list = {0, 0}},
+                                  {.list = {0, 1}},
+                                  {.list = {1, 0}},
+                                  {.table = {{"", 0}}},
+                                  {.set = {0}},
+                                  {.pose = {}},
+                                  {.pose = {{1_m, {}, 2_m}}},
+                                  {.pose = {{2_m, {}, 1_m}}},
+                                  {.aim = Angle{}},
+                                  {.aim = Position{}},
+                                  {.aim = EntityId{}},
+                                  {.aim = EntityId{1}},
+                                  {.skill = SkillId{}},
+                                  {.team = red}};
+  std::set<std::uint64_t> digests;
+  for (const Later& value : values) digests.insert(digest_of(value));
+  EXPECT_EQ(digests.size(), values.size());
 }
 
 TEST(Storage, KeepsZerosThatAreNotTheDefault) {

@@ -23,9 +23,8 @@ class Column {
   /// Room for `count` more values and a vector past them. `keep_until` says how many were written.
   T* make_room(std::size_t count) {
     const std::size_t needed = size_ + count + max_lanes;
-    if (needed > storage_.size()) [[unlikely]] {
-      storage_.resize(needed + (needed / 4));
-    }
+    if (needed > storage_.size()) [[unlikely]]
+      grow(needed);
     return storage_.data() + size_;
   }
   void keep_until(const T* end) { size_ = static_cast<std::size_t>(end - storage_.data()); }
@@ -54,6 +53,11 @@ class Column {
   const T& operator[](std::size_t index) const { return storage_[index]; }
 
  private:
+  [[gnu::noinline]] void grow(std::size_t needed) {
+    storage_.reserve(needed + (needed / 4));  // Or `resize` would double it.
+    storage_.resize(storage_.capacity());
+  }
+
   std::vector<T> storage_;
   std::size_t size_ = 0;
 };

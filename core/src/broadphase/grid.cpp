@@ -2,16 +2,45 @@
 
 #include <numeric>
 
+#include "base/prefetch.hpp"
+
 namespace riposte {
 
-void Grid::rebuild(std::span<const Disc> discs, std::span<const std::uint32_t> names) {
+void Grid::rebuild(std::span<const Disc> discs, std::span<const std::uint32_t> names,
+                   std::span<const Shift> shifts) {
+  static thread_local Column<std::uint32_t> unfiled;
   levels_.clear();
-  unfiled_.reset(discs.size());
-  std::iota(unfiled_.begin(), unfiled_.end(), 0U);
+  unfiled.reset(discs.size());
+  std::iota(unfiled.begin(), unfiled.end(), 0U);
   // Each level takes the usual size among what is left, so a few giants cost the rest nothing.
-  while (unfiled_.size() > 0) {
+  while (unfiled.size() > 0) {
     if (stores_.size() == levels_.size()) stores_.emplace_back();
-    levels_.push_back(stores_[levels_.size()].rebuild(discs, names, unfiled_));
+    levels_.push_back(stores_[levels_.size()].rebuild(discs, names, shifts, unfiled));
+  }
+}
+
+// Only the finest level is large enough to be worth it, and only a query of a few rows.
+constexpr int most_prefetched_rows = 4;
+
+void Grid::prefetch_cells(const Bounds& bounds) const {
+  if (levels_.empty()) return;
+  const Level& level = levels_.front();
+  const Spans spans(level, bounds);
+  for (int row = 0; row < std::min(spans.rows_left(), most_prefetched_rows); ++row)
+    prefetch_line(&level.starts[spans.first_cell(row)]);
+}
+
+void Grid::prefetch_discs(const Bounds& bounds) const {
+  if (levels_.empty()) return;
+  const Level& level = levels_.front();
+  const Spans spans(level, bounds);
+  for (int row = 0; row < std::min(spans.rows_left(), most_prefetched_rows); ++row) {
+    // A little way in, since a short span is then most often in that one cache line.
+    const std::uint32_t entry = level.starts[spans.first_cell(row)] + (max_lanes / 2);
+    for (const std::int32_t* column : {level.x, level.z, level.radius})
+      prefetch_line(column + entry);
+    prefetch_line(level.id + entry);
+    if (level.shift != nullptr) prefetch_line(level.shift + entry);
   }
 }
 

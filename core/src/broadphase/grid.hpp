@@ -4,7 +4,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -17,20 +16,17 @@ class Grid {
  public:
   explicit Grid(const Kernels& kernels = simd_kernels()) : kernels_(&kernels) {}
 
-  /// Centres lie within 1,050 km of the origin, and radii are at most 100 km. Names, if
-  /// there are any, are distinct and under 2^31.
-  void rebuild(std::span<const Disc> discs, std::span<const std::uint32_t> names = {});
+  /// Centres lie within 1,050 km of the origin, and radii are at most 100 km. Names, if there are
+  /// any, are distinct and under 2^31. Only a backdated query needs the shifts.
+  void rebuild(std::span<const Disc> discs, std::span<const std::uint32_t> names = {},
+               std::span<const Shift> shifts = {});
 
   /// Finds the discs that the area hits. `hits(id)` is the exact test, asked when a case is close.
-  /// `margin` is how far a body may be from where its disc puts it.
-  /// `foresee(id)` is told beforehand of each that may be asked about or found.
-  template <class ExactTest, class Foresee = std::identity>
-  void query(const PlacedArea& area, std::int32_t margin, const ExactTest& hits,
-             Column<std::uint32_t>& found, const Foresee& foresee = {}) const {
+  template <class ExactTest>
+  void query(const PlacedArea& area, Backdating backdating, const ExactTest& hits,
+             Column<std::uint32_t>& found) const {
     found.clear();
-    const bool any_unsure = kernels_->cull(levels_, area, margin, found);
-    for (const std::uint32_t marked : found) static_cast<void>(foresee(marked & ~unsure));
-    if (!any_unsure) return;
+    if (!kernels_->cull(levels_, area, backdating, found)) return;
     std::uint32_t* kept = found.data();
     for (const std::uint32_t marked : found) {
       *kept = marked & ~unsure;
@@ -38,6 +34,16 @@ class Grid {
     }
     found.keep_until(kept);
   }
+
+  /// Finds at least the discs that the area would hit if each moved by up to `margin`.
+  void query_near(const PlacedArea& area, std::int32_t margin, Column<std::uint32_t>& found) const {
+    query(area, {.margin = margin}, [](std::uint32_t) { return true; }, found);
+  }
+
+  /// A query waits on memory twice: for where its cells start, and then for their discs. These two,
+  /// called in turn and well ahead, spare a query within those bounds both waits.
+  void prefetch_cells(const Bounds& bounds) const;
+  void prefetch_discs(const Bounds& bounds) const;
 
   /// The width and the depth of the finest cells, or of an empty grid's.
   [[nodiscard]] std::pair<Length, Length> cell_size() const;
@@ -48,7 +54,6 @@ class Grid {
   const Kernels* kernels_;
   std::vector<Level> levels_;  ///< Finest first.
   std::vector<LevelStore> stores_;
-  Column<std::uint32_t> unfiled_;
 };
 
 }  // namespace riposte

@@ -11,9 +11,8 @@
 namespace riposte {
 
 struct Kernels {
-  /// Appends the discs that the area may hit if each can be up to `margin` from where it is filed.
-  /// Returns whether any is `unsure`.
-  bool (*cull)(std::span<const Level> levels, const PlacedArea& area, std::int32_t margin,
+  /// Appends the discs that the area may hit. Returns whether any is `unsure`.
+  bool (*cull)(std::span<const Level> levels, const PlacedArea& area, Backdating backdating,
                Column<std::uint32_t>& found);
   /// Appends each pair of discs whose boxes touch and whose filters match, once.
   void (*pair)(std::span<const Level> levels, Column<PairKey>& pairs);

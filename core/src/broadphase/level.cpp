@@ -55,7 +55,7 @@ void LevelStore::sort_ids(std::span<const Disc> discs, std::span<const std::uint
 }
 
 Level LevelStore::rebuild(std::span<const Disc> discs, std::span<const std::uint32_t> names,
-                          Column<std::uint32_t>& ids) {
+                          std::span<const Shift> shifts, Column<std::uint32_t>& ids) {
   const Folding folding = folding_for(discs, ids);
   sort_ids(discs, ids, folding);
   const std::uint32_t size = starts_[folding.cell_count];
@@ -66,6 +66,10 @@ Level LevelStore::rebuild(std::span<const Disc> discs, std::span<const std::uint
   std::int32_t* const z = z_.reset(size);
   std::int32_t* const radius = radius_.reset(size);
   std::uint32_t* const filter = filter_.reset(size);
+  std::uint32_t* const shift = shifts.empty() ? nullptr : shift_.reset(size);
+  if (shift != nullptr) {
+    for (std::uint32_t i = 0; i < size; ++i) shift[i] = shifts[id[i]].packed();
+  }
   for (std::uint32_t i = 0; i < size; ++i) {
     const Disc disc = discs[id[i]];
     x[i] = disc.x;
@@ -74,7 +78,7 @@ Level LevelStore::rebuild(std::span<const Disc> discs, std::span<const std::uint
     radius[i] = disc.radius;
     filter[i] = disc.filter.packed();
   }
-  return {folding, size, x, z, radius, filter, id, starts_.data()};
+  return {folding, size, x, z, radius, filter, shift, id, starts_.data()};
 }
 
 }  // namespace riposte

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <span>
 #include <utility>
 
@@ -39,6 +40,36 @@ inline Disc disc_at(Position at, std::int32_t radius, bool loose, Filter filter)
   return {at.x.count, at.z.count, radius & fits, loose, filter};
 }
 
+/// How far a disc moved, in a straight line, during the tick that brought it to where it is filed.
+struct Shift {
+  static constexpr std::int32_t longest = INT16_MAX;
+
+  /// For a curve, or for a line that is too long.
+  static constexpr Shift unknown() { return {INT16_MIN, INT16_MIN}; }
+  static Shift between(Position from, Position to) {
+    const std::int64_t x = std::int64_t{to.x.count} - from.x.count;
+    const std::int64_t z = std::int64_t{to.z.count} - from.z.count;
+    return std::max(std::abs(x), std::abs(z)) > longest
+               ? unknown()
+               : Shift{static_cast<std::int16_t>(x), static_cast<std::int16_t>(z)};
+  }
+
+  [[nodiscard]] constexpr std::uint32_t packed() const {
+    return static_cast<std::uint16_t>(x) | (std::uint32_t{static_cast<std::uint16_t>(z)} << 16U);
+  }
+
+  std::int16_t x = 0;
+  std::int16_t z = 0;
+};
+
+/// Where a query takes the discs to be.
+struct Backdating {
+  /// It undoes that many 256ths of each disc's shift, which the grid must then have been given.
+  int parts = 0;
+  /// No disc is further than this from where it is filed. With no parts, any may be that far.
+  std::int32_t margin = 0;
+};
+
 /// Set on an id that the exact test must settle.
 inline constexpr std::uint32_t unsure = 1U << 31U;
 
@@ -70,6 +101,7 @@ struct Level : Folding {
   const std::int32_t* z = nullptr;
   const std::int32_t* radius = nullptr;
   const std::uint32_t* filter = nullptr;
+  const std::uint32_t* shift = nullptr;   ///< Only if the grid was given them.
   const std::uint32_t* id = nullptr;      ///< With `unsure` set on a loose disc's.
   const std::uint32_t* starts = nullptr;  ///< Each cell's first entry, then `size` twice.
 };
@@ -79,13 +111,13 @@ class LevelStore {
   /// Files the discs listed in `ids` that are of the usual size among them, and leaves the larger
   /// ones in `ids`. The level lasts until the next rebuild.
   Level rebuild(std::span<const Disc> discs, std::span<const std::uint32_t> names,
-                Column<std::uint32_t>& ids);
+                std::span<const Shift> shifts, Column<std::uint32_t>& ids);
 
  private:
   void sort_ids(std::span<const Disc> discs, std::span<const std::uint32_t> ids, Folding folding);
 
   Column<std::int32_t> x_, z_, radius_;
-  Column<std::uint32_t> filter_, id_, starts_;
+  Column<std::uint32_t> filter_, shift_, id_, starts_;
 };
 
 /// Entries `begin` to `end`. Folding mixes in entries of other rows, which a scan tells by their
@@ -127,6 +159,12 @@ class Spans {
     wrapped_ = first + columns_ - end;
     span = {level_.starts[first], level_.starts[end], edge, edge + ((1 << level_.row_shift) - 1)};
     return true;
+  }
+
+  [[nodiscard]] std::int32_t rows_left() const { return last_row_ - row_ + 1; }
+  /// Of the row that many after the next.
+  [[nodiscard]] std::uint32_t first_cell(std::int32_t rows) const {
+    return level_.cell_at(column_, row_ + rows);
   }
 
  private:

@@ -21,9 +21,9 @@ void for_each_touching(const Level& level, const Bounds& bounds, std::uint32_t f
   }
 }
 
-bool cull(std::span<const Level> levels, const PlacedArea& area, std::int32_t margin,
+bool cull(std::span<const Level> levels, const PlacedArea& area, Backdating backdating,
           Column<std::uint32_t>& found) {
-  const Bounds bounds = area.bounds().grown(margin);
+  const Bounds bounds = area.bounds().grown(backdating.margin);
   for (const Level& level : levels) {
     for_each_touching(level, bounds, 0,
                       [&](std::uint32_t i) { found.push_back(level.id[i] | unsure); });

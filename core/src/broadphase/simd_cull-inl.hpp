@@ -17,10 +17,28 @@ namespace riposte::HWY_NAMESPACE {
 
 HWY_INLINE Floats to_floats(Ints values) { return hn::ConvertTo(FloatTag(), values); }
 
-template <class Depth>
+/// Where a vector of discs is taken to be, from an area's origin, and how far off that may be.
+struct Places {
+  Floats x;
+  Floats z;
+  Floats doubt;
+};
+
+HWY_INLINE Places backdated(const Places& filed, Ints shifts, Backdating backdating) {
+  const Floats share = all(backdating.parts / 256.0);
+  const Flags unknown = hn::Eq(shifts, all_ints(Shift::unknown().packed()));
+  const Ints known = hn::IfThenZeroElse(unknown, shifts);
+  // An exact pose is cut to whole millimetres on each axis.
+  const Ints doubt = hn::IfThenElse(unknown, all_ints(backdating.margin), all_ints(2));
+  return {hn::NegMulAdd(to_floats(hn::ShiftRight<16>(hn::ShiftLeft<16>(known))), share, filed.x),
+          hn::NegMulAdd(to_floats(hn::ShiftRight<16>(known)), share, filed.z),
+          hn::Add(filed.doubt, to_floats(doubt))};
+}
+
+template <bool with_shifts, class Depth>
 HWY_INLINE bool cull_by(const Depth depth, std::span<const Level> levels, const PlacedArea& area,
-                        std::int32_t margin, Column<std::uint32_t>& found) {
-  const Bounds bounds = area.bounds().grown(margin);
+                        Backdating backdating, Column<std::uint32_t>& found) {
+  const Bounds bounds = area.bounds().grown(backdating.margin);
   const std::int32_t x = area.origin().x.count;
   const std::int32_t z = area.origin().z.count;
   const std::int64_t reach =
@@ -28,16 +46,14 @@ HWY_INLINE bool cull_by(const Depth depth, std::span<const Level> levels, const 
   const Vec forward = area.turn().forward();
   const Floats radius_weight = all(area.area().test == HitTest::center ? 0 : 1);
   // The grid knows nothing of heights, so an area with a band is never sure of a hit.
-  const double never = area.area().height ? 1e30 : 0;
+  const Floats surely_inside = all(area.area().height ? -1e30 : 0);
   Ints any_marked = all_ints(0);
 
   for (const Level& shared : levels) {
     const Level level = shared;
     // 1e-5 is over a hundred roundings of the largest number in play; a depth takes under twenty.
-    const double doubt =
-        margin + 1 + (1e-5 * static_cast<double>(reach + (1 << level.column_shift)));
-    const Floats miss_beyond = all(doubt);
-    const Floats hit_within = all(-doubt - never);
+    const Floats doubt = all((with_shifts ? 0 : backdating.margin) + 1 +
+                             (1e-5 * static_cast<double>(reach + (1 << level.column_shift))));
     std::uint32_t* out = found.make_room(level.size);
 
     Spans spans(level, bounds);
@@ -46,12 +62,15 @@ HWY_INLINE bool cull_by(const Depth depth, std::span<const Level> levels, const 
       do {  // An empty span costs one vector, which is less than a branch to skip it.
         const Ints at_z = load(level.z + i);
         const Ints radius = load(level.radius + i);
-        const auto [ahead, right] = project(to_floats(hn::Sub(load(level.x + i), all_ints(x))),
-                                            to_floats(hn::Sub(at_z, all_ints(z))), forward);
+        Places places{to_floats(hn::Sub(load(level.x + i), all_ints(x))),
+                      to_floats(hn::Sub(at_z, all_ints(z))), doubt};
+        if constexpr (with_shifts) places = backdated(places, load(level.shift + i), backdating);
+        const auto [ahead, right] = project(places.x, places.z, forward);
         const Floats gap = depth(right, ahead);
         const Floats to_edge = hn::NegMulAdd(to_floats(radius), radius_weight, gap);
-        const Flags missed = hn::RebindMask(IntTag(), hn::Gt(to_edge, miss_beyond));
-        const Flags doubted = hn::RebindMask(IntTag(), hn::Gt(to_edge, hit_within));
+        const Flags missed = hn::RebindMask(IntTag(), hn::Gt(to_edge, places.doubt));
+        const Flags doubted =
+            hn::RebindMask(IntTag(), hn::Gt(to_edge, hn::Sub(surely_inside, places.doubt)));
         const Flags dropped = hn::Or(missed, strays(span, i, hn::Sub(at_z, radius)));
         const Ints marked =
             hn::Or(load(level.id + i), hn::IfThenElseZero(doubted, all_ints(unsure)));
@@ -67,19 +86,27 @@ HWY_INLINE bool cull_by(const Depth depth, std::span<const Level> levels, const 
   return !hn::AllFalse(IntTag(), hn::Lt(any_marked, all_ints(0)));
 }
 
-inline bool cull(std::span<const Level> levels, const PlacedArea& area, std::int32_t margin,
-                 Column<std::uint32_t>& found) {
+template <bool with_shifts>
+bool cull_by_shape(std::span<const Level> levels, const PlacedArea& area, Backdating backdating,
+                   Column<std::uint32_t>& found) {
   const Footprint& shape = area.footprint();
   if (const auto* fan = std::get_if<Fan>(&shape)) {
-    return cull_by(FanDepth{*fan}, levels, area, margin, found);
+    return cull_by<with_shifts>(FanDepth{*fan}, levels, area, backdating, found);
   }
   if (const auto* slab = std::get_if<Slab>(&shape)) {
-    return cull_by(SlabDepth{*slab}, levels, area, margin, found);
+    return cull_by<with_shifts>(SlabDepth{*slab}, levels, area, backdating, found);
   }
   if (const auto* wedge = std::get_if<Wedge>(&shape)) {
-    return cull_by(WedgeDepth{wedge->tip}, levels, area, margin, found);
+    return cull_by<with_shifts>(WedgeDepth{wedge->tip}, levels, area, backdating, found);
   }
-  return cull_by(OutlineDepth{std::get<Outline>(shape)}, levels, area, margin, found);
+  return cull_by<with_shifts>(OutlineDepth{std::get<Outline>(shape)}, levels, area, backdating,
+                              found);
+}
+
+inline bool cull(std::span<const Level> levels, const PlacedArea& area, Backdating backdating,
+                 Column<std::uint32_t>& found) {
+  return backdating.parts == 0 ? cull_by_shape<false>(levels, area, backdating, found)
+                               : cull_by_shape<true>(levels, area, backdating, found);
 }
 
 }  // namespace riposte::HWY_NAMESPACE

@@ -2,16 +2,7 @@
 
 namespace riposte {
 
-Pose carried(Pose local, Pose owner) {
-  Pose pose{owner.at, normalized(normalized(owner.yaw) + normalized(local.yaw))};
-  pose.at.y += local.at.y;
-  if (local.at.x != Length{} || local.at.z != Length{}) {
-    const Vec shift = rotation(owner.yaw).to_world({real(local.at.x), real(local.at.z)});
-    pose.at.x += Length(static_cast<std::int32_t>(std::lround(shift.x)));
-    pose.at.z += Length(static_cast<std::int32_t>(std::lround(shift.z)));
-  }
-  return pose;
-}
+Pose carried(Pose local, Pose owner) { return carried(local.at, local.yaw, owner); }
 
 Verdict judge(const Body& first, const Body& second) {
   const Solid a = solid_of(first, {}, {});

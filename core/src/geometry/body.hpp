@@ -28,11 +28,14 @@ inline Solid solid_of(const Body& body, Vec center, Angle frame_yaw) {
   return {{center}};
 }
 
+inline Length height_of(const BodyShape& shape) {
+  if (const auto* cylinder = std::get_if<Cylinder>(&shape)) return cylinder->height;
+  const auto* box = std::get_if<Box>(&shape);
+  return box == nullptr ? Length{} : box->y;
+}
+
 inline Position middle_of(const Body& body) {
-  Length height;
-  if (const auto* cylinder = std::get_if<Cylinder>(&body.shape)) height = cylinder->height;
-  if (const auto* box = std::get_if<Box>(&body.shape)) height = box->y;
-  return raised(body.at, Length(height.count / 2));
+  return raised(body.at, Length(height_of(body.shape).count / 2));
 }
 
 /// The yaw from one place to another, or `otherwise` if one is straight above the other.
@@ -56,8 +59,17 @@ inline std::int32_t bounding_radius(const BodyShape& shape) {
                         : static_cast<std::int32_t>(length({real(box->x), real(box->z)}) / 2) + 1;
 }
 
-inline Body carried(const Body& local, Pose owner) {
-  const Pose pose = carried(Pose{local.at, local.yaw}, owner);
+/// What the public `carried` does, inline for the many parts that are on their owners' axes.
+[[gnu::always_inline]] inline Pose carried(const Position& at, Angle yaw, const Pose& owner) {
+  Pose pose{raised(owner.at, at.y), normalized(owner.yaw)};
+  if (yaw != Angle{}) pose.yaw = normalized(pose.yaw + normalized(yaw));
+  if (at.x != Length{} || at.z != Length{})
+    pose.at = shifted(pose.at, rotation(owner.yaw).to_world({real(at.x), real(at.z)}));
+  return pose;
+}
+
+inline Body carried(const Body& local, const Pose& owner) {
+  const Pose pose = carried(local.at, local.yaw, owner);
   return {local.shape, pose.at, pose.yaw};
 }
 

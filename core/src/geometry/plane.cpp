@@ -44,6 +44,20 @@ Rotation turn(std::uint32_t angle) {
   return {cycle[quarters % 4], cycle[(quarters + 1) % 4]};
 }
 
+/// In radians, to about 1e-5, for a way into the right half. The polynomial for the arctangent is
+/// 4.4.47 of Abramowitz and Stegun's handbook.
+double rough_bearing(Vec way) {
+  const double ahead = std::abs(way.z);
+  const double ratio = std::min(way.x, ahead) / std::max(way.x, ahead);
+  const double squared = ratio * ratio;
+  double sum = 0;
+  for (const double term : {0.0208351, -0.0851330, 0.1801410, -0.3302995, 0.9998660})
+    sum = (sum * squared) + term;
+  constexpr double pi = std::numbers::pi;
+  const double from_ahead = (pi / 4) + std::copysign((pi / 4) - (sum * ratio), way.x - ahead);
+  return (pi / 2) - std::copysign((pi / 2) - from_ahead, way.z);
+}
+
 }  // namespace
 
 Rotation rotation(Angle yaw) { return turn(2 * static_cast<std::uint32_t>(normalized(yaw).count)); }
@@ -54,14 +68,14 @@ Angle bearing(Position from, Position to) {
   const Vec way = offset(from, to);
   if (way.x == 0 && way.z == 0) return {};
 
-  // Mirrors the way into the right half. The library's answer can differ between platforms, so it
-  // only says where to start: the midpoints between whole angles decide.
+  // Mirrors the way into the right half. The estimate only says where to start: the midpoints
+  // between whole angles decide.
   const Vec mirrored{std::abs(way.x), way.z};
   const auto lies_past = [&](std::int32_t angle) {
     return turn(static_cast<std::uint32_t>((2 * angle) + 1)).to_local(mirrored).x > 0;
   };
   Angle yaw{static_cast<std::int32_t>(
-      std::lround(std::atan2(mirrored.x, mirrored.z) * half_turn.count / std::numbers::pi))};
+      nearest_whole(rough_bearing(mirrored) * (half_turn.count / std::numbers::pi)))};
   while (yaw < half_turn && lies_past(yaw.count)) ++yaw.count;
   while (yaw > Angle{} && !lies_past(yaw.count - 1)) --yaw.count;
   return normalized(way.x < 0 ? -yaw : yaw);

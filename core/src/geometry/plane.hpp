@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/rounding.hpp"
 #include "riposte/units.hpp"
 
 namespace riposte {
@@ -32,7 +33,7 @@ inline Vec offset(Position from, Position to) {
 /// To the nearest millimetre.
 inline Position shifted(Position from, Vec way) {
   const auto whole = [](double value) {
-    return Length(static_cast<std::int32_t>(std::lround(value)));
+    return Length(static_cast<std::int32_t>(nearest_whole(value)));
   };
   return {from.x + whole(way.x), from.y, from.z + whole(way.z)};
 }

@@ -1,6 +1,5 @@
 #include "geometry/stride.hpp"
 
-#include <algorithm>
 #include <array>
 
 namespace riposte {
@@ -18,15 +17,6 @@ std::int64_t series(std::int64_t squared, std::int64_t first_power) {
   return sum;
 }
 
-Length advance(Length from, std::int64_t earned, std::int64_t per_millimetre,
-               std::int64_t& remainder) {
-  earned += remainder;
-  remainder = earned % per_millimetre;
-  const std::int64_t edge = max_coordinate.count;
-  return Length(
-      static_cast<std::int32_t>(std::clamp(from.count + (earned / per_millimetre), -edge, edge)));
-}
-
 }  // namespace
 
 Heading heading_of(Angle yaw) {
@@ -42,26 +32,8 @@ Heading heading_of(Angle yaw) {
 }
 
 Position stride(Position from, Heading heading, Speed speed, int tick_rate, Remainder& remainder) {
-  const std::int64_t per_millimetre = heading_unit * tick_rate;
-  return {advance(from.x, std::int64_t{heading.x} * speed.count, per_millimetre, remainder.x),
-          from.y,
-          advance(from.z, std::int64_t{heading.z} * speed.count, per_millimetre, remainder.z)};
-}
-
-Angle turn_between(Angle from, Angle to) {
-  const Angle clockwise = normalized(normalized(to) - normalized(from));
-  return clockwise > half_turn ? clockwise - full_turn : clockwise;
-}
-
-Pose interpolate(Pose from, Pose to, std::int64_t part, std::int64_t whole) {
-  const auto share = [&](std::int64_t change) {
-    return static_cast<std::int32_t>(change * part / whole);
-  };
-  const auto along = [&](Length a, Length b) {
-    return a + Length(share(std::int64_t{b.count} - a.count));
-  };
-  return {{along(from.at.x, to.at.x), along(from.at.y, to.at.y), along(from.at.z, to.at.z)},
-          normalized(from.yaw + Angle(share(turn_between(from.yaw, to.yaw).count)))};
+  return advanced(from, stride_along(heading.x, speed, tick_rate, remainder.x),
+                  stride_along(heading.z, speed, tick_rate, remainder.z));
 }
 
 }  // namespace riposte

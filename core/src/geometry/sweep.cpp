@@ -9,7 +9,9 @@ namespace riposte {
 namespace {
 
 double radians(Angle turn) { return std::abs(turn.count) * std::numbers::pi / half_turn.count; }
-double lever(Position at) { return length(offset({}, at)); }
+double lever(Position at) {
+  return at.x == Length{} ? std::abs(real(at.z)) : length(offset({}, at));
+}
 Vec shift(const Path& path) { return offset(path.from.at, path.to.at); }
 double rise(const Path& path) { return real(path.to.at.y) - real(path.from.at.y); }
 
@@ -26,6 +28,18 @@ double own_travel(const Moving& body, double arm) {
 double edge_travel(const Moving& body) {
   return own_travel(
       body, std::holds_alternative<Box>(body.local.shape) ? bounding_radius(body.local.shape) : 0);
+}
+
+/// No part of it is ever further than this from its owner, along the ground.
+double reach_from_owner(const Moving& body) {
+  return std::max(lever(body.swing.from.at), lever(body.swing.to.at)) + lever(body.local.at) +
+         bounding_radius(body.local.shape);
+}
+
+bool owners_stay_apart(const Moving& a, const Moving& b) {
+  const Segment relative{offset(a.path.from.at, b.path.from.at),
+                         offset(a.path.to.at, b.path.to.at)};
+  return distance(relative, {}) > reach_from_owner(a) + reach_from_owner(b) + (2 * travel_slack);
 }
 
 }  // namespace
@@ -46,6 +60,7 @@ std::int64_t Moving::center_travel() const {
 }
 
 std::optional<double> first_touch(const Moving& a, const Moving& b) {
+  if (owners_stay_apart(a, b)) return std::nullopt;
   const double travel = length(shift(a.path) - shift(b.path)) + edge_travel(a) + edge_travel(b);
   const double climb = std::abs(rise(a.path) + rise(a.swing) - rise(b.path) - rise(b.swing));
   const auto steps = static_cast<std::int64_t>(std::max(travel, climb)) + 1;

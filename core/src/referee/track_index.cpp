@@ -102,7 +102,7 @@ std::span<const Track* const> TrackIndex::find_near(const Area& area, Length mar
 
   Area outline = area;
   outline.test = HitTest::any;
-  grid_.query(PlacedArea(outline), margin.count, [](std::uint32_t) { return true; }, found_);
+  grid_.query_near(PlacedArea(outline), margin.count, found_);
   near_.clear();
   for (const std::uint32_t place : found_) {
     if (discs_[place].radius > 0) near_.push_back(&tracks_[place]);

@@ -62,6 +62,16 @@ void fill_base_attributes(const Archetype& archetype, std::span<const double> us
   for (const auto& [attribute, value] : archetype.attributes) base[index_of(attribute)] = value;
 }
 
+double Numbers::with_ratios(double base, std::span<const Ratio> ratios) const {
+  double sum = base;
+  for (const Ratio& ratio : ratios) {
+    const std::span<const double> attributes = ratio.of_target ? target : caster;
+    if (!attributes.empty())
+      sum += at_rank(ratio.per_point) * attributes[index_of(ratio.attribute)];
+  }
+  return sum;
+}
+
 Sizes Numbers::operator()(const ScaledArea& area) const {
   Sizes sizes{};
   for (const auto& [dimension, formula] : area.sizes)

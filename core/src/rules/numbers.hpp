@@ -8,6 +8,7 @@
 #include <span>
 #include <type_traits>
 
+#include "base/rounding.hpp"
 #include "riposte/game.hpp"
 
 namespace riposte {
@@ -33,7 +34,8 @@ constexpr std::size_t index_of(Id id) {
 /// The nearest whole number from 0 to `most`.
 template <class Rep>
 Rep rounded(double value, Rep most) {
-  return static_cast<Rep>(std::llround(value > 0 ? std::min(value, static_cast<double>(most)) : 0));
+  return static_cast<Rep>(
+      nearest_whole(value > 0 ? std::min(value, static_cast<double>(most)) : 0));
 }
 
 /// By dimension. Those that an area does not scale are 0.
@@ -47,13 +49,8 @@ struct Numbers {
   double pace = 1;                 ///< Divides every time.
 
   [[nodiscard]] double exactly(const Formula& formula) const {
-    double sum = at_rank(formula.base);
-    for (const Ratio& ratio : formula.ratios) {
-      const std::span<const double> attributes = ratio.of_target ? target : caster;
-      if (!attributes.empty())
-        sum += at_rank(ratio.per_point) * attributes[index_of(ratio.attribute)];
-    }
-    return sum;
+    const double base = at_rank(formula.base);
+    return formula.ratios.empty() ? base : with_ratios(base, formula.ratios);
   }
 
   double operator()(const Scaled<double>& number) const {
@@ -78,6 +75,7 @@ struct Numbers {
   Sizes operator()(const ScaledArea& area) const;
 
  private:
+  [[nodiscard]] double with_ratios(double base, std::span<const Ratio> ratios) const;
   [[nodiscard]] double at_rank(const ByRank& values) const {
     return values.empty() ? 0 : values[std::min(index_of(std::max(rank, 1)), values.size()) - 1];
   }

@@ -1,27 +1,75 @@
-// A game, with what is worked out from it and shared by a world and its checkpoints. A world makes
-// another only when a wall changes.
+// A game, with what is compiled from it once and shared by a world and its checkpoints.
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
-#include "rules/numbers.hpp"
+#include "broadphase/level.hpp"
+#include "rules/skill_plan.hpp"
 #include "terrain/terrain.hpp"
 
 namespace riposte {
 
-struct Rules {
-  Rules(std::shared_ptr<const Game> checked_game, std::span<const Wall> named_walls)
-      : game(std::move(checked_game)), terrain(*game, named_walls), usual(usual_attributes(*game)) {
-    for (const Skill& skill : game->skills) outlines.push_back(outline_of(skill, *game));
-    for (const Archetype& archetype : game->archetypes) hulls.push_back(hull_of(archetype));
+/// Commands cannot pose an entity's body, and swings pose only hitboxes.
+inline bool can_be_posed(const Collider& collider, std::uint32_t index) {
+  return index > 0 || collider.role == Role::hitbox;
+}
+
+/// What the hot loops read of a collider. Lengths are millimetres.
+struct ColliderPlan {
+  std::int32_t radius = 0;  ///< Of a circle that holds its footprint.
+  std::int32_t base = 0;    ///< Above its owner.
+  std::int32_t height = 0;
+  Layers layers = 0;
+  Layers touches = 0;
+  Filter filter;
+  bool hurtbox = false;
+  bool round = false;    ///< Its footprint fills that circle.
+  bool on_axis = false;  ///< Its centre is always straight above or below its owner's.
+  double multiplier = 1;
+};
+
+struct ArchetypePlan {
+  Hull hull;
+  std::vector<double> base_attributes;  ///< By id.
+};
+
+struct StatusPlan {
+  std::uint32_t occasions = 0;  ///< A bit for each on which it starts a skill or ends.
+
+  [[nodiscard]] bool heeds(Occasion occasion) const {
+    return (occasions >> index_of(occasion) & 1U) != 0;
+  }
+};
+
+class Rules {
+ public:
+  explicit Rules(std::shared_ptr<const Game> checked_game);
+
+  const SkillPlan& operator[](SkillId id) const { return skills_[index_of(id)]; }
+  const StatusPlan& operator[](StatusId id) const { return statuses_[index_of(id)]; }
+  const ArchetypePlan& operator[](ArchetypeId id) const { return archetypes_[index_of(id)]; }
+
+  [[nodiscard]] std::span<const ColliderPlan> colliders(ArchetypeId id) const {
+    return {&collider(id, 0), (*game)[id].colliders.size()};
+  }
+  [[nodiscard]] const ColliderPlan& collider(ArchetypeId id, std::uint32_t index) const {
+    return colliders_[(index_of(id) * most_colliders_) + index];
   }
 
   std::shared_ptr<const Game> game;
-  Terrain terrain;
   std::vector<double> usual;           ///< By attribute.
-  std::vector<SkillOutline> outlines;  ///< By skill.
-  std::vector<Hull> hulls;             ///< By archetype.
+  std::vector<ColliderPlan> triggers;  ///< The map's.
+  StatusPlan any_status;               ///< What one status or another heeds.
+  std::size_t most_pools = 0;          ///< Of any archetype.
+
+ private:
+  std::vector<SkillPlan> skills_;
+  std::vector<StatusPlan> statuses_;
+  std::vector<ArchetypePlan> archetypes_;
+  std::size_t most_colliders_ = 0;
+  std::vector<ColliderPlan> colliders_;  ///< That many for each archetype.
 };
 
 }  // namespace riposte

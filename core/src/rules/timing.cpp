@@ -26,4 +26,15 @@ void Timing::plan(const Skill& skill, const Numbers& numbers, Tick start) {
   }
 }
 
+std::vector<const Formula*> Timing::formulas_of(const Skill& skill) {
+  std::vector<const Formula*> formulas{&skill.recovery};
+  for (const Strike& strike : skill.strikes) {
+    formulas.insert(formulas.end(), {&strike.windup, &strike.interval, &strike.times});
+    if (const auto* swing = std::get_if<Swing>(&strike.delivery))
+      formulas.push_back(&swing->active);
+    if (const auto* dash = std::get_if<Dash>(&strike.delivery)) formulas.push_back(&dash->duration);
+  }
+  return formulas;
+}
+
 }  // namespace riposte

@@ -1,7 +1,6 @@
 // When a cast's strikes fall. It is fixed at the start, whatever then happens to the caster.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "rules/numbers.hpp"
@@ -15,14 +14,14 @@ struct StrikeWindow {
   int times = 1;
   Tick active;  ///< How many ticks each lasts.
 
-  /// The ticks since its latest start, if it is active.
-  [[nodiscard]] std::optional<Tick> age(Tick now) const {
-    if (now < first) return std::nullopt;
+  /// The ticks since its latest start. It is below 0 before the first.
+  [[nodiscard]] Tick age(Tick now) const {
+    if (now < first || times == 1) return now - first;
     const std::int64_t past =
-        times == 1 ? 0 : std::min<std::int64_t>((now - first).count / interval.count, times - 1);
-    const Tick since = now - first - Tick(past * interval.count);
-    return since < active ? std::optional(since) : std::nullopt;
+        std::min<std::int64_t>((now - first).count / interval.count, times - 1);
+    return now - first - Tick(past * interval.count);
   }
+  [[nodiscard]] bool is_active(Tick now) const { return first <= now && age(now) < active; }
   bool operator==(const StrikeWindow&) const = default;
 };
 
@@ -32,6 +31,8 @@ struct Timing {
   Tick ends;      ///< The first tick on which the caster is free.
 
   void plan(const Skill& skill, const Numbers& numbers, Tick start);
+  /// All that `plan` reads.
+  static std::vector<const Formula*> formulas_of(const Skill& skill);
   bool operator==(const Timing&) const = default;
 };
 

@@ -10,28 +10,29 @@ EntityTable::EntityTable(std::vector<Entity> slots, std::vector<Slot> vacant, En
     : slots_(std::move(slots)),
       vacant_(std::move(vacant)),
       last_id_(static_cast<std::uint64_t>(last_id)) {
-  for (const Entity& entity : slots_) {
-    if (entity.id != EntityId::none) by_id_.push_back({entity.id, slot_of(entity)});
+  for (Slot slot = 0; slot < slots_.size(); ++slot) {
+    slots_[slot].slot = slot;
+    if (slots_[slot].id != EntityId::none) by_id_.push_back({slots_[slot].id, slot});
   }
   std::ranges::sort(by_id_, {}, &Listing::id);
   tidy();
 }
 
-Entity& EntityTable::add() {
+Entity& EntityTable::take_slot() {
   if (vacant_.empty()) {
     vacant_.push_back(static_cast<Slot>(slots_.size()));
     slots_.emplace_back();
   }
   const Slot slot = vacant_.back();
   vacant_.pop_back();
-  slots_[slot].id = EntityId{++last_id_};
+  slots_[slot] = {.id = EntityId{++last_id_}, .slot = slot};
   guesses_.note(by_id_.emplace_back(Listing{slots_[slot].id, slot}));
   return slots_[slot];
 }
 
-void EntityTable::remove(Entity& entity) {
-  removed_.push_back(slot_of(entity));
-  entity = {};
+void EntityTable::vacate(Entity& entity) {
+  removed_.push_back(entity.slot);
+  entity = {.slot = entity.slot};
 }
 
 void EntityTable::tidy() {

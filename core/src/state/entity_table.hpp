@@ -1,4 +1,4 @@
-// A world's entities. Each keeps one slot for life, by which the other phases refer to it.
+// Gives each entity an id and a slot, and finds it by either.
 #pragma once
 
 #include <algorithm>
@@ -11,8 +11,6 @@
 
 namespace riposte {
 
-using Slot = std::uint32_t;
-
 class EntityTable {
  public:
   struct Listing {
@@ -24,35 +22,37 @@ class EntityTable {
   /// As it stood between two steps.
   EntityTable(std::vector<Entity> slots, std::vector<Slot> vacant, EntityId last_id);
 
-  /// A blank entity with a fresh id.
-  Entity& add();
-  void remove(Entity& entity);
   /// Frees the slots of the removed. It comes after a tick's additions, so that no slot holds two
   /// entities on consecutive ticks, and contacts cannot take one for the other.
   void tidy();
-
   void skip_ids_to(std::uint64_t last) { last_id_ = std::max(last_id_, last); }
 
   [[nodiscard]] const Entity* find(EntityId id) const {
-    const Slot guess = guesses_.of(id);
+    const Slot guess = likely_slot(id);
     return guess < slots_.size() && slots_[guess].id == id && id != EntityId::none ? &slots_[guess]
                                                                                    : search(id);
   }
   [[nodiscard]] Entity* find(EntityId id) {
     const Entity* entity = std::as_const(*this).find(id);
-    return entity == nullptr ? nullptr : &slots_[slot_of(*entity)];
+    return entity == nullptr ? nullptr : &slots_[entity->slot];
   }
+  /// Right for most ids, and known without reading the entity. It is 0 in an empty table.
+  [[nodiscard]] Slot likely_slot(EntityId id) const { return guesses_.of(id); }
 
-  [[nodiscard]] Slot slot_of(const Entity& entity) const {
-    return static_cast<Slot>(&entity - slots_.data());
-  }
-  [[nodiscard]] std::span<Entity> slots() { return slots_; }
+  Entity& operator[](Slot slot) { return slots_[slot]; }
+  const Entity& operator[](Slot slot) const { return slots_[slot]; }
+  /// Vacant ones too.
   [[nodiscard]] std::span<const Entity> slots() const { return slots_; }
   [[nodiscard]] std::span<const Listing> by_id() const { return by_id_; }
   [[nodiscard]] std::size_t size() const { return by_id_.size() - removed_.size(); }
   /// The last is taken first.
   [[nodiscard]] const std::vector<Slot>& vacant_slots() const { return vacant_; }
   [[nodiscard]] EntityId last_id() const { return EntityId{last_id_}; }
+
+ protected:
+  /// A blank entity with a fresh id.
+  Entity& take_slot();
+  void vacate(Entity& entity);
 
  private:
   /// At the slots of ids, by their lowest bits. They spare most searches, and are no part of the

@@ -1,24 +1,21 @@
 // Turns a world's state into records, and records into state.
 #pragma once
 
-#include "state/history.hpp"
+#include "broadphase/pair_key.hpp"
+#include "state/pose_history.hpp"
 #include "storage/world_record.hpp"
 
 namespace riposte::storage {
 
-/// A copy of a world's state as it lies in memory, which is quick to take.
+/// A world's state as it lies in memory. It is quick to take, since it shares the larger parts.
 struct Snapshot {
   State state;
-  History::Saved history;
-  std::vector<PairKey> contacts;
+  PoseHistory history;
+  std::vector<PairKey> contacts;  ///< In no set order.
 };
 
-GlobalsRecord capture_globals(const State& state, const Rules& rules);
-/// It keeps the record's memory.
-void capture_entity(const Entity& entity, Slot slot, const Rules& rules, EntityRecord& record);
-WorldRecord capture(const Snapshot& world, const Rules& rules);
-
-/// The record must be sound.
+WorldRecord capture(const Snapshot& world);
+/// The record must be sound. The snapshot borrows the rules.
 Snapshot restore(const WorldRecord& world, const Rules& rules);
 
 }  // namespace riposte::storage

@@ -1,6 +1,14 @@
 #include "storage/dictionary.hpp"
 
+#include "base/random.hpp"
+
 namespace riposte::storage {
+
+std::uint64_t digest_of_text(std::string_view text) {
+  std::uint64_t digest = 1;
+  for (const char letter : text) digest = scramble(digest + static_cast<std::uint8_t>(letter));
+  return digest;
+}
 
 Dictionary::Dictionary(const Game& game) {
   for (const Archetype& archetype : game.archetypes) add(NameKind::archetype, archetype.name);
@@ -14,9 +22,10 @@ Dictionary::Dictionary(const Game& game) {
 }
 
 void Dictionary::add(NameKind kind, const std::string& name) {
-  auto& [names, ids] = lists_[static_cast<std::size_t>(kind)];
+  auto& [names, digests, ids] = lists_[static_cast<std::size_t>(kind)];
   const bool is_new = ids.emplace(name, static_cast<std::uint32_t>(names.size())).second;
   names.push_back(is_new ? name : "");
+  digests.push_back(names.back().empty() ? 0 : digest_of_text(name));
 }
 
 std::optional<std::uint32_t> Dictionary::id_of(NameKind kind, std::string_view name) const {

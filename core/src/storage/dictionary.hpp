@@ -37,6 +37,9 @@ constexpr NameKind kind_of(TeamId /*id*/) { return NameKind::team; }
 template <class Id>
 concept NamedId = requires(Id id) { kind_of(id); };
 
+/// Never 0 in practice, even for no text.
+std::uint64_t digest_of_text(std::string_view text);
+
 class Dictionary {
  public:
   /// It knows no names.
@@ -50,9 +53,16 @@ class Dictionary {
   }
   [[nodiscard]] std::optional<std::uint32_t> id_of(NameKind kind, std::string_view name) const;
 
+  /// Of its name. 0 where `name_of` gives none.
+  [[nodiscard]] std::uint64_t digest_of(NameKind kind, std::uint32_t id) const {
+    const std::vector<std::uint64_t>& digests = lists_[static_cast<std::size_t>(kind)].digests;
+    return id < digests.size() ? digests[id] : 0;
+  }
+
  private:
   struct Names {
     std::vector<std::string> names;
+    std::vector<std::uint64_t> digests;
     std::map<std::string, std::uint32_t, std::less<>> ids;
   };
 

@@ -2,130 +2,141 @@
 #include <algorithm>
 
 #include "rules/rewind.hpp"
+#include "state/collider_handle.hpp"
 #include "storage/capture.hpp"
 #include "systems/casts/kit.hpp"
-#include "systems/statuses/statuses.hpp"
+#include "systems/statuses/attributes.hpp"
 
 namespace riposte::storage {
 namespace {
 
-void restore_kit(const EntityRecord& record, const Rules& rules, Entity& entity) {
-  const Archetype& archetype = (*rules.game)[record.archetype];
-  for (const KnownSkill& known : archetype.skills)
-    entity.skills.push_back({known.skill, known.rank});
-  for (const SkillSlot& changed : record.skills) {
-    SkillSlot* given = find_skill(entity, changed.skill);
-    (given != nullptr ? *given : entity.skills.emplace_back()) = changed;
+EntityTable restore_table(const WorldRecord& world) {
+  std::vector<Entity> slots(world.entities.size() + world.globals.vacant_slots.size());
+  for (const EntityRecord& record : world.entities) {
+    slots[record.slot] = {.id = record.id,
+                          .health = record.health,
+                          .placed = record.placed,
+                          .born = record.born,
+                          .staggered_until = record.staggered_until,
+                          .archetype = record.archetype,
+                          .team = record.team,
+                          .guard_held = record.guard_held,
+                          .npc = record.npc};
   }
-  for (const Pool& pool : archetype.pools) {
-    const auto stored = std::ranges::find(record.resources, pool.resource,
-                                          [](const auto& resource) { return resource.first; });
-    entity.pools.push_back(stored == record.resources.end() ? 0 : stored->second);
-  }
-  fill_base_attributes(archetype, rules.usual, entity.base_attributes);
-  for (const auto& [attribute, value] : record.attributes)
-    entity.base_attributes[index_of(attribute)] = value;
+  return {std::move(slots), world.globals.vacant_slots, world.globals.last_entity};
 }
 
-Entity restore_entity(const EntityRecord& record, const Rules& rules) {
-  Entity entity{.id = record.id,
-                .archetype = record.archetype,
-                .team = record.team,
-                .health = record.health,
-                .placed = record.placed,
-                .pose = record.pose,
-                .pose_before = record.pose,
-                .colliders_on = record.colliders_on,
-                .staggered_until = record.staggered_until,
-                .guard_held = record.guard_held,
-                .npc = record.npc,
-                .saved_strides = record.saved_strides,
-                .heading = record.heading,
-                .remainder = record.remainder,
-                .turning_to = record.turning_to,
-                .forced_move = record.forced_move,
-                .route = {record.route.rbegin(), record.route.rend()},
-                .attack_order = record.attack_order,
-                .respawns = record.respawns,
-                .held_poses = record.held_poses,
-                .statuses = record.statuses,
-                .global_ready = record.global_ready,
-                .queued = record.queued,
-                .casting = record.casting.value_or(CastState{}),
-                .move_budget = record.move_budget,
-                .displaced = record.displaced,
-                .staggered_at = record.staggered_at,
-                .parry_began = record.parry_began,
-                .born = record.born,
-                .home = record.home,
-                .violations = record.violations};
-  restore_kit(record, rules, entity);
-  apply_statuses(entity, *rules.game);
-  return entity;
+void restore_kit(const EntityRecord& record, Entities& entities) {
+  const Archetype& archetype = entities.game()[record.archetype];
+  Caster& caster = entities.casters.edit(record.slot);
+  caster = {.global_ready = record.global_ready, .cast = record.casting.value_or(CastState{})};
+  for (const KnownSkill& known : archetype.skills)
+    caster.skills.push_back({known.skill, known.rank});
+  for (const SkillSlot& changed : record.skills) {
+    SkillSlot* given = find_skill(caster, changed.skill);
+    (given != nullptr ? *given : caster.skills.emplace_back()) = changed;
+  }
+  for (const auto& [resource, amount] : record.resources) {
+    const auto pool = std::ranges::find(archetype.pools, resource, &Pool::resource);
+    entities.resources[record.slot][index_of(pool - archetype.pools.begin())] = amount;
+  }
+}
+
+void restore_entity(const EntityRecord& record, Entities& entities) {
+  Entity& entity = entities[record.slot];
+  entities.pose[entity] = entities.pose_before[entity] = record.pose;
+  entities.heading[entity] = record.heading;
+  entities.remainder[entity] = record.remainder;
+  entities.saved_strides[entity] = record.saved_strides;
+  entities.turning_to[entity] = record.turning_to;
+  entities.colliders_on[entity] = record.colliders_on;
+  entities.attack_order[entity] = record.attack_order;
+  if (!record.statuses.empty()) entities.statuses.edit(entity) = record.statuses;
+  entities.details.edit(entity) = {.forced_move = record.forced_move,
+                                   .route = record.route,
+                                   .home = record.home,
+                                   .respawns = record.respawns,
+                                   .displaced = record.displaced,
+                                   .staggered_at = record.staggered_at,
+                                   .parry_began = record.parry_began,
+                                   .move_budget = record.move_budget,
+                                   .violations = record.violations,
+                                   .held_poses = record.held_poses,
+                                   .queued = record.queued};
+  restore_kit(record, entities);
+  for (const auto& [attribute, value] : record.attributes)
+    set_base_attribute(entity, attribute, value, entities);
+  settle_attributes(entity, entities);
+  entities.enlist(entity);
 }
 
 State restore_state(const WorldRecord& world, const Rules& rules) {
   const GlobalsRecord& globals = world.globals;
-  std::vector<Entity> slots(world.entities.size() + globals.vacant_slots.size());
-  for (const EntityRecord& record : world.entities)
-    slots[record.slot] = restore_entity(record, rules);
   State state{.tick = globals.tick,
               .random = {globals.random},
-              .entities = EntityTable(std::move(slots), globals.vacant_slots, globals.last_entity),
+              .entities = Entities(rules, restore_table(world)),
               .triggered_casts = globals.triggered_casts,
               .zones = globals.zones,
               .projectiles = globals.projectiles,
               .last_hazard = static_cast<std::uint64_t>(globals.last_hazard),
               .revealed = globals.revealed,
               .named_walls = globals.named_walls};
+  for (const EntityRecord& record : world.entities) restore_entity(record, state.entities);
   for (const DepartedRecord& record : globals.departed) {
     Departed& gone = state.departed.emplace_back(Departed{record.entity, rules.usual});
     for (const auto& [attribute, value] : record.attributes)
       gone.attributes[index_of(attribute)] = value;
   }
+  state.assists.resize(state.entities.slots().size());
+  state.assists.begin_tick(state.tick);
   for (const auto& [victim, attackers] : world.past.assists)
-    state.entities.find(victim)->attackers = Attackers::of(attackers);
+    state.assists.set_attackers(state.entities.find(victim)->slot, attackers);
   return state;
 }
 
-History::Saved restore_history(const std::vector<FrameRecord>& frames, const State& state,
-                               const Game& game) {
-  History::Saved history(index_of(history_depth(game).count) + 1);
-  const HistoryFrame::Saved* before = nullptr;
-  Tick tick = state.tick - Tick(std::ssize(frames));
-  for (const FrameRecord& frame : frames) {
-    tick += Tick{1};
-    HistoryFrame::Saved& scene = history[index_of(tick.count) % history.size()];
-    scene = {std::vector<EntitySample>(state.entities.slots().size()), frame.posed};
+PoseHistory restore_history(const std::vector<FrameRecord>& frames, const State& state) {
+  PoseHistory history(history_depth(state.entities.game()));
+  std::vector<Pose> ended;
+  for (Tick tick = state.tick - Tick(std::ssize(frames)); const FrameRecord& frame : frames) {
+    const Slot slots = frame.slot_count;
+    std::vector<Pose> poses(slots);
+    std::vector<Profile> profiles(slots);
+    std::vector<Pose> began = std::move(ended);
+    began.resize(slots);
     for (const PoseRecord& pose : frame.entities) {
-      const Pose ended = before != nullptr ? before->samples[pose.slot].path.to : Pose{};
-      scene.samples[pose.slot] = {
-          pose.id,           pose.archetype, {pose.from.value_or(ended), pose.to},
-          pose.colliders_on, pose.guarding,  pose.invulnerable};
+      poses[pose.slot] = pose.to;
+      profiles[pose.slot] = {pose.id, pose.colliders_on, pose.archetype, pose.guarding,
+                             pose.invulnerable};
+      if (pose.from) began[pose.slot] = *pose.from;
     }
-    before = &scene;
+    history.add_frame(tick += Tick{1}, poses, frame.posed);
+    for (Slot slot = 0; slot < slots; ++slot) history.note(slot, profiles[slot], began[slot]);
+    ended = std::move(poses);
   }
   return history;
 }
 
-ColliderHandle handle_of(ColliderId collider, const EntityTable& entities) {
-  const Entity* owner = entities.find(collider.entity);
-  return owner == nullptr ? ColliderHandle::of_trigger(collider.index)
-                          : ColliderHandle(entities.slot_of(*owner), collider.index);
+std::vector<PairKey> restore_contacts(const PastRecord& past, const Entities& entities) {
+  const auto bits_of = [&](ColliderId collider) {
+    const Entity* owner = entities.find(collider.entity);
+    return owner == nullptr ? ColliderHandle::of_trigger(collider.index).bits()
+                            : ColliderHandle(owner->slot, collider.index).bits();
+  };
+  std::vector<PairKey> contacts;
+  contacts.reserve(past.contacts.size());
+  for (const auto& [a, b] : past.contacts) contacts.push_back(pair_key(bits_of(a), bits_of(b)));
+  std::ranges::sort(contacts);
+  contacts.erase(std::ranges::unique(contacts).begin(), contacts.end());
+  return contacts;
 }
 
 }  // namespace
 
 Snapshot restore(const WorldRecord& world, const Rules& rules) {
-  Snapshot restored{restore_state(world, rules)};
-  const EntityTable& entities = restored.state.entities;
-  restored.history = restore_history(world.past.frames, restored.state, *rules.game);
-  for (const auto& [a, b] : world.past.contacts)
-    restored.contacts.push_back(
-        pair_key(handle_of(a, entities).bits(), handle_of(b, entities).bits()));
-  std::ranges::sort(restored.contacts);
-  restored.contacts.erase(std::ranges::unique(restored.contacts).begin(), restored.contacts.end());
-  return restored;
+  State state = restore_state(world, rules);
+  PoseHistory history = restore_history(world.past.frames, state);
+  std::vector<PairKey> contacts = restore_contacts(world.past, state.entities);
+  return {std::move(state), std::move(history), std::move(contacts)};
 }
 
 }  // namespace riposte::storage

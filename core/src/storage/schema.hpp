@@ -56,6 +56,12 @@ Fields<> fields_of(const Empty* value);
 template <class Struct>
 using FieldsOf = decltype(fields_of(static_cast<const Struct*>(nullptr)));
 
+/// 0 if the member is not among the fields.
+template <auto member, class... Listed>
+constexpr Tag tag_of(Fields<Listed...> /*fields*/) {
+  return (0 + ... + (std::is_same_v<Listed, Field<Listed::tag, member>> ? Listed::tag : 0));
+}
+
 /// What a value of that type is until its fields are read.
 template <class Value>
 const Value& default_of() {

@@ -88,15 +88,18 @@ class Soundness {
            (slots.empty() || slots.back() < slots_);
   }
 
-  /// Each entity is in its slot in every frame since it was placed.
+  /// Each entity is in its slot in every frame since it was placed, and the last has no others.
   [[nodiscard]] bool frames_fit() const {
     const std::vector<FrameRecord>& frames = world_.past.frames;
     if (std::ssize(frames) != depth_.count + 1) return false;
+    if (!std::ranges::is_sorted(frames, {}, &FrameRecord::slot_count) ||
+        frames.back().slot_count != slots_)
+      return false;
     Tick tick = globals_.tick - depth_;
     for (const FrameRecord& frame : frames) {
       std::vector<const PoseRecord*> by_slot(slots_);
       for (const PoseRecord& pose : frame.entities) {
-        if (pose.slot >= slots_ || !fits(pose.archetype)) return false;
+        if (pose.slot >= frame.slot_count || !fits(pose.archetype)) return false;
         by_slot[pose.slot] = &pose;
       }
       for (const EntityRecord& entity : world_.entities) {
@@ -107,7 +110,7 @@ class Soundness {
       }
       tick += Tick{1};
     }
-    return true;
+    return frames.back().entities.size() == world_.entities.size();
   }
 
   [[nodiscard]] bool fits(ArchetypeId id) const { return index_of(id) < game_.archetypes.size(); }
@@ -128,7 +131,8 @@ class Soundness {
            collider.index < game_[owner->second->archetype].colliders.size();
   }
   [[nodiscard]] bool fits(const std::pair<ColliderId, ColliderId>& contact) const {
-    return fits(contact.first) && fits(contact.second);
+    return fits(contact.first) && fits(contact.second) &&
+           contact.first.entity != contact.second.entity;
   }
 
   [[nodiscard]] bool fits(const Source& source) const {
@@ -193,11 +197,19 @@ class Soundness {
                          casting->paid.size() == game_[casting->skill()].costs.size()));
   }
 
+  [[nodiscard]] bool fits_stride(const EntityRecord& entity) const {
+    const auto within = [](auto vector, std::int64_t limit) {
+      return std::max(std::abs(std::int64_t{vector.x}), std::abs(std::int64_t{vector.z})) <= limit;
+    };
+    return within(entity.heading, heading_unit) &&
+           within(entity.remainder, (heading_unit * game_.tick_rate) - 1);
+  }
+
   [[nodiscard]] bool fits(const EntityRecord& entity) const {
     return EntityId::none < entity.id && entity.id <= globals_.last_entity &&
            fits(entity.archetype) && fits(entity.team) && in_world(entity.pose.at) &&
            entity.placed <= globals_.tick && all(entity.attributes) && fits_kit(entity) &&
-           all(entity.statuses);
+           all(entity.statuses) && fits_stride(entity);
   }
 
   const WorldRecord& world_;

@@ -1,4 +1,4 @@
-// A world's stored bytes, and its hash.
+// A world's stored bytes.
 #pragma once
 
 #include <string>
@@ -15,8 +15,5 @@ std::string encode(const WorldRecord& world, const Dictionary& dictionary);
 /// Reads any format. What it gives is sound.
 tl::expected<WorldRecord, Flaw> decode_world(std::string_view bytes, const Game& game,
                                              const Dictionary& dictionary);
-
-/// Of the bytes that would store its present. Its past has been hashed in earlier ticks.
-std::uint64_t hash_of(const State& state, const Rules& rules, const Dictionary& dictionary);
 
 }  // namespace riposte::storage

@@ -46,7 +46,7 @@ RIPOSTE_FIELDS(GlobalsRecord, (1, tick), (2, random), (3, last_entity), (4, last
                (10, revealed), (11, named_walls))
 RIPOSTE_FIELDS(PoseRecord, (1, slot), (2, id), (3, archetype), (4, to), (5, from),
                (6, colliders_on), (7, guarding), (8, invulnerable))
-RIPOSTE_FIELDS(FrameRecord, (1, entities), (2, posed))
+RIPOSTE_FIELDS(FrameRecord, (1, entities), (2, posed), (3, slot_count))
 RIPOSTE_FIELDS(AttackersRecord, (1, victim), (2, attackers))
 RIPOSTE_FIELDS(PastRecord, (1, frames), (2, contacts), (3, assists))
 RIPOSTE_FIELDS(WorldRecord, (1, globals), (2, entities), (3, past))

@@ -7,12 +7,9 @@
 #include <vector>
 
 #include "riposte/events.hpp"
-#include "systems/step.hpp"
+#include "state/state.hpp"
 
 namespace riposte::storage {
-
-/// Only those that differ from what they would otherwise be, in order of name.
-using AttributeValues = std::vector<std::pair<AttributeId, double>>;
 
 struct EntityRecord {
   EntityId id{};
@@ -87,6 +84,7 @@ struct PoseRecord {
 struct FrameRecord {
   std::vector<PoseRecord> entities;  ///< In order of slot.
   std::vector<std::pair<Slot, ColliderPose>> posed;
+  Slot slot_count = 0;  ///< Vacant ones too.
 };
 
 /// Each enemy's latest hit that can still count as an assist, in order of id.

@@ -1,72 +1,32 @@
 // What every phase of a tick works on.
 #pragma once
 
-#include <span>
-#include <utility>
+#include <algorithm>
 
-#include "base/random.hpp"
-#include "geometry/body.hpp"
 #include "rules/corrections.hpp"
-#include "rules/rules.hpp"
-#include "state/entity_table.hpp"
+#include "state/history.hpp"
+#include "state/state.hpp"
 
 namespace riposte {
-
-/// One who has left, for as long as something that it started goes on.
-struct Departed {
-  EntityId entity{};
-  std::vector<double> attributes;
-};
-
-struct Revealed {
-  EntityId entity{};
-  TeamId team{};
-  Tick ends;  ///< The first tick after which it is hidden again.
-  bool operator==(const Revealed&) const = default;
-
-  [[nodiscard]] bool to(const Entity& observer) const {
-    return team == TeamId::none || team == observer.team;
-  }
-};
-
-struct State {
-  Tick tick;
-  Random random;
-  EntityTable entities;
-  std::vector<CastState>
-      triggered_casts;  ///< The casts that other skills and passives have started.
-  std::vector<ZoneState> zones;
-  std::vector<ProjectileState> projectiles;
-  std::uint64_t last_hazard = 0;
-  std::vector<Departed> departed;
-  std::vector<Revealed> revealed;
-  std::vector<Wall> named_walls;
-};
-
-/// Of each of a world's triggered casts, zones, flights and reveals.
-inline constexpr std::size_t max_in_play = 65'536;
-
-class History;
 
 struct Step {
   const Game& game;
   const Rules& rules;
+  const Terrain& terrain;
   State& state;
+  Entities& entities;  ///< The state's.
   Events& events;
   const History& history;
   Corrections corrections;
 
   [[nodiscard]] Tick now() const { return state.tick; }
-  /// Every slot, vacant ones too. A vacant one is neither alive nor due to respawn.
-  [[nodiscard]] std::span<Entity> entities() const { return state.entities.slots(); }
-  [[nodiscard]] const Terrain& terrain() const { return rules.terrain; }
-  [[nodiscard]] Hull hull(const Entity& entity) const {
-    return rules.hulls[index_of(entity.archetype)];
-  }
+  [[nodiscard]] Worklists& lists() const { return entities.lists; }
+  [[nodiscard]] Pose& pose(SlotRef at) const { return entities.pose[at]; }
+  [[nodiscard]] Hull hull(const Entity& entity) const { return rules[entity.archetype].hull; }
 
   /// Null if it is dead or gone.
   [[nodiscard]] Entity* living(EntityId id) const {
-    Entity* entity = state.entities.find(id);
+    Entity* entity = entities.find(id);
     return entity != nullptr && entity->alive() ? entity : nullptr;
   }
 
@@ -78,19 +38,15 @@ struct Step {
 
   /// With the caster's attributes as they are now or were when it left, or else the usual ones.
   [[nodiscard]] Numbers numbers(const Source& source) const {
-    if (const Entity* caster = state.entities.find(source.cast.caster))
-      return {game, source.rank, caster->attributes};
+    return numbers(source, entities.find(source.cast.caster));
+  }
+  /// For one who has already looked for the caster.
+  [[nodiscard]] Numbers numbers(const Source& source, const Entity* caster) const {
+    if (caster != nullptr) return {game, source.rank, entities.attributes[*caster]};
     if (source.cast.caster == EntityId::none) return {game, source.rank, rules.usual};
     const auto gone = std::ranges::find(state.departed, source.cast.caster, &Departed::entity);
     return {game, source.rank, gone->attributes};
   }
 };
-
-inline Body body_of(const Entity& entity, Pose pose, const Game& game) {
-  return carried(game[entity.archetype].colliders.front().body, pose);
-}
-inline Body body_of(const Entity& entity, const Game& game) {
-  return body_of(entity, entity.pose, game);
-}
 
 }  // namespace riposte

@@ -20,11 +20,10 @@ Ground::Ground(MapBounds bounds, std::span<const Wall> walls, int tick_rate)
     : parts_(std::make_shared<const Parts>(Parts{Terrain(bounds, walls), tick_rate})) {}
 
 Position Ground::stride(Position from, Angle direction, const Body& body, Gait& gait) const {
-  Remainder remainder{gait.remainder_x, gait.remainder_z};
+  const Heading heading = heading_of(direction);
   const Position goal =
-      riposte::stride(from, heading_of(direction), gait.speed, parts_->tick_rate, remainder);
-  gait.remainder_x = remainder.x;
-  gait.remainder_z = remainder.z;
+      advanced(from, stride_along(heading.x, gait.speed, parts_->tick_rate, gait.remainder_x),
+               stride_along(heading.z, gait.speed, parts_->tick_rate, gait.remainder_z));
   return parts_->terrain.move(from, goal, hull_of(body), AtWall::slide);
 }
 

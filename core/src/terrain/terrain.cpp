@@ -21,6 +21,15 @@ struct Obstacle {
 Vec ground(Position at) { return {real(at.x), real(at.z)}; }
 Segment relative(const Segment& line, Vec origin) { return {line.from - origin, line.to - origin}; }
 
+/// The gap between the boxes round two segments, along the axis on which it is wider.
+double boxes_apart(const Segment& a, const Segment& b) {
+  const auto gap = [&](double Vec::* axis) {
+    return std::max(std::min(a.from.*axis, a.to.*axis) - std::max(b.from.*axis, b.to.*axis),
+                    std::min(b.from.*axis, b.to.*axis) - std::max(a.from.*axis, a.to.*axis));
+  };
+  return std::max(gap(&Vec::x), gap(&Vec::z));
+}
+
 double clearance_of(const WallPiece& piece, Hull hull) {
   return std::max(hull.radius + piece.half_thickness, least_clearance);
 }
@@ -123,10 +132,8 @@ Position Terrain::move_among_walls(Position from, Position to, Hull hull, AtWall
                        [&](const WallPiece& piece) {
                          const Obstacle obstacle{relative(piece.line, ground(from)),
                                                  clearance_of(piece, hull), &piece};
-                         const auto [a, b] = obstacle.line;
-                         const double apart = std::max({std::min(a.x, b.x), std::min(a.z, b.z),
-                                                        -std::max(a.x, b.x), -std::max(a.z, b.z)});
-                         if (apart <= obstacle.clearance + travel && in_the_way(piece, from, hull))
+                         if (boxes_apart(obstacle.line, {}) <= obstacle.clearance + travel &&
+                             in_the_way(piece, from, hull))
                            obstacles.push_back(obstacle);
                        });
   if (obstacles.empty()) return to;
@@ -150,7 +157,9 @@ std::optional<double> Terrain::first_wall(Position from, Position to, double mar
   walls_.for_each_near(
       {ground(from), ground(to)}, margin + touching_gap, [&](const WallPiece& piece) {
         const double radius = std::max(piece.half_thickness + margin, touching_gap);
-        const auto in = entry(relative(piece.line, ground(from)), way, radius);
+        const Segment line = relative(piece.line, ground(from));
+        if (boxes_apart(line, {{}, way}) > radius + 1) return;
+        const auto in = entry(line, way, radius);
         if (!in) return;
         const double out =
             1 - entry(relative(piece.line, ground(to)), way * -1, radius).value_or(1 - *in);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "geometry/plane.hpp"
@@ -33,14 +34,14 @@ class WallIndex {
       for (const WallPiece& piece : pieces_) visit(piece);
       return;
     }
-    for_each_cell(line, margin, [&](std::size_t cell) {
-      for (std::uint32_t entry = starts_[cell]; entry < starts_[cell + 1]; ++entry)
+    for_each_run(line, margin, [&](std::size_t first, std::size_t end) {
+      for (std::uint32_t entry = starts_[first]; entry < starts_[end]; ++entry)
         visit(pieces_[entries_[entry]]);
     });
   }
 
  private:
-  /// At least as many as `for_each_cell` visits.
+  /// At least as many as `for_each_run` covers.
   [[nodiscard]] double cells_along(const Segment& line, double margin) const {
     const Vec way = line.to - line.from;
     const double across = (2 * margin * per_cell_) + 2;
@@ -52,9 +53,10 @@ class WallIndex {
     return static_cast<std::int64_t>((coordinate * per_cell_) + shift);
   }
 
-  /// The plane's cells fold into the table, row by row.
+  /// The plane's cells fold into the table, row by row. It calls `visit(first, end)` for each run
+  /// of cells that lie side by side there.
   template <class Visit>
-  void for_each_cell(const Segment& line, double margin, const Visit& visit) const {
+  void for_each_run(const Segment& line, double margin, const Visit& visit) const {
     const Vec way = line.to - line.from;
     const std::int64_t first_row = cell_of(std::min(line.from.z, line.to.z) - margin);
     const std::int64_t last_row = cell_of(std::max(line.from.z, line.to.z) + margin);
@@ -67,12 +69,20 @@ class WallIndex {
         };
         part = {at(edge - margin), at(edge + (1 / per_cell_) + margin)};
       }
-      const std::int64_t last = cell_of(std::max(part.from.x, part.to.x) + margin);
-      for (std::int64_t column = cell_of(std::min(part.from.x, part.to.x) - margin); column <= last;
-           ++column) {
-        visit(static_cast<std::size_t>((row * row_stride_) + column) & (starts_.size() - 2));
-      }
+      const std::int64_t column = cell_of(std::min(part.from.x, part.to.x) - margin);
+      const std::size_t cells = starts_.size() - 1;
+      std::size_t first = static_cast<std::size_t>((row * row_stride_) + column) & (cells - 1);
+      auto left =
+          static_cast<std::size_t>(cell_of(std::max(part.from.x, part.to.x) + margin) - column + 1);
+      for (; first + left > cells; left -= cells - std::exchange(first, 0)) visit(first, cells);
+      visit(first, first + left);
     }
+  }
+
+  void for_each_cell(const Segment& line, double margin, const auto& visit) const {
+    for_each_run(line, margin, [&](std::size_t first, std::size_t end) {
+      for (std::size_t cell = first; cell < end; ++cell) visit(cell);
+    });
   }
 
   std::vector<WallPiece> pieces_;

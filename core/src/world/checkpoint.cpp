@@ -9,7 +9,7 @@ bool Checkpoint::operator==(const Checkpoint& other) const {
 }
 
 std::string Checkpoint::encode() const {
-  return storage::encode(storage::capture(data_->world, *data_->rules), *data_->dictionary);
+  return storage::encode(storage::capture(data_->world), *data_->dictionary);
 }
 
 tl::expected<Checkpoint, Flaw> Checkpoint::decode(std::string_view bytes,
@@ -18,10 +18,11 @@ tl::expected<Checkpoint, Flaw> Checkpoint::decode(std::string_view bytes,
   auto dictionary = std::make_shared<const storage::Dictionary>(*game);
   const auto record = storage::decode_world(bytes, *game, *dictionary);
   if (!record) return tl::unexpected(record.error());
-  auto rules = std::make_shared<const Rules>(std::move(game), record->globals.named_walls);
+  auto rules = std::make_shared<const Rules>(std::move(game));
+  auto terrain = std::make_shared<const Terrain>(*rules->game, record->globals.named_walls);
   storage::Snapshot world = storage::restore(*record, *rules);
   return Checkpoint(std::make_shared<const Data>(
-      Data{std::move(rules), std::move(dictionary), &simd_kernels(), std::move(world)}));
+      Data{std::move(rules), std::move(dictionary), std::move(terrain), true, std::move(world)}));
 }
 
 }  // namespace riposte

@@ -12,7 +12,8 @@ namespace riposte {
 struct Checkpoint::Data {
   std::shared_ptr<const Rules> rules;
   std::shared_ptr<const storage::Dictionary> dictionary;
-  const Kernels* kernels;
+  std::shared_ptr<const Terrain> terrain;
+  bool simd = true;
   storage::Snapshot world;
 };
 

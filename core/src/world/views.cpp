@@ -2,41 +2,45 @@
 
 namespace riposte {
 
-void fill_view(const Entity& entity, Tick now, EntityView& view) {
+void fill_view(const Entity& entity, Tick now, const Entities& entities, EntityView& view) {
   const Tick next = now + Tick{1};
   view.id = entity.id;
   view.archetype = entity.archetype;
-  view.pose = entity.pose;
+  view.pose = entities.pose[entity];
   view.team = entity.team;
   view.health = entity.health;
-  view.max_health = entity.full_health();
+  view.max_health = entities.full_health(entity);
   view.staggered = entity.staggered(next);
-  view.guarding = entity.guarding(next);
+  view.guarding = entities.guarding(entity, next);
   view.traits = entity.traits;
-  view.casting = entity.busy(next) ? std::optional(entity.casting.skill()) : std::nullopt;
-  view.colliders_on = entity.colliders_on;
+  view.casting = entities.busy(entity, next) ? std::optional(entities.casters[entity].cast.skill())
+                                             : std::nullopt;
+  view.colliders_on = entities.colliders_on[entity];
   view.placed = entity.placed;
   view.shield = {};
   view.statuses.clear();
-  for (const StatusInstance& held : entity.statuses) {
+  for (const StatusInstance& held : entities.statuses[entity]) {
     view.shield += held.shield;
     view.statuses.push_back({held.status, held.stacks, held.ends});
   }
 }
 
-Gait gait_of(const Entity& entity, Tick now, const Game& game) {
+Gait gait_of(const Entity& entity, Tick now, const Entities& entities) {
   constexpr Tick unknown{1'000'000};
+  const Game& game = entities.game();
+  const Details& details = entities.details[entity];
   const Tick next = now + Tick{1};
-  Tick free = std::max({next, entity.staggered_until, next + entity.forced_move.left});
-  if (entity.busy(next) && game[entity.casting.skill()].footing == Footing::rooted)
-    free = std::max(free, entity.casting.timing.ends);
-  for (const StatusInstance& held : entity.statuses) {
+  Tick free = std::max({next, entity.staggered_until, next + details.forced_move.left});
+  if (const CastState* cast = entities.cast_of(entity);
+      cast != nullptr && game[cast->skill()].footing == Footing::rooted)
+    free = std::max(free, cast->timing.ends);
+  for (const StatusInstance& held : entities.statuses[entity]) {
     const Traits holding =
         game[held.status].traits & entity.traits & (bit_of(Trait::stun) | bit_of(Trait::root));
     if (holding != 0) free = std::max(free, held.ends.value_or(now + unknown) + Tick{1});
   }
-  return {entity.speed, entity.remainder.x, entity.remainder.z,
-          entity.alive() ? free - next : unknown, entity.displaced};
+  return {entities.speed[entity], entities.remainder[entity].x, entities.remainder[entity].z,
+          entity.alive() ? free - next : unknown, details.displaced};
 }
 
 void list_hazards(const State& state, const Game& game, std::vector<HazardView>& hazards) {

@@ -32,7 +32,8 @@ std::optional<EntityRecord> convert_entity(const Entity& old, Slot slot, const G
       .born = old.born,
       .colliders_on = old.colliders_on,
       .heading = old.heading,
-      .remainder = old.remainder,
+      .remainder = {static_cast<std::int32_t>(old.remainder.x),
+                    static_cast<std::int32_t>(old.remainder.z)},
       .saved_strides = old.saved_strides,
       .casting = old.casting == CastState{} ? std::nullopt : std::optional(old.casting),
       .skills = old.skills,
@@ -79,7 +80,7 @@ GlobalsRecord convert_globals(const State& old) {
 }
 
 FrameRecord convert_scene(const Scene& old) {
-  FrameRecord frame{.posed = old.posed};
+  FrameRecord frame{.posed = old.posed, .slot_count = static_cast<Slot>(old.stances.size())};
   for (Slot slot = 0; slot < old.stances.size(); ++slot) {
     const Stance& stance = old.stances[slot];
     if (stance.id == EntityId::none) continue;

@@ -10,6 +10,11 @@
 
 namespace riposte::storage::v1 {
 
+struct Remainder {
+  std::int64_t x = 0;
+  std::int64_t z = 0;
+};
+
 struct Attackers {
   std::vector<Attacker> hits;  ///< With repeats, and some that no longer count.
   std::uint32_t room = 0;

@@ -1,7 +1,9 @@
 #include "systems/ai/attack_orders.hpp"
 
+#include "base/prefetch.hpp"
 #include "systems/casts/casts.hpp"
 #include "systems/casts/kit.hpp"
+#include "systems/movement/motion.hpp"
 #include "systems/vision/vision.hpp"
 
 namespace riposte {
@@ -11,26 +13,26 @@ namespace {
 constexpr double closeness = 0.8;
 
 bool in_view(const Entity& entity, const Entity& other, const Step& step) {
-  return !step.terrain().cuts(middle_of(body_of(entity, step.game)),
-                              middle_of(body_of(other, step.game)));
+  return !step.terrain.cuts(middle_of(step.entities.body(entity)),
+                            middle_of(step.entities.body(other)));
 }
 
-double reach_of(Entity& entity, SkillId id, const Step& step) {
+double reach_of(const Entity& entity, SkillId id, const Step& step) {
   const Skill& skill = step.game[id];
-  if (skill.aim != Aim::point && skill.aim != Aim::unit)
-    return real(step.rules.outlines[index_of(id)].reach);
-  return real(cast_numbers(entity, skill, find_skill(entity, id)->rank, step.game)(skill.range));
+  if (skill.aim != Aim::point && skill.aim != Aim::unit) return real(step.rules[id].outline.reach);
+  return real(cast_numbers(entity, skill, find_skill(step.entities.casters[entity], id)->rank,
+                           step.entities)(skill.range));
 }
 
 /// That of its attack, or else the shortest of an NPC's hostile skills.
-double fighting_reach(Entity& entity, const Step& step) {
-  if (entity.attack_order.skill != no_skill)
-    return reach_of(entity, entity.attack_order.skill, step);
+double fighting_reach(const Entity& entity, const Step& step) {
+  if (step.entities.attack_order[entity].skill != no_skill)
+    return reach_of(entity, step.entities.attack_order[entity].skill, step);
   double shortest = real(max_reach);
-  for (const SkillSlot& known : entity.skills) {
+  for (const SkillSlot& known : step.entities.casters[entity].skills) {
     if (known.rank == 0) continue;
     if (step.game[known.skill].attack) return reach_of(entity, known.skill, step);
-    if (step.rules.outlines[index_of(known.skill)].hostile)
+    if (step.rules[known.skill].outline.hostile)
       shortest = std::min(shortest, reach_of(entity, known.skill, step));
   }
   return shortest;
@@ -41,114 +43,143 @@ bool can_fight(const Entity& npc, const Entity& other, const Step& step) {
     return can_affect(step.game[known.skill], npc, other);
   };
   return !allied(npc.id, npc.team, other) && !hidden_from(npc, other, step) &&
-         std::ranges::any_of(npc.skills, affects_it);
+         std::ranges::any_of(step.entities.casters[npc].skills, affects_it);
 }
 
 EntityId nearest_enemy(const Entity& npc, Length aggro, HitCollector& collector) {
   const Step& step = collector.step;
-  const HistoryFrame& frame = collector.step.history.frame(step.now() - Tick{1});
-  const Area around{Circle{aggro}, npc.pose.at};
-  frame.find_in(PlacedArea(around), HistoryFrame::end_of_tick, collector.memory.found);
+  const RewindView last_tick = step.history.at({step.now() - Tick{1}});
+  const Area around{Circle{aggro}, step.pose(npc).at};
+  last_tick.find_in(PlacedArea(around), collector.memory.found);
   std::optional<std::tuple<double, std::uint64_t, EntityId>> nearest;
   for (const std::uint32_t bits : collector.memory.found) {
-    const Entity* other = frame.is_live_hurtbox(ColliderHandle(bits))
-                              ? step.living(frame.id_of(ColliderHandle(bits)).entity)
-                              : nullptr;
-    if (other == nullptr || !can_fight(npc, *other, step) || !in_view(npc, *other, step)) continue;
-    const std::tuple rank(length(offset(npc.pose.at, other->pose.at)), collector.lot_of(other->id),
-                          other->id);
-    nearest = std::min(nearest.value_or(rank), rank);
+    // No slot holds two entities on consecutive ticks.
+    const ColliderHandle handle(bits);
+    const Entity& other = step.entities[handle.slot()];
+    if (!other.alive() || allied(npc.id, npc.team, other) ||
+        !step.rules.collider(other.archetype, handle.index()).hurtbox)
+      continue;
+    const std::tuple rank(length(offset(around.at, step.pose(other).at)),
+                          collector.lot_of(other.id), other.id);
+    if ((!nearest || rank < *nearest) && can_fight(npc, other, step) && in_view(npc, other, step))
+      nearest = rank;
   }
   return nearest ? std::get<EntityId>(*nearest) : EntityId::none;
 }
 
 void think(Entity& npc, const Behaviour& behaviour, HitCollector& collector) {
   const Step& step = collector.step;
-  const Position home = npc.home.value_or(npc.pose).at;
-  if (const Entity* target = step.living(npc.attack_order.target);
+  const Position home = step.entities.details[npc].home.value_or(step.pose(npc)).at;
+  if (const Entity* target = step.living(step.entities.attack_order[npc].target);
       target != nullptr && !hidden_from(npc, *target, step)) {
-    const bool strayed = length(offset(home, npc.pose.at)) > real(behaviour.leash);
-    const bool escaped = npc.speed == Speed{} &&
-                         (range_to(body_of(*target, step.game), npc) > real(behaviour.aggro) ||
-                          !in_view(npc, *target, step));
+    const bool strayed = length(offset(home, step.pose(npc).at)) > real(behaviour.leash);
+    const bool escaped =
+        step.entities.speed[npc] == Speed{} &&
+        (range_to(step.entities.body(*target), step.pose(npc).at) > real(behaviour.aggro) ||
+         !in_view(npc, *target, step));
     if (!strayed && !escaped) return;
-    npc.halt();
-    if (strayed) npc.route = {{home.x, home.z}};
-  } else if (npc.attack_order.target != EntityId::none) {
-    npc.halt();
+    halt(npc, step);
+    if (strayed) set_route(npc, {{home.x, home.z}}, step);
+  } else if (step.entities.attack_order[npc].target != EntityId::none) {
+    halt(npc, step);
     const EntityId next = nearest_enemy(npc, behaviour.aggro, collector);
-    if (next == EntityId::none && npc.speed != Speed{}) npc.route = {{home.x, home.z}};
+    if (next == EntityId::none && step.entities.speed[npc] != Speed{})
+      set_route(npc, {{home.x, home.z}}, step);
   }
-  if (!npc.route.empty()) return;  // On its way home, it takes no notice of passers-by.
+  if (has_route(npc, step)) return;  // On its way home, it takes no notice of passers-by.
   if (const EntityId enemy = nearest_enemy(npc, behaviour.aggro, collector);
       enemy != EntityId::none)
-    npc.attack_order = {enemy, no_skill, true};
+    order_attack(npc, {enemy, no_skill, true}, step);
 }
 
 void steer(Entity& entity, const Step& step) {
-  const Entity* target = step.living(entity.attack_order.target);
+  const Entity* target = step.living(step.entities.attack_order[entity].target);
   if (target == nullptr || hidden_from(entity, *target, step)) {
-    entity.give_up();
+    give_up(entity, step);
     return;
   }
-  if (!entity.attack_order.chases) return;
-  const Angle toward = bearing_or(entity.pose.yaw, entity.pose.at, target->pose.at);
+  if (!step.entities.attack_order[entity].chases) return;
+  if (step.entities.cast_of(entity) != nullptr) {
+    step.entities.heading[entity] = {};
+    return;
+  }
+  const Pose pose = step.pose(entity);
+  const Angle toward = bearing_or(pose.yaw, pose.at, step.pose(*target).at);
   const bool there =
-      range_to(body_of(*target, step.game), entity) <= closeness * fighting_reach(entity, step) &&
+      range_to(step.entities.body(*target), pose.at) <= closeness * fighting_reach(entity, step) &&
       in_view(entity, *target, step);
-  entity.heading = there || entity.casting ? Heading{} : heading_of(toward);
-  if (!entity.casting) entity.turning_to = toward;
+  step.entities.heading[entity] = there ? Heading{} : heading_of(toward);
+  turn_to(entity, toward, step);
+}
+
+AimedAt aim_for(Aim aim, Pose own, const Entity& target, const Step& step) {
+  switch (aim) {
+    case Aim::direction: return bearing_or(own.yaw, own.at, step.pose(target).at);
+    case Aim::point: return step.pose(target).at;
+    case Aim::unit: return target.id;
+    case Aim::self: break;
+  }
+  return {};
 }
 
 bool cast_at(const Entity& target, SkillId id, Entity& entity, Step& step) {
-  const Aim aim = step.game[id].aim;
+  if (!could_cast(entity, id, step)) return false;
+  const Pose own = step.pose(entity);
   const double reach = reach_of(entity, id, step);
-  const bool is_near = reach == 0 || range_to(body_of(target, step.game), entity) <= reach;
-  const std::array<AimedAt, 4> aims{
-      bearing_or(entity.pose.yaw, entity.pose.at, target.pose.at), target.pose.at, target.id, {}};
-  return is_near && try_cast({entity.id, id, aims[index_of(aim)]}, entity, step);
+  return (reach == 0 || range_to(step.entities.body(target), own.at) <= reach) &&
+         try_cast({entity.id, id, aim_for(step.game[id].aim, own, target, step)}, entity, step);
 }
 
 }  // namespace
 
 void steer_attackers(HitCollector& collector) {
   const Step& step = collector.step;
-  for (Entity& entity : step.entities()) {
-    if (entity.npc && entity.alive()) {
-      if (const auto& behaviour = step.game[entity.archetype].behaviour)
-        think(entity, *behaviour, collector);
+  for (const Slot slot : step.lists().with_orders) {
+    const Slot target = step.entities.likely_slot(step.entities.attack_order[slot].target);
+    prefetch_line(&step.entities[slot]);
+    prefetch_line(&step.entities[target]);
+    prefetch_line(&step.pose(target));
+  }
+  for (const Slot slot : step.lists().with_orders) {
+    Entity& entity = step.entities[slot];
+    const std::optional<Behaviour>& behaviour = step.game[entity.archetype].behaviour;
+    const bool thinks = entity.npc && behaviour;
+    if (thinks && entity.alive()) think(entity, *behaviour, collector);
+    if (step.entities.attack_order[slot].target != EntityId::none) {
+      steer(entity, step);
+    } else if (!thinks && !step.lists().queued.contains(slot)) {
+      step.lists().with_orders.erase(slot);
     }
-    if (entity.attack_order.target != EntityId::none) steer(entity, step);
   }
 }
 
 void attack_target(Entity& entity, Step& step) {
-  const Entity* target = step.living(entity.attack_order.target);
-  if (target == nullptr || !entity.able(step.now())) return;
-  if (entity.attack_order.skill != no_skill) {
+  if (!entity.able(step.now())) return;
+  const Entity* target = step.living(step.entities.attack_order[entity].target);
+  if (target == nullptr) return;
+  if (step.entities.attack_order[entity].skill != no_skill) {
     // One who walks away of its own accord is not stopped by its own attack.
-    const bool walking = entity.heading != Heading{} || !entity.route.empty() ||
-                         entity.pose.at != entity.pose_before.at;
-    const bool leaves = walking && !entity.attack_order.chases &&
-                        step.game[entity.attack_order.skill].footing != Footing::free;
-    if (!leaves) cast_at(*target, entity.attack_order.skill, entity, step);
+    const bool walking = step.entities.heading[entity] != Heading{} || has_route(entity, step) ||
+                         step.pose(entity).at != step.entities.pose_before[entity].at;
+    const bool leaves =
+        walking && !step.entities.attack_order[entity].chases &&
+        step.game[step.entities.attack_order[entity].skill].footing != Footing::free;
+    if (!leaves) cast_at(*target, step.entities.attack_order[entity].skill, entity, step);
     return;
   }
-  for (const SkillSlot& known : entity.skills) {
-    if (cast_at(step.rules.outlines[index_of(known.skill)].hostile ? *target : entity, known.skill,
-                entity, step))
+  for (const SkillSlot& known : step.entities.casters[entity].skills) {
+    if (cast_at(step.rules[known.skill].outline.hostile ? *target : entity, known.skill, entity,
+                step))
       return;
   }
 }
 
-void provoke(Entity& entity, EntityId attacker, const Step& step) {
-  if (!entity.npc || !step.game[entity.archetype].behaviour ||
-      entity.attack_order.target != EntityId::none)
+void provoke(const Entity& npc, const Entity& attacker, const Step& step) {
+  if (!step.game[npc.archetype].behaviour ||
+      step.entities.attack_order[npc].target != EntityId::none || !can_fight(npc, attacker, step))
     return;
-  const Entity* enemy = step.state.entities.find(attacker);
-  if (enemy == nullptr || !can_fight(entity, *enemy, step)) return;
-  entity.halt();
-  entity.attack_order = {attacker, no_skill, true};
+  halt(npc, step);
+  order_attack(npc, {attacker.id, no_skill, true}, step);
 }
 
 }  // namespace riposte

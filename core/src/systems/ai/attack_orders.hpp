@@ -8,10 +8,10 @@ namespace riposte {
 /// Before anyone moves, so that all of them see the same positions.
 void steer_attackers(HitCollector& collector);
 
-/// Casts at the pursued unit, if a skill is ready and in reach.
+/// Casts at its target, if a skill is ready and in reach.
 void attack_target(Entity& entity, Step& step);
 
 /// An idle NPC turns on whoever hits it.
-void provoke(Entity& entity, EntityId attacker, const Step& step);
+void provoke(const Entity& npc, const Entity& attacker, const Step& step);
 
 }  // namespace riposte

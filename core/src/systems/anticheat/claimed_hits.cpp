@@ -35,23 +35,23 @@ class Judge {
         context_(context),
         collector_(collector),
         step_(collector.step),
-        origin_(middle_of(body_of(caster, step_.game))) {
-    const CastState& casting = caster.casting;
+        cast_(step_.entities.casters.edit(caster).cast),
+        origin_(middle_of(step_.entities.body(caster))) {
     if (const auto* zone = std::get_if<Zone>(&context.strike.delivery)) {
       const bool at_point =
-          step_.game[casting.skill()].aim == Aim::point && !context.strike.at_caster;
+          step_.game[cast_.skill()].aim == Aim::point && !context.strike.at_caster;
       Area storage;
       const Area& area = sized(zone->area, context.numbers(zone->area), storage);
-      area_ = carried(area, {at_point ? casting.aim.at : caster.pose.at, casting.aim.yaw});
+      area_ = carried(area, {at_point ? cast_.aim.at : step_.pose(caster).at, cast_.aim.yaw});
       origin_ = area_->at;
     } else {
-      hitboxes_ = bodies_of_swing(std::get<Swing>(context.strike.delivery), caster, step_.game);
+      hitboxes_ = bodies_of_swing(std::get<Swing>(context.strike.delivery), caster, step_);
     }
   }
 
   HitJudged judge(EntityId id) {
     HitJudged verdict{context_.source.cast, id};
-    const Entity* target = step_.state.entities.find(id);
+    const Entity* target = step_.entities.find(id);
     const auto [hurtbox, gap] =
         target != nullptr && target != &caster_ ? nearest_hurtbox(*target) : std::pair{0U, far_off};
     if (target == nullptr || gap == far_off) {
@@ -61,13 +61,13 @@ class Judge {
       return verdict;
     }
     verdict.miss = Length(rounded(gap, INT32_MAX));
-    const Slot slot = step_.state.entities.slot_of(*target);
-    const Body body = context_.then.frame.body({slot, hurtbox}, context_.then.time);
+    const Slot slot = target->slot;
+    const Body body = context_.then.body({slot, hurtbox});
     verdict.refusal = find_fault(id, gap, body);
     if (verdict.refusal) return verdict;
-    caster_.casting.touches.push_back({id, context_.index});
-    collector_.memory.hits.push_back(context_.hit_on({slot, hurtbox}, HitKind::close, origin_,
-                                                     length(offset(origin_, body.at))));
+    cast_.touches.push_back({id, context_.index});
+    collector_.add_hit(context_, {slot, hurtbox}, HitKind::close, origin_,
+                       length(offset(origin_, body.at)));
     return verdict;
   }
 
@@ -82,9 +82,9 @@ class Judge {
   [[nodiscard]] std::pair<std::uint32_t, double> nearest_hurtbox(const Entity& target) const {
     std::pair nearest{0U, far_off};
     for (std::uint32_t i = 0; i < step_.game[target.archetype].colliders.size(); ++i) {
-      const ColliderHandle handle(step_.state.entities.slot_of(target), i);
+      const ColliderHandle handle(target.slot, i);
       if (collector_.victim(handle, context_) == nullptr) continue;
-      const Body body = context_.then.frame.body(handle, context_.then.time);
+      const Body body = context_.then.body(handle);
       double gap = area_ ? distance_of(riposte::judge(*area_, body)) : far_off;
       for (const Body& hitbox : hitboxes_)
         gap = std::min(gap, distance_of(riposte::judge(hitbox, body)));
@@ -94,7 +94,7 @@ class Judge {
   }
 
   std::optional<Refusal> find_fault(EntityId id, double gap, const Body& body) {
-    const std::vector<Touch>& touches = caster_.casting.touches;
+    const std::vector<Touch>& touches = cast_.touches;
     if (std::ranges::any_of(touches, [&](const Touch& touch) {
           return touch.victim == id && touch.strike == context_.index;
         })) {
@@ -115,6 +115,7 @@ class Judge {
   const StrikeContext& context_;
   HitCollector& collector_;
   Step& step_;
+  CastState& cast_;
   Position origin_;
   std::optional<Area> area_;
   std::vector<Body> hitboxes_;
@@ -123,11 +124,12 @@ class Judge {
 void gather_claim(const ClaimHits& claim, HitCollector& collector) {
   Step& step = collector.step;
   Entity* caster = step.living(claim.entity);
-  const CastId* cast = caster == nullptr ? nullptr : &caster->casting.source.cast;
+  const CastState* casting = caster == nullptr ? nullptr : &step.entities.casters[*caster].cast;
+  const CastId* cast = caster == nullptr ? nullptr : &casting->source.cast;
   // A cast that was cut short no longer names its caster.
   const bool is_its_cast =
       cast != nullptr && cast->caster == claim.entity && cast->sequence == claim.cast;
-  const auto strike = is_its_cast ? find_strike(caster->casting, step) : std::nullopt;
+  const auto strike = is_its_cast ? find_strike(*casting, step) : std::nullopt;
   if (!strike) {
     for (const EntityId target : claim.targets)
       step.events.emplace_back(
@@ -137,7 +139,7 @@ void gather_claim(const ClaimHits& claim, HitCollector& collector) {
   const Skill& skill = step.game[cast->skill];
   const std::int64_t lag =
       claim.rewind ? grant_lag(*claim.rewind, skill, step.now(), step.game) : 0;
-  const StrikeContext context = collector.context(caster->casting.source, *strike, lag);
+  const StrikeContext context = collector.context(casting->source, *strike, lag);
   const EvidenceRecorder recorder(context, collector);
   Judge judge(*caster, context, collector);
   for (const EntityId target : claim.targets) {
@@ -149,8 +151,8 @@ void gather_claim(const ClaimHits& claim, HitCollector& collector) {
 
 }  // namespace
 
-void gather_claimed_hits(std::span<const ClaimHits> claims, HitCollector& collector) {
-  for (const ClaimHits& claim : claims) gather_claim(claim, collector);
+void gather_claimed_hits(std::span<const ClaimHits* const> claims, HitCollector& collector) {
+  for (const ClaimHits* claim : claims) gather_claim(*claim, collector);
 }
 
 }  // namespace riposte

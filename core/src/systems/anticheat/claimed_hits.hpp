@@ -8,6 +8,6 @@
 namespace riposte {
 
 /// Answers each named target with one verdict.
-void gather_claimed_hits(std::span<const ClaimHits> claims, HitCollector& collector);
+void gather_claimed_hits(std::span<const ClaimHits* const> claims, HitCollector& collector);
 
 }  // namespace riposte

@@ -2,12 +2,13 @@
 
 #include "rules/rewind.hpp"
 #include "systems/anticheat/score.hpp"
+#include "systems/movement/motion.hpp"
 
 namespace riposte {
 namespace {
 
 /// Covers a client's rounding, and a clock of its own that runs a little fast.
-constexpr double tolerance = 1.02;
+constexpr double allowance = 1.02;
 /// A client's collider is not ours, and cuts corners between two claims.
 constexpr double body_share = 0.5;
 constexpr double seconds_kept = 0.25;
@@ -20,9 +21,9 @@ struct MoveFault {
 };
 
 std::optional<MoveFault> find_fault(Position to, const Entity& entity, const Step& step) {
-  const Position from = entity.pose.at;
+  const Position from = step.pose(entity).at;
   const double rise = real(to.y) - real(from.y);
-  const MoveBudget& saved = entity.move_budget;
+  const MoveBudget& saved = step.entities.details[entity].move_budget;
   if (const double excess = length(offset(from, to)) - saved.ground; excess > 0)
     return {{Offence::speed, Refusal::too_fast, excess}};
   if (const double excess = rise > 0 ? rise - saved.up : -rise - saved.down; excess > 0)
@@ -32,11 +33,11 @@ std::optional<MoveFault> find_fault(Position to, const Entity& entity, const Ste
   hull.radius *= body_share;
   hull.low = std::min(hull.low + real(step_height), hull.high);
   const Length knee(static_cast<std::int32_t>(hull.low));
-  const Position chest = middle_of(body_of(entity, {}, step.game));
+  const Position chest = middle_of(step.entities.body(entity, {}));
   const auto cut_at = [&](Length height) {
-    return step.terrain().cuts(raised(from, height), raised(to, height));
+    return step.terrain.cuts(raised(from, height), raised(to, height));
   };
-  if (from != to && (cut_at(knee) || cut_at(chest.y) || !step.terrain().has_room(to, hull)))
+  if (from != to && (cut_at(knee) || cut_at(chest.y) || !step.terrain.has_room(to, hull)))
     return {{Offence::wall, Refusal::blocked}};
   return std::nullopt;
 }
@@ -50,45 +51,46 @@ Tick time_to_hear(const Game& game) {
 
 std::optional<Refusal> take_claimed_move(const ClaimMove& claim, Entity& entity, Step& step) {
   const Pose claimed = claim.pose;
-  if (!step.terrain().in_bounds(claimed.at)) return Refusal::out_of_world;
-  if (!entity.alive() || entity.forced_move.left > Tick{} ||
-      (claim.heard && *claim.heard < entity.displaced))
+  if (!step.terrain.in_bounds(claimed.at)) return Refusal::out_of_world;
+  Details& details = step.entities.details.edit(entity);
+  if (!entity.alive() || details.forced_move.left > Tick{} ||
+      (claim.heard && *claim.heard < details.displaced))
     return std::nullopt;
-  MoveBudget& saved = entity.move_budget;
+  MoveBudget& saved = details.move_budget;
   if (const auto fault = find_fault(claimed.at, entity, step)) {
-    if (step.now() <= entity.displaced + time_to_hear(step.game)) return std::nullopt;
+    if (step.now() <= details.displaced + time_to_hear(step.game)) return std::nullopt;
     record_offence(entity, fault->offence, fault->excess, step);
     if (!step.game.conduct.observe_only) {
-      entity.displaced = step.now();
+      details.displaced = step.now();
       return fault->refusal;
     }
   }
-  const double rise = real(claimed.at.y) - real(entity.pose.at.y);
-  saved = {std::max(saved.ground - length(offset(entity.pose.at, claimed.at)), 0.0),
+  const double rise = real(claimed.at.y) - real(step.pose(entity).at.y);
+  saved = {std::max(saved.ground - length(offset(step.pose(entity).at, claimed.at)), 0.0),
            std::max(saved.up - std::max(rise, 0.0), 0.0),
            std::max(saved.down + std::min(rise, 0.0), 0.0)};
-  entity.move_to(claimed.at, step.now());
-  entity.turning_to = normalized(claimed.yaw);
+  move_to(entity, claimed.at, step);
+  turn_to(entity, claimed.yaw, step);
   return std::nullopt;
 }
 
-void earn_distance(Entity& entity, bool can_walk, bool glided, const Step& step) {
+void earn_distance(const Entity& entity, bool can_walk, bool glided, const Step& step) {
   const Archetype& archetype = step.game[entity.archetype];
   const double burst = std::chrono::duration<double>(step.game.conduct.move_burst).count();
   const auto earn = [&](double& saved, Speed speed, Speed usual) {
-    const double tick = (speed.count * tolerance / step.game.tick_rate) + (speed.count > 0 ? 1 : 0);
+    const double tick = (speed.count * allowance / step.game.tick_rate) + (speed.count > 0 ? 1 : 0);
     saved = std::min(saved + tick, std::max(std::max(speed, usual).count * burst, tick));
   };
+  MoveBudget& budget = step.entities.details.edit(entity).move_budget;
   // What is left when the server moves it covers jitter, but cannot undo a long push.
   if (entity.placed == step.now() || glided) {
     const double kept = archetype.speed.count * std::min(burst, seconds_kept);
-    entity.move_budget.ground =
-        entity.placed == step.now() ? kept : std::min(entity.move_budget.ground, kept);
+    budget.ground = entity.placed == step.now() ? kept : std::min(budget.ground, kept);
   }
   // A slow does not take away what was saved, since its client hears of it late.
-  if (can_walk) earn(entity.move_budget.ground, entity.speed, archetype.speed);
-  earn(entity.move_budget.up, archetype.climb_speed, {});
-  earn(entity.move_budget.down, archetype.fall_speed, {});
+  if (can_walk) earn(budget.ground, step.entities.speed[entity], archetype.speed);
+  earn(budget.up, archetype.climb_speed, {});
+  earn(budget.down, archetype.fall_speed, {});
 }
 
 }  // namespace riposte

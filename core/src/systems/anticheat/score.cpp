@@ -19,9 +19,9 @@ double decay_over(Tick time, const Game& game) {
 
 }  // namespace
 
-void record_offence(Entity& entity, Offence offence, double excess, Step& step) {
+void record_offence(const Entity& entity, Offence offence, double excess, Step& step) {
   const Conduct& conduct = step.game.conduct;
-  ViolationScore& violations = entity.violations;
+  ViolationScore& violations = step.entities.details.edit(entity).violations;
   const double before =
       violations.score *
       decay_over(step.now() - std::exchange(violations.as_of, step.now()), step.game);

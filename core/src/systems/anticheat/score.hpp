@@ -6,6 +6,6 @@
 namespace riposte {
 
 /// `excess` is how far past the limit it went: in millimetres, or for a time in milliseconds.
-void record_offence(Entity& entity, Offence offence, double excess, Step& step);
+void record_offence(const Entity& entity, Offence offence, double excess, Step& step);
 
 }  // namespace riposte

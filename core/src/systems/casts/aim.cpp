@@ -1,6 +1,5 @@
 #include "systems/casts/aim.hpp"
 
-#include "state/history.hpp"
 #include "systems/vision/vision.hpp"
 
 namespace riposte {
@@ -8,59 +7,55 @@ namespace {
 
 using AimResult = tl::expected<Aimed, Refusal>;
 
-AimResult aim_at(const Body& body, const Entity& caster, const Skill& skill, const Numbers& numbers,
+AimResult aim_at(const Body& body, const Entity& caster, SkillId id, const Numbers& numbers,
                  const Step& step) {
-  const double range = range_to(body, caster);
+  const Skill& skill = step.game[id];
+  const double range = range_to(body, step.pose(caster).at);
   if (range > real(numbers(skill.range)) + touching_gap)
     return tl::unexpected(Refusal::out_of_range);
   if (range < real(numbers(skill.min_range)) - touching_gap)
     return tl::unexpected(Refusal::too_close);
-  // A projectile or a dash can be sent towards a point behind a wall, and is stopped there.
-  const auto needs_line = [&](const Strike& strike) {
-    const bool travels = std::holds_alternative<Projectile>(strike.delivery) ||
-                         std::holds_alternative<Dash>(strike.delivery);
-    return !strike.targets.through_walls && !strike.at_caster &&
-           (!travels || skill.aim == Aim::unit);
-  };
-  if (std::ranges::any_of(skill.strikes, needs_line) &&
-      step.terrain().cuts(middle_of(body_of(caster, step.game)), middle_of(body))) {
+  if (step.rules[id].needs_line &&
+      step.terrain.cuts(middle_of(step.entities.body(caster)), middle_of(body))) {
     return tl::unexpected(Refusal::blocked);
   }
-  return Aimed{{body.at, bearing_or(caster.pose.yaw, caster.pose.at, body.at)}};
+  return Aimed{{body.at, bearing_or(step.pose(caster).yaw, step.pose(caster).at, body.at)}};
 }
 
 /// Empty if it has been placed since.
 std::optional<Pose> seen_pose(const Entity& unit, std::int64_t lag, const Step& step) {
   const Moment moment = moment_before(step.now(), lag);
-  if (lag >= parts_of_tick) return step.history.at(moment).pose_of(unit, step.state.entities);
+  if (lag >= parts_of_tick) return step.history.at(moment).pose_of(unit);
   // This tick's frame is not yet recorded.
   if (unit.placed > moment.tick) return std::nullopt;
-  return interpolate(unit.pose_before, unit.pose, parts_of_tick - lag, parts_of_tick);
+  return interpolate(step.entities.pose_before[unit], step.pose(unit), parts_of_tick - lag,
+                     parts_of_tick);
 }
 
-AimResult aim_at_unit(EntityId id, const Entity& caster, const Skill& skill, const Numbers& numbers,
+AimResult aim_at_unit(EntityId id, const Entity& caster, SkillId skill, const Numbers& numbers,
                       std::int64_t lag, const Step& step) {
   const Entity* unit = step.living(id);
   if (unit == nullptr || hidden_from(caster, *unit, step))
     return tl::unexpected(Refusal::no_target);
-  if (!can_affect(skill, caster, *unit)) return tl::unexpected(Refusal::wrong_target);
-  if (unit == &caster) return Aimed{caster.pose, id};
+  if (!can_affect(step.game[skill], caster, *unit)) return tl::unexpected(Refusal::wrong_target);
+  if (unit == &caster) return Aimed{step.pose(caster), id};
   const std::optional<Pose> seen = seen_pose(*unit, lag, step);
   if (!seen) return tl::unexpected(Refusal::no_target);
-  return aim_at(body_of(*unit, *seen, step.game), caster, skill, numbers, step)
+  return aim_at(step.entities.body(*unit, *seen), caster, skill, numbers, step)
       .map([&](Aimed aimed) { return Aimed{{seen->at, aimed.pose.yaw}, id}; });
 }
 
-AimResult resolve(const AimedAt& aim, const Entity& caster, const Skill& skill,
-                  const Numbers& numbers, std::int64_t lag, const Step& step) {
+AimResult resolve(const AimedAt& aim, const Entity& caster, SkillId skill, const Numbers& numbers,
+                  std::int64_t lag, const Step& step) {
   const auto* yaw = std::get_if<Angle>(&aim);
   const auto* point = std::get_if<Position>(&aim);
   const auto* unit = std::get_if<EntityId>(&aim);
-  switch (skill.aim) {
-    case Aim::self: return Aimed{caster.pose};
+  switch (step.game[skill].aim) {
+    case Aim::self: return Aimed{step.pose(caster)};
     case Aim::direction:
       if (point != nullptr || unit != nullptr) break;
-      return Aimed{{caster.pose.at, yaw != nullptr ? normalized(*yaw) : caster.pose.yaw}};
+      return Aimed{
+          {step.pose(caster).at, yaw != nullptr ? normalized(*yaw) : step.pose(caster).yaw}};
     case Aim::point:
       if (point == nullptr) break;
       if (!in_world(*point)) return tl::unexpected(Refusal::out_of_world);
@@ -74,8 +69,8 @@ AimResult resolve(const AimedAt& aim, const Entity& caster, const Skill& skill,
 
 }  // namespace
 
-double range_to(const Body& body, const Entity& from) {
-  return distance_of(judge(Body{.at = from.pose.at}, body));
+double range_to(const Body& body, Position from) {
+  return distance_of(judge(Body{.at = from}, body));
 }
 
 bool within_arc(Angle yaw, Angle center, Angle arc) {
@@ -88,11 +83,11 @@ bool can_affect(const Skill& skill, const Entity& caster, const Entity& unit) {
   });
 }
 
-AimResult take_aim(const AimedAt& aim, const Entity& caster, const Skill& skill,
-                   const Numbers& numbers, std::int64_t lag, const Step& step) {
+AimResult take_aim(const AimedAt& aim, const Entity& caster, SkillId skill, const Numbers& numbers,
+                   std::int64_t lag, const Step& step) {
   const AimResult aimed = resolve(aim, caster, skill, numbers, lag, step);
-  if (aimed && skill.facing &&
-      !within_arc(aimed->pose.yaw, caster.pose.yaw, numbers(*skill.facing))) {
+  const std::optional<Scaled<Angle>>& facing = step.game[skill].facing;
+  if (aimed && facing && !within_arc(aimed->pose.yaw, step.pose(caster).yaw, numbers(*facing))) {
     return tl::unexpected(Refusal::not_facing);
   }
   return aimed;

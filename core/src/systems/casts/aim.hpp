@@ -13,11 +13,11 @@ struct Aimed {
 };
 
 /// It sees a unit as it was `lag` 256ths of a tick ago.
-tl::expected<Aimed, Refusal> take_aim(const AimedAt& aim, const Entity& caster, const Skill& skill,
+tl::expected<Aimed, Refusal> take_aim(const AimedAt& aim, const Entity& caster, SkillId skill,
                                       const Numbers& numbers, std::int64_t lag, const Step& step);
 
-/// From an entity's position to the nearest part of a body, heights included, in millimetres.
-double range_to(const Body& body, const Entity& from);
+/// From a position to the nearest part of a body, heights included, in millimetres.
+double range_to(const Body& body, Position from);
 
 /// Whether a yaw lies within an arc that is centred on another.
 bool within_arc(Angle yaw, Angle center, Angle arc);

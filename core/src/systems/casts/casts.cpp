@@ -7,6 +7,7 @@
 #include "systems/ai/attack_orders.hpp"
 #include "systems/anticheat/score.hpp"
 #include "systems/casts/kit.hpp"
+#include "systems/movement/motion.hpp"
 #include "systems/statuses/statuses.hpp"
 
 namespace riposte {
@@ -20,104 +21,118 @@ struct Blocker {
 
 CastId id_of(const Cast& cast) { return {cast.entity, cast.skill, cast.sequence}; }
 
-bool follows_combo(const Entity& caster, const Skill& skill, const Numbers& numbers, Tick now) {
-  const CastState& last = caster.casting;
+bool follows_combo(const CastState& last, const Skill& skill, const Numbers& numbers, Tick now) {
   return skill.combo && last.source.cast.caster != EntityId::none &&
          std::ranges::find(skill.combo->after, last.skill()) != skill.combo->after.end() &&
          now <= last.timing.ends + numbers(skill.combo->window);
 }
 
-std::optional<Blocker> find_blocker(const Entity& caster, const SkillSlot& skill_slot,
-                                    const Skill& skill, const Numbers& numbers, Tick now) {
-  if (caster.has(Trait::stun)) return {{Refusal::stunned}};
-  if (caster.has(Trait::silence) && !skill.attack) return {{Refusal::silenced}};
-  const auto dashes = [](const Strike& strike) {
-    return std::holds_alternative<Dash>(strike.delivery);
-  };
-  if (caster.has(Trait::root) && std::ranges::any_of(skill.strikes, dashes))
-    return {{Refusal::rooted}};
-  const bool combo = follows_combo(caster, skill, numbers, now);
+std::optional<Blocker> find_blocker(const Entity& entity, const Caster& caster,
+                                    const SkillSlot& known, const Numbers& numbers,
+                                    const Step& step) {
+  const Skill& skill = step.game[known.skill];
+  const SkillPlan& plan = step.rules[known.skill];
+  const Tick now = step.now();
+  if (entity.has(Trait::stun)) return {{Refusal::stunned}};
+  if (entity.has(Trait::silence) && !skill.attack) return {{Refusal::silenced}};
+  if (entity.has(Trait::root) && plan.dashes) return {{Refusal::rooted}};
+  const bool combo = follows_combo(caster.cast, skill, numbers, now);
   if (skill.combo && !combo) return {{Refusal::no_combo}};
 
-  const Timing& last = caster.casting.timing;
+  const Timing& last = caster.cast.timing;
   const Tick free = combo ? last.recovers : last.ends;
   const std::array<std::pair<Refusal, Tick>, 4> waits{
-      {{Refusal::staggered, caster.staggered_until},
-       {Refusal::busy, caster.casting ? free : Tick{}},
-       {Refusal::cooldown, charged_at(skill_slot, numbers(skill.charges), now)},
+      {{Refusal::staggered, entity.staggered_until},
+       {Refusal::busy, caster.cast ? free : Tick{}},
+       {Refusal::cooldown, charged_at(known, plan.recharge(numbers).charges, now)},
        {Refusal::global_cooldown, uses_global_cooldown(skill) ? caster.global_ready : Tick{}}}};
   for (const auto& [reason, until] : waits) {
     if (now < until)
       return {{reason, std::ranges::max(waits, {}, [](auto wait) { return wait.second; }).second}};
   }
-  if (caster.guard_held) return {{Refusal::guarding}};
-  if (!can_afford(caster, skill, numbers)) return {{Refusal::no_resource}};
+  if (entity.guard_held) return {{Refusal::guarding}};
+  if (!can_afford(entity, skill, numbers, step.entities)) return {{Refusal::no_resource}};
   return std::nullopt;
 }
 
-void begin(CastState& casting, const Source& source, const Aimed& aimed, const Numbers& numbers,
-           Step& step, std::int64_t lag = 0, std::optional<Moment> claimed = {}) {
-  casting.lag = lag;
-  casting.under_way = true;
-  casting.source = source;
-  casting.source.began = step.now();
-  casting.aim = aimed.pose;
-  casting.target = aimed.target;
-  casting.touches.clear();
-  casting.timing.plan(step.game[casting.skill()], numbers, step.now());
-  step.events.emplace_back(
-      CastStarted{source.cast, aimed.pose, aimed.target, claimed, moment_before(step.now(), lag)});
+void begin(CastState& cast, const Source& source, const Aimed& aimed, const Numbers& numbers,
+           Step& step, std::int64_t lag = 0, const std::optional<Rewind>& rewind = {}) {
+  cast.lag = lag;
+  cast.under_way = true;
+  cast.source = source;
+  cast.source.began = step.now();
+  cast.aim = aimed.pose;
+  cast.target = aimed.target;
+  cast.touches.clear();
+  step.rules[cast.skill()].schedule(numbers, step.now(), cast.timing);
+
+  auto& started = std::get<CastStarted>(step.events.emplace_back(std::in_place_type<CastStarted>));
+  started.cast = source.cast;
+  started.aim = aimed.pose;
+  started.target = aimed.target;
+  if (rewind) started.claimed = rewind->claimed;
+  started.used = moment_before(step.now(), lag);
 }
 
-std::optional<Blocker> start(const Cast& cast, Entity& caster, Step& step) {
-  if (!caster.alive()) return {{Refusal::dead}};
-  SkillSlot* skill_slot = find_skill(caster, cast.skill);
-  if (skill_slot == nullptr || skill_slot->rank == 0) return {{Refusal::unknown_skill}};
+/// What starting a cast does to its caster's stance and orders.
+void take_stance(const Entity& entity, SkillId id, const Aimed& aimed, const Step& step) {
+  const Skill& skill = step.game[id];
+  Entities& entities = step.entities;
+  entities.lists.casting.insert(entity);
+  if (step.rules[id].poses_hitboxes) entities.lists.posing.insert(entity);
+  if (skill.footing != Footing::free) entities.lists.moving.insert(entity);
+  if (skill.footing == Footing::still) entities.heading[entity] = {};
+  if (!skill.facing) entities.pose[entity].yaw = aimed.pose.yaw;
+  if (skill.attack && aimed.target != EntityId::none && !entity.npc &&
+      aimed.target != entities.attack_order[entity].target) {
+    give_up(entity, step);
+    order_attack(entity, {aimed.target, id}, step);
+  }
+}
+
+std::optional<Blocker> start(const Cast& cast, const Entity& entity, Step& step) {
+  if (!entity.alive()) return {{Refusal::dead}};
+  const Caster& caster = step.entities.casters[entity];
+  const SkillSlot* known = find_skill(caster, cast.skill);
+  if (known == nullptr || known->rank == 0) return {{Refusal::unknown_skill}};
   const Skill& skill = step.game[cast.skill];
-  const Numbers numbers = cast_numbers(caster, skill, skill_slot->rank, step.game);
-  if (const auto blocker = find_blocker(caster, *skill_slot, skill, numbers, step.now()))
-    return blocker;
+  const Numbers numbers = cast_numbers(entity, skill, known->rank, step.entities);
+  if (const auto blocker = find_blocker(entity, caster, *known, numbers, step)) return blocker;
   const std::int64_t lag = cast.rewind ? grant_lag(*cast.rewind, skill, step.now(), step.game) : 0;
-  const auto aimed = take_aim(cast.aim, caster, skill, numbers, lag, step);
+  const auto aimed = take_aim(cast.aim, entity, cast.skill, numbers, lag, step);
   if (!aimed) return {{aimed.error()}};
 
-  caster.casting.owed = caster.casting ? caster.casting.timing.ends : Tick{};
-  pay(caster, *skill_slot, skill, numbers, step.now());
-  if (!skill.facing) caster.pose.yaw = aimed->pose.yaw;
-  if (skill.footing == Footing::still) caster.heading = {};
-  if (skill.attack && aimed->target != EntityId::none && !caster.npc &&
-      aimed->target != caster.attack_order.target) {
-    caster.give_up();
-    caster.attack_order = {aimed->target, cast.skill};
-  }
-  begin(caster.casting, {id_of(cast), caster.team, skill_slot->rank}, *aimed, numbers, step, lag,
-        cast.rewind ? std::optional(cast.rewind->claimed) : std::nullopt);
-  react(caster, Occasion::cast, caster.casting.source, aimed->pose, aimed->target, step);
+  CastState& started = step.entities.casters.edit(entity).cast;
+  started.owed = started ? started.timing.ends : Tick{};
+  pay(entity, cast.skill, numbers, step.now(), step.entities);
+  take_stance(entity, cast.skill, *aimed, step);
+  begin(started, {id_of(cast), entity.team, numbers.rank}, *aimed, numbers, step, lag, cast.rewind);
+  if (reacts_to(entity, Occasion::cast, step))
+    react(entity, Occasion::cast, started.source, aimed->pose, aimed->target, step);
   return std::nullopt;
 }
 
 /// Only a client's cast, which has a rewind, can be an offence.
-void blame(const Cast& cast, const Blocker& blocker, Entity& caster, Step& step) {
+void blame(const Cast& cast, const Blocker& blocker, const Entity& entity, Step& step) {
   if (!cast.rewind) return;
   if (blocker.reason == Refusal::cooldown && blocker.until) {
-    record_offence(
-        caster, Offence::cooldown,
-        static_cast<double>((*blocker.until - step.now()).count) * 1000 / step.game.tick_rate,
-        step);
+    const auto early = static_cast<double>((*blocker.until - step.now()).count);
+    record_offence(entity, Offence::cooldown, early * 1000 / step.game.tick_rate, step);
   }
   const auto* point = std::get_if<Position>(&cast.aim);
   if (blocker.reason != Refusal::out_of_range || point == nullptr) return;
   // One who was pushed or stopped unawares can be a little out, but not by half its range and more.
   const Skill& skill = step.game[cast.skill];
-  const int rank = find_skill(caster, cast.skill)->rank;
-  const double range = real(cast_numbers(caster, skill, rank, step.game)(skill.range));
-  const double excess = range_to({.at = *point}, caster) - range;
-  if (excess > (range / 2) + real(5_m) && caster.displaced + Tick(step.game.tick_rate) < step.now())
-    record_offence(caster, Offence::reach, excess, step);
+  const int rank = find_skill(step.entities.casters[entity], cast.skill)->rank;
+  const double range = real(cast_numbers(entity, skill, rank, step.entities)(skill.range));
+  const double excess = range_to({.at = *point}, step.pose(entity).at) - range;
+  if (excess > (range / 2) + real(5_m) &&
+      step.entities.details[entity].displaced + Tick(step.game.tick_rate) < step.now())
+    record_offence(entity, Offence::reach, excess, step);
 }
 
 /// A client's numbers must be in range before they wait in the world's state.
-void queue(Cast cast, Tick expires, Entity& caster, Step& step) {
+void queue(Cast cast, Tick expires, const Entity& entity, Step& step) {
   if (const auto* point = std::get_if<Position>(&cast.aim); point != nullptr && !in_world(*point)) {
     step.events.emplace_back(CastRefused{id_of(cast), Refusal::out_of_world});
     return;
@@ -125,123 +140,168 @@ void queue(Cast cast, Tick expires, Entity& caster, Step& step) {
   if (auto* yaw = std::get_if<Angle>(&cast.aim)) *yaw = normalized(*yaw);
   if (cast.rewind)
     cast.rewind->claimed.tick = std::clamp(cast.rewind->claimed.tick, Tick{}, expires);
-  drop_queued(caster, Refusal::replaced, step);
-  caster.queued = {cast, expires, step.now()};
+  drop_queued(entity, Refusal::replaced, step);
+  step.entities.details.edit(entity).queued = {cast, expires, step.now()};
+  step.lists().queued.insert(entity);
+  step.lists().with_orders.insert(entity);
 }
 
-void start_or_queue(const Cast& cast, Tick expires, Entity& caster, Step& step) {
-  const auto blocker = start(cast, caster, step);
+std::optional<QueuedCast> take_queued(const Entity& entity, const Step& step) {
+  if (!step.lists().queued.contains(entity)) return std::nullopt;
+  step.lists().queued.erase(entity);
+  return std::exchange(step.entities.details.edit(entity).queued, std::nullopt);
+}
+
+void start_or_queue(const Cast& cast, Tick expires, const Entity& entity, Step& step) {
+  const auto blocker = start(cast, entity, step);
   if (!blocker) return;
   // A stagger that its client had not yet shown would have interrupted it, but for the lag.
   const bool overtaken = blocker->reason == Refusal::staggered && cast.rewind &&
-                         cast.rewind->claimed.tick < caster.staggered_at;
+                         cast.rewind->claimed.tick < step.entities.details[entity].staggered_at;
   if (blocker->until && *blocker->until <= expires && !overtaken) {
-    queue(cast, expires, caster, step);
+    queue(cast, expires, entity, step);
   } else {
     step.events.emplace_back(CastRefused{id_of(cast), blocker->reason});
-    blame(cast, *blocker, caster, step);
+    blame(cast, *blocker, entity, step);
   }
 }
 
-void start_queued(Entity& caster, Step& step) {
-  std::optional<QueuedCast> queued = std::exchange(caster.queued, std::nullopt);
+void start_queued(const Entity& entity, Step& step) {
+  std::optional<QueuedCast> queued = take_queued(entity, step);
   if (!queued) return;
   // Its client's view has moved on while it waited.
   if (auto& rewind = queued->cast.rewind)
     rewind->claimed.tick =
         std::min(rewind->claimed.tick, step.now()) + (step.now() - queued->tried);
-  start_or_queue(queued->cast, queued->expires, caster, step);
+  start_or_queue(queued->cast, queued->expires, entity, step);
 }
 
-void prefetch_caster(const Entity& caster) {
+void answer(const Cast& cast, Step& step) {
+  const Entity* entity = step.entities.find(cast.entity);
+  if (entity == nullptr) {
+    step.events.emplace_back(CastRefused{id_of(cast), Refusal::unknown_entity});
+    return;
+  }
+  start_queued(*entity, step);  // It came first.
+  const double backtrack = cast.rewind ? backtrack_of(*cast.rewind, step.now(), step.game) : 0;
+  if (backtrack > 0) record_offence(*entity, Offence::backtrack, backtrack, step);
+  start_or_queue(cast, step.now() + step.game.ticks(step.game.queue_window), *entity, step);
+}
+
+/// A caster's state is three pointers deep, so each of these stages runs ahead of the next.
+void prefetch_casters(std::span<const Cast* const> coming, const Entities& entities) {
+  constexpr std::size_t stage = 4;
+  if (coming.size() <= 3 * stage || entities.slots().empty()) return;
+  const auto slot_at = [&](std::size_t ahead) {
+    return entities.likely_slot(coming[ahead]->entity);
+  };
+  const Slot furthest = slot_at(3 * stage);
+  prefetch_line(&entities[furthest]);
+  prefetch_line(&entities.pose[furthest]);
+  entities.casters.prefetch_index(furthest);
+  entities.casters.prefetch(slot_at(2 * stage));
+  const Caster& caster = entities.casters[slot_at(stage)];
   prefetch(caster.skills);
-  prefetch(caster.attributes);
-  prefetch(caster.casting.timing.windows);
+  prefetch(caster.cast.timing.windows);
 }
 
 /// A cast that is cut short opens no combo.
-void cut_short(Entity& entity, Step& step) {
-  step.events.emplace_back(CastInterrupted{entity.casting.source.cast});
-  entity.casting.source.cast.caster = EntityId::none;
-  entity.casting.under_way = false;
-  if (entity.forced_move.own) entity.forced_move = {};
+void cut_short(const Entity& entity, CastState& cast, Step& step) {
+  step.events.emplace_back(CastInterrupted{cast.source.cast});
+  cast.source.cast.caster = EntityId::none;
+  cast.under_way = false;
+  end_dash(entity, step);
 }
 
 }  // namespace
 
-void start_casts(std::span<const Cast> casts, Step& step) {
-  const Tick expires = step.now() + step.game.ticks(step.game.queue_window);
-  for (const Cast& cast : casts) {
-    if (const Entity* caster = step.state.entities.find(cast.entity)) prefetch_caster(*caster);
+void start_casts(std::span<const Cast* const> casts, Step& step) {
+  for (; !casts.empty(); casts = casts.subspan(1)) {
+    prefetch_casters(casts, step.entities);
+    answer(*casts.front(), step);
   }
-  for (const Cast& cast : casts) {
-    if (Entity* caster = step.state.entities.find(cast.entity)) {
-      start_queued(*caster, step);  // It came first.
-      const double backtrack = cast.rewind ? backtrack_of(*cast.rewind, step.now(), step.game) : 0;
-      if (backtrack > 0) record_offence(*caster, Offence::backtrack, backtrack, step);
-      start_or_queue(cast, expires, *caster, step);
-    } else {
-      step.events.emplace_back(CastRefused{id_of(cast), Refusal::unknown_entity});
-    }
-  }
-  for (Entity& entity : step.entities()) {
-    if (entity.queued) start_queued(entity, step);
-    if (entity.attack_order.target != EntityId::none && !entity.queued) attack_target(entity, step);
+  for (const Slot slot : step.lists().with_orders) {
+    start_queued(step.entities[slot], step);
+    if (step.entities.attack_order[slot].target != EntityId::none &&
+        !step.lists().queued.contains(slot))
+      attack_target(step.entities[slot], step);
   }
   // Only now, so that no cast can see whether another came before it.
-  for (Entity& entity : step.entities()) settle_if_changed(entity, step);
+  for (const Slot slot : step.lists().unsettled) settle(step.entities[slot], step);
 }
 
-bool try_cast(const Cast& cast, Entity& caster, Step& step) { return !start(cast, caster, step); }
+bool could_cast(const Entity& entity, SkillId skill, const Step& step) {
+  const Caster& caster = step.entities.casters[entity];
+  const SkillSlot* known = find_skill(caster, skill);
+  return known != nullptr && known->rank > 0 &&
+         !find_blocker(entity, caster, *known,
+                       cast_numbers(entity, step.game[skill], known->rank, step.entities), step);
+}
+
+bool try_cast(const Cast& cast, Entity& entity, Step& step) { return !start(cast, entity, step); }
 
 void start_triggered_cast(SkillId skill, Source source, Pose at, EntityId unit, Step& step) {
   source.cast = {source.cast.caster, skill};
-  if (source.depth >= step.game.max_depth || step.state.triggered_casts.size() >= max_in_play) {
-    step.events.emplace_back(LimitReached{source.cast, source.depth >= step.game.max_depth
-                                                           ? Refusal::too_deep
-                                                           : Refusal::world_full});
+  const bool too_deep = source.depth >= step.game.max_depth;
+  if (too_deep || step.state.triggered_casts.size() >= max_in_play) {
+    step.events.emplace_back(
+        LimitReached{source.cast, too_deep ? Refusal::too_deep : Refusal::world_full});
     return;
   }
   ++source.depth;
   const Aim aim = step.game[skill].aim;
-  const Entity* caster = step.state.entities.find(source.cast.caster);
+  const Entity* caster = step.entities.find(source.cast.caster);
   if (caster != nullptr && (aim == Aim::self || aim == Aim::direction)) {
-    at = {caster->pose.at,
-          aim == Aim::self ? caster->pose.yaw : bearing_or(at.yaw, caster->pose.at, at.at)};
+    const Pose own = step.pose(*caster);
+    at = {own.at, aim == Aim::self ? own.yaw : bearing_or(at.yaw, own.at, at.at)};
   }
   begin(step.state.triggered_casts.emplace_back(), source,
-        {at, aim == Aim::unit ? unit : EntityId::none}, step.numbers(source), step);
+        {at, aim == Aim::unit ? unit : EntityId::none}, step.numbers(source, caster), step);
 }
 
-bool cancel(Entity& entity, Step& step) {
-  Timing& timing = entity.casting.timing;
-  if (!entity.casting || timing.recovers <= step.now()) return true;
-  const Skill& skill = step.game[entity.casting.skill()];
+void end_finished_casts(Step& step) {
+  for (const Slot slot : step.lists().casting) {
+    const CastState& cast = step.entities.casters[slot].cast;
+    if (cast && step.now() < cast.timing.ends) continue;
+    if (cast) step.entities.casters.edit(slot).cast.under_way = false;
+    step.lists().casting.erase(slot);
+  }
+}
+
+bool cancel(const Entity& entity, Step& step) {
+  const CastState* current = step.entities.cast_of(entity);
+  if (current == nullptr || current->timing.recovers <= step.now()) return true;
+  const Skill& skill = step.game[current->skill()];
   if (!skill.cancellable) return false;
-  const Numbers numbers = cast_numbers(entity, skill, entity.casting.source.rank, step.game);
+
+  CastState& cast = step.entities.casters.edit(entity).cast;
+  const Numbers numbers = cast_numbers(entity, skill, cast.source.rank, step.entities);
   // A claimed hit can land a little before its strike is due.
-  const bool struck = !entity.casting.touches.empty() ||
-                      std::ranges::any_of(timing.windows, [&](const StrikeWindow& window) {
+  const bool struck = !cast.touches.empty() ||
+                      std::ranges::any_of(cast.timing.windows, [&](const StrikeWindow& window) {
                         return window.first < step.now();
                       });
-  cut_short(entity, step);
-  if (!struck)
-    refund(entity, *find_skill(entity, entity.casting.skill()), skill, step.now(), step.game);
+  cut_short(entity, cast, step);
+  if (!struck) refund(entity, step.now(), step.entities);
   // Cancelling is no way round a recovery: its own, or the one that it cut short.
-  timing = {{}, step.now(), struck ? step.now() + numbers(skill.recovery) : entity.casting.owed};
-  entity.casting.under_way = step.now() < timing.ends;
+  cast.timing.windows.clear();
+  cast.timing.recovers = step.now();
+  cast.timing.ends = struck ? step.now() + numbers(skill.recovery) : cast.owed;
+  cast.under_way = step.now() < cast.timing.ends;
   return true;
 }
 
-void interrupt(Entity& entity, Step& step) {
+void interrupt(const Entity& entity, Step& step) {
+  if (step.entities.cast_of(entity) == nullptr) return;
+  CastState& cast = step.entities.casters.edit(entity).cast;
   // A cast on its last tick has already done all that it will.
-  const bool cancelled = entity.casting.source.cast.caster == EntityId::none;
-  if (entity.busy(step.now() + Tick{1}) && !cancelled) cut_short(entity, step);
-  entity.casting.under_way = false;
+  const bool cancelled = cast.source.cast.caster == EntityId::none;
+  if (step.now() + Tick{1} < cast.timing.ends && !cancelled) cut_short(entity, cast, step);
+  cast.under_way = false;
 }
 
-void drop_queued(Entity& entity, Refusal reason, Step& step) {
-  if (const auto queued = std::exchange(entity.queued, std::nullopt))
+void drop_queued(const Entity& entity, Refusal reason, Step& step) {
+  if (const auto queued = take_queued(entity, step))
     step.events.emplace_back(CastRefused{id_of(queued->cast), reason});
 }
 

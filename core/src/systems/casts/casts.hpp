@@ -8,19 +8,21 @@
 namespace riposte {
 
 /// Answers each cast with one event, started or refused, on this tick or within the queue window.
-/// Then it starts what is queued, and the attacks of those who pursue a unit.
-void start_casts(std::span<const Cast> casts, Step& step);
-
+/// Then it starts what is queued, and the attacks of those who have an attack order.
+void start_casts(std::span<const Cast* const> casts, Step& step);
+/// Whether nothing but its aim could keep a living entity from casting that skill now.
+bool could_cast(const Entity& entity, SkillId skill, const Step& step);
 /// Starts the cast if it can start now, and otherwise says nothing.
-bool try_cast(const Cast& cast, Entity& caster, Step& step);
-
+bool try_cast(const Cast& cast, Entity& entity, Step& step);
 /// Starts a skill for a source, with no check or cost. `at` and `unit` are what set it off.
 void start_triggered_cast(SkillId skill, Source source, Pose at, EntityId unit, Step& step);
 
+/// Frees the casters whose recovery is over.
+void end_finished_casts(Step& step);
 /// By its caster's own will. Returns false if the cast cannot be cancelled.
-bool cancel(Entity& entity, Step& step);
+bool cancel(const Entity& entity, Step& step);
 /// Ends the entity's cast, if it has one.
-void interrupt(Entity& entity, Step& step);
-void drop_queued(Entity& entity, Refusal reason, Step& step);
+void interrupt(const Entity& entity, Step& step);
+void drop_queued(const Entity& entity, Refusal reason, Step& step);
 
 }  // namespace riposte

@@ -1,47 +1,56 @@
 #include "systems/casts/kit.hpp"
 
-#include <algorithm>
-
 namespace riposte {
 namespace {
 
 /// In these steps, a second's regeneration divides evenly between its ticks.
 std::int64_t in_steps(double amount, const Game& game) {
-  return std::llround(amount * 1000) * game.tick_rate;
+  return nearest_whole(amount * 1000) * game.tick_rate;
 }
 
-Numbers own_numbers(const Entity& entity, const Game& game) { return {game, 1, entity.attributes}; }
+/// One entity's stores of resources.
+class Pools {
+ public:
+  Pools(const Entity& entity, const Entities& entities)
+      : pools_(entities.game()[entity.archetype].pools),
+        numbers_{entities.game(), 1, entities.attributes[entity]} {}
 
-/// The size of its pools if it has none of that resource.
-std::size_t pool_of(const Entity& entity, ResourceId resource, const Game& game) {
-  const std::vector<Pool>& pools = game[entity.archetype].pools;
-  return index_of(std::ranges::find(pools, resource, &Pool::resource) - pools.begin());
-}
+  [[nodiscard]] std::size_t size() const { return pools_.size(); }
+  /// `size()` if it has none of that resource.
+  [[nodiscard]] std::size_t find(ResourceId resource) const {
+    return index_of(std::ranges::find(pools_, resource, &Pool::resource) - pools_.begin());
+  }
 
-std::int64_t capacity(const Entity& entity, std::size_t pool, const Game& game) {
-  return in_steps(std::max(own_numbers(entity, game)(game[entity.archetype].pools[pool].max), 0.0),
-                  game);
-}
+  // These are in steps.
+  [[nodiscard]] std::int64_t capacity(std::size_t pool) const {
+    return in_steps(std::max(numbers_(pools_[pool].max), 0.0), numbers_.game);
+  }
+  [[nodiscard]] std::int64_t start(std::size_t pool) const {
+    const Pool& rules = pools_[pool];
+    return in_steps(numbers_(rules.start ? *rules.start : rules.max), numbers_.game);
+  }
+  [[nodiscard]] std::int64_t regeneration(std::size_t pool) const {
+    return nearest_whole(numbers_(pools_[pool].regeneration) * 1000);
+  }
+  [[nodiscard]] std::int64_t clamped(std::size_t pool, std::int64_t steps) const {
+    return std::clamp<std::int64_t>(steps, 0, capacity(pool));
+  }
 
-void fill_to(Entity& entity, std::size_t pool, std::int64_t steps, const Game& game) {
-  entity.pools[pool] = std::clamp<std::int64_t>(steps, 0, capacity(entity, pool, game));
-}
+ private:
+  std::span<const Pool> pools_;
+  Numbers numbers_;
+};
 
-SkillSlot recharged(SkillSlot skill_slot, Tick now) {
-  if (skill_slot.spent == 0 || now < skill_slot.recharges) return skill_slot;
-  const std::int64_t back = std::min<std::int64_t>(
-      ((now - skill_slot.recharges).count / skill_slot.period.count) + 1, skill_slot.spent);
-  skill_slot.spent -= static_cast<int>(back);
-  skill_slot.recharges += Tick(back * skill_slot.period.count);
-  return skill_slot;
+SkillSlot recharged(SkillSlot known, Tick now) {
+  if (known.spent == 0 || now < known.recharges) return known;
+  const std::int64_t back =
+      std::min<std::int64_t>(((now - known.recharges).count / known.period.count) + 1, known.spent);
+  known.spent -= static_cast<int>(back);
+  known.recharges += Tick(back * known.period.count);
+  return known;
 }
 
 }  // namespace
-
-SkillSlot* find_skill(Entity& entity, SkillId skill) {
-  const auto found = std::ranges::find(entity.skills, skill, &SkillSlot::skill);
-  return found == entity.skills.end() ? nullptr : &*found;
-}
 
 bool can_learn(const Archetype& archetype, const Skill& skill) {
   const auto has_hitbox = [&](const std::string& name) {
@@ -59,94 +68,93 @@ bool can_learn(const Archetype& archetype, const Skill& skill) {
          std::ranges::all_of(skill.costs, can_pay);
 }
 
-Numbers cast_numbers(const Entity& entity, const Skill& skill, int rank, const Game& game) {
-  constexpr double slowest = 0.01;
-  return {game,
-          rank,
-          entity.attributes,
-          {},
-          skill.attack ? std::max(entity[AttributeId::attack_speed], slowest) : 1};
-}
-
-Tick charged_at(const SkillSlot& skill_slot, int charges, Tick now) {
-  const SkillSlot present = recharged(skill_slot, now);
-  const int lacking = present.spent - std::max(charges, 1);
+Tick charged_at(const SkillSlot& known, int charges, Tick now) {
+  const SkillSlot present = recharged(known, now);
+  const int lacking = present.spent - charges;
   return lacking < 0 ? Tick{} : present.recharges + Tick(lacking * present.period.count);
 }
 
-bool can_afford(const Entity& entity, const Skill& skill, const Numbers& numbers) {
+bool can_afford(const Entity& entity, const Skill& skill, const Numbers& numbers,
+                const Entities& entities) {
   return std::ranges::all_of(skill.costs, [&](const Cost& cost) {
-    return entity.pools[pool_of(entity, cost.resource, numbers.game)] >=
+    return entities.resources[entity][Pools(entity, entities).find(cost.resource)] >=
            in_steps(numbers(cost.amount), numbers.game);
   });
 }
 
-void pay(Entity& entity, SkillSlot& skill_slot, const Skill& skill, const Numbers& numbers,
-         Tick now) {
-  entity.casting.paid.clear();
-  for (const Cost& cost : skill.costs)
-    gain(entity, cost.resource,
-         -entity.casting.paid.emplace_back(std::max(numbers(cost.amount), 0.0)), numbers.game);
-  if (uses_global_cooldown(skill))
-    entity.global_ready = now + numbers.game.ticks(numbers.game.global_cooldown);
-  const Tick cooldown = numbers(skill.cooldown);
+void pay(const Entity& entity, SkillId id, const Numbers& numbers, Tick now, Entities& entities) {
+  const Game& game = entities.game();
+  Caster& caster = entities.casters.edit(entity);
+  caster.cast.paid.clear();
+  for (const Cost& cost : game[id].costs) {
+    caster.cast.paid.push_back(std::max(numbers(cost.amount), 0.0));
+    gain(entity, cost.resource, -caster.cast.paid.back(), entities);
+  }
+  if (uses_global_cooldown(game[id])) caster.global_ready = now + game.ticks(game.global_cooldown);
+
+  const Tick cooldown = entities.rules()[id].recharge(numbers).cooldown;
   if (cooldown == Tick{}) return;
-  skill_slot = recharged(skill_slot, now);
-  skill_slot.period = cooldown;
-  if (++skill_slot.spent == 1) skill_slot.recharges = now + cooldown;
+  SkillSlot& known = *find_skill(caster, id);
+  known = recharged(known, now);
+  known.period = cooldown;
+  if (++known.spent == 1) known.recharges = now + cooldown;
 }
 
-void refund(Entity& entity, SkillSlot& skill_slot, const Skill& skill, Tick now, const Game& game) {
-  for (std::size_t i = 0; i < skill.costs.size(); ++i)
-    gain(entity, skill.costs[i].resource, entity.casting.paid[i], game);
-  skill_slot = recharged(skill_slot, now);
-  skill_slot.spent = std::max(skill_slot.spent - 1, 0);
+void refund(const Entity& entity, Tick now, Entities& entities) {
+  Caster& caster = entities.casters.edit(entity);
+  const std::vector<Cost>& costs = entities.game()[caster.cast.skill()].costs;
+  for (std::size_t i = 0; i < costs.size(); ++i)
+    gain(entity, costs[i].resource, caster.cast.paid[i], entities);
+  SkillSlot& known = *find_skill(caster, caster.cast.skill());
+  known = recharged(known, now);
+  known.spent = std::max(known.spent - 1, 0);
 }
 
-void fill_pools(Entity& entity, const Game& game) {
-  const std::vector<Pool>& pools = game[entity.archetype].pools;
-  entity.pools.resize(pools.size());
-  for (std::size_t i = 0; i < pools.size(); ++i) {
-    fill_to(entity, i,
-            in_steps(own_numbers(entity, game)(pools[i].start.value_or(pools[i].max)), game), game);
-  }
+void fill_pools(const Entity& entity, Entities& entities) {
+  const Pools pools(entity, entities);
+  for (std::size_t i = 0; i < pools.size(); ++i)
+    entities.resources[entity][i] = pools.clamped(i, pools.start(i));
 }
 
-void regenerate(Entity& entity, const Game& game) {
-  for (std::size_t i = 0; i < entity.pools.size(); ++i) {
-    const double rate = own_numbers(entity, game)(game[entity.archetype].pools[i].regeneration);
-    fill_to(entity, i, entity.pools[i] + (in_steps(rate, game) / game.tick_rate), game);
-  }
+void regenerate(const Entity& entity, Entities& entities) {
+  const Pools pools(entity, entities);
+  const std::span<std::int64_t> held = entities.resources[entity];
+  for (std::size_t i = 0; i < pools.size(); ++i)
+    held[i] = pools.clamped(i, held[i] + pools.regeneration(i));
 }
 
-bool gain(Entity& entity, ResourceId resource, double amount, const Game& game) {
-  const std::size_t pool = pool_of(entity, resource, game);
-  if (pool == entity.pools.size()) return false;
-  fill_to(entity, pool, entity.pools[pool] + in_steps(amount, game), game);
+bool gain(const Entity& entity, ResourceId resource, double amount, Entities& entities) {
+  const Pools pools(entity, entities);
+  const std::size_t pool = pools.find(resource);
+  if (pool == pools.size()) return false;
+  std::int64_t& held = entities.resources[entity][pool];
+  held = pools.clamped(pool, held + in_steps(amount, entities.game()));
   return true;
 }
 
-bool set_resource(Entity& entity, ResourceId resource, double amount, const Game& game) {
-  return gain(entity, resource, -max_number, game) && gain(entity, resource, amount, game);
+bool set_resource(const Entity& entity, ResourceId resource, double amount, Entities& entities) {
+  return gain(entity, resource, -max_number, entities) && gain(entity, resource, amount, entities);
 }
 
-void fill_kit(const Entity& entity, Tick now, const Game& game, Kit& kit) {
-  const Archetype& archetype = game[entity.archetype];
-  for (const SkillSlot& last_cast : entity.skills) {
-    const SkillSlot skill_slot = recharged(last_cast, now);
-    const Skill& skill = game[skill_slot.skill];
-    const Numbers numbers = cast_numbers(entity, skill, skill_slot.rank, game);
-    const int charges = std::max(numbers(skill.charges), 1);
-    const Tick ready = std::max(charged_at(skill_slot, charges, now),
-                                uses_global_cooldown(skill) ? entity.global_ready : Tick{});
-    kit.skills.push_back({skill_slot.skill, skill_slot.rank,
-                          std::max(charges - skill_slot.spent, 0), ready > now ? ready : Tick{},
-                          can_afford(entity, skill, numbers)});
+void fill_kit(const Entity& entity, Tick now, const Entities& entities, Kit& kit) {
+  const Game& game = entities.game();
+  const Caster& caster = entities.casters[entity];
+  for (const SkillSlot& last_cast : caster.skills) {
+    const SkillSlot known = recharged(last_cast, now);
+    const Skill& skill = game[known.skill];
+    const Numbers numbers = cast_numbers(entity, skill, known.rank, entities);
+    const int charges = entities.rules()[known.skill].recharge(numbers).charges;
+    const Tick ready = std::max(charged_at(known, charges, now),
+                                uses_global_cooldown(skill) ? caster.global_ready : Tick{});
+    kit.skills.push_back({known.skill, known.rank, std::max(charges - known.spent, 0),
+                          ready > now ? ready : Tick{},
+                          can_afford(entity, skill, numbers, entities)});
   }
+  const Pools pools(entity, entities);
   const std::int64_t unit = in_steps(1, game);
-  for (std::size_t i = 0; i < entity.pools.size(); ++i) {
-    kit.pools.push_back(
-        {archetype.pools[i].resource, entity.pools[i] / unit, capacity(entity, i, game) / unit});
+  for (std::size_t i = 0; i < pools.size(); ++i) {
+    kit.pools.push_back({game[entity.archetype].pools[i].resource,
+                         entities.resources[entity][i] / unit, pools.capacity(i) / unit});
   }
 }
 

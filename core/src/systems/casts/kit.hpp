@@ -1,36 +1,50 @@
 // What casting uses up, and how it comes back: charges, cooldowns and resources.
 #pragma once
 
-#include "state/entity.hpp"
+#include <algorithm>
+
+#include "state/entities.hpp"
 
 namespace riposte {
 
-/// Null if it lacks the skill.
-SkillSlot* find_skill(Entity& entity, SkillId skill);
+/// Null if it lacks the skill. The caster may be const.
+auto* find_skill(std::convertible_to<const Caster&> auto& caster, SkillId skill) {
+  const auto found = std::ranges::find(caster.skills, skill, &SkillSlot::skill);
+  return found == caster.skills.end() ? nullptr : &*found;
+}
+
 /// Whether it has the hitboxes and the resources that the skill needs.
 bool can_learn(const Archetype& archetype, const Skill& skill);
 
 /// For a cast of the entity's own, with its attack speed if the skill is an attack.
-Numbers cast_numbers(const Entity& entity, const Skill& skill, int rank, const Game& game);
+inline Numbers cast_numbers(const Entity& entity, const Skill& skill, int rank,
+                            const Entities& entities) {
+  constexpr double slowest = 0.01;
+  const double pace =
+      skill.attack ? std::max(entities.attribute(entity, AttributeId::attack_speed), slowest) : 1;
+  return {entities.game(), rank, entities.attributes[entity], {}, pace};
+}
 
 /// When the skill next has a charge. No later than `now` if it has one.
-Tick charged_at(const SkillSlot& skill_slot, int charges, Tick now);
+Tick charged_at(const SkillSlot& known, int charges, Tick now);
+
 [[nodiscard]] inline bool uses_global_cooldown(const Skill& skill) {
   return skill.global_cooldown && !skill.attack;
 }
-bool can_afford(const Entity& entity, const Skill& skill, const Numbers& numbers);
 
-void pay(Entity& entity, SkillSlot& skill_slot, const Skill& skill, const Numbers& numbers,
-         Tick now);
-/// What its cast under way paid.
-void refund(Entity& entity, SkillSlot& skill_slot, const Skill& skill, Tick now, const Game& game);
+bool can_afford(const Entity& entity, const Skill& skill, const Numbers& numbers,
+                const Entities& entities);
+/// With resources, a charge and the global cooldown.
+void pay(const Entity& entity, SkillId id, const Numbers& numbers, Tick now, Entities& entities);
+/// What its latest cast paid.
+void refund(const Entity& entity, Tick now, Entities& entities);
 
-void fill_pools(Entity& entity, const Game& game);
-void regenerate(Entity& entity, const Game& game);
+void fill_pools(const Entity& entity, Entities& entities);
+void regenerate(const Entity& entity, Entities& entities);
 /// These return false if it has no pool of that resource.
-bool gain(Entity& entity, ResourceId resource, double amount, const Game& game);
-bool set_resource(Entity& entity, ResourceId resource, double amount, const Game& game);
+bool gain(const Entity& entity, ResourceId resource, double amount, Entities& entities);
+bool set_resource(const Entity& entity, ResourceId resource, double amount, Entities& entities);
 
-void fill_kit(const Entity& entity, Tick now, const Game& game, Kit& kit);
+void fill_kit(const Entity& entity, Tick now, const Entities& entities, Kit& kit);
 
 }  // namespace riposte

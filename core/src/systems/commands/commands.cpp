@@ -1,35 +1,17 @@
 #include "systems/commands/commands.hpp"
 
 #include "base/match.hpp"
-#include "riposte/world.hpp"
 #include "systems/anticheat/claimed_moves.hpp"
 #include "systems/anticheat/score.hpp"
 #include "systems/casts/casts.hpp"
 #include "systems/commands/direct_hits.hpp"
 #include "systems/commands/settings.hpp"
+#include "systems/movement/motion.hpp"
 #include "systems/spawns/life.hpp"
 #include "systems/vision/vision.hpp"
 
 namespace riposte {
 namespace {
-
-Answer spawn(const Spawn& command, std::size_t index, Step& step) {
-  if (index_of(command.archetype) >= step.game.archetypes.size()) return Refusal::unknown_archetype;
-  if (index_of(command.team) > step.game.teams.size()) return Refusal::unknown_team;
-  if (step.state.entities.size() >= max_entities) return Refusal::world_full;
-  for (const auto& [attribute, value] : command.attributes) {
-    if (!can_set(attribute, value, step.game)) return Refusal::bad_value;
-  }
-  if (const Answer refusal =
-          command.pose ? check_place(command.pose->at, command.archetype, step) : Answer{})
-    return refusal;
-  // It is announced before the events of its passives.
-  const std::size_t place = step.events.size();
-  step.events.emplace_back();
-  const EntityId id = create_entity(command, step).id;
-  step.events[place] = Spawned{id, index};
-  return {};
-}
 
 Answer begin_epoch(const NewEpoch& command, State& state) {
   const std::uint64_t first = std::uint64_t{command.epoch} << 32U;
@@ -40,9 +22,9 @@ Answer begin_epoch(const NewEpoch& command, State& state) {
 
 /// Walking cancels a cast that needs its caster still.
 void set_off(Entity& entity, Step& step) {
-  entity.halt();
-  if (entity.casting && step.game[entity.casting.skill()].footing == Footing::still)
-    cancel(entity, step);
+  halt(entity, step);
+  const CastState* cast = step.entities.cast_of(entity);
+  if (cast != nullptr && step.game[cast->skill()].footing == Footing::still) cancel(entity, step);
 }
 
 bool moves_by(Movement movement, const Entity& entity, const Step& step) {
@@ -54,22 +36,22 @@ Answer obey(const ClaimMove& command, Entity& entity, Step& step) {
     record_offence(entity, Offence::authority, 0, step);
     return Refusal::wrong_movement;
   }
-  const Position before = entity.pose.at;
+  const Position before = step.pose(entity).at;
   const Answer refusal = take_claimed_move(command, entity, step);
-  if (entity.pose.at != before) set_off(entity, step);
+  if (step.pose(entity).at != before) set_off(entity, step);
   return refusal;
 }
 
 Answer obey(const Move& command, Entity& entity, Step& step) {
   if (!moves_by(Movement::backend, entity, step)) return Refusal::wrong_movement;
-  if (!step.terrain().in_bounds(command.pose.at)) return Refusal::out_of_world;
-  entity.pose.yaw = normalized(command.pose.yaw);
-  entity.move_to(command.pose.at, step.now());
+  if (!step.terrain.in_bounds(command.pose.at)) return Refusal::out_of_world;
+  step.pose(entity).yaw = normalized(command.pose.yaw);
+  move_to(entity, command.pose.at, step);
   return {};
 }
 
 Answer obey(const Pardon& /*command*/, Entity& entity, Step& step) {
-  entity.displaced = step.now();
+  step.entities.details.edit(entity).displaced = step.now();
   return {};
 }
 
@@ -86,29 +68,32 @@ Answer obey(const Despawn& /*command*/, Entity& entity, Step& step) {
 
 Answer obey(const Walk& command, Entity& entity, Step& step) {
   if (!command.direction) {
-    entity.halt();
+    halt(entity, step);
     return {};
   }
   if (!moves_by(Movement::simulated, entity, step)) return Refusal::wrong_movement;
   set_off(entity, step);
-  entity.heading = heading_of(*command.direction);
+  step.entities.heading[entity] = heading_of(*command.direction);
   return {};
 }
 
 Answer obey(const Stride& command, Entity& entity, Step& step) {
   if (!moves_by(Movement::simulated, entity, step))
     return command.direction ? Refusal::wrong_movement : Answer{};
-  if (std::ssize(entity.strides) > entity.saved_strides) {
+  if (std::ssize(step.entities.strides[entity]) > step.entities.saved_strides[entity]) {
     record_offence(entity, Offence::speed,
-                   static_cast<double>(entity.speed.count) / step.game.tick_rate, step);
+                   static_cast<double>(step.entities.speed[entity].count) / step.game.tick_rate,
+                   step);
     return Refusal::too_fast;
   }
   if (command.direction) {
     set_off(entity, step);
   } else {
-    entity.heading = {};
+    step.entities.heading[entity] = {};
   }
-  entity.strides.push_back(command.direction ? heading_of(*command.direction) : Heading{});
+  step.entities.strides[entity].push_back(command.direction ? heading_of(*command.direction)
+                                                            : Heading{});
+  step.lists().moving.insert(entity);
   return {};
 }
 
@@ -116,11 +101,11 @@ Answer obey(const Route& command, Entity& entity, Step& step) {
   if (!moves_by(Movement::simulated, entity, step)) return Refusal::wrong_movement;
   if (command.waypoints.size() > max_waypoints) return Refusal::bad_value;
   const auto on_map = [&](GroundPoint point) {
-    return step.terrain().in_bounds({point.x, {}, point.z});
+    return step.terrain.in_bounds({point.x, {}, point.z});
   };
   if (!std::ranges::all_of(command.waypoints, on_map)) return Refusal::out_of_world;
   set_off(entity, step);
-  entity.route.assign(command.waypoints.rbegin(), command.waypoints.rend());
+  set_route(entity, command.waypoints, step);
   return {};
 }
 
@@ -129,66 +114,76 @@ Answer obey(const Attack& command, Entity& entity, Step& step) {
   if (!entity.alive()) return Refusal::dead;
   const Entity* target = step.living(command.target);
   if (target == nullptr || hidden_from(entity, *target, step)) return Refusal::no_target;
-  for (const SkillSlot& known : entity.skills) {
+  for (const SkillSlot& known : step.entities.casters[entity].skills) {
     const Skill& skill = step.game[known.skill];
     if (known.rank == 0 || !skill.attack || !can_affect(skill, entity, *target)) continue;
-    entity.halt();
-    entity.attack_order = {command.target, known.skill, true};
+    halt(entity, step);
+    order_attack(entity, {command.target, known.skill, true}, step);
     return {};
   }
   return Refusal::wrong_target;
 }
 
 Answer obey(const Cancel& /*command*/, Entity& entity, Step& step) {
-  entity.give_up();
+  give_up(entity, step);
   drop_queued(entity, Refusal::replaced, step);
   return cancel(entity, step) ? Answer{} : Refusal::busy;
 }
 
-Answer obey(const Face& command, Entity& entity, Step& /*step*/) {
-  entity.turning_to = normalized(command.yaw);
+Answer obey(const Face& command, Entity& entity, Step& step) {
+  turn_to(entity, command.yaw, step);
   return {};
 }
 
 Answer obey(const Guard& command, Entity& entity, Step& step) {
   const std::optional<GuardRules>& rules = step.game[entity.archetype].guard;
   if (!rules) return command.raised ? Refusal::cannot_guard : Answer{};
-  const bool rested = !entity.parry_began ||
-                      *entity.parry_began + step.game.ticks(rules->parry_cooldown) <= step.now();
-  if (command.raised && !entity.guard_held && rested) entity.parry_began = step.now();
+  const std::optional<Tick> last_parry = step.entities.details[entity].parry_began;
+  const bool rested =
+      !last_parry || *last_parry + step.game.ticks(rules->parry_cooldown) <= step.now();
+  if (command.raised && !entity.guard_held && rested)
+    step.entities.details.edit(entity).parry_began = step.now();
   entity.guard_held = command.raised;
+  step.lists().changed.insert(entity);
   return {};
 }
 
 }  // namespace
 
-void accept(std::span<const Command> commands, HitCollector& collector, Deferred& deferred) {
+void accept(std::span<const Command> commands, HitCollector& collector, Rounds& rounds,
+            Deferred& deferred) {
   Step& step = collector.step;
   deferred.casts.clear();
   deferred.claims.clear();
   for (std::size_t index = 0; index < commands.size(); ++index) {
+    // A command can name an entity that an earlier one has spawned.
+    if (!deferred.spawns.empty() && !std::holds_alternative<Spawn>(commands[index]))
+      spawn_queued(deferred.spawns, step);
     const Answer refusal = match(
-        commands[index], [&](const Spawn& command) { return spawn(command, index, step); },
+        commands[index],
+        [&](const Spawn& command) {
+          deferred.spawns.push_back({command, index});
+          return Answer{};
+        },
         [&](const Cast& command) {
-          deferred.casts.push_back(command);
+          deferred.casts.push_back(&command);
           return Answer{};
         },
         [&](const ClaimHits& command) {
           if (command.targets.size() > max_claimed_targets) return Answer{Refusal::bad_value};
-          deferred.claims.push_back(command);
+          deferred.claims.push_back(&command);
           return Answer{};
         },
-        [&](const DealDamage& command) { return deal(command, collector); },
-        [&](const GiveHealing& command) { return deal(command, collector); },
+        [&](const DealDamage& command) { return deal(command, collector, rounds); },
+        [&](const GiveHealing& command) { return deal(command, collector, rounds); },
         [](const SetWall& /*done_already*/) { return Answer{}; },
         [&](const NewEpoch& command) { return begin_epoch(command, step.state); },
         [&](const auto& command) {
-          Entity* entity = step.state.entities.find(command.entity);
+          Entity* entity = step.entities.find(command.entity);
           return entity == nullptr ? Refusal::unknown_entity : obey(command, *entity, step);
         });
     if (refusal) step.events.emplace_back(CommandRefused{index, *refusal});
   }
-  step.state.entities.tidy();
 }
 
 }  // namespace riposte

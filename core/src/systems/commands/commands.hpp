@@ -5,17 +5,20 @@
 #include <vector>
 
 #include "riposte/commands.hpp"
-#include "systems/hits/hit_collector.hpp"
+#include "systems/hits/rounds.hpp"
+#include "systems/spawns/spawning.hpp"
 
 namespace riposte {
 
-/// The commands that wait until everyone has moved.
+/// The commands that wait for a phase of their own.
 struct Deferred {
-  std::vector<Cast> casts;
-  std::vector<ClaimHits> claims;
+  SpawnQueue spawns;
+  std::vector<const Cast*> casts;
+  std::vector<const ClaimHits*> claims;
 };
 
 /// Carries out, refuses or defers each command.
-void accept(std::span<const Command> commands, HitCollector& collector, Deferred& deferred);
+void accept(std::span<const Command> commands, HitCollector& collector, Rounds& rounds,
+            Deferred& deferred);
 
 }  // namespace riposte

@@ -1,11 +1,12 @@
 #include "systems/commands/settings.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "systems/casts/kit.hpp"
 #include "systems/commands/direct_hits.hpp"
+#include "systems/movement/motion.hpp"
 #include "systems/spawns/life.hpp"
+#include "systems/spawns/spawning.hpp"
 #include "systems/statuses/statuses.hpp"
 
 namespace riposte {
@@ -15,20 +16,9 @@ bool is_usable(Duration time) { return Duration{} <= time && time <= max_duratio
 
 }  // namespace
 
-Answer check_place(Position at, ArchetypeId archetype, const Step& step) {
-  if (!step.terrain().in_bounds(at)) return Refusal::out_of_world;
-  return step.terrain().has_room(at, step.rules.hulls[index_of(archetype)]) ? Answer{}
-                                                                            : Refusal::blocked;
-}
-
-bool can_set(AttributeId attribute, double value, const Game& game) {
-  return index_of(attribute) < game.attributes.size() && attribute != AttributeId::health &&
-         attribute != AttributeId::missing_health && std::abs(value) <= max_health.count;
-}
-
 Answer obey(const Teleport& command, Entity& entity, Step& step) {
   if (const Answer refusal = check_place(command.pose.at, entity.archetype, step)) return refusal;
-  entity.place(command.pose, step.now());
+  place(entity, command.pose, step);
   return {};
 }
 
@@ -36,7 +26,9 @@ Answer obey(const SwitchCollider& command, Entity& entity, Step& step) {
   if (command.collider >= step.game[entity.archetype].colliders.size())
     return Refusal::unknown_collider;
   const ColliderSet bit = ColliderSet{1} << command.collider;
-  entity.colliders_on = command.on ? entity.colliders_on | bit : entity.colliders_on & ~bit;
+  ColliderSet& on = step.entities.colliders_on[entity];
+  on = command.on ? on | bit : on & ~bit;
+  step.lists().changed.insert(entity);
   return {};
 }
 
@@ -46,10 +38,12 @@ Answer obey(const PoseCollider& command, Entity& entity, Step& step) {
   const auto [x, y, z] = command.pose.at;
   if (std::min({x, y, z}) < -max_reach || std::max({x, y, z}) > max_reach)
     return Refusal::bad_value;
-  std::erase_if(entity.held_poses,
+  std::vector<ColliderPose>& held = step.entities.details.edit(entity).held_poses;
+  std::erase_if(held,
                 [&](const ColliderPose& posed) { return posed.collider == command.collider; });
   const Pose pose{command.pose.at, normalized(command.pose.yaw)};
-  if (pose != Pose{}) entity.held_poses.push_back({command.collider, pose});
+  if (pose != Pose{}) held.push_back({command.collider, pose});
+  step.lists().posing.insert(entity);
   return {};
 }
 
@@ -57,32 +51,33 @@ Answer obey(const SetTeam& command, Entity& entity, Step& step) {
   if (index_of(command.team) > step.game.teams.size()) return Refusal::unknown_team;
   if (std::exchange(entity.team, command.team) == command.team) return {};
   // Its quarrels end, or an NPC would chase a new ally for ever.
-  for (Entity& other : step.entities()) {
-    if (&other != &entity && other.attack_order.target != entity.id) continue;
-    other.give_up();
+  give_up(entity, step);
+  for (const Slot slot : step.lists().with_orders) {
+    if (step.entities.attack_order[slot].target == entity.id) give_up(step.entities[slot], step);
   }
   return {};
 }
 
 Answer obey(const SetSkill& command, Entity& entity, Step& step) {
   if (command.rank < 0 || command.rank > max_rank) return Refusal::bad_value;
-  if (SkillSlot* skill_slot = find_skill(entity, command.skill)) {
+  Caster& caster = step.entities.casters.edit(entity);
+  if (SkillSlot* skill_slot = find_skill(caster, command.skill)) {
     skill_slot->rank = command.rank;
     return {};
   }
   if (index_of(command.skill) >= step.game.skills.size() ||
       !can_learn(step.game[entity.archetype], step.game[command.skill]))
     return Refusal::unknown_skill;
-  if (command.rank > 0) entity.skills.push_back({command.skill, command.rank});
+  if (command.rank > 0) caster.skills.push_back({command.skill, command.rank});
   return {};
 }
 
 Answer obey(const SetCooldown& command, Entity& entity, Step& step) {
-  SkillSlot* skill_slot = find_skill(entity, command.skill);
+  SkillSlot* skill_slot = find_skill(step.entities.casters.edit(entity), command.skill);
   if (skill_slot == nullptr) return Refusal::unknown_skill;
   if (!is_usable(command.left)) return Refusal::bad_value;
   const Skill& skill = step.game[command.skill];
-  const Numbers numbers = cast_numbers(entity, skill, skill_slot->rank, step.game);
+  const Numbers numbers = cast_numbers(entity, skill, skill_slot->rank, step.entities);
   skill_slot->spent = command.left == Duration{} ? 0 : std::max(numbers(skill.charges), 1);
   skill_slot->recharges = step.now() + step.game.ticks(command.left);
   skill_slot->period = std::max(numbers(skill.cooldown), Tick{1});
@@ -91,7 +86,7 @@ Answer obey(const SetCooldown& command, Entity& entity, Step& step) {
 
 Answer obey(const SetAttribute& command, Entity& entity, Step& step) {
   if (!can_set(command.attribute, command.value, step.game)) return Refusal::bad_value;
-  entity.base_attributes[index_of(command.attribute)] = command.value;
+  set_base_attribute(entity, command.attribute, command.value, step.entities);
   settle(entity, step);
   return {};
 }
@@ -106,7 +101,7 @@ Answer obey(const SetHealth& command, Entity& entity, Step& step) {
 
 Answer obey(const SetResource& command, Entity& entity, Step& step) {
   const bool fits = 0 <= command.amount && command.amount <= max_number;
-  return fits && set_resource(entity, command.resource, command.amount, step.game)
+  return fits && set_resource(entity, command.resource, command.amount, step.entities)
              ? Answer{}
              : Refusal::bad_value;
 }
@@ -120,7 +115,7 @@ Answer obey(const GiveStatus& command, Entity& entity, Step& step) {
     return Refusal::bad_value;
   source->rank = command.rank;
   Numbers numbers = step.numbers(*source);
-  numbers.target = entity.attributes;
+  numbers.target = step.entities.attributes[entity];
   const auto duration =
       command.duration ? Scaled<Duration>(*command.duration) : step.game[command.status].duration;
   // Unlike a hit's status, it already holds in this tick.
@@ -143,7 +138,7 @@ Answer obey(const Revive& command, Entity& entity, Step& step) {
   if (const Answer refusal =
           command.pose ? check_place(command.pose->at, entity.archetype, step) : Answer{})
     return refusal;
-  revive(entity, command.pose.value_or(entity.pose), step);
+  revive(entity, command.pose.value_or(step.pose(entity)), step);
   return command.health ? obey(SetHealth{entity.id, *command.health}, entity, step) : Answer{};
 }
 

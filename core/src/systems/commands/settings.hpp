@@ -9,9 +9,6 @@ namespace riposte {
 
 using Answer = std::optional<Refusal>;
 
-Answer check_place(Position at, ArchetypeId archetype, const Step& step);
-bool can_set(AttributeId attribute, double value, const Game& game);
-
 Answer obey(const Teleport& command, Entity& entity, Step& step);
 Answer obey(const SwitchCollider& command, Entity& entity, Step& step);
 Answer obey(const PoseCollider& command, Entity& entity, Step& step);

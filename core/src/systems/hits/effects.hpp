@@ -1,11 +1,42 @@
-// What one pending hit does to its victim.
+// What one hit does to its victim.
 #pragma once
 
-#include "systems/hits/hit_collector.hpp"
+#include <span>
+
+#include "systems/hits/pending_hits.hpp"
+#include "systems/step.hpp"
 
 namespace riposte {
 
-/// Reports one hit. What comes back on the caster is left as further pending hits.
-void apply_hit(const PendingHit& pending, HitCollector& collector);
+/// Who is behind a cause, as of one round.
+struct Striker {
+  const Entity* entity = nullptr;  ///< Null if there is none, or it has left.
+  std::span<const double> attributes;
+  // Every damage reads these two, which spares it a visit to the attributes.
+  double critical_chance = 0;
+  double damage_dealt = 0;
+};
+
+/// A hit or a kill, to which its doer's statuses react when the round is over.
+struct Proc {
+  std::uint32_t cause = 0;
+  Slot victim = 0;
+  Occasion occasion{};
+};
+
+/// What a round's hits leave to be done.
+struct Aftermath {
+  PendingHits& recoils;  ///< For the next round.
+  Column<Proc>& procs;
+};
+
+/// At the victim, facing away from where a hit came from.
+inline Pose facing_away(Pose victim, Position from) {
+  return {victim.at, bearing_or(victim.yaw + half_turn, from, victim.at)};
+}
+
+/// Reports one `Hit`, and then the events that it causes.
+void apply_hit(PendingHit pending, const HitCause& cause, const Striker& striker,
+               Aftermath aftermath, Step& step);
 
 }  // namespace riposte

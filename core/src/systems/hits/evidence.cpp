@@ -27,10 +27,10 @@ Evidence of_aim(const Cast& cast, Moment seen, std::optional<Refusal> reason, En
                 const HitCollector& collector) {
   const Step& step = collector.step;
   const Skill& skill = step.game[cast.skill];
-  const Numbers numbers =
-      cast_numbers(caster, skill, find_skill(caster, cast.skill)->rank, step.game);
+  const Numbers numbers = cast_numbers(
+      caster, skill, find_skill(step.entities.casters[caster], cast.skill)->rank, step.entities);
   const RewindView then = collector.step.history.at(seen);
-  const Length reach = step.rules.outlines[index_of(cast.skill)].reach;
+  const Length reach = step.rules[cast.skill].outline.reach;
   const Length range =
       std::max(skill.aim == Aim::direction ? reach : numbers(skill.range), Length{1});
   const Length least = std::min(numbers(skill.min_range), range - Length{1});
@@ -39,25 +39,24 @@ Evidence of_aim(const Cast& cast, Moment seen, std::optional<Refusal> reason, En
   Evidence evidence{.cast = {cast.entity, cast.skill, cast.sequence},
                     .began = step.now(),
                     .tick = step.now(),
-                    .seen = then.moment,
-                    .origin = middle_of(body_of(caster, step.game)),
-                    .areas = {{allowed, caster.pose.at, caster.pose.yaw}}};
+                    .seen = then.moment(),
+                    .origin = middle_of(step.entities.body(caster)),
+                    .areas = {{allowed, step.pose(caster).at, step.pose(caster).yaw}}};
 
   Nearby aimed{.finding = reason ? Finding::missed : Finding::in_range};
   if (reason == Refusal::blocked) aimed.finding = Finding::shielded;
   const auto* id = std::get_if<EntityId>(&cast.aim);
-  if (const Entity* unit = id != nullptr ? step.state.entities.find(*id) : nullptr) {
+  if (const Entity* unit = id != nullptr ? step.entities.find(*id) : nullptr) {
     aimed.entity = *id;
-    aimed.now = body_of(*unit, step.game);
-    aimed.seen =
-        body_of(*unit, then.pose_of(*unit, step.state.entities).value_or(unit->pose), step.game);
+    aimed.now = step.entities.body(*unit);
+    aimed.seen = step.entities.body(*unit, then.pose_of(*unit).value_or(step.pose(*unit)));
   } else if (const auto* point = std::get_if<Position>(&cast.aim)) {
     aimed.seen = aimed.now = {.at = *point};
   } else {
     return evidence;
   }
   aimed.margin = reason.value_or(Refusal::out_of_range) == Refusal::out_of_range
-                     ? real(numbers(skill.range)) - range_to(aimed.seen, caster)
+                     ? real(numbers(skill.range)) - range_to(aimed.seen, step.pose(caster).at)
                      : margin(evidence.areas.front(), aimed.seen);
   evidence.nearby.push_back(aimed);
   return evidence;
@@ -96,18 +95,18 @@ Area area_of(const Body& body) {
 }
 
 const PendingHit* EvidenceRecorder::hit_on(Slot slot) const {
-  const auto hits = std::span(collector_.memory.hits).subspan(first_);
+  const auto hits = collector_.hits.since(first_);
   const auto found = std::ranges::find(hits, slot, &PendingHit::victim);
   return found == hits.end() ? nullptr : &*found;
 }
 
 std::optional<Nearby> EvidenceRecorder::examine(const Entity& entity, Position origin,
                                                 const MeasureHurtbox& measure) const {
-  const Slot slot = collector_.step.state.entities.slot_of(entity);
+  const Slot slot = entity.slot;
   const PendingHit* pending = hit_on(slot);
-  const HistoryFrame& present = collector_.present().frame;
-  const std::vector<EntitySample>& samples = context_.then.frame.saved().samples;
-  const bool was_there = slot < samples.size() && samples[slot].id == entity.id;
+  const RewindView present = collector_.present();
+  const bool was_there =
+      slot < context_.then.slot_count() && context_.then.profile(slot).id == entity.id;
   if (!was_there || entity.id == context_.source.cast.caster) {
     if (pending == nullptr && (was_there || !entity.alive())) return std::nullopt;
     const Body body = present.body({slot, 0});
@@ -117,14 +116,14 @@ std::optional<Nearby> EvidenceRecorder::examine(const Entity& entity, Position o
   std::optional<Nearby> best;
   for (std::uint32_t i = 0; i < collector_.step.game[entity.archetype].colliders.size(); ++i) {
     const ColliderHandle handle(slot, i);
-    if (pending != nullptr ? i != pending->hurtbox : !context_.then.frame.is_live_hurtbox(handle))
+    if (pending != nullptr ? i != pending->hurtbox.index() : !context_.then.is_live_hurtbox(handle))
       continue;
     const auto [body, margin] = measure(handle);
     if (best && best->margin >= margin) continue;
     best = {entity.id, Finding::passed_over, body, present.body(handle), margin};
     if (pending != nullptr) {
       best->finding = Finding::hit;
-    } else if (!entity.alive() || entity.placed > context_.then.moment.tick) {
+    } else if (!entity.alive() || entity.placed > context_.then.moment().tick) {
       best->finding = Finding::gone;
     } else if (collector_.victim(handle, context_) == nullptr) {
       best->finding = Finding::exempt;
@@ -140,15 +139,15 @@ std::optional<Nearby> EvidenceRecorder::examine(const Entity& entity, Position o
 void EvidenceRecorder::note(Position origin, std::vector<Area> areas,
                             const MeasureHurtbox& measure) const {
   const Step& step = collector_.step;
-  Evidence evidence{context_.source.cast, context_.source.began, step.now(),
-                    context_.then.moment, context_.index,        origin};
-  for (const Entity& entity : step.entities()) {
+  Evidence evidence{context_.source.cast,   context_.source.began, step.now(),
+                    context_.then.moment(), context_.index,        origin};
+  for (const Entity& entity : step.entities.slots()) {
     if (entity.id == EntityId::none) continue;
     const auto near = [&](Pose pose) {
-      return !areas.empty() && best_margin(areas, body_of(entity, pose, step.game)) > -nearby_range;
+      return !areas.empty() && best_margin(areas, step.entities.body(entity, pose)) > -nearby_range;
     };
-    if (hit_on(step.state.entities.slot_of(entity)) == nullptr && !near(entity.pose) &&
-        !near(collector_.pose_of(entity, context_).value_or(entity.pose)))
+    if (hit_on(entity.slot) == nullptr && !near(step.pose(entity)) &&
+        !near(collector_.pose_of(entity, context_).value_or(step.pose(entity))))
       continue;
     if (const auto nearby = examine(entity, origin, measure)) evidence.nearby.push_back(*nearby);
   }
@@ -156,14 +155,14 @@ void EvidenceRecorder::note(Position origin, std::vector<Area> areas,
     return std::tuple(nearby.finding != Finding::hit, -nearby.margin, nearby.entity);
   });
   evidence.nearby.resize(
-      std::min(evidence.nearby.size(), collector_.memory.hits.size() - first_ + most_unhit));
+      std::min(evidence.nearby.size(), collector_.hits.size() - first_ + most_unhit));
   evidence.areas = std::move(areas);
   collector_.inquiry->evidence.push_back(std::move(evidence));
 }
 
 void EvidenceRecorder::note(Position origin, std::vector<Area> areas) const {
   note(origin, areas, [&](ColliderHandle handle) {
-    const Body body = context_.then.frame.body(handle, context_.then.time);
+    const Body body = context_.then.body(handle);
     return Measured{body, best_margin(areas, body)};
   });
 }
@@ -171,7 +170,7 @@ void EvidenceRecorder::note(Position origin, std::vector<Area> areas) const {
 void EvidenceRecorder::note(Position origin, const Moving& swept, std::vector<Area> areas,
                             const std::function<Path(const Path&)>& part) const {
   note(origin, std::move(areas), [&](ColliderHandle handle) {
-    Moving hurtbox = collector_.step.history.moving(handle, context_.then);
+    Moving hurtbox = context_.then.moving(handle);
     hurtbox.path = part(hurtbox.path);
     // The time at which the two are nearest or deepest, narrowed down in rounds.
     constexpr std::int64_t samples = 32;
@@ -192,12 +191,12 @@ void EvidenceRecorder::note(Position origin, const Moving& swept, std::vector<Ar
   });
 }
 
-void note_aims(std::span<const Cast> casts, const HitCollector& collector) {
+void note_aims(std::span<const Cast* const> casts, const HitCollector& collector) {
   const Step& step = collector.step;
   Inquiry* inquiry = collector.inquiry;
-  Entity* caster = inquiry == nullptr ? nullptr : step.state.entities.find(inquiry->caster);
+  Entity* caster = inquiry == nullptr ? nullptr : step.entities.find(inquiry->caster);
   if (caster == nullptr) return;
-  const CastState& casting = caster->casting;
+  const CastState& casting = step.entities.casters[*caster].cast;
   if (casting && casting.source.began == step.now()) {
     const Aim aim = step.game[casting.skill()].aim;
     const Cast cast{caster->id, casting.skill(),
@@ -211,10 +210,11 @@ void note_aims(std::span<const Cast> casts, const HitCollector& collector) {
     const auto* refused = std::get_if<CastRefused>(&event);
     if (refused == nullptr || refused->cast.caster != caster->id || !is_about_aim(refused->reason))
       continue;
-    const auto cast = std::ranges::find(casts, refused->cast, [](const Cast& asked) {
-      return CastId{asked.entity, asked.skill, asked.sequence};
+    const auto found = std::ranges::find(casts, refused->cast, [](const Cast* asked) {
+      return CastId{asked->entity, asked->skill, asked->sequence};
     });
-    if (cast == casts.end()) continue;  // It had been queued.
+    if (found == casts.end()) continue;  // It had been queued.
+    const Cast* cast = *found;
     const auto& rewind = cast->rewind;
     const std::int64_t lag =
         rewind ? grant_lag(*rewind, step.game[cast->skill], step.now(), step.game) : 0;

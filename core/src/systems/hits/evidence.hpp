@@ -12,7 +12,7 @@ namespace riposte {
 class EvidenceRecorder {
  public:
   EvidenceRecorder(const StrikeContext& context, const HitCollector& collector)
-      : context_(context), collector_(collector), first_(collector.memory.hits.size()) {}
+      : context_(context), collector_(collector), first_(collector.hits.size()) {}
 
   /// The notes below are only for a recorder that is wanted.
   explicit operator bool() const {
@@ -48,6 +48,6 @@ Area area_of(const Body& body);
 Area area_at(Area area, Pose pose);
 
 /// For those of this tick's casts that started at a unit or a point, or were refused for their aim.
-void note_aims(std::span<const Cast> casts, const HitCollector& collector);
+void note_aims(std::span<const Cast* const> casts, const HitCollector& collector);
 
 }  // namespace riposte

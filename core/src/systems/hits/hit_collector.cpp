@@ -5,85 +5,106 @@
 
 namespace riposte {
 
-PendingHit StrikeContext::hit_on(const Candidate& victim, HitKind kind, Position from,
-                                 double distance) const {
-  PendingHit pending{victim.slot, victim.hurtbox,   source, strike.effects,
-                     kind,        strike.guardable, from};
-  if (const auto& falloff = strike.falloff) {
-    const double start = real(numbers(falloff->from));
-    const double share = std::clamp(
-        (distance - start) / std::max(real(numbers(falloff->to)) - start, 1.0), 0.0, 1.0);
-    pending.scale = 1 + ((numbers(falloff->factor) - 1) * share);
-  }
-  if (!numbers.game.late_defence && victim.slot < then.frame.saved().samples.size()) {
-    const EntitySample& sample = then.frame.saved().samples[victim.slot];
-    pending.seen = {sample.guarding, sample.invulnerable};
-  }
-  return pending;
+HitCause& HitCollector::add_cause(const StrikeContext& context, HitKind kind,
+                                  const Position& from) {
+  HitCause& cause = hits.causes.emplace_back();
+  cause.source = context.source;
+  cause.effects = context.strike.effects;
+  cause.kind = kind;
+  cause.guardable = context.strike.guardable;
+  cause.from = from;
+  if (!step.game.late_defence) cause.defences_seen = context.then.tick();
+  return cause;
 }
 
-std::optional<Pose> HitCollector::pose_of(const Entity& entity,
-                                          const StrikeContext& context) const {
-  return then_for(step.state.entities.slot_of(entity), context)
-      .pose_of(entity, step.state.entities);
+double StrikeContext::falloff_at(double distance) const {
+  const std::optional<Falloff>& falloff = strike.falloff;
+  if (!falloff) return 1;
+  const double start = real(numbers(falloff->from));
+  const double share =
+      std::clamp((distance - start) / std::max(real(numbers(falloff->to)) - start, 1.0), 0.0, 1.0);
+  return 1 + ((numbers(falloff->factor) - 1) * share);
+}
+
+inline bool HitCollector::is_target(const Entity& entity, std::uint32_t collider,
+                                    const StrikeContext& context) const {
+  const Targets& targets = context.strike.targets;
+  const ColliderPlan& plan = step.rules.collider(entity.archetype, collider);
+  return plan.hurtbox && (plan.layers & targets.layers) != 0 &&
+         affects(targets, context.source.cast.caster, context.source.team, entity);
 }
 
 const Entity* HitCollector::victim(ColliderHandle handle, const StrikeContext& context) const {
   if (handle.fixed()) return nullptr;
-  const Targets& targets = context.strike.targets;
-  const Entity* entity =
-      then_for(handle.slot(), context).victim(handle, targets.layers, step.state.entities);
-  return entity != nullptr &&
-                 affects(targets, context.source.cast.caster, context.source.team, *entity)
-             ? entity
-             : nullptr;
+  const Entity& entity = step.entities[handle.slot()];
+  const auto can_hit = [&](const RewindView& view) {
+    return view.shows(entity) && is_target(entity, handle.index(), context) &&
+           is_on(view.profile(entity.slot).colliders_on, handle.index());
+  };
+  return (&entity == context.caster ? can_hit(present()) : can_hit(context.then)) ? &entity
+                                                                                  : nullptr;
 }
 
 bool HitCollector::shielded(const Body& body, Position origin, const StrikeContext& context) const {
-  return !context.strike.targets.through_walls && step.terrain().cuts(origin, middle_of(body));
+  return !context.strike.targets.through_walls && step.terrain.cuts(origin, middle_of(body));
 }
 
-void HitCollector::consider(ColliderHandle handle, const HistoryFrame& frame, double distance,
-                            bool held) {
-  std::vector<Candidate>& candidates = memory.candidates;
-  if (candidates.empty() || candidates.back().slot != handle.slot()) {
-    candidates.push_back({handle.slot(), handle.index(), distance, held});
-    return;
-  }
-  Candidate& known = candidates.back();
-  if (frame.collider(handle).multiplier > frame.collider({known.slot, known.hurtbox}).multiplier)
+void HitCollector::merge(Candidate& known, ColliderHandle handle, double distance,
+                         bool held) const {
+  const auto colliders = step.rules.colliders(step.entities[known.slot].archetype);
+  if (colliders[handle.index()].multiplier > colliders[known.hurtbox].multiplier)
     known.hurtbox = handle.index();
   known.distance = std::min(known.distance, distance);
   known.held |= held;
 }
 
-void HitCollector::add_found(const PlacedArea& area, const RewindView& then, bool casters_own,
-                             const StrikeContext& context) {
-  then.frame.find_in(area, then.time, memory.found);
-  for (const std::uint32_t bits : memory.found) {
-    if (!ColliderHandle(bits).fixed()) prefetch(&step.entities()[ColliderHandle(bits).slot()].id);
-  }
-  for (const std::uint32_t bits : memory.found) {
-    const ColliderHandle handle(bits);
-    if ((then.frame.id_of(handle).entity == context.source.cast.caster) != casters_own) continue;
-    // The slot of one that has left since may now be the caster's.
-    const Entity* entity = victim(handle, context);
-    if (entity == nullptr || entity->id != then.frame.id_of(handle).entity) continue;
-    const Body body = then.frame.body(handle, then.time);
-    if (!shielded(body, area.origin(), context))
-      consider(handle, then.frame, length(offset(area.origin(), body.at)));
-  }
+void HitCollector::consider_body(ColliderHandle handle, const Body& body, const PlacedArea& area,
+                                 const StrikeContext& context) {
+  if (!shielded(body, area.origin(), context))
+    consider(handle, length(offset(area.origin(), body.at)));
 }
 
-void HitCollector::find_in(const PlacedArea& area, const StrikeContext& context) {
+void HitCollector::find_in(const PlacedArea& area, const StrikeContext& context, Detail detail) {
+  const Targets& targets = context.strike.targets;
+  Column<std::uint32_t>& found = memory.found;
+  context.then.find_in(area, found);
+  std::uint32_t all_bits = 0;
+  for (const std::uint32_t bits : found) {
+    prefetch_line(&step.entities[ColliderHandle(bits).slot()]);
+    all_bits |= bits;
+  }
+  // `consider` needs each entity's colliders to come together.
+  if (detail == Detail::distance_and_order || ColliderHandle(all_bits).index() != 0)
+    std::ranges::sort(found);
+
+  const bool needs_bodies =
+      detail == Detail::distance_and_order || (step.terrain.has_walls() && !targets.through_walls);
   memory.candidates.clear();
-  add_found(area, context.then, false, context);
-  if (context.strike.targets.self) add_found(area, present(), true, context);
+  for (const std::uint32_t bits : found) {
+    const ColliderHandle handle(bits);
+    const Entity& entity = step.entities[handle.slot()];
+    if (&entity == context.caster || !context.then.shows(entity) ||
+        !is_target(entity, handle.index(), context))
+      continue;
+    if (needs_bodies) {
+      consider_body(handle, context.then.body(handle), area, context);
+    } else {
+      consider(handle, 0);
+    }
+  }
+
+  if (!targets.self || context.caster == nullptr) return;
+  for (std::uint32_t i = 0; i < step.rules.colliders(context.caster->archetype).size(); ++i) {
+    const ColliderHandle handle(context.caster->slot, i);
+    if (victim(handle, context) == nullptr) continue;
+    if (const Body body = present().body(handle); area.judge(body).hit)
+      consider_body(handle, body, area, context);
+  }
 }
 
 void HitCollector::keep_nearest(std::size_t most) {
   std::ranges::sort(memory.candidates, {}, [&](const Candidate& candidate) {
-    return std::pair(candidate.distance, lot_of(step.entities()[candidate.slot].id));
+    return std::pair(candidate.distance, lot_of(step.entities[candidate.slot].id));
   });
   if (memory.candidates.size() > most) memory.candidates.resize(most);
 }

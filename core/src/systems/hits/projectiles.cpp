@@ -16,9 +16,9 @@ double distance(Position a, Position b) {
 Pose partway(const Path& path, double share) {
   const Position from = path.from.at;
   const auto rise =
-      static_cast<std::int32_t>(std::lround((real(path.to.at.y) - real(from.y)) * share));
+      static_cast<std::int32_t>(nearest_whole((real(path.to.at.y) - real(from.y)) * share));
   const auto turn = static_cast<std::int32_t>(
-      std::lround(turn_between(path.from.yaw, path.to.yaw).count * share));
+      nearest_whole(turn_between(path.from.yaw, path.to.yaw).count * share));
   return {raised(shifted(from, offset(from, path.to.at) * share), Length(rise)),
           normalized(path.from.yaw + Angle(turn))};
 }
@@ -34,7 +34,7 @@ struct Leg {
 Leg next_leg(ProjectileState& shot, const StrikeContext& context, const Step& step) {
   if (const Entity* target = step.living(shot.homing)) {
     shot.from = shot.at;
-    shot.to = middle_of(body_of(*target, step.game));
+    shot.to = middle_of(step.entities.body(*target));
     shot.along = 0;
   }
   const double line = distance(shot.from, shot.to);
@@ -46,7 +46,7 @@ Leg next_leg(ProjectileState& shot, const StrikeContext& context, const Step& st
               partway({{shot.from}, {shot.to}}, line == 0 ? 1 : std::min(shot.along / line, 1.0))};
   const auto wall = context.strike.targets.through_walls
                         ? std::nullopt
-                        : step.terrain().first_wall(shot.at, leg.path.to.at, wall_margin);
+                        : step.terrain.first_wall(shot.at, leg.path.to.at, wall_margin);
   if (wall) leg = {{leg.path.from, partway(leg.path, *wall)}, leg.length * *wall, 1, true};
   // One that homes is aimed at where its target ends the tick.
   if (shot.homing == EntityId::none) leg.tick_share = leg.length / stride;
@@ -70,8 +70,7 @@ void find_touched(const ProjectileState& shot, const Leg& leg, const StrikeConte
                   HitCollector& collector) {
   const RewindView& then = context.then;
   const Moving body = shot_on(leg, shot);
-  collector.step.history.find_along(leg.path.from.at, leg.path.to.at, shot.radius, then,
-                                    collector.memory.found);
+  then.find_along(leg.path.from.at, leg.path.to.at, shot.radius, collector.memory.found);
   std::vector<Candidate>& touched = collector.memory.candidates;
   touched.clear();
   for (const std::uint32_t bits : collector.memory.found) {
@@ -80,7 +79,7 @@ void find_touched(const ProjectileState& shot, const Leg& leg, const StrikeConte
     if (victim == nullptr || victim->id == shot.source.cast.caster ||
         std::ranges::count(shot.victims, victim->id) > 0)
       continue;
-    Moving hurtbox = collector.step.history.moving(handle, then);
+    Moving hurtbox = then.moving(handle);
     hurtbox.path.to = partway(hurtbox.path, leg.tick_share);
     const auto when = first_touch(body, hurtbox);
     if (!when || collector.shielded(carried(hurtbox.local, partway(hurtbox.path, *when)),
@@ -114,11 +113,11 @@ bool fly(ProjectileState& shot, HitCollector& collector) {
   shot.at = leg.path.to.at;
   EntityId stopper = EntityId::none;
   for (const Candidate& touched : collector.memory.candidates) {
-    const Entity& victim = step.entities()[touched.slot];
+    const Entity& victim = step.entities[touched.slot];
     const bool pierces = victim.id != shot.homing && shot.pierce > 0;
     if (!pierces && shot.homing != EntityId::none && victim.id != shot.homing) continue;
-    collector.memory.hits.push_back(context.hit_on(touched, HitKind::distant, shot.from,
-                                                   shot.flown + (leg.length * touched.distance)));
+    collector.add_hit(context, touched, HitKind::distant, shot.from,
+                      shot.flown + (leg.length * touched.distance));
     shot.victims.push_back(victim.id);
     --shot.pierce;
     if (pierces && shot.victims.size() < context.most()) continue;
@@ -135,7 +134,7 @@ bool fly(ProjectileState& shot, HitCollector& collector) {
 
 void launch(const Projectile& projectile, const CastState& casting, const StrikeContext& context,
             Step& step) {
-  const Entity* caster = step.state.entities.find(casting.source.cast.caster);
+  const Entity* caster = context.caster;
   const Entity* unit = step.living(casting.target, casting.source);
   if (caster == nullptr || (projectile.homing && unit == nullptr)) return;
   if (step.state.projectiles.size() >= max_in_play) {
@@ -145,21 +144,18 @@ void launch(const Projectile& projectile, const CastState& casting, const Strike
   const Numbers& numbers = context.numbers;
   const Aim aim = step.game[casting.skill()].aim;
   const Length range = numbers(projectile.range);
-  const Position goal =
-      unit != nullptr
-          ? middle_of(body_of(*unit,
-                              context.then.pose_of(*unit, step.state.entities).value_or(unit->pose),
-                              step.game))
-          : raised(casting.aim.at, projectile.start.at.y);
+  const Position goal = unit != nullptr
+                            ? middle_of(step.entities.body(
+                                  *unit, context.then.pose_of(*unit).value_or(step.pose(*unit))))
+                            : raised(casting.aim.at, projectile.start.at.y);
   const bool has_goal = aim == Aim::point || aim == Aim::unit;
-  Pose start =
-      carried(projectile.start,
-              {caster->pose.at,
-               has_goal ? bearing_or(casting.aim.yaw, caster->pose.at, goal) : casting.aim.yaw});
+  Pose start = carried(
+      projectile.start,
+      {step.pose(*caster).at,
+       has_goal ? bearing_or(casting.aim.yaw, step.pose(*caster).at, goal) : casting.aim.yaw});
   // A muzzle that reaches through a wall fires from this side of it.
-  const Position chest = raised(caster->pose.at, projectile.start.at.y);
-  if (!context.strike.targets.through_walls && step.terrain().cuts(chest, start.at))
-    start.at = chest;
+  const Position chest = raised(step.pose(*caster).at, projectile.start.at.y);
+  if (!context.strike.targets.through_walls && step.terrain.cuts(chest, start.at)) start.at = chest;
 
   Position to = carried(Pose{{{}, {}, range}}, start).at;
   if (has_goal) {
@@ -167,7 +163,7 @@ void launch(const Projectile& projectile, const CastState& casting, const Strike
     const double line = distance(start.at, goal);
     const double stretch = aim == Aim::unit && line > 0 ? real(range) / line : 1;
     const Vec way = rotation(projectile.start.yaw).to_world(offset(start.at, goal)) * stretch;
-    to = raised(shifted(start.at, way), Length(static_cast<std::int32_t>(std::lround(
+    to = raised(shifted(start.at, way), Length(static_cast<std::int32_t>(nearest_whole(
                                             (real(goal.y) - real(start.at.y)) * stretch))));
   }
   step.state.projectiles.push_back({.id = HazardId{++step.state.last_hazard},

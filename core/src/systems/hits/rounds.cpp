@@ -1,110 +1,158 @@
 #include "systems/hits/rounds.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <tuple>
 
 #include "base/prefetch.hpp"
-#include "systems/hits/effects.hpp"
 #include "systems/hits/strikes.hpp"
 #include "systems/statuses/statuses.hpp"
 
 namespace riposte {
 namespace {
 
-/// Of the pending hits that one tick's pending hits may set off.
+/// Of the hits that one tick's hits may set off.
 constexpr std::size_t max_set_off = 1U << 20U;
 
-double weight_of(const PendingHit& pending, const Step& step) {
-  Numbers numbers = step.numbers(pending.source);
-  numbers.target = step.entities()[pending.victim].attributes;
-  double weight = 0;
-  for (const Effect& effect : pending.effects) {
+/// Before any chance, critical hit or resistance. Empty if it depends on a target that is not
+/// given.
+std::optional<double> raw_damage(std::span<const Effect> effects, const Numbers& numbers) {
+  double sum = 0;
+  for (const Effect& effect : effects) {
     for (const Action& action : effect.actions) {
-      if (const auto* damage = std::get_if<Damage>(&action))
-        weight += numbers.exactly(damage->amount);
+      const auto* damage = std::get_if<Damage>(&action);
+      if (damage == nullptr) continue;
+      if (numbers.target.empty() && std::ranges::any_of(damage->amount.ratios, &Ratio::of_target))
+        return std::nullopt;
+      sum += numbers.exactly(damage->amount);
     }
   }
-  return weight * pending.scale;
-}
-
-void prefetch_lists(const Entity& victim) {
-  prefetch(victim.attributes);
-  if (!victim.attackers.hits.empty()) prefetch(&victim.attackers.hits.back());
-}
-
-void put_in_turn(HitCollector::Memory& memory, std::size_t slots) {
-  std::vector<HitOrder>& order = memory.order;
-  order.assign(memory.unordered.begin(), memory.unordered.end());
-  if (order.size() < slots / 16) {
-    std::ranges::sort(order);
-    return;
-  }
-  // A counting sort by victim leaves only short runs to compare.
-  memory.ends.assign(slots + 1, 0);
-  for (const HitOrder& turn : memory.unordered) ++memory.ends[turn.victim + 1];
-  std::inclusive_scan(memory.ends.begin(), memory.ends.end(), memory.ends.begin());
-  for (const HitOrder& turn : memory.unordered) order[memory.ends[turn.victim]++] = turn;
-  for (auto run = order.begin(); run != order.end();) {
-    const auto end = order.begin() + memory.ends[run->victim];
-    std::sort(std::exchange(run, end), end);
-  }
-}
-
-void apply_round(HitCollector& collector) {
-  Step& step = collector.step;
-  HitCollector::Memory& memory = collector.memory;
-  memory.applying.swap(memory.hits);
-  memory.hits.clear();
-  memory.unordered.clear();
-  for (std::uint32_t i = 0; i < memory.applying.size(); ++i) {
-    const PendingHit& pending = memory.applying[i];
-    const Vec way = offset(pending.from, step.entities()[pending.victim].pose.at);
-    memory.unordered.push_back({pending.victim, -weight_of(pending, step), dot(way, way),
-                                collector.lot_of(pending.source.cast.caster), i});
-  }
-  put_in_turn(memory, step.entities().size());
-  const auto blow_at = [&](std::size_t place) -> const PendingHit& {
-    return memory.applying[memory.order[std::min(place, memory.order.size() - 1)].pending];
-  };
-  for (std::size_t place = 0; place < memory.order.size(); ++place) {
-    prefetch(&blow_at(place + 12));
-    prefetch(&step.entities()[blow_at(place + 8).victim]);
-    prefetch_lists(step.entities()[blow_at(place + 4).victim]);
-    apply_hit(blow_at(place), collector);
-  }
-
-  for (const Proc& proc : memory.procs) {
-    if (Entity& doer = step.entities()[proc.doer]; !doer.statuses.empty())
-      react(doer, proc.occasion, proc.cause, facing_away(proc.at, proc.from), proc.victim, step);
-  }
-  for (const Proc& proc : memory.procs) settle_if_changed(step.entities()[proc.doer], step);
-  for (const PendingHit& pending : memory.applying) {
-    settle_if_changed(step.entities()[pending.victim], step);
-    settle_health(step.entities()[pending.victim]);
-  }
-  memory.procs.clear();
+  return sum;
 }
 
 }  // namespace
 
-void apply_alone(const PendingHit& pending, HitCollector& collector) {
-  collector.memory.hits.push_back(pending);
-  while (!collector.memory.hits.empty()) apply_round(collector);
+void Rounds::resolve_causes(const HitCollector& collector) {
+  const Step& step = collector.step;
+  strikers_.clear();
+  precedences_.clear();
+  for (const HitCause& cause : applying_.causes) {
+    const Entity* caster = step.entities.find(cause.source.cast.caster);
+    const Numbers numbers = step.numbers(cause.source, caster);
+    Striker& striker = strikers_.emplace_back();
+    striker.entity = caster;
+    striker.attributes = numbers.caster;
+    striker.critical_chance = numbers.caster[index_of(AttributeId::critical_chance)];
+    striker.damage_dealt = std::max(numbers.caster[index_of(AttributeId::damage_dealt)], 0.0);
+    Precedence& precedence = precedences_.emplace_back();
+    if (const auto damage = raw_damage(cause.effects, numbers)) precedence.damage = *damage;
+    precedence.from = cause.from;
+    precedence.lot = collector.lot_of(cause.source.cast.caster);
+  }
 }
 
-void apply_hits(HitCollector& collector) {
+/// They all have one victim.
+void Rounds::put_in_order(std::span<PendingHit> hits, const Step& step) {
+  const Slot victim = hits.front().victim();
+  const auto damage_to_victim = [&](std::uint32_t index) {
+    const HitCause& cause = applying_.causes[index];
+    return raw_damage(cause.effects, {step.game, cause.source.rank, strikers_[index].attributes,
+                                      step.entities.attributes[victim]})
+        .value_or(0);
+  };
+  ranked_.clear();
+  for (const PendingHit& pending : hits) {
+    const Precedence& cause = precedences_[pending.cause];
+    const double damage = cause.damage ? *cause.damage : damage_to_victim(pending.cause);
+    const Vec way = offset(cause.from, step.pose(victim).at);
+    ranked_.push_back({damage * pending.scale, dot(way, way), pending});
+  }
+  std::ranges::sort(ranked_, [&](const RankedHit& a, const RankedHit& b) {
+    if (a.weight != b.weight) return a.weight > b.weight;
+    if (a.squared_distance != b.squared_distance) return a.squared_distance < b.squared_distance;
+    return std::tie(precedences_[a.pending.cause].lot, a.pending.cause) <
+           std::tie(precedences_[b.pending.cause].lot, b.pending.cause);
+  });
+  std::ranges::transform(ranked_, hits.begin(), &RankedHit::pending);
+}
+
+void Rounds::react_to_procs(Step& step) {
+  for (const Proc& proc : procs_) {
+    const Entity& doer = *strikers_[proc.cause].entity;
+    if (!reacts_to(doer, proc.occasion, step)) continue;
+    const HitCause& cause = applying_.causes[proc.cause];
+    react(doer, proc.occasion, cause.source, facing_away(step.pose(proc.victim), cause.from),
+          step.entities[proc.victim].id, step);
+  }
+  for (const Proc& proc : procs_)
+    settle_if_changed(step.entities[strikers_[proc.cause].entity->slot], step);
+}
+
+/// Settling can interrupt a cast, so its order shows in the events.
+void Rounds::settle_victims(Step& step) {
+  unsettled_.clear();
+  const std::span<const Slot> victims = by_victim_.slots();
+  for (std::size_t i = 0; i < victims.size(); ++i) {
+    if (const std::size_t ahead = i + 12; ahead < victims.size()) {
+      prefetch_line(&step.entities[victims[ahead]]);
+      prefetch(step.entities.attributes[victims[ahead]].data(), index_of(AttributeId::speed));
+    }
+    const Slot slot = victims[i];
+    if (step.lists().unsettled.contains(slot)) {
+      unsettled_.emplace_back(std::ranges::min(by_victim_[slot], {}, &PendingHit::cause).cause,
+                              slot);
+    } else {
+      settle_health(step.entities[slot], step.entities);
+    }
+  }
+  std::ranges::sort(unsettled_);
+  for (const auto& [cause, slot] : unsettled_) settle(step.entities[slot], step);
+}
+
+void Rounds::prefetch_hit(PendingHit pending, const Step& step) const {
+  prefetch_line(&step.entities[pending.victim()]);
+  prefetch_line(&step.entities.attributes[pending.victim()][index_of(AttributeId::damage_taken)]);
+  prefetch(&applying_.causes[pending.cause]);
+  prefetch(&strikers_[pending.cause]);
+}
+
+void Rounds::apply_round(HitCollector& collector) {
+  Step& step = collector.step;
+  std::swap(applying_, collector.hits);
+  collector.hits.clear();
+  procs_.clear();
+  resolve_causes(collector);
+  by_victim_.fill(applying_.all, step.entities.slots().size(),
+                  [](const PendingHit& pending) { return pending.victim(); });
+  for (const Slot slot : by_victim_.slots()) {
+    if (by_victim_[slot].size() > 1) put_in_order(by_victim_[slot], step);
+  }
+
+  const std::span<const PendingHit> hits = by_victim_.all();
+  for (std::size_t i = 0; i < hits.size(); ++i) {
+    if (const std::size_t ahead = i + 8; ahead < hits.size()) prefetch_hit(hits[ahead], step);
+    const std::uint32_t cause = hits[i].cause;
+    apply_hit(hits[i], applying_.causes[cause], strikers_[cause], {collector.hits, procs_}, step);
+  }
+  react_to_procs(step);
+  settle_victims(step);
+}
+
+void Rounds::apply_at_once(HitCollector& collector) {
+  while (collector.hits.size() > 0) apply_round(collector);
+}
+
+void Rounds::apply_all(HitCollector& collector) {
   std::vector<CastState>& triggered_casts = collector.step.state.triggered_casts;
   std::size_t set_off = 0;
-  while (!collector.memory.hits.empty()) {
+  while (collector.hits.size() > 0) {
     std::size_t next = triggered_casts.size();
     apply_round(collector);
-    for (; next < triggered_casts.size() && set_off + collector.memory.hits.size() < max_set_off;
-         ++next)
+    for (; next < triggered_casts.size() && set_off + collector.hits.size() < max_set_off; ++next)
       gather_cast(triggered_casts[next], collector);
     for (const CastState& triggered : std::span(triggered_casts).subspan(next))
       collector.step.events.emplace_back(LimitReached{triggered.source.cast, Refusal::world_full});
     triggered_casts.resize(next);
-    set_off += collector.memory.hits.size();
+    set_off += collector.hits.size();
   }
 }
 

@@ -1,19 +1,54 @@
 // The one place where hits take effect.
 #pragma once
 
+#include <vector>
+
+#include "state/slot_buckets.hpp"
+#include "systems/hits/effects.hpp"
 #include "systems/hits/hit_collector.hpp"
 
 namespace riposte {
 
-/// Applies the gathered pending hits, then those that they set off, and so on, round by round.
+/// A victim takes a round's hits heaviest first, then nearest first, then by lot. Attributes and
+/// traits change only between rounds. So neither the order in which commands arrived nor the one in
+/// which entities joined decides who gets a kill.
 ///
-/// A victim takes a round's pending hits heaviest first, then nearest first, then by lot.
-/// Attributes and traits change only between rounds. So neither the order in which commands arrived
-/// nor the one in which entities joined decides who gets a kill.
-void apply_hits(HitCollector& collector);
+/// Its members are kept from one round to the next only for their capacity.
+class Rounds {
+ public:
+  /// Applies the gathered hits, then those that they set off, and so on, round by round.
+  void apply_all(HitCollector& collector);
+  /// For a hit that comes before any is gathered. The casts that it sets off strike with the rest.
+  void apply_at_once(HitCollector& collector);
 
-/// For a pending hit that comes before any is gathered. The casts that it sets off strike with the
-/// rest.
-void apply_alone(const PendingHit& pending, HitCollector& collector);
+ private:
+  /// What orders a cause's hits among others.
+  struct Precedence {
+    std::optional<double> damage;  ///< Empty if that depends on the victim.
+    Position from;
+    std::uint64_t lot = 0;
+  };
+
+  struct RankedHit {
+    double weight = 0;
+    double squared_distance = 0;
+    PendingHit pending;
+  };
+
+  void apply_round(HitCollector& collector);
+  void resolve_causes(const HitCollector& collector);
+  void put_in_order(std::span<PendingHit> hits, const Step& step);
+  void prefetch_hit(PendingHit pending, const Step& step) const;
+  void react_to_procs(Step& step);
+  void settle_victims(Step& step);
+
+  PendingHits applying_;
+  std::vector<Striker> strikers_;        ///< By cause.
+  std::vector<Precedence> precedences_;  ///< By cause.
+  SlotBuckets<PendingHit> by_victim_;
+  std::vector<RankedHit> ranked_;
+  Column<Proc> procs_;
+  std::vector<std::pair<std::uint32_t, Slot>> unsettled_;  ///< Victims, after their first causes.
+};
 
 }  // namespace riposte

@@ -1,6 +1,7 @@
 #include "systems/hits/strikes.hpp"
 
 #include "base/match.hpp"
+#include "base/prefetch.hpp"
 #include "systems/hits/evidence.hpp"
 #include "systems/hits/projectiles.hpp"
 #include "systems/hits/swings.hpp"
@@ -16,16 +17,22 @@ EntityId subject_of(const CastState& casting, const Strike& strike, const Game& 
 }
 
 /// Where the caster stands, or else where it aimed before it left.
-Position origin_of(const CastState& casting, const Step& step) {
-  const Entity* caster = step.state.entities.find(casting.source.cast.caster);
-  return caster != nullptr ? caster->pose.at : casting.aim.at;
+Position origin_of(const CastState& casting, const StrikeContext& context, const Step& step) {
+  return context.caster != nullptr ? step.pose(*context.caster).at : casting.aim.at;
+}
+
+/// Where the strike sees it, or else where it has been placed since.
+inline Pose seen_or_present(const Entity& entity, const StrikeContext& context,
+                            const HitCollector& collector) {
+  const bool as_now = &entity == context.caster || entity.placed > context.then.moment().tick;
+  return as_now ? collector.step.pose(entity) : context.then.pose_of(entity.slot);
 }
 
 /// Its first hurtbox that the strike can hit.
 std::optional<Candidate> reach(const Entity* subject, const StrikeContext& context,
                                const HitCollector& collector) {
   if (subject == nullptr) return std::nullopt;
-  const Slot slot = collector.step.state.entities.slot_of(*subject);
+  const Slot slot = subject->slot;
   for (std::uint32_t i = 0; i < collector.step.game[subject->archetype].colliders.size(); ++i) {
     if (collector.victim({slot, i}, context) != nullptr) return Candidate{slot, i};
   }
@@ -38,42 +45,38 @@ void gather_direct(const CastState& casting, const StrikeContext& context,
       subject_of(casting, context.strike, collector.step.game), casting.source);
   const auto victim = reach(subject, context, collector);
   if (!victim) return;
-  const Position from = origin_of(casting, collector.step);
+  const Position from = origin_of(casting, context, collector.step);
   const EvidenceRecorder recorder(context, collector);
-  collector.memory.hits.push_back(context.hit_on(
-      *victim, HitKind::close, from,
-      length(offset(from, collector.pose_of(*subject, context).value_or(subject->pose).at))));
+  collector.add_hit(context, *victim, HitKind::close, from,
+                    length(offset(from, seen_or_present(*subject, context, collector).at)));
   if (recorder) recorder.note(from, {});
 }
 
 void gather_chain(const Chain& chain, const CastState& casting, const StrikeContext& context,
                   HitCollector& collector) {
-  std::vector<PendingHit>& hits = collector.memory.hits;
+  const PendingHits& hits = collector.hits;
   const std::size_t first = hits.size();
   const std::size_t most = std::min(context.most(), index_of(context.numbers(chain.jumps)) + 1);
-  Position from = origin_of(casting, collector.step);
+  Position from = origin_of(casting, context, collector.step);
   double factor = 1;
   double distance = 0;
   Area around;
   for (auto next = reach(collector.step.living(casting.target, casting.source), context, collector);
        next && hits.size() - first < most;) {
-    const Entity& link = collector.step.entities()[next->slot];
-    const Position at = middle_of(
-        body_of(link, collector.pose_of(link, context).value_or(link.pose), collector.step.game));
+    const Entity& link = collector.step.entities[next->slot];
+    const Position at =
+        middle_of(collector.step.entities.body(link, seen_or_present(link, context, collector)));
     distance += length(offset(from, at));
     const EvidenceRecorder recorder(context, collector);
-    hits.push_back(context.hit_on(*next, HitKind::distant, std::exchange(from, at), distance));
-    hits.back().scale *=
-        std::exchange(factor, std::min(factor * context.numbers(chain.factor), max_number));
-
-    if (recorder)
-      recorder.note(hits.back().from, std::vector<Area>(hits.size() > first + 1 ? 1 : 0, around));
+    collector.add_hit(context, *next, HitKind::distant, from, distance, factor);
+    if (recorder) recorder.note(from, std::vector<Area>(hits.size() > first + 1 ? 1 : 0, around));
+    from = at;
+    factor = std::min(factor * context.numbers(chain.factor), max_number);
 
     around = {Circle{context.numbers(chain.range)}, at};
-    collector.find_in(PlacedArea(around), context);
+    collector.find_in(PlacedArea(around), context, Detail::distance_and_order);
     std::erase_if(collector.memory.candidates, [&](const Candidate& candidate) {
-      return std::ranges::count(std::span(hits).subspan(first), candidate.slot,
-                                &PendingHit::victim) > 0;
+      return std::ranges::count(hits.since(first), candidate.slot, &PendingHit::victim) > 0;
     });
     collector.keep_nearest(1);
     next = collector.memory.candidates.empty() ? std::nullopt
@@ -90,13 +93,28 @@ void gather_zone(const Zone& zone, const CastState& casting, const StrikeContext
   const EntityId subject = subject_of(casting, context.strike, collector.step.game);
   if (!at_point) {
     // A triggered cast still strikes where its caster or its unit has died.
-    const Entity* entity = collector.step.state.entities.find(subject);
-    if (casting.source.depth == 0 && collector.step.living(subject, casting.source) == nullptr)
-      return;
-    if (entity != nullptr && entity->born <= casting.source.began)
-      aim.at = collector.pose_of(*entity, context).value_or(entity->pose).at;
+    const Entity* entity = collector.step.entities.find(subject);
+    const bool same_life = entity != nullptr && entity->born <= casting.source.began;
+    if (casting.source.depth == 0 && !(same_life && entity->alive())) return;
+    if (same_life) aim.at = seen_or_present(*entity, context, collector).at;
   }
-  open_zone(zone, aim, zone.follows && !at_point ? subject : EntityId::none, context, collector);
+  open_zone(aim, zone.follows && !at_point ? subject : EntityId::none, context, collector);
+}
+
+/// Those with a strike that is active in this tick.
+void list_strikers(std::vector<DueCast>& due, const Step& step) {
+  const auto is_active = [&](const StrikeWindow& window) { return window.is_active(step.now()); };
+  due.clear();
+  for (const Slot slot : step.lists().casting) {
+    const CastState& cast = std::as_const(step.entities).casters[slot].cast;
+    if (!cast || std::ranges::none_of(cast.timing.windows, is_active)) continue;
+    const auto& [x, y, z] = cast.aim.at;
+    DueCast& added = due.emplace_back();
+    added.caster = slot;
+    added.grid = &step.history.grid_at(moment_before(step.now(), cast.lag));
+    added.search = Bounds{x.count, z.count, x.count, z.count}.grown(
+        step.rules[cast.skill()].search_radius.count);
+  }
 }
 
 }  // namespace
@@ -104,22 +122,36 @@ void gather_zone(const Zone& zone, const CastState& casting, const StrikeContext
 void gather_cast(CastState& casting, HitCollector& collector) {
   const Step& step = collector.step;
   for (std::uint32_t i = 0; i < casting.timing.windows.size(); ++i) {
-    const auto age = casting.timing.windows[i].age(step.now());
-    if (!age || step.game[casting.skill()].strikes[i].claimed) continue;
+    const StrikeWindow& window = casting.timing.windows[i];
+    if (!window.is_active(step.now()) || step.game[casting.skill()].strikes[i].claimed) continue;
     const StrikeContext context = collector.context(casting.source, i, casting.lag);
     match(
         context.strike.delivery, [&](Direct) { gather_direct(casting, context, collector); },
         [&](const Zone& zone) { gather_zone(zone, casting, context, collector); },
-        [&](const Swing& swing) { gather_swing(swing, *age, casting, context, collector); },
+        [&](const Swing& swing) {
+          gather_swing(swing, window.age(step.now()), casting, context, collector);
+        },
         [&](const Projectile& projectile) { launch(projectile, casting, context, collector.step); },
         [&](const Chain& chain) { gather_chain(chain, casting, context, collector); },
-        [&](const Dash& dash) { gather_dash(dash, *age, casting, context, collector); });
+        [&](const Dash& dash) {
+          gather_dash(dash, window.age(step.now()), casting, context, collector);
+        });
   }
 }
 
 void gather_strikes(HitCollector& collector) {
-  for (Entity& caster : collector.step.entities()) {
-    if (caster.casting) gather_cast(caster.casting, collector);
+  Entities& entities = collector.step.entities;
+  std::vector<DueCast>& due = collector.memory.due;
+  list_strikers(due, collector.step);
+  for (std::size_t i = 0; i < due.size(); ++i) {
+    if (constexpr std::size_t stage = 3; i + (2 * stage) < due.size()) {
+      const DueCast& later = due[i + (2 * stage)];
+      later.grid->prefetch_cells(later.search);
+      prefetch_line(&entities[later.caster]);
+      entities.casters.prefetch(later.caster);
+      due[i + stage].grid->prefetch_discs(due[i + stage].search);
+    }
+    gather_cast(entities.casters.edit(due[i].caster).cast, collector);
   }
   for (CastState& triggered : collector.step.state.triggered_casts)
     gather_cast(triggered, collector);

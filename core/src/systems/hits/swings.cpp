@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "systems/hits/evidence.hpp"
+#include "systems/movement/motion.hpp"
 
 namespace riposte {
 namespace {
@@ -76,9 +77,10 @@ bool names(const Swing& swing, const Collider& collider) {
   return std::ranges::find(swing.hitboxes, collider.name) != swing.hitboxes.end();
 }
 
-Pose held_pose(const Entity& entity, std::uint32_t collider) {
-  const auto found = std::ranges::find(entity.held_poses, collider, &ColliderPose::collider);
-  return found == entity.held_poses.end() ? Pose{} : found->pose;
+Pose held_pose(const Entity& entity, std::uint32_t collider, const Step& step) {
+  const std::vector<ColliderPose>& held = step.entities.details[entity].held_poses;
+  const auto found = std::ranges::find(held, collider, &ColliderPose::collider);
+  return found == held.end() ? Pose{} : found->pose;
 }
 
 /// Notes that a hitbox touched a victim, and returns whether that is a hit.
@@ -104,35 +106,35 @@ bool note_touch(const Sweep& sweep, EntityId victim, bool held, Tick now) {
 bool run(const Sweep& sweep, const Moving& hitbox, Stretch stretch, HitCollector& collector) {
   const RewindView& then = sweep.context.then;
   const Body ending = hitbox.at(1, 1);
-  const Position chest = middle_of(body_of(sweep.caster, collector.step.game));
+  const Position chest = middle_of(collector.step.entities.body(sweep.caster));
   const std::int64_t reach = std::min<std::int64_t>(
       bounding_radius(ending.shape) + hitbox.center_travel(), max_size.count);
-  collector.step.history.find_along(ending.at, ending.at, Length(static_cast<std::int32_t>(reach)),
-                                    then, collector.memory.found);
+  then.find_along(ending.at, ending.at, Length(static_cast<std::int32_t>(reach)),
+                  collector.memory.found);
 
   collector.memory.candidates.clear();
   for (const std::uint32_t bits : collector.memory.found) {
     const ColliderHandle handle(bits);
     const Entity* victim = collector.victim(handle, sweep.context);
     if (victim == nullptr || victim == &sweep.caster ||
-        (then.frame.collider(handle).layers & sweep.touches) == 0)
+        (then.collider(handle).layers & sweep.touches) == 0)
       continue;
-    Moving hurtbox = collector.step.history.moving(handle, then);
+    Moving hurtbox = then.moving(handle);
     hurtbox.path = stretch.of(hurtbox.path);
     const auto when = first_touch(hitbox, hurtbox);
     if (!when || collector.shielded(hurtbox.at(1, 1), chest, sweep.context)) continue;
-    collector.consider(handle, then.frame, *when, judge(ending, hurtbox.at(1, 1)).hit);
+    collector.consider(handle, *when, judge(ending, hurtbox.at(1, 1)).hit);
   }
 
   collector.keep_nearest(SIZE_MAX);
   const EvidenceRecorder recorder(sweep.context, collector);
-  const std::size_t before = collector.memory.hits.size();
-  const Position from = sweep.caster.pose_before.at;
+  const std::size_t before = collector.hits.size();
+  const Position from = collector.step.entities.pose_before[sweep.caster].at;
   for (const Candidate& touched : collector.memory.candidates) {
-    const Entity& victim = collector.step.entities()[touched.slot];
+    const Entity& victim = collector.step.entities[touched.slot];
     if (!note_touch(sweep, victim.id, touched.held, collector.step.now())) continue;
-    collector.memory.hits.push_back(
-        sweep.context.hit_on(touched, HitKind::close, from, length(offset(from, victim.pose.at))));
+    collector.add_hit(sweep.context, touched, HitKind::close, from,
+                      length(offset(from, collector.step.pose(victim).at)));
   }
   if (recorder) {
     std::vector<Area> areas;
@@ -140,7 +142,7 @@ bool run(const Sweep& sweep, const Moving& hitbox, Stretch stretch, HitCollector
     recorder.note(chest, hitbox, std::move(areas),
                   [&](const Path& path) { return stretch.of(path); });
   }
-  return collector.memory.hits.size() > before;
+  return collector.hits.size() > before;
 }
 
 void forget_touches(CastState& casting, std::uint32_t strike) {
@@ -149,78 +151,97 @@ void forget_touches(CastState& casting, std::uint32_t strike) {
 
 void set_off(const Dash& dash, Entity& caster, const CastState& casting,
              const StrikeContext& context, const Step& step) {
-  if (!caster.able(step.now()) || caster.has(Trait::root) ||
-      (caster.forced_move.left > Tick{} && !caster.forced_move.own))
+  const ForcedMove& forced = step.entities.details[caster].forced_move;
+  if (!caster.able(step.now()) || caster.has(Trait::root) || (forced.left > Tick{} && !forced.own))
     return;
   double distance = real(context.numbers(dash.distance));
   Angle yaw = casting.aim.yaw;
   const Aim aim = step.game[casting.skill()].aim;
   if (aim == Aim::point || aim == Aim::unit) {
     const Entity* unit = step.living(casting.target, casting.source);
-    const Position goal = unit != nullptr ? unit->pose.at : casting.aim.at;
+    const Position goal = unit != nullptr ? step.pose(*unit).at : casting.aim.at;
     // It ends just touching a unit.
     const double short_by =
         unit != nullptr ? step.hull(*unit).radius + step.hull(caster).radius - 2 : 0;
     if (dash.yaw == Angle{})
-      distance = std::clamp(length(offset(caster.pose.at, goal)) - short_by, 0.0, distance);
-    yaw = bearing_or(yaw, caster.pose.at, goal);
+      distance = std::clamp(length(offset(step.pose(caster).at, goal)) - short_by, 0.0, distance);
+    yaw = bearing_or(yaw, step.pose(caster).at, goal);
   }
-  caster.forced_move = {
-      shifted(caster.pose.at, rotation(yaw + normalized(dash.yaw)).forward() * distance),
-      casting.timing.windows[context.index].active - Tick{1}, true};
+  force_move(
+      caster,
+      {shifted(step.pose(caster).at, rotation(yaw + normalized(dash.yaw)).forward() * distance),
+       casting.timing.windows[context.index].active - Tick{1}, true},
+      step);
 }
 
-}  // namespace
-
-void pose_hitboxes(Step& step) {
-  for (Entity& entity : step.entities()) {
-    if (!entity.posed.empty() || !entity.held_poses.empty()) entity.posed = entity.held_poses;
-    if (!entity.casting) continue;
-    const std::vector<StrikeWindow>& windows = entity.casting.timing.windows;
-    const std::vector<Collider>& colliders = step.game[entity.archetype].colliders;
-    for (std::size_t strike = 0; strike < windows.size(); ++strike) {
-      const auto* swing =
-          std::get_if<Swing>(&step.game[entity.casting.skill()].strikes[strike].delivery);
-      const auto age = windows[strike].age(step.now());
-      if (swing == nullptr || swing->keyframes.empty() || !age) continue;
-      const KeyframeTrack track(*swing, windows[strike].active);
-      for (std::uint32_t i = 0; i < colliders.size(); ++i) {
-        if (!names(*swing, colliders[i])) continue;
-        std::erase_if(entity.posed, [&](const ColliderPose& posed) { return posed.collider == i; });
-        entity.posed.push_back({i, track.pose_at(track.time_at(*age + Tick{1}))});
-      }
+/// Each replaces any pose that the same collider has among those from `first` on.
+void add_swing_poses(const Entity& entity, const CastState& cast, std::size_t first,
+                     PosedColliders& posed, const Step& step) {
+  const std::vector<StrikeWindow>& windows = cast.timing.windows;
+  const std::vector<Collider>& colliders = step.game[entity.archetype].colliders;
+  for (std::size_t strike = 0; strike < windows.size(); ++strike) {
+    const auto* swing = std::get_if<Swing>(&step.game[cast.skill()].strikes[strike].delivery);
+    if (swing == nullptr || swing->keyframes.empty() || !windows[strike].is_active(step.now()))
+      continue;
+    const KeyframeTrack track(*swing, windows[strike].active);
+    for (std::uint32_t i = 0; i < colliders.size(); ++i) {
+      if (!names(*swing, colliders[i])) continue;
+      const auto is_same = [&](const auto& known) { return known.second.collider == i; };
+      posed.erase(
+          std::remove_if(posed.begin() + static_cast<std::ptrdiff_t>(first), posed.end(), is_same),
+          posed.end());
+      posed.emplace_back(
+          entity.slot,
+          ColliderPose{i, track.pose_at(track.time_at(windows[strike].age(step.now()) + Tick{1}))});
     }
   }
 }
 
-std::vector<Body> bodies_of_swing(const Swing& swing, const Entity& caster, const Game& game) {
+}  // namespace
+
+void pose_colliders(PosedColliders& posed, Step& step) {
+  posed.clear();
+  for (const Slot slot : step.lists().posing) {
+    const std::size_t first = posed.size();
+    for (const ColliderPose& held : step.entities.details[slot].held_poses)
+      posed.emplace_back(slot, held);
+    if (const CastState* cast = step.entities.cast_of(slot)) {
+      add_swing_poses(step.entities[slot], *cast, first, posed, step);
+    } else if (posed.size() == first) {
+      step.lists().posing.erase(slot);
+    }
+  }
+}
+
+std::vector<Body> bodies_of_swing(const Swing& swing, const Entity& caster, const Step& step) {
   const Tick steps{swing.keyframes.empty() ? 0 : 64};
 
   std::vector<Body> bodies;
-  const std::vector<Collider>& colliders = game[caster.archetype].colliders;
+  const std::vector<Collider>& colliders = step.game[caster.archetype].colliders;
   for (std::uint32_t i = 0; i < colliders.size(); ++i) {
-    if ((caster.colliders_on >> i & 1U) == 0 || !names(swing, colliders[i])) continue;
-    const KeyframeTrack track(swing, steps, held_pose(caster, i));
-    for (Tick step; step <= steps; step += Tick{1})
-      bodies.push_back(
-          carried(carried(colliders[i].body, track.pose_at(track.time_at(step))), caster.pose));
+    if (!is_on(step.entities.colliders_on[caster], i) || !names(swing, colliders[i])) continue;
+    const KeyframeTrack track(swing, steps, held_pose(caster, i, step));
+    for (Tick age; age <= steps; age += Tick{1})
+      bodies.push_back(carried(carried(colliders[i].body, track.pose_at(track.time_at(age))),
+                               step.pose(caster)));
   }
   return bodies;
 }
 
 void gather_swing(const Swing& swing, Tick age, CastState& casting, const StrikeContext& context,
                   HitCollector& collector) {
-  Entity* caster = collector.step.living(casting.source.cast.caster, casting.source);
+  const Step& step = collector.step;
+  Entity* caster = step.living(casting.source.cast.caster, casting.source);
   if (caster == nullptr) return;
   if (age == Tick{}) forget_touches(casting, context.index);
 
-  const std::vector<Collider>& colliders = collector.step.game[caster->archetype].colliders;
+  const std::vector<Collider>& colliders = step.game[caster->archetype].colliders;
   for (std::uint32_t i = 0; i < colliders.size(); ++i) {
-    if ((caster->colliders_on >> i & 1U) == 0 || colliders[i].role != Role::hitbox ||
+    if (!is_on(step.entities.colliders_on[*caster], i) || colliders[i].role != Role::hitbox ||
         !names(swing, colliders[i]))
       continue;
     const KeyframeTrack track(swing, casting.timing.windows[context.index].active,
-                              held_pose(*caster, i));
+                              held_pose(*caster, i, step));
     const std::int64_t begin = track.time_at(age);
     const std::int64_t end = track.time_at(age + Tick{1});
     for (std::int64_t time = begin; time < end;) {
@@ -229,7 +250,7 @@ void gather_swing(const Swing& swing, Tick age, CastState& casting, const Strike
       const Stretch stretch =
           age == Tick{} ? Stretch{1, 1, 1} : Stretch{time - begin, next - begin, end - begin};
       const Moving hitbox{colliders[i].body,
-                          stretch.of({caster->pose_before, caster->pose}),
+                          stretch.of({step.entities.pose_before[*caster], step.pose(*caster)}),
                           {track.pose_at(time), track.pose_at(next)}};
       run({*caster, casting, context, i, colliders[i].touches, swing.rehit}, hitbox, stretch,
           collector);
@@ -258,12 +279,12 @@ void gather_dash(const Dash& dash, Tick age, CastState& casting, const StrikeCon
   const Body body{
       Cylinder{whole(hull.radius) + context.numbers(dash.reach), whole(hull.high - hull.low)},
       {{}, whole(hull.low), {}}};
-  const std::size_t before = collector.memory.hits.size();
-  if (run({*caster, casting, context}, {body, {caster->pose_before, caster->pose}}, {},
-          collector) &&
+  const std::size_t before = collector.hits.size();
+  if (run({*caster, casting, context},
+          {body, {step.entities.pose_before[*caster], step.pose(*caster)}}, {}, collector) &&
       dash.stops) {
-    collector.memory.hits.resize(before + 1);
-    if (caster->forced_move.own) caster->forced_move = {};
+    collector.hits.all.keep_until(&collector.hits.all[before + 1]);
+    end_dash(*caster, step);
   }
 }
 

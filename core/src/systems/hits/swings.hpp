@@ -5,11 +5,11 @@
 
 namespace riposte {
 
-/// Puts the hitboxes of each swing where its keyframes have them at the end of this tick.
-void pose_hitboxes(Step& step);
+/// Lists where colliders end this tick: as commands hold them, or as a swing's keyframes have them.
+void pose_colliders(PosedColliders& posed, Step& step);
 
 /// Its hitboxes at close steps all along the swing, about the caster as it stands.
-std::vector<Body> bodies_of_swing(const Swing& swing, const Entity& caster, const Game& game);
+std::vector<Body> bodies_of_swing(const Swing& swing, const Entity& caster, const Step& step);
 
 /// `age` is the ticks since the active window began.
 void gather_swing(const Swing& swing, Tick age, CastState& casting, const StrikeContext& context,

@@ -5,44 +5,60 @@
 namespace riposte {
 namespace {
 
+void add_victims(const PlacedArea& area, HitKind kind, const StrikeContext& context,
+                 HitCollector& collector) {
+  const Position origin = area.origin();
+  const auto add_cause = [&](const Position& from) {
+    HitCause& cause = collector.add_cause(context, kind, from);
+    if (kind != HitKind::close) cause.center = origin;
+  };
+  // To one who stands at its very origin, it comes from the caster.
+  const Position& caster_at =
+      context.caster != nullptr ? collector.step.pose(*context.caster).at : origin;
+  const Targets& targets = context.strike.targets;
+  const bool all_alike =
+      !targets.max_targets && !targets.self && !context.strike.falloff && caster_at == origin;
+
+  collector.find_in(area, context, all_alike ? Detail::who : Detail::distance_and_order);
+  const std::vector<Candidate>& victims = collector.memory.candidates;
+  if (victims.empty()) return;
+  if (all_alike) {
+    add_cause(origin);
+    for (const Candidate& victim : victims)
+      collector.hits.add_to_last_cause({victim.slot, victim.hurtbox}, 1);
+    return;
+  }
+
+  if (targets.max_targets) collector.keep_nearest(context.most());
+  for (const Candidate* last = nullptr; const Candidate& victim : victims) {
+    if (last == nullptr || last->slot > victim.slot || last->distance == 0 || victim.distance == 0)
+      add_cause(victim.distance == 0 ? caster_at : origin);
+    collector.hits.add_to_last_cause({victim.slot, victim.hurtbox},
+                                     context.falloff_at(victim.distance));
+    last = &victim;
+  }
+}
+
 void pulse(const ZoneState& open, HitKind kind, const StrikeContext& context,
            HitCollector& collector) {
   Area storage;
   const Area& area = sized(std::get<Zone>(context.strike.delivery).area, open.sizes, storage);
-  const Pose pose = carried(Pose{area.at, area.yaw}, open.aim);
+  const Pose pose = carried(area.at, area.yaw, open.aim);
   const PlacedArea placed(area, pose);
   const EvidenceRecorder recorder(context, collector);
-  collector.find_in(placed, context);
-  if (context.strike.targets.max_targets) collector.keep_nearest(context.most());
-  const Entity* caster = collector.step.state.entities.find(context.source.cast.caster);
-  for (const Candidate& victim : collector.memory.candidates) {
-    // To one who stands at its very origin, it comes from the caster.
-    const Position from =
-        victim.distance == 0 && caster != nullptr ? caster->pose.at : placed.origin();
-    PendingHit& pending =
-        collector.memory.hits.emplace_back(context.hit_on(victim, kind, from, victim.distance));
-    if (kind != HitKind::close) pending.center = placed.origin();
-  }
+  add_victims(placed, kind, context, collector);
   if (recorder) recorder.note(pose.at, {area_at(area, pose)});
 }
 
 }  // namespace
 
-void open_zone(const Zone& zone, Pose aim, EntityId follows, const StrikeContext& context,
+void open_zone(const Pose& aim, EntityId follows, const StrikeContext& context,
                HitCollector& collector) {
   Step& step = collector.step;
-  const Numbers& numbers = context.numbers;
-  const Tick interval = std::max(numbers(zone.pulse), Tick{1});
-  const std::int64_t pulses = std::clamp<std::int64_t>(
-      (numbers(zone.lasts).count + interval.count - 1) / interval.count, 1, INT32_MAX);
-  ZoneState open{
-      {},
-      context.source,
-      context.index,
-      aim,
-      follows,
-      numbers(zone.area),
-      StrikeWindow{step.now() + numbers(zone.delay), interval, static_cast<int>(pulses), Tick{1}}};
+  const auto [sizes, window] =
+      step.rules[context.source.cast.skill].zone(context.index, context.numbers);
+  ZoneState open{{}, context.source, context.index, aim, follows, sizes, window};
+  open.window.first += step.now();
   const bool lingers = open.last_pulse() > step.now();
   if (open.window.first == step.now()) {
     const bool at_caster =
@@ -64,8 +80,8 @@ void gather_zones(HitCollector& collector) {
     return zone.follows != EntityId::none && step.living(zone.follows, zone.source) == nullptr;
   });
   for (ZoneState& zone : step.state.zones) {
-    if (zone.follows != EntityId::none) zone.aim = step.living(zone.follows)->pose;
-    if (zone.window.age(step.now()))
+    if (zone.follows != EntityId::none) zone.aim = step.pose(*step.living(zone.follows));
+    if (zone.window.is_active(step.now()))
       pulse(zone, HitKind::distant, collector.context(zone.source, zone.strike), collector);
   }
   std::erase_if(step.state.zones,

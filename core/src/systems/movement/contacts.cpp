@@ -3,46 +3,66 @@
 namespace riposte {
 namespace {
 
-bool in_contact(ColliderHandle a, ColliderHandle b, const HistoryFrame& frame) {
+/// What `judge` says of two cylinders, in whole numbers: a gap of half a millimetre still touches.
+bool cylinders_touch(const ColliderPlan& a, Position a_at, const ColliderPlan& b, Position b_at) {
+  const std::int64_t x = std::int64_t{b_at.x.count} - a_at.x.count;
+  const std::int64_t z = std::int64_t{b_at.z.count} - a_at.z.count;
+  const std::int64_t rise = std::int64_t{b_at.y.count} + b.base - a_at.y.count - a.base;
+  const std::int64_t reach = std::int64_t{a.radius} + b.radius;
+  // One comparison, since a branch on each would often be mispredicted.
+  return std::max({(x * x) + (z * z) - (reach * (reach + 1)), rise - a.height, -rise - b.height}) <=
+         0;
+}
+
+/// The lesser handle of a pair is never the map's unless both are.
+bool in_contact(ColliderHandle a, ColliderHandle b, const RewindView& frame, const Rules& rules) {
   // The map counts as one owner, like an entity, and an owner's colliders ignore each other.
-  if (frame.id_of(a).entity == frame.id_of(b).entity) return false;
-  const Collider& first = frame.collider(a);
-  const Collider& second = frame.collider(b);
-  if ((first.touches & second.layers) == 0 && (second.touches & first.layers) == 0) return false;
+  if (a.fixed() || a.slot() == b.slot()) return false;
+  const auto plan_of = [&](ColliderHandle handle) -> const ColliderPlan& {
+    return handle.fixed() ? rules.triggers[handle.index()]
+                          : rules.collider(frame.profile(handle.slot()).archetype, handle.index());
+  };
+  const ColliderPlan& first = plan_of(a);
+  const ColliderPlan& second = plan_of(b);
+  if (((first.touches & second.layers) | (second.touches & first.layers)) == 0) return false;
+  if (first.round && first.on_axis && second.round && second.on_axis)
+    return cylinders_touch(first, frame.end_pose(a.slot()).at, second, frame.end_pose(b.slot()).at);
   return judge(frame.body(a), frame.body(b)).hit;
 }
 
 }  // namespace
 
-void Contacts::report(const History& history, Step& step) {
-  const HistoryFrame& frame = history.frame(step.now());
+void Contacts::report(Step& step) {
+  const RewindView frame = step.history.at({step.now()});
   frame.find_pairs(touching_);
-  const auto apart = [&](PairKey key) {
-    return !in_contact(ColliderHandle(lesser_of(key)), ColliderHandle(greater_of(key)), frame);
-  };
-  touching_.keep_until(std::ranges::remove_if(touching_, apart).begin());
+  PairKey* kept = touching_.data();
+  for (const PairKey key : touching_) {
+    *kept = key;
+    kept += static_cast<int>(in_contact(ColliderHandle(lesser_of(key)),
+                                        ColliderHandle(greater_of(key)), frame, step.rules));
+  }
+  touching_.keep_until(kept);
   tracker_.update(touching_);
+
   // The last tick's frame still knows those who have left since.
-  report(tracker_.exits(), false, history.frame(step.now() - Tick{1}), step.events);
+  report(tracker_.exits(), false, step.history.at({step.now() - Tick{1}}), step.events);
   report(tracker_.enters(), true, frame, step.events);
 }
 
-void Contacts::report(std::span<const PairKey> keys, bool entered, const HistoryFrame& frame,
+void Contacts::report(std::span<const PairKey> keys, bool entered, const RewindView& frame,
                       Events& events) {
-  sorted_.assign(keys.begin(), keys.end());
-  std::ranges::sort(sorted_);  // The grid's order depends on the processor.
-  for (const PairKey key : sorted_) {
+  // The grid's order depends on the processor.
+  sorted_.fill(keys, frame.slot_count(),
+               [](PairKey key) { return ColliderHandle(lesser_of(key)).slot(); });
+  for (const Slot slot : sorted_.slots()) {
+    if (const std::span<PairKey> own = sorted_[slot]; own.size() > 1) std::ranges::sort(own);
+  }
+  for (const PairKey key : sorted_.all()) {
     const ColliderId a = frame.id_of(ColliderHandle(lesser_of(key)));
     const ColliderId b = frame.id_of(ColliderHandle(greater_of(key)));
     events.emplace_back(Contact{a, b, entered});
     events.emplace_back(Contact{b, a, entered});
   }
-}
-
-std::vector<PairKey> Contacts::save() const {
-  std::vector<PairKey> saved(touching_.begin(), touching_.end());
-  std::ranges::sort(saved);
-  return saved;
 }
 
 void Contacts::restore(std::span<const PairKey> touching) {

@@ -2,28 +2,27 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "broadphase/pair_tracker.hpp"
-#include "state/history.hpp"
+#include "state/slot_buckets.hpp"
 #include "systems/step.hpp"
 
 namespace riposte {
 
 class Contacts {
  public:
-  void report(const History& history, Step& step);
+  void report(Step& step);
 
-  [[nodiscard]] std::vector<PairKey> save() const;
+  /// In no set order.
+  [[nodiscard]] std::span<const PairKey> touching() const { return touching_; }
   void restore(std::span<const PairKey> touching);
 
  private:
-  void report(std::span<const PairKey> keys, bool entered, const HistoryFrame& frame,
-              Events& events);
+  void report(std::span<const PairKey> keys, bool entered, const RewindView& frame, Events& events);
 
   Column<PairKey> touching_;
   PairTracker tracker_;
-  std::vector<PairKey> sorted_;
+  SlotBuckets<PairKey> sorted_;
 };
 
 }  // namespace riposte

@@ -2,10 +2,10 @@
 // gap between them, so the order in which they move decides nothing.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "broadphase/grid.hpp"
+#include "state/slot_buckets.hpp"
 #include "systems/step.hpp"
 
 namespace riposte {
@@ -17,11 +17,19 @@ class Solids {
   /// Before anyone moves.
   void survey(const Step& step);
 
+  [[nodiscard]] bool constrains(Slot slot) const { return constraints_.contains(slot); }
   /// A goal near the one given, which goes round the entity's neighbours.
   [[nodiscard]] Position steer(Slot slot, Position start, Position goal) const;
   [[nodiscard]] bool allow(Slot slot, Position start, Position end) const;
 
  private:
+  struct Obstacle {
+    Slot slot = 0;
+    Position at;
+    Hull hull;
+    bool walks = false;
+  };
+
   /// How far an entity may go towards one neighbour during this tick.
   struct Constraint {
     Slot slot = 0;
@@ -29,14 +37,14 @@ class Solids {
     double room = 0;
   };
 
-  void constrain(Slot slot, Slot neighbour, const Step& step);
-  [[nodiscard]] std::span<const Constraint> constraints_of(Slot slot) const;
+  void constrain(const Obstacle& walker, const Obstacle& other);
 
   Grid grid_;
   std::vector<Disc> discs_;
-  std::vector<Slot> slots_;  ///< For each disc.
+  std::vector<Obstacle> obstacles_;  ///< For each disc.
   Column<PairKey> pairs_;
-  std::vector<Constraint> constraints_;
+  Column<Constraint> unsorted_;
+  SlotBuckets<Constraint> constraints_;
 };
 
 }  // namespace riposte

@@ -18,7 +18,7 @@ SpawnPoint pick_spawn_point(TeamId team, Step& step) {
   if (count_for(team) == 0) team = TeamId::none;
   const bool any_will_do = count_for(team) == 0;
   const std::int64_t choices = any_will_do ? std::ssize(points) : count_for(team);
-  if (choices == 0) return {.pose = {step.terrain().clamped({})}};
+  if (choices == 0) return {.pose = {step.terrain.clamped({})}};
 
   std::int64_t skip = step.state.random.between(0, choices - 1);
   return *std::ranges::find_if(points, [&](const SpawnPoint& point) {
@@ -30,8 +30,8 @@ SpawnPoint pick_spawn_point(TeamId team, Step& step) {
 
 Pose draw_spawn_pose(const Entity& entity, Step& step) {
   const SpawnPoint point = pick_spawn_point(entity.team, step);
-  const Terrain& terrain = step.terrain();
-  const auto population = static_cast<double>(step.state.entities.size());
+  const Terrain& terrain = step.terrain;
+  const auto population = static_cast<double>(step.entities.size());
   double spread =
       std::max(point.spacing.count * std::sqrt(population / std::numbers::pi), real(point.radius));
   for (int tries = 0; tries < tries_in_all; ++tries) {

@@ -7,7 +7,6 @@
 namespace riposte {
 namespace {
 
-constexpr Traits hindering = bit_of(Trait::stun) | bit_of(Trait::root);
 constexpr Tick never{INT64_MAX};
 
 Tick end_of(const StatusInstance& held) { return held.ends.value_or(never); }
@@ -28,11 +27,11 @@ void work_out(StatusInstance& held, const Status& status, const Source& source,
 }
 
 /// The one that a new application would stack with or replace. Null if it takes a new place.
-StatusInstance* find_rival(Entity& entity, StatusId id, const Status& status, EntityId caster,
-                           int most) {
+StatusInstance* find_rival(std::span<StatusInstance> statuses, StatusId id, const Status& status,
+                           EntityId caster, int most) {
   StatusInstance* soonest = nullptr;
   int count = 0;
-  for (StatusInstance& held : entity.statuses) {
+  for (StatusInstance& held : statuses) {
     if (held.status != id || (status.per_caster && held.source.cast.caster != caster)) continue;
     ++count;
     if (soonest == nullptr || end_of(held) < end_of(*soonest)) soonest = &held;
@@ -40,18 +39,9 @@ StatusInstance* find_rival(Entity& entity, StatusId id, const Status& status, En
   return status.stacking == Stacking::separate && count < most ? nullptr : soonest;
 }
 
-void apply_modifiers(Entity& entity, const Game& game, bool multiplying) {
-  for (const StatusInstance& held : entity.statuses) {
-    const std::vector<Modifier>& modifiers = game[held.status].modifiers;
-    for (std::size_t i = 0; i < modifiers.size(); ++i) {
-      if (modifiers[i].multiplies != multiplying) continue;
-      double& value = entity.attributes[index_of(modifiers[i].attribute)];
-      for (int stack = 0; stack < held.stacks; ++stack) {
-        value = std::clamp<double>(multiplying ? value * held.amounts[i] : value + held.amounts[i],
-                                   -max_health.count, max_health.count);
-      }
-    }
-  }
+/// The next tick on which it pulses or ends.
+Tick due_of(const StatusInstance& held) {
+  return std::min(end_of(held), held.pulse == Tick{} ? never : held.next_pulse);
 }
 
 }  // namespace
@@ -69,13 +59,14 @@ void add_status(Entity& entity, StatusId id, const Source& source, std::optional
       .pulse = pulse,
       .reacts_from = std::vector<Tick>(status.reactions.size())};
 
-  StatusInstance* held = find_rival(entity, id, status, source.cast.caster, most);
+  std::vector<StatusInstance>& statuses = step.entities.statuses.edit(entity);
+  StatusInstance* held = find_rival(statuses, id, status, source.cast.caster, most);
   if (held == nullptr) {
-    if (entity.statuses.size() >= max_statuses) {
+    if (statuses.size() >= max_statuses) {
       step.events.emplace_back(LimitReached{source.cast, Refusal::world_full});
       return;
     }
-    held = &entity.statuses.emplace_back(fresh);
+    held = &statuses.emplace_back(fresh);
   } else if (status.stacking == Stacking::ignore) {
     return;
   } else if (status.stacking == Stacking::separate) {
@@ -91,15 +82,21 @@ void add_status(Entity& entity, StatusId id, const Source& source, std::optional
     }
   }
   work_out(*held, status, source, numbers);
-  entity.unsettled = true;
+  step.lists().unsettled.insert(entity);
+  step.lists().with_statuses.insert(entity);
+  step.entities.statuses_due[entity] = std::min(step.entities.statuses_due[entity], due_of(*held));
   step.events.emplace_back(StatusChanged{entity.id, id, held->stacks});
 }
 
-Health absorb(Entity& entity, Health damage, Step& step) {
+Health absorb(const Entity& entity, Health damage, Step& step) {
+  const auto is_shield = [&](const StatusInstance& held) {
+    return step.game[held.status].shield.has_value();
+  };
+  if (std::ranges::none_of(step.entities.statuses[entity], is_shield)) return {};
   Health absorbed;
   while (absorbed < damage) {
     StatusInstance* soonest = nullptr;
-    for (StatusInstance& held : entity.statuses) {
+    for (StatusInstance& held : step.entities.statuses.edit(entity)) {
       if (held.shield > Health{} && (soonest == nullptr || end_of(held) < end_of(*soonest)))
         soonest = &held;
     }
@@ -109,23 +106,23 @@ Health absorb(Entity& entity, Health damage, Step& step) {
     absorbed += taken;
   }
   end_statuses(entity, step, [&](const StatusInstance& held) {
-    return step.game[held.status].shield && held.shield == Health{};
+    return is_shield(held) && held.shield == Health{};
   });
   return absorbed;
 }
 
-void react(Entity& entity, Occasion occasion, const Source& cause, Pose at, EntityId other,
+void react(const Entity& entity, Occasion occasion, const Source& cause, Pose at, EntityId other,
            Step& step) {
-  for (StatusInstance& held : entity.statuses) {
+  for (StatusInstance& held : step.entities.statuses.edit(entity)) {
     for (std::size_t i = 0; i < held.reacts_from.size(); ++i) {
       const Reaction& reaction = step.game[held.status].reactions[i];
       const bool by_itself = cause.cast.caster == entity.id && cause.cast.skill == reaction.skill &&
                              occasion != Occasion::kill;
       if (reaction.on != occasion || by_itself || step.now() < held.reacts_from[i]) continue;
       const Source source{{entity.id}, entity.team, held.source.rank, cause.depth};
-      const Numbers numbers = step.numbers(source);
+      const Numbers numbers = step.numbers(source, &entity);
       if (!step.state.random.chance(numbers(reaction.chance))) continue;
-      held.reacts_from[i] = step.now() + numbers(step.game[reaction.skill].cooldown);
+      held.reacts_from[i] = step.now() + step.rules[reaction.skill].recharge(numbers).cooldown;
       start_triggered_cast(reaction.skill, source, at, other, step);
     }
   }
@@ -135,53 +132,34 @@ void react(Entity& entity, Occasion occasion, const Source& cause, Pose at, Enti
   });
 }
 
-void settle_health(Entity& entity) {
-  const Health full = entity.full_health();
-  entity.health = std::min(entity.health, full);
-  entity.attributes[index_of(AttributeId::health)] = static_cast<double>(entity.health.count);
-  entity.attributes[index_of(AttributeId::missing_health)] =
-      static_cast<double>((full - entity.health).count);
-}
-
-void apply_statuses(Entity& entity, const Game& game) {
-  entity.unsettled = false;
-  entity.traits = 0;
-  entity.tags = game[entity.archetype].tags;
-  double slow = 0;
-  for (const StatusInstance& held : entity.statuses) {
-    entity.traits |= game[held.status].traits;
-    entity.tags |= game[held.status].tags;
-    slow = std::max(slow, held.slow);
-  }
-  if (entity.has(Trait::unstoppable)) entity.traits &= ~hindering;
-
-  entity.attributes = entity.base_attributes;
-  apply_modifiers(entity, game, false);
-  apply_modifiers(entity, game, true);
-  if (!entity.has(Trait::unstoppable)) entity.attributes[index_of(AttributeId::speed)] *= 1 - slow;
-  entity.speed = Speed(rounded(entity[AttributeId::speed] * 1000, max_speed.count));
-  settle_health(entity);
-}
-
-void settle(Entity& entity, Step& step) {
-  apply_statuses(entity, step.game);
-  if ((entity.traits & hindering) != 0 && entity.forced_move.own) entity.forced_move = {};
-  if (entity.casting && (entity.has(Trait::stun) || (entity.has(Trait::silence) &&
-                                                     !step.game[entity.casting.skill()].attack))) {
-    interrupt(entity, step);
-  }
-}
-
-void gather_status_pulses(HitCollector& collector) {
-  const Step& step = collector.step;
-  for (Entity& entity : step.entities()) {
-    for (StatusInstance& held : entity.statuses) {
+void gather_status_pulses(PendingHits& hits, const Step& step) {
+  for (const Slot slot : step.lists().with_statuses) {
+    if (step.now() < step.entities.statuses_due[slot] || !has_statuses(slot, step)) continue;
+    for (StatusInstance& held : step.entities.statuses.edit(slot)) {
       if (held.pulse == Tick{} || step.now() < held.next_pulse) continue;
       held.next_pulse += held.pulse;
-      collector.memory.hits.push_back(
-          {step.state.entities.slot_of(entity), 0, held.source, step.game[held.status].effects,
-           HitKind::pulse, false, entity.pose.at, static_cast<double>(held.stacks), held.status});
+      hits.add({.source = held.source,
+                .effects = step.game[held.status].effects,
+                .kind = HitKind::pulse,
+                .from = step.pose(slot).at,
+                .status = held.status},
+               {slot, 0}, held.stacks);
     }
+  }
+}
+
+void expire_statuses(Step& step) {
+  for (const Slot slot : step.lists().with_statuses) {
+    Tick& due = step.entities.statuses_due[slot];
+    if (step.now() < due) continue;
+    Entity& entity = step.entities[slot];
+    end_statuses(entity, step,
+                 [&](const StatusInstance& held) { return end_of(held) <= step.now(); });
+    settle_if_changed(entity, step);
+    due = never;
+    for (const StatusInstance& held : step.entities.statuses[slot])
+      due = std::min(due, due_of(held));
+    if (step.entities.statuses[slot].empty()) step.lists().with_statuses.erase(slot);
   }
 }
 

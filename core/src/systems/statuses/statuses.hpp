@@ -1,8 +1,8 @@
-// Statuses: adding and ending them, their pulses and reactions, and the attributes that they
-// change.
+// Statuses: adding and ending them, their shields, their pulses and their reactions.
 #pragma once
 
-#include "systems/hits/hit_collector.hpp"
+#include "systems/hits/pending_hits.hpp"
+#include "systems/statuses/attributes.hpp"
 
 namespace riposte {
 
@@ -12,34 +12,39 @@ inline constexpr std::size_t max_statuses = 256;
 void add_status(Entity& entity, StatusId id, const Source& source, std::optional<Tick> duration,
                 const Numbers& numbers, Step& step);
 
+/// It spares reading the statuses of most of those that have none.
+inline bool has_statuses(SlotRef at, const Step& step) {
+  return step.lists().with_statuses.contains(at) && !step.entities.statuses[at].empty();
+}
+
 template <class Predicate>
-void end_statuses(Entity& entity, Step& step, const Predicate& is_over) {
-  std::erase_if(entity.statuses, [&](const StatusInstance& held) {
+void end_statuses(const Entity& entity, Step& step, const Predicate& is_over) {
+  if (std::ranges::none_of(step.entities.statuses[entity], is_over)) return;
+  std::erase_if(step.entities.statuses.edit(entity), [&](const StatusInstance& held) {
     if (!is_over(held)) return false;
     step.events.emplace_back(StatusChanged{entity.id, held.status, 0});
-    entity.unsettled = true;
     return true;
   });
+  step.lists().unsettled.insert(entity);
 }
 
 /// Takes damage from its shields, the soonest to end first. Returns how much they took.
-Health absorb(Entity& entity, Health damage, Step& step);
+Health absorb(const Entity& entity, Health damage, Step& step);
 
+/// Whether any of its statuses starts a skill or ends on that occasion.
+inline bool reacts_to(SlotRef at, Occasion occasion, const Step& step) {
+  return step.lists().with_statuses.contains(at) &&
+         std::ranges::any_of(step.entities.statuses[at], [&](const StatusInstance& held) {
+           return step.rules[held.status].heeds(occasion);
+         });
+}
 /// Lets its statuses start skills at the other party, and ends those that end on this occasion.
 /// `cause` is the cast or the hit.
-void react(Entity& entity, Occasion occasion, const Source& cause, Pose at, EntityId other,
+void react(const Entity& entity, Occasion occasion, const Source& cause, Pose at, EntityId other,
            Step& step);
 
-/// Only those of its attributes that follow its health.
-void settle_health(Entity& entity);
-/// Works out its attributes, traits and tags from its base and its statuses.
-void apply_statuses(Entity& entity, const Game& game);
-/// Does that, and ends a cast that they now forbid.
-void settle(Entity& entity, Step& step);
-inline void settle_if_changed(Entity& entity, Step& step) {
-  if (entity.unsettled) settle(entity, step);
-}
-
-void gather_status_pulses(HitCollector& collector);
+void gather_status_pulses(PendingHits& hits, const Step& step);
+/// Ends those whose last tick this is.
+void expire_statuses(Step& step);
 
 }  // namespace riposte

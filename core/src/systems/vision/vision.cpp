@@ -6,38 +6,45 @@
 namespace riposte {
 namespace {
 
-bool sneaks_past(const Entity& eye, const Entity& other) {
+bool sneaks_past(const Entity& eye, const Entity& other, const Entities& entities) {
   if (!other.has(Trait::stealth) || other.has(Trait::reveal) || allied(eye.id, eye.team, other))
     return false;
-  const double detection = eye[AttributeId::detection] * 1000;
-  return detection <= 0 || length(offset(eye.pose.at, other.pose.at)) > detection;
+  const double detection = entities.attribute(eye, AttributeId::detection) * 1000;
+  return detection <= 0 ||
+         length(offset(entities.pose[eye].at, entities.pose[other].at)) > detection;
 }
 
 bool shares_vision(const Entity& entity, const Game& game) {
   return game.shared_vision && entity.team != TeamId::none;
 }
 
-bool walled_off(const Entity& eye, Position place, const Rules& rules) {
-  return rules.game->walls_block_vision && rules.terrain.has_walls() &&
-         rules.terrain.cuts(middle_of(body_of(eye, *rules.game)), place);
+bool walls_matter(const Scenery& scenery) {
+  return scenery.entities.game().walls_block_vision && scenery.terrain.has_walls();
 }
 
-void add_sightings(const Entity& eye, const Rules& rules, const EntityTable& entities,
-                   const HistoryFrame& frame, std::vector<Sighting>& sightings) {
+bool walled_off(const Entity& eye, Position place, const Scenery& scenery) {
+  return walls_matter(scenery) &&
+         scenery.terrain.cuts(middle_of(scenery.entities.body(eye)), place);
+}
+
+void add_sightings(const Entity& eye, const Scenery& scenery, const RewindView& present,
+                   std::vector<Sighting>& sightings) {
   static thread_local Column<std::uint32_t> found;
-  const Game& game = *rules.game;
+  const Entities& entities = scenery.entities;
+  const Game& game = entities.game();
   const Area around{.shape = Circle{game.view_range + game.view_hysteresis},
-                    .at = eye.pose.at,
+                    .at = entities.pose[eye].at,
                     .test = HitTest::center};
   const double range_squared = real(game.view_range) * real(game.view_range);
-  frame.for_each_body_in(PlacedArea(around), found, [&](Slot slot) {
-    const Entity& other = entities.slots()[slot];
-    if (sneaks_past(eye, other) ||
-        (rules.terrain.has_walls() && walled_off(eye, middle_of(body_of(other, game)), rules)))
-      return;
-    const Vec way = offset(eye.pose.at, other.pose.at);
+  present.find_bodies_in(PlacedArea(around), found);
+  for (const std::uint32_t bits : found) {
+    const Entity& other = entities[ColliderHandle(bits).slot()];
+    if (sneaks_past(eye, other, entities) ||
+        (walls_matter(scenery) && walled_off(eye, middle_of(entities.body(other)), scenery)))
+      continue;
+    const Vec way = offset(around.at, entities.pose[other].at);
     sightings.push_back({other.id, dot(way, way) > range_squared});
-  });
+  }
 }
 
 /// Leaves one for each entity, which is a clear one if it has any.
@@ -72,31 +79,33 @@ void put_in_order(std::vector<Sighting>& sightings) {
 }  // namespace
 
 bool hidden_from(const Entity& observer, const Entity& other, const Step& step) {
-  if (!sneaks_past(observer, other)) return false;
+  if (!sneaks_past(observer, other, step.entities)) return false;
   for (const Revealed& shown : step.state.revealed) {
     if (shown.entity == other.id && shown.to(observer)) return false;
   }
   return !shares_vision(observer, step.game) ||
-         std::ranges::all_of(step.entities(), [&](const Entity& ally) {
-           return !ally.alive() || ally.team != observer.team || sneaks_past(ally, other);
+         std::ranges::all_of(step.entities.slots(), [&](const Entity& ally) {
+           return !ally.alive() || ally.team != observer.team ||
+                  sneaks_past(ally, other, step.entities);
          });
 }
 
-void look_round(EntityId observer, const Rules& rules, const State& state,
-                const HistoryFrame& frame, std::vector<Sighting>& sightings) {
+void look_round(EntityId observer, const State& state, const Terrain& terrain,
+                const RewindView& present, std::vector<Sighting>& sightings) {
   sightings.clear();
-  const EntityTable& entities = state.entities;
+  const Entities& entities = state.entities;
+  const Scenery scenery{entities, terrain};
   const Entity* self = entities.find(observer);
   if (self == nullptr) return;
-  if (shares_vision(*self, *rules.game)) {
+  if (shares_vision(*self, entities.game())) {
     for (const Entity& ally : entities.slots()) {
       if (ally.team != self->team) continue;
       sightings.push_back({ally.id});
-      if (ally.alive()) add_sightings(ally, rules, entities, frame, sightings);
+      if (ally.alive()) add_sightings(ally, scenery, present, sightings);
     }
   } else {
     sightings.push_back({observer});
-    add_sightings(*self, rules, entities, frame, sightings);
+    add_sightings(*self, scenery, present, sightings);
   }
   for (const Revealed& shown : state.revealed) {
     if (shown.to(*self) && entities.find(shown.entity) != nullptr)
@@ -105,11 +114,12 @@ void look_round(EntityId observer, const Rules& rules, const State& state,
   put_in_order(sightings);
 }
 
-bool sees(const Entity& observer, const HazardView& hazard, const Rules& rules) {
-  const double range = real(rules.game->view_range);
-  if (!hazard.projectile) return judge(hazard.area, {.at = observer.pose.at}).gap <= range;
-  return length(offset(observer.pose.at, hazard.area.at)) <= range &&
-         !walled_off(observer, hazard.area.at, rules);
+bool sees(const Entity& observer, const HazardView& hazard, const Scenery& scenery) {
+  const double range = real(scenery.entities.game().view_range);
+  const Position at = scenery.entities.pose[observer].at;
+  if (!hazard.projectile) return judge(hazard.area, {.at = at}).gap <= range;
+  return length(offset(at, hazard.area.at)) <= range &&
+         !walled_off(observer, hazard.area.at, scenery);
 }
 
 }  // namespace riposte

@@ -1,0 +1,68 @@
+// A value that its copies share until one of them changes it. This is how a checkpoint is taken
+// without copying a world. Different copies can be used on different threads.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <utility>
+
+#include "base/prefetch.hpp"
+
+namespace riposte {
+
+/// It takes no memory until it is first changed, and reads as a default value until then.
+template <class Value>
+class CopyOnWrite {
+ public:
+  CopyOnWrite() = default;
+  CopyOnWrite(const CopyOnWrite& other) : box_(other.box_) {
+    if (box_ != nullptr) box_->owners.fetch_add(1, std::memory_order_relaxed);
+  }
+  CopyOnWrite(CopyOnWrite&& other) noexcept : box_(std::exchange(other.box_, nullptr)) {}
+  CopyOnWrite& operator=(CopyOnWrite other) noexcept {
+    std::swap(box_, other.box_);
+    return *this;
+  }
+  ~CopyOnWrite() {
+    if (box_ != nullptr && box_->owners.fetch_sub(1, std::memory_order_acq_rel) == 1) delete box_;
+  }
+
+  const Value& operator*() const { return box_ != nullptr ? box_->value : blank; }
+  const Value* operator->() const { return &**this; }
+
+  [[nodiscard]] bool shared() const {
+    return box_ != nullptr && box_->owners.load(std::memory_order_acquire) > 1;
+  }
+  Value& edit() {
+    if (box_ == nullptr || shared()) [[unlikely]]
+      replace(**this);
+    return box_->value;
+  }
+  /// For a caller that will set all of it: what it holds is unspecified.
+  Value& overwrite() {
+    if (box_ == nullptr || shared()) [[unlikely]]
+      replace(blank);
+    return box_->value;
+  }
+
+  void prefetch() const {
+    if (box_ != nullptr) riposte::prefetch(box_);
+  }
+
+ private:
+  struct Box {
+    std::atomic<std::uint32_t> owners;
+    Value value;
+  };
+
+  [[gnu::noinline]] void replace(const Value& value) {
+    CopyOnWrite fresh;
+    fresh.box_ = new Box{1, value};
+    std::swap(box_, fresh.box_);
+  }
+
+  static inline const Value blank{};
+  Box* box_ = nullptr;
+};
+
+}  // namespace riposte

@@ -1,0 +1,53 @@
+#include "rules/rules.hpp"
+
+#include "geometry/body.hpp"
+
+namespace riposte {
+namespace {
+
+/// The grid has half as many groups as there are layers, so it lets some pairs through in vain.
+std::uint16_t folded(Layers layers) { return static_cast<std::uint16_t>(layers | (layers >> 16U)); }
+
+ColliderPlan plan_of(const Collider& collider, bool stays_put) {
+  const Body& body = collider.body;
+  return {.radius = bounding_radius(body.shape),
+          .base = body.at.y.count,
+          .height = height_of(body.shape).count,
+          .layers = collider.layers,
+          .touches = collider.touches,
+          .filter = {folded(collider.layers), folded(collider.touches)},
+          .hurtbox = collider.role == Role::hurtbox,
+          .round = !std::holds_alternative<Box>(body.shape),
+          .on_axis = stays_put && body.at.x == Length{} && body.at.z == Length{},
+          .multiplier = collider.multiplier};
+}
+
+StatusPlan plan_of(const Status& status) {
+  StatusPlan plan;
+  for (const Reaction& reaction : status.reactions) plan.occasions |= 1U << index_of(reaction.on);
+  for (const Occasion occasion : status.ends_on) plan.occasions |= 1U << index_of(occasion);
+  return plan;
+}
+
+}  // namespace
+
+Rules::Rules(std::shared_ptr<const Game> checked_game)
+    : game(std::move(checked_game)), usual(usual_attributes(*game)) {
+  for (const Skill& skill : game->skills) skills_.emplace_back(skill, *game);
+  for (const Status& status : game->statuses)
+    any_status.occasions |= statuses_.emplace_back(plan_of(status)).occasions;
+  for (const Collider& trigger : game->triggers) triggers.push_back(plan_of(trigger, false));
+  for (const Archetype& archetype : game->archetypes)
+    most_colliders_ = std::max(most_colliders_, archetype.colliders.size());
+  for (const Archetype& archetype : game->archetypes) {
+    fill_base_attributes(
+        archetype, usual,
+        archetypes_.emplace_back(ArchetypePlan{hull_of(archetype)}).base_attributes);
+    for (std::uint32_t index = 0; const Collider& own : archetype.colliders)
+      colliders_.push_back(plan_of(own, !can_be_posed(own, index++)));
+    colliders_.resize(archetypes_.size() * most_colliders_);
+    most_pools = std::max(most_pools, archetype.pools.size());
+  }
+}
+
+}  // namespace riposte

@@ -1,0 +1,80 @@
+#include "rules/skill_plan.hpp"
+
+#include "geometry/placed_area.hpp"
+
+namespace riposte {
+namespace {
+
+std::vector<const Formula*> formulas_of(const Zone& zone) {
+  std::vector<const Formula*> formulas{&zone.delay, &zone.lasts, &zone.pulse};
+  for (const auto& [dimension, size] : zone.area.sizes) formulas.push_back(&size);
+  return formulas;
+}
+
+/// A projectile or a dash can be sent towards a point behind a wall, and is stopped there.
+bool needs_clear_line(const Strike& strike, Aim aim) {
+  const bool travels = std::holds_alternative<Projectile>(strike.delivery) ||
+                       std::holds_alternative<Dash>(strike.delivery);
+  return !strike.targets.through_walls && !strike.at_caster && (!travels || aim == Aim::unit);
+}
+
+}  // namespace
+
+SkillPlan::SkillPlan(const Skill& skill, const Game& game)
+    : outline(outline_of(skill, game)),
+      skill_(&skill),
+      recharge_({&skill.charges, &skill.cooldown}, game,
+                [&](const Numbers& numbers) { return work_out_recharge(numbers); }),
+      timing_(Timing::formulas_of(skill), game,
+              [&](const Numbers& numbers) {
+                Timing timing;
+                timing.plan(skill, numbers, {});
+                return timing;
+              }),
+      zones_(skill.strikes.size()) {
+  for (std::uint32_t i = 0; i < skill.strikes.size(); ++i) {
+    const Delivery& delivery = skill.strikes[i].delivery;
+    const auto* swing = std::get_if<Swing>(&delivery);
+    dashes |= std::holds_alternative<Dash>(delivery);
+    poses_hitboxes |= swing != nullptr && !swing->keyframes.empty();
+    needs_line |= needs_clear_line(skill.strikes[i], skill.aim);
+    if (const auto* area = std::get_if<Zone>(&delivery)) {
+      zones_[i] = {formulas_of(*area), game,
+                   [&](const Numbers& numbers) { return work_out_zone(i, numbers); }};
+    }
+  }
+  for (const Area& area : outline.areas) {
+    const std::int64_t ahead =
+        std::clamp<std::int64_t>(PlacedArea(area).bounds().max_z, 0, max_reach.count);
+    search_radius = std::max(search_radius, Length(static_cast<std::int32_t>(ahead)));
+  }
+}
+
+void SkillPlan::schedule(const Numbers& numbers, Tick start, Timing& timing) const {
+  const Timing* known = timing_.find(numbers);
+  if (known == nullptr) {
+    timing.plan(*skill_, numbers, start);
+    return;
+  }
+  timing.windows.clear();
+  for (StrikeWindow window : known->windows) {
+    window.first += start;
+    timing.windows.push_back(window);
+  }
+  timing.recovers = start + known->recovers;
+  timing.ends = start + known->ends;
+}
+
+Recharge SkillPlan::work_out_recharge(const Numbers& numbers) const {
+  return {std::max(numbers(skill_->charges), 1), numbers(skill_->cooldown)};
+}
+
+ZoneNumbers SkillPlan::work_out_zone(std::uint32_t strike, const Numbers& numbers) const {
+  const auto& area = std::get<Zone>(skill_->strikes[strike].delivery);
+  const Tick interval = std::max(numbers(area.pulse), Tick{1});
+  const std::int64_t pulses = std::clamp<std::int64_t>(
+      (numbers(area.lasts).count + interval.count - 1) / interval.count, 1, INT32_MAX);
+  return {numbers(area.area), {numbers(area.delay), interval, static_cast<int>(pulses), Tick{1}}};
+}
+
+}  // namespace riposte

@@ -1,0 +1,100 @@
+// A world's entities, as columns by slot. A phase reads only the columns that it needs, and visits
+// only the entities on its worklist.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "geometry/body.hpp"
+#include "geometry/stride.hpp"
+#include "rules/rules.hpp"
+#include "state/columns.hpp"
+#include "state/components.hpp"
+#include "state/entity_table.hpp"
+#include "state/slot_set.hpp"
+
+namespace riposte {
+
+/// Who needs each phase. Whatever gives an entity work puts it on the list, and the phase takes it
+/// off when it finds none, so a list may hold too many unless it is marked exact. None is stored.
+struct Worklists {
+  SlotSet casting;
+  SlotSet queued;       ///< Exact: those with a queued cast.
+  SlotSet with_orders;  ///< NPCs, and those with an attack order or a queued cast.
+  SlotSet moving;       ///< Those that may do other than stand or walk along their heading.
+  SlotSet solid;        ///< Exact.
+  SlotSet posing;       ///< Those that may have a collider away from its rest.
+  SlotSet with_statuses;
+  SlotSet unsettled;       ///< Exact: those whose statuses have changed since they were settled.
+  SlotSet with_resources;  ///< Exact.
+  SlotSet respawning;
+  SlotSet changed;  ///< Those that have been placed, or whose `Profile` may have changed.
+};
+
+class Entities : public EntityTable {
+ public:
+  /// Borrows the rules. Each entity of the table must then be given its state, and enlisted.
+  explicit Entities(const Rules& rules, EntityTable table = {});
+
+  /// With a fresh id, and blank but for its archetype's skills. This can move every entity.
+  Entity& add(ArchetypeId archetype);
+  void remove(Entity& entity);
+  /// Puts it on each worklist on which its state may call for it.
+  void enlist(const Entity& entity);
+
+  [[nodiscard]] const Rules& rules() const { return *rules_; }
+  [[nodiscard]] const Game& game() const { return *rules_->game; }
+
+  [[nodiscard]] double attribute(SlotRef at, AttributeId id) const {
+    return attributes[at][index_of(id)];
+  }
+  [[nodiscard]] Health full_health(SlotRef at) const {
+    return Health(std::max<std::int64_t>(
+        rounded(attribute(at, AttributeId::max_health), max_health.count), 1));
+  }
+  /// Null if it has none under way.
+  [[nodiscard]] const CastState* cast_of(SlotRef at) const {
+    return lists.casting.contains(at) && casters[at].cast ? &casters[at].cast : nullptr;
+  }
+  [[nodiscard]] bool busy(SlotRef at, Tick now) const {
+    const CastState* cast = cast_of(at);
+    return cast != nullptr && now < cast->timing.ends;
+  }
+  [[nodiscard]] bool guarding(const Entity& entity, Tick now) const {
+    return entity.guard_held && entity.able(now) && !busy(entity, now);
+  }
+  /// Its first collider, as it would stand in that pose.
+  [[nodiscard]] Body body(const Entity& entity, Pose where) const {
+    return carried(game()[entity.archetype].colliders.front().body, where);
+  }
+  [[nodiscard]] Body body(const Entity& entity) const { return body(entity, pose[entity]); }
+
+  // A new column also goes in `for_each_column`, and in storage/state_fields.hpp if it is stored.
+  SlotColumn<Pose> pose;
+  SlotColumn<Heading> heading;
+  SlotColumn<Remainder> remainder;
+  SlotColumn<int> saved_strides;
+  SlotColumn<std::optional<Angle>> turning_to;
+  SlotColumn<ColliderSet> colliders_on;
+  SlotColumn<AttackOrder> attack_order;
+  SlotRows<std::int64_t> resources;  ///< By pool, in 1/1000ths of a unit times the tick rate.
+  ComponentPool<Caster> casters;
+  ComponentPool<std::vector<StatusInstance>> statuses;
+  ComponentPool<Details> details;
+
+  // These follow from the rest, or last only for a tick, and are not stored.
+  SlotRows<double> attributes;  ///< As of its last settling.
+  SlotColumn<Speed> speed;      ///< The same.
+  SlotColumn<Pace> pace;
+  SlotColumn<Tick> statuses_due;  ///< None of its statuses pulses or ends sooner.
+  SlotColumn<Pose> pose_before;   ///< At the start of this tick, or where it has been placed since.
+  SlotColumn<std::vector<Heading>> strides;  ///< This tick's.
+  Worklists lists;
+
+ private:
+  void for_each_column(const auto& visit);
+
+  const Rules* rules_;
+};
+
+}  // namespace riposte

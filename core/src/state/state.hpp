@@ -1,0 +1,47 @@
+// All of a world's present state. Copying it is cheap, since its larger parts are shared.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/random.hpp"
+#include "state/assist_log.hpp"
+#include "state/entities.hpp"
+
+namespace riposte {
+
+/// One who has left, for as long as something that it started goes on.
+struct Departed {
+  EntityId entity{};
+  std::vector<double> attributes;
+};
+
+struct Revealed {
+  EntityId entity{};
+  TeamId team{};
+  Tick ends;  ///< The first tick after which it is hidden again.
+
+  bool operator==(const Revealed&) const = default;
+  [[nodiscard]] bool to(const Entity& observer) const {
+    return team == TeamId::none || team == observer.team;
+  }
+};
+
+/// Of each of a world's triggered casts, zones, projectiles and reveals.
+inline constexpr std::size_t max_in_play = 65'536;
+
+struct State {
+  Tick tick;
+  Random random;
+  Entities entities;
+  AssistLog assists{entities.game().ticks(entities.game().assist_window)};
+  std::vector<CastState> triggered_casts;  ///< Those that other skills and passives have started.
+  std::vector<ZoneState> zones;
+  std::vector<ProjectileState> projectiles;
+  std::uint64_t last_hazard = 0;
+  std::vector<Departed> departed;
+  std::vector<Revealed> revealed;
+  std::vector<Wall> named_walls;
+};
+
+}  // namespace riposte

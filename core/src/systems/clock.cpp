@@ -1,0 +1,33 @@
+#include "systems/clock.hpp"
+
+#include "systems/casts/casts.hpp"
+#include "systems/casts/kit.hpp"
+#include "systems/spawns/life.hpp"
+#include "systems/statuses/statuses.hpp"
+
+namespace riposte {
+
+void begin_tick(Step& step) {
+  step.state.tick += Tick{1};
+  step.state.random.next();  // Draws this tick's lots.
+  step.state.assists.begin_tick(step.now());
+  std::ranges::copy(step.entities.pose.all(), step.entities.pose_before.all().begin());
+  end_finished_casts(step);
+  respawn_due(step);
+}
+
+void end_tick(Step& step) {
+  expire_statuses(step);
+  for (const Slot slot : step.lists().with_resources) {
+    if (const Entity& entity = step.entities[slot]; entity.alive())
+      regenerate(entity, step.entities);
+  }
+  std::erase_if(step.state.triggered_casts, [&](const CastState& triggered) {
+    return triggered.timing.recovers <= step.now() + Tick{1};
+  });
+  std::erase_if(step.state.revealed,
+                [&](const Revealed& shown) { return shown.ends <= step.now(); });
+  forget_departed(step);
+}
+
+}  // namespace riposte

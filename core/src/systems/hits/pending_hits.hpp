@@ -1,0 +1,70 @@
+// Hits that have been found but not yet applied. Each is small, and points at a cause that it can
+// share with the other victims of its strike.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "broadphase/column.hpp"
+#include "state/cast_state.hpp"
+#include "state/collider_handle.hpp"
+
+namespace riposte {
+
+enum class HitKind : std::uint8_t {
+  close,    ///< A parry staggers its caster.
+  distant,  ///< From a projectile, or from an area that waited.
+  pulse,    ///< From a status or a command.
+  recoil,   ///< Back on a caster, from one of its own hits.
+};
+
+struct HitCause {
+  Source source;
+  std::span<const Effect> effects;
+  HitKind kind{};
+  bool guardable = false;
+  Position from;                   ///< What a victim guards against, and is pushed from.
+  std::optional<Position> center;  ///< To which it pulls, if not to its caster.
+  std::optional<StatusId> status;  ///< Whose pulse it is.
+  /// If set, a guard or invulnerability counts only if the victim also had it in this tick.
+  std::optional<Tick> defences_seen;
+};
+
+struct PendingHit {
+  ColliderHandle hurtbox;
+  std::uint32_t cause = 0;  ///< Its index.
+  double scale = 1;         ///< Of damage and healing.
+
+  [[nodiscard]] Slot victim() const { return hurtbox.slot(); }
+};
+static_assert(sizeof(PendingHit) == 16);
+
+/// Where the order of hits matters, it goes by cause and then by slot. So hits that were found in
+/// some other order, such as nearest first, share a cause only while their slots rise.
+struct PendingHits {
+  void add(const HitCause& cause, ColliderHandle hurtbox, double scale = 1) {
+    causes.push_back(cause);
+    add_to_last_cause(hurtbox, scale);
+  }
+  /// A cause has at most one hit on each victim.
+  void add_to_last_cause(ColliderHandle hurtbox, double scale) {
+    all.push_back({hurtbox, static_cast<std::uint32_t>(causes.size() - 1), scale});
+  }
+  void clear() {
+    causes.clear();
+    all.clear();
+  }
+
+  [[nodiscard]] std::size_t size() const { return all.size(); }
+  /// Those added since it had that size.
+  [[nodiscard]] std::span<const PendingHit> since(std::size_t first) const {
+    return std::span(all).subspan(first);
+  }
+
+  std::vector<HitCause> causes;
+  Column<PendingHit> all;
+};
+
+}  // namespace riposte

@@ -1,0 +1,59 @@
+#include "systems/movement/motion.hpp"
+
+namespace riposte {
+
+void place(Entity& entity, Pose where, const Step& step) {
+  Entities& entities = step.entities;
+  entities.pose[entity] = entities.pose_before[entity] = {where.at, normalized(where.yaw)};
+  entities.remainder[entity] = {};
+  entities.turning_to[entity].reset();
+  Details& details = entities.details.edit(entity);
+  entity.placed = details.displaced = step.now();
+  details.move_budget = {};
+  details.forced_move = {};
+  entities.lists.changed.insert(entity);
+}
+
+void move_to(Entity& entity, Position where, const Step& step) {
+  if (length(offset(step.entities.pose_before[entity].at, where)) > real(max_reach))
+    place(entity, {where, step.pose(entity).yaw}, step);
+  step.pose(entity).at = where;
+}
+
+void turn_to(const Entity& entity, Angle yaw, const Step& step) {
+  step.entities.turning_to[entity] = normalized(yaw);
+  step.lists().moving.insert(entity);
+}
+
+void set_route(const Entity& entity, std::vector<GroundPoint> waypoints, const Step& step) {
+  step.entities.details.edit(entity).route = std::move(waypoints);
+  step.lists().moving.insert(entity);
+}
+
+void force_move(const Entity& entity, ForcedMove move, const Step& step) {
+  step.entities.details.edit(entity).forced_move = move;
+  step.lists().moving.insert(entity);
+}
+
+void end_dash(const Entity& entity, const Step& step) {
+  if (step.entities.details[entity].forced_move.own) force_move(entity, {}, step);
+}
+
+void halt(const Entity& entity, const Step& step) {
+  Entities& entities = step.entities;
+  entities.heading[entity] = {};
+  if (has_route(entity, step)) entities.details.edit(entity).route.clear();
+  if (entities.attack_order[entity].chases) entities.attack_order[entity] = {};
+}
+
+void order_attack(const Entity& entity, AttackOrder order, const Step& step) {
+  step.entities.attack_order[entity] = order;
+  step.lists().with_orders.insert(entity);
+}
+
+void give_up(const Entity& entity, const Step& step) {
+  if (step.entities.attack_order[entity].chases) halt(entity, step);
+  step.entities.attack_order[entity] = {};
+}
+
+}  // namespace riposte

@@ -1,0 +1,96 @@
+#include "systems/statuses/attributes.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <tuple>
+
+#include "systems/casts/casts.hpp"
+#include "systems/movement/motion.hpp"
+
+namespace riposte {
+namespace {
+
+constexpr Traits hindering = bit_of(Trait::stun) | bit_of(Trait::root);
+
+void apply_modifiers(std::span<const StatusInstance> statuses, bool multiplying, const Game& game,
+                     std::span<double> attributes) {
+  for (const StatusInstance& held : statuses) {
+    const std::vector<Modifier>& modifiers = game[held.status].modifiers;
+    for (std::size_t i = 0; i < modifiers.size(); ++i) {
+      if (modifiers[i].multiplies != multiplying) continue;
+      double& value = attributes[index_of(modifiers[i].attribute)];
+      for (int stack = 0; stack < held.stacks; ++stack) {
+        value = std::clamp<double>(multiplying ? value * held.amounts[i] : value + held.amounts[i],
+                                   -max_health.count, max_health.count);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+bool can_set(AttributeId attribute, double value, const Game& game) {
+  return index_of(attribute) < game.attributes.size() && attribute != AttributeId::health &&
+         attribute != AttributeId::missing_health && std::abs(value) <= max_health.count;
+}
+
+void set_attribute(AttributeValues& values, AttributeId attribute, double value,
+                   std::span<const double> usual, const Game& game) {
+  std::erase_if(values, [&](const auto& known) { return known.first == attribute; });
+  if (std::bit_cast<std::uint64_t>(value) ==
+      std::bit_cast<std::uint64_t>(usual[index_of(attribute)]))
+    return;
+  const auto order = [&](const auto& known) {
+    return std::tie(game.attributes[index_of(known.first)].name, known.first);
+  };
+  const std::pair added(attribute, value);
+  values.insert(std::ranges::upper_bound(values, order(added), {}, order), added);
+}
+
+void set_base_attribute(const Entity& entity, AttributeId attribute, double value,
+                        Entities& entities) {
+  set_attribute(entities.details.edit(entity).base_attributes, attribute, value,
+                entities.rules()[entity.archetype].base_attributes, entities.game());
+}
+
+void settle_attributes(Entity& entity, Entities& entities) {
+  const Game& game = entities.game();
+  const std::vector<StatusInstance>& statuses = entities.statuses[entity];
+  Traits traits = 0;
+  entity.tags = game[entity.archetype].tags;
+  double slow = 0;
+  for (const StatusInstance& held : statuses) {
+    traits |= game[held.status].traits;
+    entity.tags |= game[held.status].tags;
+    slow = std::max(slow, held.slow);
+  }
+  const bool unstoppable = (traits & bit_of(Trait::unstoppable)) != 0;
+  entity.traits = static_cast<std::uint16_t>(unstoppable ? traits & ~hindering : traits);
+
+  const std::span<double> attributes = entities.attributes[entity];
+  std::ranges::copy(entities.rules()[entity.archetype].base_attributes, attributes.begin());
+  for (const auto& [attribute, value] : entities.details[entity].base_attributes)
+    attributes[index_of(attribute)] = value;
+  apply_modifiers(statuses, false, game, attributes);
+  apply_modifiers(statuses, true, game, attributes);
+  double& speed = attributes[index_of(AttributeId::speed)];
+  if (!unstoppable) speed *= 1 - slow;
+  entities.speed[entity] = Speed(rounded(speed * 1000, max_speed.count));
+  settle_health(entity, entities);
+
+  entities.lists.unsettled.erase(entity);
+  entities.lists.moving.insert(entity);
+  entities.lists.changed.insert(entity);
+}
+
+void settle(Entity& entity, Step& step) {
+  settle_attributes(entity, step.entities);
+  if ((entity.traits & hindering) != 0) end_dash(entity, step);
+  if (!entity.has(Trait::stun) && !entity.has(Trait::silence)) return;
+  const CastState* cast = step.entities.cast_of(entity);
+  if (cast != nullptr && (entity.has(Trait::stun) || !step.game[cast->skill()].attack))
+    interrupt(entity, step);
+}
+
+}  // namespace riposte

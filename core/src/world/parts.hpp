@@ -1,0 +1,44 @@
+// What a world is made of.
+#pragma once
+
+#include <memory>
+
+#include "storage/state_hash.hpp"
+#include "systems/commands/commands.hpp"
+#include "systems/hits/rounds.hpp"
+#include "systems/movement/contacts.hpp"
+#include "systems/movement/movement.hpp"
+#include "world/checkpoint.hpp"
+
+namespace riposte {
+
+struct World::Parts {
+  std::shared_ptr<const Rules> rules;
+  std::shared_ptr<const storage::Dictionary> dictionary;
+  std::shared_ptr<const Terrain> terrain;  ///< Replaced when a wall changes.
+  bool simd = true;
+  State state;
+  History history;
+  Contacts contacts;
+  Corrections corrections{rules_version, rules->game->rules};
+  storage::StateHasher hasher;
+
+  // These only keep their memory from one step to the next.
+  Events events;
+  Deferred deferred;
+  MovementMemory movement{simd ? simd_strides : scalar_strides, Solids(kernels_for(simd))};
+  PosedColliders posed;
+  HitCollector::Memory gathering;
+  Rounds rounds;
+
+  static const Kernels& kernels_for(bool simd) { return simd ? simd_kernels() : scalar_kernels(); }
+
+  Step step() {
+    return {*rules->game, *rules, *terrain, state, state.entities, events, history, corrections};
+  }
+  /// Between steps, several threads may be reading, and only a const pool can be read by them all.
+  [[nodiscard]] const Entities& entities() const { return state.entities; }
+  [[nodiscard]] RewindView present() const { return history.at({state.tick}); }
+};
+
+}  // namespace riposte

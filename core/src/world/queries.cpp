@@ -1,0 +1,94 @@
+// What can be asked of a world between two steps.
+#include <algorithm>
+
+#include "systems/casts/kit.hpp"
+#include "systems/vision/vision.hpp"
+#include "world/parts.hpp"
+#include "world/views.hpp"
+
+namespace riposte {
+
+const Game& World::game() const { return *parts_->rules->game; }
+
+Tick World::tick() const { return parts_->state.tick; }
+
+std::optional<EntityView> World::find(EntityId id) const {
+  std::optional<EntityView> view;
+  if (const Entity* entity = parts_->entities().find(id))
+    fill_view(*entity, tick(), parts_->entities(), view.emplace());
+  return view;
+}
+
+std::span<const double> World::attributes_of(EntityId id) const {
+  const Entity* entity = parts_->entities().find(id);
+  return entity == nullptr ? std::span<const double>() : parts_->entities().attributes[*entity];
+}
+
+Gait World::gait_of(EntityId id) const {
+  const Entity* entity = parts_->entities().find(id);
+  return entity == nullptr ? Gait{} : riposte::gait_of(*entity, tick(), parts_->entities());
+}
+
+int World::saved_strides(EntityId id) const {
+  const Entity* entity = parts_->entities().find(id);
+  return entity == nullptr ? 0 : parts_->entities().saved_strides[*entity];
+}
+
+void World::read_kit(EntityId id, Kit& kit) const {
+  kit.skills.clear();
+  kit.pools.clear();
+  if (const Entity* entity = parts_->entities().find(id))
+    fill_kit(*entity, tick() + Tick{1}, parts_->entities(), kit);
+}
+
+const std::vector<Wall>& World::named_walls() const { return parts_->state.named_walls; }
+
+GroundPoint World::grid_cell() const {
+  const auto [width, depth] = parts_->present().grid().cell_size();
+  return {width, depth};
+}
+
+void World::list(std::vector<EntityView>& entities) const {
+  const Entities& all = parts_->entities();
+  entities.resize(all.size());
+  auto view = entities.begin();
+  for (const EntityTable::Listing listing : all.by_id())
+    fill_view(all[listing.slot], tick(), all, *view++);
+}
+
+void World::list(std::vector<HazardView>& hazards) const {
+  list_hazards(parts_->state, game(), hazards);
+}
+
+void World::look(EntityId observer, std::vector<Sighting>& sightings) const {
+  look_round(observer, parts_->state, *parts_->terrain, parts_->present(), sightings);
+}
+
+bool World::in_sight(const HazardView& hazard, std::span<const EntityId> observers) const {
+  return std::ranges::any_of(observers, [&](EntityId id) {
+    const Entity* observer = parts_->entities().find(id);
+    return observer != nullptr && sees(*observer, hazard, {parts_->entities(), *parts_->terrain});
+  });
+}
+
+tl::expected<std::vector<EntityId>, Flaw> World::query(const Area& area, Moment moment) const {
+  if (const auto flaws = check(area); !flaws.empty()) return tl::unexpected(flaws.front());
+  if (!parts_->history.covers(moment))
+    return tl::unexpected(
+        Flaw{"moment", "must not be in the future, or older than the game's history"});
+  const RewindView then = parts_->history.at(moment);
+  Column<std::uint32_t> found;
+  then.find_in(PlacedArea(area), found);
+  std::vector<EntityId> entities;
+  for (const std::uint32_t bits : found) {
+    const ColliderHandle handle(bits);
+    const Entity& entity = parts_->entities()[handle.slot()];
+    if (then.shows(entity) && then.is_live_hurtbox(handle) && then.collider(handle).layers != 0)
+      entities.push_back(entity.id);
+  }
+  std::ranges::sort(entities);
+  entities.erase(std::ranges::unique(entities).begin(), entities.end());
+  return entities;
+}
+
+}  // namespace riposte
