@@ -117,6 +117,7 @@ void Reader::read_block() {
   const std::uint64_t start = offset_;
   const auto label = read_label(read(start, label_size));
   const std::uint64_t end = label ? start + label_size + label->size : find_label_after(start);
+  if (label) labelled_ = std::max(labelled_, label->before.sequence);
   // After a power cut, a file can end in zeros where its last writes should be.
   const auto blank = [&] {
     return read(start, end - start).find_first_not_of('\0') == std::string::npos;

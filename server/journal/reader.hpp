@@ -1,6 +1,7 @@
 // Reads one room's segments in order. It reports what it cannot read, and goes on past it.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <fstream>
 #include <functional>
@@ -45,8 +46,10 @@ class Reader {
   std::optional<Item> next();
   /// After the last checkpoint or entry that it gave.
   [[nodiscard]] Mark mark() const { return mark_.value_or(Mark{}); }
-  /// The last result that a backend has said it holds. The room had reached that at least.
-  [[nodiscard]] std::uint64_t acknowledged() const { return acknowledged_; }
+  /// The last result that the room is known to have reached. After damage, it can be past the mark.
+  [[nodiscard]] std::uint64_t last_result() const {
+    return std::max({mark().sequence, labelled_, acknowledged_});
+  }
 
  private:
   friend std::optional<Header> read_header(const fs::path& room);
@@ -71,6 +74,7 @@ class Reader {
   std::uint64_t offset_ = 0;
   std::uint64_t skip_to_ = 0;  ///< After the header.
   std::optional<Mark> mark_;
+  std::uint64_t labelled_ = 0;  ///< The last result that any block's label has said came before it.
   std::deque<Item> ready_;
   bool end_checked_ = false;
 

@@ -26,7 +26,7 @@ RecoveredRoom recover(const fs::path& room, const Header& header) {
       recovery.closed = std::holds_alternative<Closed>(entry->results.notes.back());
   }
   recovery.mark = reader.mark();
-  recovery.last_result = std::max(recovery.mark.sequence, reader.acknowledged());
+  recovery.last_result = reader.last_result();
   if (header.referee && !referee::Referee::create(*header.referee)) report("its header is damaged");
   if (!(header.referee ? has_checkpoint : recovery.replay.world().has_value()))
     report("it has no whole checkpoint");

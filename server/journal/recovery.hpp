@@ -9,7 +9,7 @@ struct RecoveredRoom {
   /// It stands at the room's last tick, unless there is a problem.
   Replay replay;
   Mark mark;
-  std::uint64_t last_result = 0;  ///< Past the mark, if acknowledged results have been lost.
+  std::uint64_t last_result = 0;  ///< It can be past the mark, if there is a problem.
   bool closed = false;            ///< It had closed after all.
   std::string problem;            ///< Why it cannot go on.
 };

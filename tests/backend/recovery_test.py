@@ -87,6 +87,22 @@ class Restart(Case):
         self.assertEqual(server.call("GET", "/v1/rooms/sound")["entities"], 2)
         self.assertEqual([file.read_bytes() for file in segment.parent.iterdir()], [damaged])
 
+    def test_a_damaged_last_checkpoint_hides_none_of_the_results_before_it(self):
+        server = self.start()
+        server.create(stepped=True)
+        server.batch(spawn(), key="first")
+        results = server.results()
+        self.assertEqual(server.stop(), 0)
+        [segment] = Path(self.journal).glob("*-r-*/*.journal")
+        damaged = bytearray(segment.read_bytes())
+        damaged[-9] ^= 0xFF
+        segment.write_bytes(damaged)
+
+        server = self.start()
+        self.assertEqual(server.call("GET", "/v1/rooms/r")["state"], "damaged")
+        self.assertEqual(len(results), 3)
+        self.assertEqual(server.results(), results)
+
     def test_a_room_that_is_cut_to_before_an_acknowledged_result_uses_no_number_twice(self):
         for keeps in (True, False):
             self.journal += str(keeps)

@@ -117,8 +117,8 @@ std::string assurance(const Case& found) {
     return text + "That tick cannot be run again, so there is only the record.\n";
   if (!found.difference && !found.hashed)
     return text +
-           "Running these ticks again gives the recorded events exactly. The state hashes of "
-           "format 1 are not checked.\n";
+           "Running these ticks again gives the recorded events exactly. Those of them that are of "
+           "format 1 have no state hashes to check.\n";
   if (!found.difference)
     return text + "Running these ticks again gives the recorded events and state exactly.\n";
   return text + fmt::format(
