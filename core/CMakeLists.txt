@@ -57,7 +57,6 @@ add_library(riposte_core STATIC
   src/systems/clock.cpp
   src/systems/commands/commands.cpp
   src/systems/commands/direct_hits.cpp
-  src/systems/commands/settings.cpp
   src/systems/hits/damage.cpp
   src/systems/hits/effects.cpp
   src/systems/hits/evidence.cpp

@@ -52,6 +52,7 @@ KINDS: dict[str, Schema] = {
     "time": TIME,
     "text": {"type": "string"},
     "name": {"type": "string"},
+    "table": {"type": "object"},
     "flag": {"type": "boolean"},
     "pair": tuple_of(NUMBER, 2, 2),
     "position": tuple_of(NUMBER, 2, 3),

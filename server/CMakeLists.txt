@@ -76,6 +76,8 @@ riposte_server_library(riposte_room
 target_link_libraries(riposte_room PUBLIC riposte_crypto riposte_metrics riposte_results)
 
 riposte_server_library(riposte_control
+  control/action_fields.cpp
+  control/actions.cpp
   control/game_controller.cpp
   control/game_items.cpp
   control/inspect.cpp
@@ -136,7 +138,7 @@ riposte_server_library(riposte_scenario
   tools/scenario/orders.cpp
   tools/scenario/scenario.cpp
   tools/scenario/states.cpp)
-target_link_libraries(riposte_scenario PUBLIC riposte_game_file riposte_words)
+target_link_libraries(riposte_scenario PUBLIC riposte_control riposte_game_file riposte_words)
 
 riposte_server_library(riposte_review
   tools/review/account.cpp

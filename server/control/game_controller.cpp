@@ -121,10 +121,10 @@ void GameController::order(ControlRequest& pending) {
   for (const v1::Item& item : pending.request.batch().items()) {
     const int index = answers.items_size();
     v1::ItemAnswer& answer = *answers.add_items();
-    auto deed = carry_out(item, room_);
-    answer.set_ok(deed.has_value());
-    if (!deed) deed.error().within(item_path(index)).write(*answer.mutable_error());
-    std::optional<Command> command = std::move(deed).value_or(std::nullopt);
+    auto taken = carry_out(item, room_);
+    answer.set_ok(taken.has_value());
+    if (!taken) taken.error().within(item_path(index)).write(*answer.mutable_error());
+    std::optional<Command> command = std::move(taken).value_or(std::nullopt);
     if (!command) continue;
     EntityId caster = EntityId::none;
     if (auto* cast = std::get_if<Cast>(&*command)) {

@@ -118,6 +118,56 @@ TEST(Storage, KeepsZerosThatAreNotTheDefault) {
   EXPECT_TRUE(std::signbit(read.scale));
 }
 
+// A command's members have their places for tags, so moving one would change what a journal holds.
+TEST(Storage, WritesEachOfRelease1sCommandsAsThePinnedBytes) {
+  const EntityId id{1};
+  const EntityId other{2};
+  const Pose pose{{3_m, 4_m, 5_m}, 6_deg};
+  const SkillId skill{7};
+  const Rewind rewind{{Tick{8}, 9}, 10ms, 11ms, 12ms};
+  const std::vector<Command> commands{
+      Spawn{.archetype = ArchetypeId{1},
+            .team = blue,
+            .pose = pose,
+            .npc = true,
+            .attributes = {{AttributeId::speed, 2}}},
+      Despawn{.entity = id},
+      Walk{.entity = id, .direction = 2_deg},
+      Stride{.entity = id, .direction = 2_deg},
+      Route{.entity = id, .waypoints = {{2_m, 3_m}}},
+      Attack{.entity = id, .target = other},
+      Cancel{.entity = id},
+      Face{.entity = id, .yaw = 2_deg},
+      Guard{.entity = id, .raised = false},
+      Teleport{.entity = id, .pose = pose},
+      SwitchCollider{.entity = id, .collider = 2, .on = false},
+      SetSkill{.entity = id, .skill = skill, .rank = 3},
+      SetAttribute{.entity = id, .attribute = AttributeId::speed, .value = 2},
+      SetHealth{.entity = id, .health = 2_hp},
+      SetResource{.entity = id, .resource = ResourceId{2}, .amount = 3},
+      ClaimMove{.entity = id, .pose = pose, .heard = Tick{2}},
+      Move{.entity = id, .pose = pose},
+      Pardon{.entity = id},
+      Accuse{.entity = id, .offence = Offence::reach},
+      Cast{.entity = id, .skill = skill, .aim = other, .sequence = 3, .rewind = rewind},
+      ClaimHits{.entity = id, .cast = 3, .targets = {other}, .rewind = rewind},
+      DealDamage{.entity = id, .amount = 3_hp, .type = DamageTypeId{4}, .source = other},
+      GiveHealing{.entity = id, .amount = 3_hp, .source = other},
+      Revive{.entity = id, .pose = pose, .health = 2_hp},
+      SetTeam{.entity = id, .team = blue},
+      SetCooldown{.entity = id, .skill = skill, .left = 2ms},
+      GiveStatus{.entity = id, .status = StatusId{3}, .duration = 4ms, .rank = 5, .source = other},
+      EndStatus{.entity = id, .status = StatusId{3}},
+      PoseCollider{.entity = id, .collider = 2, .pose = pose},
+      Reveal{.entity = id, .team = blue, .duration = 3ms},
+      SetWall{.wall = {.points = {{1_m, 2_m}}, .name = "gate"}},
+      NewEpoch{.epoch = 1}};
+  const std::string bytes = stored(commands);
+  EXPECT_EQ(storage::digest_of_text(bytes), 0xdaeaf20b68cb8692U)
+      << std::hex << storage::digest_of_text(bytes);
+  EXPECT_EQ(stored(loaded<std::vector<Command>>(bytes).value()), bytes);
+}
+
 TEST(Storage, RefusesAFieldOfALaterRelease) {
   for (const Later& later : {Later{.scale = 1}, Later{.flags = {false, false, true}},
                              Later{.count = INT64_MAX}, Later{.team = red}})

@@ -46,6 +46,23 @@ TEST(Scenarios, FailOnARefusalThatNothingExpects) {
               ElementsAre(HasSubstr("bob's command is refused: cannot_guard")));
 }
 
+TEST(Scenarios, NameWhatIsWrongWithABackendsAction) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"{ who = 'bob', action.damgae.amount = 1 }", R"(did you mean "damage"?)"},
+      {"{ who = 'bob', action.damage.amount = 'lots' }", "action.damage.amount: must be a whole"},
+      {"{ who = 'bob', action.damage.amount = -1 }", "action.damage.amount: must be 0 to"},
+      {"{ who = 'bob', action.heal.source = 'an' }", R"(unknown entity "an")"},
+      {"{ who = 'bob', action.add_status.status = 'x' }", R"(unknown status "x")"},
+      {"{ who = 'bob', action.kick = {} }", "action.kick: needs a server"},
+      {"{ who = 'bob', action.entity = 1 }", "is no action"},
+      {"{ action.heal.amount = 1 }", "who"}};
+  for (const auto& [command, mistake] : cases) {
+    EXPECT_THAT(run_with("{ hit = 'bob' }", command).mistakes,
+                ElementsAre(::testing::Field(&Mistake::message, HasSubstr(mistake))))
+        << command;
+  }
+}
+
 TEST(Scenarios, CannotPassByMistake) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "expect must not be empty"},

@@ -1,8 +1,12 @@
 // Everything that can influence a world from outside.
+//
+// A command's `action` is internal. It names the message in batch.proto whose fields are, in order,
+// the command's members after `entity`. Backends and scenarios can then give it with no more code.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -21,6 +25,7 @@ struct Spawn {
 };
 
 struct Despawn {
+  static constexpr std::string_view action = "despawn";
   EntityId entity{};
 };
 
@@ -65,12 +70,14 @@ inline constexpr std::size_t max_waypoints = 256;
 
 /// Walks to each in turn, in straight lines, until it arrives or a wall leaves it no way forward.
 struct Route {
+  static constexpr std::string_view action = "route";
   EntityId entity{};
   std::vector<GroundPoint> waypoints;
 };
 
 /// Chases a unit, and attacks it with the first attack that can affect it.
 struct Attack {
+  static constexpr std::string_view action = "attack";
   EntityId entity{};
   EntityId target{};
 };
@@ -78,6 +85,7 @@ struct Attack {
 /// Ends a cast, a queued cast, a repeating attack and a chase. A cast that has not yet struck
 /// gives back its cost and its charge.
 struct Cancel {
+  static constexpr std::string_view action = "cancel";
   EntityId entity{};
 };
 
@@ -97,6 +105,7 @@ struct Teleport {
 };
 
 struct SwitchCollider {
+  static constexpr std::string_view action = "switch_collider";
   EntityId entity{};
   std::uint32_t collider = 0;
   bool on = true;
@@ -104,6 +113,7 @@ struct SwitchCollider {
 
 /// It gains a skill that it lacks, if it has the hitboxes and resources for it. Rank 0 bars one.
 struct SetSkill {
+  static constexpr std::string_view action = "set_skill";
   EntityId entity{};
   SkillId skill{};
   int rank = 1;
@@ -123,6 +133,7 @@ struct SetHealth {
 };
 
 struct SetResource {
+  static constexpr std::string_view action = "set_resource";
   EntityId entity{};
   ResourceId resource{};
   double amount = 0;
@@ -163,6 +174,7 @@ struct ClaimHits {
 /// A hit that belongs to no skill, and lands before the next command. Resistances, shields and
 /// invulnerability count; a guard does not.
 struct DealDamage {
+  static constexpr std::string_view action = "damage";
   EntityId entity{};
   Health amount;
   std::optional<DamageTypeId> type;
@@ -170,6 +182,7 @@ struct DealDamage {
 };
 
 struct GiveHealing {
+  static constexpr std::string_view action = "heal";
   EntityId entity{};
   Health amount;
   EntityId source{};
@@ -182,18 +195,21 @@ struct Revive {
 };
 
 struct SetTeam {
+  static constexpr std::string_view action = "set_team";
   EntityId entity{};
   TeamId team{};
 };
 
 /// It has no charge for that long. 0 gives every charge back.
 struct SetCooldown {
+  static constexpr std::string_view action = "set_cooldown";
   EntityId entity{};
   SkillId skill{};
   Duration left{};
 };
 
 struct GiveStatus {
+  static constexpr std::string_view action = "add_status";
   EntityId entity{};
   StatusId status{};
   std::optional<Duration> duration;  ///< The status's own if empty.
@@ -202,6 +218,7 @@ struct GiveStatus {
 };
 
 struct EndStatus {
+  static constexpr std::string_view action = "remove_status";
   EntityId entity{};
   StatusId status{};
 };
@@ -215,6 +232,7 @@ struct PoseCollider {
 
 /// Shows an entity whatever the range, the walls and its stealth.
 struct Reveal {
+  static constexpr std::string_view action = "reveal";
   EntityId entity{};
   TeamId team{};        ///< To everyone if none.
   Duration duration{};  ///< 0 ends it.

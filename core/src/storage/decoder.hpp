@@ -99,7 +99,7 @@ class Decoder {
   template <class Struct>
   bool read_members(Struct& value) {
     return [&]<class... Listed>(Fields<Listed...>) {
-      return (read_field(Listed::tag, value.*Listed::member) && ...);
+      return (read_field(Listed::tag, Listed::of(value)) && ...);
     }(FieldsOf<Struct>());
   }
 

@@ -103,7 +103,7 @@ class Digester {
                                                             [[maybe_unused]] const Struct& usual,
                                                             Fields<Listed...> /*fields*/) const {
     return (std::uint64_t{0} + ... +
-            tagged<Listed::tag>(against(value.*Listed::member, usual.*Listed::member)));
+            tagged<Listed::tag>(against(Listed::of(value), Listed::of(usual))));
   }
 
   template <class Element, std::size_t size>

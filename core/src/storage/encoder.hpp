@@ -68,8 +68,7 @@ class Encoder {
   template <class Struct>
   void write_members(const Struct& value, const Struct& usual) {
     [&]<class... Listed>(Fields<Listed...>) {
-      (write(Listed::tag, value.*Listed::member, usual.*Listed::member, Presence::unless_default),
-       ...);
+      (write(Listed::tag, Listed::of(value), Listed::of(usual), Presence::unless_default), ...);
     }(FieldsOf<Struct>());
   }
 

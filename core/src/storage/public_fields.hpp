@@ -13,39 +13,20 @@ RIPOSTE_FIELDS(Pose, (1, at), (2, yaw))
 RIPOSTE_FIELDS(Moment, (1, tick), (2, fraction))
 RIPOSTE_FIELDS(Wall, (1, points), (2, thickness), (3, base), (4, top), (5, name))
 
-RIPOSTE_FIELDS(Spawn, (1, archetype), (2, team), (3, pose), (4, npc), (5, attributes))
-RIPOSTE_FIELDS(Despawn, (1, entity))
-RIPOSTE_FIELDS(Walk, (1, entity), (2, direction))
-RIPOSTE_FIELDS(Stride, (1, entity), (2, direction))
-RIPOSTE_FIELDS(ClaimMove, (1, entity), (2, pose), (3, heard))
-RIPOSTE_FIELDS(Move, (1, entity), (2, pose))
-RIPOSTE_FIELDS(Pardon, (1, entity))
-RIPOSTE_FIELDS(Accuse, (1, entity), (2, offence))
-RIPOSTE_FIELDS(Route, (1, entity), (2, waypoints))
-RIPOSTE_FIELDS(Attack, (1, entity), (2, target))
-RIPOSTE_FIELDS(Cancel, (1, entity))
-RIPOSTE_FIELDS(Face, (1, entity), (2, yaw))
-RIPOSTE_FIELDS(Guard, (1, entity), (2, raised))
-RIPOSTE_FIELDS(Teleport, (1, entity), (2, pose))
-RIPOSTE_FIELDS(SwitchCollider, (1, entity), (2, collider), (3, on))
-RIPOSTE_FIELDS(SetSkill, (1, entity), (2, skill), (3, rank))
-RIPOSTE_FIELDS(SetAttribute, (1, entity), (2, attribute), (3, value))
-RIPOSTE_FIELDS(SetHealth, (1, entity), (2, health))
-RIPOSTE_FIELDS(SetResource, (1, entity), (2, resource), (3, amount))
 RIPOSTE_FIELDS(Rewind, (1, claimed), (2, round_trip), (3, queueing), (4, behind))
-RIPOSTE_FIELDS(Cast, (1, entity), (2, skill), (3, aim), (4, sequence), (5, rewind))
-RIPOSTE_FIELDS(ClaimHits, (1, entity), (2, cast), (3, targets), (4, rewind))
-RIPOSTE_FIELDS(DealDamage, (1, entity), (2, amount), (3, type), (4, source))
-RIPOSTE_FIELDS(GiveHealing, (1, entity), (2, amount), (3, source))
-RIPOSTE_FIELDS(Revive, (1, entity), (2, pose), (3, health))
-RIPOSTE_FIELDS(SetTeam, (1, entity), (2, team))
-RIPOSTE_FIELDS(SetCooldown, (1, entity), (2, skill), (3, left))
-RIPOSTE_FIELDS(GiveStatus, (1, entity), (2, status), (3, duration), (4, rank), (5, source))
-RIPOSTE_FIELDS(EndStatus, (1, entity), (2, status))
-RIPOSTE_FIELDS(PoseCollider, (1, entity), (2, collider), (3, pose))
-RIPOSTE_FIELDS(Reveal, (1, entity), (2, team), (3, duration))
-RIPOSTE_FIELDS(SetWall, (1, wall))
-RIPOSTE_FIELDS(NewEpoch, (1, epoch))
+
+template <class Kind, class Variant>
+inline constexpr bool is_alternative = false;
+template <class Kind, class... Kinds>
+inline constexpr bool is_alternative<Kind, std::variant<Kinds...>> =
+    (std::is_same_v<Kind, Kinds> || ...);
+
+/// A command needs no list. Its members can only be added to at the end, so their places are their
+/// tags.
+template <class Kind>
+  requires is_alternative<Kind, Command>
+auto fields_of(const Kind* command)
+    -> decltype(storage::fields_in_order(std::make_index_sequence<member_count<Kind>>()));
 
 RIPOSTE_FIELDS(Spawned, (1, entity), (2, command))
 RIPOSTE_FIELDS(Despawned, (1, entity))

@@ -15,6 +15,7 @@
 #include <utility>
 #include <variant>
 
+#include "base/members.hpp"
 #include "riposte/units.hpp"
 #include "storage/for_each.hpp"
 
@@ -32,7 +33,14 @@ constexpr std::uint64_t key_of(Tag tag, WireType type) {
 template <Tag field_tag, auto field_member>
 struct Field {
   static constexpr Tag tag = field_tag;
-  static constexpr auto member = field_member;
+  static auto& of(auto& owner) { return owner.*field_member; }
+};
+
+/// Its tag is its place among its struct's members, from 1.
+template <std::size_t index>
+struct NthField {
+  static constexpr Tag tag = index + 1;
+  static auto& of(auto& owner) { return std::get<index>(members_of(owner)); }
 };
 
 template <class... Listed>
@@ -44,6 +52,9 @@ struct Fields {
       }(),
       "tags must rise from 1");
 };
+
+template <std::size_t... index>
+Fields<NthField<index>...> fields_in_order(std::index_sequence<index...> members);
 
 template <class First, class Second>
 Fields<Field<1, &std::pair<First, Second>::first>, Field<2, &std::pair<First, Second>::second>>

@@ -44,7 +44,7 @@ struct InRange {
   template <class Struct>
   [[nodiscard]] bool members(const Struct& value) const {
     return [&]<class... Listed>(Fields<Listed...>) {
-      return ((*this)(value.*Listed::member) && ...);
+      return ((*this)(Listed::of(value)) && ...);
     }(FieldsOf<Struct>());
   }
 

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include "config/shapes.hpp"
+#include "control/actions.hpp"
+#include "control/read_message.hpp"
+#include "text/text.hpp"
 
 namespace riposte::scenario {
 namespace {
@@ -98,15 +101,49 @@ void read_actions(Fields& fields, const Script& script, const CommandReader& fil
   if (asked("leave")) file(Despawn{who}, fields.node());
 }
 
+/// The entities that an action's own fields name are given their ids.
+Value with_ids(const Node& node, const Script& script) {
+  Value action = node.value();
+  auto* fields = std::get_if<Value::Table>(&action.data);
+  if (fields == nullptr) return action;
+  for (Member& field : *fields) {
+    if (field.key == "source" || field.key == "target")
+      field.value.data =
+          static_cast<std::int64_t>(script.entity_of(node.child(field.key, field.value)));
+  }
+  return action;
+}
+
+/// Returns whether any is about an entity.
+bool read_backend_actions(Fields& fields, const Script& script, const CommandReader& file) {
+  bool needs_who = false;
+  fields.enter("command");
+  for (const auto& [name, node] : fields.named("action")) {
+    v1::Item item;
+    if (const auto problem = read_message({Value::Table{{name, with_ids(node, script)}}}, item)) {
+      node.reading().add(node.value().place, node.path(),
+                         printable(fmt::format("action.{}: {}", problem->field, problem->text)));
+    } else if (item.action_case() == v1::Item::ACTION_NOT_SET) {
+      node.fail("is no action");
+    }
+    needs_who |= needs_subject(item);
+    file.orders.emplace(file.time, Order{std::move(item), file.who, node.value().place});
+  }
+  return needs_who;
+}
+
 void read_command(const Node& node, Script& script, Orders& orders) {
   Fields fields(node, "command");
   const auto time = fields.find("time");
-  const auto who = fields.require("who");
+  const auto who = fields.find("who");
   const CommandReader file{orders, time ? script.time_of(*time) : Tick{},
                            who ? script.entity_of(*who) : EntityId::none};
   const std::size_t before = orders.size();
   read_actions(fields, script, file);
   read_settings(fields, script.names, file);
+  const bool has_own_keys = orders.size() > before;
+  const bool about_entity = read_backend_actions(fields, script, file);
+  if (!who && (has_own_keys || about_entity || orders.size() == before)) fields.require("who");
   fields.finish();
   if (orders.size() == before && node.reading().clean()) node.fail("does nothing");
 }

@@ -3,12 +3,14 @@
 
 #include <map>
 
+#include "riposte/v1/batch.pb.h"
 #include "tools/scenario/script.hpp"
 
 namespace riposte::scenario {
 
 struct Order {
-  Command command;
+  /// A backend's action becomes a command only at its time, since it can depend on the world.
+  std::variant<Command, v1::Item> what;
   EntityId who{};
   Place place;
 };

@@ -6,6 +6,8 @@
 
 #include "config/includes.hpp"
 #include "config/toml.hpp"
+#include "control/actions.hpp"
+#include "control/specs.hpp"
 #include "game_file/game_file.hpp"
 #include "text/text.hpp"
 #include "tools/scenario/expectations.hpp"
@@ -53,6 +55,7 @@ class Run {
         if (state.time.value_or(end) == time) fail(try_state(state, world_, say_));
       }
       step(time);
+      if (!result_.mistakes.empty()) return {result_.mistakes};
     }
     for (const Failure& failure : try_events(expectations_.events, timeline_, script_, say_))
       fail(failure);
@@ -64,12 +67,36 @@ class Run {
   }
 
  private:
+  /// Empty if it is refused at once, or is a mistake.
+  std::optional<Command> command_for(const Order& order, Tick time) {
+    const auto* item = std::get_if<v1::Item>(&order.what);
+    if (item == nullptr) return std::get<Command>(order.what);
+    const std::optional<EntityView> subject = world_.find(order.who);
+    const auto command = subject || !needs_subject(*item)
+                             ? command_of(*item, subject.value_or(EntityView{}), world_)
+                             : tl::unexpected(Problem{"unknown_entity"});
+    if (command && *command) return *command;
+    if (!command && command.error().code == "unknown_entity") {
+      timeline_.emplace_back(time, CastRefused{{order.who, no_skill}, Refusal::unknown_entity});
+    } else {
+      const Problem problem =
+          command ? Problem{"", action_of(*item), "needs a server, which a scenario lacks"}
+                  : command.error();
+      result_.mistakes.push_back(
+          {std::string(order.place.file), order.place.line, "",
+           printable(fmt::format("action.{}: {}", problem.field, problem.text))});
+    }
+    return std::nullopt;
+  }
+
   void step(Tick time) {
     std::vector<Command> commands;
     std::vector<const Order*> origins;
     for (auto [order, end] = orders_.equal_range(time); order != end; ++order) {
-      commands.push_back(order->second.command);
-      origins.push_back(&order->second);
+      if (auto command = command_for(order->second, time)) {
+        commands.push_back(std::move(*command));
+        origins.push_back(&order->second);
+      }
     }
     for (const Event& event : world_.step(commands)) {
       const auto* refused = std::get_if<CommandRefused>(&event);
@@ -124,7 +151,9 @@ Result run_document(const Value& root, KeyLog* keys) {
   Script script{*game, names};
   const Orders orders = read_orders(fields, script);
   const Wording say(*game, [entities = script.entities.all()](EntityId entity) {
-    return entity == EntityId::none ? "the map" : entities.at(static_cast<std::size_t>(entity) - 1);
+    const auto number = static_cast<std::size_t>(entity);
+    if (number > entities.size()) return fmt::format("#{}", number);  // An action has spawned it.
+    return number == 0 ? std::string("the map") : entities[number - 1];
   });
   const Expectations expectations = read_expectations(fields, script, say);
 

@@ -1,6 +1,7 @@
 // The commands phase.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -9,6 +10,8 @@
 #include "systems/spawns/spawning.hpp"
 
 namespace riposte {
+
+using Answer = std::optional<Refusal>;
 
 /// The commands that wait for a phase of their own.
 struct Deferred {

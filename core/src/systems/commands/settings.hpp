@@ -1,26 +1,158 @@
-// The commands that change an entity outright, which only the program that runs a world gives.
+// The commands that change an entity outright, which only the program that runs a world gives. Each
+// has an `obey`, which `accept` finds by the command's type.
 #pragma once
 
-#include <optional>
+#include <algorithm>
 
-#include "systems/step.hpp"
+#include "systems/casts/kit.hpp"
+#include "systems/commands/commands.hpp"
+#include "systems/commands/direct_hits.hpp"
+#include "systems/movement/motion.hpp"
+#include "systems/spawns/life.hpp"
+#include "systems/spawns/spawning.hpp"
+#include "systems/statuses/statuses.hpp"
 
 namespace riposte {
 
-using Answer = std::optional<Refusal>;
+inline bool is_usable(Duration time) { return Duration{} <= time && time <= max_duration; }
 
-Answer obey(const Teleport& command, Entity& entity, Step& step);
-Answer obey(const SwitchCollider& command, Entity& entity, Step& step);
-Answer obey(const PoseCollider& command, Entity& entity, Step& step);
-Answer obey(const SetTeam& command, Entity& entity, Step& step);
-Answer obey(const SetSkill& command, Entity& entity, Step& step);
-Answer obey(const SetCooldown& command, Entity& entity, Step& step);
-Answer obey(const SetAttribute& command, Entity& entity, Step& step);
-Answer obey(const SetHealth& command, Entity& entity, Step& step);
-Answer obey(const SetResource& command, Entity& entity, Step& step);
-Answer obey(const GiveStatus& command, Entity& entity, Step& step);
-Answer obey(const EndStatus& command, Entity& entity, Step& step);
-Answer obey(const Revive& command, Entity& entity, Step& step);
-Answer obey(const Reveal& command, Entity& entity, Step& step);
+inline Answer obey(const Teleport& command, Entity& entity, Step& step) {
+  if (const Answer refusal = check_place(command.pose.at, entity.archetype, step)) return refusal;
+  place(entity, command.pose, step);
+  return {};
+}
+
+inline Answer obey(const SwitchCollider& command, Entity& entity, Step& step) {
+  if (command.collider >= step.game[entity.archetype].colliders.size())
+    return Refusal::unknown_collider;
+  const ColliderSet bit = ColliderSet{1} << command.collider;
+  ColliderSet& on = step.entities.colliders_on[entity];
+  on = command.on ? on | bit : on & ~bit;
+  step.lists().changed.insert(entity);
+  return {};
+}
+
+inline Answer obey(const PoseCollider& command, Entity& entity, Step& step) {
+  if (command.collider == 0 || command.collider >= step.game[entity.archetype].colliders.size())
+    return Refusal::unknown_collider;
+  const auto [x, y, z] = command.pose.at;
+  if (std::min({x, y, z}) < -max_reach || std::max({x, y, z}) > max_reach)
+    return Refusal::bad_value;
+  std::vector<ColliderPose>& held = step.entities.details.edit(entity).held_poses;
+  std::erase_if(held,
+                [&](const ColliderPose& posed) { return posed.collider == command.collider; });
+  const Pose pose{command.pose.at, normalized(command.pose.yaw)};
+  if (pose != Pose{}) held.push_back({command.collider, pose});
+  step.lists().posing.insert(entity);
+  return {};
+}
+
+inline Answer obey(const SetTeam& command, Entity& entity, Step& step) {
+  if (index_of(command.team) > step.game.teams.size()) return Refusal::unknown_team;
+  if (std::exchange(entity.team, command.team) == command.team) return {};
+  // Its quarrels end, or an NPC would chase a new ally for ever.
+  give_up(entity, step);
+  for (const Slot slot : step.lists().with_orders) {
+    if (step.entities.attack_order[slot].target == entity.id) give_up(step.entities[slot], step);
+  }
+  return {};
+}
+
+inline Answer obey(const SetSkill& command, Entity& entity, Step& step) {
+  if (command.rank < 0 || command.rank > max_rank) return Refusal::bad_value;
+  Caster& caster = step.entities.casters.edit(entity);
+  if (SkillSlot* skill_slot = find_skill(caster, command.skill)) {
+    skill_slot->rank = command.rank;
+    return {};
+  }
+  if (index_of(command.skill) >= step.game.skills.size() ||
+      !can_learn(step.game[entity.archetype], step.game[command.skill]))
+    return Refusal::unknown_skill;
+  if (command.rank > 0) caster.skills.push_back({command.skill, command.rank});
+  return {};
+}
+
+inline Answer obey(const SetCooldown& command, Entity& entity, Step& step) {
+  SkillSlot* skill_slot = find_skill(step.entities.casters.edit(entity), command.skill);
+  if (skill_slot == nullptr) return Refusal::unknown_skill;
+  if (!is_usable(command.left)) return Refusal::bad_value;
+  const Skill& skill = step.game[command.skill];
+  const Numbers numbers = cast_numbers(entity, skill, skill_slot->rank, step.entities);
+  skill_slot->spent = command.left == Duration{} ? 0 : std::max(numbers(skill.charges), 1);
+  skill_slot->recharges = step.now() + step.game.ticks(command.left);
+  skill_slot->period = std::max(numbers(skill.cooldown), Tick{1});
+  return {};
+}
+
+inline Answer obey(const SetAttribute& command, Entity& entity, Step& step) {
+  if (!can_set(command.attribute, command.value, step.game)) return Refusal::bad_value;
+  set_base_attribute(entity, command.attribute, command.value, step.entities);
+  settle(entity, step);
+  return {};
+}
+
+inline Answer obey(const SetHealth& command, Entity& entity, Step& step) {
+  if (!entity.alive()) return Refusal::dead;
+  if (command.health <= Health{}) return Refusal::bad_value;
+  entity.health = command.health;
+  settle(entity, step);
+  return {};
+}
+
+inline Answer obey(const SetResource& command, Entity& entity, Step& step) {
+  const bool fits = 0 <= command.amount && command.amount <= max_number;
+  return fits && set_resource(entity, command.resource, command.amount, step.entities)
+             ? Answer{}
+             : Refusal::bad_value;
+}
+
+inline Answer obey(const GiveStatus& command, Entity& entity, Step& step) {
+  std::optional<Source> source = source_named(command.source, step);
+  if (!source) return Refusal::unknown_entity;
+  if (!entity.alive()) return Refusal::dead;
+  if (index_of(command.status) >= step.game.statuses.size() || command.rank < 1 ||
+      command.rank > max_rank || !is_usable(command.duration.value_or(Duration{})))
+    return Refusal::bad_value;
+  source->rank = command.rank;
+  Numbers numbers = step.numbers(*source);
+  numbers.target = step.entities.attributes[entity];
+  const auto duration =
+      command.duration ? Scaled<Duration>(*command.duration) : step.game[command.status].duration;
+  // Unlike a hit's status, it already holds in this tick.
+  add_status(entity, command.status, *source,
+             duration ? std::optional(numbers(*duration)) : std::nullopt, numbers, step);
+  settle_if_changed(entity, step);
+  return {};
+}
+
+inline Answer obey(const EndStatus& command, Entity& entity, Step& step) {
+  end_statuses(entity, step,
+               [&](const StatusInstance& held) { return held.status == command.status; });
+  settle_if_changed(entity, step);
+  return {};
+}
+
+inline Answer obey(const Revive& command, Entity& entity, Step& step) {
+  if (entity.alive()) return Refusal::alive;
+  if (command.health && *command.health <= Health{}) return Refusal::bad_value;
+  if (const Answer refusal =
+          command.pose ? check_place(command.pose->at, entity.archetype, step) : Answer{})
+    return refusal;
+  revive(entity, command.pose.value_or(step.pose(entity)), step);
+  return command.health ? obey(SetHealth{entity.id, *command.health}, entity, step) : Answer{};
+}
+
+inline Answer obey(const Reveal& command, Entity& entity, Step& step) {
+  if (index_of(command.team) > step.game.teams.size()) return Refusal::unknown_team;
+  if (!is_usable(command.duration)) return Refusal::bad_value;
+  std::vector<Revealed>& revealed = step.state.revealed;
+  std::erase_if(revealed, [&](const Revealed& shown) {
+    return shown.entity == entity.id && shown.team == command.team;
+  });
+  if (command.duration == Duration{}) return {};
+  if (revealed.size() >= max_in_play) return Refusal::world_full;
+  revealed.push_back({entity.id, command.team, step.now() + step.game.ticks(command.duration)});
+  return {};
+}
 
 }  // namespace riposte

@@ -1,0 +1,158 @@
+#include "control/actions.hpp"
+
+#include <map>
+
+#include "base/assert.hpp"
+#include "control/action_fields.hpp"
+
+namespace riposte {
+namespace {
+
+using Item = v1::Item;
+using ReadAction = Command (*)(ActionFields& fields, const google::protobuf::Message& action,
+                               Specs& specs);
+
+template <class Kind>
+Command read_described(ActionFields& fields, const google::protobuf::Message& action,
+                       Specs& specs) {
+  const auto command = fields.command<Kind>(action);
+  if constexpr (requires { command.rank; }) {
+    constexpr int least = std::is_same_v<Kind, SetSkill> ? 0 : 1;
+    if (command.rank < least || command.rank > max_rank)
+      specs.fail("rank", fmt::format("must be {} to {}", least, max_rank));
+  }
+  return command;
+}
+
+/// For each command that names its action, by the number of that field of an item.
+template <class... Kinds>
+std::map<int, ReadAction> list_described(std::type_identity<std::variant<Kinds...>> /*commands*/) {
+  std::map<int, ReadAction> readers;
+  const auto add = [&]<class Kind>(std::type_identity<Kind>) {
+    if constexpr (requires { Kind::action; }) {
+      const auto* field = Item::descriptor()->FindFieldByName(std::string(Kind::action));
+      RIPOSTE_ASSERT(field != nullptr &&
+                     field->message_type()->field_count() + 1 == member_count<Kind>);
+      readers[field->number()] = read_described<Kind>;
+    }
+  };
+  (add(std::type_identity<Kinds>()), ...);
+  return readers;
+}
+
+class ActionReader {
+ public:
+  ActionReader(const World& world, const EntityView& subject)
+      : game_(world.game()), self_(subject), id_(subject.id), fields_(world, subject, specs) {}
+
+  /// The cases are the actions whose messages are not simply their commands' members.
+  std::optional<Command> read(const Item& item) {
+    switch (item.action_case()) {
+      case Item::kSpawn: return read(item.spawn());
+      case Item::kMove: return move(pose_of(item.move()));
+      case Item::kTeleport: return Teleport{id_, pose_of(item.teleport())};
+      case Item::kCast: return read(item.cast());
+      case Item::kRevive: return read(item.revive());
+      case Item::kSetAttribute: return read(item.set_attribute());
+      case Item::kPoseCollider: return read(item.pose_collider());
+      case Item::kSetWall: return SetWall{specs.wall(item.set_wall())};
+      case Item::kRemoveWall: return SetWall{{.name = item.remove_wall().name()}};
+      default: break;
+    }
+    static const auto described = list_described(std::type_identity<Command>());
+    const auto found = described.find(item.action_case());
+    if (found == described.end()) return std::nullopt;
+    const auto* field = Item::descriptor()->FindFieldByNumber(item.action_case());
+    return found->second(fields_, Item::GetReflection()->GetMessage(item, field), specs);
+  }
+
+  Specs specs;
+
+ private:
+  Pose pose_of(const auto& item) {
+    return {specs.position("at", item.at()).value_or(self_.pose.at),
+            item.has_yaw() ? specs.yaw("yaw", item.yaw()) : self_.pose.yaw};
+  }
+
+  Command read(const Item::Spawn& item) {
+    Spawn spawn{specs.named<ArchetypeId>("archetype", item.archetype(), game_.archetypes),
+                fields_.team_named(item.team()),
+                {},
+                !item.puppet()};
+    if (const auto at = specs.position("at", item.at()))
+      spawn.pose = Pose{*at, specs.yaw("yaw", item.yaw())};
+    for (const auto& [name, value] : item.attributes()) {
+      const auto attribute = look_up_attribute(name, game_);
+      if (!attribute) specs.fail("attributes", attribute.error());
+      spawn.attributes.emplace_back(attribute.value_or(AttributeId{}),
+                                    specs.number("attributes", value, max_amount));
+    }
+    std::ranges::sort(spawn.attributes);
+    return spawn;
+  }
+
+  Command move(Pose pose) {
+    if (game_[self_.archetype].movement == Movement::backend) return Move{id_, pose};
+    if (pose.at == self_.pose.at && pose.yaw != self_.pose.yaw) return Face{id_, pose.yaw};
+    return Route{id_, {{pose.at.x, pose.at.z}}};
+  }
+
+  Command read(const Item::Cast& item) {
+    Cast cast{id_, specs.named<SkillId>("skill", item.skill(), game_.skills)};
+    const auto aim = [&](std::string_view field, AimedAt at) {
+      if (std::exchange(cast.aim, at) != AimedAt{})
+        specs.fail(field, "is a second aim; give one of yaw, at and target");
+    };
+    if (item.has_yaw()) aim("yaw", specs.yaw("yaw", item.yaw()));
+    if (const auto at = specs.position("at", item.at())) aim("at", *at);
+    if (item.has_target()) aim("target", EntityId{item.target()});
+    return cast;
+  }
+
+  Command read(const Item::Revive& item) {
+    if (item.has_health() && item.health() < 1) specs.fail("health", "must be at least 1");
+    return Revive{id_, if_given(item.has_yaw() || !item.at().empty(), pose_of(item)),
+                  if_given(item.has_health(), Health(item.health()))};
+  }
+
+  Command read(const Item::SetAttribute& item) {
+    const auto attribute =
+        specs.named<AttributeId>("attribute", item.attribute(), game_.attributes);
+    const double value = specs.number("value", item.value(), max_amount);
+    if (attribute == AttributeId::missing_health) specs.fail("attribute", "can only be read");
+    if (attribute != AttributeId::health) return SetAttribute{id_, attribute, value};
+    if (value < 1) specs.fail("value", "must be at least 1; deal damage to kill");
+    return SetHealth{id_, Health(std::llround(value))};
+  }
+
+  Command read(const Item::PoseCollider& item) {
+    const std::uint32_t collider = fields_.collider_named(item.collider());
+    if (collider == 0) specs.fail("collider", "is the body, which stands where its entity does");
+    return PoseCollider{
+        id_,
+        collider,
+        {specs.position("at", item.at()).value_or(Position{}), specs.yaw("yaw", item.yaw())}};
+  }
+
+  const Game& game_;
+  const EntityView& self_;
+  EntityId id_;
+  ActionFields fields_;
+};
+
+}  // namespace
+
+bool needs_subject(const Item& item) {
+  return !item.has_spawn() && !item.has_set_wall() && !item.has_remove_wall();
+}
+
+tl::expected<std::optional<Command>, Problem> command_of(const Item& item,
+                                                         const EntityView& subject,
+                                                         const World& world) {
+  ActionReader reader(world, subject);
+  std::optional<Command> command = reader.read(item);
+  if (reader.specs.problem) return tl::unexpected(reader.specs.problem->within(action_of(item)));
+  return command;
+}
+
+}  // namespace riposte
