@@ -25,8 +25,9 @@ inline constexpr bool is_alternative<Kind, std::variant<Kinds...>> =
 /// tags.
 template <class Kind>
   requires is_alternative<Kind, Command>
-auto fields_of(const Kind* command)
-    -> decltype(storage::fields_in_order(std::make_index_sequence<member_count<Kind>>()));
+auto fields_of(const Kind* /*command*/) {
+  return storage::fields_in_order(std::make_index_sequence<member_count<Kind>>());
+}
 
 RIPOSTE_FIELDS(Spawned, (1, entity), (2, command))
 RIPOSTE_FIELDS(Despawned, (1, entity))

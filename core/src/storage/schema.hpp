@@ -54,7 +54,9 @@ struct Fields {
 };
 
 template <std::size_t... index>
-Fields<NthField<index>...> fields_in_order(std::index_sequence<index...> members);
+Fields<NthField<index>...> fields_in_order(std::index_sequence<index...> /*members*/) {
+  return {};
+}
 
 template <class First, class Second>
 Fields<Field<1, &std::pair<First, Second>::first>, Field<2, &std::pair<First, Second>::second>>
