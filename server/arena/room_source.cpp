@@ -39,7 +39,7 @@ void RecordedRooms::find_folder(const std::string& room, OnFolder then) {
 }
 
 std::optional<Problem> RecordedRooms::spectate(const std::string& /*room*/,
-                                               std::shared_ptr<Transport> /*link*/) {
+                                               std::shared_ptr<Transport> /*transport*/) {
   return room_is_closed();
 }
 

@@ -36,7 +36,7 @@ class ActionFields {
     Kind command{subject_.id};
     std::apply(
         [&](EntityId /*entity*/, auto&... members) {
-          [[maybe_unused]] int index = 0;
+          [[maybe_unused]] int index = 0;  // NOLINT(misc-const-correctness): unless it has none
           (read({action, *action.GetDescriptor()->field(index++)}, members), ...);
         },
         members_of(command));

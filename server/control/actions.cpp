@@ -15,7 +15,7 @@ using ReadAction = Command (*)(ActionFields& fields, const google::protobuf::Mes
 template <class Kind>
 Command read_described(ActionFields& fields, const google::protobuf::Message& action,
                        Specs& specs) {
-  const auto command = fields.command<Kind>(action);
+  auto command = fields.command<Kind>(action);
   if constexpr (requires { command.rank; }) {
     constexpr int least = std::is_same_v<Kind, SetSkill> ? 0 : 1;
     if (command.rank < least || command.rank > max_rank)

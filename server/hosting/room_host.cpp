@@ -50,11 +50,11 @@ void RoomHost::start(MakeController make_controller) {
 void RoomHost::admit(std::shared_ptr<Connection> connection, JoinRequest join_request,
                      wire::Deframer unread) {
   post([this, connection = std::move(connection), join_request = std::move(join_request),
-        unread = std::move(unread)] { connection_id(connection, join_request, unread); });
+        unread = std::move(unread)] { join(connection, join_request, unread); });
 }
 
-void RoomHost::connection_id(const std::shared_ptr<Connection>& connection,
-                             const JoinRequest& join_request, wire::Deframer unread) {
+void RoomHost::join(const std::shared_ptr<Connection>& connection, const JoinRequest& join_request,
+                    wire::Deframer unread) {
   ++arrivals_;
   // The connection moves to this strand first, since the room may close it at once.
   connection->poll_on(strand_);

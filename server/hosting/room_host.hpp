@@ -32,8 +32,8 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
 
  private:
   void post(std::function<void()> work);
-  void connection_id(const std::shared_ptr<Connection>& connection, const JoinRequest& join_request,
-                     wire::Deframer unread);
+  void join(const std::shared_ptr<Connection>& connection, const JoinRequest& join_request,
+            wire::Deframer unread);
   /// Inputs take effect only on a tick, so reading them all just before one spares a wake-up for
   /// each.
   void hear_players();

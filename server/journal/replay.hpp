@@ -26,7 +26,7 @@ constexpr bool knows_rules(std::uint32_t version) {
 
 class Replay {
  public:
-  /// Without `steps` it only follows the game and the register.
+  /// Without `steps` it only follows the game and the metadata.
   explicit Replay(bool steps = true) : steps_(steps) {}
 
   /// Takes each of a reader's items. After a difference it runs on from its own state.

@@ -21,14 +21,14 @@ constexpr std::size_t max_unread_answers = std::size_t{64} << 10U;
 
 constexpr int most_reads_in_poll = 16;
 
-struct ReadBuffer {
+struct ReadResult {
   std::optional<std::string_view> bytes;  ///< Empty once the other end has gone.
   bool more = false;
   Instant arrived;
 };
 
 /// The bytes last until this thread's next call.
-ReadBuffer read_stamped(int descriptor) {
+ReadResult read_stamped(int descriptor) {
   static thread_local std::array<char, 16'384> buffer;
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec))> control{};
   iovec part{buffer.data(), buffer.size()};
@@ -37,18 +37,18 @@ ReadBuffer read_stamped(int descriptor) {
                 .msg_control = control.data(),
                 .msg_controllen = control.size()};
   const ssize_t size = recvmsg(descriptor, &header, MSG_DONTWAIT);
-  if (size <= 0) return size < 0 && errno == EAGAIN ? ReadBuffer{""} : ReadBuffer{};
-  ReadBuffer reading{std::string_view(buffer.data(), static_cast<std::size_t>(size)),
-                     size == std::ssize(buffer), std::chrono::steady_clock::now()};
+  if (size <= 0) return size < 0 && errno == EAGAIN ? ReadResult{""} : ReadResult{};
+  ReadResult result{std::string_view(buffer.data(), static_cast<std::size_t>(size)),
+                    size == std::ssize(buffer), std::chrono::steady_clock::now()};
   if (const cmsghdr* stamp = CMSG_FIRSTHDR(&header)) {
     // The kernel's stamp is by the wall clock, which someone may have set since.
     timespec time{};
     std::memcpy(&time, CMSG_DATA(stamp), sizeof time);
     const auto age = std::chrono::system_clock::now().time_since_epoch() -
                      std::chrono::seconds(time.tv_sec) - std::chrono::nanoseconds(time.tv_nsec);
-    reading.arrived -= std::clamp<std::chrono::nanoseconds>(age, {}, std::chrono::seconds(10));
+    result.arrived -= std::clamp<std::chrono::nanoseconds>(age, {}, std::chrono::seconds(10));
   }
-  return reading;
+  return result;
 }
 
 }  // namespace

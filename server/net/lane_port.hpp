@@ -19,11 +19,11 @@ class LanePort {
   LanePort& operator=(const LanePort&) = delete;
   ~LanePort();
 
-  /// Any thread can call it. The port must outlive the link.
+  /// Any thread can call it. The port must outlive the transport.
   std::unique_ptr<DatagramTransport> open_lane();
-  /// Sends what this thread's links have been given, many to a system call.
+  /// Sends what this thread's lanes have been given, many to a system call.
   static void flush();
-  /// On its strand. Links can still send.
+  /// On its strand. Lanes can still send.
   void stop_reading();
 
  private:

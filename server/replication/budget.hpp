@@ -30,13 +30,13 @@ class Budget {
   std::int64_t saved_ = most_;
 };
 
-/// One entity's news, which wants a place in an update.
+/// One entity's delta, which wants a place in an update.
 struct Bid {
   std::uint32_t place = 0;  ///< Among those in sight.
   std::size_t bytes = 0;
   std::uint32_t waited = 0;  ///< Updates that have gone without it.
   float distance = 0;        ///< In metres.
-  bool in_reach = false;     ///< Of the replicator's skills, or the replicator of its own.
+  bool in_reach = false;     ///< Of the player's skills, or the player of its own.
   bool changed = false;      ///< It has appeared, or done more than move.
   bool granted = false;
 };

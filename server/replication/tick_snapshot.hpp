@@ -47,7 +47,7 @@ struct Sight {
 struct Seen {
   EntityId id{};
   std::uint32_t place = 0;   ///< Among the snapshot's entities.
-  std::uint32_t waited = 0;  ///< Updates for which its news has been deferred.
+  std::uint32_t waited = 0;  ///< Updates for which its delta has been deferred.
 };
 
 class TickSnapshot {

@@ -1,4 +1,4 @@
-// Numbers a room's results, keeps its register, and hands each entry to the journal and the feed.
+// Numbers a room's results, keeps its metadata, and hands each entry to the journal and the feed.
 #pragma once
 
 #include <memory>

@@ -102,7 +102,7 @@ void Room::pause(bool paused, Instant now) {
 }
 
 bool Room::thinned() const {
-  if (pace_.thinning() == 1) return false;
+  if (throttle_.thinning() == 1) return false;
   for (std::size_t place = 0; place < session_table_.sessions(); ++place) {
     if (session_table_.session(place).in_crowd()) return true;
   }
@@ -291,7 +291,8 @@ void Room::heed(const Flagged& flagged) {
   }
 }
 
-/// All are made before any is sent, since the kernel's work would push the frame out of the caches.
+/// All are made before any is sent, since the kernel's work would push the snapshot out of the
+/// caches.
 void Room::update_sessions(const UpdateContext& context, std::size_t first, std::size_t end) const {
   static thread_local std::array<std::string, sends_in_run> streams;
   for (std::size_t place = first; place < end; ++place) {
@@ -314,7 +315,7 @@ void Room::send_updates(const Events& events, bool ticked) {
                         room_log_.metadata().epoch,
                         ticked,
                         paused() || (!ticked && room_log_.stalled()),
-                        pace_};
+                        throttle_};
   if (stop_)
     context.stops_in = std::max(std::chrono::floor<Duration>(*stop_ - last_tick_time_), {});
   fanout_(session_table_.sessions(), [&](std::size_t first, std::size_t end) {

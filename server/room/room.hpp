@@ -3,8 +3,8 @@
 
 #include "ops/metrics.hpp"
 #include "session/admission.hpp"
-#include "session/pace.hpp"
 #include "session/spectators.hpp"
+#include "session/throttle.hpp"
 
 namespace riposte {
 
@@ -31,7 +31,7 @@ class Room {
   /// These two ignore a connection whose client has been disconnected.
   void receive(ConnectionId connection_id, std::string_view bytes, Instant now);
   void disconnect(ConnectionId connection_id);
-  /// It sends the link everything, until the link stops reading.
+  /// The spectator is sent everything, until it stops reading.
   void spectate(std::shared_ptr<Transport> transport) {
     spectators_.admit(std::move(transport), world_.game().tick_rate);
   }
@@ -44,7 +44,7 @@ class Room {
   void share_work(Fanout fanout) { fanout_ = std::move(fanout); }
   void time_phases(Lap lap) { lap_ = std::move(lap); }
   /// Of its last tick. A room that cannot keep up sends fewer updates to those in crowds.
-  void note_tick_time(std::chrono::nanoseconds taken) { pace_.note(taken, period()); }
+  void note_tick_time(std::chrono::nanoseconds taken) { throttle_.note(taken, period()); }
   void tick(Instant now, const Hook& hook = {});
   /// In place of a tick: it keeps the clients informed, and the world stands still.
   void idle(Instant now, const Hook& hook = {});
@@ -109,7 +109,7 @@ class Room {
   std::size_t preamble_ = 0;  ///< How many of its commands can wait for a tick that is due anyway.
   TickSnapshot tick_snapshot_;
   SendTimes sent_;
-  Pace pace_;
+  Throttle throttle_;
   std::optional<Instant> stop_;
   Lap lap_ = [](metrics::Phase /*ended*/) {};
   Fanout fanout_ = [](std::size_t count, const Work& work) { work(0, count); };

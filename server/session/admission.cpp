@@ -90,7 +90,7 @@ void Admission::admit(std::size_t most, CommandBuffer* command_buffer, Instant n
         (!join.join_request.vouched ||
          std::ranges::count(departures_, join.join_request.player, &Departure::player) == 0);
     if (can_join) {
-      connection_id(*client, std::move(join), *command_buffer);
+      let_in(*client, std::move(join), *command_buffer);
       --most;
     } else if (now - join.arrived > limits_.idle_timeout) {
       turn_away(*client, full("the room could not take it in time (--idle-timeout)"),
@@ -101,7 +101,7 @@ void Admission::admit(std::size_t most, CommandBuffer* command_buffer, Instant n
   }
 }
 
-void Admission::connection_id(ClientConnection& client, Join join, CommandBuffer& command_buffer) {
+void Admission::let_in(ClientConnection& client, Join join, CommandBuffer& command_buffer) {
   const JoinRequest& join_request = join.join_request;
   if (take_over(client, join_request)) return;
   if (const auto objection = objection_to(join_request)) {

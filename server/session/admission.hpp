@@ -54,7 +54,7 @@ class Admission {
               std::uint64_t received);
   [[nodiscard]] bool is_barred(const JoinRequest& join_request) const;
   [[nodiscard]] std::optional<Disconnection> objection_to(const JoinRequest& join_request) const;
-  void connection_id(ClientConnection& client, Join join, CommandBuffer& command_buffer);
+  void let_in(ClientConnection& client, Join join, CommandBuffer& command_buffer);
   Spawn spawn_for(SpawnRequest wanted);
   void turn_away(ClientConnection& client, const Disconnection& disconnection,
                  const JoinRequest& join_request);

@@ -7,8 +7,8 @@
 
 namespace riposte {
 
-/// `transport` is what has been measured of it, with no claimed moment.
-void append_commands(const v1::Input& input, EntityId entity, const Replicator& viewer,
-                     Rewind transport, std::vector<Command>& commands);
+/// `measured` is what has been measured of it, with no claimed moment.
+void append_commands(const v1::Input& input, EntityId entity, const Replicator& replicator,
+                     Rewind measured, std::vector<Command>& commands);
 
 }  // namespace riposte

@@ -19,7 +19,7 @@ class InputQueue {
   struct Waiting {
     v1::Input input;
     Instant arrived;
-    Duration behind{};     ///< How old its client's latest news was by then.
+    Duration behind{};     ///< How old its client's latest update was by then.
     bool skipped = false;  ///< Its walk is dropped: it could never be caught up on.
   };
 

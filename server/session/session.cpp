@@ -103,9 +103,9 @@ void Session::take_orders(const World& world, Instant now, CommandBuffer& comman
       input.clear_stride();
       if (input.has_walk()) input.clear_movement();
     }
-    const Rewind transport{
+    const Rewind measured{
         {}, client_->round_trip(), std::chrono::ceil<Duration>(now - arrived), behind};
-    append_commands(input, entity, replicator_, transport, command_buffer.commands);
+    append_commands(input, entity, replicator_, measured, command_buffer.commands);
     command_buffer.origins.resize(command_buffer.commands.size(), {this, input.sequence()});
     pass_on_message(input, now, room_log);
   }
@@ -187,11 +187,11 @@ bool Session::sits_out(const UpdateContext& context) const {
   const std::uint64_t turn =
       wire::number(context.tick_snapshot.world().tick()) + wire::number(who.entity);
   return context.ticked && in_crowd() &&
-         turn % static_cast<std::uint64_t>(context.pace.thinning()) != 0;
+         turn % static_cast<std::uint64_t>(context.throttle.thinning()) != 0;
 }
 
 void Session::update(const UpdateContext& context, std::string& messages) {
-  // With no entity, its viewer would be a spectator's.
+  // With no entity, its replicator would be a spectator's.
   if (who.entity == EntityId::none) return;
   auto& [inputs, gait, kept, fields] = workspace();
   const TickSnapshot& tick_snapshot = context.tick_snapshot;
@@ -203,7 +203,7 @@ void Session::update(const UpdateContext& context, std::string& messages) {
     who.team = self->team;
   }
 
-  if (stage_ == Stage::playing) client_->note_tick_time(context.pace.last());
+  if (stage_ == Stage::playing) client_->note_tick_time(context.throttle.last());
   if (sits_out(context)) {
     budget_.earn();
     append_events(context, std::nullopt, fields);

@@ -1,5 +1,5 @@
 // One player in a room, over however many connections. Its inputs become commands, and each tick's
-// frame becomes its update.
+// snapshot becomes its update.
 #pragma once
 
 #include "replication/budget.hpp"
@@ -7,7 +7,7 @@
 #include "results/room_log.hpp"
 #include "session/client_connection.hpp"
 #include "session/outbox.hpp"
-#include "session/pace.hpp"
+#include "session/throttle.hpp"
 #include "session/welcome.hpp"
 #include "wire/events.hpp"
 
@@ -41,7 +41,7 @@ struct UpdateContext {
   std::uint32_t epoch = 0;
   bool ticked = true;
   bool paused = false;
-  Pace pace;
+  Throttle throttle;
   std::optional<Duration> stops_in;  ///< The server does.
 };
 
@@ -89,7 +89,7 @@ class Session {
     if (client_ != nullptr) prefetch(client_);
     if (!in_crowd()) replicator_.prefetch_state();
   }
-  [[nodiscard]] bool in_crowd() const { return replicator_.count_seen() > Pace::crowd; }
+  [[nodiscard]] bool in_crowd() const { return replicator_.count_seen() > Throttle::crowd; }
 
   /// For a farewell: those that went by its lane, and are not acknowledged.
   void append_unsure_events(std::string& out);

@@ -33,10 +33,9 @@ void Spectators::admit(std::shared_ptr<Transport> transport, int tick_rate) {
 
 void Spectators::show(const TickSnapshot& tick_snapshot, const SharedWelcome& shared_welcome,
                       bool paused) {
-  std::erase_if(watching_, [&](const auto& connection_id) {
-    if (connection_id.first->backlog() <= max_spectator_backlog + shared_welcome.size())
-      return false;
-    connection_id.first->close();
+  std::erase_if(watching_, [&](const auto& watcher) {
+    if (watcher.first->backlog() <= max_spectator_backlog + shared_welcome.size()) return false;
+    watcher.first->close();
     return true;
   });
   for (auto& [transport, spectator] : watching_) {

@@ -59,7 +59,7 @@ struct Disconnection {
 
 /// Framed.
 std::string farewell_of(const Disconnection& disconnection);
-/// Tells the client and the log, and closes the link.
+/// Tells the client and the log, and closes the transport.
 void disconnect_client(Transport& transport, const Disconnection& disconnection,
                        std::string_view room = "", std::string_view player = "");
 

@@ -15,13 +15,13 @@ constexpr Load pile_load{1000};
 constexpr int pile_seconds = 6;
 constexpr double pile_radius = 2;
 
-Counters sum_of(const std::deque<Player>& players) {
-  Counters sum;
+CastCounts sum_of(const std::deque<Player>& players) {
+  CastCounts sum;
   for (const Player& player : players) {
-    sum.casts += player.counters.casts;
-    sum.started += player.counters.started;
-    sum.dealt += player.counters.dealt;
-    sum.balance += player.counters.balance;
+    sum.casts += player.cast_counts.casts;
+    sum.started += player.cast_counts.started;
+    sum.dealt += player.cast_counts.dealt;
+    sum.balance += player.cast_counts.balance;
   }
   return sum;
 }
@@ -35,13 +35,13 @@ void play_pile(benchmark::UserCounters& figures) {
   std::size_t turn = 0;
   const auto play = [&](int seconds, bool casting) {
     return drive(pile_load, seconds * pile_load.tick_rate, [&](std::size_t client) {
-      const auto run_tick = static_cast<int>((turn++ / pile_load.clients) + client);
+      const auto tick = static_cast<int>((turn++ / pile_load.clients) + client);
       players[client].read();
       // Each shuffles round a small square, and takes the four casts in turn.
-      const auto skill = static_cast<SkillId>(run_tick / pile_load.tick_rate % 4);
+      const auto skill = static_cast<SkillId>(tick / pile_load.tick_rate % 4);
       players[client].stride(
-          Angle((run_tick * 9000 % 36'000) + static_cast<int>(client)),
-          casting && run_tick % pile_load.tick_rate == 0 ? std::optional(skill) : std::nullopt);
+          Angle((tick * 9000 % 36'000) + static_cast<int>(client)),
+          casting && tick % pile_load.tick_rate == 0 ? std::optional(skill) : std::nullopt);
     });
   };
   while (!std::ranges::all_of(players, &Player::joined)) play(1, false);
@@ -54,7 +54,7 @@ void play_pile(benchmark::UserCounters& figures) {
   figures["updates_s"] = counts.updates / pile_load.clients / pile_seconds;
   figures["kB_s"] = counts.received / pile_load.clients / pile_seconds / 1000;
   play(2, false);
-  const Counters all = sum_of(players);
+  const CastCounts all = sum_of(players);
   if (all.balance != 0)
     throw std::runtime_error("a hit did not reach both its caster and its victim");
   figures["started"] = static_cast<double>(all.started) / static_cast<double>(all.casts);

@@ -55,7 +55,7 @@ void Player::stride(Angle heading, std::optional<SkillId> cast) {
   input.set_walk(heading.count);
   input.set_face(heading.count);
   if (cast) {
-    ++counters.casts;
+    ++cast_counts.casts;
     input.mutable_cast()->set_skill(wire::number(*cast));
     input.mutable_cast()->mutable_shown()->set_tick(tick - std::min<std::uint64_t>(tick, 3));
     input.mutable_cast()->mutable_shown()->set_fraction(parts_of_tick / 2);
@@ -131,14 +131,14 @@ void Player::take(const v1::Update& update) {
 void Player::count_hits(const google::protobuf::RepeatedPtrField<v1::Event>& events) {
   for (const v1::Event& event : events) {
     counts_.hits += event.has_hit() ? 1 : 0;
-    counters.started += event.cast_started().cast().caster() == entity_ ? 1U : 0U;
+    cast_counts.started += event.cast_started().cast().caster() == entity_ ? 1U : 0U;
     const v1::Hit& hit = event.hit();
     const std::uint64_t mark =
         scramble((hit.cast().caster() << 40U) ^ (hit.victim() << 20U) ^ hit.cast().sequence());
-    if (hit.victim() == entity_) counters.balance -= mark;
+    if (hit.victim() == entity_) cast_counts.balance -= mark;
     if (hit.cast().caster() != entity_) continue;
-    ++counters.dealt;
-    counters.balance += mark;
+    ++cast_counts.dealt;
+    cast_counts.balance += mark;
   }
 }
 

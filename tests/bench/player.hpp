@@ -23,7 +23,7 @@ struct Counts {
   double hits = 0;
 };
 
-struct Counters {
+struct CastCounts {
   std::size_t casts = 0;
   std::size_t started = 0;
   std::size_t dealt = 0;
@@ -46,7 +46,7 @@ class Player {
 
   std::uint64_t tick = 0;
   Position spawned_at;
-  Counters counters;
+  CastCounts cast_counts;
 
  private:
   void send(const Socket& socket, std::string_view bytes);

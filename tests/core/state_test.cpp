@@ -103,10 +103,21 @@ std::vector<Attacker> still_counting(const LatestHits& hits, Tick oldest) {
   return attackers;
 }
 
+/// Now and then, it is a burst that spans pages. The last victim is hit only at first.
+void note_some_hits(Tick now, Random& random, AssistLog& log, std::span<LatestHits> model) {
+  const std::array<std::uint64_t, 4> epochs{0, 1ULL << 31U, 7ULL << 32U, UINT64_MAX - 1000};
+  const auto victims = static_cast<Slot>(model.size());
+  for (auto hits = random.next() % (now.count % 900 == 0 ? 4000 : 4); hits > 0; --hits) {
+    const Slot victim = draw_slot(random, now.count < 1000 ? victims : victims - 1);
+    const EntityId attacker{epochs.at(random.next() % 4) + 1 + (random.next() % 900)};
+    log.note(victim, attacker);
+    model[victim][attacker] = now;
+  }
+}
+
 // The longest windows outlast what the log itself keeps.
 TEST(AssistLog, KnowsEachAttackersLatestHitWithinAnyWindow) {
   constexpr Slot victims = 5;
-  const std::array<std::uint64_t, 4> epochs{0, 1ULL << 31U, 7ULL << 32U, UINT64_MAX - 1000};
   for (const Tick window : {Tick{0}, Tick{30}, Tick{2048}, Tick{2049}, Tick{3000}}) {
     Random random{3};
     AssistLog log(window);
@@ -116,13 +127,7 @@ TEST(AssistLog, KnowsEachAttackersLatestHitWithinAnyWindow) {
     std::vector<Attacker> copied;
     for (Tick now{1}; now.count < 5000; now += Tick{1}) {
       log.begin_tick(now);
-      // Now and then, a burst that spans pages.
-      for (auto hits = random.next() % (now.count % 900 == 0 ? 4000 : 4); hits > 0; --hits) {
-        const Slot victim = draw_slot(random, now.count < 1000 ? victims : victims - 1);
-        const EntityId attacker{epochs.at(random.next() % 4) + 1 + (random.next() % 900)};
-        log.note(victim, attacker);
-        model.at(victim)[attacker] = now;
-      }
+      note_some_hits(now, random, log, model);
       if (now.count % 1700 == 0) {
         log.set_attackers(0, {});
         model[0].clear();
@@ -139,6 +144,12 @@ TEST(AssistLog, KnowsEachAttackersLatestHitWithinAnyWindow) {
   }
 }
 
+/// Some stand, and half of the rest walk along an axis.
+Heading nth_heading(std::size_t n) {
+  if (n % 7 == 0) return {};
+  return heading_of(Angle(static_cast<std::int32_t>(n % 2 == 0 ? n * 9000 : n * 37)));
+}
+
 TEST(Strides, EveryInstructionSetEqualsScalar) {
   constexpr std::size_t count = 1003;
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
@@ -151,10 +162,7 @@ TEST(Strides, EveryInstructionSetEqualsScalar) {
       std::vector<Remainder> remainders(count);
       const auto most = static_cast<std::int32_t>((heading_unit * tick_rate) - 1);
       for (std::size_t i = 0; i < count; ++i) {
-        headings[i] =
-            i % 7 == 0
-                ? Heading{}
-                : heading_of(Angle(static_cast<std::int32_t>(i % 2 == 0 ? i * 9000 : i * 37)));
+        headings[i] = nth_heading(i);
         paces[i] = {std::array{Pace::none, 0, 1'000'000, tick_rate,
                                static_cast<std::int32_t>(random.next() % 9000)}
                         .at(i % 5)};

@@ -102,7 +102,7 @@ TEST(Overload, IsNotOneStallButASteadyLoad) {
   Load load;
   load.note_tick(10s, 10s, 30);
   EXPECT_LT(std::max(load.working, load.waiting), 0.1);
-  for (int run_tick = 0; run_tick < 90; ++run_tick) load.note_tick(25ms, 0ms, 30);
+  for (int tick = 0; tick < 90; ++tick) load.note_tick(25ms, 0ms, 30);
   EXPECT_NEAR(load.working, 0.73, 0.02);
 }
 

@@ -62,6 +62,7 @@ HWY_INLINE bool cull_by(const Depth depth, std::span<const Level> levels, const 
       do {  // An empty span costs one vector, which is less than a branch to skip it.
         const Ints at_z = load(level.z + i);
         const Ints radius = load(level.radius + i);
+        // NOLINTNEXTLINE(misc-const-correctness): it changes in the other instance of the template
         Places places{to_floats(hn::Sub(load(level.x + i), all_ints(x))),
                       to_floats(hn::Sub(at_z, all_ints(z))), doubt};
         if constexpr (with_shifts) places = backdated(places, load(level.shift + i), backdating);

@@ -38,9 +38,11 @@ class GridInput {
   /// onlookers can find its owner.
   void list_plain_bodies(const HistoryFrame frame, const Rules& rules) {
     const Slot count = frame.slot_count();
+    // NOLINTBEGIN(misc-const-correctness): the check overlooks a write through `*disc++`
     Disc* disc = discs.reset(count);
     std::uint32_t* name = names.reset(count);
     Shift* shift = shifts.reset(count);
+    // NOLINTEND(misc-const-correctness)
     Slot* more = with_more_.reset(count);
     std::int64_t longest_squared = 0;
     for (Slot slot = 0; slot < count; ++slot) {

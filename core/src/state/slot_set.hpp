@@ -43,7 +43,8 @@ class SlotSet {
   }
   void erase(SlotRef at) {
     const Slot word = at.slot / word_bits;
-    if ((words_[word] &= ~mask_of(at.slot)) == 0) used_[word / word_bits] &= ~mask_of(word);
+    words_[word] &= ~mask_of(at.slot);
+    if (words_[word] == 0) used_[word / word_bits] &= ~mask_of(word);
   }
   void clear() {
     for (Slot slot = first_from_word(0); slot != past_end;

@@ -58,7 +58,7 @@ std::uint64_t StateHasher::hash(const State& state, const Dictionary& dictionary
         prefetch_lists(pool[edited_[i + 4]]);
       }
       const Entity& entity = entities[edited_[i]];
-      DigestSum sum{digester};
+      DigestSum sum{digester};  // NOLINT(misc-const-correctness): the visit adds to it
       if (entity.id != EntityId::none) visit_pool(entity, entities, sum);
       known[entity.slot] = {revisions[entity.slot], sum.total};
     }

@@ -57,10 +57,10 @@ tl::expected<World, std::vector<Flaw>> World::create(std::shared_ptr<const Game>
   for (const Wall& wall : rules->game->walls) {
     if (!wall.name.empty()) state.named_walls.push_back(wall);
   }
-  std::unique_ptr<Parts> parts(
-      new Parts{rules, std::make_shared<const storage::Dictionary>(*rules->game),
-                std::make_shared<const Terrain>(*rules->game, state.named_walls), options.simd,
-                std::move(state), History(*rules, Parts::kernels_for(options.simd))});
+  auto parts = std::make_unique<Parts>(
+      rules, std::make_shared<const storage::Dictionary>(*rules->game),
+      std::make_shared<const Terrain>(*rules->game, state.named_walls), options.simd,
+      std::move(state), History(*rules, Parts::kernels_for(options.simd)));
   Step step = parts->step();
   for (const Npc& npc : step.game.npcs)
     create_entity({npc.archetype, npc.team, npc.pose, true}, step);
@@ -70,9 +70,8 @@ tl::expected<World, std::vector<Flaw>> World::create(std::shared_ptr<const Game>
 
 World::World(const Checkpoint& checkpoint) {
   const auto& [rules, dictionary, terrain, simd, saved] = *checkpoint.data_;
-  parts_ =
-      std::unique_ptr<Parts>(new Parts{rules, dictionary, terrain, simd, saved.state,
-                                       History(*rules, Parts::kernels_for(simd), saved.history)});
+  parts_ = std::make_unique<Parts>(rules, dictionary, terrain, simd, saved.state,
+                                   History(*rules, Parts::kernels_for(simd), saved.history));
   parts_->contacts.restore(saved.contacts);
 }
 

@@ -82,9 +82,9 @@ class Investigation {
   [[nodiscard]] bool concerns_cast(const Event& event) const {
     if (const CastId* cast = journal::cast_of(event)) return *cast == cast_;
     const auto* died = std::get_if<Died>(&event);
-    const Hit* blow = recorded_.empty() ? nullptr : std::get_if<Hit>(&recorded_.back().event);
-    return died != nullptr && blow != nullptr && blow->victim == died->entity &&
-           blow->health == Health{};
+    const Hit* hit = recorded_.empty() ? nullptr : std::get_if<Hit>(&recorded_.back().event);
+    return died != nullptr && hit != nullptr && hit->victim == died->entity &&
+           hit->health == Health{};
   }
 
   void label(EntityId entity) {

@@ -41,8 +41,8 @@ const Entity* HitCollector::victim(ColliderHandle handle, const StrikeContext& c
     return view.shows(entity) && is_target(entity, handle.index(), context) &&
            is_on(view.profile(entity.slot).colliders_on, handle.index());
   };
-  return (&entity == context.caster ? can_hit(present()) : can_hit(context.then)) ? &entity
-                                                                                  : nullptr;
+  const bool hittable = &entity == context.caster ? can_hit(present()) : can_hit(context.then);
+  return hittable ? &entity : nullptr;
 }
 
 bool HitCollector::shielded(const Body& body, Position origin, const StrikeContext& context) const {

@@ -44,7 +44,7 @@ void Rounds::resolve_causes(const HitCollector& collector) {
     striker.critical_chance = numbers.caster[index_of(AttributeId::critical_chance)];
     striker.damage_dealt = std::max(numbers.caster[index_of(AttributeId::damage_dealt)], 0.0);
     Precedence& precedence = precedences_.emplace_back();
-    if (const auto damage = raw_damage(cause.effects, numbers)) precedence.damage = *damage;
+    precedence.damage = raw_damage(cause.effects, numbers);
     precedence.from = cause.from;
     precedence.lot = collector.lot_of(cause.source.cast.caster);
   }

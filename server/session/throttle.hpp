@@ -6,7 +6,7 @@
 
 namespace riposte {
 
-class Pace {
+class Throttle {
  public:
   /// Those who see no more entities than this get every tick's update, whatever the load.
   static constexpr std::size_t crowd = 100;
