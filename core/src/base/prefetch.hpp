@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 namespace riposte {
@@ -26,6 +27,16 @@ void prefetch(const Value* values, std::size_t count = 1) {
 template <class Value>
 void prefetch(const std::vector<Value>& values) {
   prefetch(values.data(), values.size());
+}
+
+/// Gives each item to each stage, in order. A stage runs `lead` items ahead of the next, so what it
+/// prefetches has come by the time that one reads it.
+template <std::size_t lead, class Item>
+void run_pipeline(std::span<Item> items, const auto&... stages) {
+  for (std::size_t front = 0; front < items.size() + (lead * (sizeof...(stages) - 1)); ++front) {
+    std::size_t index = front;  // It wraps round below 0, and is then past the end.
+    ((index < items.size() ? stages(items[index]) : void(), index -= lead), ...);
+  }
 }
 
 }  // namespace riposte

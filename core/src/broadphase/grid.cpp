@@ -35,12 +35,11 @@ void Grid::prefetch_discs(const Bounds& bounds) const {
   const Level& level = levels_.front();
   const Spans spans(level, bounds);
   for (int row = 0; row < std::min(spans.rows_left(), most_prefetched_rows); ++row) {
-    // A little way in, since a short span is then most often in that one cache line.
-    const std::uint32_t entry = level.starts[spans.first_cell(row)] + (max_lanes / 2);
+    const std::uint32_t entry = level.starts[spans.first_cell(row)];
     for (const std::int32_t* column : {level.x, level.z, level.radius})
-      prefetch_line(column + entry);
-    prefetch_line(level.id + entry);
-    if (level.shift != nullptr) prefetch_line(level.shift + entry);
+      prefetch(column + entry, max_lanes);
+    prefetch(level.id + entry, max_lanes);
+    if (level.shift != nullptr) prefetch(level.shift + entry, max_lanes);
   }
 }
 

@@ -72,6 +72,7 @@ class PoseHistory {
       found = &change_of(slot, found->since).before;
     return *found;
   }
+  void prefetch_version(Slot slot) const { prefetch_line(&versions_[slot]); }
   /// There must have been one.
   [[nodiscard, gnu::pure]] const Change& change_of(Slot slot, Tick tick) const;
 
@@ -107,6 +108,11 @@ class HistoryFrame {
                                                          : before_->poses[slot];
   }
   [[nodiscard]] Path path(Slot slot) const { return {start_pose(slot), end_pose(slot)}; }
+  /// Starts to load its profile and its end pose.
+  void prefetch(Slot slot) const {
+    history_->prefetch_version(slot);
+    prefetch_line(&end_pose(slot));
+  }
 
  private:
   const PoseHistory* history_;

@@ -42,10 +42,10 @@ enum class Detail : bool {
   distance_and_order,  ///< They come in order of slot, but for the caster, who is last.
 };
 
-/// A cast that strikes in this tick, and about where it will look, for prefetching.
+/// A cast under way, and about where it will look, for prefetching.
 struct DueCast {
   Slot caster = 0;
-  const Grid* grid = nullptr;
+  const Grid* grid = nullptr;  ///< Null unless it strikes in this tick.
   Bounds search;
 };
 

@@ -1,6 +1,7 @@
 #include "systems/hits/rounds.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <tuple>
 
 #include "base/prefetch.hpp"
@@ -29,12 +30,44 @@ std::optional<double> raw_damage(std::span<const Effect> effects, const Numbers&
   return sum;
 }
 
+/// Orders as the number does. The two zeros are one.
+std::uint64_t ordered_bits(double number) {
+  const auto bits = std::bit_cast<std::uint64_t>(number + 0.0);
+  return bits ^ (number < 0 ? UINT64_MAX : std::uint64_t{1} << 63U);
+}
+
+HitRank rank_of(double weight, double squared_distance) {
+  return (HitRank{~ordered_bits(weight)} << 64U) | std::bit_cast<std::uint64_t>(squared_distance);
+}
+
+/// For a few hits this is quicker than a sort, since it has no branch to mispredict. It fails if
+/// there are many, or if two have the same rank.
+bool place_by_counting(std::span<const RankedHit> ranked, std::span<PendingHit> hits) {
+  if (ranked.size() > 16) return false;
+  std::uint32_t taken = 0;
+  for (const RankedHit& hit : ranked) {
+    std::uint32_t place = 0;
+    for (const RankedHit& other : ranked)
+      place += static_cast<std::uint32_t>(other.rank < hit.rank);
+    hits[place] = hit.pending;
+    taken |= 1U << place;
+  }
+  return taken + 1 == 1U << ranked.size();
+}
+
 }  // namespace
 
 void Rounds::resolve_causes(const HitCollector& collector) {
   const Step& step = collector.step;
   strikers_.clear();
   precedences_.clear();
+  // There is a victim, so the table is not empty.
+  for (const HitCause& cause : applying_.causes) {
+    const Slot slot = step.entities.likely_slot(cause.source.cast.caster);
+    prefetch_line(&step.entities[slot]);
+    prefetch_line(&step.entities.attributes[slot][index_of(AttributeId::critical_chance)]);
+    prefetch_line(&step.entities.attributes[slot][index_of(AttributeId::damage_dealt)]);
+  }
   for (const HitCause& cause : applying_.causes) {
     const Entity* caster = step.entities.find(cause.source.cast.caster);
     const Numbers numbers = step.numbers(cause.source, caster);
@@ -59,18 +92,16 @@ void Rounds::put_in_order(std::span<PendingHit> hits, const Step& step) {
                                       step.entities.attributes[victim]})
         .value_or(0);
   };
-  ranked_.clear();
+  RankedHit* next = ranked_.reset(hits.size());
   for (const PendingHit& pending : hits) {
     const Precedence& cause = precedences_[pending.cause];
     const double damage = cause.damage ? *cause.damage : damage_to_victim(pending.cause);
     const Vec way = offset(cause.from, step.pose(victim).at);
-    ranked_.push_back({damage * pending.scale, dot(way, way), pending});
+    *next++ = {rank_of(damage * pending.scale, dot(way, way)), pending};
   }
-  std::ranges::sort(ranked_, [&](const RankedHit& a, const RankedHit& b) {
-    if (a.weight != b.weight) return a.weight > b.weight;
-    if (a.squared_distance != b.squared_distance) return a.squared_distance < b.squared_distance;
-    return std::tie(precedences_[a.pending.cause].lot, a.pending.cause) <
-           std::tie(precedences_[b.pending.cause].lot, b.pending.cause);
+  if (place_by_counting(ranked_, hits)) return;
+  std::ranges::sort(ranked_, {}, [&](const RankedHit& hit) {
+    return std::tuple(hit.rank, precedences_[hit.pending.cause].lot, hit.pending.cause);
   });
   std::ranges::transform(ranked_, hits.begin(), &RankedHit::pending);
 }

@@ -9,6 +9,14 @@
 
 namespace riposte {
 
+/// Lower for a heavier hit, and then for a nearer one.
+__extension__ using HitRank = unsigned __int128;
+
+struct RankedHit {
+  HitRank rank = 0;
+  PendingHit pending;
+};
+
 /// A victim takes a round's hits heaviest first, then nearest first, then by lot. Attributes and
 /// traits change only between rounds. So neither the order in which commands arrived nor the one in
 /// which entities joined decides who gets a kill.
@@ -29,12 +37,6 @@ class Rounds {
     std::uint64_t lot = 0;
   };
 
-  struct RankedHit {
-    double weight = 0;
-    double squared_distance = 0;
-    PendingHit pending;
-  };
-
   void apply_round(HitCollector& collector);
   void resolve_causes(const HitCollector& collector);
   void put_in_order(std::span<PendingHit> hits, const Step& step);
@@ -46,7 +48,7 @@ class Rounds {
   std::vector<Striker> strikers_;        ///< By cause.
   std::vector<Precedence> precedences_;  ///< By cause.
   SlotBuckets<PendingHit> by_victim_;
-  std::vector<RankedHit> ranked_;
+  Column<RankedHit> ranked_;
   Column<Proc> procs_;
   std::vector<std::pair<std::uint32_t, Slot>> unsettled_;  ///< Victims, after their first causes.
 };

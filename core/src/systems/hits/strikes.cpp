@@ -101,20 +101,18 @@ void gather_zone(const Zone& zone, const CastState& casting, const StrikeContext
   open_zone(aim, zone.follows && !at_point ? subject : EntityId::none, context, collector);
 }
 
-/// Those with a strike that is active in this tick.
-void list_strikers(std::vector<DueCast>& due, const Step& step) {
+/// Notes where its strikes will look, if any is active in this tick.
+void plan_search(DueCast& due, const Step& step) {
   const auto is_active = [&](const StrikeWindow& window) { return window.is_active(step.now()); };
-  due.clear();
-  for (const Slot slot : step.lists().casting) {
-    const CastState& cast = std::as_const(step.entities).casters[slot].cast;
-    if (!cast || std::ranges::none_of(cast.timing.windows, is_active)) continue;
-    const auto& [x, y, z] = cast.aim.at;
-    DueCast& added = due.emplace_back();
-    added.caster = slot;
-    added.grid = &step.history.grid_at(moment_before(step.now(), cast.lag));
-    added.search = Bounds{x.count, z.count, x.count, z.count}.grown(
-        step.rules[cast.skill()].search_radius.count);
-  }
+  const CastState& cast = std::as_const(step.entities).casters[due.caster].cast;
+  if (!cast || std::ranges::none_of(cast.timing.windows, is_active)) return;
+  const auto& [x, y, z] = cast.aim.at;
+  due.grid = &step.history.grid_at(moment_before(step.now(), cast.lag));
+  due.search = Bounds{x.count, z.count, x.count, z.count}.grown(
+      step.rules[cast.skill()].search_radius.count);
+  due.grid->prefetch_cells(due.search);
+  prefetch_line(&step.entities[due.caster]);
+  prefetch_line(&step.pose(due.caster));
 }
 
 }  // namespace
@@ -142,17 +140,20 @@ void gather_cast(CastState& casting, HitCollector& collector) {
 void gather_strikes(HitCollector& collector) {
   Entities& entities = collector.step.entities;
   std::vector<DueCast>& due = collector.memory.due;
-  list_strikers(due, collector.step);
-  for (std::size_t i = 0; i < due.size(); ++i) {
-    if (constexpr std::size_t stage = 3; i + (2 * stage) < due.size()) {
-      const DueCast& later = due[i + (2 * stage)];
-      later.grid->prefetch_cells(later.search);
-      prefetch_line(&entities[later.caster]);
-      entities.casters.prefetch(later.caster);
-      due[i + stage].grid->prefetch_discs(due[i + stage].search);
-    }
-    gather_cast(entities.casters.edit(due[i].caster).cast, collector);
-  }
+  due.clear();
+  for (const Slot slot : entities.lists.casting) due.emplace_back().caster = slot;
+  const auto& casters = std::as_const(entities.casters);
+  run_pipeline<2>(
+      std::span(due), [&](const DueCast& cast) { casters.prefetch_index(cast.caster); },
+      [&](const DueCast& cast) { casters.prefetch(cast.caster); },
+      [&](const DueCast& cast) { prefetch_line(casters[cast.caster].cast.timing.windows.data()); },
+      [&](DueCast& cast) { plan_search(cast, collector.step); },
+      [&](const DueCast& cast) {
+        if (cast.grid != nullptr) cast.grid->prefetch_discs(cast.search);
+      },
+      [&](const DueCast& cast) {
+        if (cast.grid != nullptr) gather_cast(entities.casters.edit(cast.caster).cast, collector);
+      });
   for (CastState& triggered : collector.step.state.triggered_casts)
     gather_cast(triggered, collector);
 }

@@ -14,6 +14,10 @@ bool cylinders_touch(const ColliderPlan& a, Position a_at, const ColliderPlan& b
          0;
 }
 
+void prefetch_owner(ColliderHandle handle, const RewindView& frame) {
+  if (!handle.fixed()) frame.prefetch(handle.slot());
+}
+
 /// The lesser handle of a pair is never the map's unless both are.
 bool in_contact(ColliderHandle a, ColliderHandle b, const RewindView& frame, const Rules& rules) {
   // The map counts as one owner, like an entity, and an owner's colliders ignore each other.
@@ -36,11 +40,17 @@ void Contacts::report(Step& step) {
   const RewindView frame = step.history.at({step.now()});
   frame.find_pairs(touching_);
   PairKey* kept = touching_.data();
-  for (const PairKey key : touching_) {
-    *kept = key;
-    kept += static_cast<int>(in_contact(ColliderHandle(lesser_of(key)),
-                                        ColliderHandle(greater_of(key)), frame, step.rules));
-  }
+  run_pipeline<6>(
+      std::span(touching_),
+      [&](PairKey key) {
+        prefetch_owner(ColliderHandle(lesser_of(key)), frame);
+        prefetch_owner(ColliderHandle(greater_of(key)), frame);
+      },
+      [&](PairKey key) {
+        *kept = key;
+        kept += static_cast<int>(in_contact(ColliderHandle(lesser_of(key)),
+                                            ColliderHandle(greater_of(key)), frame, step.rules));
+      });
   touching_.keep_until(kept);
   tracker_.update(touching_);
 
