@@ -32,6 +32,7 @@ add_library(riposte_core STATIC
   src/state/assist_log.cpp
   src/state/entities.cpp
   src/state/entity_table.cpp
+  src/state/grid_input.cpp
   src/state/history.cpp
   src/state/pose_history.cpp
   src/state/rewind_view.cpp

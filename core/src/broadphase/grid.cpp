@@ -19,11 +19,12 @@ void Grid::rebuild(std::span<const Disc> discs, std::span<const std::uint32_t> n
   }
 }
 
-// Only the finest level is large enough to be worth it, and only a query of a few rows.
+// Only a large grid's finest level is worth it, and only a query of a few rows.
 constexpr int most_prefetched_rows = 4;
+constexpr std::uint32_t least_prefetched_discs = 2048;
 
 void Grid::prefetch_cells(const Bounds& bounds) const {
-  if (levels_.empty()) return;
+  if (levels_.empty() || levels_.front().size < least_prefetched_discs) return;
   const Level& level = levels_.front();
   const Spans spans(level, bounds);
   for (int row = 0; row < std::min(spans.rows_left(), most_prefetched_rows); ++row)
@@ -31,15 +32,16 @@ void Grid::prefetch_cells(const Bounds& bounds) const {
 }
 
 void Grid::prefetch_discs(const Bounds& bounds) const {
-  if (levels_.empty()) return;
+  if (levels_.empty() || levels_.front().size < least_prefetched_discs) return;
   const Level& level = levels_.front();
   const Spans spans(level, bounds);
   for (int row = 0; row < std::min(spans.rows_left(), most_prefetched_rows); ++row) {
-    const std::uint32_t entry = level.starts[spans.first_cell(row)];
+    // A little way in, since a short span is then most often in that one cache line.
+    const std::uint32_t entry = level.starts[spans.first_cell(row)] + (max_lanes / 2);
     for (const std::int32_t* column : {level.x, level.z, level.radius})
-      prefetch(column + entry, max_lanes);
-    prefetch(level.id + entry, max_lanes);
-    if (level.shift != nullptr) prefetch(level.shift + entry, max_lanes);
+      prefetch_line(column + entry);
+    prefetch_line(level.id + entry);
+    if (level.shift != nullptr) prefetch_line(level.shift + entry);
   }
 }
 

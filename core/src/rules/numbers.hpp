@@ -83,6 +83,9 @@ struct Numbers {
 
 /// Whether it is 0 at every rank, whatever the attributes.
 bool is_zero(const Formula& formula);
+inline bool reads_target(const Formula& formula) {
+  return !formula.ratios.empty() && std::ranges::any_of(formula.ratios, &Ratio::of_target);
+}
 
 /// The area with those sizes, even if they make no sense.
 Area resized(const ScaledArea& area, const Sizes& sizes);

@@ -8,6 +8,7 @@
 #include "riposte/events.hpp"
 #include "state/collider_handle.hpp"
 #include "state/entities.hpp"
+#include "state/grid_input.hpp"
 #include "state/pose_history.hpp"
 
 namespace riposte {
@@ -114,6 +115,7 @@ class History {
 
   const Rules* rules_;
   PoseHistory poses_;
+  ColliderLister lister_;
   std::vector<FrameGrid> grids_;  ///< In the same ring as the frames.
 };
 

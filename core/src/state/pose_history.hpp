@@ -108,6 +108,23 @@ class HistoryFrame {
                                                          : before_->poses[slot];
   }
   [[nodiscard]] Path path(Slot slot) const { return {start_pose(slot), end_pose(slot)}; }
+  [[nodiscard]] std::span<const PoseHistory::Change> changes() const { return frame_->changes; }
+  /// Gives in order at least each slot that held an entity, with where that began and ended.
+  void for_each_path(const auto& visit) const {
+    const std::span<const Pose> starts = before_->poses;
+    const std::span<const Pose> ends = frame_->poses;
+    Slot slot = 0;
+    const auto visit_until = [&](std::size_t end) {
+      for (; slot < std::min(end, starts.size()); ++slot)
+        visit(slot, starts[slot].at, ends[slot].at);
+    };
+    for (const PoseHistory::Change& change : changes()) {
+      visit_until(change.slot);
+      visit(change.slot, change.from.at, ends[change.slot].at);
+      slot = change.slot + 1;
+    }
+    visit_until(ends.size());
+  }
   /// Starts to load its profile and its end pose.
   void prefetch(Slot slot) const {
     history_->prefetch_version(slot);

@@ -21,6 +21,10 @@ const Effect& unit_stagger() {
   return effect;
 }
 
+DamageNumbers work_out(const Damage& damage, const Numbers& numbers) {
+  return {&damage, numbers.exactly(damage.amount), numbers(damage.drain)};
+}
+
 class Impact {
  public:
   Impact(PendingHit pending, const HitCause& cause, const Striker& striker, Aftermath aftermath,
@@ -97,7 +101,7 @@ class Impact {
            {{victim_.id, no_skill}, victim_.team});
   }
 
-  void land() {
+  void take_effects() {
     for (const Effect& effect : cause_.effects) {
       if (effect.on_caster && cause_.kind != HitKind::recoil) {
         recoil({&effect, 1}, 1, cause_.source);
@@ -108,6 +112,14 @@ class Impact {
             std::visit([this](const auto& kind) { take(kind); }, action);
         }
       }
+    }
+  }
+
+  void land() {
+    if (striker_.sole_damage.damage != nullptr) {
+      deal(striker_.sole_damage);
+    } else {
+      take_effects();
     }
     if (hostile()) {
       step_.state.assists.note(victim_.slot, caster());
@@ -146,14 +158,17 @@ class Impact {
     interrupt(victim_, step_);
   }
 
-  void take(const Damage& damage) {
+  void take(const Damage& damage) { deal(work_out(damage, numbers_)); }
+
+  [[gnu::always_inline]] void deal(const DamageNumbers& numbers) {
     if (invulnerable()) return;
+    const Damage& damage = *numbers.damage;
     const bool strikes = cause_.kind == HitKind::close || cause_.kind == HitKind::distant;
     const double multiplier =
         strikes ? step_.rules.collider(victim_.archetype, pending_.hurtbox.index()).multiplier : 1;
     const bool critical =
         damage.can_be_critical && step_.state.random.chance(striker_.critical_chance);
-    const double raw = std::max(numbers_.exactly(damage.amount), 0.0) * pending_.scale * multiplier;
+    const double raw = std::max(numbers.amount, 0.0) * pending_.scale * multiplier;
     Health amount = usual_damage(raw * striker_.damage_dealt, damage.type, critical, numbers_);
     if (const auto& custom = step_.game.damage_function) {
       amount = std::clamp(custom({caster(), victim_.id, cause_.source.cast.skill, damage.type,
@@ -169,7 +184,7 @@ class Impact {
     event.absorbed += absorbed;
     event.critical |= critical;
     hurt_ |= amount + absorbed > Health{};
-    const double drained = numbers_(damage.drain) * static_cast<double>(amount.count);
+    const double drained = numbers.drain * static_cast<double>(amount.count);
     if (drained > 0 && cause_.kind != HitKind::recoil)
       recoil({&unit_heal(), 1}, drained, cause_.source);
   }
@@ -252,6 +267,17 @@ class Impact {
 };
 
 }  // namespace
+
+DamageNumbers sole_damage(std::span<const Effect> effects, const Numbers& numbers) {
+  if (effects.size() != 1) return {};
+  const Effect& effect = effects.front();
+  const Damage* damage =
+      effect.actions.size() == 1 ? std::get_if<Damage>(&effect.actions.front()) : nullptr;
+  if (damage == nullptr || effect.on_caster || reads_target(effect.chance) ||
+      reads_target(damage->amount) || reads_target(damage->drain) || numbers(effect.chance) < 1)
+    return {};
+  return work_out(*damage, numbers);
+}
 
 void apply_hit(PendingHit pending, const HitCause& cause, const Striker& striker,
                Aftermath aftermath, Step& step) {

@@ -8,6 +8,17 @@
 
 namespace riposte {
 
+/// A damage, with its formulas worked out.
+struct DamageNumbers {
+  const Damage* damage = nullptr;
+  double amount = 0;
+  double drain = 0;
+};
+
+/// Most strikes do nothing but one damage, which is the same for every victim until it is
+/// resisted. For any other effects, it has no `damage`.
+DamageNumbers sole_damage(std::span<const Effect> effects, const Numbers& numbers);
+
 /// Who is behind a cause, as of one round.
 struct Striker {
   const Entity* entity = nullptr;  ///< Null if there is none, or it has left.
@@ -15,6 +26,7 @@ struct Striker {
   // Every damage reads these two, which spares it a visit to the attributes.
   double critical_chance = 0;
   double damage_dealt = 0;
+  DamageNumbers sole_damage;
 };
 
 /// A hit or a kill, to which its doer's statuses react when the round is over.

@@ -22,8 +22,7 @@ std::optional<double> raw_damage(std::span<const Effect> effects, const Numbers&
     for (const Action& action : effect.actions) {
       const auto* damage = std::get_if<Damage>(&action);
       if (damage == nullptr) continue;
-      if (numbers.target.empty() && std::ranges::any_of(damage->amount.ratios, &Ratio::of_target))
-        return std::nullopt;
+      if (numbers.target.empty() && reads_target(damage->amount)) return std::nullopt;
       sum += numbers.exactly(damage->amount);
     }
   }
@@ -76,8 +75,10 @@ void Rounds::resolve_causes(const HitCollector& collector) {
     striker.attributes = numbers.caster;
     striker.critical_chance = numbers.caster[index_of(AttributeId::critical_chance)];
     striker.damage_dealt = std::max(numbers.caster[index_of(AttributeId::damage_dealt)], 0.0);
+    striker.sole_damage = sole_damage(cause.effects, numbers);
     Precedence& precedence = precedences_.emplace_back();
-    precedence.damage = raw_damage(cause.effects, numbers);
+    precedence.damage = striker.sole_damage.damage != nullptr ? striker.sole_damage.amount
+                                                              : raw_damage(cause.effects, numbers);
     precedence.from = cause.from;
     precedence.lot = collector.lot_of(cause.source.cast.caster);
   }

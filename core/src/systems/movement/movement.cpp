@@ -115,15 +115,17 @@ void move_at_pace(MovementMemory& memory, const Step& step) {
 
   const int most_saved = most_saved_strides(step.game);
   const bool among_walls = step.terrain.has_walls();
+  const bool among_solids = memory.solids.constrains_any();
+  const std::span<const Displacement> displacements = memory.displacements;
   for (Slot slot = 0; slot < paces.size(); ++slot) {
     if (paces[slot].speed == Pace::none) continue;
     if (headings[slot] == Heading{}) {
       entities.saved_strides[slot] = std::min(entities.saved_strides[slot] + 1, most_saved);
       continue;
     }
-    const auto [x, z] = memory.displacements[slot];
+    const auto [x, z] = displacements[slot];
     Position& at = poses[slot].at;
-    if (among_walls || memory.solids.constrains(slot)) {
+    if (among_walls || (among_solids && memory.solids.constrains(slot))) {
       walk_to(advanced(at, x, z), slot, memory.solids, step);
     } else {
       at = step.terrain.clamped({at.x + Length(x), at.y, at.z + Length(z)});

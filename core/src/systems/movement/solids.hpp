@@ -17,6 +17,7 @@ class Solids {
   /// Before anyone moves.
   void survey(const Step& step);
 
+  [[nodiscard]] bool constrains_any() const { return !constraints_.slots().empty(); }
   [[nodiscard]] bool constrains(Slot slot) const { return constraints_.contains(slot); }
   /// A goal near the one given, which goes round the entity's neighbours.
   [[nodiscard]] Position steer(Slot slot, Position start, Position goal) const;
