@@ -37,6 +37,9 @@ class AssistLog {
     append(static_cast<std::uint32_t>(id) & ~link_tag);
   }
 
+  /// Starts to load what noting a hit on that victim reads.
+  void prefetch(Slot victim) const { prefetch_line(&heads_[victim]); }
+
   /// Each one's last hit, if that still counts, in order of id.
   [[nodiscard]] std::vector<Attacker> attackers_of(Slot victim) const;
   /// In place of all that it knew of that victim.

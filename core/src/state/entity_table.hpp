@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/prefetch.hpp"
 #include "state/entity.hpp"
 
 namespace riposte {
@@ -38,6 +39,8 @@ class EntityTable {
   }
   /// Right for most ids, and known without reading the entity. It is 0 in an empty table.
   [[nodiscard]] Slot likely_slot(EntityId id) const { return guesses_.of(id); }
+  /// Starts to load what that reads.
+  void prefetch_slot(EntityId id) const { prefetch_line(&guesses_.of(id)); }
 
   Entity& operator[](Slot slot) { return slots_[slot]; }
   const Entity& operator[](Slot slot) const { return slots_[slot]; }
@@ -58,7 +61,7 @@ class EntityTable {
   /// At the slots of ids, by their lowest bits. They spare most searches, and are no part of the
   /// state.
   struct Guesses {
-    [[nodiscard]] Slot of(EntityId id) const {
+    [[nodiscard]] const Slot& of(EntityId id) const {
       return slots[static_cast<std::uint64_t>(id) & (slots.size() - 1)];
     }
     void note(Listing listing) {

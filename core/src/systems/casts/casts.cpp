@@ -188,21 +188,26 @@ void answer(const Cast& cast, Step& step) {
   start_or_queue(cast, step.now() + step.game.ticks(step.game.queue_window), *entity, step);
 }
 
-/// A caster's state is three pointers deep, so each of these stages runs ahead of the next.
-void prefetch_casters(std::span<const Cast* const> coming, const Entities& entities) {
-  constexpr std::size_t stage = 4;
-  if (coming.size() <= 3 * stage || entities.slots().empty()) return;
-  const auto slot_at = [&](std::size_t ahead) {
-    return entities.likely_slot(coming[ahead]->entity);
+/// A caster's state is several pointers deep.
+void answer_all(std::span<const Cast* const> casts, Step& step) {
+  const Entities& entities = step.entities;
+  const auto with_slot = [&](const auto& load) {
+    return [&entities, load](const Cast* cast) {
+      if (!entities.slots().empty()) load(entities.likely_slot(cast->entity));
+    };
   };
-  const Slot furthest = slot_at(3 * stage);
-  prefetch_line(&entities[furthest]);
-  prefetch_line(&entities.pose[furthest]);
-  entities.casters.prefetch_index(furthest);
-  entities.casters.prefetch(slot_at(2 * stage));
-  const Caster& caster = entities.casters[slot_at(stage)];
-  prefetch(caster.skills);
-  prefetch(caster.cast.timing.windows);
+  run_pipeline<3>(
+      casts, [](const Cast* cast) { prefetch(cast); },
+      [&](const Cast* cast) { entities.prefetch_slot(cast->entity); }, with_slot([&](Slot slot) {
+        prefetch_line(&entities[slot]);
+        prefetch_line(&entities.pose[slot]);
+        entities.casters.prefetch_index(slot);
+      }),
+      with_slot([&](Slot slot) { entities.casters.prefetch(slot); }), with_slot([&](Slot slot) {
+        prefetch(entities.casters[slot].skills);
+        prefetch(entities.casters[slot].cast.timing.windows);
+      }),
+      [&](const Cast* cast) { answer(*cast, step); });
 }
 
 /// A cast that is cut short opens no combo.
@@ -216,10 +221,7 @@ void cut_short(const Entity& entity, CastState& cast, Step& step) {
 }  // namespace
 
 void start_casts(std::span<const Cast* const> casts, Step& step) {
-  for (; !casts.empty(); casts = casts.subspan(1)) {
-    prefetch_casters(casts, step.entities);
-    answer(*casts.front(), step);
-  }
+  answer_all(casts, step);
   for (const Slot slot : step.lists().with_orders) {
     start_queued(step.entities[slot], step);
     if (step.entities.attack_order[slot].target != EntityId::none &&
@@ -260,6 +262,12 @@ void start_triggered_cast(SkillId skill, Source source, Pose at, EntityId unit, 
 }
 
 void end_finished_casts(Step& step) {
+  for (const Slot slot : step.lists().casting) step.entities.casters.prefetch_index(slot);
+  for (const Slot slot : step.lists().casting) {
+    const CastState& cast = std::as_const(step.entities).casters[slot].cast;
+    prefetch_line(&cast);
+    prefetch_line(&cast.timing.ends);
+  }
   for (const Slot slot : step.lists().casting) {
     const CastState& cast = step.entities.casters[slot].cast;
     if (cast && step.now() < cast.timing.ends) continue;

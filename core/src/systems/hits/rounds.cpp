@@ -143,6 +143,7 @@ void Rounds::settle_victims(Step& step) {
 void Rounds::prefetch_hit(PendingHit pending, const Step& step) const {
   prefetch_line(&step.entities[pending.victim()]);
   prefetch_line(&step.entities.attributes[pending.victim()][index_of(AttributeId::damage_taken)]);
+  step.state.assists.prefetch(pending.victim());
   prefetch(&applying_.causes[pending.cause]);
   prefetch(&strikers_[pending.cause]);
 }
