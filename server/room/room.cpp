@@ -42,7 +42,7 @@ Room::Room(std::string name, World world, const Limits& limits, Instant now, Rec
 void Room::restore(const journal::RoomMetadata& metadata) {
   if (metadata.epoch > 0) order(NewEpoch{metadata.epoch});
   for (const EntityId entity : metadata.leaving) order(Despawn{entity});
-  preamble_ = command_buffer_.commands.size();
+  startup_commands_ = command_buffer_.commands.size();
   for (const auto& [entity, joined] : metadata.players) {
     const auto said = metadata.last_said.find(entity);
     session_table_.add_session({joined, metadata.epoch,
@@ -52,7 +52,7 @@ void Room::restore(const journal::RoomMetadata& metadata) {
   for (const auto& [entity, properties] : metadata.properties) {
     for (const auto& [key, property] : properties) property_store_.set({entity, key, property});
   }
-  for (const EntityId entity : metadata.flagged_for_kick) heed({entity, Alarm::kick});
+  for (const EntityId entity : metadata.flagged_for_kick) handle_flag({entity, Alarm::kick});
 }
 
 ConnectionId Room::join(std::shared_ptr<Transport> transport, const JoinRequest& join_request,
@@ -110,7 +110,7 @@ bool Room::thinned() const {
 }
 
 bool Room::needs_tick() const {
-  return command_buffer_.commands.size() > preamble_ || kicked_ || admission_.has_joins();
+  return command_buffer_.commands.size() > startup_commands_ || kicked_ || admission_.has_joins();
 }
 
 void Room::close(const Disconnection& disconnection, const std::string& reason, Instant now) {
@@ -120,7 +120,7 @@ void Room::close(const Disconnection& disconnection, const std::string& reason, 
   session_table_.for_each_client(
       [&](ClientConnection& client) { admission_.hang_up(client, disconnection, true); });
   spectators_.close(disconnection);
-  admission_.see_off(room_log_, nullptr);
+  admission_.remove_departed(room_log_, nullptr);
   room_log_.note(journal::Closed{reason});
   room_log_.finish(journal::Ending::closed, now);
 }
@@ -132,7 +132,7 @@ void Room::suspend(Instant now) {
   session_table_.for_each_client(
       [&](ClientConnection& client) { admission_.hang_up(client, disconnection, false); });
   session_table_.for_each_session([&](Session& session) { session.note_presence(room_log_); });
-  admission_.see_off(room_log_, nullptr);  // The next server despawns them.
+  admission_.remove_departed(room_log_, nullptr);  // The next server despawns them.
   room_log_.finish(journal::Ending::suspended, now);
 }
 
@@ -170,7 +170,7 @@ void Room::tick(Instant now, const Hook& hook) {
     tick_snapshot_.capture_walls(world_);
   command_buffer_.commands.clear();
   command_buffer_.origins.clear();
-  preamble_ = 0;
+  startup_commands_ = 0;
   sent_.note(world_.tick(), now);
   send_updates(events, true);
   lap_(metrics::Phase::send);
@@ -188,7 +188,7 @@ void Room::idle(Instant now, const Hook& hook) {
   if (hook) hook(no_events());
   room_log_.write_notes(now);
   // An acknowledgement would now measure the pause, and not the link.
-  sent_.spoil_latest();
+  sent_.ignore_latest();
   send_updates(no_events(), false);
 }
 
@@ -217,7 +217,7 @@ void Room::check_players(Instant now, bool ticked) {
 
 void Room::gather_commands(Instant now) {
   admission_.admit(welcomes_a_tick(), &command_buffer_, now);
-  admission_.see_off(room_log_, &command_buffer_);
+  admission_.remove_departed(room_log_, &command_buffer_);
   kicked_ = false;
   const bool late = now - sent_.latest().value_or(now) > Schedule::max_catch_up * period();
   session_table_.for_each_session([&](Session& session) {
@@ -244,7 +244,7 @@ void Room::answer_commands(const Events& events) {
   }
   // Last, since it can end a session that a command came from.
   for (const Event& event : events) {
-    if (const auto* flagged = std::get_if<Flagged>(&event)) heed(*flagged);
+    if (const auto* flagged = std::get_if<Flagged>(&event)) handle_flag(*flagged);
     if (const auto* violation = std::get_if<Violation>(&event)) {
       const Session* session = session_table_.find(violation->entity);
       log::write(log::Level::debug, "violation",
@@ -273,7 +273,7 @@ void Room::answer(const CommandRefused& refused) {
   }
 }
 
-void Room::heed(const Flagged& flagged) {
+void Room::handle_flag(const Flagged& flagged) {
   Session* session = session_table_.find(flagged.entity);
   if (session == nullptr) return;
   if (flagged.alarm == Alarm::kick) {

@@ -89,7 +89,7 @@ class Room {
   void gather_commands(Instant now);
   void answer_commands(const Events& events);
   void answer(const CommandRefused& refused);
-  void heed(const Flagged& flagged);
+  void handle_flag(const Flagged& flagged);
   void update_sessions(const UpdateContext& context, std::size_t first, std::size_t end) const;
   void send_updates(const Events& events, bool ticked);
 
@@ -106,7 +106,8 @@ class Room {
   PropertyStore property_store_;
   bool kicked_ = false;  ///< Since the last step.
   CommandBuffer command_buffer_;
-  std::size_t preamble_ = 0;  ///< How many of its commands can wait for a tick that is due anyway.
+  std::size_t startup_commands_ =
+      0;  ///< How many of its commands can wait for a tick that is due anyway.
   TickSnapshot tick_snapshot_;
   SendTimes sent_;
   Throttle throttle_;

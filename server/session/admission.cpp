@@ -174,7 +174,7 @@ void Admission::end(Session& session, const std::optional<Disconnection>& discon
   session_table_.remove(session);
 }
 
-void Admission::see_off(RoomLog& room_log, CommandBuffer* command_buffer) {
+void Admission::remove_departed(RoomLog& room_log, CommandBuffer* command_buffer) {
   for (Departure& departure : std::exchange(departures_, {})) {
     if (command_buffer != nullptr) command_buffer->add(Despawn{departure.left.entity}, {});
     room_log.note(std::move(departure.left));

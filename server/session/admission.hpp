@@ -34,7 +34,7 @@ class Admission {
   void end(Session& session, const std::optional<Disconnection>& disconnection, std::string reason);
 
   /// Notes those who have gone and, if there is a command buffer, despawns them.
-  void see_off(RoomLog& room_log, CommandBuffer* command_buffer);
+  void remove_departed(RoomLog& room_log, CommandBuffer* command_buffer);
 
  private:
   struct Join {

@@ -18,7 +18,7 @@ class SendTimes {
     latest_time_ = times_.at(place_of(tick)) = now;
   }
   /// The latest tick is being sent again, so its acknowledgement measures nothing.
-  void spoil_latest() { times_.at(place_of(latest_)).reset(); }
+  void ignore_latest() { times_.at(place_of(latest_)).reset(); }
 
   [[nodiscard]] std::optional<Instant> latest() const { return latest_time_; }
   [[nodiscard]] bool has_sent(Tick tick) const { return tick <= latest_; }

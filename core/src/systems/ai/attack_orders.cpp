@@ -60,7 +60,7 @@ EntityId nearest_enemy(const Entity& npc, Length aggro, HitCollector& collector)
         !step.rules.collider(other.archetype, handle.index()).hurtbox)
       continue;
     const std::tuple rank(length(offset(around.at, step.pose(other).at)),
-                          collector.lot_of(other.id), other.id);
+                          collector.tie_break_of(other.id), other.id);
     if ((!nearest || rank < *nearest) && can_fight(npc, other, step) && in_view(npc, other, step))
       nearest = rank;
   }

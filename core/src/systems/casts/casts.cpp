@@ -176,7 +176,7 @@ void start_queued(const Entity& entity, Step& step) {
   start_or_queue(queued->cast, queued->expires, entity, step);
 }
 
-void answer(const Cast& cast, Step& step) {
+void handle_cast(const Cast& cast, Step& step) {
   const Entity* entity = step.entities.find(cast.entity);
   if (entity == nullptr) {
     step.events.emplace_back(CastRefused{id_of(cast), Refusal::unknown_entity});
@@ -189,7 +189,7 @@ void answer(const Cast& cast, Step& step) {
 }
 
 /// A caster's state is several pointers deep.
-void answer_all(std::span<const Cast* const> casts, Step& step) {
+void handle_casts(std::span<const Cast* const> casts, Step& step) {
   const Entities& entities = step.entities;
   const auto with_slot = [&](const auto& load) {
     return [&entities, load](const Cast* cast) {
@@ -207,7 +207,7 @@ void answer_all(std::span<const Cast* const> casts, Step& step) {
         prefetch(entities.casters[slot].skills);
         prefetch(entities.casters[slot].cast.timing.windows);
       }),
-      [&](const Cast* cast) { answer(*cast, step); });
+      [&](const Cast* cast) { handle_cast(*cast, step); });
 }
 
 /// A cast that is cut short opens no combo.
@@ -221,7 +221,7 @@ void cut_short(const Entity& entity, CastState& cast, Step& step) {
 }  // namespace
 
 void start_casts(std::span<const Cast* const> casts, Step& step) {
-  answer_all(casts, step);
+  handle_casts(casts, step);
   for (const Slot slot : step.lists().with_orders) {
     start_queued(step.entities[slot], step);
     if (step.entities.attack_order[slot].target != EntityId::none &&

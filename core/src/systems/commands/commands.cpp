@@ -4,8 +4,8 @@
 #include "systems/anticheat/claimed_moves.hpp"
 #include "systems/anticheat/score.hpp"
 #include "systems/casts/casts.hpp"
+#include "systems/commands/actions.hpp"
 #include "systems/commands/direct_hits.hpp"
-#include "systems/commands/settings.hpp"
 #include "systems/movement/motion.hpp"
 #include "systems/spawns/life.hpp"
 #include "systems/vision/vision.hpp"
@@ -13,7 +13,7 @@
 namespace riposte {
 namespace {
 
-Answer begin_epoch(const NewEpoch& command, State& state) {
+MaybeRefusal begin_epoch(const NewEpoch& command, State& state) {
   const std::uint64_t first = std::uint64_t{command.epoch} << 32U;
   state.entities.skip_ids_to(first);
   state.last_hazard = std::max(state.last_hazard, first);
@@ -21,7 +21,7 @@ Answer begin_epoch(const NewEpoch& command, State& state) {
 }
 
 /// Walking cancels a cast that needs its caster still.
-void set_off(Entity& entity, Step& step) {
+void start_walking(Entity& entity, Step& step) {
   halt(entity, step);
   const CastState* cast = step.entities.cast_of(entity);
   if (cast != nullptr && step.game[cast->skill()].footing == Footing::still) cancel(entity, step);
@@ -31,18 +31,18 @@ bool moves_by(Movement movement, const Entity& entity, const Step& step) {
   return step.game[entity.archetype].movement == movement;
 }
 
-Answer obey(const ClaimMove& command, Entity& entity, Step& step) {
+MaybeRefusal obey(const ClaimMove& command, Entity& entity, Step& step) {
   if (!moves_by(Movement::claimed, entity, step)) {
     record_offence(entity, Offence::authority, 0, step);
     return Refusal::wrong_movement;
   }
   const Position before = step.pose(entity).at;
-  const Answer refusal = take_claimed_move(command, entity, step);
-  if (step.pose(entity).at != before) set_off(entity, step);
+  const MaybeRefusal refusal = take_claimed_move(command, entity, step);
+  if (step.pose(entity).at != before) start_walking(entity, step);
   return refusal;
 }
 
-Answer obey(const Move& command, Entity& entity, Step& step) {
+MaybeRefusal obey(const Move& command, Entity& entity, Step& step) {
   if (!moves_by(Movement::backend, entity, step)) return Refusal::wrong_movement;
   if (!step.terrain.in_bounds(command.pose.at)) return Refusal::out_of_world;
   step.pose(entity).yaw = normalized(command.pose.yaw);
@@ -50,36 +50,36 @@ Answer obey(const Move& command, Entity& entity, Step& step) {
   return {};
 }
 
-Answer obey(const Pardon& /*command*/, Entity& entity, Step& step) {
+MaybeRefusal obey(const Pardon& /*command*/, Entity& entity, Step& step) {
   step.entities.details.edit(entity).displaced = step.now();
   return {};
 }
 
-Answer obey(const Accuse& command, Entity& entity, Step& step) {
+MaybeRefusal obey(const Accuse& command, Entity& entity, Step& step) {
   if (index_of(command.offence) >= offence_count) return Refusal::bad_value;
   record_offence(entity, command.offence, 0, step);
   return {};
 }
 
-Answer obey(const Despawn& /*command*/, Entity& entity, Step& step) {
+MaybeRefusal obey(const Despawn& /*command*/, Entity& entity, Step& step) {
   remove_entity(entity, step);
   return {};
 }
 
-Answer obey(const Walk& command, Entity& entity, Step& step) {
+MaybeRefusal obey(const Walk& command, Entity& entity, Step& step) {
   if (!command.direction) {
     halt(entity, step);
     return {};
   }
   if (!moves_by(Movement::simulated, entity, step)) return Refusal::wrong_movement;
-  set_off(entity, step);
+  start_walking(entity, step);
   step.entities.heading[entity] = heading_of(*command.direction);
   return {};
 }
 
-Answer obey(const Stride& command, Entity& entity, Step& step) {
+MaybeRefusal obey(const Stride& command, Entity& entity, Step& step) {
   if (!moves_by(Movement::simulated, entity, step))
-    return command.direction ? Refusal::wrong_movement : Answer{};
+    return command.direction ? Refusal::wrong_movement : MaybeRefusal{};
   if (std::ssize(step.entities.strides[entity]) > step.entities.saved_strides[entity]) {
     record_offence(entity, Offence::speed,
                    static_cast<double>(step.entities.speed[entity].count) / step.game.tick_rate,
@@ -87,7 +87,7 @@ Answer obey(const Stride& command, Entity& entity, Step& step) {
     return Refusal::too_fast;
   }
   if (command.direction) {
-    set_off(entity, step);
+    start_walking(entity, step);
   } else {
     step.entities.heading[entity] = {};
   }
@@ -97,19 +97,19 @@ Answer obey(const Stride& command, Entity& entity, Step& step) {
   return {};
 }
 
-Answer obey(const Route& command, Entity& entity, Step& step) {
+MaybeRefusal obey(const Route& command, Entity& entity, Step& step) {
   if (!moves_by(Movement::simulated, entity, step)) return Refusal::wrong_movement;
   if (command.waypoints.size() > max_waypoints) return Refusal::bad_value;
   const auto on_map = [&](GroundPoint point) {
     return step.terrain.in_bounds({point.x, {}, point.z});
   };
   if (!std::ranges::all_of(command.waypoints, on_map)) return Refusal::out_of_world;
-  set_off(entity, step);
+  start_walking(entity, step);
   set_route(entity, command.waypoints, step);
   return {};
 }
 
-Answer obey(const Attack& command, Entity& entity, Step& step) {
+MaybeRefusal obey(const Attack& command, Entity& entity, Step& step) {
   if (!moves_by(Movement::simulated, entity, step)) return Refusal::wrong_movement;
   if (!entity.alive()) return Refusal::dead;
   const Entity* target = step.living(command.target);
@@ -124,20 +124,20 @@ Answer obey(const Attack& command, Entity& entity, Step& step) {
   return Refusal::wrong_target;
 }
 
-Answer obey(const Cancel& /*command*/, Entity& entity, Step& step) {
+MaybeRefusal obey(const Cancel& /*command*/, Entity& entity, Step& step) {
   give_up(entity, step);
   drop_queued(entity, Refusal::replaced, step);
-  return cancel(entity, step) ? Answer{} : Refusal::busy;
+  return cancel(entity, step) ? MaybeRefusal{} : Refusal::busy;
 }
 
-Answer obey(const Face& command, Entity& entity, Step& step) {
+MaybeRefusal obey(const Face& command, Entity& entity, Step& step) {
   turn_to(entity, command.yaw, step);
   return {};
 }
 
-Answer obey(const Guard& command, Entity& entity, Step& step) {
+MaybeRefusal obey(const Guard& command, Entity& entity, Step& step) {
   const std::optional<GuardRules>& rules = step.game[entity.archetype].guard;
-  if (!rules) return command.raised ? Refusal::cannot_guard : Answer{};
+  if (!rules) return command.raised ? Refusal::cannot_guard : MaybeRefusal{};
   const std::optional<Tick> last_parry = step.entities.details[entity].parry_began;
   const bool rested =
       !last_parry || *last_parry + step.game.ticks(rules->parry_cooldown) <= step.now();
@@ -159,24 +159,24 @@ void accept(std::span<const Command> commands, HitCollector& collector, Rounds& 
     // A command can name an entity that an earlier one has spawned.
     if (!deferred.spawns.empty() && !std::holds_alternative<Spawn>(commands[index]))
       spawn_queued(deferred.spawns, step);
-    const Answer refusal = match(
+    const MaybeRefusal refusal = match(
         commands[index],
         [&](const Spawn& command) {
           deferred.spawns.push_back({command, index});
-          return Answer{};
+          return MaybeRefusal{};
         },
         [&](const Cast& command) {
           deferred.casts.push_back(&command);
-          return Answer{};
+          return MaybeRefusal{};
         },
         [&](const ClaimHits& command) {
-          if (command.targets.size() > max_claimed_targets) return Answer{Refusal::bad_value};
+          if (command.targets.size() > max_claimed_targets) return MaybeRefusal{Refusal::bad_value};
           deferred.claims.push_back(&command);
-          return Answer{};
+          return MaybeRefusal{};
         },
         [&](const DealDamage& command) { return deal(command, collector, rounds); },
         [&](const GiveHealing& command) { return deal(command, collector, rounds); },
-        [](const SetWall& /*done_already*/) { return Answer{}; },
+        [](const SetWall& /*done_already*/) { return MaybeRefusal{}; },
         [&](const NewEpoch& command) { return begin_epoch(command, step.state); },
         [&](const auto& command) {
           Entity* entity = step.entities.find(command.entity);

@@ -11,7 +11,7 @@
 
 namespace riposte {
 
-using Answer = std::optional<Refusal>;
+using MaybeRefusal = std::optional<Refusal>;
 
 /// The commands that wait for a phase of their own.
 struct Deferred {

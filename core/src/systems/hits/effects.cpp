@@ -143,7 +143,7 @@ class Impact {
           {step_.pose(*caster_).at, at_victim().yaw + half_turn}, caster(), step_);
   }
 
-  [[nodiscard]] bool steadfast() const {
+  [[nodiscard]] bool uninterruptible() const {
     const CastState* cast = step_.entities.cast_of(victim_);
     return victim_.has(Trait::unstoppable) ||
            (cast != nullptr && !step_.game[cast->skill()].interruptible);
@@ -201,11 +201,12 @@ class Impact {
   void take(const Stagger& hurt) {
     Numbers stretched = numbers_;
     if (cause_.kind == HitKind::recoil) stretched.pace = 1 / pending_.scale;
-    if (const Tick time = stretched(hurt.duration); time > Tick{} && !steadfast()) stagger(time);
+    if (const Tick time = stretched(hurt.duration); time > Tick{} && !uninterruptible())
+      stagger(time);
   }
 
   void take(Interrupt /*action*/) {
-    if (!steadfast()) interrupt(victim_, step_);
+    if (!uninterruptible()) interrupt(victim_, step_);
   }
 
   /// A status's pulse comes from its holder's own place, which gives a push no direction.
@@ -217,7 +218,7 @@ class Impact {
   }
 
   void take(const Push& push) {
-    if (steadfast()) return;
+    if (uninterruptible()) return;
     double distance = real(numbers_(push.distance));
     Vec way = rotation(facing_away(victim_pose(), push_origin()).yaw).forward();
     if (push.pull) {

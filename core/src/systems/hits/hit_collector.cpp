@@ -104,7 +104,7 @@ void HitCollector::find_in(const PlacedArea& area, const StrikeContext& context,
 
 void HitCollector::keep_nearest(std::size_t most) {
   std::ranges::sort(memory.candidates, {}, [&](const Candidate& candidate) {
-    return std::pair(candidate.distance, lot_of(step.entities[candidate.slot].id));
+    return std::pair(candidate.distance, tie_break_of(step.entities[candidate.slot].id));
   });
   if (memory.candidates.size() > most) memory.candidates.resize(most);
 }

@@ -77,7 +77,7 @@ struct HitCollector {
   [[nodiscard]] RewindView present() const { return step.history.at({step.now()}); }
 
   /// Breaks ties between entities, differently on each tick.
-  [[nodiscard]] std::uint64_t lot_of(EntityId id) const {
+  [[nodiscard]] std::uint64_t tie_break_of(EntityId id) const {
     return scramble(step.state.random.state ^ static_cast<std::uint64_t>(id));
   }
 

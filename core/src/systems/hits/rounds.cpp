@@ -12,7 +12,7 @@ namespace riposte {
 namespace {
 
 /// Of the hits that one tick's hits may set off.
-constexpr std::size_t max_set_off = 1U << 20U;
+constexpr std::size_t max_triggered_hits = 1U << 20U;
 
 /// Before any chance, critical hit or resistance. Empty if it depends on a target that is not
 /// given.
@@ -80,7 +80,7 @@ void Rounds::resolve_causes(const HitCollector& collector) {
     precedence.damage = striker.sole_damage.damage != nullptr ? striker.sole_damage.amount
                                                               : raw_damage(cause.effects, numbers);
     precedence.from = cause.from;
-    precedence.lot = collector.lot_of(cause.source.cast.caster);
+    precedence.lot = collector.tie_break_of(cause.source.cast.caster);
   }
 }
 
@@ -176,16 +176,18 @@ void Rounds::apply_at_once(HitCollector& collector) {
 
 void Rounds::apply_all(HitCollector& collector) {
   std::vector<CastState>& triggered_casts = collector.step.state.triggered_casts;
-  std::size_t set_off = 0;
+  std::size_t triggered_hits = 0;
   while (collector.hits.size() > 0) {
     std::size_t next = triggered_casts.size();
     apply_round(collector);
-    for (; next < triggered_casts.size() && set_off + collector.hits.size() < max_set_off; ++next)
+    for (; next < triggered_casts.size() &&
+           triggered_hits + collector.hits.size() < max_triggered_hits;
+         ++next)
       gather_cast(triggered_casts[next], collector);
     for (const CastState& triggered : std::span(triggered_casts).subspan(next))
       collector.step.events.emplace_back(LimitReached{triggered.source.cast, Refusal::world_full});
     triggered_casts.resize(next);
-    set_off += collector.hits.size();
+    triggered_hits += collector.hits.size();
   }
 }
 

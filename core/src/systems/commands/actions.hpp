@@ -16,13 +16,14 @@ namespace riposte {
 
 inline bool is_usable(Duration time) { return Duration{} <= time && time <= max_duration; }
 
-inline Answer obey(const Teleport& command, Entity& entity, Step& step) {
-  if (const Answer refusal = check_place(command.pose.at, entity.archetype, step)) return refusal;
+inline MaybeRefusal obey(const Teleport& command, Entity& entity, Step& step) {
+  if (const MaybeRefusal refusal = check_place(command.pose.at, entity.archetype, step))
+    return refusal;
   place(entity, command.pose, step);
   return {};
 }
 
-inline Answer obey(const SwitchCollider& command, Entity& entity, Step& step) {
+inline MaybeRefusal obey(const SwitchCollider& command, Entity& entity, Step& step) {
   if (command.collider >= step.game[entity.archetype].colliders.size())
     return Refusal::unknown_collider;
   const ColliderSet bit = ColliderSet{1} << command.collider;
@@ -32,7 +33,7 @@ inline Answer obey(const SwitchCollider& command, Entity& entity, Step& step) {
   return {};
 }
 
-inline Answer obey(const PoseCollider& command, Entity& entity, Step& step) {
+inline MaybeRefusal obey(const PoseCollider& command, Entity& entity, Step& step) {
   if (command.collider == 0 || command.collider >= step.game[entity.archetype].colliders.size())
     return Refusal::unknown_collider;
   const auto [x, y, z] = command.pose.at;
@@ -47,7 +48,7 @@ inline Answer obey(const PoseCollider& command, Entity& entity, Step& step) {
   return {};
 }
 
-inline Answer obey(const SetTeam& command, Entity& entity, Step& step) {
+inline MaybeRefusal obey(const SetTeam& command, Entity& entity, Step& step) {
   if (index_of(command.team) > step.game.teams.size()) return Refusal::unknown_team;
   if (std::exchange(entity.team, command.team) == command.team) return {};
   // Its quarrels end, or an NPC would chase a new ally for ever.
@@ -58,7 +59,7 @@ inline Answer obey(const SetTeam& command, Entity& entity, Step& step) {
   return {};
 }
 
-inline Answer obey(const SetSkill& command, Entity& entity, Step& step) {
+inline MaybeRefusal obey(const SetSkill& command, Entity& entity, Step& step) {
   if (command.rank < 0 || command.rank > max_rank) return Refusal::bad_value;
   Caster& caster = step.entities.casters.edit(entity);
   if (SkillSlot* skill_slot = find_skill(caster, command.skill)) {
@@ -72,7 +73,7 @@ inline Answer obey(const SetSkill& command, Entity& entity, Step& step) {
   return {};
 }
 
-inline Answer obey(const SetCooldown& command, Entity& entity, Step& step) {
+inline MaybeRefusal obey(const SetCooldown& command, Entity& entity, Step& step) {
   SkillSlot* skill_slot = find_skill(step.entities.casters.edit(entity), command.skill);
   if (skill_slot == nullptr) return Refusal::unknown_skill;
   if (!is_usable(command.left)) return Refusal::bad_value;
@@ -84,14 +85,14 @@ inline Answer obey(const SetCooldown& command, Entity& entity, Step& step) {
   return {};
 }
 
-inline Answer obey(const SetAttribute& command, Entity& entity, Step& step) {
+inline MaybeRefusal obey(const SetAttribute& command, Entity& entity, Step& step) {
   if (!can_set(command.attribute, command.value, step.game)) return Refusal::bad_value;
   set_base_attribute(entity, command.attribute, command.value, step.entities);
   settle(entity, step);
   return {};
 }
 
-inline Answer obey(const SetHealth& command, Entity& entity, Step& step) {
+inline MaybeRefusal obey(const SetHealth& command, Entity& entity, Step& step) {
   if (!entity.alive()) return Refusal::dead;
   if (command.health <= Health{}) return Refusal::bad_value;
   entity.health = command.health;
@@ -99,14 +100,14 @@ inline Answer obey(const SetHealth& command, Entity& entity, Step& step) {
   return {};
 }
 
-inline Answer obey(const SetResource& command, Entity& entity, Step& step) {
+inline MaybeRefusal obey(const SetResource& command, Entity& entity, Step& step) {
   const bool fits = 0 <= command.amount && command.amount <= max_number;
   return fits && set_resource(entity, command.resource, command.amount, step.entities)
-             ? Answer{}
+             ? MaybeRefusal{}
              : Refusal::bad_value;
 }
 
-inline Answer obey(const GiveStatus& command, Entity& entity, Step& step) {
+inline MaybeRefusal obey(const GiveStatus& command, Entity& entity, Step& step) {
   std::optional<Source> source = source_named(command.source, step);
   if (!source) return Refusal::unknown_entity;
   if (!entity.alive()) return Refusal::dead;
@@ -125,24 +126,25 @@ inline Answer obey(const GiveStatus& command, Entity& entity, Step& step) {
   return {};
 }
 
-inline Answer obey(const EndStatus& command, Entity& entity, Step& step) {
+inline MaybeRefusal obey(const EndStatus& command, Entity& entity, Step& step) {
   end_statuses(entity, step,
                [&](const StatusInstance& held) { return held.status == command.status; });
   settle_if_changed(entity, step);
   return {};
 }
 
-inline Answer obey(const Revive& command, Entity& entity, Step& step) {
+inline MaybeRefusal obey(const Revive& command, Entity& entity, Step& step) {
   if (entity.alive()) return Refusal::alive;
   if (command.health && *command.health <= Health{}) return Refusal::bad_value;
-  if (const Answer refusal =
-          command.pose ? check_place(command.pose->at, entity.archetype, step) : Answer{})
+  if (const MaybeRefusal refusal =
+          command.pose ? check_place(command.pose->at, entity.archetype, step) : MaybeRefusal{})
     return refusal;
   revive(entity, command.pose.value_or(step.pose(entity)), step);
-  return command.health ? obey(SetHealth{entity.id, *command.health}, entity, step) : Answer{};
+  return command.health ? obey(SetHealth{entity.id, *command.health}, entity, step)
+                        : MaybeRefusal{};
 }
 
-inline Answer obey(const Reveal& command, Entity& entity, Step& step) {
+inline MaybeRefusal obey(const Reveal& command, Entity& entity, Step& step) {
   if (index_of(command.team) > step.game.teams.size()) return Refusal::unknown_team;
   if (!is_usable(command.duration)) return Refusal::bad_value;
   std::vector<Revealed>& revealed = step.state.revealed;
