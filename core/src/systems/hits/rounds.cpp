@@ -93,12 +93,12 @@ void Rounds::put_in_order(std::span<PendingHit> hits, const Step& step) {
                                       step.entities.attributes[victim]})
         .value_or(0);
   };
-  RankedHit* next = ranked_.reset(hits.size());
-  for (const PendingHit& pending : hits) {
+  ranked_.reset(hits.size());
+  for (std::size_t i = 0; const PendingHit& pending : hits) {
     const Precedence& cause = precedences_[pending.cause];
     const double damage = cause.damage ? *cause.damage : damage_to_victim(pending.cause);
     const Vec way = offset(cause.from, step.pose(victim).at);
-    *next++ = {rank_of(damage * pending.scale, dot(way, way)), pending};
+    ranked_[i++] = {rank_of(damage * pending.scale, dot(way, way)), pending};
   }
   if (place_by_counting(ranked_, hits)) return;
   std::ranges::sort(ranked_, {}, [&](const RankedHit& hit) {
