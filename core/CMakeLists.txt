@@ -77,6 +77,7 @@ add_library(riposte_core STATIC
   src/systems/spawns/spawning.cpp
   src/systems/statuses/attributes.cpp
   src/systems/statuses/statuses.cpp
+  src/systems/vision/targeting.cpp
   src/systems/vision/vision.cpp
   src/terrain/named_walls.cpp
   src/terrain/prediction.cpp
@@ -84,6 +85,7 @@ add_library(riposte_core STATIC
   src/terrain/wall_index.cpp
   src/world/checkpoint.cpp
   src/world/events.cpp
+  src/world/publication.cpp
   src/world/queries.cpp
   src/world/views.cpp
   src/world/world.cpp)

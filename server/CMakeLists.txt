@@ -53,9 +53,14 @@ riposte_server_library(riposte_metrics ops/metrics.cpp ops/process.cpp)
 target_link_libraries(riposte_metrics PUBLIC riposte_proto PRIVATE prometheus-cpp::core)
 
 riposte_server_library(riposte_room
+  replication/baselines.cpp
   replication/budget.cpp
   replication/entity_delta.cpp
+  replication/event_filter.cpp
+  replication/event_index.cpp
   replication/hazard_delta.cpp
+  replication/interest.cpp
+  replication/neighbours.cpp
   replication/property_store.cpp
   replication/replicator.cpp
   replication/tick_snapshot.cpp
@@ -69,6 +74,8 @@ riposte_server_library(riposte_room
   session/lane.cpp
   session/outbox.cpp
   session/session.cpp
+  session/session_inputs.cpp
+  session/session_outputs.cpp
   session/session_table.cpp
   session/spectators.cpp
   session/transport.cpp

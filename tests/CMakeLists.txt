@@ -87,6 +87,7 @@ riposte_tests(riposte_server_tests LABEL server
     server/batch_test.cpp
     server/crowd_test.cpp
     server/game_file_test.cpp
+    server/interest_test.cpp
     server/journal_test.cpp
     server/judge_test.cpp
     server/lane_test.cpp
@@ -96,6 +97,7 @@ riposte_tests(riposte_server_tests LABEL server
     server/room_test.cpp
     server/round_trip_test.cpp
     server/scenario_test.cpp
+    server/secrecy_test.cpp
     server/simulation_test.cpp
   LIBRARIES riposte_cli riposte_sim nlohmann_json::nlohmann_json)
 

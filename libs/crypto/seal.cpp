@@ -1,9 +1,10 @@
 #include "crypto/seal.hpp"
 
-#include <openssl/core_names.h>
 #include <openssl/crypto.h>
 #include <openssl/evp.h>
+#include <openssl/sha.h>
 
+#include <algorithm>
 #include <array>
 
 #include "base/assert.hpp"
@@ -27,14 +28,62 @@ std::uint64_t from_big_endian(std::string_view bytes) {
   return number;
 }
 
+// OpenSSL 3 deprecates SHA-256's own functions, but those that replace them allocate to copy a
+// state.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
+/// HMAC-SHA256, as in RFC 2104, with the states after its two pads worked out once.
+class Authenticator {
+ public:
+  using Digest = std::array<unsigned char, SHA256_DIGEST_LENGTH>;
+
+  /// The key is no longer than a block.
+  explicit Authenticator(std::string_view key)
+      : inner_(after_pad(key, 0x36)), outer_(after_pad(key, 0x5C)) {}
+  Authenticator(const Authenticator&) = delete;
+  Authenticator& operator=(const Authenticator&) = delete;
+  ~Authenticator() {
+    OPENSSL_cleanse(&inner_, sizeof inner_);
+    OPENSSL_cleanse(&outer_, sizeof outer_);
+  }
+
+  [[nodiscard]] Digest digest(std::initializer_list<std::string_view> parts) const {
+    Digest digest{};
+    SHA256_CTX state = inner_;
+    for (const std::string_view part : parts) SHA256_Update(&state, part.data(), part.size());
+    SHA256_Final(digest.data(), &state);
+    state = outer_;
+    SHA256_Update(&state, digest.data(), digest.size());
+    SHA256_Final(digest.data(), &state);
+    return digest;
+  }
+
+ private:
+  static SHA256_CTX after_pad(std::string_view key, unsigned char pad) {
+    std::array<unsigned char, SHA256_CBLOCK> block{};
+    std::ranges::copy(key, block.begin());
+    for (unsigned char& byte : block) byte ^= pad;
+    SHA256_CTX state{};
+    SHA256_Init(&state);
+    SHA256_Update(&state, block.data(), block.size());
+    OPENSSL_cleanse(block.data(), block.size());
+    return state;
+  }
+
+  SHA256_CTX inner_;
+  SHA256_CTX outer_;
+};
+
+#pragma GCC diagnostic pop
+
 }  // namespace
 
 struct Cipher::Contexts {
-  /// In place, from an IV of zeros. In CBC the first block then acts as the IV of the rest.
+  /// In place. The cipher is set up only once, so the chain goes on from the last call's. Only the
+  /// first block depends on that, and it acts as the IV of the rest.
   void run_cbc(unsigned char* blocks, std::size_t size) const {
-    constexpr std::array<unsigned char, block_size> zeros{};
     int written = 0;
-    RIPOSTE_ASSERT(EVP_CipherInit_ex(cbc.get(), nullptr, nullptr, nullptr, zeros.data(), -1) == 1);
     RIPOSTE_ASSERT(EVP_CipherUpdate(cbc.get(), blocks, &written, blocks, static_cast<int>(size)) ==
                    1);
     RIPOSTE_ASSERT(std::cmp_equal(written, size));
@@ -44,31 +93,19 @@ struct Cipher::Contexts {
   [[nodiscard]] auto digest(std::string_view associated, std::string_view blocks) const {
     std::string bits;
     append_big_endian(bits, associated.size() * 8);
-    RIPOSTE_ASSERT(EVP_MAC_init(mac.get(), nullptr, 0, nullptr) == 1);
-    for (const std::string_view part : {associated, blocks, std::string_view(bits)})
-      RIPOSTE_ASSERT(EVP_MAC_update(mac.get(), bytes_of(part), part.size()) == 1);
-    std::array<unsigned char, 2 * block_size> whole{};
-    std::size_t size = 0;
-    RIPOSTE_ASSERT(EVP_MAC_final(mac.get(), whole.data(), &size, whole.size()) == 1);
-    return whole;
+    return authenticator.digest({associated, blocks, bits});
   }
 
+  Authenticator authenticator;
   Owned<EVP_CIPHER_CTX, EVP_CIPHER_CTX_free> cbc{EVP_CIPHER_CTX_new()};
-  Owned<EVP_MAC_CTX, EVP_MAC_CTX_free> mac;
+  std::array<unsigned char, block_size> chain{};  ///< The last block that was enciphered.
 };
 
-Cipher::Cipher(std::string_view key, Use use) : contexts_(std::make_unique<Contexts>()) {
+Cipher::Cipher(std::string_view key, Use use)
+    : contexts_(new Contexts{Authenticator(key.substr(0, block_size))}) {
   RIPOSTE_ASSERT(key.size() == lane_key_size);
-  const Owned<EVP_MAC, EVP_MAC_free> hmac(EVP_MAC_fetch(nullptr, "HMAC", nullptr));
-  contexts_->mac.reset(EVP_MAC_CTX_new(hmac.get()));
-  std::string digest = "SHA256";
-  const std::array settings{
-      OSSL_PARAM_construct_utf8_string(OSSL_MAC_PARAM_DIGEST, digest.data(), 0),
-      OSSL_PARAM_construct_end()};
-  RIPOSTE_ASSERT(EVP_MAC_init(contexts_->mac.get(), bytes_of(key), block_size, settings.data()) ==
-                 1);
   RIPOSTE_ASSERT(EVP_CipherInit_ex(contexts_->cbc.get(), EVP_aes_128_cbc(), nullptr,
-                                   bytes_of(key.substr(block_size)), nullptr,
+                                   bytes_of(key.substr(block_size)), contexts_->chain.data(),
                                    use == Use::sealing ? 1 : 0) == 1);
   EVP_CIPHER_CTX_set_padding(contexts_->cbc.get(), 0);
 }
@@ -83,7 +120,12 @@ void Cipher::seal(std::string_view associated, std::string_view nonce, std::stri
   const std::size_t start = out.size();
   const std::size_t padding = block_size - (content.size() % block_size);
   out.append(nonce).append(content).append(padding, static_cast<char>(padding));
-  contexts_->run_cbc(bytes_in(out) + start, out.size() - start);
+  unsigned char* const blocks = bytes_in(out) + start;
+  const std::size_t size = out.size() - start;
+  // This undoes the chain, so that the IV is the nonce enciphered.
+  for (std::size_t i = 0; i < block_size; ++i) blocks[i] ^= contexts_->chain[i];
+  contexts_->run_cbc(blocks, size);
+  std::copy_n(blocks + size - block_size, block_size, contexts_->chain.begin());
   const auto digest = contexts_->digest(associated, std::string_view(out).substr(start));
   out.append(reinterpret_cast<const char*>(digest.data()), block_size);
 }

@@ -4,6 +4,7 @@
 #include "text/text.hpp"
 #include "wire/framing.hpp"
 #include "wire/geometry.hpp"
+#include "wire/short_writer.hpp"
 
 namespace riposte::wire {
 namespace {
@@ -100,28 +101,6 @@ void write(const Contact& event, v1::Event& out) {
   contact.set_entered(event.entered);
 }
 
-/// Of messages under 128 bytes whose fields are numbered under 16.
-class ShortWriter {
- public:
-  void put(int field, std::uint64_t value, bool even_if_zero = false) {
-    if (value == 0 && !even_if_zero) return;
-    *end_++ = static_cast<char>(field * 8);
-    end_ = write_varint(end_, value);
-  }
-  void put(int field, Health health) { put(field, static_cast<std::uint64_t>(health.count)); }
-  void put_message(int field, const auto& put_fields) {
-    *end_++ = static_cast<char>((field * 8) + 2);
-    char* size = end_++;
-    put_fields();
-    *size = static_cast<char>(end_ - size - 1);
-  }
-  [[nodiscard]] std::string_view bytes() const { return {bytes_.data(), end_}; }
-
- private:
-  std::array<char, 128> bytes_{};
-  char* end_ = bytes_.data();
-};
-
 /// A crowd has hundreds of thousands a second, too many to go through protobuf's classes.
 void append_hit(std::string& out, const Hit& hit) {
   ShortWriter writer;
@@ -134,10 +113,10 @@ void append_hit(std::string& out, const Hit& hit) {
     writer.put(v1::Hit::kVictimFieldNumber, number(hit.victim));
     writer.put(v1::Hit::kHurtboxFieldNumber, hit.hurtbox);
     writer.put(v1::Hit::kOutcomeFieldNumber, static_cast<std::uint64_t>(hit.outcome));
-    writer.put(v1::Hit::kDamageFieldNumber, hit.damage);
-    writer.put(v1::Hit::kHealthFieldNumber, hit.health);
-    writer.put(v1::Hit::kAbsorbedFieldNumber, hit.absorbed);
-    writer.put(v1::Hit::kHealingFieldNumber, hit.healing);
+    writer.put(v1::Hit::kDamageFieldNumber, static_cast<std::uint64_t>(hit.damage.count));
+    writer.put(v1::Hit::kHealthFieldNumber, static_cast<std::uint64_t>(hit.health.count));
+    writer.put(v1::Hit::kAbsorbedFieldNumber, static_cast<std::uint64_t>(hit.absorbed.count));
+    writer.put(v1::Hit::kHealingFieldNumber, static_cast<std::uint64_t>(hit.healing.count));
     writer.put(v1::Hit::kCriticalFieldNumber, hit.critical ? 1U : 0U);
     if (hit.status) writer.put(v1::Hit::kStatusFieldNumber, number(*hit.status), true);
   };

@@ -57,6 +57,13 @@ void append_spliced_frame(std::string& out, int field, const google::protobuf::M
   out += more;
 }
 
+std::optional<std::string_view> sole_field(std::string_view message, int field) {
+  const bool fits = message.size() >= 2 && message.size() - 2 < more_follows &&
+                    message[0] == static_cast<char>((field * 8) + 2) &&
+                    message[1] == static_cast<char>(message.size() - 2);
+  return fits ? std::optional(message.substr(2)) : std::nullopt;
+}
+
 bool parse(std::string_view bytes, google::protobuf::MessageLite& message) {
   return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
 }

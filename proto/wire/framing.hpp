@@ -50,6 +50,8 @@ void append_frame(std::string& out, const google::protobuf::MessageLite& message
 /// message's fields can come in any order.
 void append_spliced_frame(std::string& out, int field, const google::protobuf::MessageLite& message,
                           std::string_view more);
+/// What a message holds in that field, if it has no other and is short.
+std::optional<std::string_view> sole_field(std::string_view message, int field);
 [[nodiscard]] bool parse(std::string_view bytes, google::protobuf::MessageLite& message);
 
 /// Keeps only bytes that have arrived: a length alone never makes it allocate.

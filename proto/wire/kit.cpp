@@ -1,6 +1,7 @@
 #include "wire/kit.hpp"
 
 #include "wire/geometry.hpp"
+#include "wire/short_writer.hpp"
 
 namespace riposte::wire {
 
@@ -32,12 +33,16 @@ Kit decode(const v1::Kit& message) {
   return kit;
 }
 
-void encode(const Gait& gait, v1::Gait& out) {
-  out.set_speed(gait.speed.count);
-  out.set_remainder_x(gait.remainder_x);
-  out.set_remainder_z(gait.remainder_z);
-  out.set_held(number(gait.held));
-  out.set_displaced(number(gait.displaced));
+void append_gait(std::string& out, const Gait& gait) {
+  ShortWriter writer;
+  writer.put_message(v1::Update::kGaitFieldNumber, [&] {
+    writer.put(v1::Gait::kSpeedFieldNumber, static_cast<std::uint64_t>(gait.speed.count));
+    writer.put(v1::Gait::kRemainderXFieldNumber, zigzag(gait.remainder_x));
+    writer.put(v1::Gait::kRemainderZFieldNumber, zigzag(gait.remainder_z));
+    writer.put(v1::Gait::kHeldFieldNumber, number(gait.held));
+    writer.put(v1::Gait::kDisplacedFieldNumber, number(gait.displaced));
+  });
+  out += writer.bytes();
 }
 
 Gait decode(const v1::Gait& message) {

@@ -10,7 +10,8 @@ namespace riposte::wire {
 void encode(const Kit& kit, v1::Kit& out);
 Kit decode(const v1::Kit& message);
 
-void encode(const Gait& gait, v1::Gait& out);
+/// As a field of an update.
+void append_gait(std::string& out, const Gait& gait);
 Gait decode(const v1::Gait& message);
 
 }  // namespace riposte::wire

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "wire/condition_fields.hpp"
 #include "wire/geometry.hpp"
 
 namespace riposte::wire {
@@ -10,24 +11,11 @@ namespace {
 
 using Deltas = google::protobuf::RepeatedField<std::int32_t>;
 
-Condition decode_condition(const v1::Condition& condition) {
-  Condition result{.team = TeamId{condition.team()},
-                   .health = Health(condition.health()),
-                   .max_health = Health(condition.max_health()),
-                   .shield = Health(condition.shield()),
-                   .staggered = condition.staggered(),
-                   .guarding = condition.guarding(),
-                   .traits = condition.traits(),
-                   .casting = condition.has_casting() ? std::optional(SkillId{condition.casting()})
-                                                      : std::nullopt,
-                   .colliders_on = condition.colliders_on(),
-                   .placed = tick_of(condition.placed())};
-  for (const v1::Condition::Status& held : condition.statuses()) {
-    result.statuses.push_back(
-        {StatusId{held.status()}, held.stacks(),
-         held.ends() == 0 ? std::nullopt : std::optional(tick_of(held.ends()))});
-  }
-  return result;
+Condition decode_condition(const v1::Condition& message) {
+  Condition condition;
+  std::apply([&](const auto&... field) { (field.decode(message, condition), ...); },
+             condition_fields);
+  return condition;
 }
 
 /// Wraps round, so that no message can overflow it.
@@ -112,22 +100,7 @@ bool apply_conditions(const v1::Snapshot& snapshot, std::vector<EntityView>& vie
 
 void encode(EntityId id, const Condition& condition, v1::Condition& out) {
   out.set_entity(number(id));
-  out.set_team(number(condition.team));
-  out.set_health(condition.health.count);
-  out.set_staggered(condition.staggered);
-  out.set_guarding(condition.guarding);
-  if (condition.casting) out.set_casting(number(*condition.casting));
-  out.set_colliders_on(condition.colliders_on);
-  out.set_placed(number(condition.placed));
-  out.set_max_health(condition.max_health.count);
-  out.set_shield(condition.shield.count);
-  out.set_traits(condition.traits);
-  for (const StatusView& status : condition.statuses) {
-    v1::Condition::Status& held = *out.add_statuses();
-    held.set_status(number(status.status));
-    held.set_stacks(status.stacks);
-    held.set_ends(number(status.ends.value_or(Tick{})));
-  }
+  std::apply([&](const auto&... field) { (field.encode(condition, out), ...); }, condition_fields);
 }
 
 bool apply_changes(std::span<const EntityView> baseline, const v1::Snapshot& snapshot,

@@ -36,14 +36,22 @@ void SnapshotWriter::leave(EntityId id) { append_varint(left_, number(id)); }
 
 void SnapshotWriter::enter(ArchetypeId archetype, std::string_view name, Pose pose,
                            std::string_view condition) {
-  static thread_local v1::Pose message;
-  encode(pose, message);
-  entry_.clear();
-  append_number(entry_, v1::Entity::kArchetypeFieldNumber, number(archetype));
-  if (!name.empty()) append_bytes(entry_, v1::Entity::kNameFieldNumber, name);
-  append_message(entry_, v1::Entity::kPoseFieldNumber, message);
-  append_bytes(entry_, v1::Entity::kConditionFieldNumber, condition);
-  append_bytes(fields_, v1::Snapshot::kEnteredFieldNumber, entry_);
+  ShortWriter writer;
+  writer.put(v1::Entity::kArchetypeFieldNumber, number(archetype));
+  writer.put_message(v1::Entity::kPoseFieldNumber, [&] {
+    writer.put_message(v1::Pose::kAtFieldNumber, [&] {
+      writer.put(v1::Position::kXFieldNumber, zigzag(pose.at.x.count));
+      writer.put(v1::Position::kYFieldNumber, zigzag(pose.at.y.count));
+      writer.put(v1::Position::kZFieldNumber, zigzag(pose.at.z.count));
+    });
+    writer.put(v1::Pose::kYawFieldNumber, zigzag(pose.yaw.count));
+  });
+  append_field_header(fields_, v1::Snapshot::kEnteredFieldNumber,
+                      writer.bytes().size() + (name.empty() ? 0 : field_size(name.size())) +
+                          field_size(condition.size()));
+  fields_ += writer.bytes();
+  if (!name.empty()) append_bytes(fields_, v1::Entity::kNameFieldNumber, name);
+  append_bytes(fields_, v1::Entity::kConditionFieldNumber, condition);
 }
 
 void SnapshotWriter::change(std::string_view condition) {

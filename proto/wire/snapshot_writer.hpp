@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "riposte/game.hpp"
-#include "wire/framing.hpp"
+#include "wire/short_writer.hpp"
 
 namespace riposte::wire {
 
@@ -52,14 +52,14 @@ class SnapshotWriter {
  private:
   /// Both of these have their room made beforehand, so adding checks nothing.
   struct Field {
-    void add(std::uint32_t value) {
+    void add(std::uint64_t value) {
       any |= value;
       size = static_cast<std::size_t>(write_varint(&bytes[size], value) - bytes.data());
     }
 
     std::vector<char> bytes;
     std::size_t size = 0;
-    std::uint32_t any = 0;
+    std::uint64_t any = 0;
   };
   struct RowSet {
     void add(std::size_t row) {
@@ -71,10 +71,7 @@ class SnapshotWriter {
     std::size_t size = 0;
   };
 
-  static constexpr std::uint32_t zigzag(std::int32_t value) {
-    return (static_cast<std::uint32_t>(value) << 1U) ^ static_cast<std::uint32_t>(value >> 31U);
-  }
-  static std::uint32_t turn_of(Angle from, Angle to) {
+  static std::uint64_t turn_of(Angle from, Angle to) {
     return zigzag((normalized(to - from + half_turn) - half_turn).count);
   }
 
@@ -82,7 +79,6 @@ class SnapshotWriter {
   void close_lists();
 
   std::string fields_;
-  std::string entry_;
   std::string left_;
   std::string health_changed_;
   std::string health_;

@@ -182,7 +182,7 @@ void GameController::end(const Closure& closure, Instant now) {
 
 RoomStats GameController::stats() {
   RoomStats stats{room_.paused() ? "paused" : "running", room_.world().tick(),
-                  room_.session_table().sessions(), room_.tick_snapshot().entities().size(),
+                  room_.session_table().sessions(), room_.tick_snapshot().entities().slots().size(),
                   room_log().metadata().epoch};
   stats.grid_cell = room_.world().grid_cell();
   stats.thinned = room_.thinned();

@@ -65,11 +65,13 @@ std::optional<Problem> inspect(const v1::InspectRoom& request, Room& room,
   if (request.limit() > most_entities_listed)
     return Problem{"invalid", "limit", "must be at most 1,000"};
   const std::uint32_t limit = request.has_limit() ? request.limit() : most_entities_listed;
-  const std::span<const EntityView> entities = room.tick_snapshot().entities();
-  auto next = std::ranges::upper_bound(entities, EntityId{request.after()}, {}, &EntityView::id);
-  for (; next != entities.end() && std::cmp_less(out.entities_size(), limit); ++next)
-    describe_entity(*next, room, *out.add_entities());
-  out.set_more(next != entities.end());
+  const Publication& entities = room.tick_snapshot().entities();
+  const std::span<const Slot> slots = entities.slots();
+  auto next = std::ranges::upper_bound(slots, EntityId{request.after()}, {},
+                                       [&](Slot slot) { return entities.ids()[slot]; });
+  for (; next != slots.end() && std::cmp_less(out.entities_size(), limit); ++next)
+    describe_entity(entities.view(*next), room, *out.add_entities());
+  out.set_more(next != slots.end());
   for (const Wall& wall : room.world().named_walls()) out.add_walls(wall.name);
   return std::nullopt;
 }

@@ -33,6 +33,7 @@ void read_settings(const Node& node, Game& game, Names& names, Duration& stagger
   fields.get("view_hysteresis", game.view_hysteresis);
   fields.get("shared_vision", game.shared_vision);
   fields.get("walls_block_vision", game.walls_block_vision);
+  fields.get("show_unseen_hits", game.show_unseen_hits);
   if (const auto bounds = fields.find("bounds")) read_bounds(*bounds, game.bounds);
   names.teams.add_each(fields.items("teams"));
   game.teams = names.teams.all();

@@ -66,6 +66,10 @@ void RoomHost::hear_players() {
   if (players_.empty()) return;
   Room& room = *controller_->room();
   room.pass_time(now());
+  static thread_local std::vector<Connection*> connections;
+  connections.clear();
+  for (const auto& [id, connection] : players_) connections.push_back(connection.get());
+  Connection::check_quiet(connections);
   std::erase_if(players_, [&](const auto& player) {
     return !player.second->poll(
         [&room, connection_id = player.first](std::string_view bytes, Instant arrived) {

@@ -1,5 +1,6 @@
 #include "net/connection.hpp"
 
+#include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -91,6 +92,7 @@ void Connection::poll_on(Strand strand) {
 
 bool Connection::poll(const std::function<void(std::string_view bytes, Instant arrived)>& reader) {
   if (polled_ && writing()) write_unsent();
+  if (std::exchange(quiet_, false)) return polled_;
   for (int reads = 0; polled_ && reads < most_reads_in_poll; ++reads) {
     auto [bytes, more, arrived] = read_stamped(descriptor_);
     if (bytes) metrics::count_bytes(metrics::Traffic::stream_in, bytes->size());
@@ -103,6 +105,19 @@ bool Connection::poll(const std::function<void(std::string_view bytes, Instant a
     if (!more) break;
   }
   return polled_;
+}
+
+void Connection::check_quiet(std::span<Connection* const> connections) {
+  static thread_local std::vector<pollfd> checks;
+  checks.clear();
+  for (const Connection* connection : connections) {
+    if (connection->has_lane_ && connection->polled_)
+      checks.push_back({.fd = connection->descriptor_, .events = POLLIN});
+  }
+  if (checks.empty() || ::poll(checks.data(), checks.size(), 0) < 0) return;
+  for (auto check = checks.begin(); Connection * connection : connections) {
+    if (connection->has_lane_ && connection->polled_) connection->quiet_ = check++->revents == 0;
+  }
 }
 
 void Connection::read_on(Strand strand, Reader reader) {
@@ -167,7 +182,8 @@ std::optional<std::string_view> Connection::unwrap(std::string_view bytes) {
 }
 
 std::unique_ptr<DatagramTransport> Connection::open_lane() {
-  return options_.lanes != nullptr ? options_.lanes->open_lane() : nullptr;
+  has_lane_ = options_.lanes != nullptr;
+  return has_lane_ ? options_.lanes->open_lane() : nullptr;
 }
 
 std::size_t Connection::write_now(std::string_view bytes) {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "net/asio.hpp"
 #include "session/transport.hpp"
@@ -49,6 +50,9 @@ class Connection final : public Transport, public std::enable_shared_from_this<C
   /// Writes what is waiting, and passes on what has come, with when it did. Gives nothing once the
   /// client has gone. Says whether it is still to be polled.
   bool poll(const std::function<void(std::string_view bytes, Instant arrived)>& reader);
+  /// Finds out, in one system call, which of the connections that have a lane have nothing to
+  /// read, as is usual for them. Their next `poll` then makes none.
+  static void check_quiet(std::span<Connection* const> connections);
   [[nodiscard]] bool writing() const { return !unsent_.empty(); }
 
   void send(std::string_view bytes) override;
@@ -83,6 +87,8 @@ class Connection final : public Transport, public std::enable_shared_from_this<C
   std::size_t sent_ = 0;  ///< Of those.
   std::size_t discarded_ = 0;
   std::size_t unread_answers_ = 0;
+  bool has_lane_ = false;
+  bool quiet_ = false;
   bool heard_ = false;
   bool reading_ = false;
   bool closing_ = false;

@@ -50,6 +50,14 @@ struct Peer {
   std::size_t local_size = local.size();
 };
 
+/// Of the lane whose id starts those bytes.
+std::uint64_t lane_number(std::string_view bytes) {
+  static_assert(lane_id_size == sizeof(std::uint64_t));
+  std::uint64_t number = 0;
+  std::memcpy(&number, bytes.data(), std::min(bytes.size(), sizeof number));
+  return number;
+}
+
 }  // namespace
 
 struct LanePort::Batch {
@@ -81,42 +89,42 @@ struct LanePort::Mailbox {
   explicit Mailbox(std::string_view key) : opener(key) {}
 
   void take(std::string_view datagram, const Peer& from, Instant now) {
-    std::string content;
+    static thread_local std::string content;
     const Opener::Outcome outcome = opener.open(datagram, content);
     if (outcome == Opener::Outcome::refused) return;
     const std::scoped_lock lock(mutex);
-    if (arrivals.size() >= max_waiting_datagrams) return;
+    if (inbox.size() >= max_waiting_datagrams) return;
     const bool moved = outcome == Opener::Outcome::newest && !from.is(peer);
     if (moved) peer = from;
-    arrivals.push_back({std::move(content), now, moved});
+    inbox.add(content, now, moved);
   }
 
   Opener opener;  ///< Only the port's thread uses it.
   std::mutex mutex;
   Peer peer;
-  std::vector<DatagramTransport::Arrival> arrivals;
+  Inbox inbox;
 };
 
 class LanePort::Client final : public DatagramTransport {
  public:
   explicit Client(LanePort& port) : port_(port) {
     const std::scoped_lock lock(port_.mutex_);
-    port_.mailboxes_.emplace(keys_.id(), mailbox_);
+    port_.mailboxes_.emplace(lane_number(keys_.id()), &mailbox_);
   }
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
   ~Client() override {
     const std::scoped_lock lock(port_.mutex_);
-    port_.mailboxes_.erase(keys_.id());
+    port_.mailboxes_.erase(lane_number(keys_.id()));
   }
 
   [[nodiscard]] const v1::Lane& keys() const override { return keys_; }
 
-  void collect(std::vector<Arrival>& arrivals) override {
-    arrivals.clear();
-    const std::scoped_lock lock(mailbox_->mutex);
-    arrivals.swap(mailbox_->arrivals);
-    peer_ = mailbox_->peer;
+  void collect(Inbox& inbox) override {
+    const std::scoped_lock lock(mailbox_.mutex);
+    inbox = mailbox_.inbox;
+    mailbox_.inbox.clear();
+    peer_ = mailbox_.peer;
   }
 
   void send(std::string_view content) override {
@@ -135,7 +143,7 @@ class LanePort::Client final : public DatagramTransport {
   LanePort& port_;
   v1::Lane keys_ = new_lane_keys();
   Sealer sealer_{keys_.id(), keys_.server_key()};
-  std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>(keys_.client_key());
+  Mailbox mailbox_{keys_.client_key()};
   Peer peer_;
 };
 
@@ -186,25 +194,27 @@ void LanePort::await_datagrams() {
 void LanePort::read() {
   const int count =
       recvmmsg(descriptor_, incoming_->headers.data(), batch_size, MSG_DONTWAIT, nullptr);
-  const Instant now = std::chrono::steady_clock::now();
-  for (unsigned i = 0; std::cmp_less(i, count); ++i) {
-    Batch::Datagram& slot = incoming_->slots.at(i);
-    const mmsghdr& header = incoming_->headers.at(i);
-    const std::string_view datagram(slot.bytes.data(), header.msg_len);
-    slot.peer.learn_from(header.msg_hdr);
-    metrics::count_bytes(metrics::Traffic::lane_in, datagram.size());
-    if (const auto mailbox = find(datagram)) mailbox->take(datagram, slot.peer, now);
-    slot.peer = {};
-    incoming_->prepare(i);
-  }
+  if (count > 0) deliver(static_cast<unsigned>(count));
   // Waking for each datagram would cost more than opening it.
   if (std::cmp_less(count, batch_size)) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
-std::shared_ptr<LanePort::Mailbox> LanePort::find(std::string_view datagram) {
+void LanePort::deliver(unsigned count) {
+  const Instant now = std::chrono::steady_clock::now();
   const std::scoped_lock lock(mutex_);
-  const auto found = mailboxes_.find(std::string(datagram.substr(0, lane_id_size)));
-  return found == mailboxes_.end() ? nullptr : found->second;
+  std::size_t bytes = 0;
+  for (unsigned i = 0; i < count; ++i) {
+    Batch::Datagram& slot = incoming_->slots.at(i);
+    const mmsghdr& header = incoming_->headers.at(i);
+    const std::string_view datagram(slot.bytes.data(), header.msg_len);
+    slot.peer.learn_from(header.msg_hdr);
+    bytes += datagram.size();
+    if (const auto found = mailboxes_.find(lane_number(datagram)); found != mailboxes_.end())
+      found->second->take(datagram, slot.peer, now);
+    slot.peer = {};
+    incoming_->prepare(i);
+  }
+  metrics::count_bytes(metrics::Traffic::lane_in, bytes);
 }
 
 }  // namespace riposte

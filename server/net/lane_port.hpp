@@ -33,14 +33,15 @@ class LanePort {
 
   void await_datagrams();
   void read();
-  std::shared_ptr<Mailbox> find(std::string_view datagram);
+  /// That many from the start of the incoming batch.
+  void deliver(unsigned count);
 
   asio::ip::udp::socket socket_;
   int descriptor_ = -1;
   bool reading_ = true;
   std::unique_ptr<Batch> incoming_;
-  std::mutex mutex_;
-  std::unordered_map<std::string, std::shared_ptr<Mailbox>> mailboxes_;  ///< By lane id.
+  std::mutex mutex_;  ///< While it is held, no mailbox comes or goes.
+  std::unordered_map<std::uint64_t, Mailbox*> mailboxes_;  ///< By lane id.
 };
 
 }  // namespace riposte

@@ -2,14 +2,13 @@
 #pragma once
 
 #include "replication/baselines.hpp"
-#include "replication/tick_snapshot.hpp"
+#include "replication/interest.hpp"
 #include "wire/snapshot_writer.hpp"
 
 namespace riposte {
 
-/// `self` is null for a spectator. It leaves in `known` what the client will then know.
-void write_entity_delta(const TickSnapshot& tick_snapshot, const EntityView* self,
-                        std::span<Seen> seen, const Baselines& sent, std::size_t bytes,
-                        wire::SnapshotWriter& out, std::vector<EntityBaseline>& known);
+/// It leaves in the rows of `next` what the client will then know.
+void write_entity_delta(const TickSnapshot& snapshot, Interest& interest, const Baselines& sent,
+                        std::size_t bytes, wire::SnapshotWriter& out, Baseline& next);
 
 }  // namespace riposte

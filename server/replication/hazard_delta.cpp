@@ -1,6 +1,6 @@
 #include "replication/hazard_delta.hpp"
 
-#include <cmath>
+#include <algorithm>
 
 #include "wire/geometry.hpp"
 #include "wire/hazards.hpp"
@@ -46,15 +46,17 @@ void shed(std::vector<const HazardView*>& hazards, Position eye, const Baseline&
 
 }  // namespace
 
-void write_hazard_delta(std::span<const HazardView* const> seen, Position eye,
-                        const std::function<bool(EntityId)>& sees, const Baseline& baseline,
-                        std::size_t bytes, std::string& out, Baseline& known) {
+void write_hazard_delta(const TickSnapshot& tick_snapshot, const Interest& interest,
+                        const Baseline& baseline, std::size_t bytes, std::string& out,
+                        Baseline& known) {
+  const Publication& entities = tick_snapshot.entities();
   known.hazards.clear();
-  if (seen.empty() && baseline.hazards.empty()) return;
+  if (entities.hazards().empty() && baseline.hazards.empty()) return;
   static thread_local std::vector<const HazardView*> hazards;
   static thread_local v1::Snapshot snapshot;
-  hazards.assign(seen.begin(), seen.end());
-  shed(hazards, eye, baseline, bytes);
+  interest.list_hazards(tick_snapshot, hazards);
+  const Slot self = interest.is_spectator() ? no_slot : interest.observers().front().slot;
+  shed(hazards, self != no_slot ? entities.poses()[self].at : Position{}, baseline, bytes);
 
   snapshot.Clear();
   auto old = baseline.hazards.begin();
@@ -65,7 +67,7 @@ void write_hazard_delta(std::span<const HazardView* const> seen, Position eye,
     if (old == baseline.hazards.end() || old->first != hazard->id) {
       v1::Hazard& entered = *snapshot.add_hazards_entered();
       wire::encode(*hazard, entered);
-      if (!sees(hazard->caster)) entered.clear_caster();
+      if (!interest.sees(entities.slot_of(hazard->caster), tick_snapshot)) entered.clear_caster();
     } else if (old++->second != pose) {
       v1::HazardMove& move = *snapshot.add_hazards_moved();
       move.set_id(wire::number(hazard->id));

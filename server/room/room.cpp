@@ -182,8 +182,8 @@ void Room::idle(Instant now, const Hook& hook) {
   const bool stalled = room_log_.stalled();
   session_table_.for_each_session([&](Session& session) {
     if (!stalled) session.note_presence(room_log_);
-    session.refuse_inputs(stalled || paused() ? now : now - longest_wait, now,
-                          stalled ? nullptr : &room_log_);
+    session.refuse_inputs(stalled || paused() ? now : now - longest_wait,
+                          {tick_snapshot_, now, stalled ? nullptr : &room_log_});
   });
   if (hook) hook(no_events());
   room_log_.write_notes(now);
@@ -220,11 +220,12 @@ void Room::gather_commands(Instant now) {
   admission_.remove_departed(room_log_, &command_buffer_);
   kicked_ = false;
   const bool late = now - sent_.latest().value_or(now) > Schedule::max_catch_up * period();
+  const InputContext context{tick_snapshot_, now, &room_log_};
   session_table_.for_each_session([&](Session& session) {
     session.note_presence(room_log_);
     if (late) session.note_stall();
-    if (paused()) session.refuse_inputs(now, now, &room_log_);
-    session.take_orders(world_, now, command_buffer_, room_log_);
+    if (paused()) session.refuse_inputs(now, context);
+    session.take_orders(context, command_buffer_);
   });
 }
 
@@ -233,10 +234,10 @@ void Room::answer_commands(const Events& events) {
     if (const auto* spawned = std::get_if<Spawned>(&event)) {
       Session* session = command_buffer_.origins[spawned->command].session;
       if (session == nullptr) continue;
-      session_table_.embody(*session, spawned->entity);
+      session_table_.give(*session, spawned->entity);
       room_log_.note(session->who);
     } else if (const auto* despawned = std::get_if<Despawned>(&event)) {
-      session_table_.names.erase(despawned->entity);
+      session_table_.forget(despawned->entity);
       property_store_.forget(despawned->entity);
     } else if (const auto* refused = std::get_if<CommandRefused>(&event)) {
       answer(*refused);

@@ -8,6 +8,9 @@
 namespace riposte {
 namespace {
 
+/// Looking for unknown fields is slow, and in a message this short they can take little room.
+constexpr std::size_t longest_unchecked = 128;
+
 Disconnection flooding() {
   return {
       v1::Farewell::REASON_FLOODING,
@@ -28,9 +31,17 @@ std::optional<Disconnection> ClientConnection::receive(std::string_view bytes, I
 std::optional<Disconnection> ClientConnection::take(std::string_view message, Instant now,
                                                     const SendTimes& sent) {
   if (!message_rate_.spend()) return flooding();
+  silence_ = {};
+  // Nearly all are inputs, and parsing one within its message would allocate.
+  static thread_local v1::Input input;
+  if (const auto bytes = wire::sole_field(message, v1::ClientMessage::kInputFieldNumber);
+      bytes && wire::parse(*bytes, input)) {
+    take(input, now, sent);
+    return std::nullopt;
+  }
   static thread_local v1::ClientMessage parsed;
   if (!wire::parse(message, parsed)) return malformed("a message is not a ClientMessage");
-  silence_ = {};
+  if (message.size() > longest_unchecked) parsed.DiscardUnknownFields();
   switch (parsed.kind_case()) {
     case v1::ClientMessage::kHello: return malformed("it sent a second Hello");
     case v1::ClientMessage::KIND_NOT_SET:
@@ -53,24 +64,29 @@ void ClientConnection::open_lane() {
 
 std::optional<Disconnection> ClientConnection::receive_datagrams(const SendTimes& sent) {
   if (!lane_) return std::nullopt;
-  static thread_local std::vector<DatagramTransport::Arrival> arrivals;
+  static thread_local Inbox inbox;
+  lane_->transport().collect(inbox);
+  return inbox.find_first([&](std::string_view content, Instant time, bool moved) {
+    return take_datagram(content, time, moved, sent);
+  });
+}
+
+std::optional<Disconnection> ClientConnection::take_datagram(std::string_view content, Instant time,
+                                                             bool moved, const SendTimes& sent) {
   static thread_local v1::ClientDatagram datagram;
-  lane_->transport().collect(arrivals);
-  for (const auto& [content, time, moved] : arrivals) {
-    if (!wire::parse(content, datagram)) return malformed("a datagram is not a ClientDatagram");
-    silence_ = {};
-    lane_->take(datagram, moved);
-    bool paid = false;
-    for (v1::Input& input : *datagram.mutable_inputs()) {
-      // One that comes after a gap waits for the stream, and will be sent again.
-      if (input.sequence() != last_received_ + 1) continue;
-      if (!message_rate_.spend()) return flooding();
-      paid = true;
-      take(input, time, sent);
-    }
-    if (!paid && !message_rate_.spend()) return flooding();
+  if (!wire::parse(content, datagram)) return malformed("a datagram is not a ClientDatagram");
+  silence_ = {};
+  lane_->take(datagram, moved);
+  if (content.size() > longest_unchecked) datagram.DiscardUnknownFields();
+  bool paid = false;
+  for (v1::Input& input : *datagram.mutable_inputs()) {
+    // One that comes after a gap waits for the stream, and will be sent again.
+    if (input.sequence() != last_received_ + 1) continue;
+    if (!message_rate_.spend()) return flooding();
+    paid = true;
+    take(input, time, sent);
   }
-  return std::nullopt;
+  return paid || message_rate_.spend() ? std::nullopt : std::optional(flooding());
 }
 
 void ClientConnection::take(v1::Input& input, Instant now, const SendTimes& sent) {
@@ -78,8 +94,6 @@ void ClientConnection::take(v1::Input& input, Instant now, const SendTimes& sent
     replays_ += lane_ ? 0 : 1;  // A client that leaves its lane repeats what it is unsure of.
     return;
   }
-  // Looking for them is slow, and in a short input they can take little room.
-  if (input.ByteSizeLong() > 128) input.DiscardUnknownFields();
   last_received_ = input.sequence();
   predicts_ |= input.stride() || input.has_claim();
 

@@ -6,8 +6,9 @@ namespace riposte {
 namespace {
 
 /// One that is out of sight is answered like one that does not exist.
-EntityId in_sight(std::uint64_t unit, const Replicator& replicator) {
-  return replicator.sees(EntityId{unit}) ? EntityId{unit} : EntityId::none;
+EntityId in_sight(std::uint64_t unit, PlayerView view) {
+  const Slot slot = view.snapshot.entities().slot_of(EntityId{unit});
+  return view.interest.sees(slot, view.snapshot) ? EntityId{unit} : EntityId::none;
 }
 
 Route route_of(EntityId entity, const v1::Input::Route& message) {
@@ -17,11 +18,11 @@ Route route_of(EntityId entity, const v1::Input::Route& message) {
   return route;
 }
 
-AimedAt aim_of(const v1::Cast& cast, const Replicator& replicator) {
+AimedAt aim_of(const v1::Cast& cast, PlayerView view) {
   switch (cast.aim_case()) {
     case v1::Cast::kYaw: return Angle(cast.yaw());
     case v1::Cast::kPoint: return wire::decode(cast.point());
-    case v1::Cast::kUnit: return in_sight(cast.unit(), replicator);
+    case v1::Cast::kUnit: return in_sight(cast.unit(), view);
     case v1::Cast::AIM_NOT_SET: break;
   }
   return {};
@@ -29,8 +30,8 @@ AimedAt aim_of(const v1::Cast& cast, const Replicator& replicator) {
 
 }  // namespace
 
-void append_commands(const v1::Input& input, EntityId entity, const Replicator& replicator,
-                     Rewind measured, std::vector<Command>& commands) {
+void append_commands(const v1::Input& input, EntityId entity, PlayerView view, Rewind measured,
+                     std::vector<Command>& commands) {
   const auto order = [&](Command command) { commands.push_back(std::move(command)); };
   if (input.cancel()) order(Cancel{entity});
   if (input.stride())
@@ -44,7 +45,7 @@ void append_commands(const v1::Input& input, EntityId entity, const Replicator& 
                         : std::optional(wire::tick_of(input.acknowledged()))});
   }
   if (input.has_route()) order(route_of(entity, input.route()));
-  if (input.has_attack()) order(Attack{entity, in_sight(input.attack(), replicator)});
+  if (input.has_attack()) order(Attack{entity, in_sight(input.attack(), view)});
   if (input.has_face()) order(Face{entity, Angle(input.face())});
   if (input.has_guard()) order(Guard{entity, input.guard()});
 
@@ -53,15 +54,15 @@ void append_commands(const v1::Input& input, EntityId entity, const Replicator& 
     return message.has_shown() ? std::optional(measured) : std::nullopt;
   };
   if (input.has_cast())
-    order(Cast{entity, SkillId{input.cast().skill()}, aim_of(input.cast(), replicator),
-               input.sequence(), rewind_of(input.cast())});
+    order(Cast{entity, SkillId{input.cast().skill()}, aim_of(input.cast(), view), input.sequence(),
+               rewind_of(input.cast())});
   if (!input.has_hits()) return;
   ClaimHits claim{entity,
                   input.hits().cast() == 0 ? input.sequence() : input.hits().cast(),
                   {},
                   rewind_of(input.hits())};
   for (const std::uint64_t target : input.hits().targets())
-    claim.targets.push_back(in_sight(target, replicator));
+    claim.targets.push_back(in_sight(target, view));
   order(std::move(claim));
 }
 

@@ -1,8 +1,8 @@
 // The events that a player must not miss, in numbered parcels, until it has acknowledged them.
 #pragma once
 
-#include <list>
 #include <string>
+#include <vector>
 
 #include "riposte/units.hpp"
 
@@ -17,7 +17,7 @@ class Outbox {
   void add(Tick tick, Tick proof, std::string_view events);
   void acknowledge(Tick tick);
   /// The number of the last parcel.
-  [[nodiscard]] std::uint64_t last() const { return dropped_ + parcels_.size(); }
+  [[nodiscard]] std::uint64_t last() const { return dropped_ + parcels_.size() - first_; }
   [[nodiscard]] bool holds_all_after(std::uint64_t parcel) const { return parcel >= dropped_; }
   /// Those after that one, as fields of an update.
   void append_missed(std::uint64_t parcel, std::string& out) const;
@@ -26,13 +26,19 @@ class Outbox {
   struct Parcel {
     Tick tick;
     Tick proof;
-    std::string events;
+    std::size_t end = 0;  ///< Of its events.
   };
 
+  [[nodiscard]] std::size_t begin_of(std::size_t index) const {
+    return index == 0 ? 0 : parcels_[index - 1].end;
+  }
+  [[nodiscard]] std::size_t bytes_held() const;
   void drop_oldest();
 
-  std::list<Parcel> parcels_;
-  std::size_t bytes_ = 0;
+  // Those that have been dropped stay at the front of both until they are the greater part.
+  std::vector<Parcel> parcels_;
+  std::string events_;
+  std::size_t first_ = 0;  ///< Of the parcels that are held.
   std::uint64_t dropped_;  ///< The number of the last that it no longer holds.
 };
 

@@ -29,14 +29,22 @@ Session& SessionTable::add_session(Session session) {
   numbers_.emplace(&added, last_number_);
   by_player_.emplace(added.who.player, &added);
   if (!added.who.ticket.empty()) by_ticket_.emplace(added.who.ticket, &added);
-  if (added.who.entity != EntityId::none) embody(added, added.who.entity);
+  if (added.who.entity != EntityId::none) give(added, added.who.entity);
   return added;
 }
 
-void SessionTable::embody(Session& session, EntityId entity) {
-  session.embody(entity);
+void SessionTable::give(Session& session, EntityId entity) {
+  session.own(entity);
   by_entity_.emplace(entity, &session);
-  names.emplace(entity, session.who.name);
+  if (entity == session.who.entity) names.emplace(entity, session.who.name);
+}
+
+void SessionTable::forget(EntityId entity) {
+  names.erase(entity);
+  Session* owner = find_owner(entity);
+  if (owner == nullptr || owner->who.entity == entity) return;
+  owner->disown(entity);
+  by_entity_.erase(entity);
 }
 
 void SessionTable::attach(Session& session, ClientConnection& client, std::string ticket,
@@ -47,7 +55,7 @@ void SessionTable::attach(Session& session, ClientConnection& client, std::strin
 }
 
 void SessionTable::remove(Session& session) {
-  by_entity_.erase(session.who.entity);
+  session.for_each_owned([&](EntityId entity) { by_entity_.erase(entity); });
   by_ticket_.erase(session.who.ticket);
   const auto [first, last] = by_player_.equal_range(session.who.player);
   by_player_.erase(
@@ -55,7 +63,12 @@ void SessionTable::remove(Session& session) {
   sessions_.remove(numbers_.extract(&session).mapped());
 }
 
-Session* SessionTable::find(EntityId entity) const { return session_in(by_entity_, entity); }
+Session* SessionTable::find_owner(EntityId entity) const { return session_in(by_entity_, entity); }
+
+Session* SessionTable::find(EntityId entity) const {
+  Session* owner = find_owner(entity);
+  return owner != nullptr && owner->who.entity == entity ? owner : nullptr;
+}
 
 Session* SessionTable::find_player(const std::string& player) const {
   return session_in(by_player_, player);

@@ -15,9 +15,12 @@ class SessionTable {
   /// Its session, if it has one, is then away.
   void remove(ClientConnection& client);
 
-  /// One that has no entity cannot be found by it until it is embodied.
+  /// One that has no entity cannot be found by it until it is given one.
   Session& add_session(Session session);
-  void embody(Session& session, EntityId entity);
+  /// The first is the player's own entity, and any others are its pets. Each has one owner.
+  void give(Session& session, EntityId entity);
+  /// When the entity has left the world.
+  void forget(EntityId entity);
   /// The session must be away.
   void attach(Session& session, ClientConnection& client, std::string ticket,
               std::uint64_t received);
@@ -27,7 +30,9 @@ class SessionTable {
   [[nodiscard]] ClientConnection* find(ConnectionId connection_id) const {
     return clients_.find(connection_id);
   }
+  /// By the player's own entity.
   [[nodiscard]] Session* find(EntityId entity) const;
+  [[nodiscard]] Session* find_owner(EntityId entity) const;
   [[nodiscard]] Session* find_player(const std::string& player) const;
   [[nodiscard]] Session* find_ticket(std::string_view ticket) const;
 

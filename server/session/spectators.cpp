@@ -10,12 +10,13 @@ void Spectator::append_update(const TickSnapshot& tick_snapshot,
                               const SharedWelcome& shared_welcome, bool paused, std::string& out) {
   if (replicator_.sent().latest().serial == 0) shared_welcome.append({}, out);
   const std::size_t bytes = budget_.earn();
-  const Sight& sight = replicator_.look(tick_snapshot);
+  replicator_.follow(tick_snapshot);
+  replicator_.look(tick_snapshot);
   std::string update;
   std::string kept;
   replicator_.append_events(tick_snapshot, bytes / 3, update, kept);
   wire::append_number(update, v1::Update::kPausedFieldNumber, paused ? 1 : 0);
-  replicator_.append_changes(tick_snapshot, sight, 0, bytes, update);
+  replicator_.append_changes(tick_snapshot, 0, bytes, update);
   replicator_.sent().acknowledge(replicator_.sent().latest().serial);
   budget_.spend(update.size());
   wire::append_varint(out, wire::field_size(update.size()));

@@ -13,20 +13,50 @@
 
 namespace riposte {
 
+/// Datagrams that were sealed with one client's key, and had not come before. It keeps its memory.
+class Inbox {
+ public:
+  /// One that has `moved` is from another address, to which datagrams go from now on.
+  void add(std::string_view content, Instant time, bool moved) {
+    contents_ += content;
+    arrivals_.push_back({content.size(), time, moved});
+  }
+  void clear() {
+    contents_.clear();
+    arrivals_.clear();
+  }
+
+  [[nodiscard]] std::size_t size() const { return arrivals_.size(); }
+  /// Gives each as it was added, until `visit` gives a result.
+  auto find_first(const auto& visit) const {
+    decltype(visit({}, {}, {})) result;
+    std::string_view rest = contents_;
+    for (auto next = arrivals_.begin(); !result && next != arrivals_.end(); ++next) {
+      result = visit(rest.substr(0, next->size), next->time, next->moved);
+      rest.remove_prefix(next->size);
+    }
+    return result;
+  }
+
+ private:
+  struct Arrival {
+    std::size_t size = 0;
+    Instant time;
+    bool moved = false;
+  };
+
+  std::string contents_;
+  std::vector<Arrival> arrivals_;
+};
+
 /// Carries sealed datagrams to and from one client. No call waits.
 class DatagramTransport {
  public:
-  struct Arrival {
-    std::string content;  ///< It was sealed with the client's key, and has not come before.
-    Instant time;
-    bool moved = false;  ///< From another address, to which datagrams go from now on.
-  };
-
   virtual ~DatagramTransport() = default;
 
   [[nodiscard]] virtual const v1::Lane& keys() const = 0;
-  /// Replaces them with what has come since the last call.
-  virtual void collect(std::vector<Arrival>& arrivals) = 0;
+  /// Replaces what the inbox holds with what has come since the last call.
+  virtual void collect(Inbox& inbox) = 0;
   virtual void send(std::string_view content) = 0;
 };
 

@@ -85,10 +85,12 @@ bool print_targets(const Figures& figures) {
   }
   card.at_most("network/tcp: CPU to the floor's", card.of("network/tcp", "ratio"), 1.6);
   card.at_most("network/udp: CPU to the floor's", card.of("network/udp", "ratio"), 2.4);
+  card.at_most("network/100_rooms: CPU to the floor's", card.of("network/100_rooms", "ratio"), 1.6);
   for (const std::string name : {"network/tcp", "network/udp"})
     card.at_most(name + ": kB/s to a client", card.of(name, "kB_s"), 12);
   card.at_most("network/tcp: KiB a connection", card.of("network/tcp", "KiB_each"), 64);
   card.at_least("network/pile: ticks a second", card.of("network/pile", "ticks_s"), 29.5);
+  card.at_least("network/pile: updates a second", card.of("network/pile", "updates_s"), 5);
   return card.all_hold;
 }
 

@@ -184,7 +184,7 @@ TEST(LaneLimits, ItFallsBackWith64UpdatesUnacknowledged) {
       harness.room().session_table().find(ann.session.id())->client()->lane()->acknowledged());
   for (int tick = 0; tick < 200 && ann.pipe->unread.empty(); ++tick) {
     if (tick % 4 == 0) datagram.set_serial(datagram.serial() + 1);
-    ann.pipe->channel->up.push_back({datagram.SerializeAsString(), harness.now()});
+    ann.pipe->channel->up.add(datagram.SerializeAsString(), harness.now(), false);
     harness.step();
   }
   const v1::Update first = unread_in(*ann.pipe).at(0).update();

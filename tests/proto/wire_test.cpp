@@ -62,12 +62,16 @@ TEST(Wire, CarriesEveryViewAndEventOfABrawl) {
     }
     frame.capture(world, {}, names, property_store);
     std::string bytes;
-    replicator.append_changes(frame, replicator.look(frame), 0, SIZE_MAX, bytes);
+    replicator.follow(frame);
+    replicator.look(frame);
+    replicator.append_changes(frame, 0, SIZE_MAX, bytes);
     replicator.sent().acknowledge(replicator.sent().latest().serial);
     v1::Update update;
     ASSERT_TRUE(wire::parse(bytes, update));
     ASSERT_TRUE(wire::apply_changes(std::vector(received), update.snapshot(), received));
-    ASSERT_THAT(received, ::testing::ElementsAreArray(frame.entities()));
+    std::vector<EntityView> views;
+    world.list(views);
+    ASSERT_THAT(received, ::testing::ElementsAreArray(views));
   }
 }
 

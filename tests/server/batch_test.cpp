@@ -120,7 +120,7 @@ TEST_F(Batches, ApplyOnceForEachKey) {
     EXPECT_TRUE(again.batch().repeated());
     EXPECT_EQ(again.batch().items(0).entity(), 4);
   }
-  EXPECT_EQ(harness.room().tick_snapshot().entities().size(), 4);
+  EXPECT_EQ(harness.entities().size(), 4);
   EXPECT_EQ(harness.ask("/batch", R"({"key": "k"})").error().code(), "conflict");
 }
 

@@ -45,11 +45,11 @@ class Crowd {
   void play(int ticks, bool walk = true) {
     for (; ticks > 0; --ticks) {
       const Angle yaw(static_cast<std::int32_t>(harness.room().world().tick().count) * 700);
-      for (const EntityView& entity :
-           harness.room().tick_snapshot().entities().subspan(ann.session.joined() ? 1 : 0))
+      const std::vector<EntityView> entities = harness.entities();
+      for (const EntityView& entity : std::span(entities).subspan(ann.session.joined() ? 1 : 0))
         harness.room().order(Walk{entity.id, walk ? std::optional(yaw) : std::nullopt});
       harness.step_in_parts(4, [&](std::size_t) { link.deliver(); });
-      for (const EntityView& entity : harness.room().tick_snapshot().entities())
+      for (const EntityView& entity : harness.entities())
         history_[entity.id].push_back(entity.pose);
       for (const EntityView& entity : ann.session.entities()) note(entity);
       EXPECT_GE(ann.session.entities().size(),
@@ -117,7 +117,7 @@ TEST(Crowds, MoveThoseOutOfReachOnEveryThirdUpdate) {
     EXPECT_EQ(crowd.tallies[EntityId{12}].delta, delta);
     crowd.play(3, false);
     EXPECT_THAT(crowd.ann.session.entities(),
-                ::testing::ElementsAreArray(crowd.harness.room().tick_snapshot().entities()));
+                ::testing::ElementsAreArray(crowd.harness.entities()));
   }
 }
 
@@ -236,8 +236,7 @@ TEST(Crowds, OnALossyLaneNeverGoBackInTimeAndEndExact) {
   EXPECT_LT(crowd.ann.pipe->writes - writes, 5) << "every update should fit a datagram";
   EXPECT_GT(crowd.ann.pipe->channel->longest, 900);
   crowd.play(90, false);
-  EXPECT_THAT(crowd.ann.session.entities(),
-              ::testing::ElementsAreArray(crowd.harness.room().tick_snapshot().entities()));
+  EXPECT_THAT(crowd.ann.session.entities(), ::testing::ElementsAreArray(crowd.harness.entities()));
 }
 
 }  // namespace

@@ -100,8 +100,7 @@ class LaneMatch {
     EXPECT_GT(happened.size(), sent.size());
     EXPECT_TRUE(heard == happened) << heard.size() << " heard of " << happened.size();
     EXPECT_TRUE(said == sent) << said.size() << " said of " << sent.size();
-    EXPECT_THAT(ann.session.entities(),
-                ElementsAreArray(harness.room().tick_snapshot().entities()));
+    EXPECT_THAT(ann.session.entities(), ElementsAreArray(harness.entities()));
     EXPECT_THAT(ann.session.hazards(), IsEmpty());
     EXPECT_EQ(ann.session.predicted(), ann.session.find(ann.session.id())->pose);
     EXPECT_LT(ann.pipe->channel->longest, 1200);
@@ -227,8 +226,10 @@ TEST(Lane, LosesNoEventToAFarewell) {
 TEST(Lane, DropsAClientThatSealsNonsenseOrFloodsIt) {
   for (const auto& [content, reason] : {std::pair("\xFF\xFF", "malformed"), {"", "flooding"}}) {
     LaneMatch match;
-    match.play(60,
-               [&](int) { match.ann.pipe->channel->up.resize(max_waiting_datagrams, {content}); });
+    match.play(60, [&](int) {
+      Inbox& up = match.ann.pipe->channel->up;
+      while (up.size() < max_waiting_datagrams) up.add(content, {}, false);
+    });
     EXPECT_EQ(match.ann.ending(), reason);
     EXPECT_EQ(match.bob.ending(), "none");
   }

@@ -197,10 +197,60 @@ class Sights : public ::testing::Test {
   Player& bob = harness.join({.team = "blue"});
 };
 
-TEST_F(Sights, HideWhomAContactIsWith) {
-  EXPECT_THAT(ann.all<Contact>(), SizeIs(2));
-  for (const Contact& contact : ann.all<Contact>())
-    EXPECT_EQ(contact.other, (ColliderId{EntityId::none, UINT32_MAX}));
+TEST_F(Sights, LetAContactLastOnlyWhileTheOtherIsSeen) {
+  EXPECT_THAT(ann.all<Contact>(), SizeIs(0));
+  const ColliderId aura{ann.session.id(), 1};
+  const ColliderId body{bob.session.id(), 0};
+  const ColliderId own_body{ann.session.id(), 0};
+  const ColliderId other_aura{bob.session.id(), 1};
+  harness.room().order(Teleport{bob.session.id(), {at(0, 8)}});
+  harness.step();
+  bob.cast("vanish");
+  harness.step();
+  harness.room().order(Teleport{bob.session.id(), {at(0, 80)}});
+  harness.step();
+  EXPECT_THAT(ann.all<Contact>(),
+              ElementsAre(Contact{own_body, other_aura, true}, Contact{aura, body, true},
+                          Contact{own_body, other_aura, false}, Contact{aura, body, false}));
+}
+
+TEST_F(Sights, NameAKillerWhomOnlyItsVictimSaw) {
+  harness.room().order(Teleport{bob.session.id(), {at(0, 8)}});
+  harness.step();
+  harness.room().order(DealDamage{ann.session.id(), 100_hp, {}, bob.session.id()});
+  harness.step();
+  EXPECT_EQ(ann.session.find(bob.session.id()), nullptr);
+  EXPECT_EQ(ann.all<Hit>().at(0).cast.caster, bob.session.id());
+  EXPECT_EQ(ann.all<Died>().at(0).killer, bob.session.id());
+}
+
+TEST_F(Sights, ComeFromEachEntityThatAPlayerOwns) {
+  harness.room().order(Spawn{.pose = Pose{at(0, 22)}});
+  harness.step();
+  const EntityId pet = harness.entities().back().id;
+  SessionTable& sessions = harness.room().session_table();
+  sessions.give(*sessions.find(ann.session.id()), pet);
+  harness.step();
+  EXPECT_NE(ann.session.find(bob.session.id()), nullptr);
+
+  v1::ClientMessage message;
+  message.mutable_input()->set_sequence(1000);
+  message.mutable_input()->set_entity(static_cast<std::uint64_t>(pet));
+  message.mutable_input()->mutable_cast()->set_skill(2);
+  std::string frame;
+  wire::append_frame(frame, message);
+  harness.send(ann, frame);
+  harness.send(bob, frame);
+  harness.step();
+  EXPECT_THAT(ann.all<CastRefused>(),
+              ElementsAre(CastRefused{{pet, SkillId{2}, 1000}, Refusal::wrong_aim}));
+  EXPECT_THAT(bob.all<CommandRefused>(),
+              ElementsAre(CommandRefused{1000, Refusal::unknown_entity}));
+
+  harness.room().order(Despawn{pet});
+  harness.step();
+  EXPECT_EQ(sessions.find_owner(pet), nullptr);
+  EXPECT_THAT(ann.session.entities(), SizeIs(1));
 }
 
 TEST_F(Sights, ShowAProjectileButNotItsUnseenCaster) {

@@ -11,9 +11,7 @@ class ChannelTransport final : public DatagramTransport {
       : channel_(std::move(channel)) {}
 
   [[nodiscard]] const v1::Lane& keys() const override { return channel_->keys; }
-  void collect(std::vector<Arrival>& arrivals) override {
-    arrivals = std::exchange(channel_->up, {});
-  }
+  void collect(Inbox& inbox) override { inbox = std::exchange(channel_->up, {}); }
   void send(std::string_view content) override {
     std::string datagram;
     channel_->sealer.seal(content, datagram);
@@ -67,7 +65,7 @@ std::shared_ptr<Pipe> TestRoom::connect(client::Endpoint& session) {
       channel.longest = std::max(channel.longest, datagram.size());
       std::string content;
       if (!channel.blocks_up && channel.opener.open(datagram, content) != Opener::Outcome::refused)
-        channel.up.push_back({content, now_, std::exchange(channel.moves, false)});
+        channel.up.add(content, now_, std::exchange(channel.moves, false));
     };
   }
   session.open(carrier);

@@ -20,7 +20,7 @@ struct DatagramChannel {
   v1::Lane keys;
   Opener opener{keys.client_key()};
   Sealer sealer{keys.id(), keys.server_key()};
-  std::vector<DatagramTransport::Arrival> up;
+  Inbox up;
   std::vector<std::string> down;
   bool blocks_up = false;
   bool blocks_down = false;
@@ -32,6 +32,7 @@ struct Pipe final : Transport {
   std::unique_ptr<DatagramTransport> open_lane() override;
   void send(std::string_view bytes) override {
     unread += bytes;
+    if (transcript) *transcript += bytes;
     ++writes;
   }
   [[nodiscard]] std::size_t backlog() const override { return unread.size(); }
@@ -39,6 +40,7 @@ struct Pipe final : Transport {
   [[nodiscard]] std::string address() const override { return "pipe"; }
 
   std::string unread;
+  std::optional<std::string> transcript;  ///< If it is set, it gets all that is sent.
   int writes = 0;
   bool closed = false;
   bool reading = true;
@@ -102,6 +104,12 @@ class TestRoom {
   void hold_input(bool hold);
 
   [[nodiscard]] Room& room() { return room_; }
+  /// Those of its world, in order of id.
+  [[nodiscard]] std::vector<EntityView> entities() const {
+    std::vector<EntityView> views;
+    room_.world().list(views);
+    return views;
+  }
   [[nodiscard]] GameController& controller() { return controller_; }
   void close() { controller_.end({.reason = "done"}, now_); }
   [[nodiscard]] Instant now() const { return now_; }

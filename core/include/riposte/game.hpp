@@ -204,6 +204,8 @@ struct Game {
 
   /// Holds off the corrections of later rules versions, but for those of leaks and limits.
   std::optional<int> rules;
+  /// Whether a player is told of a hit on one that it cannot see, or of that one's death.
+  bool show_unseen_hits = true;
 
   const Archetype& operator[](ArchetypeId id) const {
     return archetypes[static_cast<std::size_t>(id)];

@@ -102,6 +102,7 @@ class World {
                                                                 Moment moment) const;
 
  private:
+  friend class Publication;
   struct Parts;
   explicit World(std::unique_ptr<Parts> parts);
   std::unique_ptr<Parts> parts_;

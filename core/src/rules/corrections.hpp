@@ -11,7 +11,12 @@
 namespace riposte {
 
 /// A place in the table below.
-enum class Correction : std::uint8_t { status_end_is_bounded, pulse_pushes_from_caster };
+enum class Correction : std::uint8_t {
+  status_end_is_bounded,
+  pulse_pushes_from_caster,
+  targets_need_sight,
+  npcs_need_sight,
+};
 
 struct CorrectionEntry {
   std::string_view name;      ///< As docs/compatibility.md lists it.
@@ -23,6 +28,8 @@ struct CorrectionEntry {
 inline constexpr std::array correction_table{
     CorrectionEntry{"status_end_is_bounded", 2, false},
     CorrectionEntry{"pulse_pushes_from_caster", 2},
+    CorrectionEntry{"targets_need_sight", 2, false},
+    CorrectionEntry{"npcs_need_sight", 2},
 };
 
 struct Corrections {

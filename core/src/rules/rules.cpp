@@ -46,6 +46,9 @@ Rules::Rules(std::shared_ptr<const Game> checked_game)
     for (std::uint32_t index = 0; const Collider& own : archetype.colliders)
       colliders_.push_back(plan_of(own, !can_be_posed(own, index++)));
     colliders_.resize(archetypes_.size() * most_colliders_);
+    const double body_offset = length(offset({}, archetype.colliders.front().body.at));
+    most_body_offset =
+        std::max(most_body_offset, Length(static_cast<std::int32_t>(body_offset) + 2));
     most_pools = std::max(most_pools, archetype.pools.size());
   }
 }

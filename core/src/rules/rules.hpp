@@ -62,7 +62,8 @@ class Rules {
   std::vector<double> usual;           ///< By attribute.
   std::vector<ColliderPlan> triggers;  ///< The map's.
   StatusPlan any_status;               ///< What one status or another heeds.
-  std::size_t most_pools = 0;          ///< Of any archetype.
+  Length most_body_offset;     ///< Along the ground, of any archetype's body from its owner.
+  std::size_t most_pools = 0;  ///< Of any archetype.
 
  private:
   std::vector<SkillPlan> skills_;

@@ -3,12 +3,9 @@
 
 #include <cstdint>
 
-#include "riposte/game.hpp"
+#include "riposte/publication.hpp"
 
 namespace riposte {
-
-/// An entity's index in every column. It keeps one for life.
-using Slot = std::uint32_t;
 
 /// It fills one cache line.
 struct alignas(64) Entity {
@@ -31,6 +28,7 @@ struct alignas(64) Entity {
   [[nodiscard]] bool able(Tick now) const {
     return alive() && !staggered(now) && !has(Trait::stun);
   }
+  bool operator==(const Entity&) const = default;
 };
 static_assert(sizeof(Entity) == 64);
 

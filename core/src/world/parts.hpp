@@ -8,6 +8,7 @@
 #include "systems/hits/rounds.hpp"
 #include "systems/movement/contacts.hpp"
 #include "systems/movement/movement.hpp"
+#include "systems/vision/vision.hpp"
 #include "world/checkpoint.hpp"
 
 namespace riposte {
@@ -22,6 +23,8 @@ struct World::Parts {
   Contacts contacts;
   Corrections corrections{rules_version, rules->game->rules};
   storage::StateHasher hasher;
+  /// Tells it from every other world, even one that was restored from it.
+  std::shared_ptr<const int> identity = std::make_shared<const int>();
 
   // These only keep their memory from one step to the next.
   Events events;
@@ -38,6 +41,7 @@ struct World::Parts {
   }
   /// Between steps, several threads may be reading, and only a const pool can be read by them all.
   [[nodiscard]] const Entities& entities() const { return state.entities; }
+  [[nodiscard]] Scenery scenery() const { return {state, *terrain}; }
   [[nodiscard]] RewindView present() const { return history.at({state.tick}); }
 };
 

@@ -61,13 +61,24 @@ void World::list(std::vector<HazardView>& hazards) const {
 }
 
 void World::look(EntityId observer, std::vector<Sighting>& sightings) const {
-  look_round(observer, parts_->state, *parts_->terrain, parts_->present(), sightings);
+  sightings.clear();
+  const Entities& entities = parts_->entities();
+  const Entity* self = entities.find(observer);
+  if (self == nullptr) return;
+  static thread_local std::vector<Sight> by_slot;
+  look_round(*self, parts_->scenery(), parts_->present(), by_slot);
+  for (const auto [id, slot] : entities.by_id()) {
+    if (by_slot[slot] != Sight::hidden) sightings.push_back({id, by_slot[slot] == Sight::fringe});
+  }
 }
 
 bool World::in_sight(const HazardView& hazard, std::span<const EntityId> observers) const {
+  const Scenery scenery = parts_->scenery();
+  const Entity* tracked = parts_->entities().find(tracked_by(hazard, parts_->state));
   return std::ranges::any_of(observers, [&](EntityId id) {
     const Entity* observer = parts_->entities().find(id);
-    return observer != nullptr && sees(*observer, hazard, {parts_->entities(), *parts_->terrain});
+    return observer != nullptr && Eye(*observer, scenery).sees(hazard) &&
+           (tracked == nullptr || sight_of(*observer, *tracked, scenery) != Sight::hidden);
   });
 }
 

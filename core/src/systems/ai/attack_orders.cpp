@@ -4,7 +4,7 @@
 #include "systems/casts/casts.hpp"
 #include "systems/casts/kit.hpp"
 #include "systems/movement/motion.hpp"
-#include "systems/vision/vision.hpp"
+#include "systems/vision/targeting.hpp"
 
 namespace riposte {
 namespace {
@@ -42,8 +42,9 @@ bool can_fight(const Entity& npc, const Entity& other, const Step& step) {
   const auto affects_it = [&](const SkillSlot& known) {
     return can_affect(step.game[known.skill], npc, other);
   };
-  return !allied(npc.id, npc.team, other) && !hidden_from(npc, other, step) &&
-         std::ranges::any_of(step.entities.casters[npc].skills, affects_it);
+  return !allied(npc.id, npc.team, other) &&
+         std::ranges::any_of(step.entities.casters[npc].skills, affects_it) &&
+         !hidden_from(npc, other, step, Sight::clear);
 }
 
 EntityId nearest_enemy(const Entity& npc, Length aggro, HitCollector& collector) {
@@ -67,6 +68,21 @@ EntityId nearest_enemy(const Entity& npc, Length aggro, HitCollector& collector)
   return nearest ? std::get<EntityId>(*nearest) : EntityId::none;
 }
 
+/// Where a target that has just gone out of sight stood when its pursuer last looked.
+std::optional<Position> last_seen(const Entity* target, const Entity& npc, const Step& step) {
+  const Tick last_tick = step.now() - Tick{1};
+  if (target == nullptr || target->born > last_tick || is_undetected(npc, *target, step))
+    return std::nullopt;
+  return HistoryFrame(step.history.poses(), last_tick).start_pose(target->slot).at;
+}
+
+/// It is on its way to where it lost its target, from where it will go home.
+bool is_searching(const Entity& npc, Position home, const Step& step) {
+  const std::vector<GroundPoint>& route = step.entities.details[npc].route;
+  return route.size() == 2 && route.back() == GroundPoint{home.x, home.z} &&
+         step.corrections.has(Correction::npcs_need_sight);
+}
+
 void think(Entity& npc, const Behaviour& behaviour, HitCollector& collector) {
   const Step& step = collector.step;
   const Position home = step.entities.details[npc].home.value_or(step.pose(npc)).at;
@@ -83,18 +99,26 @@ void think(Entity& npc, const Behaviour& behaviour, HitCollector& collector) {
   } else if (step.entities.attack_order[npc].target != EntityId::none) {
     halt(npc, step);
     const EntityId next = nearest_enemy(npc, behaviour.aggro, collector);
-    if (next == EntityId::none && step.entities.speed[npc] != Speed{})
-      set_route(npc, {{home.x, home.z}}, step);
+    if (next == EntityId::none && step.entities.speed[npc] != Speed{}) {
+      std::vector<GroundPoint> route{{home.x, home.z}};
+      if (const auto lost = last_seen(target, npc, step);
+          lost && length(offset(home, *lost)) <= real(behaviour.leash))
+        route.insert(route.begin(), {lost->x, lost->z});
+      set_route(npc, std::move(route), step);
+    }
   }
-  if (has_route(npc, step)) return;  // On its way home, it takes no notice of passers-by.
-  if (const EntityId enemy = nearest_enemy(npc, behaviour.aggro, collector);
-      enemy != EntityId::none)
-    order_attack(npc, {enemy, no_skill, true}, step);
+  // On its way home, it takes no notice of passers-by.
+  if (has_route(npc, step) && !is_searching(npc, home, step)) return;
+  const EntityId enemy = nearest_enemy(npc, behaviour.aggro, collector);
+  if (enemy == EntityId::none) return;
+  if (has_route(npc, step)) halt(npc, step);
+  order_attack(npc, {enemy, no_skill, true}, step);
 }
 
-void steer(Entity& entity, const Step& step) {
+/// One that `thinks` has already made sure that it sees its target.
+void steer(Entity& entity, bool thinks, const Step& step) {
   const Entity* target = step.living(step.entities.attack_order[entity].target);
-  if (target == nullptr || hidden_from(entity, *target, step)) {
+  if (target == nullptr || (!thinks && hidden_from(entity, *target, step))) {
     give_up(entity, step);
     return;
   }
@@ -146,7 +170,7 @@ void steer_attackers(HitCollector& collector) {
     const bool thinks = entity.npc && behaviour;
     if (thinks && entity.alive()) think(entity, *behaviour, collector);
     if (step.entities.attack_order[slot].target != EntityId::none) {
-      steer(entity, step);
+      steer(entity, thinks && entity.alive(), step);
     } else if (!thinks && !step.lists().queued.contains(slot)) {
       step.lists().with_orders.erase(slot);
     }

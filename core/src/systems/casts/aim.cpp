@@ -1,6 +1,6 @@
 #include "systems/casts/aim.hpp"
 
-#include "systems/vision/vision.hpp"
+#include "systems/vision/targeting.hpp"
 
 namespace riposte {
 namespace {
@@ -35,14 +35,17 @@ std::optional<Pose> seen_pose(const Entity& unit, std::int64_t lag, const Step& 
 AimResult aim_at_unit(EntityId id, const Entity& caster, SkillId skill, const Numbers& numbers,
                       std::int64_t lag, const Step& step) {
   const Entity* unit = step.living(id);
-  if (unit == nullptr || hidden_from(caster, *unit, step))
+  if (unit == nullptr || is_undetected(caster, *unit, step))
     return tl::unexpected(Refusal::no_target);
   if (!can_affect(step.game[skill], caster, *unit)) return tl::unexpected(Refusal::wrong_target);
   if (unit == &caster) return Aimed{step.pose(caster), id};
   const std::optional<Pose> seen = seen_pose(*unit, lag, step);
   if (!seen) return tl::unexpected(Refusal::no_target);
-  return aim_at(step.entities.body(*unit, *seen), caster, skill, numbers, step)
-      .map([&](Aimed aimed) { return Aimed{{seen->at, aimed.pose.yaw}, id}; });
+  const AimResult aimed = aim_at(step.entities.body(*unit, *seen), caster, skill, numbers, step);
+  if (!aimed) return aimed;
+  // Last, since a wall or the range is the better answer. No player can name a hidden unit.
+  if (is_out_of_sight(caster, *unit, step)) return tl::unexpected(Refusal::no_target);
+  return Aimed{{seen->at, aimed->pose.yaw}, id};
 }
 
 AimResult resolve(const AimedAt& aim, const Entity& caster, SkillId skill, const Numbers& numbers,

@@ -9,6 +9,7 @@
 #include "systems/casts/kit.hpp"
 #include "systems/movement/motion.hpp"
 #include "systems/statuses/statuses.hpp"
+#include "systems/vision/targeting.hpp"
 
 namespace riposte {
 namespace {
@@ -169,6 +170,13 @@ void start_or_queue(const Cast& cast, Tick expires, const Entity& entity, Step& 
 void start_queued(const Entity& entity, Step& step) {
   std::optional<QueuedCast> queued = take_queued(entity, step);
   if (!queued) return;
+  // Any other refusal would tell how far a hidden unit has gone.
+  const auto* aim = std::get_if<EntityId>(&queued->cast.aim);
+  if (const Entity* unit = aim != nullptr ? step.living(*aim) : nullptr;
+      unit != nullptr && is_out_of_sight(entity, *unit, step)) {
+    step.events.emplace_back(CastRefused{id_of(queued->cast), Refusal::no_target});
+    return;
+  }
   // Its client's view has moved on while it waited.
   if (auto& rewind = queued->cast.rewind)
     rewind->claimed.tick =

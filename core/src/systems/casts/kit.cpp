@@ -136,6 +136,14 @@ bool set_resource(const Entity& entity, ResourceId resource, double amount, Enti
   return gain(entity, resource, -max_number, entities) && gain(entity, resource, amount, entities);
 }
 
+bool is_recharging(const Entity& entity, Tick now, const Entities& entities) {
+  const Caster& caster = entities.casters[entity];
+  return now < caster.global_ready ||
+         std::ranges::any_of(
+             caster.skills,
+             [&](const SkillSlot& known) { return recharged(known, now).spent > 0; });
+}
+
 void fill_kit(const Entity& entity, Tick now, const Entities& entities, Kit& kit) {
   const Game& game = entities.game();
   const Caster& caster = entities.casters[entity];

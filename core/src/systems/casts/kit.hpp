@@ -46,5 +46,7 @@ bool gain(const Entity& entity, ResourceId resource, double amount, Entities& en
 bool set_resource(const Entity& entity, ResourceId resource, double amount, Entities& entities);
 
 void fill_kit(const Entity& entity, Tick now, const Entities& entities, Kit& kit);
+/// Whether time alone will still give it back a charge, or end its global cooldown.
+bool is_recharging(const Entity& entity, Tick now, const Entities& entities);
 
 }  // namespace riposte

@@ -8,7 +8,7 @@
 #include "systems/commands/direct_hits.hpp"
 #include "systems/movement/motion.hpp"
 #include "systems/spawns/life.hpp"
-#include "systems/vision/vision.hpp"
+#include "systems/vision/targeting.hpp"
 
 namespace riposte {
 namespace {

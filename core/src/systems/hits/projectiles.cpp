@@ -2,6 +2,7 @@
 
 #include "systems/casts/casts.hpp"
 #include "systems/hits/evidence.hpp"
+#include "systems/vision/targeting.hpp"
 
 namespace riposte {
 namespace {
@@ -104,8 +105,13 @@ bool fly(ProjectileState& shot, HitCollector& collector) {
                            step);
     return true;
   };
-  if (shot.homing != EntityId::none && step.living(shot.homing, shot.source) == nullptr)
-    return end(EntityId::none);
+  if (shot.homing != EntityId::none) {
+    const Entity* target = step.living(shot.homing, shot.source);
+    if (target == nullptr) return end(EntityId::none);
+    // It flies on along the line that it is on.
+    if (context.caster != nullptr && is_out_of_sight(*context.caster, *target, step))
+      shot.homing = EntityId::none;
+  }
   const Leg leg = next_leg(shot, context, step);
   find_touched(shot, leg, context, collector);
 
@@ -135,7 +141,7 @@ bool fly(ProjectileState& shot, HitCollector& collector) {
 void launch(const Projectile& projectile, const CastState& casting, const StrikeContext& context,
             Step& step) {
   const Entity* caster = context.caster;
-  const Entity* unit = step.living(casting.target, casting.source);
+  const Entity* unit = aimed_unit(casting, step);
   if (caster == nullptr || (projectile.homing && unit == nullptr)) return;
   if (step.state.projectiles.size() >= max_in_play) {
     step.events.emplace_back(LimitReached{casting.source.cast, Refusal::world_full});

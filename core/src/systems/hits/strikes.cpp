@@ -6,6 +6,7 @@
 #include "systems/hits/projectiles.hpp"
 #include "systems/hits/swings.hpp"
 #include "systems/hits/zones.hpp"
+#include "systems/vision/targeting.hpp"
 
 namespace riposte {
 namespace {
@@ -76,7 +77,10 @@ void gather_chain(const Chain& chain, const CastState& casting, const StrikeCont
     around = {Circle{context.numbers(chain.range)}, at};
     collector.find_in(PlacedArea(around), context, Detail::distance_and_order);
     std::erase_if(collector.memory.candidates, [&](const Candidate& candidate) {
-      return std::ranges::count(hits.since(first), candidate.slot, &PendingHit::victim) > 0;
+      return std::ranges::count(hits.since(first), candidate.slot, &PendingHit::victim) > 0 ||
+             (context.caster != nullptr &&
+              is_out_of_sight(*context.caster, collector.step.entities[candidate.slot],
+                              collector.step, Sight::clear));
     });
     collector.keep_nearest(1);
     next = collector.memory.candidates.empty() ? std::nullopt
@@ -90,13 +94,18 @@ void gather_zone(const Zone& zone, const CastState& casting, const StrikeContext
   Pose aim = casting.aim;
   const bool at_point =
       collector.step.game[casting.skill()].aim == Aim::point && !context.strike.at_caster;
-  const EntityId subject = subject_of(casting, context.strike, collector.step.game);
+  EntityId subject = subject_of(casting, context.strike, collector.step.game);
   if (!at_point) {
     // A triggered cast still strikes where its caster or its unit has died.
     const Entity* entity = collector.step.entities.find(subject);
     const bool same_life = entity != nullptr && entity->born <= casting.source.began;
     if (casting.source.depth == 0 && !(same_life && entity->alive())) return;
-    if (same_life) aim.at = seen_or_present(*entity, context, collector).at;
+    if (casting.source.depth == 0 && entity != context.caster &&
+        aimed_unit(casting, collector.step) == nullptr) {
+      subject = EntityId::none;  // It falls where the unit was when the cast began.
+    } else if (same_life) {
+      aim.at = seen_or_present(*entity, context, collector).at;
+    }
   }
   open_zone(aim, zone.follows && !at_point ? subject : EntityId::none, context, collector);
 }

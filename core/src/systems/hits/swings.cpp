@@ -4,6 +4,7 @@
 
 #include "systems/hits/evidence.hpp"
 #include "systems/movement/motion.hpp"
+#include "systems/vision/targeting.hpp"
 
 namespace riposte {
 namespace {
@@ -149,8 +150,8 @@ void forget_touches(CastState& casting, std::uint32_t strike) {
   std::erase_if(casting.touches, [&](const Touch& touch) { return touch.strike == strike; });
 }
 
-void set_off(const Dash& dash, Entity& caster, const CastState& casting,
-             const StrikeContext& context, const Step& step) {
+void start_dash(const Dash& dash, Entity& caster, const CastState& casting,
+                const StrikeContext& context, const Step& step) {
   const ForcedMove& forced = step.entities.details[caster].forced_move;
   if (!caster.able(step.now()) || caster.has(Trait::root) || (forced.left > Tick{} && !forced.own))
     return;
@@ -158,7 +159,7 @@ void set_off(const Dash& dash, Entity& caster, const CastState& casting,
   Angle yaw = casting.aim.yaw;
   const Aim aim = step.game[casting.skill()].aim;
   if (aim == Aim::point || aim == Aim::unit) {
-    const Entity* unit = step.living(casting.target, casting.source);
+    const Entity* unit = aimed_unit(casting, step);
     const Position goal = unit != nullptr ? step.pose(*unit).at : casting.aim.at;
     // It ends just touching a unit.
     const double short_by =
@@ -266,7 +267,7 @@ void gather_dash(const Dash& dash, Tick age, CastState& casting, const StrikeCon
   if (caster == nullptr) return;
   if (age == Tick{}) {
     forget_touches(casting, context.index);
-    set_off(dash, *caster, casting, context, step);
+    start_dash(dash, *caster, casting, context, step);
     return;
   }
   const bool stopped =

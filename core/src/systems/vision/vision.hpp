@@ -1,4 +1,5 @@
-// Who can see whom, given range, walls and stealth.
+// The one rule of who sees whom, given range, walls, stealth, reveals and shared vision. Whatever
+// tells a client of an entity, or picks a target, asks it.
 #pragma once
 
 #include <vector>
@@ -9,17 +10,77 @@ namespace riposte {
 
 /// What there is to see, and what can hide it.
 struct Scenery {
-  const Entities& entities;
+  const State& state;
   const Terrain& terrain;
+
+  [[nodiscard]] const Entities& entities() const { return state.entities; }
+  [[nodiscard]] const Game& game() const { return state.entities.game(); }
+  [[nodiscard]] bool walls_matter() const {
+    return game().walls_block_vision && terrain.has_walls();
+  }
 };
 
-/// By stealth alone. With shared vision, any living ally's detection counts.
-bool hidden_from(const Entity& observer, const Entity& other, const Step& step);
+inline bool shares_vision(const Entity& entity, const Game& game) {
+  return game.shared_vision && entity.team != TeamId::none;
+}
 
-void look_round(EntityId observer, const State& state, const Terrain& terrain,
-                const RewindView& present, std::vector<Sighting>& sightings);
+inline Length farthest_sight(const Game& game) { return game.view_range + game.view_hysteresis; }
 
-/// Walls hide a projectile, but not an area: its victims must be able to step out of it.
-bool sees(const Entity& observer, const HazardView& hazard, const Scenery& scenery);
+inline bool is_sneaking(const Entity& entity) {
+  return entity.has(Trait::stealth) && !entity.has(Trait::reveal);
+}
+
+/// What one entity sees by itself. It borrows both.
+class Eye {
+ public:
+  Eye(const Entity& owner, const Scenery& scenery)
+      : owner_(owner),
+        scenery_(scenery),
+        at_(scenery.entities().pose[owner].at),
+        clear_(squared(scenery.game().view_range)),
+        farthest_(squared(farthest_sight(scenery.game()))) {}
+
+  [[nodiscard]] Sight sight_of(const Entity& other) const {
+    const Sight sight = by_range(scenery_.entities().pose[other].at);
+    return sight == Sight::hidden || is_concealed(other) ? Sight::hidden : sight;
+  }
+  /// Walls hide a projectile, but not an area: its victims must be able to step out of it.
+  [[nodiscard]] bool sees(const HazardView& hazard) const;
+
+  // The two halves of `sight_of`, for a loop that does the cheap one first.
+  [[nodiscard]] Sight by_range(const Position& place) const {
+    const std::int64_t distance = squared(place.x - at_.x) + squared(place.z - at_.z);
+    return static_cast<Sight>(static_cast<int>(distance <= farthest_) +
+                              static_cast<int>(distance <= clear_));
+  }
+  /// By stealth or by a wall.
+  [[nodiscard]] bool is_concealed(const Entity& other) const;
+
+  [[nodiscard]] bool detects(const Entity& other) const;
+
+ private:
+  static std::int64_t squared(Length length) { return std::int64_t{length.count} * length.count; }
+  [[nodiscard]] bool is_walled_off(Position place) const;
+
+  const Entity& owner_;
+  const Scenery& scenery_;
+  Position at_;
+  std::int64_t clear_;
+  std::int64_t farthest_;
+};
+
+/// With shared vision, an entity sees all of its team, and what any living one of them sees.
+Sight sight_of(const Entity& observer, const Entity& other, const Scenery& scenery);
+
+/// The same for every slot at once. `present` is the world's latest frame.
+void look_round(const Entity& observer, const Scenery& scenery, const RewindView& present,
+                std::vector<Sight>& by_slot);
+
+/// Gives, in no set order, at least each slot whose entity stands within that range.
+void find_near(Position at, Length range, const Rules& rules, const RewindView& present,
+               Column<std::uint32_t>& slots);
+
+/// The entity that it follows or homes on, if any.
+EntityId tracked_by(const HazardView& hazard, const State& state);
 
 }  // namespace riposte

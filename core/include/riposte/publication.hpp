@@ -1,0 +1,99 @@
+// Internal: a world between two steps, as columns by slot, with what has changed since the last
+// look. The server's replication reads a world only through this.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "riposte/world.hpp"
+
+namespace riposte {
+
+/// An entity's index in every column. It keeps one for life.
+using Slot = std::uint32_t;
+inline constexpr Slot no_slot = UINT32_MAX;
+
+/// How well one entity sees another.
+enum class Sight : std::uint8_t {
+  hidden,
+  fringe,  ///< Past the view range, but within its hysteresis: it stays in view if it was.
+  clear,
+};
+
+struct SlotSighting {
+  Slot slot = 0;
+  Sight sight{};
+};
+
+/// After an update, any number of threads can call its const functions until the world steps.
+class Publication {
+ public:
+  /// Each implies those before it.
+  enum class Change : std::uint8_t {
+    kit,        ///< Its kit may have changed.
+    health,     ///< Its health has.
+    condition,  ///< More of its condition has.
+    entity,     ///< The slot has another entity, or none.
+  };
+  struct Dirty {
+    Slot slot = 0;
+    Change change{};
+  };
+
+  Publication();
+  Publication(Publication&& other) noexcept;
+  Publication& operator=(Publication&& other) noexcept;
+  ~Publication();
+
+  /// It borrows the world, which must be the last one at a later tick, or a copy of that.
+  void update(const World& world);
+
+  /// Since the update before, in order of slot.
+  [[nodiscard]] std::span<const Dirty> dirty() const { return dirty_; }
+  /// By slot. A vacant one has no id.
+  [[nodiscard]] std::span<const EntityId> ids() const { return ids_; }
+  [[nodiscard]] std::span<const Pose> poses() const { return poses_; }
+  [[nodiscard]] const Condition& condition(Slot slot) const { return views_[slot]; }
+  [[nodiscard]] ArchetypeId archetype(Slot slot) const { return views_[slot].archetype; }
+  [[nodiscard]] EntityView view(Slot slot) const;
+  /// Those that hold an entity, in order of id.
+  [[nodiscard]] std::span<const Slot> slots() const { return slots_; }
+  /// `no_slot` if there is no such entity.
+  [[nodiscard]] Slot slot_of(EntityId id) const;
+
+  /// At least all within that range, in order of id.
+  void find_near(Position at, Length range, std::vector<Slot>& slots) const;
+  /// Whether it sees what its team does. `look` then needs no candidates.
+  [[nodiscard]] bool shares_vision(Slot observer) const;
+  [[nodiscard]] Sight sight(Slot observer, Slot other) const;
+  /// All that `sight` does not call hidden, in order of id. The candidates are in that order too,
+  /// and hold at least all within the view range and its hysteresis. It may use `storage`.
+  std::span<const SlotSighting> look(Slot observer, std::span<const Slot> candidates,
+                                     std::vector<SlotSighting>& storage) const;
+
+  /// In order of id.
+  [[nodiscard]] std::span<const HazardView> hazards() const { return hazards_; }
+  /// The entity that the hazard follows or homes on, and whose place it would give away.
+  [[nodiscard]] EntityId tracked_by(const HazardView& hazard) const;
+  /// Leaves aside what it tracks. The hazard must be one of `hazards()`.
+  [[nodiscard]] bool in_sight(Slot observer, const HazardView& hazard) const;
+
+ private:
+  struct Parts;
+
+  void note_change(Slot slot);
+  void look_as_teams();
+
+  const World::Parts* world_ = nullptr;
+  std::unique_ptr<Parts> parts_;
+  std::vector<Dirty> dirty_;
+  std::vector<EntityId> ids_;
+  std::span<const Pose> poses_;
+  std::vector<EntityView> views_;  ///< Their poses are not kept up.
+  std::vector<Slot> slots_;
+  std::vector<HazardView> hazards_;
+};
+
+}  // namespace riposte

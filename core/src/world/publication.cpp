@@ -1,0 +1,226 @@
+#include "riposte/publication.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "systems/casts/kit.hpp"
+#include "world/parts.hpp"
+#include "world/views.hpp"
+
+namespace riposte {
+namespace {
+
+/// All that a view or a kit is made from, but for the pose and the time. While this stays the same,
+/// neither has to be made again.
+struct ViewInputs {
+  ViewInputs() = default;
+  ViewInputs(const Entity& now, const Entities& entities)
+      : entity(now),
+        revisions(entities.casters.revisions()[now.slot] + entities.statuses.revisions()[now.slot] +
+                  entities.details.revisions()[now.slot]),
+        colliders_on(entities.colliders_on[now]) {}
+
+  bool operator==(const ViewInputs&) const = default;
+
+  Entity entity;
+  std::uint64_t revisions = 0;
+  ColliderSet colliders_on = 0;
+};
+
+bool changes_with_time(const Entity& entity, Tick next, const Entities& entities) {
+  return entity.staggered(next) || entities.lists.casting.contains(entity) ||
+         entities.lists.with_resources.contains(entity) || is_recharging(entity, next, entities);
+}
+
+struct TeamSight {
+  std::vector<Sight> by_slot;
+  std::vector<SlotSighting> sightings;
+  std::vector<bool> hazards;
+};
+
+}  // namespace
+
+struct Publication::Parts {
+  std::shared_ptr<const int> world_identity;
+  std::vector<ViewInputs> inputs;
+  std::vector<bool> timed;
+  std::vector<std::uint32_t> ranks;  ///< By slot, its place in order of id.
+  std::size_t sneaking = 0;          ///< How many are.
+  std::vector<TeamSight> teams;      ///< By id. Empty unless vision is shared.
+  EntityView view;
+};
+
+Publication::Publication() : parts_(std::make_unique<Parts>()) {}
+Publication::Publication(Publication&&) noexcept = default;
+Publication& Publication::operator=(Publication&&) noexcept = default;
+Publication::~Publication() = default;
+
+void Publication::update(const World& world) {
+  world_ = world.parts_.get();
+  const Entities& entities = world_->entities();
+  const std::size_t count = entities.slots().size();
+  poses_ = entities.pose.all();
+  ids_.resize(count);
+  views_.resize(count);
+  parts_->inputs.resize(count);
+  parts_->timed.resize(count);
+  // Another world counts its revisions afresh.
+  if (parts_->world_identity != world_->identity) {
+    parts_->world_identity = world_->identity;
+    parts_->timed.assign(count, true);
+  }
+  dirty_.clear();
+  for (Slot slot = 0; slot < count; ++slot) {
+    const Entity& entity = entities[slot];
+    if (entity.id == EntityId::none && ids_[slot] == EntityId::none) continue;
+    if (entity.id != ids_[slot] || parts_->timed[slot] ||
+        ViewInputs(entity, entities) != parts_->inputs[slot])
+      note_change(slot);
+  }
+  if (std::ranges::count(dirty_, Change::entity, &Dirty::change) > 0) {
+    slots_.clear();
+    parts_->ranks.resize(count);
+    for (const auto [id, slot] : entities.by_id()) {
+      parts_->ranks[slot] = static_cast<std::uint32_t>(slots_.size());
+      slots_.push_back(slot);
+    }
+  }
+  list_hazards(world_->state, entities.game(), hazards_);
+  if (entities.game().shared_vision) look_as_teams();
+}
+
+void Publication::note_change(Slot slot) {
+  const Entities& entities = world_->entities();
+  const Entity& entity = entities[slot];
+  const bool vacant = entity.id == EntityId::none;
+  const Tick now = world_->state.tick;
+  ViewInputs& inputs = parts_->inputs[slot];
+  parts_->sneaking -= is_sneaking(inputs.entity) ? 1U : 0U;
+  inputs = vacant ? ViewInputs() : ViewInputs(entity, entities);
+  parts_->sneaking += is_sneaking(inputs.entity) ? 1U : 0U;
+  parts_->timed[slot] = !vacant && changes_with_time(entity, now + Tick{1}, entities);
+
+  EntityView& view = parts_->view;
+  if (!vacant) fill_view(entity, now, entities, view);
+  Condition& before = views_[slot];
+  const Health health_before = std::exchange(before.health, view.health);
+  Change change = health_before == view.health ? Change::kit : Change::health;
+  if (before != view) change = Change::condition;
+  if (std::exchange(ids_[slot], entity.id) != entity.id) change = Change::entity;
+  if (change >= Change::condition) std::swap(views_[slot], view);
+  dirty_.push_back({slot, change});
+}
+
+void Publication::look_as_teams() {
+  const Scenery scenery = world_->scenery();
+  const std::span<const Entity> all = scenery.entities().slots();
+  parts_->teams.resize(scenery.game().teams.size() + 1);
+  for (std::uint32_t team = 1; team < parts_->teams.size(); ++team) {
+    const auto member = std::ranges::find(all, TeamId{team}, &Entity::team);
+    if (member == all.end()) continue;
+    auto& [by_slot, sightings, hazards] = parts_->teams[team];
+    look_round(*member, scenery, world_->present(), by_slot);
+    sightings.clear();
+    for (const Slot slot : slots_) {
+      if (by_slot[slot] != Sight::hidden) sightings.push_back({slot, by_slot[slot]});
+    }
+    hazards.clear();
+    for (const HazardView& hazard : hazards_) {
+      hazards.push_back(
+          hazard.team == member->team || std::any_of(member, all.end(), [&](const Entity& ally) {
+            return ally.team == member->team && ally.alive() && Eye(ally, scenery).sees(hazard);
+          }));
+    }
+  }
+}
+
+EntityView Publication::view(Slot slot) const {
+  EntityView view = views_[slot];
+  view.pose = poses_[slot];
+  return view;
+}
+
+Slot Publication::slot_of(EntityId id) const {
+  const Entities& entities = world_->entities();
+  if (id == EntityId::none || ids_.empty()) return no_slot;
+  if (const Slot guess = entities.likely_slot(id); ids_[guess] == id) return guess;
+  const Entity* entity = entities.find(id);
+  return entity != nullptr ? entity->slot : no_slot;
+}
+
+void Publication::find_near(Position at, Length range, std::vector<Slot>& slots) const {
+  static thread_local Column<std::uint32_t> found;
+  riposte::find_near(at, range, *world_->rules, world_->present(), found);
+  for (std::uint32_t& slot : found) slot = parts_->ranks[slot];
+  slots.clear();
+  if (const std::size_t words = (slots_.size() / 64) + 1; words <= 8 * found.size()) {
+    // Unless they are few among many, a set of bits sorts them quicker.
+    static thread_local std::vector<std::uint64_t> set;
+    set.assign(words, 0);
+    for (const std::uint32_t rank : found) set[rank / 64] |= std::uint64_t{1} << (rank % 64);
+    for (std::size_t word = 0; word < words; ++word) {
+      for (std::uint64_t bits = set[word]; bits != 0; bits &= bits - 1)
+        slots.push_back(slots_[(word * 64) + index_of(std::countr_zero(bits))]);
+    }
+  } else {
+    std::ranges::sort(found);
+    for (const std::uint32_t rank : found) slots.push_back(slots_[rank]);
+  }
+}
+
+bool Publication::shares_vision(Slot observer) const {
+  return !parts_->teams.empty() && views_[observer].team != TeamId::none;
+}
+
+Sight Publication::sight(Slot observer, Slot other) const {
+  if (shares_vision(observer)) return parts_->teams[index_of(views_[observer].team)].by_slot[other];
+  const Entities& entities = world_->entities();
+  return sight_of(entities[observer], entities[other], world_->scenery());
+}
+
+std::span<const SlotSighting> Publication::look(Slot observer, std::span<const Slot> candidates,
+                                                std::vector<SlotSighting>& storage) const {
+  if (shares_vision(observer)) return parts_->teams[index_of(views_[observer].team)].sightings;
+  const Scenery scenery = world_->scenery();
+  const Entities& entities = scenery.entities();
+  const Eye eye(entities[observer], scenery);
+  storage.resize(std::max(storage.size(), candidates.size() + scenery.state.revealed.size()));
+  auto end = storage.begin();
+  for (const Slot slot : candidates) {
+    const Sight sight = eye.by_range(poses_[slot].at);
+    *end = {slot, sight};
+    end += static_cast<int>(sight != Sight::hidden);
+  }
+  if (parts_->sneaking > 0 || scenery.walls_matter()) {
+    end = std::remove_if(storage.begin(), end, [&](SlotSighting other) {
+      return eye.is_concealed(entities[other.slot]);
+    });
+  }
+  for (const Revealed& shown : scenery.state.revealed) {
+    const Slot slot = shown.to(entities[observer]) ? slot_of(shown.entity) : no_slot;
+    if (slot == no_slot) continue;
+    const auto place = std::partition_point(
+        storage.begin(), end, [&](SlotSighting other) { return ids_[other.slot] < shown.entity; });
+    if (place == end || place->slot != slot) {
+      std::copy_backward(place, end, end + 1);
+      ++end;
+    }
+    *place = {slot, Sight::clear};
+  }
+  return {storage.begin(), end};
+}
+
+EntityId Publication::tracked_by(const HazardView& hazard) const {
+  return riposte::tracked_by(hazard, world_->state);
+}
+
+bool Publication::in_sight(Slot observer, const HazardView& hazard) const {
+  if (shares_vision(observer))
+    return parts_->teams[index_of(views_[observer].team)]
+        .hazards[index_of(&hazard - hazards_.data())];
+  const Scenery scenery = world_->scenery();
+  return hazard.caster == ids_[observer] || Eye(scenery.entities()[observer], scenery).sees(hazard);
+}
+
+}  // namespace riposte

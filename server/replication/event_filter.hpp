@@ -1,0 +1,48 @@
+// Picks the events that one client is to hear of, and takes out of them what it must not learn.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "replication/interest.hpp"
+
+namespace riposte {
+
+/// Both are fields of an update.
+struct EventOutput {
+  std::string* all = nullptr;  ///< Null if there is to be no update.
+  std::string& kept;           ///< Those that the client must not miss.
+};
+
+class EventFilter {
+ public:
+  /// After a look. Others' casts and hits get at most `bytes`.
+  void append_all(const TickSnapshot& snapshot, const Interest& interest, std::size_t bytes,
+                  std::string& out, std::string& kept);
+  /// For a snapshot that has no look and no update.
+  void append_kept(const TickSnapshot& snapshot, const Interest& interest, std::string& kept);
+
+ private:
+  /// One of the client's colliders overlaps another entity's. To the client, a contact lasts only
+  /// while it sees that entity.
+  struct Overlap {
+    Contact contact;
+    bool shown = false;
+  };
+
+  /// Each once, in the order of their events. Gives how many were hits on those in sight.
+  std::uint32_t append_listed(std::vector<const EncodedEvent*>& listed,
+                              const TickSnapshot& snapshot, const Interest& interest,
+                              EventOutput out);
+  /// Says whether the client is to hear of it.
+  bool note(const Contact& contact, bool in_sight);
+  void show_and_hide_contacts(const TickSnapshot& snapshot, const Interest& interest,
+                              EventOutput out);
+
+  std::vector<Overlap> overlaps_;  ///< In order of their colliders.
+};
+
+/// Appends a backend's message as an event of an update.
+void append_message(std::string& out, std::string_view data);
+
+}  // namespace riposte

@@ -1,0 +1,108 @@
+#include "replication/event_index.hpp"
+
+#include <numeric>
+
+#include "base/match.hpp"
+#include "wire/events.hpp"
+
+namespace riposte {
+namespace {
+
+struct Addressing {
+  EntityId subject{};  ///< None if no client is to hear of it.
+  Audience audience = Audience::nobody;
+  EncodedEvent::Kind kind{};
+  EntityId other{};
+};
+
+Addressing addressing_of(const Event& event) {
+  using enum Audience;
+  using enum EncodedEvent::Kind;
+  return match(
+      event,
+      [](const CastStarted& e) {
+        return Addressing{e.cast.caster, onlookers_if_room, cast, e.target};
+      },
+      [](const CastRefused& e) { return Addressing{e.cast.caster}; },
+      [](const CastInterrupted& e) { return Addressing{e.cast.caster, onlookers_if_room}; },
+      [](const Hit& e) { return Addressing{e.victim, onlookers_if_room, hit, e.cast.caster}; },
+      [](const Died& e) { return Addressing{e.entity, onlookers, death, e.killer}; },
+      [](const Respawned& e) { return Addressing{e.entity, onlookers}; },
+      [](const Contact& e) {
+        return Addressing{e.own.entity, nobody, e.other.entity == EntityId::none ? plain : contact,
+                          e.other.entity};
+      },
+      [](const HitJudged& e) { return Addressing{e.cast.caster}; },
+      [](const Flagged& e) {
+        return Addressing{e.alarm == Alarm::warn ? e.entity : EntityId::none};
+      },
+      [](const StatusChanged& e) { return Addressing{e.entity}; },
+      [](const LimitReached& e) { return Addressing{e.cast.caster}; },
+      [](const auto&) { return Addressing{}; });
+}
+
+}  // namespace
+
+void EventIndex::fill(const Events& events, const Publication& entities) {
+  encoded_.clear();
+  bytes_.clear();
+  for (const Event& event : events) {
+    const auto [subject, audience, kind, other] = addressing_of(event);
+    if (subject == EntityId::none) continue;
+    const std::size_t begin = bytes_.size();
+    if (kind == EncodedEvent::Kind::cast) {
+      wire::append_event(bytes_, abridged(std::get<CastStarted>(event)));
+    } else {
+      wire::append_event(bytes_, event);
+    }
+    const Slot slot = entities.slot_of(subject);
+    encoded_.push_back({&event, slot, other == EntityId::none ? slot : entities.slot_of(other),
+                        begin, static_cast<std::uint32_t>(bytes_.size() - begin), audience, kind});
+  }
+  file_all(entities);
+}
+
+/// A counting sort.
+void EventIndex::file_all(const Publication& entities) {
+  const std::size_t slots = entities.ids().size();
+  const auto for_each_place = [&](const EncodedEvent& encoded, const auto& file) {
+    const auto file_under = [&](Slot slot, Audience audience) {
+      if (slot != no_slot) file(slot, place_of(slot, audience));
+    };
+    file_under(encoded.subject, encoded.audience);
+    if (encoded.audience != Audience::nobody && encoded.other != encoded.subject)
+      file_under(encoded.other, encoded.for_other() ? encoded.audience : Audience::nobody);
+    if (encoded.kind != EncodedEvent::Kind::death) return;
+    for (const EntityId assist : std::get<Died>(*encoded.event).assists)
+      file_under(entities.slot_of(assist), encoded.audience);
+  };
+
+  starts_.assign((slots * audiences) + 2, 0);
+  hits_on_.assign(slots, 0);
+  any_.assign((slots / 64) + 1, 0);
+  for_onlookers_.clear();
+  for (const EncodedEvent& encoded : encoded_) {
+    if (encoded.audience == Audience::onlookers) for_onlookers_.push_back(&encoded);
+    if (encoded.kind == EncodedEvent::Kind::hit && encoded.subject != no_slot)
+      ++hits_on_[encoded.subject];
+    for_each_place(encoded, [&](Slot slot, std::size_t place) {
+      ++starts_[place + 2];
+      any_[slot / 64] |= std::uint64_t{1} << (slot % 64);
+    });
+  }
+  std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
+  filed_.resize(starts_.back());
+  for (const EncodedEvent& encoded : encoded_) {
+    for_each_place(encoded, [&](Slot /*slot*/, std::size_t place) {
+      filed_[starts_[place + 1]++] = &encoded;
+    });
+  }
+}
+
+CastStarted abridged(CastStarted started) {
+  started.claimed.reset();
+  started.used = {};
+  return started;
+}
+
+}  // namespace riposte

@@ -1,0 +1,47 @@
+// Turns a player's inputs into commands, over however many connections.
+#pragma once
+
+#include "results/room_log.hpp"
+#include "session/client_connection.hpp"
+#include "session/command_buffer.hpp"
+#include "session/session_outputs.hpp"
+
+namespace riposte {
+
+/// What the inputs of one tick are taken with.
+struct InputContext {
+  const TickSnapshot& snapshot;  ///< The latest, which says whom a player can name.
+  Instant now;
+  RoomLog* room_log = nullptr;  ///< Null if players' messages cannot be kept.
+};
+
+/// Its functions refuse an input through the session's outputs.
+class SessionInputs {
+ public:
+  explicit SessionInputs(std::uint64_t last_applied) : last_applied_(last_applied) {}
+
+  [[nodiscard]] std::uint64_t last_applied() const { return last_applied_; }
+  void number_afresh() { last_applied_ = 0; }
+  /// Its client has played on while the room did not.
+  void pardon() { pardon_due_ = true; }
+
+  /// The client must be playing.
+  void take(ClientConnection& client, const InputContext& context, SessionOutputs& outputs,
+            CommandBuffer& commands);
+  /// Refuses the inputs that came by then. Their messages pass, if there is a log for them.
+  void refuse_until(Instant until, ClientConnection& client, const InputContext& context,
+                    SessionOutputs& outputs);
+
+ private:
+  /// The entity that it is for. None if it is a repeat, or is for one that is not the player's.
+  EntityId admit(const v1::Input& input, SessionOutputs& outputs);
+  void pass_on_message(const v1::Input& input, const InputContext& context,
+                       SessionOutputs& outputs);
+
+  std::uint64_t last_applied_;
+  bool pardon_due_ = false;
+  int forgeries_ = 0;
+  Instant quiet_from_;  ///< When its messages so far will have been paid for.
+};
+
+}  // namespace riposte

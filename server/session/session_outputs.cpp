@@ -1,0 +1,94 @@
+#include "session/session_outputs.hpp"
+
+#include "wire/geometry.hpp"
+#include "wire/kit.hpp"
+
+namespace riposte {
+
+bool SessionOutputs::restart(const UpdateContext& context, std::uint64_t received) {
+  replicator_.restart(received);
+  budget_ = Budget(context.budget, context.tick_snapshot.world().game().tick_rate);
+  return has_looked() && !outbox_.holds_all_after(received);
+}
+
+void SessionOutputs::append_unsure_events(std::string& out) {
+  static_assert(int{v1::Farewell::kMissedFieldNumber} == v1::Update::kMissedFieldNumber);
+  outbox_.append_missed(replicator_.sent().baseline().parcel, out);
+}
+
+std::size_t SessionOutputs::plan_update(ClientConnection& client, std::string& fields) {
+  Baselines& sent = replicator_.sent();
+  std::size_t bytes = budget_.earn();
+  if (Lane* lane = client.lane()) {
+    sent.acknowledge(lane->acknowledged());
+    if (sent.unacknowledged() >= Lane::most_under_way) lane->close();
+    if (lane->is_open()) bytes = std::min(bytes, Lane::capacity);
+    wire::append_number(fields, v1::Update::kLaneOpenFieldNumber, lane->is_open() ? 1 : 0);
+  }
+  if (sent.latest().serial > 0) outbox_.acknowledge(client.acknowledged());
+  outbox_.append_missed(sent.baseline().parcel, fields);
+  return bytes;
+}
+
+bool SessionOutputs::append_events(const UpdateContext& context, std::optional<std::size_t> bytes,
+                                   std::string& fields) {
+  static thread_local std::string kept;
+  kept.clear();
+  const auto move_in = [&](std::string& events) {
+    if (events.empty()) return;
+    fields += events;
+    kept += std::exchange(events, {});
+  };
+  move_in(refusals_);
+  if (bytes) {
+    replicator_.append_events(context.tick_snapshot, std::min(*bytes / 3, max_bystander_bytes),
+                              fields, kept);
+  } else {
+    replicator_.keep_events(context.tick_snapshot, kept);
+  }
+  move_in(messages_);
+  if (kept.empty()) return false;
+  const Tick tick = context.tick_snapshot.world().tick();
+  outbox_.add(tick, context.ticked ? tick : tick + Tick{1}, kept);
+  return true;
+}
+
+bool SessionOutputs::sits_out(const UpdateContext& context) const {
+  const auto thinning = static_cast<std::uint64_t>(context.throttle.thinning());
+  return thinning > 1 && context.ticked && in_crowd() &&
+         (wire::number(context.tick_snapshot.world().tick()) + wire::number(self())) % thinning !=
+             0;
+}
+
+void SessionOutputs::update(const UpdateContext& context, ClientConnection* client,
+                            std::uint64_t last_input, std::string& stream) {
+  static thread_local std::string fields;
+  const TickSnapshot& snapshot = context.tick_snapshot;
+  fields.clear();
+  replicator_.follow(snapshot);
+  if (const Slot slot = interest().observers().front().slot; slot != no_slot)
+    casting_ = snapshot.entities().condition(slot).casting.has_value();
+
+  const bool first = client != nullptr && replicator_.sent().latest().serial == 0;
+  if (!first && sits_out(context)) {
+    budget_.earn();
+    append_events(context, std::nullopt, fields);
+    return;
+  }
+  replicator_.look(snapshot);
+  const std::size_t bytes = client != nullptr ? plan_update(*client, fields) : 0;
+  const bool has_parcel = append_events(context, bytes, fields) || first;
+  if (client == nullptr) return;
+
+  wire::append_number(fields, v1::Update::kLastInputFieldNumber, last_input);
+  wire::append_number(fields, v1::Update::kParcelFieldNumber, has_parcel ? outbox_.last() : 0);
+  wire::append_number(fields, v1::Update::kPausedFieldNumber, context.paused ? 1 : 0);
+  if (client->predicts()) wire::append_gait(fields, snapshot.world().gait_of(self()));
+  replicator_.append_changes(snapshot, outbox_.last(), bytes, fields);
+  budget_.spend(fields.size());
+  if (client->send(stream, fields))
+    replicator_.sent().acknowledge(replicator_.sent().latest().serial);
+  if (context.stops_in) client->give_notice(stream, *context.stops_in);
+}
+
+}  // namespace riposte

@@ -1,0 +1,78 @@
+// Makes a player's updates from each tick's snapshot, and keeps the events that it must not miss,
+// over however many connections.
+#pragma once
+
+#include "replication/budget.hpp"
+#include "replication/replicator.hpp"
+#include "session/client_connection.hpp"
+#include "session/outbox.hpp"
+#include "session/throttle.hpp"
+#include "session/welcome.hpp"
+#include "wire/events.hpp"
+
+namespace riposte {
+
+/// What every update of one tick, or of one tick between two ticks, is made from.
+struct UpdateContext {
+  const TickSnapshot& tick_snapshot;
+  const SharedWelcome& shared_welcome;
+  std::size_t budget = 0;  ///< Of each client, in bytes a second.
+  std::uint32_t epoch = 0;
+  bool ticked = true;
+  bool paused = false;
+  Throttle throttle;
+  std::optional<Duration> stops_in;  ///< The server does.
+};
+
+class SessionOutputs {
+ public:
+  explicit SessionOutputs(std::uint32_t epoch) : outbox_(epoch) {}
+
+  /// Its observers are the entities that the player owns.
+  [[nodiscard]] Interest& interest() { return replicator_.interest(); }
+  [[nodiscard]] const Interest& interest() const { return replicator_.interest(); }
+  /// The player's own entity, which it must have.
+  [[nodiscard]] EntityId self() const { return interest().observers().front().id; }
+  /// Whether that one was, in the latest snapshot.
+  [[nodiscard]] bool casting() const { return casting_; }
+  [[nodiscard]] bool in_crowd() const { return interest().seen().size() > Throttle::crowd; }
+  [[nodiscard]] bool has_looked() const { return !interest().seen().empty(); }
+
+  /// It comes before the next update's other events.
+  void refuse(const Event& refusal) { wire::append_event(refusals_, refusal); }
+  /// A backend's message, which follows the next update's events.
+  void tell(std::string_view data) { append_message(messages_, data); }
+
+  /// For a new connection, whose client has had the parcels up to that one. Says whether it has
+  /// missed any that are no longer kept.
+  bool restart(const UpdateContext& context, std::uint64_t received);
+  /// With each snapshot. It appends to `stream` what goes by the client's stream. With no client,
+  /// it only keeps what the player must not miss.
+  void update(const UpdateContext& context, ClientConnection* client, std::uint64_t last_input,
+              std::string& stream);
+  /// Starts to load what that will read.
+  void prefetch_update() const {
+    if (!in_crowd()) replicator_.prefetch_state();
+  }
+  /// For a farewell: those that went by its lane, and are not acknowledged.
+  void append_unsure_events(std::string& out);
+
+ private:
+  [[nodiscard]] bool sits_out(const UpdateContext& context) const;
+  /// Settles what the update builds on, and gives the bytes that it may take.
+  std::size_t plan_update(ClientConnection& client, std::string& fields);
+  /// Appends this tick's, and says whether there are any that the player must not miss. With no
+  /// bytes, there is to be no update.
+  bool append_events(const UpdateContext& context, std::optional<std::size_t> bytes,
+                     std::string& fields);
+
+  Replicator replicator_;
+  Budget budget_{0, 1};
+  Outbox outbox_;
+  bool casting_ = false;
+  // Both are fields of an update.
+  std::string refusals_;
+  std::string messages_;
+};
+
+}  // namespace riposte
