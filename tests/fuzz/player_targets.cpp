@@ -139,7 +139,7 @@ void run_datagrams(std::string_view input) {
     sealer.seal(content, sealed);
     RIPOSTE_ASSERT(opener.open(part, opened) == Opener::Outcome::refused);
     RIPOSTE_ASSERT(opener.open(sealed, opened) == Opener::Outcome::newest && opened == content);
-    channel.up.push_back({opened, match.harness.now(), part.size() % 16 == 0});
+    channel.up.add(opened, match.harness.now(), part.size() % 16 == 0);
     match.harness.step(static_cast<std::int64_t>(part.size() % 3));
   }
   match.harness.step(5);
