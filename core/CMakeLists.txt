@@ -77,6 +77,7 @@ add_library(riposte_core STATIC
   src/systems/spawns/spawning.cpp
   src/systems/statuses/attributes.cpp
   src/systems/statuses/statuses.cpp
+  src/systems/vision/range_kernels.cpp
   src/systems/vision/targeting.cpp
   src/systems/vision/vision.cpp
   src/terrain/named_walls.cpp
@@ -106,4 +107,4 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64
 endif()
 # Highway includes these again for each instruction set.
 set_source_files_properties(src/broadphase/simd_kernels.cpp src/systems/movement/stride_kernels.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  src/systems/vision/range_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -17,7 +17,7 @@ target_link_libraries(riposte_messages PUBLIC protobuf::libprotobuf)
 
 add_library(riposte_proto STATIC
   wire/events.cpp wire/framing.cpp wire/geometry.cpp wire/hazards.cpp wire/kit.cpp wire/snapshot.cpp
-  wire/snapshot_writer.cpp)
+  wire/snapshot_writer.cpp wire/writer.cpp)
 riposte_target(riposte_proto)
 target_include_directories(riposte_proto PUBLIC .)
 target_link_libraries(riposte_proto PUBLIC riposte::core riposte_messages PRIVATE riposte_common)

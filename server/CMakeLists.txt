@@ -1,3 +1,5 @@
+find_package(hwy REQUIRED)
+
 # Makes a library whose users include its headers from this folder.
 function(riposte_server_library name)
   add_library(${name} STATIC ${ARGN})
@@ -55,14 +57,17 @@ target_link_libraries(riposte_metrics PUBLIC riposte_proto PRIVATE prometheus-cp
 riposte_server_library(riposte_room
   replication/baselines.cpp
   replication/budget.cpp
+  replication/comparison.cpp
   replication/entity_delta.cpp
   replication/event_filter.cpp
   replication/event_index.cpp
   replication/hazard_delta.cpp
   replication/interest.cpp
   replication/neighbours.cpp
+  replication/pose_ring.cpp
   replication/property_store.cpp
   replication/replicator.cpp
+  replication/row_kernels.cpp
   replication/tick_snapshot.cpp
   results/room_log.cpp
   room/room.cpp
@@ -79,8 +84,13 @@ riposte_server_library(riposte_room
   session/session_table.cpp
   session/spectators.cpp
   session/transport.cpp
+  session/update_order.cpp
   session/welcome.cpp)
-target_link_libraries(riposte_room PUBLIC riposte_crypto riposte_metrics riposte_results)
+target_link_libraries(riposte_room PUBLIC riposte_crypto riposte_metrics riposte_results PRIVATE hwy::hwy)
+# Nothing reads errno, and without it a square root is one instruction.
+target_compile_options(riposte_room PRIVATE -fno-math-errno)
+# Highway includes it again for each instruction set.
+set_source_files_properties(replication/row_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 riposte_server_library(riposte_control
   control/action_fields.cpp

@@ -86,6 +86,7 @@ riposte_tests(riposte_server_tests LABEL server
     proto/wire_test.cpp
     server/batch_test.cpp
     server/crowd_test.cpp
+    server/delta_test.cpp
     server/game_file_test.cpp
     server/interest_test.cpp
     server/journal_test.cpp
@@ -99,7 +100,7 @@ riposte_tests(riposte_server_tests LABEL server
     server/scenario_test.cpp
     server/secrecy_test.cpp
     server/simulation_test.cpp
-  LIBRARIES riposte_cli riposte_sim nlohmann_json::nlohmann_json)
+  LIBRARIES hwy::hwy riposte_cli riposte_sim nlohmann_json::nlohmann_json)
 
 riposte_tests(riposte_integration_tests LABEL threaded
   SOURCES

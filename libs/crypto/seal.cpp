@@ -8,6 +8,7 @@
 #include <array>
 
 #include "base/assert.hpp"
+#include "base/prefetch.hpp"
 #include "crypto/crypto.hpp"
 
 namespace riposte {
@@ -113,6 +114,8 @@ Cipher::Cipher(std::string_view key, Use use)
 Cipher::Cipher(Cipher&&) noexcept = default;
 Cipher& Cipher::operator=(Cipher&&) noexcept = default;
 Cipher::~Cipher() = default;
+
+void Cipher::prefetch_keys() const { prefetch(contexts_.get()); }
 
 void Cipher::seal(std::string_view associated, std::string_view nonce, std::string_view content,
                   std::string& out) {

@@ -33,6 +33,8 @@ class Cipher {
             std::string& out);
   [[nodiscard]] bool open(std::string_view associated, std::string_view sealed,
                           std::string& content);
+  /// Starts to load its keys.
+  void prefetch_keys() const;
 
  private:
   struct Contexts;
@@ -46,6 +48,7 @@ class Sealer {
 
   /// Appends the datagram.
   void seal(std::string_view content, std::string& out);
+  void prefetch_keys() const { cipher_.prefetch_keys(); }
 
  private:
   std::string lane_;
@@ -64,6 +67,7 @@ class Opener {
   explicit Opener(std::string_view key) : cipher_(key, Cipher::Use::opening) {}
 
   Outcome open(std::string_view datagram, std::string& content);
+  void prefetch_keys() const { cipher_.prefetch_keys(); }
 
  private:
   Cipher cipher_;

@@ -20,6 +20,7 @@ struct Wrapping {
   [[nodiscard]] std::string_view send(std::string_view plain) const;
   void close(std::string& wire) const;
 
+  [[nodiscard]] bool is_bare() const { return !tls && !websocket; }
   [[nodiscard]] bool established() const {
     return (!tls || tls->established()) && (!websocket || websocket->established());
   }

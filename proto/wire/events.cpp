@@ -4,7 +4,6 @@
 #include "text/text.hpp"
 #include "wire/framing.hpp"
 #include "wire/geometry.hpp"
-#include "wire/short_writer.hpp"
 
 namespace riposte::wire {
 namespace {
@@ -102,10 +101,9 @@ void write(const Contact& event, v1::Event& out) {
 }
 
 /// A crowd has hundreds of thousands a second, too many to go through protobuf's classes.
-void append_hit(std::string& out, const Hit& hit) {
-  ShortWriter writer;
+void append_hit(Writer& writer, const Hit& hit) {
   const auto put_hit = [&] {
-    writer.put_message(v1::Hit::kCastFieldNumber, [&] {
+    writer.put_nested(v1::Hit::kCastFieldNumber, [&] {
       writer.put(v1::CastId::kCasterFieldNumber, number(hit.cast.caster));
       writer.put(v1::CastId::kSkillFieldNumber, number(hit.cast.skill));
       writer.put(v1::CastId::kSequenceFieldNumber, hit.cast.sequence);
@@ -118,11 +116,10 @@ void append_hit(std::string& out, const Hit& hit) {
     writer.put(v1::Hit::kAbsorbedFieldNumber, static_cast<std::uint64_t>(hit.absorbed.count));
     writer.put(v1::Hit::kHealingFieldNumber, static_cast<std::uint64_t>(hit.healing.count));
     writer.put(v1::Hit::kCriticalFieldNumber, hit.critical ? 1U : 0U);
-    if (hit.status) writer.put(v1::Hit::kStatusFieldNumber, number(*hit.status), true);
+    if (hit.status) writer.put_always(v1::Hit::kStatusFieldNumber, number(*hit.status));
   };
-  writer.put_message(v1::Update::kEventsFieldNumber,
-                     [&] { writer.put_message(v1::Event::kHitFieldNumber, put_hit); });
-  out += writer.bytes();
+  writer.put_nested(v1::Update::kEventsFieldNumber,
+                    [&] { writer.put_nested(v1::Event::kHitFieldNumber, put_hit); });
 }
 
 CastId read(const v1::CastId& cast) {
@@ -196,14 +193,14 @@ void encode(const Event& event, v1::Event& out) {
   std::visit([&](const auto& kind) { write(kind, out); }, event);
 }
 
-void append_event(std::string& out, const Event& event) {
+void append_event(Writer& out, const Event& event) {
   if (const auto* hit = std::get_if<Hit>(&event)) {
     append_hit(out, *hit);
     return;
   }
   static thread_local v1::Event message;
   encode(event, message);
-  append_message(out, v1::Update::kEventsFieldNumber, message);
+  out.put_message(v1::Update::kEventsFieldNumber, message);
 }
 
 std::optional<Event> decode(const v1::Event& event) {

@@ -6,6 +6,7 @@
 
 #include "riposte/events.hpp"
 #include "riposte/v1/session.pb.h"
+#include "wire/writer.hpp"
 
 namespace riposte::wire {
 
@@ -13,7 +14,7 @@ namespace riposte::wire {
 /// would teach a cheat where the limits lie.
 void encode(const Event& event, v1::Event& out);
 /// As a field of an update.
-void append_event(std::string& out, const Event& event);
+void append_event(Writer& out, const Event& event);
 
 /// Empty for a backend's message, and for a kind that is newer than this code.
 std::optional<Event> decode(const v1::Event& event);

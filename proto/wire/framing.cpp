@@ -1,5 +1,6 @@
 #include "wire/framing.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace riposte::wire {
@@ -7,12 +8,14 @@ namespace {
 
 constexpr std::uint8_t more_follows = 0x80;
 constexpr std::size_t max_length_bytes = 5;
-constexpr std::uint64_t length_delimited = 2;
 
-void append_tagged(std::string& out, std::uint64_t tag, std::uint64_t value) {
-  std::array<char, 2 * max_varint_size> bytes{};
-  const char* end = write_varint(write_varint(bytes.data(), tag), value);
-  out.append(bytes.data(), static_cast<std::size_t>(end - bytes.data()));
+char key_of_bytes(int field) { return static_cast<char>((field * 8) + 2); }
+
+void append_frame_header(std::string& out, int field, std::size_t size) {
+  std::array<char, (2 * max_varint_size) + 1> bytes{};
+  char* key = write_varint(bytes.data(), field_size(size));
+  *key = key_of_bytes(field);
+  out.append(bytes.data(), static_cast<std::size_t>(write_varint(key + 1, size) - bytes.data()));
 }
 
 }  // namespace
@@ -23,22 +26,9 @@ void append_varint(std::string& out, std::uint64_t value) {
              static_cast<std::size_t>(write_varint(bytes.data(), value) - bytes.data()));
 }
 
-void append_field_header(std::string& out, int field, std::size_t size) {
-  append_tagged(out, (static_cast<std::uint64_t>(field) << 3U) | length_delimited, size);
-}
-
-void append_number(std::string& out, int field, std::uint64_t value) {
-  if (value != 0) append_tagged(out, static_cast<std::uint64_t>(field) << 3U, value);
-}
-
-void append_bytes(std::string& out, int field, std::string_view bytes) {
-  append_field_header(out, field, bytes.size());
+void append_frame(std::string& out, int field, std::string_view bytes) {
+  append_frame_header(out, field, bytes.size());
   out += bytes;
-}
-
-void append_message(std::string& out, int field, const google::protobuf::MessageLite& message) {
-  append_field_header(out, field, message.ByteSizeLong());
-  message.AppendToString(&out);
 }
 
 void append_frame(std::string& out, const google::protobuf::MessageLite& message) {
@@ -48,18 +38,14 @@ void append_frame(std::string& out, const google::protobuf::MessageLite& message
 
 void append_spliced_frame(std::string& out, int field, const google::protobuf::MessageLite& message,
                           std::string_view more) {
-  const std::size_t size = message.ByteSizeLong() + more.size();
-  std::string header;
-  append_field_header(header, field, size);
-  append_varint(out, header.size() + size);
-  out += header;
+  append_frame_header(out, field, message.ByteSizeLong() + more.size());
   message.AppendToString(&out);
   out += more;
 }
 
 std::optional<std::string_view> sole_field(std::string_view message, int field) {
   const bool fits = message.size() >= 2 && message.size() - 2 < more_follows &&
-                    message[0] == static_cast<char>((field * 8) + 2) &&
+                    message[0] == key_of_bytes(field) &&
                     message[1] == static_cast<char>(message.size() - 2);
   return fits ? std::optional(message.substr(2)) : std::nullopt;
 }
@@ -72,6 +58,13 @@ void Deframer::feed(std::string_view bytes) {
   if (oversized_) return;
   buffer_.erase(0, std::exchange(taken_, 0));
   buffer_.append(bytes);
+}
+
+std::optional<std::string_view> Deframer::sole_message(std::string_view bytes) const {
+  const bool sole = taken_ == buffer_.size() && !bytes.empty() &&
+                    bytes.size() <= std::min<std::size_t>(more_follows, max_message_) &&
+                    bytes[0] == static_cast<char>(bytes.size() - 1);
+  return sole ? std::optional(bytes.substr(1)) : std::nullopt;
 }
 
 std::optional<std::string_view> Deframer::next() {

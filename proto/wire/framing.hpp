@@ -23,7 +23,7 @@ constexpr std::size_t varint_size(std::uint64_t value) {
 constexpr std::size_t field_size(std::size_t size) { return 1 + varint_size(size) + size; }
 
 /// Gives the end of what it wrote.
-inline char* write_varint(char* out, std::uint64_t value) {
+[[gnu::always_inline]] inline char* write_varint(char* out, std::uint64_t value) {
   // Most are of one or two bytes, and which of the two cannot be foreseen.
   if (value < (1U << 14U)) [[likely]] {
     const auto two = static_cast<unsigned>(value > 0x7F);
@@ -31,7 +31,9 @@ inline char* write_varint(char* out, std::uint64_t value) {
     out[1] = static_cast<char>(value >> 7U);
     return out + 1 + two;
   }
-  for (; value > 0x7F; value >>= 7U) *out++ = static_cast<char>(value | 0x80U);
+  *out++ = static_cast<char>(value | 0x80U);
+  *out++ = static_cast<char>((value >> 7U) | 0x80U);
+  for (value >>= 14U; value > 0x7F; value >>= 7U) *out++ = static_cast<char>(value | 0x80U);
   *out = static_cast<char>(value);
   return out + 1;
 }
@@ -39,13 +41,9 @@ inline char* write_varint(char* out, std::uint64_t value) {
 inline constexpr std::size_t max_varint_size = 10;
 
 void append_varint(std::string& out, std::uint64_t value);
-/// These three append a whole field. A number that is 0 is left out.
-void append_number(std::string& out, int field, std::uint64_t value);
-void append_bytes(std::string& out, int field, std::string_view bytes);
-void append_message(std::string& out, int field, const google::protobuf::MessageLite& message);
-/// What comes before `size` bytes to make them a message's field.
-void append_field_header(std::string& out, int field, std::size_t size);
 void append_frame(std::string& out, const google::protobuf::MessageLite& message);
+/// A frame that holds one field, whose number is under 16.
+void append_frame(std::string& out, int field, std::string_view bytes);
 /// A frame that holds one field: a message, and more of its fields that are already encoded. A
 /// message's fields can come in any order.
 void append_spliced_frame(std::string& out, int field, const google::protobuf::MessageLite& message,
@@ -60,6 +58,9 @@ class Deframer {
   explicit Deframer(std::size_t max_message) : max_message_(max_message) {}
 
   void feed(std::string_view bytes);
+  /// The message, if those bytes are just one short frame and nothing is waiting before them. They
+  /// then need not be fed.
+  [[nodiscard]] std::optional<std::string_view> sole_message(std::string_view bytes) const;
   /// The next whole message, good until the next `feed`.
   std::optional<std::string_view> next();
   /// Whether it has met a length past the limit, after which it gives nothing more.

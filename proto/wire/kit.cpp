@@ -1,7 +1,6 @@
 #include "wire/kit.hpp"
 
 #include "wire/geometry.hpp"
-#include "wire/short_writer.hpp"
 
 namespace riposte::wire {
 
@@ -33,16 +32,14 @@ Kit decode(const v1::Kit& message) {
   return kit;
 }
 
-void append_gait(std::string& out, const Gait& gait) {
-  ShortWriter writer;
-  writer.put_message(v1::Update::kGaitFieldNumber, [&] {
-    writer.put(v1::Gait::kSpeedFieldNumber, static_cast<std::uint64_t>(gait.speed.count));
-    writer.put(v1::Gait::kRemainderXFieldNumber, zigzag(gait.remainder_x));
-    writer.put(v1::Gait::kRemainderZFieldNumber, zigzag(gait.remainder_z));
-    writer.put(v1::Gait::kHeldFieldNumber, number(gait.held));
-    writer.put(v1::Gait::kDisplacedFieldNumber, number(gait.displaced));
+void append_gait(Writer& out, const Gait& gait) {
+  out.put_nested(v1::Update::kGaitFieldNumber, [&] {
+    out.put(v1::Gait::kSpeedFieldNumber, static_cast<std::uint64_t>(gait.speed.count));
+    out.put(v1::Gait::kRemainderXFieldNumber, zigzag(gait.remainder_x));
+    out.put(v1::Gait::kRemainderZFieldNumber, zigzag(gait.remainder_z));
+    out.put(v1::Gait::kHeldFieldNumber, number(gait.held));
+    out.put(v1::Gait::kDisplacedFieldNumber, number(gait.displaced));
   });
-  out += writer.bytes();
 }
 
 Gait decode(const v1::Gait& message) {

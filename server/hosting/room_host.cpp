@@ -42,7 +42,7 @@ void RoomHost::start(MakeController make_controller) {
     }
     last_tick_time_ = now();
     publish_stats();
-    schedule_ = Schedule(now(), controller_->tick_rate());
+    schedule_ = Schedule::aligned(now(), controller_->tick_rate());
     await_tick();
   });
 }
@@ -66,20 +66,27 @@ void RoomHost::hear_players() {
   if (players_.empty()) return;
   Room& room = *controller_->room();
   room.pass_time(now());
-  static thread_local std::vector<Connection*> connections;
-  connections.clear();
-  for (const auto& [id, connection] : players_) connections.push_back(connection.get());
-  Connection::check_quiet(connections);
-  std::erase_if(players_, [&](const auto& player) {
-    return !player.second->poll(
-        [&room, connection_id = player.first](std::string_view bytes, Instant arrived) {
-          if (bytes.empty()) {
-            room.disconnect(connection_id);
-          } else {
-            room.receive(connection_id, bytes, arrived);
-          }
-        });
-  });
+  ConnectionId sender{};
+  const std::function reader = [&](std::string_view bytes, Instant arrived) {
+    if (bytes.empty()) {
+      room.disconnect(sender);
+    } else {
+      room.receive(sender, bytes, arrived);
+    }
+  };
+  for (std::span rest(players_); !rest.empty();) {
+    const std::span run = rest.first(std::min(rest.size(), Connection::most_read_ahead));
+    std::array<Connection*, Connection::most_read_ahead> connections{};
+    std::ranges::transform(run, connections.begin(),
+                           [](const auto& player) { return player.second.get(); });
+    Connection::read_ahead(std::span(connections).first(run.size()));
+    for (auto& [id, connection] : run) {
+      sender = id;
+      if (!connection->poll(reader)) connection.reset();
+    }
+    rest = rest.subspan(run.size());
+  }
+  std::erase_if(players_, [](const auto& player) { return !player.second; });
 }
 
 void RoomHost::spectate(std::shared_ptr<Transport> transport) {

@@ -22,34 +22,25 @@ constexpr std::size_t max_unread_answers = std::size_t{64} << 10U;
 
 constexpr int most_reads_in_poll = 16;
 
-struct ReadResult {
-  std::optional<std::string_view> bytes;  ///< Empty once the other end has gone.
-  bool more = false;
-  Instant arrived;
+constexpr std::size_t first_read_size = 2048;
+
+/// Both clocks at one moment. Reading them for each connection would cost too much.
+struct Clocks {
+  /// The kernel's stamps are by the wall clock, which someone may have set since.
+  [[nodiscard]] Instant instant_of(
+      std::optional<std::chrono::system_clock::time_point> stamp) const {
+    return steady - std::clamp<std::chrono::nanoseconds>(wall - stamp.value_or(wall), {},
+                                                         std::chrono::seconds(10));
+  }
+
+  Instant steady = std::chrono::steady_clock::now();
+  std::chrono::system_clock::time_point wall = std::chrono::system_clock::now();
 };
 
-/// The bytes last until this thread's next call.
-ReadResult read_stamped(int descriptor) {
-  static thread_local std::array<char, 16'384> buffer;
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec))> control{};
-  iovec part{buffer.data(), buffer.size()};
-  msghdr header{.msg_iov = &part,
-                .msg_iovlen = 1,
-                .msg_control = control.data(),
-                .msg_controllen = control.size()};
-  const ssize_t size = recvmsg(descriptor, &header, MSG_DONTWAIT);
-  if (size <= 0) return size < 0 && errno == EAGAIN ? ReadResult{""} : ReadResult{};
-  ReadResult result{std::string_view(buffer.data(), static_cast<std::size_t>(size)),
-                    size == std::ssize(buffer), std::chrono::steady_clock::now()};
-  if (const cmsghdr* stamp = CMSG_FIRSTHDR(&header)) {
-    // The kernel's stamp is by the wall clock, which someone may have set since.
-    timespec time{};
-    std::memcpy(&time, CMSG_DATA(stamp), sizeof time);
-    const auto age = std::chrono::system_clock::now().time_since_epoch() -
-                     std::chrono::seconds(time.tv_sec) - std::chrono::nanoseconds(time.tv_nsec);
-    result.arrived -= std::clamp<std::chrono::nanoseconds>(age, {}, std::chrono::seconds(10));
-  }
-  return result;
+/// As of the end of this thread's last reads.
+Clocks& clocks() {
+  static thread_local Clocks latest;
+  return latest;
 }
 
 }  // namespace
@@ -61,11 +52,12 @@ std::string address_of(const tcp::socket& socket) {
 }
 
 Connection::Connection(tcp::socket socket, Strand strand, Options options)
-    : socket_(std::move(socket)),
+    : descriptor_(socket.native_handle()),
+      wrapping_{options.tls ? std::make_unique<TlsStream>(options.tls) : nullptr,
+                options.websocket ? std::make_unique<WebSocket>(*options.websocket) : nullptr},
+      socket_(std::move(socket)),
       strand_(std::move(strand)),
       options_(std::move(options)),
-      wrapping_{options_.tls ? std::make_unique<TlsStream>(options_.tls) : nullptr,
-                options_.websocket ? std::make_unique<WebSocket>(*options_.websocket) : nullptr},
       linger_(socket_.get_executor()),
       address_(address_of(socket_)),
       incoming_(options_.read_size) {
@@ -90,13 +82,64 @@ void Connection::poll_on(Strand strand) {
   setsockopt(descriptor_, SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on);
 }
 
+Connection::ReadResult Connection::read_stamped(std::span<char> buffer) const {
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec))> control{};
+  iovec part{buffer.data(), buffer.size()};
+  msghdr header{.msg_iov = &part,
+                .msg_iovlen = 1,
+                .msg_control = control.data(),
+                .msg_controllen = control.size()};
+  const ssize_t size = recvmsg(descriptor_, &header, MSG_DONTWAIT);
+  if (size <= 0) return size < 0 && errno == EAGAIN ? ReadResult{""} : ReadResult{};
+  ReadResult result{std::string_view(buffer.data(), static_cast<std::size_t>(size)),
+                    size == std::ssize(buffer)};
+  if (const cmsghdr* stamp = CMSG_FIRSTHDR(&header)) {
+    timespec time{};
+    std::memcpy(&time, CMSG_DATA(stamp), sizeof time);
+    result.stamp.emplace(std::chrono::seconds(time.tv_sec) +
+                         std::chrono::nanoseconds(time.tv_nsec));
+  }
+  metrics::count_bytes(metrics::Traffic::stream_in, result.bytes->size());
+  return result;
+}
+
+void Connection::read_ahead(std::span<Connection* const> connections) {
+  static thread_local std::vector<char> buffer(most_read_ahead * first_read_size);
+  static thread_local std::array<ReadResult, most_read_ahead> results;
+  std::array<pollfd, most_read_ahead> checks;  // NOLINT(*-member-init): only those in use are set.
+  std::size_t lanes = 0;
+  for (const Connection* connection : connections) connection->prefetch_head();
+  for (const Connection* connection : connections) {
+    if (connection->has_lane_ && connection->polled_)
+      checks.at(lanes++) = {.fd = connection->descriptor_, .events = POLLIN};
+  }
+  const bool checked = lanes > 0 && ::poll(checks.data(), lanes, 0) >= 0;
+
+  std::span<char> free = buffer;
+  for (std::size_t i = 0, lane = 0; i < connections.size(); ++i) {
+    Connection& connection = *connections[i];
+    if (!connection.polled_) continue;
+    const bool quiet = checked && connection.has_lane_ && checks.at(lane++).revents == 0;
+    results.at(i) = quiet ? ReadResult{""} : connection.read_stamped(free.first(first_read_size));
+    free = free.subspan(results.at(i).bytes.value_or("").size());
+    connection.read_ahead_ = &results.at(i);
+  }
+  clocks() = {};
+}
+
 bool Connection::poll(const std::function<void(std::string_view bytes, Instant arrived)>& reader) {
   if (polled_ && writing()) write_unsent();
-  if (std::exchange(quiet_, false)) return polled_;
-  for (int reads = 0; polled_ && reads < most_reads_in_poll; ++reads) {
-    auto [bytes, more, arrived] = read_stamped(descriptor_);
-    if (bytes) metrics::count_bytes(metrics::Traffic::stream_in, bytes->size());
-    if (bytes && !bytes->empty()) bytes = unwrap(*bytes);
+  const ReadResult* first = std::exchange(read_ahead_, nullptr);
+  const auto read_more = [&] {
+    static thread_local std::array<char, 16'384> buffer;
+    const ReadResult result = read_stamped(buffer);
+    clocks() = {};
+    return result;
+  };
+  for (int reads = 0; polled_ && reads <= most_reads_in_poll; ++reads) {
+    auto [bytes, more, stamp] = reads == 0 && first != nullptr ? *first : read_more();
+    const Instant arrived = clocks().instant_of(stamp);
+    if (bytes && !bytes->empty() && !wrapping_.is_bare()) bytes = unwrap(*bytes);
     if (bytes && !bytes->empty()) reader(*bytes, arrived);
     if (polled_ && (!bytes || wrapping_.closed())) {
       reader({}, arrived);
@@ -105,19 +148,6 @@ bool Connection::poll(const std::function<void(std::string_view bytes, Instant a
     if (!more) break;
   }
   return polled_;
-}
-
-void Connection::check_quiet(std::span<Connection* const> connections) {
-  static thread_local std::vector<pollfd> checks;
-  checks.clear();
-  for (const Connection* connection : connections) {
-    if (connection->has_lane_ && connection->polled_)
-      checks.push_back({.fd = connection->descriptor_, .events = POLLIN});
-  }
-  if (checks.empty() || ::poll(checks.data(), checks.size(), 0) < 0) return;
-  for (auto check = checks.begin(); Connection * connection : connections) {
-    if (connection->has_lane_ && connection->polled_) connection->quiet_ = check++->revents == 0;
-  }
 }
 
 void Connection::read_on(Strand strand, Reader reader) {
@@ -196,12 +226,16 @@ std::size_t Connection::write_now(std::string_view bytes) {
   return static_cast<std::size_t>(written);
 }
 
-void Connection::send(std::string_view bytes) { send_raw(wrapping_.send(bytes)); }
+void Connection::send(std::string_view bytes) {
+  send_raw(wrapping_.is_bare() ? bytes : wrapping_.send(bytes));
+}
 
 void Connection::send_raw(std::string_view bytes) {
   const bool waiting = !unsent_.empty();
-  unsent_.append(waiting ? bytes : bytes.substr(write_now(bytes)));
-  if (!waiting && !polled_ && writing()) write_when_ready();
+  if (!waiting) bytes.remove_prefix(write_now(bytes));
+  if (bytes.empty()) return;
+  unsent_ += bytes;
+  if (!waiting && !polled_) write_when_ready();
 }
 
 void Connection::write_unsent() {

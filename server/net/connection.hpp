@@ -50,9 +50,10 @@ class Connection final : public Transport, public std::enable_shared_from_this<C
   /// Writes what is waiting, and passes on what has come, with when it did. Gives nothing once the
   /// client has gone. Says whether it is still to be polled.
   bool poll(const std::function<void(std::string_view bytes, Instant arrived)>& reader);
-  /// Finds out, in one system call, which of the connections that have a lane have nothing to
-  /// read, as is usual for them. Their next `poll` then makes none.
-  static void check_quiet(std::span<Connection* const> connections);
+  /// Makes the first read of each one's next `poll`, which must follow on this thread before the
+  /// next call. System calls cost less in a row, and one does for all that have a lane, since they
+  /// seldom have anything to read.
+  static void read_ahead(std::span<Connection* const> connections);
   [[nodiscard]] bool writing() const { return !unsent_.empty(); }
 
   void send(std::string_view bytes) override;
@@ -61,7 +62,17 @@ class Connection final : public Transport, public std::enable_shared_from_this<C
   [[nodiscard]] std::string address() const override { return address_; }
   std::unique_ptr<DatagramTransport> open_lane() override;
 
+  static constexpr std::size_t most_read_ahead = 64;
+
  private:
+  struct ReadResult {
+    std::optional<std::string_view> bytes;  ///< Empty once the other end has gone.
+    bool more = false;
+    /// When they came, by the wall clock, if the kernel says.
+    std::optional<std::chrono::system_clock::time_point> stamp;
+  };
+
+  ReadResult read_stamped(std::span<char> buffer) const;
   void read();
   void take(const ErrorCode& error, std::size_t size);
   /// Empty if the connection is of no more use.
@@ -72,23 +83,25 @@ class Connection final : public Transport, public std::enable_shared_from_this<C
   void write_when_ready();
   void finish_closing();
 
-  tcp::socket socket_;
-  int descriptor_ = socket_.native_handle();
+  // What each tick reads comes first.
+  int descriptor_;
   bool polled_ = false;  ///< The socket has then let go of the descriptor.
+  bool has_lane_ = false;
+  const ReadResult* read_ahead_ = nullptr;
+  Wrapping wrapping_;
+  std::string unsent_;
+  std::size_t sent_ = 0;  ///< Of those.
+
+  tcp::socket socket_;
   Strand strand_;
   Options options_;
-  Wrapping wrapping_;
   asio::steady_timer linger_;
   std::shared_ptr<const void> token_;
   std::string address_;
   Reader reader_;
   std::vector<char> incoming_;
-  std::string unsent_;
-  std::size_t sent_ = 0;  ///< Of those.
   std::size_t discarded_ = 0;
   std::size_t unread_answers_ = 0;
-  bool has_lane_ = false;
-  bool quiet_ = false;
   bool heard_ = false;
   bool reading_ = false;
   bool closing_ = false;

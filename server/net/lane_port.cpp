@@ -6,6 +6,7 @@
 #include <cstring>
 #include <thread>
 
+#include "base/prefetch.hpp"
 #include "crypto/seal.hpp"
 #include "ops/limits.hpp"
 #include "ops/metrics.hpp"
@@ -120,6 +121,11 @@ class LanePort::Client final : public DatagramTransport {
 
   [[nodiscard]] const v1::Lane& keys() const override { return keys_; }
 
+  void prefetch_state() const override {
+    prefetch(this);
+    sealer_.prefetch_keys();
+  }
+
   void collect(Inbox& inbox) override {
     const std::scoped_lock lock(mailbox_.mutex);
     inbox = mailbox_.inbox;
@@ -202,15 +208,24 @@ void LanePort::read() {
 void LanePort::deliver(unsigned count) {
   const Instant now = std::chrono::steady_clock::now();
   const std::scoped_lock lock(mutex_);
+  const auto datagram = [&](unsigned i) {
+    return std::string_view(incoming_->slots.at(i).bytes.data(), incoming_->headers.at(i).msg_len);
+  };
+  // In three passes, so that their waits for memory overlap.
+  std::array<Mailbox*, batch_size> mailboxes{};
+  for (unsigned i = 0; i < count; ++i) {
+    const auto found = mailboxes_.find(lane_number(datagram(i)));
+    if (found != mailboxes_.end()) prefetch(mailboxes.at(i) = found->second);
+  }
+  for (const Mailbox* mailbox : mailboxes) {
+    if (mailbox != nullptr) mailbox->opener.prefetch_keys();
+  }
   std::size_t bytes = 0;
   for (unsigned i = 0; i < count; ++i) {
     Batch::Datagram& slot = incoming_->slots.at(i);
-    const mmsghdr& header = incoming_->headers.at(i);
-    const std::string_view datagram(slot.bytes.data(), header.msg_len);
-    slot.peer.learn_from(header.msg_hdr);
-    bytes += datagram.size();
-    if (const auto found = mailboxes_.find(lane_number(datagram)); found != mailboxes_.end())
-      found->second->take(datagram, slot.peer, now);
+    slot.peer.learn_from(incoming_->headers.at(i).msg_hdr);
+    bytes += datagram(i).size();
+    if (Mailbox* mailbox = mailboxes.at(i)) mailbox->take(datagram(i), slot.peer, now);
     slot.peer = {};
     incoming_->prepare(i);
   }

@@ -8,53 +8,59 @@ namespace {
 constexpr std::size_t most_spares = 64;
 
 /// A thread's clients share these, so that the next to be written was the last to be read.
-std::vector<Baseline>& spare_baselines() {
-  static thread_local std::vector<Baseline> memory;
+std::vector<std::unique_ptr<Baseline>>& spare_baselines() {
+  static thread_local std::vector<std::unique_ptr<Baseline>> memory;
   return memory;
 }
 
 }  // namespace
 
-void Baseline::detach(const PoseRing& ring) {
-  static thread_local std::vector<EntityPose> all;
-  all.clear();
-  BaselineCursor(*this, ring).finish([](const EntityPose& pose) { all.push_back(pose); });
-  copies = all;
-  shared_from = UINT64_MAX;
+EntityId Baseline::id_of(std::size_t row, const PoseRing& ring) const {
+  const auto copy = std::ranges::lower_bound(copies, row, {}, &Copy::row);
+  return copy != copies.end() && copy->row == row ? copy->id : ring.id(as_of[row], slots[row]);
 }
 
-void Baselines::add(Baseline& next) {
-  unacknowledged_.push_back(std::move(next));
-  std::vector<Baseline>& spares = spare_baselines();
-  if (spares.empty()) {
-    next = {};
-    return;
+void Baseline::detach(const PoseRing& ring) {
+  std::size_t old = copies.size();
+  copies.resize(slots.size());
+  for (std::size_t row = slots.size(); row-- > 0;) {
+    copies[row] = old > 0 && copies[old - 1].row == row ? copies[--old]
+                                                        : Copy{row, ring.id(as_of[row], slots[row]),
+                                                               ring.pose(as_of[row], slots[row])};
   }
-  next = std::move(spares.back());
+}
+
+std::unique_ptr<Baseline> Baselines::draft() {
+  std::vector<std::unique_ptr<Baseline>>& spares = spare_baselines();
+  if (spares.empty()) return std::make_unique<Baseline>();
+  std::unique_ptr<Baseline> spare = std::move(spares.back());
   spares.pop_back();
+  return spare;
+}
+
+void Baselines::add(std::unique_ptr<Baseline> next) {
+  oldest_attached_ = std::min(oldest_attached_, next->snapshot);
+  latest_->later = std::move(next);
+  latest_ = latest_->later.get();
 }
 
 void Baselines::acknowledge(std::uint64_t serial) {
-  if (serial <= baseline().serial || serial > latest().serial) return;
-  const auto passed =
-      unacknowledged_.begin() + static_cast<std::ptrdiff_t>(serial - baseline().serial);
-  std::swap(baseline_, *std::prev(passed));
-  std::vector<Baseline>& spares = spare_baselines();
-  for (Baseline& old : std::span(unacknowledged_.begin(), passed)) {
+  if (serial <= baseline_->serial || serial > latest_->serial) return;
+  std::vector<std::unique_ptr<Baseline>>& spares = spare_baselines();
+  while (baseline_->serial < serial) {
+    std::unique_ptr<Baseline> old = std::move(baseline_);
+    baseline_ = std::move(old->later);
     if (spares.size() < most_spares) spares.push_back(std::move(old));
   }
-  unacknowledged_.erase(unacknowledged_.begin(), passed);
+  oldest_attached_ = std::max(oldest_attached_, baseline_->snapshot);
 }
 
-void Baselines::detach_oldest(const PoseRing& ring) {
-  // Says whether a later one can be as old.
-  const auto detach_if_old = [&](Baseline& old) {
-    if (old.shared_from == UINT64_MAX) return true;
-    if (old.shared_from + PoseRing::depth > ring.newest() + 1) return false;
-    old.detach(ring);
-    return true;
-  };
-  if (detach_if_old(baseline_)) std::ranges::find_if_not(unacknowledged_, detach_if_old);
+void Baselines::detach_old(const PoseRing& ring) {
+  Baseline* next = baseline_.get();
+  for (; next != nullptr && next->snapshot + lifetime <= ring.newest(); next = next->later.get()) {
+    if (next->snapshot >= oldest_attached_) next->detach(ring);
+  }
+  oldest_attached_ = next != nullptr ? next->snapshot : never;
 }
 
 }  // namespace riposte

@@ -2,121 +2,76 @@
 // it is sure to have. That one is the baseline, of which the next update gives the changes.
 #pragma once
 
-#include <span>
+#include <memory>
 #include <vector>
 
 #include "replication/pose_ring.hpp"
 
 namespace riposte {
 
-/// An entity in a client's table, which it knows as it was in one snapshot.
-struct Row {
-  Slot slot = 0;
-  std::uint32_t properties = 0;  ///< Their version.
-  SnapshotNumber as_of = 0;
-};
-
 /// Its lists are in order of id.
 struct Baseline {
   /// A row that is older than this when its baseline is made gets a copy of its pose.
-  static constexpr SnapshotNumber most_shared_age = 4;
+  static constexpr ShortSnapshotNumber most_shared_age = 47;
 
-  /// Starts its rows afresh.
-  void begin(SnapshotNumber now) {
-    rows.clear();
-    copies.clear();
-    shared_from = now - std::min(now, most_shared_age);
-  }
-  /// Adds a row of an earlier baseline.
-  void carry(const Row& row, const EntityPose& pose) {
-    rows.push_back(row);
-    if (row.as_of < shared_from) copies.push_back(pose);
-  }
+  /// What the ring will soon have forgotten.
+  struct Copy {
+    std::size_t row = 0;
+    EntityId id{};
+    Pose pose;
+  };
+
+  [[nodiscard]] EntityId id_of(std::size_t row, const PoseRing& ring) const;
   /// Copies all of its poses out of the ring.
   void detach(const PoseRing& ring);
 
   std::uint64_t serial = 0;
-  std::vector<Row> rows;
-  SnapshotNumber shared_from = UINT64_MAX;  ///< The ring has the poses of rows that are no older.
-  std::vector<EntityPose> copies;           ///< Those of the other rows.
-  std::vector<std::pair<HazardId, Pose>> hazards;
+  SnapshotNumber snapshot = 0;  ///< From which its update was made.
   std::uint64_t kit_version = 0;
   std::uint64_t walls_version = 0;
   std::uint64_t parcel = 0;
-};
+  std::unique_ptr<Baseline> later;
 
-/// A row with its pose, or nothing.
-struct KnownEntity {
-  explicit operator bool() const { return row != nullptr; }
+  // The rows of the client's table. It knows each entity as it was in one snapshot.
+  std::vector<Slot> slots;
+  std::vector<ShortSnapshotNumber> as_of;
+  std::vector<std::uint32_t> properties;  ///< Their versions. Empty if none has any.
+  std::vector<Copy> copies;
 
-  const Row* row = nullptr;
-  const EntityPose* then = nullptr;
-};
-
-/// Walks a baseline's rows.
-class BaselineCursor {
- public:
-  BaselineCursor(const Baseline& baseline, const PoseRing& ring)
-      : ring_(ring),
-        next_(baseline.rows.data()),
-        end_(next_ + baseline.rows.size()),
-        next_copy_(baseline.copies.data()),
-        shared_from_(baseline.shared_from) {
-    advance();
-  }
-
-  /// Ids are asked for in rising order. It calls `passed` with each that was never asked for.
-  KnownEntity seek(EntityId id, const auto& passed) {
-    for (; front_ && front_.then->id < id; advance()) passed(*front_.then);
-    if (!front_ || front_.then->id != id) return {};
-    const KnownEntity found = front_;
-    advance();
-    return found;
-  }
-  KnownEntity seek(EntityId id) {
-    return seek(id, [](const EntityPose& /*passed*/) {});
-  }
-  void finish(const auto& passed) { seek(EntityId{UINT64_MAX}, passed); }
-
- private:
-  void advance() {
-    if (next_ == end_) {
-      front_ = {};
-      return;
-    }
-    const Row& row = *next_++;
-    front_ = {&row, row.as_of < shared_from_ ? next_copy_++ : &ring_.at(row.as_of)[row.slot]};
-  }
-
-  const PoseRing& ring_;
-  const Row* next_;
-  const Row* end_;
-  const EntityPose* next_copy_;
-  SnapshotNumber shared_from_;
-  KnownEntity front_;
+  std::vector<std::pair<HazardId, Pose>> hazards;
 };
 
 class Baselines {
  public:
   /// `parcel` is the last that the client had before its first update.
-  explicit Baselines(std::uint64_t parcel = 0) : baseline_{.parcel = parcel} {}
+  explicit Baselines(std::uint64_t parcel = 0)
+      : baseline_(std::make_unique<Baseline>(Baseline{.parcel = parcel})) {}
 
-  [[nodiscard]] const Baseline& baseline() const { return baseline_; }
-  [[nodiscard]] const Baseline& latest() const {
-    return unacknowledged_.empty() ? baseline_ : unacknowledged_.back();
-  }
-  [[nodiscard]] std::size_t unacknowledged() const { return unacknowledged_.size(); }
+  [[nodiscard]] const Baseline& baseline() const { return *baseline_; }
+  [[nodiscard]] const Baseline& latest() const { return *latest_; }
+  [[nodiscard]] std::size_t unacknowledged() const { return latest_->serial - baseline_->serial; }
 
-  /// What it leaves in `next` is only of use for its memory.
-  void add(Baseline& next);
+  /// One to fill in and add. It holds whatever it was last used for.
+  static std::unique_ptr<Baseline> draft();
+  /// Its serial follows the latest.
+  void add(std::unique_ptr<Baseline> next);
   /// Ignores a serial that it does not hold.
   void acknowledge(std::uint64_t serial);
   /// After each snapshot, whether or not there is an update, since the next overwrites the oldest.
-  void detach_oldest(const PoseRing& ring);
+  void detach_oldest(const PoseRing& ring) {
+    if (oldest_attached_ + lifetime <= ring.newest()) detach_old(ring);
+  }
 
  private:
-  Baseline baseline_;
-  std::vector<Baseline> unacknowledged_;
+  /// The snapshots for which a baseline can rely on the ring.
+  static constexpr SnapshotNumber lifetime = PoseRing::depth - Baseline::most_shared_age - 1;
+  static constexpr SnapshotNumber never = UINT64_MAX / 2;
+
+  void detach_old(const PoseRing& ring);
+
+  std::unique_ptr<Baseline> baseline_;  ///< The others follow from it.
+  Baseline* latest_ = baseline_.get();
+  SnapshotNumber oldest_attached_ = never;  ///< None that is older relies on the ring.
 };
 
 }  // namespace riposte

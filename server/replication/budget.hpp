@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <functional>
 #include <span>
 
 namespace riposte {
@@ -30,20 +32,40 @@ class Budget {
   std::int64_t saved_ = most_;
 };
 
-/// One entity's delta, which wants a place in an update.
+/// Those in reach come first. Among either kind, the near and the changed do, and a bid grows as
+/// it waits.
 struct Bid {
-  std::uint32_t place = 0;  ///< Among those in sight.
-  std::size_t bytes = 0;
-  std::uint32_t waited = 0;  ///< Updates that have gone without it.
-  float distance = 0;        ///< In metres.
-  bool in_reach = false;     ///< Of the player's skills, or the player of its own.
+  bool in_reach = false;
   bool changed = false;      ///< It has appeared, or done more than move.
-  bool granted = false;
+  float distance = 0;        ///< In metres.
+  std::uint32_t waited = 0;  ///< Updates that have gone without it.
 };
 
-/// Those in reach come first. A share is kept for the rest, among whom the near and the changed
-/// come first, and a bid grows as it waits. The top one of those is granted whatever its size, so
-/// none starves.
-void ration(std::span<Bid> bids, std::size_t bytes);
+/// The lower, the sooner. Those in reach are below `first_rank_beyond`.
+using Rank = std::uint32_t;
+inline constexpr Rank first_rank_beyond = 256;
+/// For an entity that has nothing to bid for.
+inline constexpr Rank no_rank = 2 * first_rank_beyond;
+
+/// It has no branch, so that a loop over a crowd is vectorized.
+inline Rank rank_of(const Bid& bid) {
+  constexpr float halving_distance = 10;  // One this far off is sent half as often as one close by.
+  constexpr int weight_of_change = 4;
+  constexpr float most_urgent = 1 << 20;
+  const int weight = 1 + ((weight_of_change - 1) * int{bid.changed});
+  const float urgency = static_cast<float>(static_cast<std::int32_t>(bid.waited) + 1) *
+                        static_cast<float>(weight) / (1 + (bid.distance / halving_distance));
+  // A float's top bits count eight steps to each doubling.
+  const std::int32_t steps =
+      (std::bit_cast<std::int32_t>(most_urgent) - std::bit_cast<std::int32_t>(urgency)) >> 20U;
+  return (Rank{!bid.in_reach} * first_rank_beyond) +
+         static_cast<Rank>(std::min(std::max(steps, 0), int{first_rank_beyond} - 1));
+}
+
+/// Lists the places of the ranks that get a share of those bytes. A quarter is kept for those
+/// beyond reach. The top one of either kind is granted whatever its size, so none starves. The list
+/// lasts until this thread's next call.
+std::span<const std::uint32_t> ration(std::span<const Rank> ranks, std::size_t bytes,
+                                      const std::function<std::size_t(std::size_t place)>& size_of);
 
 }  // namespace riposte

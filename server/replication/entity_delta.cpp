@@ -3,9 +3,10 @@
 #include <cmath>
 
 #include "replication/budget.hpp"
+#include "replication/comparison.hpp"
 #include "riposte/v1/snapshot.pb.h"
-#include "wire/framing.hpp"
 #include "wire/geometry.hpp"
+#include "wire/snapshot_writer.hpp"
 
 namespace riposte {
 namespace {
@@ -21,263 +22,222 @@ constexpr std::size_t least_rationed_bytes = 128;
 constexpr std::size_t most_at_full_rate = 32;
 constexpr std::int64_t most_updates_sat_out = 2;
 
-/// An entity in sight, and what the client knows of it.
-struct Item {
-  Row now;
-  KnownEntity before;  ///< In the baseline.
-  /// The client may have heard since that it came or went, or of its properties. It must not be
-  /// taken back to the baseline.
-  bool promised = false;
-  bool deferred = false;
-
-  [[nodiscard]] bool has_properties() const {
-    return now.properties != (before ? before.row->properties : 0);
-  }
-};
-
 /// Memory that is reused from one client to the next.
 struct DeltaMemory {
-  std::vector<std::uint32_t> waits;
-  std::vector<Item> items;  ///< One for each in sight.
-  std::vector<Bid> bids;
+  Comparison comparison;
+  PackedRows packed;
+  std::vector<Rank> ranks;
+  // For each row whose health alone has changed.
+  std::vector<std::uint64_t> hurt_ids;
+  std::vector<std::uint64_t> healths;
   v1::Properties properties;
 };
 
 class EntityDelta {
  public:
-  EntityDelta(const TickSnapshot& snapshot, Interest& interest, const Baselines& sent,
-              wire::SnapshotWriter& out, Baseline& next, DeltaMemory& memory)
+  EntityDelta(const TickSnapshot& snapshot, Interest& interest, wire::Writer& out,
+              DeltaMemory& memory)
       : snapshot_(snapshot),
+        entities_(snapshot.entities()),
         interest_(interest),
-        sent_(sent),
         out_(out),
-        next_(next),
         memory_(memory),
-        seen_(interest.seen()),
-        now_(snapshot.poses().at(snapshot.number())),
-        self_(interest.is_spectator() ? no_slot : interest.observers().front().slot),
-        any_properties_(!snapshot.property_store().empty()) {}
+        rows_(memory.comparison.rows) {}
 
-  void write(std::size_t bytes) {
-    out_.expect(seen_.size());
-    if (write_all(bytes)) return;
-    const std::size_t overhead = compare() + snapshot_overhead;
-    choose(bytes - std::min(overhead, bytes));
-    next_.begin(snapshot_.number());
-    for (std::size_t i = 0; i < seen_.size(); ++i) {
-      const Item& item = memory_.items[i];
-      seen_[i].waited = item.deferred ? seen_[i].waited + 1 : 0;
-      if (!item.deferred) {
-        tell(item);
-      } else if (item.before) {
-        defer(item);
-      }
+  void write(const Baselines& sent, std::size_t bytes, Baseline& next) {
+    Comparison& comparison = memory_.comparison;
+    comparison.make(snapshot_, interest_, sent);
+    const std::size_t end = out_.size() + bytes;
+    out_.put_packed(v1::Snapshot::kLeftFieldNumber, comparison.left);
+    const std::size_t entering = rows_.size - std::min(sent.baseline().slots.size(), rows_.size);
+    // Most updates have room for everything, and need no reckoning.
+    if ((usual_move_bytes * rows_.size) + (usual_entry_bytes * entering) <= bytes &&
+        write_all_by(end)) {
+      count_waits();
+    } else {
+      ration_rows(end - std::min(out_.size() + snapshot_overhead, end));
+      count_waits();
+      comparison.drop_deferred_entries();
+      write_rows();
     }
+    comparison.record(snapshot_, next);
   }
 
  private:
-  /// Most updates have room for everything, and need no reckoning. Fails if this one has not.
-  bool write_all(std::size_t bytes) {
-    const std::size_t entering =
-        seen_.size() - std::min(sent_.baseline().rows.size(), seen_.size());
-    if ((usual_move_bytes * seen_.size()) + (usual_entry_bytes * entering) > bytes) return false;
-    const std::size_t start = out_.fields().size();
-    const std::int64_t wait = self_ != no_slot && seen_.size() > most_at_full_rate
-                                  ? std::min(snapshot_.ticks_of_delay() - 1, most_updates_sat_out)
-                                  : 0;
-    const auto leave = [&](const EntityPose& gone) { out_.leave(gone.id); };
-    BaselineCursor before(sent_.baseline(), snapshot_.poses());
-    BaselineCursor latest(sent_.latest(), snapshot_.poses());
-    const bool all_acknowledged = sent_.unacknowledged() == 0;
-    next_.begin(snapshot_.number());
-    memory_.waits.resize(seen_.size());
-    for (std::size_t i = 0; i < seen_.size(); ++i) {
-      const auto [slot, waited] = seen_[i];
-      const Item item{row_of(slot), before.seek(now_[slot].id, leave)};
-      const bool waits = std::cmp_less(waited, wait) && !in_reach(slot) && can_wait(item) &&
-                         (all_acknowledged || latest.seek(now_[slot].id));
-      memory_.waits[i] = waits ? waited + 1 : 0;
-      if (waits) {
-        defer(item);
-      } else {
-        tell(item);
+  [[nodiscard]] bool has(std::size_t i, std::int32_t flags) const {
+    return (rows_.flags[i] & flags) != 0;
+  }
+  [[nodiscard]] bool has_moved(std::size_t i) const {
+    return (rows_.dx[i] | rows_.dy[i] | rows_.dz[i] | rows_.dyaw[i]) != 0;
+  }
+
+  /// Fails, having written nothing, if that takes the output past `end`.
+  bool write_all_by(std::size_t end) {
+    if (interest_.self() != no_slot && rows_.size > most_at_full_rate) defer_the_distant();
+    const std::size_t start = out_.size();
+    write_rows();
+    if (out_.size() + own_overhead <= end) return true;
+    out_.truncate(start);
+    for (std::size_t i = 0; i < rows_.size; ++i) rows_.flags[i] &= ~row::deferred;
+    return false;
+  }
+
+  /// The player's own entity is always in its reach.
+  void defer_the_distant() {
+    constexpr std::int32_t urgent =
+        row::entering | row::changed | row::has_properties | row::in_reach | row::promised;
+    if (interest_.observers().size() > 1) promise_the_owned();
+    const auto most = static_cast<std::uint32_t>(
+        std::clamp<std::int64_t>(snapshot_.ticks_of_delay() - 1, 0, most_updates_sat_out));
+    const std::span<const std::uint32_t> waits = interest_.waits();
+    for (std::size_t i = 0; i < waits.size(); ++i) {
+      const int can_wait = int{waits[i] < most} & int{has_moved(i)} & int{!has(i, urgent)};
+      rows_.flags[i] |= can_wait * row::deferred;
+    }
+  }
+
+  void promise_the_owned() {
+    const std::span<const Slot> seen = interest_.seen();
+    for (const Interest::Observer& owned : interest_.observers()) {
+      const auto place = std::ranges::lower_bound(seen, owned.id, {},
+                                                  [&](Slot slot) { return entities_.ids()[slot]; });
+      if (place != seen.end() && *place == owned.slot)
+        rows_.flags[static_cast<std::size_t>(place - seen.begin())] |= row::promised;
+    }
+  }
+
+  /// Defers all that do not fit.
+  void ration_rows(std::size_t bytes) {
+    promise_the_owned();
+    const std::span<const std::uint32_t> waits = interest_.waits();
+    // A spectator is nowhere, so all are equally near.
+    const std::int32_t in_reach = interest_.self() == no_slot ? 0 : row::in_reach;
+    const float metres = interest_.self() == no_slot ? 0 : 0.001F;
+    std::vector<Rank>& ranks = memory_.ranks;
+    ranks.resize(waits.size());
+    for (std::size_t i = 0; i < waits.size(); ++i) {
+      ranks[i] = rank_of({has(i, in_reach), has(i, row::entering | row::hurt),
+                          std::sqrt(rows_.squared_distances[i]) * metres, waits[i]});
+    }
+    std::int32_t climbs = 0;
+    std::uint32_t held = 0;
+    for (std::size_t i = 0; i < waits.size(); ++i) {
+      const int bids = (int{has_moved(i)} | int{has(i, row::news)}) & int{!has(i, row::promised)};
+      rows_.flags[i] |= bids * row::deferred;
+      climbs |= rows_.dy[i];
+      held += (rows_.flags[i] & (row::entering | row::promised)) != row::entering ? 1U : 0U;
+    }
+    for (std::size_t i = 0; i < waits.size(); ++i)
+      ranks[i] = std::max(ranks[i], no_rank & ~row::all_if_deferred(rows_.flags[i]));
+    climbs_ = climbs != 0;
+
+    // Each of three sets has a bit for each row that the client holds, and for each that enters.
+    std::size_t fixed = 3 * ((std::min(held + (bytes / usual_entry_bytes), rows_.size) / 8) + 1);
+    for (std::size_t i = 0; i < rows_.size; ++i) {
+      if (has(i, row::promised)) fixed += size_of(i);
+    }
+    for (const std::uint32_t granted :
+         ration(ranks, std::max(bytes - std::min(fixed, bytes), least_rationed_bytes),
+                [this](std::size_t i) { return size_of(i); }))
+      rows_.flags[granted] &= ~row::deferred;
+  }
+
+  /// No less than that row adds, but for the sets of rows and the lists' own headers.
+  std::size_t size_of(std::size_t i) {
+    const auto size_of_change = [](std::int32_t change) {
+      return wire::varint_size(wire::zigzag(change));
+    };
+    const Slot slot = rows_.slots[i];
+    std::size_t bytes = 0;
+    if (has(i, row::has_properties)) bytes += wire::field_size(properties_of(slot).ByteSizeLong());
+    if (has(i, row::entering))
+      return bytes + wire::size_of_entry(snapshot_.identity(slot), snapshot_.condition(slot));
+    if ((rows_.dx[i] | rows_.dy[i] | rows_.dz[i]) != 0) {
+      bytes += size_of_change(rows_.dx[i]) + (climbs_ ? size_of_change(rows_.dy[i]) : 0) +
+               size_of_change(rows_.dz[i]);
+    }
+    if (rows_.dyaw[i] != 0) bytes += size_of_change(wire::turn_of(rows_.dyaw[i]));
+    if (has(i, row::changed)) return bytes + wire::field_size(snapshot_.condition(slot).size());
+    if (!has(i, row::hurt)) return bytes;
+    return bytes + wire::varint_size(id_of(slot)) + wire::varint_size(health_of(slot));
+  }
+
+  void count_waits() {
+    const std::span<std::uint32_t> waits = interest_.waits();
+    for (std::size_t i = 0; i < waits.size(); ++i)
+      waits[i] = (waits[i] + 1) & row::all_if_deferred(rows_.flags[i]);
+  }
+
+  void write_rows() {
+    PackedRows& packed = memory_.packed;
+    pack_rows(rows_, packed);
+    const auto set = [&](const auto& words) { return wire::RowSet(words.data(), packed.words); };
+    const auto column = [&](const auto& values) { return std::span(values.data(), packed.moves); };
+    const std::span turns(packed.dyaw.data(), packed.turns);
+    for (std::int32_t& turn : turns) turn = wire::turn_of(turn);
+    wire::put_moves(out_, {set(packed.moved), column(packed.dx),
+                           column(packed.dy).first(packed.climbs ? packed.moves : 0),
+                           column(packed.dz), set(packed.turned), turns});
+    wire::put_rows(out_, v1::Snapshot::kDeferredFieldNumber, set(packed.deferred));
+
+    write_news(packed);
+  }
+
+  void write_news(const PackedRows& packed) {
+    memory_.hurt_ids.resize(std::max(memory_.hurt_ids.size(), rows_.size));
+    memory_.healths.resize(memory_.hurt_ids.size());
+    std::size_t hurt = 0;
+    for (std::size_t word = 0; word < packed.words; ++word) {
+      for (std::uint64_t bits = packed.with_news[word]; bits != 0; bits &= bits - 1) {
+        const std::size_t i = (word * 64) + static_cast<std::size_t>(std::countr_zero(bits));
+        if (has(i, row::entering | row::changed | row::has_properties)) write_more_than_health(i);
+        memory_.hurt_ids[hurt] = id_of(rows_.slots[i]);
+        memory_.healths[hurt] = health_of(rows_.slots[i]);
+        hurt += (rows_.flags[i] & (row::hurt | row::changed)) == row::hurt ? 1U : 0U;
       }
     }
-    before.finish(leave);
-    if (out_.size() - start + own_overhead > bytes) {
-      out_.take_back(start);
-      return false;
+    out_.put_packed(v1::Snapshot::kHealthChangedFieldNumber,
+                    std::span(memory_.hurt_ids).first(hurt));
+    out_.put_packed(v1::Snapshot::kHealthFieldNumber, std::span(memory_.healths).first(hurt));
+  }
+
+  [[gnu::noinline]] void write_more_than_health(std::size_t i) {
+    const Slot slot = rows_.slots[i];
+    if (has(i, row::entering)) {
+      wire::put_entry(out_, snapshot_.identity(slot), rows_.poses[i], snapshot_.condition(slot));
+    } else if (has(i, row::changed)) {
+      out_.put_bytes(v1::Snapshot::kChangedFieldNumber, snapshot_.condition(slot));
     }
-    for (std::size_t i = 0; i < seen_.size(); ++i) seen_[i].waited = memory_.waits[i];
-    return true;
+    if (has(i, row::has_properties))
+      out_.put_message(v1::Snapshot::kPropertiesFieldNumber, properties_of(slot));
   }
 
-  [[nodiscard]] Row row_of(Slot slot) const {
-    const std::uint64_t properties =
-        any_properties_ ? snapshot_.property_store().version(now_[slot].id, visibility_of(slot))
-                        : 0;
-    return {slot, static_cast<std::uint32_t>(properties), snapshot_.number()};
+  [[nodiscard]] std::uint64_t id_of(Slot slot) const { return wire::number(entities_.ids()[slot]); }
+  [[nodiscard]] std::uint64_t health_of(Slot slot) const {
+    return static_cast<std::uint64_t>(snapshot_.health(slot).count);
   }
-
-  [[nodiscard]] journal::Visibility visibility_of(Slot slot) const {
-    if (interest_.is_spectator() || interest_.owns(slot)) return journal::Visibility::owner;
-    const TeamId team = snapshot_.entities().condition(slot).team;
-    return team != TeamId::none && self_ != no_slot &&
-                   team == snapshot_.entities().condition(self_).team
-               ? journal::Visibility::team
-               : journal::Visibility::everyone;
-  }
-
-  // These two are for an entity that is in the baseline.
-  [[nodiscard]] bool is_hurt_or_changed(const Item& item) const {
-    return snapshot_.stamps(item.now.slot).health > item.before.row->as_of;
-  }
-  [[nodiscard]] bool is_changed(const Item& item) const {
-    return snapshot_.stamps(item.now.slot).condition > item.before.row->as_of;
-  }
-
-  [[nodiscard]] bool can_wait(const Item& item) const {
-    return item.before && item.before.then->pose != now_[item.now.slot].pose &&
-           !item.has_properties() && !is_changed(item) && !interest_.owns(item.now.slot);
-  }
-
-  /// In square millimetres.
-  [[nodiscard]] float squared_distance_to(Slot slot) const {
-    const Position& at = now_[slot].pose.at;
-    const Position& own = now_[self_].pose.at;
-    const auto x = static_cast<float>((at.x - own.x).count);
-    const auto z = static_cast<float>((at.z - own.z).count);
-    return (x * x) + (z * z);
-  }
-
-  [[nodiscard]] bool in_reach(Slot slot) const {
-    const auto reach =
-        static_cast<float>(std::max(snapshot_.reach_of(self_), snapshot_.reach_of(slot)).count);
-    return squared_distance_to(slot) <= reach * reach;
-  }
-
-  /// Tells of those that have left, and gives the bytes that this took.
-  std::size_t compare() {
-    std::size_t bytes = 0;
-    const auto leave = [&](const EntityPose& gone) {
-      out_.leave(gone.id);
-      bytes += wire::varint_size(wire::number(gone.id));
-    };
-    BaselineCursor baseline(sent_.baseline(), snapshot_.poses());
-    BaselineCursor latest(sent_.latest(), snapshot_.poses());
-    const bool all_acknowledged = sent_.unacknowledged() == 0;
-    memory_.items.resize(seen_.size());
-    for (auto item = memory_.items.begin(); const auto [slot, waited] : seen_) {
-      const KnownEntity before = baseline.seek(now_[slot].id, leave);
-      const KnownEntity last = all_acknowledged ? before : latest.seek(now_[slot].id);
-      const bool promised = interest_.owns(slot) || !last != !before ||
-                            (last && last.row->properties != before.row->properties);
-      *item++ = {row_of(slot), before, promised};
-      climbs_ |= before && before.then->pose.at.y != now_[slot].pose.at.y;
-    }
-    baseline.finish(leave);
-    return bytes;
-  }
-
   const v1::Properties& properties_of(Slot slot) {
     memory_.properties.Clear();
-    snapshot_.property_store().encode(now_[slot].id, visibility_of(slot), memory_.properties);
+    snapshot_.property_store().encode(entities_.ids()[slot],
+                                      interest_.visibility_of(slot, snapshot_), memory_.properties);
     return memory_.properties;
   }
 
-  std::size_t size_of(const Item& item) {
-    using wire::SnapshotWriter;
-    const Slot slot = item.now.slot;
-    const auto& [id, pose] = now_[slot];
-    std::size_t bytes = 0;
-    if (item.has_properties()) bytes += wire::field_size(properties_of(slot).ByteSizeLong());
-    if (!item.before)
-      return bytes +
-             SnapshotWriter::size_of_entry(snapshot_.name_of(id), snapshot_.condition(slot));
-    bytes += SnapshotWriter::size_of_move(item.before.then->pose, pose, climbs_);
-    if (is_changed(item)) return bytes + wire::field_size(snapshot_.condition(slot).size());
-    if (!is_hurt_or_changed(item)) return bytes;
-    return bytes + SnapshotWriter::size_of_health(id, snapshot_.entities().condition(slot).health);
-  }
-
-  void choose(std::size_t bytes) {
-    std::vector<Item>& items = memory_.items;
-    std::vector<Bid>& bids = memory_.bids;
-    // A set of rows has a bit for each that the client holds, and for each that enters.
-    const auto held = static_cast<std::size_t>(std::ranges::count_if(
-        items, [](const Item& item) { return item.before || item.promised; }));
-    const std::size_t set_size =
-        (std::min(held + (bytes / usual_entry_bytes), items.size()) / 8) + 1;
-    std::size_t fixed = 2 * set_size;
-    std::size_t wanted = 0;
-    bids.clear();
-    for (std::uint32_t i = 0; i < items.size(); ++i) {
-      const std::size_t size = size_of(items[i]);
-      (items[i].promised ? fixed : wanted) += size;
-      if (!items[i].promised && size > 0) bids.push_back({i, size, seen_[i].waited});
-    }
-    if (fixed + wanted <= bytes) return;
-
-    for (Bid& bid : bids) weigh(bid);
-    fixed += set_size;
-    ration(bids, std::max(bytes - std::min(fixed, bytes), least_rationed_bytes));
-    for (const Bid& bid : bids) items[bid.place].deferred = !bid.granted;
-  }
-
-  void weigh(Bid& bid) const {
-    const Item& item = memory_.items[bid.place];
-    bid.changed = !item.before || is_hurt_or_changed(item);
-    if (self_ == no_slot) return;
-    bid.distance = std::sqrt(squared_distance_to(item.now.slot)) / 1000;
-    bid.in_reach = in_reach(item.now.slot);
-  }
-
-  void defer(const Item& item) {
-    out_.defer(next_.rows.size());
-    next_.carry(*item.before.row, *item.before.then);
-  }
-
-  void tell(const Item& item) {
-    if (item.before) out_.move(next_.rows.size(), item.before.then->pose, now_[item.now.slot].pose);
-    next_.rows.push_back(item.now);
-    if (!item.before || is_hurt_or_changed(item) || item.has_properties()) tell_more(item);
-  }
-
-  [[gnu::noinline]] void tell_more(const Item& item) {
-    const Slot slot = item.now.slot;
-    const auto& [id, pose] = now_[slot];
-    if (!item.before) {
-      out_.enter(snapshot_.entities().archetype(slot), snapshot_.name_of(id), pose,
-                 snapshot_.condition(slot));
-    } else if (is_changed(item)) {
-      out_.change(snapshot_.condition(slot));
-    } else if (is_hurt_or_changed(item)) {
-      out_.change_health(id, snapshot_.entities().condition(slot).health);
-    }
-    if (item.has_properties())
-      wire::append_message(out_.fields(), v1::Snapshot::kPropertiesFieldNumber,
-                           properties_of(slot));
-  }
-
   const TickSnapshot& snapshot_;
-  const Interest& interest_;
-  const Baselines& sent_;
-  wire::SnapshotWriter& out_;
-  Baseline& next_;
+  const Publication& entities_;
+  Interest& interest_;
+  wire::Writer& out_;
   DeltaMemory& memory_;
-  std::span<Seen> seen_;
-  std::span<const EntityPose> now_;
-  Slot self_;  ///< None for a spectator.
-  bool any_properties_;
-  bool climbs_ = false;
+  RowTable& rows_;
+  bool climbs_ = false;  ///< Whether any row's height has changed.
 };
 
 }  // namespace
 
 void write_entity_delta(const TickSnapshot& snapshot, Interest& interest, const Baselines& sent,
-                        std::size_t bytes, wire::SnapshotWriter& out, Baseline& next) {
+                        std::size_t bytes, wire::Writer& out, Baseline& next) {
   static thread_local DeltaMemory memory;
-  EntityDelta(snapshot, interest, sent, out, next, memory).write(bytes);
+  EntityDelta(snapshot, interest, out, memory).write(sent, bytes, next);
 }
 
 }  // namespace riposte

@@ -3,12 +3,12 @@
 
 #include "replication/baselines.hpp"
 #include "replication/interest.hpp"
-#include "wire/snapshot_writer.hpp"
+#include "wire/writer.hpp"
 
 namespace riposte {
 
-/// It leaves in the rows of `next` what the client will then know.
+/// Appends fields of a snapshot. It leaves in the rows of `next` what the client will then know.
 void write_entity_delta(const TickSnapshot& snapshot, Interest& interest, const Baselines& sent,
-                        std::size_t bytes, wire::SnapshotWriter& out, Baseline& next);
+                        std::size_t bytes, wire::Writer& out, Baseline& next);
 
 }  // namespace riposte

@@ -4,32 +4,29 @@
 
 #include "base/match.hpp"
 #include "base/prefetch.hpp"
+#include "replication/event_list.hpp"
 #include "riposte/v1/session.pb.h"
 #include "wire/events.hpp"
-#include "wire/framing.hpp"
 
 namespace riposte {
 namespace {
 
 using EventKind = EncodedEvent::Kind;
 
-/// Memory that is reused from one client to the next.
-std::vector<const EncodedEvent*>& listed_events() {
-  static thread_local std::vector<const EncodedEvent*> listed;
-  listed.clear();
-  return listed;
-}
+/// No event takes less for each time that it is listed.
+constexpr std::size_t least_event_bytes = 8;
 
-void write(std::string_view event, bool must_arrive, EventOutput out) {
-  if (out.all != nullptr) *out.all += event;
-  if (must_arrive) out.kept += event;
+[[gnu::always_inline]] inline void write(std::string_view event, bool must_arrive,
+                                         EventOutput out) {
+  if (out.all != nullptr) out.all->append(event);
+  if (must_arrive) out.kept.append(event);
 }
 
 void write(const Event& event, bool must_arrive, EventOutput out) {
-  static thread_local std::string bytes;
+  static thread_local wire::Writer bytes;
   bytes.clear();
   wire::append_event(bytes, event);
-  write(bytes, must_arrive, out);
+  write(bytes.bytes(), must_arrive, out);
 }
 
 /// The event as told to one who knows of only some entities.
@@ -59,10 +56,8 @@ Event redacted(Event event, const auto& known) {
 }
 
 void write_cast(const EncodedEvent& encoded, const TickSnapshot& snapshot, const Interest& interest,
-                EventOutput out) {
-  const bool own_cast = interest.owns(encoded.subject);
-  const bool must_arrive = own_cast || interest.owns(encoded.other);
-  const bool in_full = own_cast || interest.is_spectator();
+                bool must_arrive, EventOutput out) {
+  const bool in_full = interest.owns(encoded.subject) || interest.is_spectator();
   const bool sees_target = interest.is_spectator() || interest.sees(encoded.other, snapshot);
   if (!in_full && sees_target) {
     write(snapshot.events().bytes_of(encoded), must_arrive, out);
@@ -75,23 +70,29 @@ void write_cast(const EncodedEvent& encoded, const TickSnapshot& snapshot, const
 
 /// It also names those who were in sight until this tick, such as a killer whom only its victim
 /// saw.
-void write_hit_or_death(const EncodedEvent& encoded, const TickSnapshot& snapshot,
-                        const Interest& interest, EventOutput out) {
-  const auto known = [&](Slot slot) {
-    return interest.sees_or_saw(slot, snapshot) || interest.is_spectator();
+bool knows(Slot slot, const TickSnapshot& snapshot, const Interest& interest) {
+  return interest.sees_or_saw(slot, snapshot) || interest.is_spectator();
+}
+
+/// Says whether the client is told of it.
+[[gnu::noinline]] bool write_redacted(const EncodedEvent& encoded, const TickSnapshot& snapshot,
+                                      const Interest& interest, bool must_arrive, EventOutput out) {
+  if (!snapshot.world().game().show_unseen_hits && !knows(encoded.subject, snapshot, interest))
+    return false;
+  const auto known = [&](EntityId id) {
+    return knows(snapshot.entities().slot_of(id), snapshot, interest);
   };
-  const bool is_death = encoded.kind == EventKind::death;
-  const bool knows_victim = known(encoded.subject);
-  if (!knows_victim && !snapshot.world().game().show_unseen_hits) return;
-  const bool must_arrive =
-      is_death || interest.owns(encoded.subject) || interest.owns(encoded.other);
-  if (!is_death && knows_victim && known(encoded.other)) {
-    write(snapshot.events().bytes_of(encoded), must_arrive, out);
-    return;
-  }
-  write(
-      redacted(*encoded.event, [&](EntityId id) { return known(snapshot.entities().slot_of(id)); }),
-      must_arrive, out);
+  write(redacted(*encoded.event, known), must_arrive, out);
+  return true;
+}
+
+bool write_hit_or_death(const EncodedEvent& encoded, const TickSnapshot& snapshot,
+                        const Interest& interest, bool must_arrive, EventOutput out) {
+  if (encoded.kind == EventKind::death || !knows(encoded.subject, snapshot, interest) ||
+      !knows(encoded.other, snapshot, interest))
+    return write_redacted(encoded, snapshot, interest, must_arrive, out);
+  write(snapshot.events().bytes_of(encoded), must_arrive, out);
+  return true;
 }
 
 auto colliders_of(const Contact& contact) {
@@ -102,77 +103,75 @@ auto colliders_of(const Contact& contact) {
 }  // namespace
 
 void EventFilter::append_all(const TickSnapshot& snapshot, const Interest& interest,
-                             std::size_t bytes, std::string& out, std::string& kept) {
+                             std::size_t bytes, wire::Writer& out, wire::Writer& kept) {
   using enum Audience;
   const EventIndex& events = snapshot.events();
-  std::vector<const EncodedEvent*>& listed = listed_events();
+  EventList& listed = EventList::empty();
   std::uint32_t hits = 0;
-  std::size_t spent = 0;
   const Audience widest = interest.is_spectator() ? nobody : onlookers_if_room;
-  for (const auto [slot, waited] : interest.seen()) {
-    if (!events.has_any(slot)) continue;
+  for (const Slot slot : events.with_any(interest.seen())) {
     hits += events.hits_on(slot);
-    const bool own = interest.owns(slot);
-    const Audience wanted = spent < bytes ? widest : onlookers;
-    for (const EncodedEvent* encoded : events.about(slot, own ? nobody : wanted)) {
-      const bool optional = !own && encoded->audience != onlookers;
-      if (optional && spent >= bytes) break;
-      // One that names two is met twice, and is paid for once.
-      if (optional && encoded->subject != slot && interest.sees(encoded->subject, snapshot))
-        continue;
-      spent += optional ? encoded->size : 0;
-      listed.push_back(encoded);
+    if (interest.owns(slot)) {
+      listed.add_filed(events.about(slot, nobody));
+    } else if (listed.size() * least_event_bytes < bytes) {
+      listed.add_filed(events.about(slot, widest));
+    } else if (!events.for_onlookers().empty()) {
+      listed.add_filed(events.about(slot, onlookers));
     }
   }
-  hits -= append_listed(listed, snapshot, interest, {&out, kept});
-  show_and_hide_contacts(snapshot, interest, {&out, kept});
-  wire::append_number(out, v1::Update::kHitsLeftOutFieldNumber, hits);
+  if (listed.size() > 0)
+    hits -= append_listed(listed.sorted(events.size()), snapshot, interest, bytes, {&out, kept});
+  if (!overlaps_.empty()) show_and_hide_contacts(snapshot, interest, {&out, kept});
+  out.put(v1::Update::kHitsLeftOutFieldNumber, hits);
 }
 
 void EventFilter::append_kept(const TickSnapshot& snapshot, const Interest& interest,
-                              std::string& kept) {
+                              wire::Writer& kept) {
   const EventIndex& events = snapshot.events();
-  std::vector<const EncodedEvent*>& listed = listed_events();
+  EventList& listed = EventList::empty();
   for (const Interest::Observer& observer : interest.observers()) {
-    if (observer.slot == no_slot) continue;
-    const EventIndex::List own = events.about(observer.slot, Audience::nobody);
-    listed.insert(listed.end(), own.begin(), own.end());
+    if (observer.slot != no_slot) listed.add_filed(events.about(observer.slot, Audience::nobody));
   }
-  for (const EncodedEvent* encoded : events.for_onlookers()) {
-    const auto* died = std::get_if<Died>(encoded->event);
+  for (const std::uint32_t place : events.for_onlookers()) {
+    const EncodedEvent& encoded = events[place];
+    const auto* died = std::get_if<Died>(encoded.event);
     const auto in_sight = [&](EntityId id) {
       return interest.sees(snapshot.entities().slot_of(id), snapshot);
     };
-    if (interest.sees(encoded->subject, snapshot) || interest.sees(encoded->other, snapshot) ||
+    if (interest.sees(encoded.subject, snapshot) || interest.sees(encoded.other, snapshot) ||
         (died != nullptr && std::ranges::any_of(died->assists, in_sight)))
-      listed.push_back(encoded);
+      listed.add(place);
   }
-  append_listed(listed, snapshot, interest, {nullptr, kept});
+  append_listed(listed.sorted(events.size()), snapshot, interest, 0, {nullptr, kept});
 }
 
-std::uint32_t EventFilter::append_listed(std::vector<const EncodedEvent*>& listed,
-                                         const TickSnapshot& snapshot, const Interest& interest,
+std::uint32_t EventFilter::append_listed(EventIndex::List listed, const TickSnapshot& snapshot,
+                                         const Interest& interest, std::size_t bytes,
                                          EventOutput out) {
   const EventIndex& events = snapshot.events();
-  if (!std::ranges::is_sorted(listed)) std::ranges::sort(listed);
-  listed.erase(std::ranges::unique(listed).begin(), listed.end());
-  for (const EncodedEvent* encoded : listed) prefetch_line(encoded);
-  for (const EncodedEvent* encoded : listed) prefetch_line(events.bytes_of(*encoded).data());
+  for (const std::uint32_t place : listed) prefetch_line(&events[place]);
+  for (const std::uint32_t place : listed) prefetch_line(events.bytes_of(events[place]).data());
   std::uint32_t hits = 0;
-  for (const EncodedEvent* encoded : listed) {
-    if (encoded->for_other()) {
-      if (out.all != nullptr && encoded->kind == EventKind::hit)
-        hits += interest.sees(encoded->subject, snapshot) ? 1U : 0U;
-      write_hit_or_death(*encoded, snapshot, interest, out);
-    } else if (!interest.sees(encoded->subject, snapshot)) {
-      continue;
-    } else if (encoded->kind == EventKind::cast) {
-      write_cast(*encoded, snapshot, interest, out);
-    } else if (encoded->kind != EventKind::contact || interest.is_spectator() ||
-               note(std::get<Contact>(*encoded->event), interest.sees(encoded->other, snapshot))) {
-      write(events.bytes_of(*encoded),
-            encoded->audience == Audience::onlookers || interest.owns(encoded->subject), out);
+  std::size_t spent = 0;
+  for (const std::uint32_t place : listed) {
+    const EncodedEvent& encoded = events[place];
+    const bool must_arrive = encoded.audience == Audience::onlookers ||
+                             interest.owns(encoded.subject) || interest.owns(encoded.other);
+    if (!must_arrive && spent >= bytes) continue;
+    bool told = true;
+    if (encoded.for_other()) {
+      told = write_hit_or_death(encoded, snapshot, interest, must_arrive, out);
+      if (out.all != nullptr && encoded.kind == EventKind::hit)
+        hits += interest.sees(encoded.subject, snapshot) ? 1U : 0U;
+    } else if (!interest.sees(encoded.subject, snapshot)) {
+      told = false;
+    } else if (encoded.kind == EventKind::cast) {
+      write_cast(encoded, snapshot, interest, must_arrive, out);
+    } else if (encoded.kind != EventKind::contact || interest.is_spectator() ||
+               note(std::get<Contact>(*encoded.event), interest.sees(encoded.other, snapshot))) {
+      write(events.bytes_of(encoded), must_arrive, out);
     }
+    spent += told && !must_arrive ? encoded.size : 0;
   }
   return hits;
 }
@@ -203,10 +202,10 @@ void EventFilter::show_and_hide_contacts(const TickSnapshot& snapshot, const Int
   }
 }
 
-void append_message(std::string& out, std::string_view data) {
+void append_message(wire::Writer& out, std::string_view data) {
   v1::Event message;
   message.set_message(std::string(data));
-  wire::append_message(out, v1::Update::kEventsFieldNumber, message);
+  out.put_message(v1::Update::kEventsFieldNumber, message);
 }
 
 }  // namespace riposte

@@ -1,7 +1,6 @@
 // Picks the events that one client is to hear of, and takes out of them what it must not learn.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "replication/interest.hpp"
@@ -10,17 +9,17 @@ namespace riposte {
 
 /// Both are fields of an update.
 struct EventOutput {
-  std::string* all = nullptr;  ///< Null if there is to be no update.
-  std::string& kept;           ///< Those that the client must not miss.
+  wire::Writer* all = nullptr;  ///< Null if there is to be no update.
+  wire::Writer& kept;           ///< Those that the client must not miss.
 };
 
 class EventFilter {
  public:
   /// After a look. Others' casts and hits get at most `bytes`.
   void append_all(const TickSnapshot& snapshot, const Interest& interest, std::size_t bytes,
-                  std::string& out, std::string& kept);
+                  wire::Writer& out, wire::Writer& kept);
   /// For a snapshot that has no look and no update.
-  void append_kept(const TickSnapshot& snapshot, const Interest& interest, std::string& kept);
+  void append_kept(const TickSnapshot& snapshot, const Interest& interest, wire::Writer& kept);
 
  private:
   /// One of the client's colliders overlaps another entity's. To the client, a contact lasts only
@@ -30,10 +29,9 @@ class EventFilter {
     bool shown = false;
   };
 
-  /// Each once, in the order of their events. Gives how many were hits on those in sight.
-  std::uint32_t append_listed(std::vector<const EncodedEvent*>& listed,
-                              const TickSnapshot& snapshot, const Interest& interest,
-                              EventOutput out);
+  /// Others' casts and hits get at most `bytes`. Gives how many were hits on those in sight.
+  std::uint32_t append_listed(EventIndex::List listed, const TickSnapshot& snapshot,
+                              const Interest& interest, std::size_t bytes, EventOutput out);
   /// Says whether the client is to hear of it.
   bool note(const Contact& contact, bool in_sight);
   void show_and_hide_contacts(const TickSnapshot& snapshot, const Interest& interest,
@@ -43,6 +41,6 @@ class EventFilter {
 };
 
 /// Appends a backend's message as an event of an update.
-void append_message(std::string& out, std::string_view data);
+void append_message(wire::Writer& out, std::string_view data);
 
 }  // namespace riposte

@@ -1,6 +1,6 @@
 #include "replication/event_index.hpp"
 
-#include <numeric>
+#include <utility>
 
 #include "base/match.hpp"
 #include "wire/events.hpp"
@@ -44,6 +44,7 @@ Addressing addressing_of(const Event& event) {
 }  // namespace
 
 void EventIndex::fill(const Events& events, const Publication& entities) {
+  if (events.empty() && encoded_.empty() && lists_.size() == entities.ids().size()) return;
   encoded_.clear();
   bytes_.clear();
   for (const Event& event : events) {
@@ -67,7 +68,8 @@ void EventIndex::file_all(const Publication& entities) {
   const std::size_t slots = entities.ids().size();
   const auto for_each_place = [&](const EncodedEvent& encoded, const auto& file) {
     const auto file_under = [&](Slot slot, Audience audience) {
-      if (slot != no_slot) file(slot, place_of(slot, audience));
+      if (slot != no_slot)
+        file(slot, lists_[slot].bounds.at(static_cast<std::size_t>(audience) + 1));
     };
     file_under(encoded.subject, encoded.audience);
     if (encoded.audience != Audience::nobody && encoded.other != encoded.subject)
@@ -77,26 +79,43 @@ void EventIndex::file_all(const Publication& entities) {
       file_under(entities.slot_of(assist), encoded.audience);
   };
 
-  starts_.assign((slots * audiences) + 2, 0);
-  hits_on_.assign(slots, 0);
-  any_.assign((slots / 64) + 1, 0);
+  lists_.assign(slots, {});
+  any_.assign(slots, 0);
   for_onlookers_.clear();
-  for (const EncodedEvent& encoded : encoded_) {
-    if (encoded.audience == Audience::onlookers) for_onlookers_.push_back(&encoded);
+  for (std::uint32_t place = 0; const EncodedEvent& encoded : encoded_) {
+    if (encoded.audience == Audience::onlookers) for_onlookers_.push_back(place);
     if (encoded.kind == EncodedEvent::Kind::hit && encoded.subject != no_slot)
-      ++hits_on_[encoded.subject];
-    for_each_place(encoded, [&](Slot slot, std::size_t place) {
-      ++starts_[place + 2];
-      any_[slot / 64] |= std::uint64_t{1} << (slot % 64);
+      ++lists_[encoded.subject].hits;
+    for_each_place(encoded, [&](Slot slot, std::uint32_t& count) {
+      ++count;
+      any_[slot] = 1;
     });
+    ++place;
   }
-  std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
-  filed_.resize(starts_.back());
-  for (const EncodedEvent& encoded : encoded_) {
-    for_each_place(encoded, [&](Slot /*slot*/, std::size_t place) {
-      filed_[starts_[place + 1]++] = &encoded;
-    });
+  // Each list's end is now where it begins, and rises as it is filled.
+  std::uint32_t total = 0;
+  for (Lists& lists : lists_) {
+    for (std::uint32_t& bound : lists.bounds) total += std::exchange(bound, total);
   }
+  filed_.resize(total + readable);
+  for (std::uint32_t place = 0; const EncodedEvent& encoded : encoded_) {
+    for_each_place(encoded, [&](Slot /*slot*/, std::uint32_t& end) { filed_[end++] = place; });
+    ++place;
+  }
+}
+
+std::span<const Slot> EventIndex::with_any(std::span<const Slot> slots) const {
+  if (encoded_.empty()) return {};
+  static thread_local std::vector<Slot> memory;
+  if (memory.size() < slots.size()) memory.resize(slots.size());
+  const std::span<Slot> kept = memory;
+  const std::span<const std::uint8_t> any = any_;
+  std::size_t count = 0;
+  for (const Slot slot : slots) {
+    kept[count] = slot;
+    count += any[slot];
+  }
+  return kept.first(count);
 }
 
 CastStarted abridged(CastStarted started) {

@@ -1,12 +1,13 @@
 // A tick's events, each encoded once, and filed under the entities that it is about.
 #pragma once
 
+#include <array>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
 #include "riposte/publication.hpp"
+#include "wire/writer.hpp"
 
 namespace riposte {
 
@@ -41,40 +42,45 @@ struct EncodedEvent {
 
 class EventIndex {
  public:
-  using List = std::span<const EncodedEvent* const>;
+  /// Places in the order of the tick's events.
+  using List = std::span<const std::uint32_t>;
+  /// This many places can be read from the start of any list, however short it is.
+  static constexpr std::size_t readable = 4;
 
   /// Borrows the events until the next call.
   void fill(const Events& events, const Publication& entities);
 
   /// Those that are about that entity, for the audiences up to `last`. Each audience's lie in the
-  /// order of their events, which is also that of their addresses.
+  /// order of their events.
   [[nodiscard]] List about(Slot slot, Audience last) const {
-    const std::uint32_t begin = starts_[place_of(slot, Audience::onlookers)];
-    return std::span(filed_).subspan(begin, starts_[place_of(slot, last) + 1] - begin);
+    const auto& bounds = lists_[slot].bounds;
+    return {&filed_[bounds[0]], &filed_[bounds[static_cast<std::size_t>(last) + 1]]};
   }
+  [[nodiscard]] std::size_t size() const { return encoded_.size(); }
+  const EncodedEvent& operator[](std::uint32_t place) const { return encoded_[place]; }
   [[nodiscard]] List for_onlookers() const { return for_onlookers_; }
-  [[nodiscard]] bool has_any(Slot slot) const { return (any_[slot / 64] >> (slot % 64) & 1U) != 0; }
-  [[nodiscard]] std::uint32_t hits_on(Slot slot) const { return hits_on_[slot]; }
+  /// Of those slots, the ones that any event is about. It lasts until this thread's next call.
+  [[nodiscard]] std::span<const Slot> with_any(std::span<const Slot> slots) const;
+  [[nodiscard]] std::uint32_t hits_on(Slot slot) const { return lists_[slot].hits; }
   /// As a field of an update.
   [[nodiscard]] std::string_view bytes_of(const EncodedEvent& encoded) const {
-    return {bytes_.data() + encoded.begin, encoded.size};
+    return {bytes_.bytes().data() + encoded.begin, encoded.size};
   }
 
  private:
-  static constexpr std::size_t audiences = 3;
-  static std::size_t place_of(Slot slot, Audience audience) {
-    return (slot * audiences) + static_cast<std::size_t>(audience);
-  }
+  struct Lists {
+    std::array<std::uint32_t, 4> bounds{};  ///< Of each audience's, in `filed_`.
+    std::uint32_t hits = 0;
+  };
 
   void file_all(const Publication& entities);
 
   std::vector<EncodedEvent> encoded_;
-  std::vector<const EncodedEvent*> filed_;  ///< By entity, and then by audience.
-  std::vector<const EncodedEvent*> for_onlookers_;
-  std::vector<std::uint32_t> starts_;
-  std::vector<std::uint32_t> hits_on_;
-  std::vector<std::uint64_t> any_;  ///< A bit for each slot.
-  std::string bytes_;
+  std::vector<std::uint32_t> filed_;  ///< By entity, and then by audience.
+  std::vector<std::uint32_t> for_onlookers_;
+  std::vector<Lists> lists_;       ///< By slot.
+  std::vector<std::uint8_t> any_;  ///< By slot, 1 if an event is about it.
+  wire::Writer bytes_;
 };
 
 /// Without what is no business of other players.

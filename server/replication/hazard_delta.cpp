@@ -47,7 +47,7 @@ void shed(std::vector<const HazardView*>& hazards, Position eye, const Baseline&
 }  // namespace
 
 void write_hazard_delta(const TickSnapshot& tick_snapshot, const Interest& interest,
-                        const Baseline& baseline, std::size_t bytes, std::string& out,
+                        const Baseline& baseline, std::size_t bytes, wire::Writer& out,
                         Baseline& known) {
   const Publication& entities = tick_snapshot.entities();
   known.hazards.clear();
@@ -55,7 +55,7 @@ void write_hazard_delta(const TickSnapshot& tick_snapshot, const Interest& inter
   static thread_local std::vector<const HazardView*> hazards;
   static thread_local v1::Snapshot snapshot;
   interest.list_hazards(tick_snapshot, hazards);
-  const Slot self = interest.is_spectator() ? no_slot : interest.observers().front().slot;
+  const Slot self = interest.self();
   shed(hazards, self != no_slot ? entities.poses()[self].at : Position{}, baseline, bytes);
 
   snapshot.Clear();
@@ -75,7 +75,7 @@ void write_hazard_delta(const TickSnapshot& tick_snapshot, const Interest& inter
     }
   }
   for (; old != baseline.hazards.end(); ++old) snapshot.add_hazards_left(wire::number(old->first));
-  snapshot.AppendToString(&out);
+  out.append(snapshot);
 }
 
 }  // namespace riposte

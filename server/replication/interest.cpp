@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/prefetch.hpp"
+#include "replication/slot_lists.hpp"
 
 namespace riposte {
 
@@ -10,69 +11,96 @@ void Interest::remove_observer(EntityId entity) {
   std::erase_if(observers_, [&](const Observer& observer) { return observer.id == entity; });
 }
 
-void Interest::follow(const TickSnapshot& snapshot) {
-  for (Observer& observer : observers_) observer.slot = snapshot.entities().slot_of(observer.id);
+bool Interest::owns_pet(Slot slot) const {
+  return std::ranges::count(observers_, slot, &Observer::slot) > 0;
 }
 
-std::span<const SlotSighting> Interest::sightings(const TickSnapshot& snapshot) {
-  static thread_local std::vector<SlotSighting> own;
-  static thread_local std::vector<SlotSighting> all;
-  const Publication& entities = snapshot.entities();
-  const auto look_from = [&](Observer& observer) -> std::span<const SlotSighting> {
-    if (observer.slot == no_slot) return {};
-    if (entities.shares_vision(observer.slot)) return entities.look(observer.slot, {}, own);
-    const Position at = entities.poses()[observer.slot].at;
-    return entities.look(observer.slot, observer.neighbours.near(at, snapshot.anchors(), entities),
-                         own);
-  };
-  if (observers_.size() == 1) return look_from(observers_.front());
+journal::Visibility Interest::visibility_of(Slot slot, const TickSnapshot& snapshot) const {
+  if (is_spectator() || owns(slot)) return journal::Visibility::owner;
+  const TeamId team = snapshot.entities().condition(slot).team;
+  return team != TeamId::none && self_ != no_slot &&
+                 team == snapshot.entities().condition(self_).team
+             ? journal::Visibility::team
+             : journal::Visibility::everyone;
+}
 
-  all.clear();
-  if (is_spectator()) {
-    for (const Slot slot : entities.slots()) all.push_back({slot, Sight::clear});
-    return all;
+void Interest::follow(const TickSnapshot& snapshot) {
+  const Publication& entities = snapshot.entities();
+  for (Observer& observer : observers_) {
+    if (observer.slot == no_slot || entities.ids()[observer.slot] != observer.id)
+      observer.slot = entities.slot_of(observer.id);
   }
-  for (Observer& observer : observers_)
-    std::ranges::copy(look_from(observer), std::back_inserter(all));
-  // The clearest sighting of each comes first, and stays.
-  std::ranges::sort(all, {}, [&](SlotSighting sighting) {
-    return std::pair(entities.ids()[sighting.slot], sighting.sight != Sight::clear);
-  });
-  all.erase(std::ranges::unique(all, {}, &SlotSighting::slot).begin(), all.end());
-  return all;
+  self_ = is_spectator() ? no_slot : observers_.front().slot;
+}
+
+void Interest::forget_the_replaced(const TickSnapshot& snapshot) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < seen_.size(); ++i) {
+    if (snapshot.stamps(seen_[i]).entity > looked_) {
+      seen_bits_.remove(seen_[i]);
+    } else {
+      seen_[kept] = seen_[i];
+      waits_[kept++] = waits_[i];
+    }
+  }
+  seen_.resize(kept);
+  waits_.resize(kept);
+}
+
+void Interest::find(const TickSnapshot& snapshot, std::vector<Slot>& found) {
+  const Publication& entities = snapshot.entities();
+  const auto look_from = [&](Observer& observer, std::vector<Slot>& seen) {
+    if (observer.slot == no_slot) {
+      seen.clear();
+    } else if (entities.shares_vision(observer.slot)) {
+      entities.look(observer.slot, {}, seen_bits_, seen);
+    } else {
+      const Position at = entities.poses()[observer.slot].at;
+      entities.look(observer.slot, observer.neighbours.near(at, snapshot.anchors(), entities),
+                    seen_bits_, seen);
+    }
+  };
+  if (is_spectator()) {
+    found.assign(entities.slots().begin(), entities.slots().end());
+    return;
+  }
+  look_from(observers_.front(), found);
+  for (Observer& pet : std::span(observers_).subspan(1)) {
+    static thread_local std::vector<Slot> by_pet;
+    static thread_local std::vector<Slot> by_any;
+    look_from(pet, by_pet);
+    by_any.clear();
+    const auto id_of = [&](Slot slot) { return entities.ids()[slot]; };
+    std::ranges::set_union(found, by_pet, std::back_inserter(by_any), {}, id_of, id_of);
+    found.swap(by_any);
+  }
 }
 
 void Interest::look(const TickSnapshot& snapshot) {
-  static thread_local std::vector<Seen> before;
-  static thread_local std::vector<std::uint32_t> waited;  // By slot, for those that were seen.
-  const std::span<const SlotSighting> found = sightings(snapshot);
-  const std::size_t slots = snapshot.entities().ids().size();
-  waited.resize(std::max(waited.size(), slots));
-  seen_bits_.resize((slots / 64) + 1);
-  before.assign(seen_.begin(), seen_.end());
-  const auto bit_of = [](Slot slot) { return std::uint64_t{1} << (slot % 64); };
-  const bool any_replaced = snapshot.last_arrival() > looked_;
-  for (const Seen old : before) {
-    waited[old.slot] = old.waited;
-    if (any_replaced && snapshot.stamps(old.slot).entity > looked_)
-      seen_bits_[old.slot / 64] &= ~bit_of(old.slot);
-  }
+  static thread_local std::vector<Slot> found;
+  static thread_local std::vector<std::uint32_t> waits;
+  seen_bits_.reach(snapshot.entities().ids().size());
+  if (snapshot.last_arrival() > looked_) forget_the_replaced(snapshot);
+  find(snapshot, found);
 
-  seen_.resize(found.size());
-  auto next = seen_.begin();
-  for (const auto [slot, sight] : found) {
-    const auto again = static_cast<std::uint32_t>(seen_bits_[slot / 64] >> (slot % 64) & 1U);
-    *next = {slot, waited[slot] * again};
-    next += again | static_cast<std::uint32_t>(sight == Sight::clear);
-  }
-  seen_.erase(next, seen_.end());
-
-  for (const Seen old : before) seen_bits_[old.slot / 64] = 0;
-  for (const Seen now : seen_) seen_bits_[now.slot / 64] |= bit_of(now.slot);
   lost_.clear();
-  for (const Seen old : before) {
-    if (!was_seen(old.slot)) lost_.push_back(old.slot);
+  waits.resize(found.size());
+  for (std::size_t old = 0, now = 0; old < seen_.size() || now < found.size();) {
+    if (const std::size_t run =
+            common_run(std::span(seen_).subspan(old), std::span(found).subspan(now))) {
+      std::copy_n(&waits_[old], run, &waits[now]);
+      old += run;
+      now += run;
+    } else if (now < found.size() && !seen_bits_.has(found[now])) {
+      seen_bits_.add(found[now]);
+      waits[now++] = 0;
+    } else {
+      seen_bits_.remove(seen_[old]);
+      lost_.push_back(seen_[old++]);
+    }
   }
+  seen_.swap(found);
+  waits_.swap(waits);
   looked_before_ = std::exchange(looked_, snapshot.number());
 }
 
@@ -80,17 +108,13 @@ bool Interest::would_see(Slot slot, const TickSnapshot& snapshot) const {
   return is_spectator() || std::ranges::any_of(observers_, [&](const Observer& observer) {
            if (observer.slot == no_slot) return false;
            const Sight sight = snapshot.entities().sight(observer.slot, slot);
-           return sight == Sight::clear || (sight == Sight::fringe && was_seen(slot) &&
+           return sight == Sight::clear || (sight == Sight::fringe && seen_bits_.has(slot) &&
                                             snapshot.stamps(slot).entity <= looked_);
          });
 }
 
-bool Interest::sees_or_saw(Slot slot, const TickSnapshot& snapshot) const {
-  if (slot == no_slot) return false;
-  const SnapshotNumber arrived = snapshot.stamps(slot).entity;
-  if (looked_ != snapshot.number())
-    return (was_seen(slot) && arrived <= looked_) || would_see(slot, snapshot);
-  return was_seen(slot) || (arrived <= looked_before_ && std::ranges::count(lost_, slot) > 0);
+bool Interest::has_lost(Slot slot, const TickSnapshot& snapshot) const {
+  return std::ranges::count(lost_, slot) > 0 && snapshot.stamps(slot).entity <= looked_before_;
 }
 
 void Interest::list_hazards(const TickSnapshot& snapshot,
@@ -107,9 +131,14 @@ void Interest::list_hazards(const TickSnapshot& snapshot,
   }
 }
 
+void Interest::prefetch_bits() const {
+  if (const auto words = seen_bits_.words(); words.size() <= 64)
+    prefetch(words.data(), words.size());
+}
+
 void Interest::prefetch_lists() const {
   prefetch(seen_);
-  if (seen_bits_.size() <= 32) prefetch(seen_bits_);
+  prefetch(waits_);
   for (const Observer& observer : observers_) prefetch(observer.neighbours.listed());
 }
 

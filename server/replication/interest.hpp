@@ -8,12 +8,6 @@
 
 namespace riposte {
 
-/// An entity in one client's sight.
-struct Seen {
-  Slot slot = 0;
-  std::uint32_t waited = 0;  ///< Updates for which its delta has been deferred.
-};
-
 /// A client sees through each entity that it owns. A spectator owns none, and sees everything.
 class Interest {
  public:
@@ -28,11 +22,13 @@ class Interest {
   void remove_observer(EntityId entity);
   [[nodiscard]] std::span<const Observer> observers() const { return observers_; }
   [[nodiscard]] bool is_spectator() const { return observers_.empty(); }
+  /// Of the player's own entity. None for a spectator, or if that is not in the snapshot.
+  [[nodiscard]] Slot self() const { return self_; }
   [[nodiscard]] bool owns(Slot slot) const {
-    return slot != no_slot && std::ranges::any_of(observers_, [&](const Observer& observer) {
-             return observer.slot == slot;
-           });
+    return slot != no_slot && (slot == self_ || (observers_.size() > 1 && owns_pet(slot)));
   }
+  /// How much of that entity's properties it may know.
+  [[nodiscard]] journal::Visibility visibility_of(Slot slot, const TickSnapshot& snapshot) const;
 
   /// With each snapshot, before anything below.
   void follow(const TickSnapshot& snapshot);
@@ -42,30 +38,42 @@ class Interest {
   /// In the latest snapshot.
   [[nodiscard]] bool sees(Slot slot, const TickSnapshot& snapshot) const {
     if (slot == no_slot) return false;
-    return looked_ == snapshot.number() ? was_seen(slot) : would_see(slot, snapshot);
+    return looked_ == snapshot.number() ? seen_bits_.has(slot) : would_see(slot, snapshot);
   }
   /// In the latest snapshot, or at the last look before it.
-  [[nodiscard]] bool sees_or_saw(Slot slot, const TickSnapshot& snapshot) const;
+  [[nodiscard]] bool sees_or_saw(Slot slot, const TickSnapshot& snapshot) const {
+    const bool still_there = snapshot.last_arrival() <= looked_ ||
+                             (slot != no_slot && snapshot.stamps(slot).entity <= looked_);
+    if (seen_bits_.has(slot) && still_there) return true;
+    return slot != no_slot &&
+           (looked_ == snapshot.number() ? has_lost(slot, snapshot) : would_see(slot, snapshot));
+  }
   /// In order of id.
   void list_hazards(const TickSnapshot& snapshot, std::vector<const HazardView*>& hazards) const;
 
   /// At the last look, in order of id.
-  [[nodiscard]] std::span<Seen> seen() { return seen_; }
-  [[nodiscard]] std::span<const Seen> seen() const { return seen_; }
+  [[nodiscard]] std::span<const Slot> seen() const { return seen_; }
+  /// For each of those, the updates for which its delta has been deferred.
+  [[nodiscard]] std::span<std::uint32_t> waits() { return waits_; }
   /// Starts to load what its next look will read.
   void prefetch_lists() const;
+  /// The same for `sees`.
+  void prefetch_bits() const;
 
  private:
-  [[nodiscard]] bool was_seen(Slot slot) const {
-    return slot / 64 < seen_bits_.size() && (seen_bits_[slot / 64] >> (slot % 64) & 1U) != 0;
-  }
+  [[nodiscard]] bool owns_pet(Slot slot) const;
   [[nodiscard]] bool would_see(Slot slot, const TickSnapshot& snapshot) const;
-  std::span<const SlotSighting> sightings(const TickSnapshot& snapshot);
+  [[nodiscard]] bool has_lost(Slot slot, const TickSnapshot& snapshot) const;
+  /// Those whose slots have passed to other entities.
+  void forget_the_replaced(const TickSnapshot& snapshot);
+  void find(const TickSnapshot& snapshot, std::vector<Slot>& found);
 
   std::vector<Observer> observers_;
-  std::vector<Seen> seen_;
-  std::vector<std::uint64_t> seen_bits_;  ///< The same, by slot.
-  std::vector<Slot> lost_;                ///< Seen at the look before the last, and not since.
+  Slot self_ = no_slot;
+  std::vector<Slot> seen_;
+  std::vector<std::uint32_t> waits_;
+  SlotBits seen_bits_;
+  std::vector<Slot> lost_;  ///< Seen at the look before the last, and not since.
   SnapshotNumber looked_ = 0;
   SnapshotNumber looked_before_ = 0;
 };

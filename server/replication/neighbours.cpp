@@ -19,20 +19,26 @@ bool is_within(Length range, const Position& a, const Position& b) {
 void Anchors::update(const Publication& publication, const Game& game) {
   const std::span<const Pose> poses = publication.poses();
   range_ = game.view_range + game.view_hysteresis;
-  // A runner takes about eight ticks to cross it, and it adds about half to a list.
-  leeway_ = Length(std::max(range_.count / 12, 1000));
+  // A runner takes about a dozen ticks to cross it, and it adds about half to a list.
+  leeway_ = Length(std::max(range_.count / 8, 1000));
   anchors_.resize(poses.size());
   anchored_.resize(poses.size());
   for (const auto [slot, change] : publication.dirty()) {
-    if (change == Publication::Change::entity) anchored_[slot] = 0;
+    if (change != Publication::Change::entity) continue;
+    anchored_[slot] = 0;
+    settled_ = false;
   }
   strays_.clear();
   for (const Slot slot : publication.slots()) {
     if (!is_within(leeway_, anchors_[slot], poses[slot].at)) anchored_[slot] = 0;
     if (anchored_[slot] == 0) strays_.push_back(slot);
   }
-  if (strays_.size() <= most_strays) return;
+  settled_ &= strays_.empty();
+  // Each observer pays for a stray on every tick, and for a new list only once.
+  fresh_ = epoch_ == 0 || strays_.size() > std::min(publication.slots().size() / 8, most_strays);
+  if (!fresh_) return;
   ++epoch_;
+  settled_ = true;
   strays_.clear();
   for (const Slot slot : publication.slots()) {
     anchors_[slot] = poses[slot].at;
@@ -46,9 +52,12 @@ std::span<const Slot> Neighbours::near(Position at, const Anchors& anchors,
   if (epoch_ != anchors.epoch() || !is_within(leeway, centre_, at)) {
     epoch_ = anchors.epoch();
     centre_ = at;
-    // The observer can move by one leeway, and another from one side of its anchor to the other.
-    publication.find_near(at, anchors.range() + leeway + leeway + leeway, listed_);
+    // The observer can move by one leeway, and so can another from its anchor, or by two from the
+    // far side of that.
+    publication.find_near(at, anchors.range() + Length(leeway.count * (anchors.fresh() ? 2 : 3)),
+                          listed_);
   }
+  if (anchors.settled()) return listed_;
 
   static thread_local std::vector<Slot> candidates;
   candidates.resize(std::max(candidates.size(), listed_.size() + anchors.strays().size()));

@@ -16,9 +16,13 @@ class Anchors {
   void update(const Publication& publication, const Game& game);
 
   [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
+  /// Whether the epoch began with this snapshot, so that each stands on its anchor.
+  [[nodiscard]] bool fresh() const { return fresh_; }
   [[nodiscard]] Length leeway() const { return leeway_; }
   /// Within which an observer sees anything at all.
   [[nodiscard]] Length range() const { return range_; }
+  /// Whether every list is as good as when it was made: none has strayed, come or gone.
+  [[nodiscard]] bool settled() const { return settled_; }
   /// In order of id.
   [[nodiscard]] std::span<const Slot> strays() const { return strays_; }
   /// By slot: 1 if it still holds the entity that was anchored there, within its leeway.
@@ -26,6 +30,8 @@ class Anchors {
 
  private:
   std::uint64_t epoch_ = 0;
+  bool fresh_ = false;
+  bool settled_ = false;
   Length leeway_;
   Length range_;
   std::vector<Position> anchors_;

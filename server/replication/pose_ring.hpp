@@ -11,31 +11,40 @@ namespace riposte {
 
 /// Counts a room's snapshots from 1. One is taken after each tick, and in place of one.
 using SnapshotNumber = std::uint64_t;
-
-struct EntityPose {
-  EntityId id{};
-  Pose pose;
-};
+/// Its low bits, which do for the age of what a client knows.
+using ShortSnapshotNumber = std::uint32_t;
 
 class PoseRing {
  public:
-  static constexpr SnapshotNumber depth = 16;
+  /// Enough for a crowd, whose clients are told of each entity about once a second.
+  static constexpr ShortSnapshotNumber depth = 64;
 
-  void add(const Publication& publication) {
-    std::vector<EntityPose>& added = ring_.at(++newest_ % depth);
-    added.resize(publication.ids().size());
-    for (Slot slot = 0; slot < added.size(); ++slot)
-      added[slot] = {publication.ids()[slot], publication.poses()[slot]};
-  }
+  void add(const Publication& publication);
 
   [[nodiscard]] SnapshotNumber newest() const { return newest_; }
-  /// By slot. It must be less than `depth` snapshots old.
-  [[nodiscard]] std::span<const EntityPose> at(SnapshotNumber snapshot) const {
-    return ring_[snapshot % depth];
+  // The snapshot must be less than `depth` old.
+  [[nodiscard]] EntityId id(ShortSnapshotNumber snapshot, Slot slot) const;
+  [[nodiscard]] const Pose& pose(ShortSnapshotNumber snapshot, Slot slot) const {
+    return poses_[(snapshot % depth * width_) + slot];
   }
 
  private:
-  std::array<std::vector<EntityPose>, depth> ring_;
+  struct Occupant {
+    EntityId id{};
+    SnapshotNumber since = 0;
+  };
+  struct Departure {
+    Slot slot = 0;
+    EntityId id{};
+  };
+
+  void widen(std::size_t width);
+
+  std::vector<Pose> poses_;  ///< By snapshot, and then by slot, with room for `width_` of those.
+  std::size_t width_ = 0;
+  std::vector<Occupant> occupants_;  ///< By slot.
+  /// Those that each snapshot was the first to lack, in order of slot.
+  std::array<std::vector<Departure>, depth> departures_;
   SnapshotNumber newest_ = 0;
 };
 

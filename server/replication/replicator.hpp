@@ -1,8 +1,6 @@
 // What one player or spectator sees, and the parts of an update that tell it so.
 #pragma once
 
-#include <string>
-
 #include "replication/baselines.hpp"
 #include "replication/event_filter.hpp"
 
@@ -22,27 +20,28 @@ class Replicator {
   void look(const TickSnapshot& snapshot) { interest_.look(snapshot); }
   /// Appends the events that it is to hear of, and to `kept` those that it must not miss. Others'
   /// casts and hits get at most `bytes`.
-  void append_events(const TickSnapshot& snapshot, std::size_t bytes, std::string& out,
-                     std::string& kept) {
+  void append_events(const TickSnapshot& snapshot, std::size_t bytes, wire::Writer& out,
+                     wire::Writer& kept) {
     events_.append_all(snapshot, interest_, bytes, out, kept);
   }
-  void keep_events(const TickSnapshot& snapshot, std::string& kept) {
+  void keep_events(const TickSnapshot& snapshot, wire::Writer& kept) {
     events_.append_kept(snapshot, interest_, kept);
   }
   /// Ends an update with all that has changed since the baseline, as far as that leaves it within
   /// `bytes`. The update holds the parcels up to that one.
   void append_changes(const TickSnapshot& snapshot, std::uint64_t parcel, std::size_t bytes,
-                      std::string& out);
+                      wire::Writer& out);
 
-  /// Starts to load what its next update will read.
-  void prefetch_state() const;
+  /// These start to load what its next update will read. The second reads what the first loads.
+  void prefetch_heads() const;
+  void prefetch_lists() const;
 
   [[nodiscard]] Interest& interest() { return interest_; }
   [[nodiscard]] const Interest& interest() const { return interest_; }
   [[nodiscard]] Baselines& sent() { return sent_; }
 
  private:
-  void append_kit(const TickSnapshot& snapshot, std::string& out);
+  void append_kit(const TickSnapshot& snapshot, wire::Writer& out);
 
   Interest interest_;
   EventFilter events_;

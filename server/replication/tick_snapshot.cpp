@@ -5,6 +5,7 @@
 #include "riposte/v1/session.pb.h"
 #include "wire/geometry.hpp"
 #include "wire/snapshot.hpp"
+#include "wire/snapshot_writer.hpp"
 
 namespace riposte {
 namespace {
@@ -12,15 +13,20 @@ namespace {
 /// Covers bodies' widths, and a moment's walk.
 constexpr Length margin_of_reach{3000};
 
-std::vector<Length> reaches_in(const Game& game) {
-  std::vector<Length> reaches;
+std::vector<std::uint16_t> reaches_in(const Game& game) {
+  std::vector<std::uint16_t> reaches;
   for (const Archetype& archetype : game.archetypes) {
-    Length& reach = reaches.emplace_back();
+    Length reach;
     for (const KnownSkill known : archetype.skills)
       reach = std::max(reach, outline_of(game[known.skill], game).reach);
-    reach += margin_of_reach;
+    reaches.push_back(static_cast<std::uint16_t>(
+        std::min((reach + margin_of_reach).count / RowMarks::unit_of_reach.count, UINT16_MAX)));
   }
   return reaches;
+}
+
+std::uint8_t older(std::uint8_t age) {
+  return static_cast<std::uint8_t>(age + (age < RowMarks::oldest ? 1 : 0));
 }
 
 }  // namespace
@@ -30,7 +36,6 @@ void TickSnapshot::capture(const World& world, const Events& events, const Playe
   const Game& game = world.game();
   world_ = &world;
   property_store_ = &property_store;
-  names_ = &names;
   if (archetypes_reaches_.empty()) archetypes_reaches_ = reaches_in(game);
   ticks_of_delay_ = game.interpolation_delay * game.tick_rate / std::chrono::seconds(1);
 
@@ -39,20 +44,23 @@ void TickSnapshot::capture(const World& world, const Events& events, const Playe
   const std::size_t slots = entities_.ids().size();
   stamps_.resize(slots);
   conditions_.resize(slots);
-  reaches_.resize(slots);
-  for (const Publication::Dirty dirty : entities_.dirty()) take_in(dirty);
+  identities_.resize(slots);
+  healths_.resize(slots);
+  marks_.resize(slots);
+  for (RowMarks& marks : marks_)
+    marks = {older(marks.health_age), older(marks.condition_age), marks.reach};
+  for (const Publication::Dirty dirty : entities_.dirty()) take_in(dirty, names);
   anchors_.update(entities_, game);
   events_.fill(events, entities_);
 }
 
-void TickSnapshot::take_in(Publication::Dirty dirty) {
+void TickSnapshot::take_in(Publication::Dirty dirty, const PlayerNames& names) {
   using Change = Publication::Change;
   const auto [slot, change] = dirty;
-  ChangeStamps& stamps = stamps_[slot];
-  stamps.kit = number();
-  if (change >= Change::health) stamps.health = number();
-  if (change >= Change::condition) stamps.condition = number();
-  if (change == Change::entity) stamps.entity = last_arrival_ = number();
+  stamps_[slot].kit = number();
+  if (change >= Change::health) marks_[slot].health_age = 0;
+  if (change >= Change::condition) marks_[slot].condition_age = 0;
+  if (change == Change::entity) stamps_[slot].entity = last_arrival_ = number();
   const EntityId id = entities_.ids()[slot];
   if (change == Change::kit || id == EntityId::none) return;
 
@@ -60,7 +68,13 @@ void TickSnapshot::take_in(Publication::Dirty dirty) {
   message.Clear();
   wire::encode(id, entities_.condition(slot), message);
   message.SerializeToString(&conditions_[slot]);
-  reaches_[slot] = archetypes_reaches_[wire::number(entities_.archetype(slot))];
+  healths_[slot] = entities_.condition(slot).health;
+  if (change != Change::entity) return;
+  const ArchetypeId archetype = entities_.archetype(slot);
+  const auto name = names.find(id);
+  identities_[slot] =
+      wire::encode_identity(archetype, name == names.end() ? std::string_view() : name->second);
+  marks_[slot].reach = archetypes_reaches_[wire::number(archetype)];
 }
 
 void TickSnapshot::capture_walls(const World& world) {
@@ -70,11 +84,6 @@ void TickSnapshot::capture_walls(const World& world) {
   if (walls_version_ == 0 && walls.walls().empty()) return;
   const std::string before = std::exchange(walls_, update.SerializeAsString());
   if (before != walls_) ++walls_version_;
-}
-
-std::string_view TickSnapshot::name_of(EntityId id) const {
-  const auto found = names_->find(id);
-  return found == names_->end() ? std::string_view() : found->second;
 }
 
 }  // namespace riposte

@@ -11,22 +11,21 @@
 #include "replication/neighbours.hpp"
 #include "replication/pose_ring.hpp"
 #include "replication/property_store.hpp"
+#include "replication/row_kernels.hpp"
 
 namespace riposte {
 
 /// The latest snapshot in which each part of a slot's entity was dirty.
 struct ChangeStamps {
   SnapshotNumber kit = 0;
-  SnapshotNumber health = 0;     ///< Or more of its condition.
-  SnapshotNumber condition = 0;  ///< More than its health.
-  SnapshotNumber entity = 0;     ///< It came or went.
+  SnapshotNumber entity = 0;  ///< It came or went.
 };
 
 class TickSnapshot {
  public:
   using PlayerNames = std::unordered_map<EntityId, std::string>;
 
-  /// Borrows all four until the next call.
+  /// Borrows all but the names until the next call.
   void capture(const World& world, const Events& events, const PlayerNames& names,
                const PropertyStore& property_store);
   /// For when they may have changed.
@@ -45,9 +44,11 @@ class TickSnapshot {
   [[nodiscard]] SnapshotNumber last_arrival() const { return last_arrival_; }
   /// As a message.
   [[nodiscard]] std::string_view condition(Slot slot) const { return conditions_[slot]; }
-  [[nodiscard]] std::string_view name_of(EntityId id) const;
-  /// Within about this distance, that entity can soon hit another.
-  [[nodiscard]] Length reach_of(Slot slot) const { return reaches_[slot]; }
+  /// As the fields of an `Entity` that never change.
+  [[nodiscard]] std::string_view identity(Slot slot) const { return identities_[slot]; }
+  [[nodiscard]] Health health(Slot slot) const { return healths_[slot]; }
+  /// By slot.
+  [[nodiscard]] std::span<const RowMarks> marks() const { return marks_; }
   /// The whole ticks by which clients show others late.
   [[nodiscard]] std::int64_t ticks_of_delay() const { return ticks_of_delay_; }
 
@@ -57,10 +58,9 @@ class TickSnapshot {
   [[nodiscard]] std::uint64_t walls_version() const { return walls_version_; }
 
  private:
-  void take_in(Publication::Dirty dirty);
+  void take_in(Publication::Dirty dirty, const PlayerNames& names);
 
   const World* world_ = nullptr;
-  const PlayerNames* names_ = nullptr;
   const PropertyStore* property_store_ = nullptr;
   Publication entities_;
   PoseRing poses_;
@@ -69,10 +69,12 @@ class TickSnapshot {
   // By slot.
   std::vector<ChangeStamps> stamps_;
   std::vector<std::string> conditions_;
-  std::vector<Length> reaches_;
+  std::vector<std::string> identities_;
+  std::vector<Health> healths_;
+  std::vector<RowMarks> marks_;
 
   SnapshotNumber last_arrival_ = 0;
-  std::vector<Length> archetypes_reaches_;
+  std::vector<std::uint16_t> archetypes_reaches_;
   std::int64_t ticks_of_delay_ = 0;
   std::string walls_;
   std::uint64_t walls_version_ = 0;

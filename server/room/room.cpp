@@ -12,7 +12,7 @@ namespace riposte {
 namespace {
 
 constexpr std::size_t most_welcomes = 32;
-constexpr std::size_t sends_in_run = 64;
+constexpr std::size_t sends_in_run = 256;
 constexpr std::size_t most_welcome_bytes = std::size_t{4} << 20U;
 /// How long an input can wait for a backend to step its room.
 constexpr std::chrono::seconds longest_wait{1};
@@ -20,6 +20,31 @@ constexpr std::chrono::seconds longest_wait{1};
 const Events& no_events() {
   static const Events none;
   return none;
+}
+
+/// All are made before any is sent, since the kernel's work would push the snapshot out of the
+/// caches.
+void update_sessions(std::span<Session* const> sessions, const UpdateContext& context) {
+  static thread_local std::string bytes;
+  static thread_local std::vector<std::pair<Transport*, std::size_t>> sends;
+  bytes.clear();
+  sends.clear();
+  for (std::size_t i = 0; i < sessions.size(); ++i) {
+    if (i + 3 < sessions.size()) prefetch(sessions[i + 3]);
+    if (i + 2 < sessions.size()) sessions[i + 2]->prefetch_heads();
+    if (i + 1 < sessions.size()) sessions[i + 1]->prefetch_lists();
+    Session& session = *sessions[i];
+    const std::size_t start = bytes.size();
+    session.update(context, bytes);
+    if (bytes.size() > start)
+      sends.emplace_back(&session.client()->transport(), bytes.size() - start);
+  }
+  std::string_view rest = bytes;
+  for (std::size_t i = 0; i < sends.size(); ++i) {
+    if (i + 1 < sends.size()) sends[i + 1].first->prefetch_head();
+    sends[i].first->send(rest.substr(0, sends[i].second));
+    rest.remove_prefix(sends[i].second);
+  }
 }
 
 }  // namespace
@@ -206,7 +231,7 @@ void Room::check_players(Instant now, bool ticked) {
       hang_up(client, disconnection, false);
     }
   });
-  if (paused() || (!ticked && room_log_.stalled())) return;
+  if (paused() || (!ticked && room_log_.stalled()) || !session_table_.any_away()) return;
   session_table_.for_each_session([&](Session& session) {
     if (session.client() == nullptr && session.stay_away(elapsed) > limits_.grace) {
       log::info("timed_out", {{"room", name_}, {"player", session.who.player}});
@@ -230,6 +255,7 @@ void Room::gather_commands(Instant now) {
 }
 
 void Room::answer_commands(const Events& events) {
+  std::vector<Flagged> flags;
   for (const Event& event : events) {
     if (const auto* spawned = std::get_if<Spawned>(&event)) {
       Session* session = command_buffer_.origins[spawned->command].session;
@@ -241,12 +267,9 @@ void Room::answer_commands(const Events& events) {
       property_store_.forget(despawned->entity);
     } else if (const auto* refused = std::get_if<CommandRefused>(&event)) {
       answer(*refused);
-    }
-  }
-  // Last, since it can end a session that a command came from.
-  for (const Event& event : events) {
-    if (const auto* flagged = std::get_if<Flagged>(&event)) handle_flag(*flagged);
-    if (const auto* violation = std::get_if<Violation>(&event)) {
+    } else if (const auto* flagged = std::get_if<Flagged>(&event)) {
+      flags.push_back(*flagged);
+    } else if (const auto* violation = std::get_if<Violation>(&event)) {
       const Session* session = session_table_.find(violation->entity);
       log::write(log::Level::debug, "violation",
                  {{"room", name_},
@@ -255,6 +278,8 @@ void Room::answer_commands(const Events& events) {
                   {"excess", violation->excess}});
     }
   }
+  // Last, since it can end a session that a command came from.
+  for (const Flagged& flagged : flags) handle_flag(flagged);
 }
 
 void Room::answer(const CommandRefused& refused) {
@@ -292,22 +317,6 @@ void Room::handle_flag(const Flagged& flagged) {
   }
 }
 
-/// All are made before any is sent, since the kernel's work would push the snapshot out of the
-/// caches.
-void Room::update_sessions(const UpdateContext& context, std::size_t first, std::size_t end) const {
-  static thread_local std::array<std::string, sends_in_run> streams;
-  for (std::size_t place = first; place < end; ++place) {
-    if (place + 2 < end) prefetch(&session_table_.session(place + 2));
-    if (place + 1 < end) session_table_.session(place + 1).prefetch_update();
-    streams.at(place - first).clear();
-    session_table_.session(place).update(context, streams.at(place - first));
-  }
-  for (std::size_t place = first; place < end; ++place) {
-    if (const std::string& bytes = streams.at(place - first); !bytes.empty())
-      session_table_.session(place).client()->transport().send(bytes);
-  }
-}
-
 void Room::send_updates(const Events& events, bool ticked) {
   tick_snapshot_.capture(world_, events, session_table_.names, property_store_);
   UpdateContext context{tick_snapshot_,
@@ -319,9 +328,10 @@ void Room::send_updates(const Events& events, bool ticked) {
                         throttle_};
   if (stop_)
     context.stops_in = std::max(std::chrono::floor<Duration>(*stop_ - last_tick_time_), {});
-  fanout_(session_table_.sessions(), [&](std::size_t first, std::size_t end) {
+  const std::span<Session* const> sessions = update_order_.of(session_table_, tick_snapshot_);
+  fanout_(sessions.size(), [&](std::size_t first, std::size_t end) {
     for (; first < end; first += sends_in_run)
-      update_sessions(context, first, std::min(first + sends_in_run, end));
+      update_sessions(sessions.subspan(first, std::min(sends_in_run, end - first)), context);
   });
   spectators_.show(tick_snapshot_, shared_welcome_, context.paused);
 }

@@ -5,6 +5,7 @@
 #include "session/admission.hpp"
 #include "session/spectators.hpp"
 #include "session/throttle.hpp"
+#include "session/update_order.hpp"
 
 namespace riposte {
 
@@ -90,7 +91,6 @@ class Room {
   void answer_commands(const Events& events);
   void answer(const CommandRefused& refused);
   void handle_flag(const Flagged& flagged);
-  void update_sessions(const UpdateContext& context, std::size_t first, std::size_t end) const;
   void send_updates(const Events& events, bool ticked);
 
   std::string name_;
@@ -101,6 +101,7 @@ class Room {
   SharedWelcome shared_welcome_;
   RoomLog room_log_;
   SessionTable session_table_;
+  UpdateOrder update_order_;
   Admission admission_{name_, world_.game(), limits_, session_table_, room_log_};
   Spectators spectators_;
   PropertyStore property_store_;

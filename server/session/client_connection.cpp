@@ -4,12 +4,21 @@
 
 #include "text/text.hpp"
 #include "wire/geometry.hpp"
+#include "wire/reader.hpp"
 
 namespace riposte {
 namespace {
 
 /// Looking for unknown fields is slow, and in a message this short they can take little room.
 constexpr std::size_t longest_unchecked = 128;
+
+/// A datagram repeats every input that is not yet acknowledged, and most need not be decoded.
+bool is_numbered_up_to(std::uint64_t last, std::string_view input) {
+  wire::RawField first;
+  return wire::Reader(input).next(first) &&
+         first.is(v1::Input::kSequenceFieldNumber, wire::RawField::Kind::varint) &&
+         first.number <= last;
+}
 
 Disconnection flooding() {
   return {
@@ -21,6 +30,8 @@ Disconnection flooding() {
 
 std::optional<Disconnection> ClientConnection::receive(std::string_view bytes, Instant now,
                                                        const SendTimes& sent) {
+  if (const auto message = leaving_ ? std::nullopt : deframer_.sole_message(bytes))
+    return take(*message, now, sent);
   deframer_.feed(bytes);
   while (const auto message = leaving_ ? std::nullopt : deframer_.next()) {
     if (auto disconnection = take(*message, now, sent)) return disconnection;
@@ -73,17 +84,32 @@ std::optional<Disconnection> ClientConnection::receive_datagrams(const SendTimes
 
 std::optional<Disconnection> ClientConnection::take_datagram(std::string_view content, Instant time,
                                                              bool moved, const SendTimes& sent) {
-  static thread_local v1::ClientDatagram datagram;
-  if (!wire::parse(content, datagram)) return malformed("a datagram is not a ClientDatagram");
+  using enum wire::RawField::Kind;
+  static thread_local std::vector<std::string_view> inputs;
+  static thread_local v1::Input input;
+  const auto unreadable = [] { return malformed("a datagram is not a ClientDatagram"); };
+  std::uint64_t challenge = 0;
+  std::uint64_t serial = 0;
+  inputs.clear();
+  wire::Reader reader(content);
+  for (wire::RawField field; reader.next(field);) {
+    if (field.is(v1::ClientDatagram::kChallengeFieldNumber, fixed64)) challenge = field.number;
+    if (field.is(v1::ClientDatagram::kSerialFieldNumber, varint)) serial = field.number;
+    if (field.is(v1::ClientDatagram::kInputsFieldNumber, bytes) &&
+        !is_numbered_up_to(last_received_, field.bytes))
+      inputs.push_back(field.bytes);
+  }
+  if (reader.broken()) return unreadable();
   silence_ = {};
-  lane_->take(datagram, moved);
-  if (content.size() > longest_unchecked) datagram.DiscardUnknownFields();
+  lane_->take(challenge, serial, moved);
   bool paid = false;
-  for (v1::Input& input : *datagram.mutable_inputs()) {
+  for (const std::string_view encoded : inputs) {
+    if (!wire::parse(encoded, input)) return unreadable();
     // One that comes after a gap waits for the stream, and will be sent again.
     if (input.sequence() != last_received_ + 1) continue;
     if (!message_rate_.spend()) return flooding();
     paid = true;
+    if (encoded.size() > longest_unchecked) input.DiscardUnknownFields();
     take(input, time, sent);
   }
   return paid || message_rate_.spend() ? std::nullopt : std::optional(flooding());
@@ -106,7 +132,7 @@ void ClientConnection::take(v1::Input& input, Instant now, const SendTimes& sent
       round_trip_.add(now - *time);
     }
   }
-  inputs_.push(std::move(input), now,
+  inputs_.push(input, now,
                std::chrono::ceil<Duration>(now - sent.of(known_to_inputs_).value_or(now)));
 }
 
@@ -128,10 +154,7 @@ std::optional<Disconnection> ClientConnection::check(std::chrono::nanoseconds el
 
 bool ClientConnection::send(std::string& messages, std::string_view update) {
   const bool by_stream = !lane_ || !lane_->send(update);
-  if (by_stream) {
-    wire::append_varint(messages, wire::field_size(update.size()));
-    wire::append_bytes(messages, v1::ServerMessage::kUpdateFieldNumber, update);
-  }
+  if (by_stream) wire::append_frame(messages, v1::ServerMessage::kUpdateFieldNumber, update);
   if (const auto token = std::exchange(ping_, std::nullopt)) {
     v1::ServerMessage message;
     message.mutable_pong()->set_token(*token);

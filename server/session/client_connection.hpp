@@ -52,6 +52,15 @@ class ClientConnection {
   [[nodiscard]] Tick acknowledged() const { return acknowledged_; }
   [[nodiscard]] bool predicts() const { return predicts_; }
   [[nodiscard]] bool leaving() const { return leaving_; }
+  /// These start to load what it points to.
+  void prefetch_parts() const {
+    transport_->prefetch_head();
+    inputs_.prefetch_queue();
+    prefetch_lane();
+  }
+  void prefetch_lane() const {
+    if (lane_) prefetch(lane_.get());
+  }
   /// How many inputs it has repeated since the last call.
   int take_replays() { return std::exchange(replays_, 0); }
 

@@ -6,8 +6,10 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "base/prefetch.hpp"
 #include "ops/schedule.hpp"
 #include "riposte/units.hpp"
 #include "riposte/v1/session.pb.h"
@@ -23,21 +25,24 @@ class InputQueue {
     bool skipped = false;  ///< Its walk is dropped: it could never be caught up on.
   };
 
-  void push(v1::Input input, Instant now, Duration behind);
+  /// It leaves a used input in its place.
+  void push(v1::Input& input, Instant now, Duration behind);
 
   /// This tick's inputs. It works off a backlog with the strides that the entity has saved, two
-  /// a tick, unless it is casting.
-  void take(int saved_strides, bool casting, int tick_rate, std::vector<Waiting>& taken);
+  /// a tick, unless it is casting. They last until the next push.
+  std::span<Waiting> take(int saved_strides, bool casting, int tick_rate);
   /// The oldest, if it came by then.
   std::optional<v1::Input> take_oldest(Instant until);
+  void prefetch_queue() const { prefetch(queue_.data(), std::min<std::size_t>(queue_.size(), 2)); }
 
  private:
-  [[nodiscard]] bool empty() const { return taken_ == queue_.size(); }
+  [[nodiscard]] bool empty() const { return taken_ == end_; }
   [[nodiscard]] const Waiting& oldest() const { return queue_[taken_]; }
-  Waiting&& pop() { return std::move(queue_[taken_++]); }
+  Waiting& pop() { return queue_[taken_++]; }
 
   std::vector<Waiting> queue_;
   std::size_t taken_ = 0;  ///< From the front of it.
+  std::size_t end_ = 0;    ///< Those from here on are kept only for their memory.
   int strides_ = 0;        ///< Among those waiting.
   int least_spare_ = 0;    ///< The fewest left over after any tick of this window.
   int window_ticks_ = 0;

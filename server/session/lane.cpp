@@ -4,7 +4,7 @@
 
 #include "crypto/crypto.hpp"
 #include "crypto/seal.hpp"
-#include "wire/framing.hpp"
+#include "wire/writer.hpp"
 
 namespace riposte {
 namespace {
@@ -17,13 +17,13 @@ static_assert(wire::field_size(Lane::capacity) == max_datagram_content);
 
 }  // namespace
 
-void Lane::take(const v1::ClientDatagram& datagram, bool moved) {
+void Lane::take(std::uint64_t challenge, std::uint64_t serial, bool moved) {
   if (moved) close();
-  const bool answers = !open_ && datagram.challenge() == challenge_;
+  const bool answers = !open_ && challenge == challenge_;
   open_ |= answers;
   challenge_due_ = !open_;
-  if (!answers && datagram.serial() <= acknowledged_) return;
-  acknowledged_ = std::max(acknowledged_, datagram.serial());
+  if (!answers && serial <= acknowledged_) return;
+  acknowledged_ = std::max(acknowledged_, serial);
   stalled_ = {};
   stalled_ticks_ = 0;
 }
@@ -48,10 +48,10 @@ void Lane::close() {
 
 bool Lane::send(std::string_view update) {
   if (!open_ || update.size() > capacity) return false;
-  static thread_local std::string datagram;
+  static thread_local wire::Writer datagram;
   datagram.clear();
-  wire::append_bytes(datagram, v1::ServerDatagram::kUpdateFieldNumber, update);
-  transport_->send(datagram);
+  datagram.put_bytes(v1::ServerDatagram::kUpdateFieldNumber, update);
+  transport_->send(datagram.bytes());
   return true;
 }
 

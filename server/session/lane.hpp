@@ -19,7 +19,8 @@ class Lane {
   /// The serial of the latest update that the client has applied.
   [[nodiscard]] std::uint64_t acknowledged() const { return acknowledged_; }
 
-  void take(const v1::ClientDatagram& datagram, bool moved);
+  /// The first two are fields of a `ClientDatagram`.
+  void take(std::uint64_t challenge, std::uint64_t serial, bool moved);
   /// Once a tick, after what has arrived.
   void check(std::chrono::nanoseconds elapsed, Duration round_trip);
   void close();

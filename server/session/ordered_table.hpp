@@ -18,19 +18,22 @@ class OrderedTable {
   }
   void remove(Number number) { rows_.erase(place_of(number)); }
 
-  /// Null if there is none.
+  /// Null if there is none. It is quickest when they are found in order, and only one thread can
+  /// call it.
   [[nodiscard]] Thing* find(Number number) const {
-    const auto found = place_of(number);
-    return found != rows_.end() && found->number == number ? found->thing.get() : nullptr;
+    if (next_ >= size() || rows_[next_].number != number)
+      next_ = static_cast<std::size_t>(place_of(number) - rows_.begin());
+    if (next_ == size() || rows_[next_].number != number) return nullptr;
+    prefetch_after(next_);
+    return rows_[next_++].thing.get();
   }
   [[nodiscard]] std::size_t size() const { return rows_.size(); }
   Thing& operator[](std::size_t place) const { return *rows_[place].thing; }
 
   /// `visit` can remove the one that it is given.
   void for_each(const auto& visit) {
-    constexpr std::size_t ahead = 4;
     for (std::size_t place = 0; place < size();) {
-      if (place + ahead < size()) prefetch(&(*this)[place + ahead]);
+      prefetch_after(place);
       const Number number = rows_[place].number;
       visit((*this)[place]);
       if (place < size() && rows_[place].number == number) ++place;
@@ -47,7 +50,13 @@ class OrderedTable {
     return std::ranges::lower_bound(rows_, number, {}, &Row::number);
   }
 
+  void prefetch_after(std::size_t place) const {
+    if (place + 4 < size()) prefetch(&(*this)[place + 4]);
+    if (place + 2 < size()) (*this)[place + 2].prefetch_parts();
+  }
+
   std::vector<Row> rows_;
+  mutable std::size_t next_ = 0;  ///< After the last that was found.
 };
 
 }  // namespace riposte

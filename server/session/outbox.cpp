@@ -3,7 +3,6 @@
 #include "ops/limits.hpp"
 #include "riposte/v1/session.pb.h"
 #include "wire/geometry.hpp"
-#include "wire/short_writer.hpp"
 
 namespace riposte {
 
@@ -33,17 +32,19 @@ void Outbox::drop_oldest() {
   ++dropped_;
 }
 
-void Outbox::append_missed(std::uint64_t parcel, std::string& out) const {
+void Outbox::append_missed(std::uint64_t parcel, wire::Writer& out) const {
   if (parcel >= last()) return;
   for (std::uint64_t number = std::max(parcel, dropped_) + 1; number <= last(); ++number) {
     const std::size_t index = first_ + (number - dropped_ - 1);
-    const std::size_t size = parcels_[index].end - begin_of(index);
-    wire::ShortWriter head;
-    head.put(v1::Update::Missed::kTickFieldNumber, wire::number(parcels_[index].tick));
-    head.put(v1::Update::Missed::kParcelFieldNumber, number);
-    wire::append_field_header(out, v1::Update::kMissedFieldNumber, head.bytes().size() + size);
-    out += head.bytes();
-    out.append(events_, begin_of(index), size);
+    const auto& [tick, proof, end] = parcels_[index];
+    const std::string_view events =
+        std::string_view(events_).substr(0, end).substr(begin_of(index));
+    const std::uint64_t tick_number = wire::number(tick);
+    out.put_header(v1::Update::kMissedFieldNumber,
+                   2 + wire::varint_size(tick_number) + wire::varint_size(number) + events.size());
+    out.put_always(v1::Update::Missed::kTickFieldNumber, tick_number);
+    out.put_always(v1::Update::Missed::kParcelFieldNumber, number);
+    out.append(events);
   }
 }
 

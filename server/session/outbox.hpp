@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "base/prefetch.hpp"
 #include "riposte/units.hpp"
+#include "wire/writer.hpp"
 
 namespace riposte {
 
@@ -19,8 +21,14 @@ class Outbox {
   /// The number of the last parcel.
   [[nodiscard]] std::uint64_t last() const { return dropped_ + parcels_.size() - first_; }
   [[nodiscard]] bool holds_all_after(std::uint64_t parcel) const { return parcel >= dropped_; }
+  /// Starts to load where the next parcel will go, if it holds any.
+  void prefetch_end() const {
+    if (first_ == parcels_.size()) return;
+    prefetch_line(&parcels_.back());
+    prefetch_line(&events_.back());
+  }
   /// Those after that one, as fields of an update.
-  void append_missed(std::uint64_t parcel, std::string& out) const;
+  void append_missed(std::uint64_t parcel, wire::Writer& out) const;
 
  private:
   struct Parcel {

@@ -67,8 +67,7 @@ void Session::update(const UpdateContext& context, std::string& stream) {
   ClientConnection* playing = stage_ == Stage::playing ? client_ : nullptr;
   if (playing != nullptr) playing->note_tick_time(context.throttle.last());
   outputs_.update(context, playing, inputs_.last_applied(), stream);
-  if (const Slot slot = outputs_.interest().observers().front().slot; slot != no_slot)
-    who.team = context.tick_snapshot.entities().condition(slot).team;
+  who.team = outputs_.team().value_or(who.team);
 }
 
 }  // namespace riposte

@@ -48,10 +48,19 @@ class Session {
   /// Appends to `stream` what this tick has for its stream, and keeps what the player must not
   /// miss. Different sessions can do so on different threads.
   void update(const UpdateContext& context, std::string& stream);
-  /// Starts to load what that will read.
-  void prefetch_update() const {
+  /// These start to load what that will read. The second reads what the first loads.
+  void prefetch_heads() const {
     if (client_ != nullptr) prefetch(client_);
-    outputs_.prefetch_update();
+    outputs_.prefetch_heads();
+  }
+  void prefetch_lists() const {
+    if (client_ != nullptr) client_->prefetch_lane();
+    outputs_.prefetch_lists();
+  }
+  /// The same for `take_orders`.
+  void prefetch_parts() const {
+    if (client_ != nullptr) prefetch(client_);
+    prefetch_line(outputs_.interest().observers().data());
   }
   [[nodiscard]] bool in_crowd() const { return outputs_.in_crowd(); }
   /// For a farewell.

@@ -50,10 +50,9 @@ void SessionInputs::take(ClientConnection& client, const InputContext& context,
     commands.add(Accuse{self, Offence::replay}, {});
   if (std::exchange(pardon_due_, false)) commands.add(Pardon{self}, {});
 
-  static thread_local std::vector<InputQueue::Waiting> taken;
   const World& world = context.snapshot.world();
-  client.inputs().take(world.saved_strides(self), outputs.casting(), world.game().tick_rate, taken);
-  for (auto& [input, arrived, behind, skipped] : taken) {
+  for (auto& [input, arrived, behind, skipped] :
+       client.inputs().take(world.saved_strides(self), outputs.casting(), world.game().tick_rate)) {
     const EntityId entity = admit(input, outputs);
     if (entity == EntityId::none) continue;
     if (skipped) {

@@ -13,17 +13,19 @@ bool SessionOutputs::restart(const UpdateContext& context, std::uint64_t receive
 
 void SessionOutputs::append_unsure_events(std::string& out) {
   static_assert(int{v1::Farewell::kMissedFieldNumber} == v1::Update::kMissedFieldNumber);
-  outbox_.append_missed(replicator_.sent().baseline().parcel, out);
+  wire::Writer missed;
+  outbox_.append_missed(replicator_.sent().baseline().parcel, missed);
+  out += missed.bytes();
 }
 
-std::size_t SessionOutputs::plan_update(ClientConnection& client, std::string& fields) {
+std::size_t SessionOutputs::plan_update(ClientConnection& client, wire::Writer& fields) {
   Baselines& sent = replicator_.sent();
   std::size_t bytes = budget_.earn();
   if (Lane* lane = client.lane()) {
     sent.acknowledge(lane->acknowledged());
     if (sent.unacknowledged() >= Lane::most_under_way) lane->close();
     if (lane->is_open()) bytes = std::min(bytes, Lane::capacity);
-    wire::append_number(fields, v1::Update::kLaneOpenFieldNumber, lane->is_open() ? 1 : 0);
+    fields.put(v1::Update::kLaneOpenFieldNumber, lane->is_open() ? 1 : 0);
   }
   if (sent.latest().serial > 0) outbox_.acknowledge(client.acknowledged());
   outbox_.append_missed(sent.baseline().parcel, fields);
@@ -31,13 +33,14 @@ std::size_t SessionOutputs::plan_update(ClientConnection& client, std::string& f
 }
 
 bool SessionOutputs::append_events(const UpdateContext& context, std::optional<std::size_t> bytes,
-                                   std::string& fields) {
-  static thread_local std::string kept;
+                                   wire::Writer& fields) {
+  static thread_local wire::Writer kept;
   kept.clear();
-  const auto move_in = [&](std::string& events) {
+  const auto move_in = [&](wire::Writer& events) {
     if (events.empty()) return;
-    fields += events;
-    kept += std::exchange(events, {});
+    fields.append(events.bytes());
+    kept.append(events.bytes());
+    events = {};
   };
   move_in(refusals_);
   if (bytes) {
@@ -49,7 +52,7 @@ bool SessionOutputs::append_events(const UpdateContext& context, std::optional<s
   move_in(messages_);
   if (kept.empty()) return false;
   const Tick tick = context.tick_snapshot.world().tick();
-  outbox_.add(tick, context.ticked ? tick : tick + Tick{1}, kept);
+  outbox_.add(tick, context.ticked ? tick : tick + Tick{1}, kept.bytes());
   return true;
 }
 
@@ -62,12 +65,16 @@ bool SessionOutputs::sits_out(const UpdateContext& context) const {
 
 void SessionOutputs::update(const UpdateContext& context, ClientConnection* client,
                             std::uint64_t last_input, std::string& stream) {
-  static thread_local std::string fields;
+  static thread_local wire::Writer fields;
   const TickSnapshot& snapshot = context.tick_snapshot;
   fields.clear();
   replicator_.follow(snapshot);
-  if (const Slot slot = interest().observers().front().slot; slot != no_slot)
+  const Slot slot = interest().self();
+  if (slot != no_slot && snapshot.stamps(slot).kit > own_read_) {
+    own_read_ = snapshot.number();
     casting_ = snapshot.entities().condition(slot).casting.has_value();
+    team_ = snapshot.entities().condition(slot).team;
+  }
 
   const bool first = client != nullptr && replicator_.sent().latest().serial == 0;
   if (!first && sits_out(context)) {
@@ -75,18 +82,20 @@ void SessionOutputs::update(const UpdateContext& context, ClientConnection* clie
     append_events(context, std::nullopt, fields);
     return;
   }
+  if (client != nullptr && client->lane() != nullptr) client->lane()->transport().prefetch_state();
   replicator_.look(snapshot);
   const std::size_t bytes = client != nullptr ? plan_update(*client, fields) : 0;
   const bool has_parcel = append_events(context, bytes, fields) || first;
   if (client == nullptr) return;
 
-  wire::append_number(fields, v1::Update::kLastInputFieldNumber, last_input);
-  wire::append_number(fields, v1::Update::kParcelFieldNumber, has_parcel ? outbox_.last() : 0);
-  wire::append_number(fields, v1::Update::kPausedFieldNumber, context.paused ? 1 : 0);
-  if (client->predicts()) wire::append_gait(fields, snapshot.world().gait_of(self()));
+  fields.put(v1::Update::kLastInputFieldNumber, last_input);
+  fields.put(v1::Update::kParcelFieldNumber, has_parcel ? outbox_.last() : 0);
+  fields.put(v1::Update::kPausedFieldNumber, context.paused ? 1 : 0);
+  if (client->predicts())
+    wire::append_gait(fields, slot != no_slot ? snapshot.entities().gait(slot) : Gait{});
   replicator_.append_changes(snapshot, outbox_.last(), bytes, fields);
   budget_.spend(fields.size());
-  if (client->send(stream, fields))
+  if (client->send(stream, fields.bytes()))
     replicator_.sent().acknowledge(replicator_.sent().latest().serial);
   if (context.stops_in) client->give_notice(stream, *context.stops_in);
 }

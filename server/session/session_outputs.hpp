@@ -35,6 +35,7 @@ class SessionOutputs {
   [[nodiscard]] EntityId self() const { return interest().observers().front().id; }
   /// Whether that one was, in the latest snapshot.
   [[nodiscard]] bool casting() const { return casting_; }
+  [[nodiscard]] std::optional<TeamId> team() const { return team_; }
   [[nodiscard]] bool in_crowd() const { return interest().seen().size() > Throttle::crowd; }
   [[nodiscard]] bool has_looked() const { return !interest().seen().empty(); }
 
@@ -50,9 +51,12 @@ class SessionOutputs {
   /// it only keeps what the player must not miss.
   void update(const UpdateContext& context, ClientConnection* client, std::uint64_t last_input,
               std::string& stream);
-  /// Starts to load what that will read.
-  void prefetch_update() const {
-    if (!in_crowd()) replicator_.prefetch_state();
+  /// These start to load what that will read. The second reads what the first loads.
+  void prefetch_heads() const { replicator_.prefetch_heads(); }
+  void prefetch_lists() const {
+    interest().prefetch_bits();
+    outbox_.prefetch_end();
+    if (!in_crowd()) replicator_.prefetch_lists();
   }
   /// For a farewell: those that went by its lane, and are not acknowledged.
   void append_unsure_events(std::string& out);
@@ -60,19 +64,21 @@ class SessionOutputs {
  private:
   [[nodiscard]] bool sits_out(const UpdateContext& context) const;
   /// Settles what the update builds on, and gives the bytes that it may take.
-  std::size_t plan_update(ClientConnection& client, std::string& fields);
+  std::size_t plan_update(ClientConnection& client, wire::Writer& fields);
   /// Appends this tick's, and says whether there are any that the player must not miss. With no
   /// bytes, there is to be no update.
   bool append_events(const UpdateContext& context, std::optional<std::size_t> bytes,
-                     std::string& fields);
+                     wire::Writer& fields);
 
   Replicator replicator_;
   Budget budget_{0, 1};
   Outbox outbox_;
+  SnapshotNumber own_read_ = 0;  ///< When the next two were.
   bool casting_ = false;
+  std::optional<TeamId> team_;
   // Both are fields of an update.
-  std::string refusals_;
-  std::string messages_;
+  wire::Writer refusals_;
+  wire::Writer messages_;
 };
 
 }  // namespace riposte

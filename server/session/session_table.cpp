@@ -20,12 +20,16 @@ ClientConnection& SessionTable::add_client(std::shared_ptr<Transport> transport,
 }
 
 void SessionTable::remove(ClientConnection& client) {
-  if (client.session != nullptr) client.session->detach();
+  if (client.session != nullptr) {
+    client.session->detach();
+    --attached_;
+  }
   clients_.remove(client.connection_id);
 }
 
 Session& SessionTable::add_session(Session session) {
   Session& added = sessions_.add(++last_number_, std::move(session));
+  ++version_;
   numbers_.emplace(&added, last_number_);
   by_player_.emplace(added.who.player, &added);
   if (!added.who.ticket.empty()) by_ticket_.emplace(added.who.ticket, &added);
@@ -51,6 +55,7 @@ void SessionTable::attach(Session& session, ClientConnection& client, std::strin
                           std::uint64_t received) {
   by_ticket_.erase(session.who.ticket);
   session.attach(client, std::move(ticket), received);
+  ++attached_;
   by_ticket_.emplace(session.who.ticket, &session);
 }
 
@@ -60,6 +65,7 @@ void SessionTable::remove(Session& session) {
   const auto [first, last] = by_player_.equal_range(session.who.player);
   by_player_.erase(
       std::find_if(first, last, [&](const auto& entry) { return entry.second == &session; }));
+  ++version_;
   sessions_.remove(numbers_.extract(&session).mapped());
 }
 

@@ -38,6 +38,9 @@ class SessionTable {
 
   [[nodiscard]] std::size_t clients() const { return clients_.size(); }
   [[nodiscard]] std::size_t sessions() const { return sessions_.size(); }
+  [[nodiscard]] bool any_away() const { return attached_ < sessions(); }
+  /// Changes whenever a session is added or removed.
+  [[nodiscard]] std::uint64_t version() const { return version_; }
   /// Stays until the entity is forgotten, which can be after its session has gone.
   TickSnapshot::PlayerNames names;
 
@@ -49,6 +52,8 @@ class SessionTable {
 
  private:
   std::uint64_t last_number_ = 0;
+  std::uint64_t version_ = 0;
+  std::size_t attached_ = 0;  ///< Sessions that have a client.
   OrderedTable<ConnectionId, ClientConnection> clients_;
   OrderedTable<std::uint64_t, Session> sessions_;
   std::unordered_map<const Session*, std::uint64_t> numbers_;

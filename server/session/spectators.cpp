@@ -12,15 +12,14 @@ void Spectator::append_update(const TickSnapshot& tick_snapshot,
   const std::size_t bytes = budget_.earn();
   replicator_.follow(tick_snapshot);
   replicator_.look(tick_snapshot);
-  std::string update;
-  std::string kept;
+  wire::Writer update;
+  wire::Writer kept;
   replicator_.append_events(tick_snapshot, bytes / 3, update, kept);
-  wire::append_number(update, v1::Update::kPausedFieldNumber, paused ? 1 : 0);
+  update.put(v1::Update::kPausedFieldNumber, paused ? 1 : 0);
   replicator_.append_changes(tick_snapshot, 0, bytes, update);
   replicator_.sent().acknowledge(replicator_.sent().latest().serial);
   budget_.spend(update.size());
-  wire::append_varint(out, wire::field_size(update.size()));
-  wire::append_bytes(out, v1::ServerMessage::kUpdateFieldNumber, update);
+  wire::append_frame(out, v1::ServerMessage::kUpdateFieldNumber, update.bytes());
 }
 
 void Spectators::admit(std::shared_ptr<Transport> transport, int tick_rate) {

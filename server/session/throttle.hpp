@@ -16,11 +16,14 @@ class Throttle {
     last_ = taken;
     // One stall is no reason to thin.
     load_ += (std::min(std::chrono::duration<double>(taken) / period, 2.0) - load_) / 8;
-    if (++ticks_steady_ >= 8 && load_ > 0.8)
-      thin_to(std::min(thinning_ + 1 + (thinning_ / 2), most_thinning));
-    // Only so far that the whole cost could grow by as much as the updates would.
-    const int bearable = static_cast<int>(load_ * thinning_ / 0.7) + 1;
-    if (ticks_steady_ >= 30 && bearable < thinning_) thin_to(bearable);
+    if (++ticks_steady_ < 8) return;
+    if (load_ > 0.85) {
+      thin_to(std::min(thinning_ + 1 + (load_ > 1 ? thinning_ / 2 : 0), most_thinning));
+    } else if (const int bearable = static_cast<int>(load_ * thinning_) + 1;
+               load_ < 0.8 && bearable < thinning_) {
+      // It would keep its tick even if its whole cost grew by as much as its updates.
+      thin_to(bearable);
+    }
   }
 
   [[nodiscard]] std::chrono::nanoseconds last() const { return last_; }
@@ -34,7 +37,7 @@ class Throttle {
   }
 
   std::chrono::nanoseconds last_{};
-  double load_ = 0;
+  double load_ = 0;  ///< The share of its period that a tick takes.
   int thinning_ = 1;
   std::int64_t ticks_steady_ = 0;
 };

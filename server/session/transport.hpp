@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/prefetch.hpp"
 #include "ops/schedule.hpp"
 #include "riposte/units.hpp"
 #include "riposte/v1/session.pb.h"
@@ -55,6 +56,8 @@ class DatagramTransport {
   virtual ~DatagramTransport() = default;
 
   [[nodiscard]] virtual const v1::Lane& keys() const = 0;
+  /// Starts to load what the next two will read.
+  virtual void prefetch_state() const {}
   /// Replaces what the inbox holds with what has come since the last call.
   virtual void collect(Inbox& inbox) = 0;
   virtual void send(std::string_view content) = 0;
@@ -67,6 +70,9 @@ v1::Lane new_lane_keys();
 class Transport {
  public:
   virtual ~Transport() = default;
+
+  /// Starts to load its first two cache lines, where it should keep what each tick reads.
+  void prefetch_head() const { prefetch(reinterpret_cast<const char*>(this), 128); }
 
   virtual void send(std::string_view bytes) = 0;
   /// The bytes that have been sent but that the network has not yet taken.

@@ -4,6 +4,7 @@
 
 #include "base/random.hpp"
 #include "wire/geometry.hpp"
+#include "wire/reader.hpp"
 
 namespace riposte::bench {
 namespace {
@@ -19,6 +20,23 @@ struct Fleeting {
   google::protobuf::Arena arena{memory().data(), memory().size()};
   Message& message = *google::protobuf::Arena::CreateMessage<Message>(&arena);
 };
+
+wire::RawField first_field(std::string_view message) {
+  wire::RawField first;
+  wire::Reader(message).next(first);
+  return first;
+}
+
+/// The caster and the sequence of a `CastId`.
+std::pair<std::uint64_t, std::uint64_t> cast_in(std::string_view bytes) {
+  std::pair<std::uint64_t, std::uint64_t> cast;
+  wire::Reader reader(bytes);
+  for (wire::RawField field; reader.next(field);) {
+    if (field.field == v1::CastId::kCasterFieldNumber) cast.first = field.number;
+    if (field.field == v1::CastId::kSequenceFieldNumber) cast.second = field.number;
+  }
+  return cast;
+}
 
 }  // namespace
 
@@ -77,11 +95,15 @@ void Player::read_stream() {
   counts_.received += static_cast<double>(bytes.size());
   deframer_.feed(bytes);
   while (const auto frame = deframer_.next()) {
+    if (const wire::RawField first = first_field(*frame);
+        first.field == v1::ServerMessage::kUpdateFieldNumber) {
+      take_update(first.bytes);
+      continue;
+    }
     const Fleeting<v1::ServerMessage> parsed;
     if (!wire::parse(*frame, parsed.message) || parsed.message.has_farewell())
       throw std::runtime_error("a client was dropped: " + parsed.message.farewell().detail());
     if (parsed.message.has_welcome()) take(parsed.message.welcome());
-    if (parsed.message.has_update()) take(parsed.message.update());
   }
 }
 
@@ -92,6 +114,52 @@ void Player::read_lane() {
     const Fleeting<v1::ServerDatagram> opened;
     if (lane_->receive(bytes, opened.message)) take(opened.message.update());
   }
+}
+
+void Player::take_update(std::string_view bytes) {
+  static thread_local std::string rest;
+  rest.clear();
+  wire::Reader reader(bytes);
+  wire::RawField field;
+  for (std::size_t start = 0; reader.next(field); start = reader.position()) {
+    if (lane_ == nullptr && field.field == v1::Update::kEventsFieldNumber) {
+      count(field.bytes);
+    } else if (lane_ == nullptr && field.field == v1::Update::kMissedFieldNumber) {
+      count_missed(field.bytes);
+    } else {
+      rest += bytes.substr(start, reader.position() - start);
+    }
+  }
+  const Fleeting<v1::Update> parsed;
+  if (reader.broken() || !wire::parse(rest, parsed.message))
+    throw std::runtime_error("an update is malformed");
+  take(parsed.message);
+}
+
+void Player::count_missed(std::string_view bytes) {
+  wire::Reader reader(bytes);
+  bool is_new = false;  // The server writes a parcel's number before its events.
+  for (wire::RawField field; reader.next(field);) {
+    if (field.field == v1::Update::Missed::kParcelFieldNumber) {
+      is_new = field.number > parcel_;
+      parcel_ = std::max(parcel_, field.number);
+    }
+    if (field.field == v1::Update::Missed::kEventsFieldNumber && is_new) count(field.bytes);
+  }
+}
+
+void Player::count(std::string_view event) {
+  const auto [field, kind, number, bytes] = first_field(event);
+  if (field == v1::Event::kCastStartedFieldNumber)
+    cast_counts.started += cast_in(first_field(bytes).bytes).first == entity_ ? 1U : 0U;
+  if (field != v1::Event::kHitFieldNumber) return;
+  wire::Reader hit(bytes);
+  wire::RawField cast;
+  wire::RawField victim;
+  hit.next(cast);
+  hit.next(victim);
+  const auto [caster, sequence] = cast_in(cast.bytes);
+  count_hit(caster, sequence, victim.field == v1::Hit::kVictimFieldNumber ? victim.number : 0);
 }
 
 void Player::take(const v1::Welcome& welcome) {
@@ -130,16 +198,19 @@ void Player::take(const v1::Update& update) {
 
 void Player::count_hits(const google::protobuf::RepeatedPtrField<v1::Event>& events) {
   for (const v1::Event& event : events) {
-    counts_.hits += event.has_hit() ? 1 : 0;
     cast_counts.started += event.cast_started().cast().caster() == entity_ ? 1U : 0U;
-    const v1::Hit& hit = event.hit();
-    const std::uint64_t mark =
-        scramble((hit.cast().caster() << 40U) ^ (hit.victim() << 20U) ^ hit.cast().sequence());
-    if (hit.victim() == entity_) cast_counts.balance -= mark;
-    if (hit.cast().caster() != entity_) continue;
-    ++cast_counts.dealt;
-    cast_counts.balance += mark;
+    if (const v1::Hit& hit = event.hit(); event.has_hit())
+      count_hit(hit.cast().caster(), hit.cast().sequence(), hit.victim());
   }
+}
+
+void Player::count_hit(std::uint64_t caster, std::uint64_t sequence, std::uint64_t victim) {
+  ++counts_.hits;
+  const std::uint64_t mark = scramble((caster << 40U) ^ (victim << 20U) ^ sequence);
+  if (victim == entity_) cast_counts.balance -= mark;
+  if (caster != entity_) return;
+  ++cast_counts.dealt;
+  cast_counts.balance += mark;
 }
 
 }  // namespace riposte::bench

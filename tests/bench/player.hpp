@@ -53,6 +53,11 @@ class Player {
   void send(const v1::ClientMessage& message);
   void read_stream();
   void read_lane();
+  /// Decoding a pile's hits with protobuf's classes would take as long as the server's whole work.
+  void take_update(std::string_view bytes);
+  void count_missed(std::string_view bytes);
+  void count(std::string_view event);
+  void count_hit(std::uint64_t caster, std::uint64_t sequence, std::uint64_t victim);
   void take(const v1::Welcome& welcome);
   void take(const v1::Update& update);
   void count_hits(const google::protobuf::RepeatedPtrField<v1::Event>& events);

@@ -111,22 +111,33 @@ std::uint64_t digest(std::uint64_t sum, std::string_view bytes) {
   return sum;
 }
 
-// `./dev test --all` runs this as built by GCC and by Clang. Only a change of the rules may change
-// it.
+/// Gives a digest of its events.
+std::uint64_t play_brawl(World& world) {
+  std::mt19937_64 random(7);
+  std::uint64_t events = 0;
+  for (int tick = 0; tick < 3000; ++tick) {
+    Format1Writer written;
+    written.put(world.step(random_commands(world, 40, random)));
+    events = digest(events, written.bytes);
+  }
+  return events;
+}
+
+TEST(Brawl, GivesRelease1sEventsUnderItsRules) {
+  World world = World::create(brawl_game(), {7}).value();
+  world.set_rules_version(1);
+  EXPECT_EQ(play_brawl(world), 0x5b3ae91256e0b00fU);
+}
+
+// `./dev test --all` runs this as built by GCC and by Clang. Only a change of the rules or of the
+// format may change it.
 TEST(Brawl, EndsInThePinnedStateWithAndWithoutSimd) {
   for (const bool simd : {true, false}) {
-    std::mt19937_64 random(7);
     World world = World::create(brawl_game(), {7, simd}).value();
-    std::uint64_t events = 0;
-    for (int tick = 0; tick < 3000; ++tick) {
-      Format1Writer written;
-      written.put(world.step(random_commands(world, 40, random)));
-      events = digest(events, written.bytes);
-    }
-    // The first is release 1's own. The other two change only with the rules or the format.
-    EXPECT_EQ(events, 0x5b3ae91256e0b00fU) << std::hex << events;
-    EXPECT_EQ(world.hash(), 0xe2991e10518b1b57U) << std::hex << world.hash();
-    EXPECT_EQ(digest(0, world.save().encode()), 0xb7ac3078fea1732eU)
+    const std::uint64_t events = play_brawl(world);
+    EXPECT_EQ(events, 0x5dab36b91e654e45U) << std::hex << events;
+    EXPECT_EQ(world.hash(), 0x69437876113e77a5U) << std::hex << world.hash();
+    EXPECT_EQ(digest(0, world.save().encode()), 0x51aa98a0586fceeeU)
         << std::hex << digest(0, world.save().encode());
   }
 }

@@ -61,13 +61,13 @@ TEST(Wire, CarriesEveryViewAndEventOfABrawl) {
       ASSERT_EQ(wire::decode(message), event);
     }
     frame.capture(world, {}, names, property_store);
-    std::string bytes;
+    wire::Writer bytes;
     replicator.follow(frame);
     replicator.look(frame);
-    replicator.append_changes(frame, 0, SIZE_MAX, bytes);
+    replicator.append_changes(frame, 0, UINT32_MAX, bytes);
     replicator.sent().acknowledge(replicator.sent().latest().serial);
     v1::Update update;
-    ASSERT_TRUE(wire::parse(bytes, update));
+    ASSERT_TRUE(wire::parse(bytes.bytes(), update));
     ASSERT_TRUE(wire::apply_changes(std::vector(received), update.snapshot(), received));
     std::vector<EntityView> views;
     world.list(views);
@@ -75,28 +75,30 @@ TEST(Wire, CarriesEveryViewAndEventOfABrawl) {
   }
 }
 
-TEST(Snapshots, TakeNoMoreThanTheirWriterSays) {
+TEST(Snapshots, TakeNoMoreForAnEntryThanItsSizeSays) {
   const Length edge = max_coordinate;
-  const Pose far{{-edge, -edge, -edge}, 359.99_deg};
-  const Pose farther{{edge, edge, edge}, 180_deg};
-  const auto size_of = [](const auto& write) {
-    wire::SnapshotWriter writer;
-    writer.expect(1);
-    write(writer);
-    std::string bytes;
-    writer.finish(0, bytes);
+  const std::string identity = wire::encode_identity(ArchetypeId{999}, std::string(200, 'n'));
+  wire::Writer out;
+  wire::put_entry(out, identity, {{-edge, -edge, -edge}, 359.99_deg}, "\x08\x01");
+  EXPECT_LE(out.size(), wire::size_of_entry(identity, "\x08\x01"));
+  v1::Snapshot snapshot;
+  ASSERT_TRUE(wire::parse(out.bytes(), snapshot));
+  EXPECT_EQ(snapshot.entered(0).archetype(), 999);
+  EXPECT_EQ(snapshot.entered(0).pose().yaw(), 35'999);
+}
+
+TEST(Wire, WritesListsOfAnyLengthAsProtobufDoes) {
+  for (const int size : {0, 1, 63, 64, 127, 128, 9000, 20'000}) {
     v1::Update update;
-    EXPECT_TRUE(wire::parse(bytes, update));
-    return update.snapshot().ByteSizeLong();
-  };
-  EXPECT_EQ(size_of([](auto&) {}), 0);
-  EXPECT_LE(size_of([&](auto& writer) { writer.enter(ArchetypeId{999}, "ann", far, "\x08\x01"); }),
-            wire::SnapshotWriter::size_of_entry("ann", "\x08\x01"));
-  constexpr std::size_t two_sets_and_six_headers = 14;
-  EXPECT_EQ(size_of([&](auto& writer) { writer.move(0, far, farther); }),
-            wire::SnapshotWriter::size_of_move(far, farther, true) + two_sets_and_six_headers);
-  EXPECT_EQ(size_of([&](auto& writer) { writer.change_health(EntityId{300}, 70'000_hp); }),
-            wire::SnapshotWriter::size_of_health(EntityId{300}, 70'000_hp) + 4);
+    v1::Snapshot& snapshot = *update.mutable_snapshot();
+    for (int i = 0; i < size; ++i) snapshot.add_dx(size == 128 ? i % 2 : (i - 40) * i);
+    wire::Writer out;
+    out.put_nested(v1::Update::kSnapshotFieldNumber, [&] {
+      out.put_packed(v1::Snapshot::kDxFieldNumber,
+                     std::span(snapshot.dx().data(), static_cast<std::size_t>(size)));
+    });
+    EXPECT_EQ(out.bytes(), update.SerializeAsString()) << size;
+  }
 }
 
 TEST(Snapshots, ThatDoNotFitTheirBaselineAreRefused) {
@@ -140,9 +142,9 @@ TEST(Wire, WritesAHitAsProtobufDoes) {
                              StatusId{UINT32_MAX}}}) {
     v1::Update update;
     wire::encode(hit, *update.add_events());
-    std::string bytes;
-    wire::append_event(bytes, hit);
-    EXPECT_EQ(bytes, update.SerializeAsString());
+    wire::Writer out;
+    wire::append_event(out, hit);
+    EXPECT_EQ(out.bytes(), update.SerializeAsString());
   }
 }
 

@@ -207,6 +207,19 @@ TEST(Crowds, ThatOverloadTheirRoomGetFewerUpdatesButEveryHitOfTheirOwn) {
   EXPECT_EQ(updates_in(2ms), 60);
 }
 
+TEST(Crowds, AreThinnedNoMoreThanTheirRoomNeeds) {
+  Throttle throttle;
+  for (int tick = 0; tick < 200; ++tick) throttle.note(60ms, 30ms);
+  EXPECT_EQ(throttle.thinning(), Throttle::most_thinning);
+  // Most of the cost does not depend on the updates. One in five leaves a load of 0.8.
+  for (int tick = 0; tick < 600; ++tick) {
+    throttle.note(18ms + (30'100us / throttle.thinning()), 30ms);
+    if (tick > 150) {
+      ASSERT_THAT(throttle.thinning(), ::testing::AnyOf(4, 5)) << tick;
+    }
+  }
+}
+
 TEST(Crowds, AreSentTheSameBytesFromManyThreads) {
   const auto bytes_with = [](const Fanout& fanout) {
     Pile pile;

@@ -29,7 +29,7 @@ class Watcher {
       interest_.look(snapshot);
       seen_ = expected;
       std::vector<EntityId> listed;
-      for (const Seen seen : interest_.seen()) listed.push_back(entities.ids()[seen.slot]);
+      for (const Slot slot : interest_.seen()) listed.push_back(entities.ids()[slot]);
       ASSERT_THAT(listed, ::testing::ElementsAreArray(expected));
     }
     for (const Slot slot : entities.slots())
@@ -88,6 +88,7 @@ TEST(Publication, MarksEveryViewAndKitThatChangesAsDirty) {
       world.read_kit(id, kit);
       ASSERT_EQ(publication.view(slot), world.find(id)) << "tick " << tick;
       ASSERT_TRUE(kit == kits[id]) << "tick " << tick;
+      ASSERT_TRUE(publication.gait(slot) == world.gait_of(id)) << "tick " << tick;
       spared +=
           std::ranges::count(publication.dirty(), slot, &Publication::Dirty::slot) == 0 ? 1U : 0U;
     }

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "support/raw_client.hpp"
 #include "support/test_room.hpp"
 
@@ -247,10 +249,12 @@ TEST_F(Sights, ComeFromEachEntityThatAPlayerOwns) {
   EXPECT_THAT(bob.all<CommandRefused>(),
               ElementsAre(CommandRefused{1000, Refusal::unknown_entity}));
 
+  harness.room().order(Teleport{bob.session.id(), {at(0, 16)}});  // Past the hysteresis.
   harness.room().order(Despawn{pet});
   harness.step();
   EXPECT_EQ(sessions.find_owner(pet), nullptr);
-  EXPECT_THAT(ann.session.entities(), SizeIs(1));
+  EXPECT_EQ(ann.session.find(pet), nullptr);
+  EXPECT_EQ(ann.session.find(bob.session.id()), nullptr);
 }
 
 TEST_F(Sights, ShowAProjectileButNotItsUnseenCaster) {
@@ -315,6 +319,16 @@ TEST(Schedule, TicksExactlyOverTenMinutesHoweverLateEachIs) {
       ASSERT_EQ(schedule.advance(schedule.deadline() + 7ms), 0);
     EXPECT_EQ(ticks, 600 * rate);
   }
+}
+
+TEST(Schedule, OfRoomsThatOpenAtAnyTimeShareSixteenMomentsOfATick) {
+  std::set<std::int64_t> moments;
+  for (Instant now{5h}; now < Instant(5h + 2s); now += 777us) {
+    const Instant first = Schedule::aligned(now, 25).deadline();
+    ASSERT_TRUE(first > now && first <= now + 2500us);
+    moments.insert((first.time_since_epoch() % 40ms).count());
+  }
+  EXPECT_THAT(moments, SizeIs(16));
 }
 
 TEST(Schedule, CapsAndCountsItsCatchUp) {

@@ -22,9 +22,24 @@ enum class Sight : std::uint8_t {
   clear,
 };
 
-struct SlotSighting {
-  Slot slot = 0;
-  Sight sight{};
+/// A set of slots.
+class SlotBits {
+ public:
+  /// Makes room for those under that one.
+  void reach(std::size_t slots) {
+    if (words_.size() * 32 < slots) words_.resize((slots / 32) + 1);
+  }
+  /// There must be room for it.
+  void add(Slot slot) { words_[slot / 32] |= 1U << (slot % 32); }
+  void remove(Slot slot) { words_[slot / 32] &= ~(1U << (slot % 32)); }
+
+  [[nodiscard]] bool has(Slot slot) const {
+    return slot / 32 < words_.size() && (words_[slot / 32] >> (slot % 32) & 1U) != 0;
+  }
+  [[nodiscard]] std::span<const std::uint32_t> words() const { return words_; }
+
+ private:
+  std::vector<std::uint32_t> words_;
 };
 
 /// After an update, any number of threads can call its const functions until the world steps.
@@ -58,6 +73,7 @@ class Publication {
   [[nodiscard]] const Condition& condition(Slot slot) const { return views_[slot]; }
   [[nodiscard]] ArchetypeId archetype(Slot slot) const { return views_[slot].archetype; }
   [[nodiscard]] EntityView view(Slot slot) const;
+  [[nodiscard]] Gait gait(Slot slot) const;
   /// Those that hold an entity, in order of id.
   [[nodiscard]] std::span<const Slot> slots() const { return slots_; }
   /// `no_slot` if there is no such entity.
@@ -68,10 +84,11 @@ class Publication {
   /// Whether it sees what its team does. `look` then needs no candidates.
   [[nodiscard]] bool shares_vision(Slot observer) const;
   [[nodiscard]] Sight sight(Slot observer, Slot other) const;
-  /// All that `sight` does not call hidden, in order of id. The candidates are in that order too,
-  /// and hold at least all within the view range and its hysteresis. It may use `storage`.
-  std::span<const SlotSighting> look(Slot observer, std::span<const Slot> candidates,
-                                     std::vector<SlotSighting>& storage) const;
+  /// Lists, in order of id, all that `sight` calls clear, and those on the fringe that it `saw`.
+  /// The candidates are in that order too, and hold at least all
+  /// within the view range and its hysteresis.
+  void look(Slot observer, std::span<const Slot> candidates, const SlotBits& saw,
+            std::vector<Slot>& seen) const;
 
   /// In order of id.
   [[nodiscard]] std::span<const HazardView> hazards() const { return hazards_; }

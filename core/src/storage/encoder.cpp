@@ -5,10 +5,14 @@ namespace {
 
 constexpr std::size_t longest_varint = 10;
 
-char* put_varint(char* out, std::uint64_t number) {
+[[gnu::always_inline]] inline char* put_varint(char* out, std::uint64_t number) {
   for (; number >= 0x80; number >>= 7U) *out++ = static_cast<char>(number | 0x80U);
   *out++ = static_cast<char>(number);
   return out;
+}
+
+[[gnu::noinline]] void grow(std::string& buffer, std::size_t least) {
+  buffer.resize(std::max(least, 2 * buffer.size()));
 }
 
 }  // namespace
@@ -21,9 +25,9 @@ void Encoder::clear() {
   }
 }
 
-char* Encoder::make_room(std::size_t bytes) {
+[[gnu::always_inline]] inline char* Encoder::make_room(std::size_t bytes) {
   if (size_ + bytes > buffer_.size()) [[unlikely]]
-    buffer_.resize(std::max(size_ + bytes, 2 * buffer_.size()));
+    grow(buffer_, size_ + bytes);
   return buffer_.data() + size_;
 }
 

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "systems/casts/kit.hpp"
+#include "systems/vision/range_kernels.hpp"
 #include "world/parts.hpp"
 #include "world/views.hpp"
 
@@ -35,7 +36,7 @@ bool changes_with_time(const Entity& entity, Tick next, const Entities& entities
 
 struct TeamSight {
   std::vector<Sight> by_slot;
-  std::vector<SlotSighting> sightings;
+  std::vector<Slot> sightings;  ///< Those that are not hidden, in order of id.
   std::vector<bool> hazards;
 };
 
@@ -45,6 +46,7 @@ struct Publication::Parts {
   std::shared_ptr<const int> world_identity;
   std::vector<ViewInputs> inputs;
   std::vector<bool> timed;
+  std::vector<Gait> gaits;           ///< As of when each was last dirty.
   std::vector<std::uint32_t> ranks;  ///< By slot, its place in order of id.
   std::size_t sneaking = 0;          ///< How many are.
   std::vector<TeamSight> teams;      ///< By id. Empty unless vision is shared.
@@ -65,6 +67,7 @@ void Publication::update(const World& world) {
   views_.resize(count);
   parts_->inputs.resize(count);
   parts_->timed.resize(count);
+  parts_->gaits.resize(count);
   // Another world counts its revisions afresh.
   if (parts_->world_identity != world_->identity) {
     parts_->world_identity = world_->identity;
@@ -103,6 +106,7 @@ void Publication::note_change(Slot slot) {
 
   EntityView& view = parts_->view;
   if (!vacant) fill_view(entity, now, entities, view);
+  if (!vacant) parts_->gaits[slot] = gait_of(entity, now, entities);
   Condition& before = views_[slot];
   const Health health_before = std::exchange(before.health, view.health);
   Change change = health_before == view.health ? Change::kit : Change::health;
@@ -123,7 +127,7 @@ void Publication::look_as_teams() {
     look_round(*member, scenery, world_->present(), by_slot);
     sightings.clear();
     for (const Slot slot : slots_) {
-      if (by_slot[slot] != Sight::hidden) sightings.push_back({slot, by_slot[slot]});
+      if (by_slot[slot] != Sight::hidden) sightings.push_back(slot);
     }
     hazards.clear();
     for (const HazardView& hazard : hazards_) {
@@ -139,6 +143,14 @@ EntityView Publication::view(Slot slot) const {
   EntityView view = views_[slot];
   view.pose = poses_[slot];
   return view;
+}
+
+Gait Publication::gait(Slot slot) const {
+  const Entities& entities = world_->entities();
+  const Gait& last = parts_->gaits[slot];
+  if (last.held > Tick{}) return gait_of(entities[slot], world_->state.tick, entities);
+  const auto [x, z] = entities.remainder.all()[slot];
+  return {entities.speed.all()[slot], x, z, last.held, last.displaced};
 }
 
 Slot Publication::slot_of(EntityId id) const {
@@ -179,36 +191,33 @@ Sight Publication::sight(Slot observer, Slot other) const {
   return sight_of(entities[observer], entities[other], world_->scenery());
 }
 
-std::span<const SlotSighting> Publication::look(Slot observer, std::span<const Slot> candidates,
-                                                std::vector<SlotSighting>& storage) const {
-  if (shares_vision(observer)) return parts_->teams[index_of(views_[observer].team)].sightings;
+void Publication::look(Slot observer, std::span<const Slot> candidates, const SlotBits& saw,
+                       std::vector<Slot>& seen) const {
+  if (shares_vision(observer)) {
+    const TeamSight& team = parts_->teams[index_of(views_[observer].team)];
+    seen.clear();
+    std::ranges::copy_if(team.sightings, std::back_inserter(seen), [&](Slot slot) {
+      return team.by_slot[slot] == Sight::clear || saw.has(slot);
+    });
+    return;
+  }
   const Scenery scenery = world_->scenery();
   const Entities& entities = scenery.entities();
-  const Eye eye(entities[observer], scenery);
-  storage.resize(std::max(storage.size(), candidates.size() + scenery.state.revealed.size()));
-  auto end = storage.begin();
-  for (const Slot slot : candidates) {
-    const Sight sight = eye.by_range(poses_[slot].at);
-    *end = {slot, sight};
-    end += static_cast<int>(sight != Sight::hidden);
-  }
+  const Game& game = scenery.game();
+  seen.resize(candidates.size());
+  seen.resize(simd_keep_in_range(
+      {poses_, poses_[observer].at, game.view_range, farthest_sight(game), saw}, candidates, seen));
   if (parts_->sneaking > 0 || scenery.walls_matter()) {
-    end = std::remove_if(storage.begin(), end, [&](SlotSighting other) {
-      return eye.is_concealed(entities[other.slot]);
-    });
+    const Eye eye(entities[observer], scenery);
+    std::erase_if(seen, [&](Slot other) { return eye.is_concealed(entities[other]); });
   }
   for (const Revealed& shown : scenery.state.revealed) {
     const Slot slot = shown.to(entities[observer]) ? slot_of(shown.entity) : no_slot;
     if (slot == no_slot) continue;
-    const auto place = std::partition_point(
-        storage.begin(), end, [&](SlotSighting other) { return ids_[other.slot] < shown.entity; });
-    if (place == end || place->slot != slot) {
-      std::copy_backward(place, end, end + 1);
-      ++end;
-    }
-    *place = {slot, Sight::clear};
+    const auto place =
+        std::ranges::lower_bound(seen, shown.entity, {}, [&](Slot other) { return ids_[other]; });
+    if (place == seen.end() || *place != slot) seen.insert(place, slot);
   }
-  return {storage.begin(), end};
 }
 
 EntityId Publication::tracked_by(const HazardView& hazard) const {

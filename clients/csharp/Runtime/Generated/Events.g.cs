@@ -4449,7 +4449,7 @@ namespace Riposte.V1 {
   }
 
   /// <summary>
-  /// One of your colliders began or ceased to overlap another.
+  /// One of your colliders began or ceased to overlap another whose owner you can see.
   /// </summary>
   public sealed partial class Contact : pb::IMessage<Contact>
   #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
@@ -4541,9 +4541,6 @@ namespace Riposte.V1 {
     /// <summary>Field number for the "other_collider" field.</summary>
     public const int OtherColliderFieldNumber = 4;
     private uint otherCollider_;
-    /// <summary>
-    /// 2^32 - 1, with `other` 0, if its owner is out of sight.
-    /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public uint OtherCollider {

@@ -47,7 +47,7 @@ class Eye {
   /// Walls hide a projectile, but not an area: its victims must be able to step out of it.
   [[nodiscard]] bool sees(const HazardView& hazard) const;
 
-  // The two halves of `sight_of`, for a loop that does the cheap one first.
+  // The two halves of `sight_of`. range_kernels.hpp does the first for many at once.
   [[nodiscard]] Sight by_range(const Position& place) const {
     const std::int64_t distance = squared(place.x - at_.x) + squared(place.z - at_.z);
     return static_cast<Sight>(static_cast<int>(distance <= farthest_) +
