@@ -4,7 +4,9 @@ find_package(tl-expected REQUIRED)
 add_library(riposte_core STATIC
   src/broadphase/grid.cpp
   src/broadphase/level.cpp
+  src/broadphase/pair_search.cpp
   src/broadphase/pair_tracker.cpp
+  src/broadphase/point_tree.cpp
   src/broadphase/scalar_kernels.cpp
   src/broadphase/simd_kernels.cpp
   src/geometry/body.cpp
@@ -49,6 +51,7 @@ add_library(riposte_core STATIC
   src/storage/v1/world.cpp
   src/storage/world_codec.cpp
   src/systems/ai/attack_orders.cpp
+  src/systems/ai/enemy_search.cpp
   src/systems/anticheat/claimed_hits.cpp
   src/systems/anticheat/claimed_moves.cpp
   src/systems/anticheat/score.cpp
@@ -61,11 +64,13 @@ add_library(riposte_core STATIC
   src/systems/hits/damage.cpp
   src/systems/hits/effects.cpp
   src/systems/hits/evidence.cpp
+  src/systems/hits/hit_budget.cpp
   src/systems/hits/hit_collector.cpp
   src/systems/hits/projectiles.cpp
   src/systems/hits/rounds.cpp
   src/systems/hits/strikes.cpp
   src/systems/hits/swings.cpp
+  src/systems/hits/victim_search.cpp
   src/systems/hits/zones.cpp
   src/systems/movement/contacts.cpp
   src/systems/movement/motion.cpp
@@ -78,8 +83,10 @@ add_library(riposte_core STATIC
   src/systems/statuses/attributes.cpp
   src/systems/statuses/statuses.cpp
   src/systems/vision/range_kernels.cpp
+  src/systems/vision/shared_vision.cpp
   src/systems/vision/targeting.cpp
   src/systems/vision/vision.cpp
+  src/terrain/named_wall_index.cpp
   src/terrain/named_walls.cpp
   src/terrain/prediction.cpp
   src/terrain/terrain.cpp

@@ -42,6 +42,7 @@ riposte_server_library(riposte_journal
   journal/recovery.cpp
   journal/replay.cpp
   journal/retention.cpp
+  journal/rollback.cpp
   journal/room_metadata.cpp
   journal/room_writer.cpp
   journal/v1/blocks.cpp)
@@ -77,6 +78,7 @@ riposte_server_library(riposte_room
   session/input_commands.cpp
   session/input_queue.cpp
   session/lane.cpp
+  session/message_log.cpp
   session/outbox.cpp
   session/session.cpp
   session/session_inputs.cpp
@@ -131,6 +133,7 @@ riposte_server_library(riposte_net
   arena/room_source.cpp
   arena/site.cpp
   hosting/directory.cpp
+  hosting/failure.cpp
   hosting/fanout.cpp
   hosting/health.cpp
   hosting/lobby.cpp
@@ -164,6 +167,7 @@ riposte_server_library(riposte_review
   tools/review/drawing.cpp
   tools/review/explain.cpp
   tools/review/replay.cpp
+  tools/review/resume.cpp
   tools/review/rooms.cpp)
 target_link_libraries(riposte_review PUBLIC riposte_results riposte_words)
 
@@ -172,4 +176,9 @@ target_link_libraries(riposte_cli PUBLIC riposte_scenario)
 
 add_executable(riposte app/main.cpp)
 riposte_target(riposte)
+# The sanitizers have an `operator new` of their own.
+if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  target_sources(riposte PRIVATE app/allocation.cpp)
+  set_source_files_properties(app/allocation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 target_link_libraries(riposte PRIVATE riposte_cli riposte_net riposte_review CLI11::CLI11)

@@ -64,8 +64,10 @@ riposte_tests(riposte_core_tests LABEL core
     core/damage_test.cpp
     core/evidence_test.cpp
     core/geometry_test.cpp
+    core/pile_test.cpp
     core/referee_test.cpp
     core/rewind_test.cpp
+    core/sight_test.cpp
     core/state_test.cpp
     core/storage_test.cpp
     core/terrain_test.cpp
@@ -92,6 +94,7 @@ riposte_tests(riposte_server_tests LABEL server
     server/journal_test.cpp
     server/judge_test.cpp
     server/lane_test.cpp
+    server/message_test.cpp
     server/reference_test.cpp
     server/restart_test.cpp
     server/resume_test.cpp
@@ -105,6 +108,7 @@ riposte_tests(riposte_server_tests LABEL server
 riposte_tests(riposte_integration_tests LABEL threaded
   SOURCES
     integration/commands_test.cpp
+    integration/failure_test.cpp
     integration/hosting_test.cpp
     integration/review_test.cpp
     integration/serve_test.cpp
@@ -125,7 +129,7 @@ add_test(NAME Scenarios.Rules COMMAND riposte test tests/scenarios WORKING_DIREC
 add_test(NAME Schema.FitsTheReferenceAndTheExamples
   COMMAND /usr/bin/python3 -B tests/schema_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-foreach(name agones control fanout lane match operate recovery referee sim tls tokens websocket)
+foreach(name agones control failure fanout lane match operate recovery referee sim tls tokens websocket)
   riposte_python_test(Backend ${name} LABEL threaded)
 endforeach()
 # Another project cannot link a core that was built with sanitizers.

@@ -10,6 +10,10 @@ groups:
         expr: riposte_hung_rooms > 0
         labels: { severity: critical }
         annotations: { summary: A room has stopped ticking. }
+      - alert: RiposteRoomFailed
+        expr: increase(riposte_rooms_failed_total[10m]) > 0
+        labels: { severity: critical }
+        annotations: { summary: A room ran out of memory or met a bug. }
       - alert: RiposteJournalBehind
         expr: riposte_journal_lag_seconds > 5
         for: 1m

@@ -53,6 +53,7 @@ std::vector<std::pair<std::string, Node>> Fields::named(std::string_view key) {
 void Fields::finish() {
   Reading& reading = node_.reading();
   for (const Member& written : members_) {
+    if (reading.full()) break;
     if (others_allowed_ || std::ranges::find(asked_, written.key) != asked_.end()) continue;
     reading.add(
         written.value.place, node_.path(),

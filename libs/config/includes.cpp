@@ -1,7 +1,6 @@
 #include "config/includes.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include <fmt/format.h>
 
@@ -53,26 +52,29 @@ Value Includes::parse(std::string_view text, const fs::path& file) {
     return {Value::Table{}};
   }
   Value document{Value::Table{}, {own->place.file}};
+  KeyIndex index;
   read_.insert(identity(file));
   open_.push_back(file);
   for (const Value& name : take_includes(*own)) {
     if (const auto* written = std::get_if<std::string>(&name.data)) {
       std::string path = *written;
       std::ranges::replace(path, '\\', '/');  // As it is written on Windows.
-      merge(document, load((file.parent_path() / path).lexically_normal(), name.place), "", false);
+      merge(document, index, load((file.parent_path() / path).lexically_normal(), name.place), "",
+            false);
     } else {
       fail(name.place, "include must be a list of file names in quotes");
     }
   }
   open_.pop_back();
-  merge(document, std::move(*own), "", true);
+  merge(document, index, std::move(*own), "", true);
   return document;
 }
 
 void Includes::include_beneath(Value& document, const fs::path& file) {
   Value beneath = load(file, document.place);
   beneath.place = document.place;
-  merge(beneath, std::move(document), "", true);
+  KeyIndex index;
+  merge(beneath, index, std::move(document), "", true);
   document = std::move(beneath);
 }
 
@@ -100,15 +102,18 @@ Value Includes::load(const fs::path& file, Place asked) {
   return {Value::Table{}};
 }
 
-void Includes::merge(Value& into, Value from, const std::string& path, bool overrides) {
+void Includes::merge(Value& into, KeyIndex& index, Value from, const std::string& path,
+                     bool overrides) {
   auto* table = std::get_if<Value::Table>(&into.data);
   auto* added = std::get_if<Value::Table>(&from.data);
   if (table != nullptr && added != nullptr) {
-    std::map<std::string, std::size_t> known;
-    for (const Member& member : *table) known.emplace(member.key, known.size());
+    auto& [places, members] = index;
+    while (places.size() < table->size())
+      places.emplace((*table)[places.size()].key, places.size());
+    members.resize(table->size());
     for (Member& member : *added) {
-      if (const auto same = known.find(member.key); same != known.end()) {
-        merge((*table)[same->second].value, std::move(member.value),
+      if (const auto same = places.find(member.key); same != places.end()) {
+        merge((*table)[same->second].value, members[same->second], std::move(member.value),
               path.empty() ? member.key : path + "." + member.key, overrides);
       } else {
         table->push_back(std::move(member));

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <filesystem>
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -32,8 +33,15 @@ class Includes {
   [[nodiscard]] std::vector<SourceFile> files() const { return {files_.begin(), files_.end()}; }
 
  private:
+  /// Where each key of a table is, and the same for the tables within it. It outlasts one merge, so
+  /// that a document's thousandth include costs no more than its first.
+  struct KeyIndex {
+    std::map<std::string, std::size_t> places;
+    std::vector<KeyIndex> members;
+  };
+
   Value load(const std::filesystem::path& file, Place asked);
-  void merge(Value& into, Value from, const std::string& path, bool overrides);
+  void merge(Value& into, KeyIndex& index, Value from, const std::string& path, bool overrides);
   void fail(Place place, std::string message);
 
   std::span<const SourceFile> stored_;

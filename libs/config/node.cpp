@@ -121,10 +121,16 @@ std::optional<std::size_t> Node::one_of(std::string_view what,
   auto found = std::ranges::find(words, *text);
   if (found == words.end()) found = std::ranges::find(words, lower_case(*text), lower_case);
   if (found != words.end()) return static_cast<std::size_t>(found - words.begin());
-  reading_->add(value_->place, path_,
-                fmt::format("unknown {} {}; {}", what, in_quotes(*text), suggestion(*text, words)));
-  reading_->give_up_on(path_);
+  report_unknown(what, *text, words);
   return std::nullopt;
+}
+
+void Node::report_unknown(std::string_view what, std::string_view word,
+                          std::span<const std::string_view> known) const {
+  std::string message = fmt::format("unknown {} {}", what, in_quotes(word));
+  if (reading_->take_hint(known.size())) message += "; " + suggestion(word, known);
+  reading_->add(value_->place, path_, std::move(message));
+  reading_->give_up_on(path_);
 }
 
 void read(const Node& node, bool& out) {

@@ -51,6 +51,8 @@ class Node {
   /// Which of the words it is. Capitals matter only between words that differ in nothing else.
   [[nodiscard]] std::optional<std::size_t> one_of(std::string_view what,
                                                   std::span<const std::string_view> words) const;
+  void report_unknown(std::string_view what, std::string_view word,
+                      std::span<const std::string_view> known) const;
 
   template <class T>
   void choose(T& out, std::string_view what,

@@ -45,10 +45,17 @@ std::string describe(const Mistake& mistake) {
 }
 
 void Reading::add(Place place, std::string field, std::string message) {
-  if (mistakes_.size() > max_mistakes) return;
+  if (full()) return;
   if (mistakes_.size() == max_mistakes)
     message = "there are more mistakes; these are the first 200";
   mistakes_.push_back({std::string(place.file), place.line, std::move(field), std::move(message)});
+}
+
+bool Reading::take_hint(std::size_t words) {
+  constexpr std::size_t most_compared = 100'000;
+  if (words_compared_ >= most_compared) return false;
+  words_compared_ += words;
+  return true;
 }
 
 void Reading::rename(std::string field, std::string written) {
@@ -57,7 +64,7 @@ void Reading::rename(std::string field, std::string written) {
 
 void Reading::add(std::span<const Flaw> flaws, const std::string& part) {
   for (const Flaw& flaw : flaws) {
-    if (mistakes_.size() > max_mistakes) return;
+    if (full()) return;
     const std::string field = as_written(part.empty() ? flaw.field : part + "." + flaw.field);
     if (!gave_up_on(field))
       add(place_of(field, *root_), field, printable(field + " " + flaw.problem));

@@ -32,6 +32,8 @@ class Reading {
   [[nodiscard]] Writer writer() const { return writer_; }
 
   void add(Place place, std::string field, std::string message);
+  /// Whether a hint can still be afforded that compares a word with that many others.
+  bool take_hint(std::size_t words);
   /// Says that a field could not be read, so that a flaw in what stands in for it is no news.
   void give_up_on(std::string field) { given_up_.insert(std::move(field)); }
 
@@ -40,6 +42,8 @@ class Reading {
   /// Adds the core's flaws at the lines of their fields, each under `part` if there is one.
   void add(std::span<const Flaw> flaws, const std::string& part = "");
 
+  /// Whether it lists no more mistakes.
+  [[nodiscard]] bool full() const { return mistakes_.size() > max_mistakes; }
   [[nodiscard]] bool clean() const { return mistakes_.empty(); }
   /// In order of file and line.
   std::vector<Mistake> take();
@@ -52,6 +56,7 @@ class Reading {
   Writer writer_;
   KeyLog* keys_;
   std::vector<Mistake> mistakes_;
+  std::size_t words_compared_ = 0;
   std::set<std::string, std::less<>> given_up_;
   std::vector<std::pair<std::string, std::string>> renames_;
 };

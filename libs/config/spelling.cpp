@@ -38,9 +38,12 @@ std::optional<std::string_view> closest(std::string_view word,
   if (word.size() > longest_word) return std::nullopt;
   std::optional<std::string_view> best;
   std::size_t to_beat = std::max<std::size_t>(word.size() / 3, 1) + 1;
+  const std::string lower = lower_case(word);
   for (const std::string_view candidate : known) {
-    if (candidate.size() > longest_word) continue;
-    const std::size_t edits = edits_between(lower_case(word), lower_case(candidate));
+    const std::size_t least_edits =
+        std::max(word.size(), candidate.size()) - std::min(word.size(), candidate.size());
+    if (candidate.size() > longest_word || least_edits >= to_beat) continue;
+    const std::size_t edits = edits_between(lower, lower_case(candidate));
     if (edits < to_beat) best = candidate;
     to_beat = std::min(to_beat, edits);
   }

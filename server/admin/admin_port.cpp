@@ -18,6 +18,7 @@ namespace {
 namespace http = boost::beast::http;
 
 constexpr std::size_t max_callers = 4096;
+constexpr std::size_t max_bytes_arriving = std::size_t{256} << 20U;
 constexpr std::uint32_t max_header_bytes = 16'384;
 constexpr std::chrono::seconds time_for_first_header{10};
 constexpr std::chrono::minutes time_between_requests{10};
@@ -78,6 +79,7 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
   void close() {
     if (std::exchange(closed_, true)) return;
     if (stream_) stream_->end();
+    count_body(0);
     connection_->close();
     deadline_.cancel();
     port_.callers_.erase(shared_from_this());
@@ -110,7 +112,14 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
     } else {
       unread_ += bytes;
       parse();
+      count_body(parser_ && !closed_ ? parser_->get().body().size() : 0);
+      if (body_size_ > 0 && port_.bytes_arriving_ > max_bytes_arriving)
+        refuse({"limit", "", "256 MiB of bodies are arriving already; send it again later"});
     }
+  }
+
+  void count_body(std::size_t size) {
+    port_.bytes_arriving_ += size - std::exchange(body_size_, size);
   }
 
   void parse() {
@@ -249,6 +258,7 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
   asio::steady_timer deadline_;
   std::string unread_;
   std::unique_ptr<Parser> parser_;
+  std::size_t body_size_ = 0;  ///< As the port has counted it.
   std::shared_ptr<Stream> stream_;
   bool busy_ = false;
   bool closed_ = false;

@@ -30,6 +30,7 @@ class AdminPort {
   viewer::Site& site_;
   RequestRouter* router_;
   std::set<std::shared_ptr<Caller>> callers_;
+  std::size_t bytes_arriving_ = 0;  ///< Of the bodies that its callers have yet to finish.
 };
 
 }  // namespace riposte

@@ -14,6 +14,7 @@ constexpr std::chrono::seconds patience_with_disk{10};
 /// A read first waits for results that have happened, so that it shows what an earlier answer did.
 constexpr std::chrono::seconds patience_with_recent{1};
 constexpr std::size_t max_waits = 65'536;
+constexpr std::size_t max_parsed_bytes = std::size_t{512} << 20U;
 
 }  // namespace
 
@@ -21,6 +22,8 @@ void RequestRouter::take(const ControlRequestPtr& pending) {
   const v1::Request& request = pending->request;
   if (waits_.size() >= max_waits) {
     pending->fail({"limit", "", "65,536 requests are waiting already"});
+  } else if (request.has_batch() && !admit(*pending)) {
+    pending->fail({"limit", "", "the batches under way take 512 MiB already; send it again later"});
   } else if (request.kind_case() == v1::Request::KIND_NOT_SET) {
     pending->fail({"invalid", "", "the request is of no kind that this server knows"});
   } else if (request.has_list_rooms()) {
@@ -37,6 +40,17 @@ void RequestRouter::take(const ControlRequestPtr& pending) {
   } else {
     pending->fail({"not_found", "room", "there is no room " + in_quotes(request.room())});
   }
+}
+
+bool RequestRouter::admit(ControlRequest& pending) {
+  const std::size_t size = pending.size();
+  if (bytes_under_way_ > 0 && bytes_under_way_ + size > max_parsed_bytes) return false;
+  bytes_under_way_ += size;
+  pending.return_to([this, size](const ControlRequestPtr& done) {
+    bytes_under_way_ -= size;
+    done->finish();
+  });
+  return true;
 }
 
 void RequestRouter::take_for_room(const ControlRequestPtr& pending, const RoomInfoPtr& room) {
@@ -80,6 +94,7 @@ void RequestRouter::take_back(const ControlRequestPtr& pending, const RoomInfoPt
     pending->finish();
     return;
   }
+  pending->add_hints();
   await(room, pending->safe_after, SteadyClock::now() + patience_with_disk, [this, pending, room] {
     if (room->feed->extent().readable < pending->safe_after) {
       pending->fail(
@@ -98,7 +113,7 @@ void RequestRouter::take_back(const ControlRequestPtr& pending, const RoomInfoPt
 
 void RequestRouter::begin_reading(const ControlRequestPtr& pending, const RoomInfoPtr& room,
                                   const v1::ReadResults& request, v1::ResultPage& page) {
-  auto reader = PageReader::open(request, room, page);
+  auto reader = PageReader::open(request, room, page, result_cache_);
   if (!reader) {
     pending->fail(reader.error());
     return;

@@ -35,6 +35,8 @@ class RequestRouter {
     Instant deadline;
   };
 
+  /// Counts it until it is answered. Fails if there is too much under way already.
+  bool admit(ControlRequest& pending);
   void take_for_room(const ControlRequestPtr& pending, const RoomInfoPtr& room);
   /// Has a room do it, or else fails it.
   void delegate(const ControlRequestPtr& pending, const RoomInfoPtr& room,
@@ -55,7 +57,9 @@ class RequestRouter {
   const ServerOptions& options_;
   Directory& directory_;
   std::set<std::shared_ptr<asio::steady_timer>> waits_;
+  std::size_t bytes_under_way_ = 0;  ///< Of the parsed batches that are not yet answered.
   bool stopping_ = false;
+  ResultCache result_cache_;
   asio::thread_pool disk_{1};
 };
 

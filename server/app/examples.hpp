@@ -26,6 +26,7 @@ inline void add_examples(CLI::App& program) {
   add(of("audit"), {"riposte audit journal --sort hit-rate"});
   add(of("explain"), {"riposte explain journal --victim ann --svg hit.svg"});
   add(of("view"), {"riposte view journal --room duel"});
+  add(of("resume"), {"riposte resume journal --room duel", "riposte resume journal --retry"});
 }
 
 }  // namespace riposte

@@ -15,6 +15,7 @@
 #include "tools/review/audit.hpp"
 #include "tools/review/explain.hpp"
 #include "tools/review/replay.hpp"
+#include "tools/review/resume.hpp"
 #include "tools/test.hpp"
 #include "wire/framing.hpp"
 
@@ -29,7 +30,7 @@ int run_check(const std::string& file) {
   return exit_status::done;
 }
 
-/// The flags of `replay`, `audit`, `explain` and `view`.
+/// The flags of `replay`, `audit`, `explain`, `view` and `resume`.
 struct Review {
   review::Selection selection;
   bool verify = false;
@@ -38,6 +39,7 @@ struct Review {
   bool json = false;
   review::Question question;
   std::uint16_t port = 0;
+  review::ResumeOptions resuming;
 
   CLI::App& add(CLI::App& app, const char* name, const char* help) {
     CLI::App& command = *app.add_subcommand(name, help);
@@ -70,6 +72,14 @@ struct Review {
 
     add(app, "view", "Show a journal in the browser")
         .add_option("--port", port, "On loopback; 0 picks a free one");
+
+    CLI::App& resume =
+        add(app, "resume", "Put a failed or damaged room back to its last good checkpoint");
+    CLI::Option* tick =
+        resume.add_option("--tick", resuming.tick, "Use a checkpoint at or before this tick")
+            ->default_str("");
+    resume.add_flag("--retry", resuming.retry, "Undo nothing, and let the next server try again")
+        ->excludes(tick);
   }
 };
 
@@ -113,6 +123,7 @@ int run(int argc, char** argv) {
     return review::run_audit(asked.selection, asked.sort, asked.json);
   if (app.got_subcommand("explain")) return review::run_explain(asked.selection, asked.question);
   if (app.got_subcommand("view")) return run_view(asked.selection, asked.port);
+  if (app.got_subcommand("resume")) return review::run_resume(asked.selection, asked.resuming);
   fmt::print(stderr, "{}", app.help());
   return exit_status::unusable_input;
 }

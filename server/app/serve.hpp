@@ -92,6 +92,16 @@ class ServeCommand {
              "What each client is sent in a second, in a crowd", "64KiB");
     add_size("--results-memory", options_.results_memory,
              "Of its latest results, what a room holds in memory", "2MiB");
+    add_size("--room-memory", options_.room_memory, "A room that holds more is stopped",
+             "half of the server's");
+    app_.add_option("--player-results", limits.player_results,
+                    "Results that a player's inputs may cause in a second")
+        ->check(at_least_one);
+    add_size("--player-journal", limits.player_journal,
+             "What a player's inputs may add to the journal in a second", "32KiB");
+    app_.add_option("--max-batch-targets", limits.max_batch_targets,
+                    "Targets after which a referee refuses the rest of a batch's questions")
+        ->check(at_least_one);
     add_duration(app_, "--idle-timeout", limits.idle_timeout,
                  "Drop a client that sends nothing for this long");
     add_duration(app_, "--grace", limits.grace, "How long a dropped player has to resume", true);

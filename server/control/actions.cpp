@@ -42,8 +42,12 @@ std::map<int, ReadAction> list_described(std::type_identity<std::variant<Kinds..
 
 class ActionReader {
  public:
-  ActionReader(const World& world, const EntityView& subject)
-      : game_(world.game()), self_(subject), id_(subject.id), fields_(world, subject, specs) {}
+  ActionReader(const World& world, const EntityView& subject, NameIndex& names)
+      : specs{&names},
+        game_(world.game()),
+        self_(subject),
+        id_(subject.id),
+        fields_(world, subject, specs) {}
 
   /// The cases are the actions whose messages are not simply their commands' members.
   std::optional<Command> read(const Item& item) {
@@ -83,9 +87,12 @@ class ActionReader {
       spawn.pose = Pose{*at, specs.yaw("yaw", item.yaw())};
     for (const auto& [name, value] : item.attributes()) {
       const auto attribute = look_up_attribute(name, game_);
-      if (!attribute) specs.fail("attributes", attribute.error());
-      spawn.attributes.emplace_back(attribute.value_or(AttributeId{}),
-                                    specs.number("attributes", value, max_amount));
+      if (!attribute) {
+        specs.fail("attributes", attribute.error());
+        break;
+      }
+      spawn.attributes.emplace_back(*attribute,
+                                    specs.number("attributes", value, limit_of(*attribute)));
     }
     std::ranges::sort(spawn.attributes);
     return spawn;
@@ -118,7 +125,7 @@ class ActionReader {
   Command read(const Item::SetAttribute& item) {
     const auto attribute =
         specs.named<AttributeId>("attribute", item.attribute(), game_.attributes);
-    const double value = specs.number("value", item.value(), max_amount);
+    const double value = specs.number("value", item.value(), limit_of(attribute));
     if (attribute == AttributeId::missing_health) specs.fail("attribute", "can only be read");
     if (attribute != AttributeId::health) return SetAttribute{id_, attribute, value};
     if (value < 1) specs.fail("value", "must be at least 1; deal damage to kill");
@@ -148,8 +155,8 @@ bool needs_subject(const Item& item) {
 
 tl::expected<std::optional<Command>, Problem> command_of(const Item& item,
                                                          const EntityView& subject,
-                                                         const World& world) {
-  ActionReader reader(world, subject);
+                                                         const World& world, NameIndex& names) {
+  ActionReader reader(world, subject, names);
   std::optional<Command> command = reader.read(item);
   if (reader.specs.problem) return tl::unexpected(reader.specs.problem->within(action_of(item)));
   return command;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "control/control_request.hpp"
+#include "control/name_index.hpp"
 #include "riposte/world.hpp"
 
 namespace riposte {
@@ -13,6 +14,6 @@ bool needs_subject(const v1::Item& item);
 /// such as a kick. A cast has no sequence yet. A problem's field is a path within the item.
 tl::expected<std::optional<Command>, Problem> command_of(const v1::Item& item,
                                                          const EntityView& subject,
-                                                         const World& world);
+                                                         const World& world, NameIndex& names);
 
 }  // namespace riposte

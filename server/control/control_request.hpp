@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "game_file/lookup.hpp"
 #include "riposte/v1/control.pb.h"
 
 namespace riposte {
@@ -16,15 +17,17 @@ struct Problem {
   std::string code = "invalid";
   std::string field;
   std::string text;  ///< It reads on from the field's name, if there is one.
+  Hint hint;         ///< Can be empty.
 
   /// The same problem, as seen from outside that part.
   [[nodiscard]] Problem within(const std::string& part) const {
-    return {code, field.empty() ? part : part + "." + field, text};
+    return {code, field.empty() ? part : part + "." + field, text, hint};
   }
-  void write(v1::Error& error) const {
+  [[nodiscard]] std::string text_with_hint() const { return UnknownName{text, hint}.with_hint(); }
+  void write(v1::Error& error, bool with_hint = true) const {
     error.set_code(code);
     error.set_field(field);
-    error.set_message(field.empty() ? text : field + ": " + text);
+    error.set_message((field.empty() ? "" : field + ": ") + (with_hint ? text_with_hint() : text));
   }
 };
 
@@ -45,6 +48,21 @@ class ControlRequest : public std::enable_shared_from_this<ControlRequest> {
     problem.write(*response.mutable_error());
     finish();
   }
+  /// For an item, in its room's tick. The first few get their hints from `add_hints`, which comes
+  /// afterwards on another thread.
+  void refuse_item(const Problem& problem, v1::ItemAnswer& answer) {
+    answer.set_ok(false);
+    problem.write(*answer.mutable_error(), false);
+    if (problem.hint && hints_.size() < most_hints)
+      hints_.emplace_back(answer.mutable_error(), problem.hint);
+  }
+  /// The room's game must still exist.
+  void add_hints() {
+    for (const auto& [error, hint] : std::exchange(hints_, {}))
+      error->set_message(UnknownName{error->message(), hint}.with_hint());
+  }
+  /// About how much memory its messages take.
+  [[nodiscard]] std::size_t size() const { return arena_.SpaceAllocated(); }
   /// Says where the next `finish` hands it.
   void return_to(Next next) { returns_.push_back(std::move(next)); }
 
@@ -54,12 +72,20 @@ class ControlRequest : public std::enable_shared_from_this<ControlRequest> {
   std::uint64_t safe_after = 0;
 
  private:
+  static constexpr std::size_t most_hints = 8;
+
   std::vector<Next> returns_;
+  std::vector<std::pair<v1::Error*, Hint>> hints_;
 };
 
 using ControlRequestPtr = std::shared_ptr<ControlRequest>;
 
 inline Problem room_is_closed() { return {"closed", "room", "has closed"}; }
+inline Problem room_has_failed(const std::string& reason) {
+  return {"closed", "room", "has failed: " + reason};
+}
+inline constexpr int max_batch_items = 100'000;
+inline Problem too_many_items() { return {"too_large", "items", "must be at most 100,000"}; }
 inline Problem room_is_stalled() {
   return {"unavailable", "room", "waits for the journal's disk, and has not applied the batch"};
 }

@@ -121,9 +121,9 @@ void GameController::order(ControlRequest& pending) {
   for (const v1::Item& item : pending.request.batch().items()) {
     const int index = answers.items_size();
     v1::ItemAnswer& answer = *answers.add_items();
-    auto taken = carry_out(item, room_);
-    answer.set_ok(taken.has_value());
-    if (!taken) taken.error().within(item_path(index)).write(*answer.mutable_error());
+    auto taken = carry_out(item, room_, names_);
+    answer.set_ok(true);
+    if (!taken) pending.refuse_item(taken.error().within(item_path(index)), answer);
     std::optional<Command> command = std::move(taken).value_or(std::nullopt);
     if (!command) continue;
     EntityId caster = EntityId::none;
@@ -136,10 +136,8 @@ void GameController::order(ControlRequest& pending) {
 }
 
 void GameController::Ordered::refuse(Refusal reason) const {
-  answer().set_ok(false);
-  problem_of(reason, pending->request.batch().items(item))
-      .within(item_path(item))
-      .write(*answer().mutable_error());
+  pending->refuse_item(
+      problem_of(reason, pending->request.batch().items(item)).within(item_path(item)), answer());
 }
 
 void GameController::read_answers(const Events& events) {

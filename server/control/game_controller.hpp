@@ -1,6 +1,7 @@
 // A game's room, with the batches that wait for its next tick.
 #pragma once
 
+#include "control/name_index.hpp"
 #include "control/room_controller.hpp"
 
 namespace riposte {
@@ -43,6 +44,7 @@ class GameController final : public RoomController {
   void fail_waiting(const Problem& problem);
 
   Room room_;
+  NameIndex names_;
   bool stepped_;
   Instant last_step_;
   std::uint64_t last_cast_;

@@ -15,8 +15,8 @@ constexpr std::size_t max_reason_bytes = 256;
 /// The actions that a room carries out by itself, with no command for its world.
 class RoomAction {
  public:
-  RoomAction(Room& room, const EntityView& subject)
-      : room_(room), self_(subject), id_(subject.id) {}
+  RoomAction(Room& room, const EntityView& subject, NameIndex& names)
+      : specs{&names}, room_(room), self_(subject), id_(subject.id) {}
 
   void carry_out(const Item& item) {
     switch (item.action_case()) {
@@ -52,15 +52,14 @@ class RoomAction {
     const std::array audiences{id_ != EntityId::none, !item.team().empty(), item.everyone()};
     if (std::ranges::count(audiences, true) != 1)
       specs.fail("", "must be for one player, or one team, or everyone");
-    Session* only = id_ != EntityId::none ? player() : nullptr;
-    if (specs.problem) return;
-    if (only != nullptr) {
-      only->tell(data);
-      return;
-    }
-    room_.session_table().for_each_session([&](Session& session) {
-      if (item.everyone() || session.who.team == team) session.tell(data);
-    });
+    if (id_ != EntityId::none) player();
+    MessageLog& messages = room_.messages();
+    if (!specs.problem && !messages.add({id_, team}, data))
+      specs.fail("",
+                 fmt::format("is refused while {} MiB of messages wait for players (64 times "
+                             "--max-backlog); send it again later",
+                             messages.capacity() >> 20U),
+                 "limit");
   }
 
   void set(const Item::SetProperty& item) {
@@ -104,7 +103,7 @@ tl::expected<std::optional<EntityView>, Problem> subject_of(const Item& item, Ro
 
 }  // namespace
 
-tl::expected<ItemCommand, Problem> carry_out(const Item& item, Room& room) {
+tl::expected<ItemCommand, Problem> carry_out(const Item& item, Room& room, NameIndex& names) {
   if (item.action_case() == Item::ACTION_NOT_SET)
     return tl::unexpected(Problem{"invalid", "", "has no action"});
   auto subject = subject_of(item, room);
@@ -113,10 +112,10 @@ tl::expected<ItemCommand, Problem> carry_out(const Item& item, Room& room) {
   if (item.has_despawn() && room.session_table().find(view.id) != nullptr)
     return tl::unexpected(
         Problem{"invalid", "despawn", "is not for a player's entity; kick the player"});
-  auto command = command_of(item, view, room.world());
+  auto command = command_of(item, view, room.world(), names);
   if (!command || *command) return command;
 
-  RoomAction action(room, view);
+  RoomAction action(room, view, names);
   action.carry_out(item);
   if (action.specs.problem) return tl::unexpected(action.specs.problem->within(action_of(item)));
   return std::nullopt;
@@ -128,6 +127,8 @@ Problem problem_of(Refusal refusal, const Item& item) {
   if (refusal == Refusal::bad_value && item.has_set_resource())
     return {code, action_of(item),
             "the entity has no such resource, or the amount is out of range"};
+  if (refusal == Refusal::bad_value && item.has_route())
+    return {code, action_of(item), "must have at most 256 waypoints"};
   if (refusal == Refusal::wrong_target && item.has_attack())
     return {code, action_of(item), "the entity has no attack skill that can affect that target"};
   if (refusal == Refusal::world_full && item.has_set_wall())

@@ -6,6 +6,7 @@
 #include "control/control_request.hpp"
 #include "control/room_info.hpp"
 #include "journal/codec.hpp"
+#include "results/result_cache.hpp"
 
 namespace riposte {
 
@@ -14,10 +15,10 @@ class PageReader {
  public:
   enum class Progress : std::uint8_t { read, needs_disk };
 
-  /// It fills `page`, which must outlive it.
+  /// It fills `page`. That and the cache must outlive it.
   static tl::expected<PageReader, Problem> open(const v1::ReadResults& request,
                                                 std::shared_ptr<const RoomInfo> room_info,
-                                                v1::ResultPage& page);
+                                                v1::ResultPage& page, ResultCache& cache);
 
   tl::expected<Progress, Problem> read_memory();
   /// It can wait for the disk.
@@ -31,18 +32,26 @@ class PageReader {
   [[nodiscard]] bool ended() const { return page_->ended(); }
 
  private:
-  PageReader(std::shared_ptr<const RoomInfo> room_info, v1::ResultPage& page)
-      : room_info_(std::move(room_info)), origin_(room_info_->origin), page_(&page) {}
+  PageReader(std::shared_ptr<const RoomInfo> room_info, v1::ResultPage& page, ResultCache& cache)
+      : room_info_(std::move(room_info)),
+        origin_(room_info_->origin),
+        page_(&page),
+        cache_(&cache) {}
 
   [[nodiscard]] bool full() const;
   void mark_end();
-  void add(const journal::Results& results);
+  /// Says whether it has come to their end.
+  bool add(const ResultCache::Held& results);
+  bool add(journal::Results results) {
+    return add(std::make_shared<const NumberedResults>(std::move(results), origin_));
+  }
   [[nodiscard]] Problem gone_until(std::uint64_t last, const std::string& why) const;
 
   std::shared_ptr<const RoomInfo> room_info_;
   Origin origin_;
   std::optional<journal::Codec> codec_;  ///< Once it has read from memory.
   v1::ResultPage* page_;
+  ResultCache* cache_;
   std::set<int> kinds_;
   std::uint32_t limit_ = 0;
   Duration patience_{};

@@ -33,7 +33,7 @@ bool settle_at_once(ControlRequest& pending, const RoomLog& room_log) {
   const auto& receipts = room_log.metadata().receipts;
   const auto receipt = receipts.find(batch.key());
   if (batch.items_size() > max_batch_items) {
-    pending.fail({"too_large", "items", "must be at most 100,000"});
+    pending.fail(too_many_items());
   } else if (batch.key().size() > max_key_bytes) {
     pending.fail({"invalid", "key", "must be at most 256 bytes long"});
   } else if (receipt == receipts.end()) {

@@ -6,8 +6,6 @@
 
 namespace riposte {
 
-inline constexpr int max_batch_items = 100'000;
-
 /// Finishes the request if its batch cannot be taken, or has been already. Returns whether it did.
 bool settle_at_once(ControlRequest& pending, const RoomLog& room_log);
 

@@ -71,11 +71,12 @@ Problem problem_in(const v1::Item& item, const Flaw& flaw) {
 }  // namespace
 
 RefereeController::RefereeController(std::string name, referee::Referee referee,
-                                     Recording recording, Instant now)
+                                     Recording recording, Instant now, const Limits& limits)
     : referee_(std::move(referee)),
       room_log_(
           std::move(name), Game{}, std::move(recording),
-          [this] { return [saved = referee_] { return saved.encode(); }; }, now) {}
+          [this] { return [saved = referee_] { return saved.encode(); }; }, now),
+      max_targets_(limits.max_batch_targets) {}
 
 void RefereeController::take(const ControlRequestPtr& pending, Instant now) {
   if (pending->request.has_batch()) {
@@ -112,9 +113,8 @@ void RefereeController::take_batch(ControlRequest& pending, Instant now) {
   for (const v1::Item& item : batch.items()) {
     v1::ItemAnswer& answer = *answers.add_items();
     const auto problem = carry_out(item, answer);
-    answer.set_ok(!problem);
-    if (problem)
-      problem->within(item_path(answers.items_size() - 1)).write(*answer.mutable_error());
+    answer.set_ok(true);
+    if (problem) pending.refuse_item(problem->within(item_path(answers.items_size() - 1)), answer);
   }
   note_receipt(pending, room_log_);
   room_log_.write_calls(calls_, now);
@@ -125,6 +125,7 @@ void RefereeController::take_batch(ControlRequest& pending, Instant now) {
 std::optional<Problem> RefereeController::begin(const v1::Batch& batch) {
   if (room_log_.stalled()) return room_is_stalled();
   calls_.clear();
+  targets_ = 0;
   if (!batch.has_time_ms()) return std::nullopt;
   Specs specs;
   const referee::Advance advance{specs.time("time_ms", batch.time_ms())};
@@ -142,6 +143,11 @@ std::optional<Problem> RefereeController::carry_out(const v1::Item& item, v1::It
     return Problem{"invalid", "player", "is for a game's room; give an entity"};
   if (!item.has_entity() && (item.has_place() || item.has_despawn()))
     return Problem{"invalid", "entity", "is missing"};
+  if (item.has_judge() && targets_ >= max_targets_)
+    return Problem{"limit", "judge",
+                   fmt::format("was not asked, as this batch's rulings already list {} targets "
+                               "(--max-batch-targets); ask it in another batch",
+                               targets_)};
   Specs specs;
   referee::Call call = call_of(item, specs);
   if (specs.problem) return specs.problem->within(action_of(item));
@@ -149,6 +155,7 @@ std::optional<Problem> RefereeController::carry_out(const v1::Item& item, v1::It
   auto taken = referee_.take(calls_.emplace_back(std::move(call)));
   if (!taken) return problem_in(item, taken.error());
   if (std::optional<referee::Ruling>& ruling = *taken) {
+    targets_ += ruling->targets.size();
     write_ruling(*ruling, *answer.mutable_ruling());
     metrics::count_ruling(ruling->decision);
     const auto& question = std::get<referee::Question>(calls_.back());

@@ -7,7 +7,8 @@ namespace riposte {
 
 class RefereeController final : public RoomController {
  public:
-  RefereeController(std::string name, referee::Referee referee, Recording recording, Instant now);
+  RefereeController(std::string name, referee::Referee referee, Recording recording, Instant now,
+                    const Limits& limits = {});
 
   void take(const ControlRequestPtr& pending, Instant now) override;
   /// Its ticks only end a gap in its journal.
@@ -26,6 +27,8 @@ class RefereeController final : public RoomController {
   referee::Referee referee_;
   RoomLog room_log_;
   std::vector<referee::Call> calls_;
+  std::size_t max_targets_;
+  std::size_t targets_ = 0;  ///< In this batch's rulings so far.
 };
 
 }  // namespace riposte

@@ -31,6 +31,18 @@ void RoomInfo::note_end(std::string_view state) {
   stats_.players = stats_.entities = 0;
 }
 
+void RoomInfo::note_failure(std::string reason) {
+  const std::scoped_lock lock(mutex_);
+  failure_ = std::move(reason);
+  stats_.state = "failed";
+  stats_.players = stats_.entities = 0;
+}
+
+std::optional<std::string> RoomInfo::failure() const {
+  const std::scoped_lock lock(mutex_);
+  return failure_;
+}
+
 RoomStats RoomInfo::stats() const {
   const std::scoped_lock lock(mutex_);
   return stats_;
@@ -54,6 +66,7 @@ void RoomInfo::describe(v1::RoomInfo& out) const {
   out.set_players(static_cast<std::uint32_t>(stats_.players));
   out.set_entities(static_cast<std::uint32_t>(stats_.entities));
   out.set_epoch(stats_.epoch);
+  if (failure_) out.set_failure(*failure_);
   if (stats_.time) out.set_time_ms(in_milliseconds(*stats_.time));
 }
 

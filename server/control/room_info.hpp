@@ -22,7 +22,9 @@ struct RoomStats {
   Load load;
   Instant last_tick_time;
 
-  [[nodiscard]] bool open() const { return state != "closed" && state != "damaged"; }
+  [[nodiscard]] bool open() const {
+    return state != "closed" && state != "damaged" && state != "failed";
+  }
 };
 
 class RoomInfo {
@@ -34,6 +36,9 @@ class RoomInfo {
   void update(const RoomStats& stats);
   /// It then has no players or entities, and its other stats stay as they were.
   void note_end(std::string_view state);
+  void note_failure(std::string reason);
+  /// Empty unless it has failed.
+  [[nodiscard]] std::optional<std::string> failure() const;
   void describe(v1::RoomInfo& out) const;
   [[nodiscard]] RoomStats stats() const;
 
@@ -45,6 +50,7 @@ class RoomInfo {
  private:
   mutable std::mutex mutex_;
   RoomStats stats_;
+  std::optional<std::string> failure_;
 };
 
 }  // namespace riposte

@@ -7,11 +7,15 @@
 
 #include "config/json.hpp"
 #include "control/read_message.hpp"
+#include "control/specs.hpp"
 #include "results/message_json.hpp"
 #include "text/text.hpp"
 
 namespace riposte {
 namespace {
+
+/// Of one item of a batch, or of all else in a body.
+constexpr std::size_t max_json_values = 100'000;
 
 struct HttpRoute {
   std::string_view method;
@@ -92,11 +96,35 @@ Value table_of_query(std::string_view query, const google::protobuf::Descriptor&
 
 std::optional<Problem> read_body(std::string_view body, google::protobuf::Message& message) {
   if (body.find_first_not_of(" \t\r\n") == std::string_view::npos) return std::nullopt;
-  const JsonLine json = parse_json(body, {}, {.whole = "the body", .wide_as_text = true});
-  if (!json.mistake) return read_message(json.value, message);
-  const std::string& field = json.mistake->field;
-  return Problem{"invalid", field,
-                 json.mistake->message.substr(field.empty() ? 0 : field.size() + 1)};
+  JsonOptions options{.whole = "the body", .wide_as_text = true, .most_values = max_json_values};
+  std::optional<Problem> problem;
+  auto* batch = google::protobuf::DynamicCastToGenerated<v1::Batch>(&message);
+  if (batch != nullptr) {
+    // One at a time, so that a large batch is never held as JSON, and one too large is not read.
+    options.streamed_key = "items";
+    options.take_item = [&](const Value& item) {
+      const int index = batch->items_size();
+      if (index == max_batch_items) {
+        problem = too_many_items();
+      } else if (const auto found = read_message(item, *batch->add_items())) {
+        problem = found->within(item_path(index));
+      }
+      return !problem;
+    };
+  }
+  JsonLine json = parse_json(body, {}, options);
+  if (problem) return problem;
+  if (json.mistake) {
+    const std::string& field = json.mistake->field;
+    return Problem{json.too_large ? "too_large" : "invalid", field,
+                   json.mistake->message.substr(field.empty() ? 0 : field.size() + 1)};
+  }
+  if (batch != nullptr && batch->items_size() > 0) {
+    // Its list is empty now. A second one is a mistake.
+    auto& members = std::get<Value::Table>(json.value.data);
+    members.erase(std::ranges::find(members, "items", &Member::key));
+  }
+  return read_message(json.value, message);
 }
 
 }  // namespace

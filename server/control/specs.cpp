@@ -3,10 +3,10 @@
 #include <array>
 #include <cmath>
 
-#include "ops/limits.hpp"
-
 namespace riposte {
 namespace {
+
+constexpr std::size_t max_wall_name_bytes = 128;
 
 /// A shape's sizes. One that is given and never asked for is a mistake.
 class ShapeSizes {
@@ -36,7 +36,8 @@ class ShapeSizes {
   std::optional<std::size_t> choose(std::string_view field, const std::string& word,
                                     const std::array<std::string_view, count>& words) {
     const auto found = look_up(field, lower_case(word), words);
-    if (!found) specs_.fail(path_to(field), word.empty() ? "is missing" : found.error());
+    if (word.empty()) specs_.fail(path_to(field), "is missing");
+    if (!found) specs_.fail(path_to(field), found.error());
     return found ? std::optional<std::size_t>(*found) : std::nullopt;
   }
 
@@ -69,8 +70,8 @@ Polygon polygon_of(const v1::AreaSpec& spec, Specs& specs) {
 }
 
 AreaShape shape_of(const v1::AreaSpec& spec, ShapeSizes& sizes, Specs& specs) {
-  constexpr std::array<std::string_view, 6> shapes{"circle", "sector",  "triangle",
-                                                   "rect",   "capsule", "polygon"};
+  static constexpr std::array<std::string_view, 6> shapes{"circle", "sector",  "triangle",
+                                                          "rect",   "capsule", "polygon"};
   switch (sizes.choose("shape", spec.shape(), shapes).value_or(0)) {
     case 0: return Circle{sizes.length("radius"), sizes.length("inner_radius", false)};
     case 1:
@@ -87,6 +88,12 @@ AreaShape shape_of(const v1::AreaSpec& spec, ShapeSizes& sizes, Specs& specs) {
 
 void Specs::fail(std::string_view field, std::string text, std::string code) {
   if (!problem) problem = Problem{std::move(code), std::string(field), std::move(text)};
+}
+
+void Specs::fail(std::string_view field, UnknownName unknown) {
+  if (!problem)
+    problem =
+        Problem{"invalid", std::string(field), std::move(unknown.text), std::move(unknown.hint)};
 }
 
 void Specs::add(std::string_view part, const std::vector<Flaw>& flaws) {
@@ -149,7 +156,7 @@ Area Specs::area(const v1::AreaSpec& spec) {
     fail("area.height", "must be [low, high]");
   }
   area.pitch = degrees(number("area.pitch", spec.pitch(), 1e6));
-  constexpr std::array<std::string_view, 2> tests{"any", "center"};
+  static constexpr std::array<std::string_view, 2> tests{"any", "center"};
   if (!spec.test().empty() && sizes.choose("test", spec.test(), tests) == 1)
     area.test = HitTest::center;
   return area;
@@ -160,7 +167,7 @@ BodyShape Specs::body(const v1::BodySpec& spec) {
   sizes.offer("radius", spec.has_radius(), spec.radius());
   sizes.offer("height", spec.has_height(), spec.height());
   sizes.offer("size", !spec.size().empty());
-  constexpr std::array<std::string_view, 3> shapes{"point", "cylinder", "box"};
+  static constexpr std::array<std::string_view, 3> shapes{"point", "cylinder", "box"};
   const auto kind = sizes.choose("shape", spec.shape(), shapes);
   BodyShape shape;
   if (kind == 1) shape = Cylinder{sizes.length("radius"), sizes.length("height")};
@@ -174,8 +181,8 @@ BodyShape Specs::body(const v1::BodySpec& spec) {
 }
 
 Wall Specs::wall(const v1::Item::SetWall& spec) {
-  if (spec.name().empty() || spec.name().size() > max_name_bytes)
-    fail("name", "must be 1 to 64 bytes long");
+  if (spec.name().empty() || spec.name().size() > max_wall_name_bytes)
+    fail("name", "must be 1 to 128 bytes long");
   Wall wall{.points = spots("points", spec.points()),
             .thickness = length("thickness", spec.thickness()),
             .name = spec.name()};

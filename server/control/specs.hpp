@@ -4,7 +4,7 @@
 #pragma once
 
 #include "control/control_request.hpp"
-#include "game_file/lookup.hpp"
+#include "control/name_index.hpp"
 #include "riposte/referee.hpp"
 
 namespace riposte {
@@ -15,6 +15,7 @@ class Specs {
   using Spots = google::protobuf::RepeatedPtrField<v1::Spot>;
 
   void fail(std::string_view field, std::string text, std::string code = "invalid");
+  void fail(std::string_view field, UnknownName unknown);
   /// Under that part.
   void add(std::string_view part, const std::vector<Flaw>& flaws);
 
@@ -41,11 +42,18 @@ class Specs {
   /// The place of the thing that the field names.
   template <class Id, class Things>
   Id named(std::string_view field, const std::string& name, const Things& things) {
-    const auto found = look_up(field, name, things);
-    if (!found) fail(field, name.empty() ? "is missing" : found.error());
-    return static_cast<Id>(found.value_or(0));
+    if (name.empty()) {
+      fail(field, "is missing");
+    } else if (const auto found =
+                   names != nullptr ? names->find(name, things) : NameIndex().find(name, things)) {
+      return static_cast<Id>(*found);
+    } else {
+      fail(field, unknown_name(field, name, things, any_thing));
+    }
+    return {};
   }
 
+  NameIndex* names = nullptr;  ///< Without one, each name costs as much as its whole list.
   std::optional<Problem> problem;
 };
 

@@ -1,6 +1,6 @@
 #include "game_file/archetypes.hpp"
 
-#include <algorithm>
+#include <map>
 
 #include "config/shapes.hpp"
 #include "game_file/formulas.hpp"
@@ -41,14 +41,15 @@ Pool read_pool(const std::string& name, const Node& node, const Names& names) {
 }
 
 void read_kit(Fields& fields, const Names& names, Archetype& archetype) {
-  for (const SkillId skill : names.skills.find_each<SkillId>(fields.items("skills")))
+  std::map<SkillId, std::size_t> places;
+  for (const SkillId skill : names.skills.find_each<SkillId>(fields.items("skills"))) {
+    places.emplace(skill, archetype.skills.size());
     archetype.skills.push_back({skill});
+  }
   for (const auto& [name, rank] : fields.named("ranks")) {
     const auto skill = names.skills.find_key<SkillId>(name, rank);
-    const auto known =
-        std::ranges::find(archetype.skills, skill.value_or(no_skill), &KnownSkill::skill);
-    if (known != archetype.skills.end()) {
-      read(rank, known->rank);
+    if (const auto known = places.find(skill.value_or(no_skill)); known != places.end()) {
+      read(rank, archetype.skills[known->second].rank);
     } else if (skill) {
       rank.fail("is not one of its skills");
     }

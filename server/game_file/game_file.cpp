@@ -1,7 +1,5 @@
 #include "game_file/game_file.hpp"
 
-#include <algorithm>
-
 #include "config/includes.hpp"
 #include "config/toml.hpp"
 #include "game_file/archetypes.hpp"
@@ -25,6 +23,8 @@ void read_settings(const Node& node, Game& game, Names& names, Duration& stagger
   fields.get("queue_window", game.queue_window);
   fields.get("assist_window", game.assist_window);
   fields.get("max_depth", game.max_depth);
+  fields.get("max_hits", game.max_hits);
+  fields.get("max_contacts", game.max_contacts);
   fields.get("max_rewind", game.max_rewind);
   fields.get("interpolation_delay", game.interpolation_delay);
   fields.get("late_defence", game.late_defence);
@@ -53,10 +53,10 @@ void read_attributes(const Named& declared, Game& game, Names& names) {
       names.attributes.add(name, node);
       game.attributes.push_back({name});
     }
-    const auto found = std::ranges::find(game.attributes, name, &Attribute::name);
-    if (found - game.attributes.begin() <= static_cast<std::ptrdiff_t>(AttributeId::speed))
+    const std::size_t place = names.attributes.place_of(name);
+    if (place <= static_cast<std::size_t>(AttributeId::speed))
       node.fail("is each archetype's own to set");
-    read(node, found->usual);
+    read(node, game.attributes[place].usual);
   }
 }
 

@@ -1,7 +1,5 @@
 #include "game_file/names.hpp"
 
-#include <algorithm>
-
 #include "text/text.hpp"
 
 namespace riposte {
@@ -16,8 +14,21 @@ void NameList::add(const std::string& name, const Node& where) {
   add(name);
 }
 
-bool NameList::has(std::string_view name) const {
-  return std::ranges::find(views_, name) != views_.end();
+void NameList::add(std::string_view name) {
+  const std::size_t place = size();
+  places_.emplace(views_.emplace_back(names_.emplace_back(name)), place);
+  lower_case_places_.emplace(lower_case(name), place);
+}
+
+std::optional<std::size_t> NameList::look_up(const Node& node) const {
+  const auto* name = std::get_if<std::string>(&node.value().data);
+  if (name == nullptr) return node.one_of(what_, {});
+  if (const auto exact = places_.find(*name); exact != places_.end()) return exact->second;
+  if (const auto loose = lower_case_places_.find(lower_case(*name));
+      loose != lower_case_places_.end())
+    return loose->second;
+  node.report_unknown(what_, *name, views_);
+  return std::nullopt;
 }
 
 void NameList::add_each(const std::vector<Node>& nodes) {

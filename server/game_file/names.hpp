@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "config/node.hpp"
@@ -20,8 +21,10 @@ class NameList {
   /// Reports a name that is unusable or taken at `where`, and adds it all the same.
   void add(const std::string& name, const Node& where);
   /// Adds a name that needs no check.
-  void add(std::string_view name) { views_.emplace_back(names_.emplace_back(name)); }
-  [[nodiscard]] bool has(std::string_view name) const;
+  void add(std::string_view name);
+  [[nodiscard]] bool has(std::string_view name) const { return places_.contains(name); }
+  /// It must have that name.
+  [[nodiscard]] std::size_t place_of(std::string_view name) const { return places_.at(name); }
   void add_each(const std::vector<Node>& nodes);
 
   [[nodiscard]] std::vector<std::string> all() const { return {names_.begin(), names_.end()}; }
@@ -30,7 +33,7 @@ class NameList {
   /// Reports a name that is not in the list.
   template <class Id = std::uint32_t>
   [[nodiscard]] std::optional<Id> find(const Node& node) const {
-    const auto index = node.one_of(what_, views_);
+    const auto index = look_up(node);
     return index ? std::optional(static_cast<Id>(*index)) : std::nullopt;
   }
 
@@ -62,9 +65,15 @@ class NameList {
   }
 
  private:
+  /// As `Node::one_of` does.
+  [[nodiscard]] std::optional<std::size_t> look_up(const Node& node) const;
+
   std::string_view what_;
   std::deque<std::string> names_;
   std::vector<std::string_view> views_;
+  // Each has the first place of each name.
+  std::unordered_map<std::string_view, std::size_t> places_;
+  std::unordered_map<std::string, std::size_t> lower_case_places_;
 };
 
 struct Names {

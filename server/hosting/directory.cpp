@@ -17,6 +17,11 @@ constexpr std::chrono::milliseconds load_holds_for{100};
 /// A backend that has closed a room comes back for its last results.
 constexpr std::chrono::seconds time_for_last_results{5};
 
+Problem why_not_open(const RoomInfo& room) {
+  const auto reason = room.failure();
+  return reason ? room_has_failed(*reason) : room_is_closed();
+}
+
 }  // namespace
 
 Directory::Directory(asio::io_context& pool, const ServerOptions& options, ServedGame game,
@@ -42,7 +47,7 @@ void Directory::recover() {
     }
     const auto safe = std::make_shared<std::promise<void>>();
     epochs.push_back(safe->get_future());
-    room_info->feed->watch(room_info->feed->added() + 1, [safe] { safe->set_value(); });
+    room_info->feed->watch(room_info->feed->added(), [safe] { safe->set_value(); });
     // The older one's end had not reached the disk.
     if (const auto older = open_.find(room_info->origin.room); older != open_.end())
       close(older, "replaced", nullptr);
@@ -128,6 +133,8 @@ std::optional<Disconnection> Directory::admit(const std::shared_ptr<Connection>&
   join_request.unwelcome = objection_to_newcomer(join_request.room);
   const auto room = room_for(join_request);
   if (!room) return room.error();
+  if (join_request.ticket.empty())
+    join_request.wanted = spawn_request_of(join_request, *(*room)->room_info->origin.game);
   ++(*room)->arrivals;
   (*room)->vouched |= join_request.vouched;
   connection->hold(token_);
@@ -146,8 +153,10 @@ tl::expected<Directory::OpenRoom*, Disconnection> Directory::room_for(
   if (!join_request.ticket.empty()) return tl::unexpected(no_session());
   if (join_request.unwelcome) return tl::unexpected(*join_request.unwelcome);
   // A match that is over must not start again because a token for it is still good.
-  if (const auto last = room_index_.latest(join_request.room); last && last->header.by_backend)
+  if (const auto last = room_index_.latest(join_request.room); last && last->header.by_backend) {
+    if (auto reason = last->failure()) return tl::unexpected(room_failed(std::move(*reason)));
     return tl::unexpected(Disconnection{v1::Farewell::REASON_ROOM_CLOSED, "the room has closed"});
+  }
   if (const auto spawn = spawn_request_of(join_request, *game_.game); !spawn)
     return tl::unexpected(spawn.error());
   if (open_.size() >= options_.limits.max_rooms)
@@ -167,10 +176,17 @@ Directory::OpenRoom& Directory::open(PreparedRoom prepared) {
       close(room, "empty", nullptr);
   };
   if (room_info->header.by_backend) close_if_unvisited = nullptr;
+  RoomHost::OnFailure set_aside = [this, room_info](const std::string& reason) {
+    const std::scoped_lock lock(mutex_);
+    if (journal_ != nullptr) journal_->set_aside(room_info->origin.instance, reason);
+    const auto room = open_.find(room_info->origin.room);
+    if (room != open_.end() && room->second.room_info == room_info) forget_open(room);
+  };
   file(room_info);
   OpenRoom& room = open_[room_info->origin.room] = {
-      room_info, std::make_shared<RoomHost>(pool_, options_.threads, room_info,
-                                            std::move(close_if_unvisited))};
+      room_info,
+      std::make_shared<RoomHost>(pool_, options_.threads, room_info, std::move(close_if_unvisited),
+                                 std::move(set_aside), std::move(prepared.memory))};
   room.host->start(std::move(prepared.make_controller));
   return room;
 }
@@ -180,6 +196,10 @@ void Directory::close(OpenRooms::iterator room, const std::string& reason,
   room->second.host->end({.reason = reason}, pending);
   std::erase_if(closing_, [](const auto& room_info) { return !room_info->stats().open(); });
   closing_.push_back(room->second.room_info);
+  forget_open(room);
+}
+
+void Directory::forget_open(OpenRooms::iterator room) {
   if (room->second.room_info->header.by_backend)
     awaited_until_ = std::chrono::steady_clock::now() + time_for_last_results;
   note_closed(room->second.room_info);
@@ -239,7 +259,7 @@ std::optional<Problem> Directory::forward(const RoomInfo& room, const ControlReq
   const std::scoped_lock lock(mutex_);
   if (stopping_) return server_is_stopping();
   const auto found = open_.find(room.origin.room);
-  if (found == open_.end() || found->second.room_info.get() != &room) return room_is_closed();
+  if (found == open_.end() || found->second.room_info.get() != &room) return why_not_open(room);
   if (pending->request.has_close_room()) {
     close(found, reason.empty() ? "closed" : reason, pending);
   } else {
@@ -249,13 +269,13 @@ std::optional<Problem> Directory::forward(const RoomInfo& room, const ControlReq
 }
 
 std::optional<Problem> Directory::spectate(const RoomInfo& room,
-                                           std::shared_ptr<Transport> transport) {
+                                           const std::shared_ptr<Transport>& transport) {
   if (room.header.referee)
     return Problem{"invalid", "room", "is a referee's, and has no world to show"};
   const std::scoped_lock lock(mutex_);
   const auto found = open_.find(room.origin.room);
-  if (found == open_.end() || found->second.room_info.get() != &room) return room_is_closed();
-  found->second.host->spectate(std::move(transport));
+  if (found == open_.end() || found->second.room_info.get() != &room) return why_not_open(room);
+  found->second.host->spectate(transport);
   return std::nullopt;
 }
 

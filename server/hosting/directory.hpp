@@ -41,7 +41,8 @@ class Directory {
   std::optional<Problem> create(const ControlRequestPtr& pending);
   /// Unless it fails, the room finishes the request.
   std::optional<Problem> forward(const RoomInfo& room, const ControlRequestPtr& pending);
-  std::optional<Problem> spectate(const RoomInfo& room, std::shared_ptr<Transport> transport);
+  std::optional<Problem> spectate(const RoomInfo& room,
+                                  const std::shared_ptr<Transport>& transport);
   std::optional<Problem> acknowledge(const RoomInfo& room, std::uint64_t sequence);
 
  private:
@@ -63,6 +64,7 @@ class Directory {
   tl::expected<OpenRoom*, Disconnection> room_for(const JoinRequest& join_request);
   OpenRoom& open(PreparedRoom prepared);
   void close(OpenRooms::iterator room, const std::string& reason, const ControlRequestPtr& pending);
+  void forget_open(OpenRooms::iterator room);
   void file(const std::shared_ptr<RoomInfo>& room_info);
   void note_closed(const std::shared_ptr<RoomInfo>& room_info);
 

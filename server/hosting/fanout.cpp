@@ -5,6 +5,7 @@
 #include <latch>
 
 #include "net/lane_port.hpp"
+#include "ops/memory_budget.hpp"
 
 namespace riposte {
 namespace {
@@ -25,7 +26,12 @@ struct Job {
     const std::size_t part = next++;
     if (part >= parts()) return false;
     const std::size_t first = part * items_in_part;
-    (*work)(first, std::min(first + items_in_part, count));
+    try {
+      const MemoryBudget::Scope scope(budget);
+      if (!failed) (*work)(first, std::min(first + items_in_part, count));
+    } catch (...) {
+      if (!failed.exchange(true)) failure = std::current_exception();
+    }
     LanePort::flush();
     unfinished.count_down();
     return true;
@@ -35,6 +41,9 @@ struct Job {
   const Work* work;
   std::atomic<std::size_t> next = 0;
   std::latch unfinished;
+  MemoryBudget* budget = MemoryBudget::current();
+  std::atomic<bool> failed = false;
+  std::exception_ptr failure;  ///< The first, for the caller to throw.
 };
 
 /// One part at a time, so that other rooms' ticks get their turn between.
@@ -59,6 +68,7 @@ Fanout fanout_over(asio::io_context& pool, unsigned threads) {
     while (job->do_part()) {
     }
     job->unfinished.wait();
+    if (job->failed) std::rethrow_exception(std::exchange(job->failure, nullptr));
   };
 }
 

@@ -7,6 +7,7 @@
 #include "journal/journal.hpp"
 #include "net/credentials.hpp"
 #include "ops/limits.hpp"
+#include "ops/process.hpp"
 #include "transport/address.hpp"
 
 namespace riposte {
@@ -38,6 +39,7 @@ struct ServerOptions {
   Limits limits;
   journal::Options journal;  ///< There is none if its folder is empty.
   bool keep_results = false;
+  std::uint64_t room_memory = metrics::usable_memory() / 2;
   /// The bytes that each room holds in memory.
   std::uint64_t results_memory = std::uint64_t{2} << 20U;
 };

@@ -8,6 +8,7 @@
 #include "control/specs.hpp"
 #include "journal/recovery.hpp"
 #include "ops/log.hpp"
+#include "text/text.hpp"
 
 namespace riposte {
 namespace {
@@ -40,10 +41,12 @@ std::shared_ptr<RoomInfo> RoomFactory::open_room_info(const journal::Header& hea
       std::make_shared<Feed>(options_.results_memory, last_result, journal_ != nullptr));
 }
 
-Recording RoomFactory::begin_recording(journal::Header header, const RoomInfo& room_info) const {
+std::unique_ptr<RoomController> RoomFactory::record(journal::Header header,
+                                                    const RoomInfo& room_info,
+                                                    const MakeRecorded& make) const {
   Recording recording{nullptr, options_.journal.checkpoint_interval, wall_time(), room_info.feed,
                       header.keeps_results};
-  if (journal_ == nullptr) return recording;
+  if (journal_ == nullptr) return make(recording);
   header.rules_version = rules_version;
   header.release = RIPOSTE_VERSION;
   recording.recorder = journal_->record(
@@ -52,7 +55,12 @@ Recording RoomFactory::begin_recording(journal::Header header, const RoomInfo& r
   room_info.feed->on_impatience([weak = std::weak_ptr(recording.recorder)] {
     if (const auto recorder = weak.lock()) recorder->hurry();
   });
-  return recording;
+  try {
+    return make(recording);
+  } catch (...) {
+    recording.recorder->finish(journal::Ending::suspended);
+    throw;
+  }
 }
 
 tl::expected<PreparedRoom, Problem> RoomFactory::create(const v1::CreateRoom& request,
@@ -75,25 +83,27 @@ tl::expected<PreparedRoom, Problem> RoomFactory::create(const v1::CreateRoom& re
       request.has_seed() ? request.seed() : options_.seed.value_or(std::random_device()());
   auto room_info = open_room_info(header, journal::new_instance(header.room, header.opened),
                                   header.referee ? std::make_shared<const Game>() : game.game, 0);
-  return PreparedRoom{
-      room_info, [this, header, room_info, seed, paused = request.paused()](Instant now) {
-        Recording recording = begin_recording(header, *room_info);
-        std::unique_ptr<RoomController> controller;
-        if (header.referee) {
-          controller = std::make_unique<RefereeController>(
-              header.room, referee::Referee::create(*header.referee).value(), std::move(recording),
-              now);
-        } else {
-          controller = std::make_unique<GameController>(
-              header.room, World::create(room_info->origin.game, {seed}).value(), options_.limits,
-              header.stepped, std::move(recording), now);
-        }
-        controller->room_log().note(journal::Created{});
-        if (paused) controller->room_log().note(journal::Paused{});
-        controller->room_log().write_notes(now);
-        log::info("room_opened", {{"room", header.room}, {"instance", room_info->origin.instance}});
-        return controller;
-      }};
+  const auto make_controller = [this, header, room_info, seed,
+                                paused = request.paused()](Instant now) {
+    return record(header, *room_info, [&](Recording recording) {
+      std::unique_ptr<RoomController> controller;
+      if (header.referee) {
+        controller = std::make_unique<RefereeController>(
+            header.room, referee::Referee::create(*header.referee).value(), std::move(recording),
+            now, options_.limits);
+      } else {
+        controller = std::make_unique<GameController>(
+            header.room, World::create(room_info->origin.game, {seed}).value(), options_.limits,
+            header.stepped, std::move(recording), now);
+      }
+      controller->room_log().note(journal::Created{});
+      if (paused) controller->room_log().note(journal::Paused{});
+      controller->room_log().write_notes(now);
+      log::info("room_opened", {{"room", header.room}, {"instance", room_info->origin.instance}});
+      return controller;
+    });
+  };
+  return PreparedRoom{room_info, make_controller, MemoryBudget::create(options_.room_memory)};
 }
 
 PreparedRoom RoomFactory::archive(const journal::Header& header, const journal::fs::path& folder,
@@ -110,45 +120,87 @@ std::optional<PreparedRoom> RoomFactory::recover(const journal::fs::path& folder
     log::error("cannot_recover", {{"folder", folder.string()}, {"error", "no header can be read"}});
     return std::nullopt;
   }
-  if (const auto last = journal::read_number(folder / journal::closed_file))
-    return archive(*header, folder, *last, "closed");
+  const auto last = journal::read_number(folder / journal::closed_file);
+  const auto failed = [&] {
+    return archive(*header, folder, last ? *last : journal::read_last_result(folder), "failed");
+  };
+  if (auto reason = journal::read_line(folder / journal::failed_file)) {
+    log::warning("room_set_aside",
+                 {{"room", header->room}, {"folder", folder.string()}, {"reason", *reason}});
+    PreparedRoom prepared = failed();
+    prepared.room_info->note_failure(printable(*reason));
+    return prepared;
+  }
+  if (last) return archive(*header, folder, *last, "closed");
 
+  const journal::fs::path marker = folder / journal::recovering_file;
+  const auto memory = MemoryBudget::create(options_.room_memory);
+  PreparedRoom prepared;
+  std::optional<RoomFailure> failure = RoomFailure{
+      metrics::FailureCause::recovery, "the last server died while it was recovering this room"};
+  if (!journal::read_line(marker)) {
+    journal::write_line(marker, "");
+    failure = attempt(memory.get(), [&] { prepared = take_up(*header, folder); });
+  }
+  if (failure) {
+    // It may have passed its budget with no allocation being refused.
+    if (prepared.make_controller)
+      prepared.make_controller({})->room_log().abandon(failure->reason,
+                                                       std::chrono::steady_clock::now());
+    journal::write_line(folder / journal::failed_file, failure->reason);
+    prepared = {};
+    prepared = failed();
+    report(*failure, *prepared.room_info);
+  }
+  std::error_code ignored;
+  journal::fs::remove(marker, ignored);
+  prepared.memory = memory;
+  return prepared;
+}
+
+PreparedRoom RoomFactory::take_up(const journal::Header& header,
+                                  const journal::fs::path& folder) const {
   const Instant start = std::chrono::steady_clock::now();
-  const auto recovery = std::make_shared<journal::RecoveredRoom>(journal::recover(folder, *header));
-  if (recovery->closed) {
-    journal::write_number(folder / journal::closed_file, recovery->mark.sequence);
-    return archive(*header, folder, recovery->mark.sequence, "closed");
+  journal::RecoveredRoom recovery = journal::recover(folder, header);
+  if (recovery.closed) {
+    journal::write_number(folder / journal::closed_file, recovery.mark.sequence);
+    return archive(header, folder, recovery.mark.sequence, "closed");
   }
-  if (!recovery->problem.empty()) {
+  if (!recovery.problem.empty()) {
     log::error("cannot_recover",
-               {{"room", header->room}, {"folder", folder.string()}, {"error", recovery->problem}});
-    return archive(*header, folder, recovery->last_result, "damaged");
+               {{"room", header.room}, {"folder", folder.string()}, {"error", recovery.problem}});
+    return archive(header, folder, recovery.last_result, "damaged");
   }
+
+  const auto room_info =
+      open_room_info(header, folder.filename(), recovery.replay.game(), recovery.mark.sequence);
+  const auto make = [&](Recording recording) {
+    const Instant now = std::chrono::steady_clock::now();
+    recording.recovered.emplace(recovery.mark, recovery.replay.room());
+    std::unique_ptr<RoomController> controller;
+    if (auto& world = recovery.replay.world()) {
+      controller = std::make_unique<GameController>(header.room, std::move(*world), options_.limits,
+                                                    header.stepped, std::move(recording), now);
+    } else {
+      // It cannot know what its lost batches said, or what happened while it was down.
+      RIPOSTE_ASSERT(header.referee);
+      controller = std::make_unique<RefereeController>(
+          header.room, referee::Referee::create(*header.referee).value(), std::move(recording), now,
+          options_.limits);
+    }
+    // The tick that killed the last server is not in the journal, and would come again now.
+    controller->run_tick(now);
+    return controller;
+  };
+  const auto made =
+      std::make_shared<std::unique_ptr<RoomController>>(record(header, *room_info, make));
   log::info(
       "room_recovered",
-      {{"room", header->room},
-       {"tick", recovery->mark.tick.count},
-       {"ticks_replayed", recovery->replay.ticks()},
+      {{"room", header.room},
+       {"tick", recovery.mark.tick.count},
+       {"ticks_replayed", recovery.replay.ticks()},
        {"ms", std::chrono::ceil<Duration>(std::chrono::steady_clock::now() - start).count()}});
-
-  auto room_info =
-      open_room_info(*header, folder.filename(), recovery->replay.game(), recovery->mark.sequence);
-  return PreparedRoom{room_info,
-                      [this, header = *header, room_info,
-                       recovery](Instant now) -> std::unique_ptr<RoomController> {
-                        Recording recording = begin_recording(header, *room_info);
-                        recording.recovered.emplace(recovery->mark, recovery->replay.room());
-                        if (auto& world = recovery->replay.world())
-                          return std::make_unique<GameController>(header.room, std::move(*world),
-                                                                  options_.limits, header.stepped,
-                                                                  std::move(recording), now);
-                        // It cannot know what its lost batches said, or what happened while it was
-                        // down.
-                        RIPOSTE_ASSERT(header.referee);
-                        return std::make_unique<RefereeController>(
-                            header.room, referee::Referee::create(*header.referee).value(),
-                            std::move(recording), now);
-                      }};
+  return {room_info, [made](Instant /*now*/) { return std::move(*made); }};
 }
 
 }  // namespace riposte

@@ -3,6 +3,7 @@
 
 #include "control/room_controller.hpp"
 #include "game_file/served_game.hpp"
+#include "hosting/failure.hpp"
 #include "hosting/options.hpp"
 
 namespace riposte {
@@ -12,6 +13,7 @@ struct PreparedRoom {
   std::shared_ptr<RoomInfo> room_info;
   MakeController
       make_controller;  ///< Empty for one that cannot go on, whose results can still be read.
+  std::shared_ptr<MemoryBudget> memory;
 };
 
 /// Any thread can call it.
@@ -24,7 +26,8 @@ class RoomFactory {
   [[nodiscard]] tl::expected<PreparedRoom, Problem> create(const v1::CreateRoom& request,
                                                            bool by_backend,
                                                            const ServedGame& game) const;
-  /// Empty if the folder is not a room's at all.
+  /// Empty if the folder is not a room's at all. A room is set aside if that fails, or has killed
+  /// the last server.
   [[nodiscard]] std::optional<PreparedRoom> recover(const journal::fs::path& folder) const;
 
  private:
@@ -32,7 +35,13 @@ class RoomFactory {
                                                          const std::string& instance,
                                                          std::shared_ptr<const Game> game,
                                                          std::uint64_t last_result) const;
-  [[nodiscard]] Recording begin_recording(journal::Header header, const RoomInfo& room_info) const;
+  using MakeRecorded = std::function<std::unique_ptr<RoomController>(Recording)>;
+  /// Starts the room's recording, and ends it again if `make` throws.
+  [[nodiscard]] std::unique_ptr<RoomController> record(journal::Header header,
+                                                       const RoomInfo& room_info,
+                                                       const MakeRecorded& make) const;
+  [[nodiscard]] PreparedRoom take_up(const journal::Header& header,
+                                     const journal::fs::path& folder) const;
   [[nodiscard]] PreparedRoom archive(const journal::Header& header, const journal::fs::path& folder,
                                      std::uint64_t last_result, std::string_view state) const;
 

@@ -16,21 +16,60 @@ Instant now() { return std::chrono::steady_clock::now(); }
 }  // namespace
 
 RoomHost::RoomHost(asio::io_context& context, unsigned threads, std::shared_ptr<RoomInfo> room_info,
-                   OnIdle on_idle)
+                   OnIdle on_idle, OnFailure on_failure, std::shared_ptr<MemoryBudget> memory)
     : strand_(context.get_executor()),
       timer_(strand_),
       room_info_(std::move(room_info)),
       on_idle_(std::move(on_idle)),
+      on_failure_(std::move(on_failure)),
+      memory_(std::move(memory)),
       fanout_(fanout_over(context, threads)) {}
 
-void RoomHost::post(std::function<void()> work) {
-  asio::post(strand_, [self = shared_from_this(), work = std::move(work)] {
-    const Instant start = self->phase_began_ = now();
-    work();
-    LanePort::flush();
-    self->last_work_ = now();
-    self->worked_ += self->last_work_ - start;
+void RoomHost::post(std::function<void()> work, std::function<void()> otherwise) {
+  asio::post(strand_,
+             [self = shared_from_this(), work = std::move(work), otherwise = std::move(otherwise)] {
+               if (self->failure_) {
+                 if (otherwise) otherwise();
+                 return;
+               }
+               const Instant start = self->phase_began_ = now();
+               self->run_guarded(work);
+               LanePort::flush();
+               self->last_work_ = now();
+               self->worked_ += self->last_work_ - start;
+             });
+}
+
+void RoomHost::run_guarded(const std::function<void()>& work) {
+  if (const auto failure = attempt(memory_.get(), work); failure && !ended_) fail(*failure);
+}
+
+void RoomHost::fail(const RoomFailure& failure) {
+  const std::string& reason = failure_.emplace(failure.reason);
+  timer_.cancel();
+  LanePort::flush();
+  report(failure, *room_info_);
+  if (const std::unique_ptr<RoomController> controller = std::move(controller_)) {
+    // With no memory left, either can fail too. The rest must still be done.
+    attempt(nullptr, [&] { controller->room_log().abandon(reason, now()); });
+    if (Room* room = controller->room())
+      attempt(nullptr, [&] { room->abandon_clients(room_failed(reason)); });
+  }
+  players_.clear();
+  if (room_info_->feed) room_info_->feed->end();
+  if (on_failure_) on_failure_(reason);
+  for (const ControlRequestPtr& pending : std::exchange(requests_, {}))
+    pending->fail(room_has_failed(reason));
+}
+
+void RoomHost::track(const ControlRequestPtr& pending) {
+  pending->return_to([this](const ControlRequestPtr& done) {
+    requests_.erase(done);
+    // The request can be back with its sender at once, which must then find these up to date.
+    if (controller_) publish_stats();
+    done->finish();
   });
+  requests_.insert(pending);
 }
 
 void RoomHost::start(MakeController make_controller) {
@@ -47,10 +86,15 @@ void RoomHost::start(MakeController make_controller) {
   });
 }
 
-void RoomHost::admit(std::shared_ptr<Connection> connection, JoinRequest join_request,
+void RoomHost::admit(const std::shared_ptr<Connection>& connection, JoinRequest join_request,
                      wire::Deframer unread) {
-  post([this, connection = std::move(connection), join_request = std::move(join_request),
-        unread = std::move(unread)] { join(connection, join_request, unread); });
+  post([this, connection, join_request = std::move(join_request),
+        unread = std::move(unread)] { join(connection, join_request, unread); },
+       [this, connection] {
+         connection->poll_on(strand_);
+         disconnect_client(*connection, room_failed(failure_.value_or("")),
+                           room_info_->origin.room);
+       });
 }
 
 void RoomHost::join(const std::shared_ptr<Connection>& connection, const JoinRequest& join_request,
@@ -89,17 +133,14 @@ void RoomHost::hear_players() {
   std::erase_if(players_, [](const auto& player) { return !player.second; });
 }
 
-void RoomHost::spectate(std::shared_ptr<Transport> transport) {
-  post([this, transport = std::move(transport)] { controller_->room()->spectate(transport); });
+void RoomHost::spectate(const std::shared_ptr<Transport>& transport) {
+  post([this, transport] { controller_->room()->spectate(transport); },
+       [transport] { transport->close(); });
 }
 
-void RoomHost::take(ControlRequestPtr pending) {
-  post([this, pending = std::move(pending)] {
-    // The request can be back with its sender at once, which must then find these up to date.
-    pending->return_to([this](const ControlRequestPtr& done) {
-      publish_stats();
-      done->finish();
-    });
+void RoomHost::take(const ControlRequestPtr& pending) {
+  const auto pass_on = [this, pending] {
+    track(pending);
     if (!pending->request.has_create_room()) {
       if (room_info_->header.stepped) hear_players();
       controller_->take(pending, now());
@@ -108,7 +149,8 @@ void RoomHost::take(ControlRequestPtr pending) {
     pending->response.mutable_room();
     pending->safe_after = controller_->room_log().covering();
     pending->finish();
-  });
+  };
+  post(pass_on, [this, pending] { pending->fail(room_has_failed(failure_.value_or(""))); });
 }
 
 void RoomHost::give_notice(Instant stop) {
@@ -117,11 +159,13 @@ void RoomHost::give_notice(Instant stop) {
   });
 }
 
-void RoomHost::end(Closure closure, ControlRequestPtr pending) {
-  post([this, closure = std::move(closure), pending = std::move(pending)] {
+void RoomHost::end(Closure closure, const ControlRequestPtr& pending) {
+  const auto close = [this, closure = std::move(closure), pending] {
+    if (pending) track(pending);
     timer_.cancel();
     hear_players();
     controller_->end(closure, now());
+    ended_ = true;
     players_.clear();
     const bool closed = closure.ending == journal::Ending::closed;
     room_info_->note_end(closed ? "closed" : "paused");
@@ -136,13 +180,16 @@ void RoomHost::end(Closure closure, ControlRequestPtr pending) {
     pending->response.mutable_room();
     pending->safe_after = last;
     pending->finish();
+  };
+  post(close, [this, pending] {
+    if (pending) pending->fail(room_has_failed(failure_.value_or("")));
   });
 }
 
 void RoomHost::await_tick() {
   timer_.expires_at(schedule_.deadline());
   timer_.async_wait([self = shared_from_this()](const ErrorCode& /*cancelled*/) {
-    if (self->controller_) self->run_tick();
+    if (self->controller_) self->run_guarded([&] { self->run_tick(); });
   });
 }
 

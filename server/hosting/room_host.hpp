@@ -3,35 +3,46 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 
 #include "control/room_controller.hpp"
+#include "hosting/failure.hpp"
 #include "net/connection.hpp"
 
 namespace riposte {
 
-/// Any thread can call it. No call may follow `end`.
+/// Any thread can call it. No call may follow `end`. If the room throws or passes its memory
+/// budget, the host stops it, and answers every later call with the reason.
 class RoomHost : public std::enable_shared_from_this<RoomHost> {
  public:
   /// Called on the room's strand when it has stood empty for a while, with how many clients have
   /// ever been handed to it. If more have been since, one is on its way.
   using OnIdle = std::function<void(std::uint64_t arrivals)>;
 
-  /// `on_idle` can be empty.
+  /// Called on the room's strand, once it has been stopped.
+  using OnFailure = std::function<void(const std::string& reason)>;
+
+  /// The last three can be empty.
   RoomHost(asio::io_context& context, unsigned threads, std::shared_ptr<RoomInfo> room_info,
-           OnIdle on_idle);
+           OnIdle on_idle, OnFailure on_failure = {}, std::shared_ptr<MemoryBudget> memory = {});
 
   /// The first call. The controller is made on the room's own strand, since a world can be large.
   void start(MakeController make_controller);
-  void admit(std::shared_ptr<Connection> connection, JoinRequest join_request,
+  void admit(const std::shared_ptr<Connection>& connection, JoinRequest join_request,
              wire::Deframer unread);
-  void spectate(std::shared_ptr<Transport> transport);
-  void take(ControlRequestPtr pending);
+  void spectate(const std::shared_ptr<Transport>& transport);
+  void take(const ControlRequestPtr& pending);
   void give_notice(Instant stop);
   /// Finishes the request, if there is one, with the room as it ended.
-  void end(Closure closure, ControlRequestPtr pending = nullptr);
+  void end(Closure closure, const ControlRequestPtr& pending = nullptr);
 
  private:
-  void post(std::function<void()> work);
+  /// A room that has failed does `otherwise` in place of the work, if that is given.
+  void post(std::function<void()> work, std::function<void()> otherwise = {});
+  void run_guarded(const std::function<void()>& work);
+  void fail(const RoomFailure& failure);
+  /// Until it is finished, so that a failure can answer it.
+  void track(const ControlRequestPtr& pending);
   void join(const std::shared_ptr<Connection>& connection, const JoinRequest& join_request,
             wire::Deframer unread);
   /// Inputs take effect only on a tick, so reading them all just before one spares a wake-up for
@@ -47,6 +58,11 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
   asio::steady_timer timer_;
   std::shared_ptr<RoomInfo> room_info_;
   OnIdle on_idle_;
+  OnFailure on_failure_;
+  std::shared_ptr<MemoryBudget> memory_;
+  std::optional<std::string> failure_;
+  std::set<ControlRequestPtr> requests_;
+  bool ended_ = false;
   Fanout fanout_;
   std::vector<std::pair<ConnectionId, std::shared_ptr<Connection>>> players_;
   std::unique_ptr<RoomController> controller_;  ///< Null once it has ended.

@@ -5,8 +5,6 @@
 #include <zstd.h>
 #include <boost/crc.hpp>
 
-#include "base/assert.hpp"
-
 namespace riposte::journal {
 namespace {
 
@@ -42,7 +40,7 @@ std::string pack(std::string_view content) {
   std::string frame(ZSTD_compressBound(content.size()), '\0');
   const std::size_t size =
       ZSTD_compress2(context.get(), frame.data(), frame.size(), content.data(), content.size());
-  RIPOSTE_ASSERT(ZSTD_isError(size) == 0);
+  if (ZSTD_isError(size) != 0) throw std::bad_alloc();  // It has room enough for any content.
   frame.resize(size);
   return frame;
 }
@@ -59,7 +57,7 @@ void append_block(std::string& out, BlockKind kind, Mark before, std::string_vie
   append(label, before.tick.count);
   append(label, before.sequence);
   append(label, checksum_of(label));
-  out.append(label).append(frame);
+  out += label + frame;  // At once, so that running out of memory leaves no half of a block.
 }
 
 std::optional<Label> read_label(std::string_view bytes) {

@@ -11,7 +11,13 @@
 
 namespace riposte::journal {
 
-enum class BlockKind : std::uint16_t { header, checkpoint, checkpoint_after_gap, entries };
+enum class BlockKind : std::uint16_t {
+  header,
+  checkpoint,
+  checkpoint_after_gap,
+  entries,
+  checkpoint_after_rollback
+};
 
 struct Label {
   std::uint16_t format = format_version;

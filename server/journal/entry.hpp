@@ -56,10 +56,12 @@ struct Left {
 /// The disk took nothing from that tick until this one.
 struct Gap {
   Tick from;
+  bool undone = false;  ///< It did, but the room has been rolled back to before them.
 };
 
 struct Closed {
   std::string reason;
+  bool failed = false;
 };
 
 struct Created {};

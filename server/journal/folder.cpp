@@ -74,9 +74,17 @@ std::optional<std::uint64_t> read_number(const fs::path& file) {
   return std::ifstream(file) >> number ? std::optional(number) : std::nullopt;
 }
 
-bool write_number(const fs::path& file, std::uint64_t number) {
+std::optional<std::string> read_line(const fs::path& file) {
+  std::ifstream in(file);
+  if (!in) return std::nullopt;
+  std::string line;
+  std::getline(in, line);
+  return line;
+}
+
+bool write_line(const fs::path& file, const std::string& line) {
   const fs::path draft = fs::path(file) += ".new";
-  if (!(std::ofstream(draft) << number << '\n' << std::flush)) return false;
+  if (!(std::ofstream(draft) << line << '\n' << std::flush)) return false;
   std::error_code error;
   fs::rename(draft, file, error);
   return !error;

@@ -13,11 +13,16 @@ namespace riposte::journal {
 
 namespace fs = std::filesystem;
 
-// Two small files stand beside a room's segments. Each holds a result's number.
+// Small files that stand beside a room's segments.
 
-/// The last one, once the room has closed.
+/// The number of its last result, once the room has closed.
 inline constexpr const char* closed_file = "closed";
+/// A result's number.
 inline constexpr const char* acknowledged_file = "acknowledged";
+/// Why it was stopped or set aside. No server takes it up while this is there.
+inline constexpr const char* failed_file = "failed";
+/// Only there during its recovery, so one that is left over shows that the server died of it.
+inline constexpr const char* recovering_file = "recovering";
 
 /// Tells a room from others of its name. These sort by time, and are safe as names of folders.
 std::string new_instance(const std::string& room, WallTime opened);
@@ -34,7 +39,11 @@ std::vector<fs::path> segments_in(const fs::path& room);
 std::vector<fs::path> rooms_in(const fs::path& journal);
 
 std::optional<std::uint64_t> read_number(const fs::path& file);
-/// Replaces the file whole or not at all.
-bool write_number(const fs::path& file, std::uint64_t number);
+std::optional<std::string> read_line(const fs::path& file);
+/// These two replace the file whole or not at all.
+bool write_line(const fs::path& file, const std::string& line);
+inline bool write_number(const fs::path& file, std::uint64_t number) {
+  return write_line(file, std::to_string(number));
+}
 
 }  // namespace riposte::journal

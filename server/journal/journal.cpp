@@ -40,6 +40,7 @@ class Journal::JournalWriter {
       writers.splice(writers.end(), arrivals_);
       std::erase_if(recorders_, [](const auto& recorder) { return recorder.expired(); });
       const auto acknowledged = std::exchange(acknowledged_, {});
+      const auto failed = std::exchange(failed_, {});
       std::ranges::move(retention.take_deleted(), std::back_inserter(deleted_));
       const bool stopping = stopping_;
       lock.unlock();
@@ -53,6 +54,8 @@ class Journal::JournalWriter {
         retention.trim();
       }
       writers.remove_if([&](RoomWriter& writer) { return writer.work(retention, now, due); });
+      for (const auto& [instance, reason] : failed)
+        write_line(options.folder / instance / failed_file, reason);
       last = stopping && writers.empty();
       if (abandoned_) return;
     }
@@ -85,6 +88,10 @@ class Journal::JournalWriter {
     change([&] { acknowledged_[instance] = std::max(acknowledged_[instance], sequence); });
   }
 
+  void set_aside(const std::string& instance, const std::string& reason) {
+    change([&] { failed_[instance] = reason; });
+  }
+
   std::vector<std::string> take_deleted() {
     const std::scoped_lock lock(mutex_);
     return std::exchange(deleted_, {});
@@ -114,6 +121,7 @@ class Journal::JournalWriter {
   std::list<RoomWriter> arrivals_;
   std::vector<std::weak_ptr<Recorder>> recorders_;
   std::map<std::string, std::uint64_t> acknowledged_;
+  std::map<std::string, std::string> failed_;
   std::vector<std::string> deleted_;
   bool woken_ = false;
   bool stopping_ = false;
@@ -167,6 +175,10 @@ std::shared_ptr<Recorder> Journal::record(const std::string& instance, Header he
 
 void Journal::acknowledge(const std::string& instance, std::uint64_t sequence) {
   writer_->acknowledge(instance, sequence);
+}
+
+void Journal::set_aside(const std::string& instance, const std::string& reason) {
+  writer_->set_aside(instance, reason);
 }
 
 std::vector<std::string> Journal::take_deleted() { return writer_->take_deleted(); }

@@ -38,6 +38,8 @@ class Journal {
                                    Recorder::OnDisk on_disk = {});
   /// Lets that room's results be rotated away, up to that one. It never recovers to before it.
   void acknowledge(const std::string& instance, std::uint64_t sequence);
+  /// Keeps later servers from taking that room up. Its recorder must have been finished.
+  void set_aside(const std::string& instance, const std::string& reason);
   /// The instances of the rooms that have been rotated away whole, since it was last asked.
   std::vector<std::string> take_deleted();
   /// When the oldest entry of any room's that is not yet written was added.

@@ -52,7 +52,9 @@ void Reader::report(Fault::Kind kind, std::uint64_t offset, const std::string& w
       fmt::format("{}, byte {}: {}", printable(segments_[opened_ - 1].string()), offset, what)});
 }
 
-void Reader::seek(const std::function<bool(Mark)>& early_enough, bool to_checkpoint) {
+std::optional<Mark> Reader::seek(const std::function<bool(Mark)>& early_enough,
+                                 bool to_checkpoint) {
+  std::optional<Mark> found;
   for (std::size_t index = segments_.size(); index-- > 0 && skip_to_ == 0;) {
     open(index);
     while (offset_ < size_) {
@@ -61,18 +63,21 @@ void Reader::seek(const std::function<bool(Mark)>& early_enough, bool to_checkpo
       const std::uint64_t end =
           label ? offset_ + label_size + label->size : find_label_after(offset_);
       if (label && end <= size_ && label->kind != BlockKind::header &&
-          (label->kind != BlockKind::entries) == to_checkpoint)
+          (label->kind != BlockKind::entries) == to_checkpoint) {
         skip_to_ = offset_;
+        found = label->before;
+      }
       offset_ = end;
     }
   }
   ready_.clear();
   offset_ = 0;
   if (skip_to_ == 0) opened_ = size_ = 0;
+  return found;
 }
 
-void Reader::seek_checkpoint(Tick tick) {
-  seek([&](Mark mark) { return mark.tick <= tick; }, true);
+std::optional<Mark> Reader::seek_checkpoint(Tick tick) {
+  return seek([&](Mark mark) { return mark.tick <= tick; }, true);
 }
 
 void Reader::seek_result(std::uint64_t sequence) {
@@ -85,7 +90,12 @@ void Reader::follow_on(const Label& label) {
   if (last == label.before) return;
   const std::string ticks =
       fmt::format("ticks {} to {}", last.tick.count + 1, label.before.tick.count);
-  if (label.kind == BlockKind::checkpoint_after_gap && last.sequence == label.before.sequence) {
+  if (label.kind == BlockKind::checkpoint_after_rollback) {
+    report(Fault::Kind::gap, offset_,
+           fmt::format("the room was rolled back after tick {}, and goes on from here",
+                       last.tick.count));
+  } else if (label.kind == BlockKind::checkpoint_after_gap &&
+             last.sequence == label.before.sequence) {
     report(Fault::Kind::gap, offset_, ticks + " were not recorded, as the disk did not take them");
   } else {
     report(Fault::Kind::missing, offset_,
@@ -125,7 +135,8 @@ void Reader::read_block() {
   if (end > size_ || (!label && end == size_ && (end - start < label_size || blank()))) {
     report(Fault::Kind::torn, start,
            fmt::format("the last {} bytes are a torn write", size_ - start));
-  } else if (label && (label->format > format_version || label->kind > BlockKind::entries)) {
+  } else if (label && (label->format > format_version ||
+                       label->kind > BlockKind::checkpoint_after_rollback)) {
     report(Fault::Kind::too_new, start,
            fmt::format("it has format {}, and this release reads up to {}", label->format,
                        format_version));
@@ -173,6 +184,14 @@ std::optional<Header> read_header(const fs::path& room) {
     if (auto* header = std::get_if<Header>(&*item)) return std::move(*header);
   }
   return std::nullopt;
+}
+
+std::uint64_t read_last_result(const fs::path& room) {
+  Reader reader(room);
+  reader.seek_result(UINT64_MAX);
+  while (reader.next()) {
+  }
+  return reader.last_result();
 }
 
 std::optional<Mark> read_first_mark(const fs::path& segment) {

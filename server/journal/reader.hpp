@@ -16,7 +16,7 @@ namespace riposte::journal {
 struct Fault {
   enum class Kind : std::uint8_t {
     torn,     ///< A write was cut off, or is still under way.
-    gap,      ///< The server said that it could not record these ticks.
+    gap,      ///< The server said that it could not record these ticks, or they were undone.
     damaged,  ///< Bytes that are not as they were written.
     missing,  ///< Ticks or results that should be there.
     too_new,
@@ -38,8 +38,8 @@ class Reader {
   // These come before the first read. Reading then starts at the header of that place's segment.
   // Where there is no such place, it starts at the beginning.
 
-  /// To the last checkpoint at or before that tick.
-  void seek_checkpoint(Tick tick);
+  /// To the last checkpoint at or before that tick, whose mark it gives.
+  std::optional<Mark> seek_checkpoint(Tick tick);
   /// To no later than the result after that one.
   void seek_result(std::uint64_t sequence);
 
@@ -54,7 +54,7 @@ class Reader {
  private:
   friend std::optional<Header> read_header(const fs::path& room);
 
-  void seek(const std::function<bool(Mark)>& early_enough, bool to_checkpoint);
+  std::optional<Mark> seek(const std::function<bool(Mark)>& early_enough, bool to_checkpoint);
   void open(std::size_t index);
   std::string read(std::uint64_t offset, std::uint64_t size);
   std::uint64_t find_label_after(std::uint64_t offset);
@@ -85,6 +85,7 @@ class Reader {
 
 /// The first that can be read.
 std::optional<Header> read_header(const fs::path& room);
+std::uint64_t read_last_result(const fs::path& room);
 /// Where a segment begins.
 std::optional<Mark> read_first_mark(const fs::path& segment);
 

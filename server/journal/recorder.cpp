@@ -12,22 +12,22 @@ constexpr std::size_t full_piece = std::size_t{1} << 20U;
 }  // namespace
 
 void Recorder::add_entry(std::string_view bytes, Mark before, Mark after, Instant now) {
-  backlog_ += bytes.size();
   const std::scoped_lock lock(mutex_);
   if (pieces_.empty() || pieces_.back().kind != BlockKind::entries ||
       pieces_.back().content.size() >= full_piece) {
-    pieces_.push_back({BlockKind::entries, before});
+    pieces_.push_back({BlockKind::entries, before, after, std::string(bytes)});
     unwritten_.push_back(now);
+  } else {
+    pieces_.back().content += bytes;
+    pieces_.back().after = after;
   }
-  pieces_.back().content += bytes;
-  pieces_.back().after = after;
+  backlog_ += bytes.size();
 }
 
-void Recorder::add_checkpoint(std::function<std::string()> encode, Mark mark, bool after_gap) {
+void Recorder::add_checkpoint(std::function<std::string()> encode, Mark mark, BlockKind kind) {
   ++checkpoints_;
   const std::scoped_lock lock(mutex_);
-  pieces_.push_back({after_gap ? BlockKind::checkpoint_after_gap : BlockKind::checkpoint, mark,
-                     mark, "", std::move(encode)});
+  pieces_.push_back({kind, mark, mark, "", std::move(encode)});
 }
 
 void Recorder::finish(Ending ending) {

@@ -37,8 +37,9 @@ class Recorder {
   Recorder(std::size_t max_backlog, std::function<void()> wake)
       : max_backlog_(max_backlog), wake_(std::move(wake)) {}
 
+  /// If it throws, nothing has been added.
   void add_entry(std::string_view bytes, Mark before, Mark after, Instant now);
-  void add_checkpoint(std::function<std::string()> encode, Mark mark, bool after_gap);
+  void add_checkpoint(std::function<std::string()> encode, Mark mark, BlockKind kind);
   void finish(Ending ending);
   /// Asks for what it holds to be made safe at once.
   void hurry();

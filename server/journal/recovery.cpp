@@ -22,8 +22,11 @@ RecoveredRoom recover(const fs::path& room, const Header& header) {
     if (const auto difference = recovery.replay.take(*item))
       report(fmt::format("tick {}: {}", difference->tick.count, difference->what));
     if (const auto* entry = std::get_if<Entry>(&*item);
-        entry != nullptr && !entry->results.notes.empty())
-      recovery.closed = std::holds_alternative<Closed>(entry->results.notes.back());
+        entry != nullptr && !entry->results.notes.empty()) {
+      // One that has failed is only here if an operator wants it back.
+      const auto* closed = std::get_if<Closed>(&entry->results.notes.back());
+      recovery.closed = closed != nullptr && !closed->failed;
+    }
   }
   recovery.mark = reader.mark();
   recovery.last_result = reader.last_result();

@@ -106,4 +106,32 @@ const std::string* RoomMetadata::player_of(EntityId entity) const {
   return found == departed.end() ? nullptr : &found->second.player;
 }
 
+void name_players(Results& results, const RoomMetadata& room) {
+  results.players.clear();
+  if (room.players.empty() && room.departed.empty()) return;
+  static thread_local std::vector<EntityId> named;
+  named.clear();
+  // A crowd's results name the same ones again and again, and most repeats need not be sorted.
+  constexpr std::size_t many = 4096;
+  const bool crowd = results.events.size() > many / 2;
+  std::vector<EntityId> lately(crowd ? many : 0);
+  results.for_each([&](std::uint64_t, const auto& result) {
+    const auto known = static_cast<std::ptrdiff_t>(named.size());
+    list_entities(result, named);
+    if (!crowd) return;
+    named.erase(std::remove_if(named.begin() + known, named.end(),
+                               [&](EntityId id) {
+                                 return std::exchange(lately[static_cast<std::size_t>(id) % many],
+                                                      id) == id;
+                               }),
+                named.end());
+  });
+  std::ranges::sort(named);
+  named.erase(std::ranges::unique(named).begin(), named.end());
+  for (const EntityId entity : named) {
+    if (const std::string* player = room.player_of(entity))
+      results.players.emplace_back(entity, *player);
+  }
+}
+
 }  // namespace riposte::journal

@@ -44,6 +44,9 @@ struct RoomMetadata {
   [[nodiscard]] const std::string* player_of(EntityId entity) const;
 };
 
+/// Fills in the players of the entities that the results name.
+void name_players(Results& results, const RoomMetadata& room);
+
 struct RoomCheckpoint {
   std::string world;  ///< Or its referee.
   RoomMetadata room;

@@ -34,7 +34,12 @@ bool RoomWriter::work(Retention& retention, Instant now, bool due) {
   if ((!due && !requests_.hurried) || now < next_try_) return false;
   if (number_ == 0) retention.open(folder_, header_.keeps_results);
 
-  std::string failure = write_waiting(retention);
+  std::string failure;
+  try {
+    failure = write_waiting(retention);
+  } catch (const std::bad_alloc&) {
+    failure = "the server is out of memory";
+  }
   if (failure.empty() && (requests_.hurried || synced_ == 0 || tail_.size() > longest_tail ||
                           now > synced_at_ + time_between_syncs)) {
     failure = sync(retention);
@@ -56,6 +61,7 @@ std::string RoomWriter::write_waiting(Retention& retention) {
   // A disk that takes writes and fails syncs must not draw the backlog into the unbounded tail.
   if (failure.empty() && failing_) failure = sync(retention);
   while (failure.empty() && !waiting_.empty()) {
+    if (!encode_front()) continue;
     const Piece& piece = waiting_.front();
     const bool rotates =
         !file_.is_open() || synced_ + tail_.size() >= segment_size_ || retention.over_cap();
@@ -66,12 +72,30 @@ std::string RoomWriter::write_waiting(Retention& retention) {
       if (failure.empty()) failure = start_segment(piece.before);
       if (!failure.empty()) break;
     }
-    append_block(tail_, piece.kind, piece.before, piece.encode ? piece.encode() : piece.content);
+    append_block(tail_, piece.kind, piece.before, piece.content);
     tail_end_ = piece.after;
     front_in_tail_ = true;
     failure = write_tail(retention);
   }
   return failure;
+}
+
+bool RoomWriter::encode_front() {
+  Piece& piece = waiting_.front();
+  if (!piece.encode) return true;
+  try {
+    piece.content = piece.encode();
+    piece.encode = nullptr;
+    return true;
+  } catch (const std::bad_alloc&) {
+    // The entries after any other can be replayed from an earlier one.
+    if (!file_.is_open() || piece.kind != BlockKind::checkpoint) throw;
+  }
+  log::error("checkpoint_skipped",
+             {{"room", header_.room}, {"error", "the server is out of memory"}});
+  recorder_->note_written(piece);
+  waiting_.pop_front();
+  return false;
 }
 
 std::string RoomWriter::start_segment(Mark mark) {

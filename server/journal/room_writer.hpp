@@ -29,6 +29,8 @@ class RoomWriter {
   std::string start_segment(Mark mark);
   std::string write_tail(Retention& retention);
   std::string sync(Retention& retention);
+  /// Fails if the first piece is a checkpoint for which there is no memory, and has been dropped.
+  bool encode_front();
   void note_health(const std::string& failure, Instant now);
 
   fs::path folder_;

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "net/asio.hpp"
+#include "ops/log.hpp"
 
 namespace riposte {
 
@@ -26,7 +27,7 @@ class ThreadGroup {
         const auto self = static_cast<id_t>(gettid());
         if (niceness != 0)
           setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + niceness);
-        context.run();
+        run();
       });
     }
   }
@@ -41,6 +42,17 @@ class ThreadGroup {
   const Strand strand{context.get_executor()};
 
  private:
+  /// The last resort for a handler that throws, as any may while one room has used up the memory.
+  void run() {
+    while (!context.stopped()) {
+      try {
+        context.run();
+      } catch (const std::exception& error) {
+        log::error("handler_failed", {{"thread", name_}, {"error", error.what()}});
+      }
+    }
+  }
+
   const char* name_;
   unsigned size_;
   asio::executor_work_guard<asio::io_context::executor_type> on_duty_{context.get_executor()};

@@ -16,6 +16,10 @@ struct Limits {
   std::uint64_t client_budget = 65'536;  ///< Bytes a second.
   Duration idle_timeout = std::chrono::seconds(10);
   Duration grace = std::chrono::seconds(30);  ///< For a player whose connection has gone.
+  // What each player's inputs may add in a second, with a burst of ten seconds' worth.
+  std::size_t player_results = 600;
+  std::uint64_t player_journal = std::uint64_t{32} << 10U;
+  std::size_t max_batch_targets = 500'000;  ///< In the rulings of one of a referee's batches.
 };
 
 inline constexpr std::size_t max_name_bytes = 64;

@@ -19,6 +19,7 @@ using prometheus::Histogram;
 using prometheus::MetricFamily;
 using prometheus::MetricType;
 
+/// Of those that a cast can get.
 constexpr Refusal last_refusal = Refusal::unknown_wall;
 constexpr Outcome last_outcome = Outcome::immune;
 
@@ -95,6 +96,12 @@ class Instruments {
       counters("riposte_drops_total", "Clients that were sent away, by their farewell's reason."),
       "reason", v1::Farewell::REASON_SHUTDOWN, v1::Farewell::Reason_MAX,
       [](v1::Farewell::Reason reason) { return wire::name_of(reason); }};
+  CounterBy<FailureCause> failures{
+      counters("riposte_rooms_failed_total", "Rooms that were stopped or set aside."), "cause",
+      FailureCause::memory, FailureCause::recovery, own_name};
+  CounterBy<Refusal> limits{counters("riposte_crowd_limits_total",
+                                     "Casts that lost hits, and ticks with too many contacts."),
+                            "reason", Refusal::too_many_hits, Refusal::too_many_contacts, own_name};
 };
 
 Instruments& instruments() {
@@ -171,6 +178,8 @@ void count_events(const Events& events, Tick tick, int tick_rate) {
       if (started->claimed) all.rewinds.Observe(std::max(ticks, 0.0) / tick_rate);
     } else if (const auto* refused = std::get_if<CastRefused>(&event)) {
       all.refused.add(refused->reason);
+    } else if (const auto* limit = std::get_if<LimitReached>(&event)) {
+      if (limit->reason >= Refusal::too_many_hits) all.limits.add(limit->reason);
     } else if (const auto* violation = std::get_if<Violation>(&event)) {
       all.violations.add(violation->offence);
     }
@@ -183,6 +192,12 @@ void count_events(const Events& events, Tick tick, int tick_rate) {
 void count_refusal(Refusal reason) { instruments().refused.add(reason); }
 void count_ruling(referee::Decision decision) { instruments().rulings.add(decision); }
 void count_drop(v1::Farewell::Reason reason) { instruments().drops.add(reason); }
+void count_failure(FailureCause cause) { instruments().failures.add(cause); }
+
+std::string_view name_of(FailureCause cause) {
+  constexpr std::array<std::string_view, 3> names{"memory", "error", "recovery"};
+  return names.at(static_cast<std::size_t>(cause));
+}
 
 std::string scrape(const Levels& levels) {
   const Usage usage = read_usage();

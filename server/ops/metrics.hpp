@@ -14,6 +14,8 @@ namespace riposte::metrics {
 /// Of a tick, in order.
 enum class Phase : std::uint8_t { input, step, record, send };
 enum class Traffic : std::uint8_t { stream_in, stream_out, lane_in, lane_out };
+/// Of a room's failure.
+enum class FailureCause : std::uint8_t { memory, error, recovery };
 
 void time_phase(Phase phase, std::chrono::nanoseconds taken);
 void time_tick(std::chrono::nanoseconds taken, std::chrono::nanoseconds period);
@@ -24,6 +26,8 @@ void count_events(const Events& events, Tick tick, int tick_rate);
 void count_refusal(Refusal reason);
 void count_ruling(referee::Decision decision);
 void count_drop(v1::Farewell::Reason reason);
+void count_failure(FailureCause cause);
+std::string_view name_of(FailureCause cause);
 
 /// What is read at the moment of a scrape.
 struct Levels {

@@ -15,4 +15,7 @@ struct Usage {
 /// What it cannot read is left at 0.
 Usage read_usage();
 
+/// The least of the machine's memory, its container's limit and its own.
+std::uint64_t usable_memory();
+
 }  // namespace riposte::metrics

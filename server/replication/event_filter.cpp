@@ -202,10 +202,4 @@ void EventFilter::show_and_hide_contacts(const TickSnapshot& snapshot, const Int
   }
 }
 
-void append_message(wire::Writer& out, std::string_view data) {
-  v1::Event message;
-  message.set_message(std::string(data));
-  out.put_message(v1::Update::kEventsFieldNumber, message);
-}
-
 }  // namespace riposte

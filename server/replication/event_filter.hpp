@@ -40,7 +40,4 @@ class EventFilter {
   std::vector<Overlap> overlaps_;  ///< In order of their colliders.
 };
 
-/// Appends a backend's message as an event of an update.
-void append_message(wire::Writer& out, std::string_view data);
-
 }  // namespace riposte

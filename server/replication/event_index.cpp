@@ -45,6 +45,8 @@ Addressing addressing_of(const Event& event) {
 
 void EventIndex::fill(const Events& events, const Publication& entities) {
   if (events.empty() && encoded_.empty() && lists_.size() == entities.ids().size()) return;
+  // One huge tick must not leave its room that large for good.
+  if (encoded_.size() > 200'000 && events.size() < encoded_.size() / 16) *this = {};
   encoded_.clear();
   bytes_.clear();
   for (const Event& event : events) {

@@ -23,6 +23,14 @@ void Feed::add(std::string_view bytes, std::uint64_t last) {
   settle(std::move(lock));
 }
 
+void Feed::skip_to(std::uint64_t last) {
+  const std::scoped_lock lock(mutex_);
+  if (last <= added_) return;
+  held_.clear();
+  bytes_ = 0;
+  added_ = forgotten_ = last;
+}
+
 void Feed::note_safe(std::uint64_t sequence) {
   std::unique_lock lock(mutex_);
   safe_ = std::max(safe_, sequence);

@@ -33,6 +33,8 @@ class Feed {
   void on_impatience(std::function<void()> hurry);
   /// `bytes` is an encoded `Results`, which ends with that one.
   void add(std::string_view bytes, std::uint64_t last);
+  /// For results up to that one, which were numbered but could not be added.
+  void skip_to(std::uint64_t last);
   void note_safe(std::uint64_t sequence);
   void end();
 

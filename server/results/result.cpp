@@ -27,9 +27,11 @@ class ResultBuilder {
   }
   void operator()(const journal::Gap& note) const {
     out_.mutable_gap()->set_from_tick(number(note.from));
+    out_.mutable_gap()->set_undone(note.undone);
   }
   void operator()(const journal::Closed& note) const {
     out_.mutable_closed()->set_reason(note.reason);
+    out_.mutable_closed()->set_failed(note.failed);
   }
 
   void operator()(const journal::Created& /*note*/) const { out_.mutable_created(); }
@@ -198,22 +200,28 @@ void write_ruling(const referee::Ruling& ruling, v1::Ruling& out) {
   }
 }
 
-void tell(const journal::Results& results, const Origin& origin, std::uint64_t after,
-          const std::function<void(v1::Result&)>& take) {
-  const std::string time = journal::format_time(results.time);
-  v1::Result out;
-  results.for_each([&](std::uint64_t sequence, const auto& result) {
-    if (sequence <= after) return;
-    out.Clear();
-    out.set_sequence(sequence);
-    out.set_tick(number(results.tick));
-    out.set_time(time);
-    out.set_room(origin.room);
-    out.set_instance(origin.instance);
-    std::visit(ResultBuilder(results, *origin.game, out), result);
-    out.set_kind(v1::Result::descriptor()->FindFieldByNumber(out.detail_case())->name());
-    take(out);
-  });
+NumberedResults::NumberedResults(journal::Results results, Origin origin)
+    : results_(std::move(results)),
+      origin_(std::move(origin)),
+      time_(journal::format_time(results_.time)) {
+  std::erase_if(results_.events,
+                [](const Event& event) { return std::holds_alternative<CommandRefused>(event); });
+}
+
+void NumberedResults::write(std::uint64_t sequence, v1::Result& out) const {
+  out.Clear();
+  out.set_sequence(sequence);
+  out.set_tick(number(results_.tick));
+  out.set_time(time_);
+  out.set_room(origin_.room);
+  out.set_instance(origin_.instance);
+  const ResultBuilder builder(results_, *origin_.game, out);
+  if (const std::size_t place = sequence - first(); place < results_.notes.size()) {
+    std::visit(builder, results_.notes[place]);
+  } else {
+    std::visit(builder, results_.events[place - results_.notes.size()]);
+  }
+  out.set_kind(v1::Result::descriptor()->FindFieldByNumber(out.detail_case())->name());
 }
 
 }  // namespace riposte

@@ -1,7 +1,6 @@
 // Turns a room's notes and events into the messages that a backend reads.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 
@@ -17,9 +16,23 @@ struct Origin {
   std::shared_ptr<const Game> game;
 };
 
-/// For each of them after that number. The message lasts only for the call.
-void tell(const journal::Results& results, const Origin& origin, std::uint64_t after,
-          const std::function<void(v1::Result&)>& take);
+/// One entry's results, by their numbers.
+class NumberedResults {
+ public:
+  NumberedResults(journal::Results results, Origin origin);
+
+  [[nodiscard]] const Origin& origin() const { return origin_; }
+  [[nodiscard]] std::uint64_t first() const { return results_.first; }
+  [[nodiscard]] std::size_t size() const { return results_.notes.size() + results_.events.size(); }
+  /// The number after the last.
+  [[nodiscard]] std::uint64_t end() const { return first() + size(); }
+  void write(std::uint64_t sequence, v1::Result& out) const;
+
+ private:
+  journal::Results results_;  ///< Without the refused commands, which have no number.
+  Origin origin_;
+  std::string time_;
+};
 
 void write_ruling(const referee::Ruling& ruling, v1::Ruling& out);
 

@@ -1,7 +1,5 @@
 #include "results/room_log.hpp"
 
-#include <algorithm>
-
 #include "ops/log.hpp"
 
 namespace riposte {
@@ -16,7 +14,7 @@ RoomLog::RoomLog(std::string room, const Game& game, Recording recording, SaveSt
   auto recovered = std::exchange(recording_.recovered, std::nullopt);
   if (recovered) std::tie(mark_, metadata_) = std::move(*recovered);
   entry_.results.tick = mark_.tick;
-  if (recording_.recorder) write_checkpoint(now, false);
+  if (recording_.recorder) write_checkpoint(now);
   if (!recovered) return;
   note(journal::Recovered{metadata_.epoch + 1});
   write_notes(now);
@@ -53,8 +51,17 @@ void RoomLog::finish(journal::Ending ending, Instant now) {
   if (recording_.feed && ending == journal::Ending::closed) recording_.feed->end();
   if (!recording_.recorder) return;
   // The next server then has no tick to run again.
-  if (ending == journal::Ending::suspended) write_checkpoint(now, false);
+  if (ending == journal::Ending::suspended) write_checkpoint(now);
   recording_.recorder->finish(ending);
+}
+
+void RoomLog::abandon(const std::string& reason, Instant now) {
+  if (recording_.feed) recording_.feed->skip_to(mark_.sequence);
+  entry_ = {{.tick = mark_.tick, .time = wall_time(now)}};
+  if (gap_from_) note(journal::Gap{*gap_from_});
+  note(journal::Closed{reason, true});
+  commit(now);
+  if (recording_.recorder) recording_.recorder->finish(journal::Ending::closed);
 }
 
 bool RoomLog::stalled() {
@@ -70,7 +77,7 @@ bool RoomLog::stalled() {
 
 void RoomLog::write(Instant now, bool last) {
   journal::Results& results = entry_.results;
-  results.time = recording_.time + std::chrono::floor<Duration>(now - opened_);
+  results.time = wall_time(now);
   metadata_.apply(entry_);
 
   const journal::Recorder* recorder = recording_.recorder.get();
@@ -81,7 +88,7 @@ void RoomLog::write(Instant now, bool last) {
     gap_from_ = gap_from_.value_or(results.tick);
   } else if (const auto from = std::exchange(gap_from_, std::nullopt)) {
     mark_.tick = results.tick;
-    write_checkpoint(now, true);
+    write_checkpoint(now, journal::BlockKind::checkpoint_after_gap);
     entry_.inputs.reset();
     results.events.clear();
     if (!last) results.notes.clear();
@@ -91,51 +98,34 @@ void RoomLog::write(Instant now, bool last) {
     commit(now);
     if (recorder != nullptr && !recorder->holds_checkpoint() &&
         now - last_checkpoint_ >= recording_.checkpoint_interval && !last)
-      write_checkpoint(now, false);
+      write_checkpoint(now);
   }
   results.notes.clear();
   results.events.clear();
+  if (constexpr std::size_t huge = 200'000; results.events.capacity() > huge)
+    results.events = Events();
 }
 
 void RoomLog::commit(Instant now) {
   entry_.results.first = mark_.sequence + 1;
-  const journal::Mark before = std::exchange(mark_, entry_.results.end());
-  name_players();
+  const journal::Mark before = mark_;
+  const journal::Mark after = entry_.results.end();
+  journal::name_players(entry_.results, metadata_);
   const auto [whole, results] = codec_->encode(entry_);
   // The journal has it first, or a backend that waits for it would hurry the disk too soon.
-  if (recording_.recorder) recording_.recorder->add_entry(whole, before, mark_, now);
+  if (recording_.recorder) recording_.recorder->add_entry(whole, before, after, now);
+  mark_ = after;
   if (recording_.feed && mark_.sequence > before.sequence)
     recording_.feed->add(results, mark_.sequence);
 }
 
-void RoomLog::name_players() {
-  journal::Results& results = entry_.results;
-  named_.clear();
-  results.for_each(
-      [&](std::uint64_t, const auto& result) { journal::list_entities(result, named_); });
-  // A crowd's results name the same ones again and again, and most repeats need not be sorted.
-  if (constexpr std::size_t many = 4096; named_.size() > many) {
-    std::array<EntityId, many> lately{};
-    std::erase_if(named_, [&](EntityId id) {
-      return std::exchange(lately.at(static_cast<std::size_t>(id) % many), id) == id;
-    });
-  }
-  std::ranges::sort(named_);
-  named_.erase(std::ranges::unique(named_).begin(), named_.end());
-  results.players.clear();
-  for (const EntityId entity : named_) {
-    if (const std::string* player = metadata_.player_of(entity))
-      results.players.emplace_back(entity, *player);
-  }
-}
-
-void RoomLog::write_checkpoint(Instant now, bool after_gap) {
+void RoomLog::write_checkpoint(Instant now, journal::BlockKind kind) {
   last_checkpoint_ = now;
   recording_.recorder->add_checkpoint(
       [encode = save_state_(), room = metadata_, codec = codec_] {
         return codec->encode(journal::RoomCheckpoint{encode(), room});
       },
-      mark_, after_gap);
+      mark_, kind);
 }
 
 }  // namespace riposte

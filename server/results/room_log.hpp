@@ -38,6 +38,9 @@ class RoomLog {
   /// Between two ticks, if there are any.
   void write_notes(Instant now);
   void finish(journal::Ending ending, Instant now);
+  /// In place of that, for a room that has thrown. It drops what is not yet written, and does not
+  /// touch the room's state.
+  void abandon(const std::string& reason, Instant now);
 
   /// Whether the room must wait for the disk, as it keeps its results and its backlog is full.
   [[nodiscard]] bool stalled();
@@ -47,10 +50,12 @@ class RoomLog {
   [[nodiscard]] std::uint64_t covering() const { return mark_.sequence + (gap_from_ ? 1 : 0); }
 
  private:
+  [[nodiscard]] journal::WallTime wall_time(Instant now) const {
+    return recording_.time + std::chrono::floor<Duration>(now - opened_);
+  }
   void write(Instant now, bool last);
   void commit(Instant now);
-  void name_players();
-  void write_checkpoint(Instant now, bool after_gap);
+  void write_checkpoint(Instant now, journal::BlockKind kind = journal::BlockKind::checkpoint);
 
   std::string room_;
   std::shared_ptr<journal::Codec> codec_;  ///< Checkpoints share it, until they are encoded.
@@ -63,7 +68,6 @@ class RoomLog {
   std::optional<Tick> gap_from_;
   bool stalled_ = false;
   journal::Entry entry_;
-  std::vector<EntityId> named_;
 };
 
 }  // namespace riposte

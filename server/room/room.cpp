@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t most_welcomes = 32;
 constexpr std::size_t sends_in_run = 256;
+constexpr std::size_t bytes_in_run = std::size_t{1} << 20U;
 constexpr std::size_t most_welcome_bytes = std::size_t{4} << 20U;
 /// How long an input can wait for a backend to step its room.
 constexpr std::chrono::seconds longest_wait{1};
@@ -22,18 +23,19 @@ const Events& no_events() {
   return none;
 }
 
-/// All are made before any is sent, since the kernel's work would push the snapshot out of the
-/// caches.
-void update_sessions(std::span<Session* const> sessions, const UpdateContext& context) {
+/// Updates the first few, and gives how many. All are made before any is sent, since the kernel's
+/// work would push the snapshot out of the caches.
+std::size_t update_sessions(std::span<Session* const> sessions, const UpdateContext& context) {
   static thread_local std::string bytes;
   static thread_local std::vector<std::pair<Transport*, std::size_t>> sends;
   bytes.clear();
   sends.clear();
-  for (std::size_t i = 0; i < sessions.size(); ++i) {
-    if (i + 3 < sessions.size()) prefetch(sessions[i + 3]);
-    if (i + 2 < sessions.size()) sessions[i + 2]->prefetch_heads();
-    if (i + 1 < sessions.size()) sessions[i + 1]->prefetch_lists();
-    Session& session = *sessions[i];
+  std::size_t done = 0;
+  for (; done < std::min(sessions.size(), sends_in_run) && bytes.size() < bytes_in_run; ++done) {
+    if (done + 3 < sessions.size()) prefetch(sessions[done + 3]);
+    if (done + 2 < sessions.size()) sessions[done + 2]->prefetch_heads();
+    if (done + 1 < sessions.size()) sessions[done + 1]->prefetch_lists();
+    Session& session = *sessions[done];
     const std::size_t start = bytes.size();
     session.update(context, bytes);
     if (bytes.size() > start)
@@ -45,6 +47,7 @@ void update_sessions(std::span<Session* const> sessions, const UpdateContext& co
     sends[i].first->send(rest.substr(0, sends[i].second));
     rest.remove_prefix(sends[i].second);
   }
+  return done;
 }
 
 }  // namespace
@@ -161,6 +164,13 @@ void Room::suspend(Instant now) {
   room_log_.finish(journal::Ending::suspended, now);
 }
 
+void Room::abandon_clients(const Disconnection& disconnection) {
+  session_table_.for_each_client([&](const ClientConnection& client) {
+    disconnect_client(client.transport(), disconnection, name_);
+  });
+  spectators_.close(disconnection);
+}
+
 std::chrono::nanoseconds Room::period() const {
   return std::chrono::nanoseconds(std::chrono::seconds(1)) / world_.game().tick_rate;
 }
@@ -208,7 +218,7 @@ void Room::idle(Instant now, const Hook& hook) {
   session_table_.for_each_session([&](Session& session) {
     if (!stalled) session.note_presence(room_log_);
     session.refuse_inputs(stalled || paused() ? now : now - longest_wait,
-                          {tick_snapshot_, now, stalled ? nullptr : &room_log_});
+                          {tick_snapshot_, limits_, now, stalled ? nullptr : &room_log_});
   });
   if (hook) hook(no_events());
   room_log_.write_notes(now);
@@ -245,7 +255,7 @@ void Room::gather_commands(Instant now) {
   admission_.remove_departed(room_log_, &command_buffer_);
   kicked_ = false;
   const bool late = now - sent_.latest().value_or(now) > Schedule::max_catch_up * period();
-  const InputContext context{tick_snapshot_, now, &room_log_};
+  const InputContext context{tick_snapshot_, limits_, now, &room_log_};
   session_table_.for_each_session([&](Session& session) {
     session.note_presence(room_log_);
     if (late) session.note_stall();
@@ -270,12 +280,11 @@ void Room::answer_commands(const Events& events) {
     } else if (const auto* flagged = std::get_if<Flagged>(&event)) {
       flags.push_back(*flagged);
     } else if (const auto* violation = std::get_if<Violation>(&event)) {
-      const Session* session = session_table_.find(violation->entity);
-      log::write(log::Level::debug, "violation",
-                 {{"room", name_},
-                  {"player", session != nullptr ? session->who.player : ""},
-                  {"offence", name_of(violation->offence)},
-                  {"excess", violation->excess}});
+      note_violation(*violation);
+    } else if (const auto* judged = std::get_if<HitJudged>(&event);
+               judged != nullptr && !judged->refusal) {
+      if (Session* owner = session_table_.find_owner(judged->cast.caster))
+        owner->budget().refund_result();
     }
   }
   // Last, since it can end a session that a command came from.
@@ -299,6 +308,16 @@ void Room::answer(const CommandRefused& refused) {
   }
 }
 
+void Room::note_violation(const Violation& violation) {
+  Session* owner = session_table_.find_owner(violation.entity);
+  if (owner != nullptr && violation.offence != Offence::flood) owner->budget().charge_result();
+  log::write(log::Level::debug, "violation",
+             {{"room", name_},
+              {"player", owner != nullptr ? owner->who.player : ""},
+              {"offence", name_of(violation.offence)},
+              {"excess", violation.excess}});
+}
+
 void Room::handle_flag(const Flagged& flagged) {
   Session* session = session_table_.find(flagged.entity);
   if (session == nullptr) return;
@@ -319,8 +338,10 @@ void Room::handle_flag(const Flagged& flagged) {
 
 void Room::send_updates(const Events& events, bool ticked) {
   tick_snapshot_.capture(world_, events, session_table_.names, property_store_);
+  messages_.begin_reading(session_table_.sessions());
   UpdateContext context{tick_snapshot_,
                         shared_welcome_,
+                        messages_,
                         limits_.client_budget,
                         room_log_.metadata().epoch,
                         ticked,
@@ -330,10 +351,18 @@ void Room::send_updates(const Events& events, bool ticked) {
     context.stops_in = std::max(std::chrono::floor<Duration>(*stop_ - last_tick_time_), {});
   const std::span<Session* const> sessions = update_order_.of(session_table_, tick_snapshot_);
   fanout_(sessions.size(), [&](std::size_t first, std::size_t end) {
-    for (; first < end; first += sends_in_run)
-      update_sessions(sessions.subspan(first, std::min(sends_in_run, end - first)), context);
+    while (first < end) first += update_sessions(sessions.subspan(first, end - first), context);
   });
+  if (!messages_.empty()) forget_sent_messages();
   spectators_.show(tick_snapshot_, shared_welcome_, context.paused);
+}
+
+void Room::forget_sent_messages() {
+  std::uint64_t read_by_all = messages_.latest();
+  session_table_.for_each_session([&](const Session& session) {
+    read_by_all = std::min(read_by_all, session.messages_read().value_or(read_by_all));
+  });
+  messages_.forget(read_by_all);
 }
 
 }  // namespace riposte

@@ -55,6 +55,8 @@ class Room {
   void close(const Disconnection& disconnection, const std::string& reason, Instant now);
   /// Leaves its sessions for the next server to take up.
   void suspend(Instant now);
+  /// For a room that has thrown. It tells every client, and touches nothing else.
+  void abandon_clients(const Disconnection& disconnection);
 
   // What a backend does. It takes effect in the next tick, or if need be in the next idle tick.
   /// Gives its index among the step's commands.
@@ -62,6 +64,7 @@ class Room {
   void kick(Session& session, const std::string& detail);
   /// Fails if the entity has too many.
   [[nodiscard]] bool set_property(journal::PropertySet change);
+  [[nodiscard]] MessageLog& messages() { return messages_; }
   void pause(bool paused, Instant now);
 
   [[nodiscard]] bool paused() const { return room_log_.metadata().paused; }
@@ -90,8 +93,10 @@ class Room {
   void gather_commands(Instant now);
   void answer_commands(const Events& events);
   void answer(const CommandRefused& refused);
+  void note_violation(const Violation& violation);
   void handle_flag(const Flagged& flagged);
   void send_updates(const Events& events, bool ticked);
+  void forget_sent_messages();
 
   std::string name_;
   World world_;
@@ -105,6 +110,7 @@ class Room {
   Admission admission_{name_, world_.game(), limits_, session_table_, room_log_};
   Spectators spectators_;
   PropertyStore property_store_;
+  MessageLog messages_{limits_.max_backlog};
   bool kicked_ = false;  ///< Since the last step.
   CommandBuffer command_buffer_;
   std::size_t startup_commands_ =

@@ -24,7 +24,7 @@ void Admission::take(ClientConnection& client, const JoinRequest& join_request, 
     return;
   }
   if (take_over(client, join_request)) return;
-  auto wanted = spawn_request_of(join_request, game_);
+  auto wanted = join_request.wanted ? *join_request.wanted : spawn_request_of(join_request, game_);
   std::optional<Disconnection> objection = wanted ? objection_to(join_request) : wanted.error();
   if (!objection && joins_.size() >= limits_.max_room_size)
     objection =
@@ -79,6 +79,8 @@ void Admission::admit(std::size_t most, CommandBuffer* command_buffer, Instant n
       --most;
     }
   }
+  for (auto known = budgets_of_departed_.begin(); known != budgets_of_departed_.end();)
+    known = known->second.earn(limits_, now) ? budgets_of_departed_.erase(known) : std::next(known);
   team_sizes_.clear();
   for (; !joins_.empty(); joins_.pop_front()) {
     Join& join = joins_.front();
@@ -118,6 +120,10 @@ void Admission::let_in(ClientConnection& client, Join join, CommandBuffer& comma
        0});
   session_table_.attach(session, client, new_ticket(), 0);
   session.let_in();
+  // On an open server, a name proves nothing.
+  if (const auto known = budgets_of_departed_.extract(join_request.player);
+      known && join_request.vouched)
+    session.budget() = known.mapped();
   command_buffer.add(std::move(spawn), {&session});
 }
 
@@ -171,6 +177,7 @@ void Admission::end(Session& session, const std::optional<Disconnection>& discon
   if (ClientConnection* client = session.client()) hang_up(*client, disconnection, false);
   if (session.who.entity != EntityId::none)
     departures_.push_back({{session.who.entity, std::move(reason)}, session.who.player});
+  budgets_of_departed_[session.who.player] = session.budget();
   session_table_.remove(session);
 }
 

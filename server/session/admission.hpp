@@ -67,6 +67,8 @@ class Admission {
   std::deque<ConnectionId> resumes_;
   std::deque<Join> joins_;
   std::vector<Departure> departures_;
+  /// By player, until each is whole again, so that leaving and joining does not refill one.
+  std::map<std::string, PlayerBudget> budgets_of_departed_;
   std::vector<std::size_t> team_sizes_;  ///< By id, while it admits.
 };
 

@@ -66,7 +66,7 @@ tl::expected<SpawnRequest, Disconnection> spawn_request_of(const JoinRequest& jo
   SpawnRequest wanted;
   if (!join_request.team.empty()) {
     const auto team = look_up("team", join_request.team, game.teams);
-    if (!team) return bad_hello(team.error());
+    if (!team) return bad_hello(team.error().with_hint());
     wanted.team = TeamId{*team + 1};
   }
   if (!join_request.archetype.empty()) {
@@ -74,14 +74,17 @@ tl::expected<SpawnRequest, Disconnection> spawn_request_of(const JoinRequest& jo
     const auto archetype =
         look_up("archetype", join_request.archetype, game.archetypes,
                 [&](const Archetype& kind) { return kind.playable || join_request.vouched; });
-    if (!archetype) return bad_hello(archetype.error());
+    if (!archetype) return bad_hello(archetype.error().with_hint());
     wanted.archetype = ArchetypeId{*archetype};
   } else if (std::ranges::none_of(game.archetypes, &Archetype::playable)) {
     return bad_hello("this game has no playable archetype");
   }
   for (const auto& [name, value] : join_request.attributes) {
     const auto attribute = look_up_attribute(name, game);
-    if (!attribute) return bad_hello(attribute.error());
+    if (!attribute) return bad_hello(attribute.error().with_hint());
+    if (!(std::abs(value) <= limit_of(*attribute)))
+      return bad_hello(fmt::format("its attribute {0} must be from -{1} to {1}", in_quotes(name),
+                                   limit_of(*attribute)));
     wanted.attributes.emplace_back(*attribute, value);
   }
   return wanted;

@@ -10,6 +10,13 @@
 
 namespace riposte {
 
+/// What a client asks for, by one game's ids.
+struct SpawnRequest {
+  std::optional<TeamId> team;
+  std::optional<ArchetypeId> archetype;
+  std::vector<std::pair<AttributeId, double>> attributes;
+};
+
 /// Who wants to play, where, and as what. The room chooses whatever is empty.
 struct JoinRequest : Claims {
   bool vouched = false;  ///< By a token.
@@ -18,19 +25,14 @@ struct JoinRequest : Claims {
   bool wants_lane = false;
   /// Why the server takes no new players now. It keeps out nobody who has a session.
   std::optional<Disconnection> unwelcome;
+  /// If it has been worked out ahead, to spare the room's thread.
+  std::optional<tl::expected<SpawnRequest, Disconnection>> wanted;
 };
 
 /// A server with no keys is open to all. `now` is in seconds since 1970.
 tl::expected<JoinRequest, Disconnection> read_hello(std::string_view message,
                                                     std::span<const TokenKey> keys = {},
                                                     double now = 0);
-
-/// What a client asks for, by one game's ids.
-struct SpawnRequest {
-  std::optional<TeamId> team;
-  std::optional<ArchetypeId> archetype;
-  std::vector<std::pair<AttributeId, double>> attributes;
-};
 
 tl::expected<SpawnRequest, Disconnection> spawn_request_of(const JoinRequest& join_request,
                                                            const Game& game);

@@ -1,11 +1,13 @@
 // The events that a player must not miss, in numbered parcels, until it has acknowledged them.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "base/prefetch.hpp"
 #include "riposte/units.hpp"
+#include "session/message_log.hpp"
 #include "wire/writer.hpp"
 
 namespace riposte {
@@ -15,8 +17,10 @@ class Outbox {
   /// Each epoch has numbers of its own, so that a parcel of an earlier one counts as lost.
   explicit Outbox(std::uint32_t epoch) : dropped_(std::uint64_t{epoch} << 32U) {}
 
-  /// `events` are fields of an update. Acknowledging `proof` shows that they arrived.
-  void add(Tick tick, Tick proof, std::string_view events);
+  /// `events` are fields of an update, and the messages follow them. Acknowledging `proof` shows
+  /// that they arrived.
+  void add(Tick tick, Tick proof, std::string_view events,
+           std::span<const SharedMessages> messages);
   void acknowledge(Tick tick);
   /// The number of the last parcel.
   [[nodiscard]] std::uint64_t last() const { return dropped_ + parcels_.size() - first_; }
@@ -48,6 +52,9 @@ class Outbox {
   std::string events_;
   std::size_t first_ = 0;  ///< Of the parcels that are held.
   std::uint64_t dropped_;  ///< The number of the last that it no longer holds.
+  std::vector<std::pair<std::uint64_t, SharedMessages>>
+      messages_;  ///< Each after its parcel's number.
+  std::size_t message_bytes_ = 0;
 };
 
 }  // namespace riposte

@@ -43,8 +43,12 @@ class Session {
     outputs_.refuse(CommandRefused{input, reason});
   }
 
-  /// A backend's message.
-  void tell(std::string_view data) { outputs_.tell(data); }
+  [[nodiscard]] PlayerBudget& budget() { return inputs_.budget(); }
+
+  /// The number up to which it has read the room's messages. Empty before its first update.
+  [[nodiscard]] std::optional<std::uint64_t> messages_read() const {
+    return outputs_.messages().read();
+  }
   /// Appends to `stream` what this tick has for its stream, and keeps what the player must not
   /// miss. Different sessions can do so on different threads.
   void update(const UpdateContext& context, std::string& stream);

@@ -11,7 +11,48 @@ bool does_more_than_cast(const v1::Input& input) {
          input.has_guard() || input.cancel() || input.has_hits();
 }
 
+/// About what one command takes in the journal, before it is compressed.
+constexpr double command_bytes = 24;
+/// So that the accusations are not a flood themselves.
+constexpr std::chrono::milliseconds time_between_flood_offences{200};
+
+/// A cast has an answer, and so has each claimed target. Messages have a limit of their own.
+InputCost cost_of(const v1::Input& input) {
+  const double targets = input.hits().targets_size();
+  const double casts = input.has_cast() ? 1 : 0;
+  const double commands = 1 + casts + (input.has_hits() ? 1 : 0) + (input.has_face() ? 1 : 0);
+  return {casts + std::min<double>(targets, max_claimed_targets),
+          (commands * command_bytes) + (targets * 4) + (input.route().waypoints_size() * 12.0)};
+}
+
+void refuse_input(const v1::Input& input, EntityId entity, Refusal reason, bool with_message,
+                  SessionOutputs& outputs) {
+  if (input.has_cast()) {
+    outputs.refuse(CastRefused{{entity, SkillId{input.cast().skill()}, input.sequence()}, reason});
+    metrics::count_refusal(reason);
+  }
+  if (does_more_than_cast(input) || (input.has_message() && with_message))
+    outputs.refuse(CommandRefused{input.sequence(), reason});
+}
+
 }  // namespace
+
+bool SessionInputs::afford(InputCost cost, EntityId self, const InputContext& context,
+                           CommandBuffer& commands) {
+  if (budget_.spend(cost, context.limits, context.now)) return true;
+  if (context.now >= next_flood_offence_) {
+    next_flood_offence_ = context.now + time_between_flood_offences;
+    commands.add(Accuse{self, Offence::flood}, {});
+  }
+  return false;
+}
+
+void SessionInputs::accuse(Accuse accusation, int times, const InputContext& context,
+                           CommandBuffer& commands) {
+  // The room charges for each violation.
+  for (; times > 0 && afford({0, command_bytes}, accusation.entity, context, commands); --times)
+    commands.add(accusation, {});
+}
 
 EntityId SessionInputs::admit(const v1::Input& input, SessionOutputs& outputs) {
   // A client that resumes may repeat what it could not know had arrived.
@@ -46,8 +87,7 @@ void SessionInputs::pass_on_message(const v1::Input& input, const InputContext& 
 void SessionInputs::take(ClientConnection& client, const InputContext& context,
                          SessionOutputs& outputs, CommandBuffer& commands) {
   const EntityId self = outputs.self();
-  for (int replays = client.take_replays(); replays > 0; --replays)
-    commands.add(Accuse{self, Offence::replay}, {});
+  accuse({self, Offence::replay}, client.take_replays(), context, commands);
   if (std::exchange(pardon_due_, false)) commands.add(Pardon{self}, {});
 
   const World& world = context.snapshot.world();
@@ -55,6 +95,10 @@ void SessionInputs::take(ClientConnection& client, const InputContext& context,
        client.inputs().take(world.saved_strides(self), outputs.casting(), world.game().tick_rate)) {
     const EntityId entity = admit(input, outputs);
     if (entity == EntityId::none) continue;
+    if (!afford(cost_of(input), self, context, commands)) {
+      refuse_input(input, entity, Refusal::too_fast, true, outputs);
+      continue;
+    }
     if (skipped) {
       input.clear_stride();
       if (input.has_walk()) input.clear_movement();
@@ -66,7 +110,7 @@ void SessionInputs::take(ClientConnection& client, const InputContext& context,
     commands.origins.resize(commands.commands.size(), {client.session, input.sequence()});
     pass_on_message(input, context, outputs);
   }
-  for (; forgeries_ > 0; --forgeries_) commands.add(Accuse{self, Offence::authority}, {});
+  accuse({self, Offence::authority}, std::exchange(forgeries_, 0), context, commands);
 }
 
 void SessionInputs::refuse_until(Instant until, ClientConnection& client,
@@ -75,13 +119,7 @@ void SessionInputs::refuse_until(Instant until, ClientConnection& client,
     pardon_due_ = true;
     const EntityId entity = admit(*input, outputs);
     if (entity == EntityId::none) continue;
-    if (input->has_cast()) {
-      outputs.refuse(CastRefused{{entity, SkillId{input->cast().skill()}, input->sequence()},
-                                 Refusal::paused});
-      metrics::count_refusal(Refusal::paused);
-    }
-    if (does_more_than_cast(*input) || (input->has_message() && context.room_log == nullptr))
-      outputs.refuse(CommandRefused{input->sequence(), Refusal::paused});
+    refuse_input(*input, entity, Refusal::paused, context.room_log == nullptr, outputs);
     pass_on_message(*input, context, outputs);
   }
 }

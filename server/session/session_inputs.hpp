@@ -4,6 +4,7 @@
 #include "results/room_log.hpp"
 #include "session/client_connection.hpp"
 #include "session/command_buffer.hpp"
+#include "session/player_budget.hpp"
 #include "session/session_outputs.hpp"
 
 namespace riposte {
@@ -11,6 +12,7 @@ namespace riposte {
 /// What the inputs of one tick are taken with.
 struct InputContext {
   const TickSnapshot& snapshot;  ///< The latest, which says whom a player can name.
+  const Limits& limits;
   Instant now;
   RoomLog* room_log = nullptr;  ///< Null if players' messages cannot be kept.
 };
@@ -21,6 +23,7 @@ class SessionInputs {
   explicit SessionInputs(std::uint64_t last_applied) : last_applied_(last_applied) {}
 
   [[nodiscard]] std::uint64_t last_applied() const { return last_applied_; }
+  [[nodiscard]] PlayerBudget& budget() { return budget_; }
   void number_afresh() { last_applied_ = 0; }
   /// Its client has played on while the room did not.
   void pardon() { pardon_due_ = true; }
@@ -35,6 +38,9 @@ class SessionInputs {
  private:
   /// The entity that it is for. None if it is a repeat, or is for one that is not the player's.
   EntityId admit(const v1::Input& input, SessionOutputs& outputs);
+  /// Says whether the budget allows it, and if not has the player accused.
+  bool afford(InputCost cost, EntityId self, const InputContext& context, CommandBuffer& commands);
+  void accuse(Accuse accusation, int times, const InputContext& context, CommandBuffer& commands);
   void pass_on_message(const v1::Input& input, const InputContext& context,
                        SessionOutputs& outputs);
 
@@ -42,6 +48,8 @@ class SessionInputs {
   bool pardon_due_ = false;
   int forgeries_ = 0;
   Instant quiet_from_;  ///< When its messages so far will have been paid for.
+  PlayerBudget budget_;
+  Instant next_flood_offence_;
 };
 
 }  // namespace riposte

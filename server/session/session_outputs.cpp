@@ -32,27 +32,30 @@ std::size_t SessionOutputs::plan_update(ClientConnection& client, wire::Writer& 
   return bytes;
 }
 
-bool SessionOutputs::append_events(const UpdateContext& context, std::optional<std::size_t> bytes,
-                                   wire::Writer& fields) {
+bool SessionOutputs::append_events(const UpdateContext& context, const ClientConnection* client,
+                                   std::optional<std::size_t> bytes, wire::Writer& fields) {
   static thread_local wire::Writer kept;
   kept.clear();
-  const auto move_in = [&](wire::Writer& events) {
-    if (events.empty()) return;
-    fields.append(events.bytes());
-    kept.append(events.bytes());
-    events = {};
-  };
-  move_in(refusals_);
+  if (!refusals_.empty()) {
+    fields.append(refusals_.bytes());
+    kept.append(refusals_.bytes());
+    refusals_ = {};
+  }
   if (bytes) {
     replicator_.append_events(context.tick_snapshot, std::min(*bytes / 3, max_bystander_bytes),
                               fields, kept);
   } else {
     replicator_.keep_events(context.tick_snapshot, kept);
   }
-  move_in(messages_);
-  if (kept.empty()) return false;
+  std::vector<SharedMessages> messages;
+  if (bytes && !messages_.up_to_date(context.messages)) {
+    messages = messages_.take(context.messages, self(),
+                              client != nullptr ? client->transport().backlog() : 0);
+    for (const SharedMessages& shared : messages) fields.append(*shared);
+  }
+  if (kept.empty() && messages.empty()) return false;
   const Tick tick = context.tick_snapshot.world().tick();
-  outbox_.add(tick, context.ticked ? tick : tick + Tick{1}, kept.bytes());
+  outbox_.add(tick, context.ticked ? tick : tick + Tick{1}, kept.bytes(), messages);
   return true;
 }
 
@@ -75,17 +78,18 @@ void SessionOutputs::update(const UpdateContext& context, ClientConnection* clie
     casting_ = snapshot.entities().condition(slot).casting.has_value();
     team_ = snapshot.entities().condition(slot).team;
   }
+  messages_.follow(context.messages, team_.value_or(TeamId::none));
 
   const bool first = client != nullptr && replicator_.sent().latest().serial == 0;
   if (!first && sits_out(context)) {
     budget_.earn();
-    append_events(context, std::nullopt, fields);
+    append_events(context, client, std::nullopt, fields);
     return;
   }
   if (client != nullptr && client->lane() != nullptr) client->lane()->transport().prefetch_state();
   replicator_.look(snapshot);
   const std::size_t bytes = client != nullptr ? plan_update(*client, fields) : 0;
-  const bool has_parcel = append_events(context, bytes, fields) || first;
+  const bool has_parcel = append_events(context, client, bytes, fields) || first;
   if (client == nullptr) return;
 
   fields.put(v1::Update::kLastInputFieldNumber, last_input);

@@ -16,6 +16,7 @@ namespace riposte {
 struct UpdateContext {
   const TickSnapshot& tick_snapshot;
   const SharedWelcome& shared_welcome;
+  const MessageLog& messages;
   std::size_t budget = 0;  ///< Of each client, in bytes a second.
   std::uint32_t epoch = 0;
   bool ticked = true;
@@ -41,8 +42,7 @@ class SessionOutputs {
 
   /// It comes before the next update's other events.
   void refuse(const Event& refusal) { wire::append_event(refusals_, refusal); }
-  /// A backend's message, which follows the next update's events.
-  void tell(std::string_view data) { append_message(messages_, data); }
+  [[nodiscard]] const MessageReader& messages() const { return messages_; }
 
   /// For a new connection, whose client has had the parcels up to that one. Says whether it has
   /// missed any that are no longer kept.
@@ -67,8 +67,8 @@ class SessionOutputs {
   std::size_t plan_update(ClientConnection& client, wire::Writer& fields);
   /// Appends this tick's, and says whether there are any that the player must not miss. With no
   /// bytes, there is to be no update.
-  bool append_events(const UpdateContext& context, std::optional<std::size_t> bytes,
-                     wire::Writer& fields);
+  bool append_events(const UpdateContext& context, const ClientConnection* client,
+                     std::optional<std::size_t> bytes, wire::Writer& fields);
 
   Replicator replicator_;
   Budget budget_{0, 1};
@@ -76,9 +76,8 @@ class SessionOutputs {
   SnapshotNumber own_read_ = 0;  ///< When the next two were.
   bool casting_ = false;
   std::optional<TeamId> team_;
-  // Both are fields of an update.
-  wire::Writer refusals_;
-  wire::Writer messages_;
+  wire::Writer refusals_;  ///< Fields of an update.
+  MessageReader messages_;
 };
 
 }  // namespace riposte

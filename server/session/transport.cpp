@@ -33,7 +33,8 @@ std::string farewell_of(const Disconnection& disconnection) {
 void disconnect_client(Transport& transport, const Disconnection& disconnection,
                        std::string_view room, std::string_view player) {
   const bool routine = disconnection.reason == v1::Farewell::REASON_SHUTDOWN ||
-                       disconnection.reason == v1::Farewell::REASON_ROOM_CLOSED;
+                       disconnection.reason == v1::Farewell::REASON_ROOM_CLOSED ||
+                       disconnection.reason == v1::Farewell::REASON_ROOM_FAILED;
   log::write(routine ? log::Level::debug : log::Level::warning, "dropped",
              {{"reason", wire::name_of(disconnection.reason)},
               {"detail", disconnection.detail},
@@ -62,6 +63,10 @@ Disconnection unauthorized(std::string detail) {
 
 Disconnection no_session() {
   return {v1::Farewell::REASON_NO_SESSION, "the session that it would resume has ended"};
+}
+
+Disconnection room_failed(std::string reason) {
+  return {v1::Farewell::REASON_ROOM_FAILED, std::move(reason)};
 }
 
 Disconnection shutting_down() { return {v1::Farewell::REASON_SHUTDOWN, "the server is stopping"}; }

@@ -104,6 +104,7 @@ Disconnection oversized();
 Disconnection full(std::string detail);
 Disconnection unauthorized(std::string detail);
 Disconnection no_session();
+Disconnection room_failed(std::string reason);
 Disconnection shutting_down();
 
 }  // namespace riposte

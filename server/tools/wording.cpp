@@ -62,6 +62,10 @@ std::string Wording::operator()(const Event& event) const {
       },
       [&](const CastInterrupted& e) { return cast(e.cast) + " is interrupted"; },
       [&](const LimitReached& e) {
+        if (e.reason == Refusal::too_many_contacts)
+          return std::string("contacts are left out: too_many_contacts");
+        if (e.reason == Refusal::too_many_hits)
+          return cast(e.cast) + " loses some hits: too_many_hits";
         return fmt::format("{} is left out: {}", cast(e.cast), name_of(e.reason));
       },
       [&](const Hit& hit) { return of_hit(hit); },

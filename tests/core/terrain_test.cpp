@@ -2,6 +2,7 @@
 
 #include "support/arena.hpp"
 #include "support/random_shapes.hpp"
+#include "terrain/named_walls.hpp"
 
 namespace riposte::test {
 namespace {
@@ -39,6 +40,57 @@ TEST(Terrain, FindsWhatEachWallWouldAlone) {
     }
   });
   EXPECT_GT(cut, 500);
+}
+
+TEST(Terrain, IsTheSameHoweverItsWallsWereChanged) {
+  int stopped = 0;
+  for_seeds(20, [&](std::uint64_t seed) {
+    Shapes shapes(seed);
+    Game game = maze(shapes, {}, 20'000);
+    std::vector<Wall> named;
+    Terrain changed(game, named);
+    for (Wall wall : maze(shapes, {}, 20'000).walls) {
+      wall.name = std::to_string(shapes.between(0, 60));
+      for (int more = shapes.between(-3, 12); more > 0; --more) {
+        const Position next = shapes.near({wall.points.back().x, {}, wall.points.back().z}, 3000);
+        wall.points.push_back({next.x, next.z});
+      }
+      if (shapes.between(0, 4) == 0) wall.points.clear();
+      if (!set_wall(wall, named)) changed.named_walls().change(wall);
+    }
+    changed.named_walls().finish_changes();
+    game.walls.insert(game.walls.end(), named.begin(), named.end());
+    const Terrain whole(game);
+    for (int i = 0; i < 200; ++i) {
+      const Position from = shapes.near({}, 20'000);
+      const Position to = shapes.near(from, 4000);
+      RC_ASSERT(changed.first_wall(from, to, 2) == whole.first_wall(from, to, 2));
+      RC_ASSERT(changed.has_room(from, {700}) == whole.has_room(from, {700}));
+      RC_ASSERT(changed.move(from, to, {300}, AtWall::slide) ==
+                whole.move(from, to, {300}, AtWall::slide));
+      stopped += whole.cuts(from, to) ? 1 : 0;
+    }
+  });
+  EXPECT_GT(stopped, 500);
+}
+
+TEST(Terrain, HidesABoxOnlyIfItCutsTheLineToEachPointOfIt) {
+  int hidden = 0;
+  for_seeds(20, [&](std::uint64_t seed) {
+    Shapes shapes(seed);
+    const Terrain terrain(maze(shapes, {}, 20'000));
+    for (int i = 0; i < 200; ++i) {
+      const Position from = shapes.near({}, 20'000);
+      const Position middle = shapes.near(from, 9000);
+      const Length half(shapes.between(0, 900));
+      if (!terrain.hides(from, {middle.x - half, middle.y - half, middle.z - half},
+                         {middle.x + half, middle.y + half, middle.z + half}))
+        continue;
+      ++hidden;
+      for (int j = 0; j < 20; ++j) RC_ASSERT(terrain.cuts(shapes.near(middle, half.count), from));
+    }
+  });
+  EXPECT_GT(hidden, 300);
 }
 
 TEST(Terrain, NeverLetsAMoverIntoOrThroughAWall) {

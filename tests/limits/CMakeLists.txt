@@ -8,9 +8,9 @@ riposte_tests(riposte_limit_tests LABEL server
 add_dependencies(riposte_limit_tests riposte riposte_python_proto)
 
 set(scripts backends clips files games ports requests waits)
-# The sanitizers and libfaketime each replace the C library's clock.
+# The sanitizers replace the clock that libfaketime does, and the `operator new` that counts memory.
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
-  list(APPEND scripts minutes)
+  list(APPEND scripts budgets minutes)
 endif()
 foreach(name IN LISTS scripts)
   riposte_python_test(Limits ${name} LABEL limits)

@@ -1,5 +1,7 @@
 """How much backends and the arena can have open, under way or remembered."""
 
+import contextlib
+
 from google.protobuf.internal.encoder import _VarintBytes
 from riposte.v1.control_pb2 import Request, Response
 from riposte.v1.session_pb2 import Input
@@ -69,6 +71,20 @@ class Connections(Case):
         self.assertEqual(status, 429)
         self.assertIn(b"4,096 connections", body)
 
+    def test_the_bodies_that_are_arriving(self):
+        server = self.serve()
+        start = f"POST /v1/rooms HTTP/1.1\r\nContent-Length: {16 * MIB}\r\n\r\n".encode()
+        callers = [Caller(server) for _ in range(17)]
+        for caller in callers:
+            caller.socket.sendall(start + b" " * (16 * MIB - 1))
+        server.says("256 MiB of bodies")
+        statuses = []
+        for caller in callers:
+            with contextlib.suppress(OSError):
+                caller.socket.sendall(b" ")
+            statuses.append(caller.answer()[0])
+        self.assertEqual(sorted(statuses), [200] * 16 + [429])
+
     def test_headers(self):
         server = self.serve()
         rest = 16_384 - len("X: \r\n\r\n")
@@ -106,6 +122,16 @@ class Streams(Case):
         self.stream.socket.sendall(padded(LIST, 16 * MIB) + _VarintBytes(16 * MIB + 1))
         self.assertTrue(self.stream.response().HasField("rooms"))
         self.assertIn("limit of 16 MiB", self.stream.response().error.message)
+
+    def test_items_in_a_batch(self):
+        server = self.serve(DUEL)
+        server.create()
+        request = Request(id=5, room="r", batch={"items": [{}] * 100_000})
+        stream = Stream(server)
+        self.assertEqual(len(stream.ask(request).batch.items), 100_000)
+        request.batch.items.add()
+        response = stream.ask(request)
+        self.assertEqual((response.id, response.error.code), (5, "too_large"))
 
     def test_the_requests_under_way(self):
         self.stream.socket.sendall(framed(WAIT) * 1023)

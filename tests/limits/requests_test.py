@@ -47,6 +47,48 @@ class Games(Requests):
         self.assertEqual(len(self.server.batch(*[{}] * 100_000)["items"]), 100_000)
         past = {"items": [{}] * 100_001}
         self.assert_refused(("POST", BATCH, past), "too_large", "items.* 100,000")
+        # It is refused before the rest is read.
+        unfinished = '{"items": [' + "{}," * 100_001 + "!"
+        self.assert_refused(("POST", BATCH, unfinished), "too_large", "items.* 100,000")
+        twice = '{"items": [{}], "items": [{}]}'
+        self.assert_refused(("POST", BATCH, twice), "invalid", "items.* twice")
+
+    def test_values_in_an_item(self):
+        route = {"entity": 1, "route": {"waypoints": [[0, 0]] * 30_000}}
+        self.assertEqual(len(self.server.batch(route, route)["items"]), 2)
+        route["route"]["waypoints"] *= 2
+        self.assert_refused(("POST", BATCH, {"items": [route]}), "too_large", "100000 values")
+
+    def test_a_mistake_in_json_has_its_line(self):
+        for rest, words in (
+            ('\n    "damage": {}}]}', "a comma is missing after line 4, column 15"),
+            ("}\n    {}]}", "a comma is missing after line 4, column 16"),
+            (",\n    oops}]}", "not valid JSON at line 5, column 5"),
+        ):
+            body = '{\n  "items": [\n    {\n    "entity": 1' + rest
+            self.assert_refused(("POST", BATCH, body), "invalid", words)
+
+    def test_only_the_first_few_mistakes_get_a_hint(self):
+        answers = self.server.batch(*[spawn("knigt")] * 9)["items"]
+        hinted = ['did you mean "knight"' in answer["error"]["message"] for answer in answers]
+        self.assertEqual(hinted, [True] * 8 + [False])
+        self.assert_error(answers[-1]["error"], "invalid", 'unknown archetype "knigt"')
+
+    def test_attributes(self):
+        self.server.batch(spawn())
+        for name, most in (("detection", 1e12), ("max_health", 1e15), ("speed", 1000)):
+            values = most, most * 1.001
+            items = [
+                {"entity": 1, "set_attribute": {"attribute": name, "value": v}} for v in values
+            ]
+            self.assert_only_last_fails(items, "invalid", "value: must be from")
+            items = [spawn(attributes={name: value}) for value in values]
+            self.assert_only_last_fails(items, "invalid", "attributes: must be from")
+
+    def test_waypoints(self):
+        self.server.batch(spawn())
+        items = [{"entity": 1, "route": {"waypoints": [[0, 0]] * count}} for count in (256, 257)]
+        self.assert_only_last_fails(items, "bad_value", "route.* 256 waypoints")
 
     def test_a_key_and_a_reason(self):
         self.server.batch(key="x" * 256)
@@ -80,6 +122,8 @@ class Games(Requests):
 
     def test_named_walls(self):
         self.assert_only_last_fails([wall("0", 256), wall("0", 257)], "invalid", "points.* 256")
+        self.assert_only_last_fails([wall("w" * 128), wall("w" * 129)], "invalid", "name.* 128")
+        self.server.batch({"remove_wall": {"name": "w" * 128}})
         walls = [wall(str(number)) for number in range(1025)]
         self.assert_only_last_fails(walls, "world_full", "set_wall.* 1,024 walls")
 
@@ -98,6 +142,14 @@ class Games(Requests):
         self.assertEqual([result["sequence"] for result in rest["results"]], [10_001])
         self.assert_refused(("GET", RESULTS + "?limit=10001"), "invalid", "limit.* 10,000")
         self.assert_refused(("GET", RESULTS + "?wait=60001ms"), "invalid", "wait.* 60s")
+
+    def test_paging_through_one_large_tick(self):
+        # Refused commands have no number.
+        self.server.batch(*[spawn(at=[9, 0, 50]), {"entity": 10**9, "despawn": {}}] * 12_000)
+        self.server.batch({"entity": 1, "revive": {}}, {"entity": 12_000, "despawn": {}})
+        results = self.server.results(query="limit=700")
+        self.assertEqual([result["sequence"] for result in results], list(range(1, 12_003)))
+        self.assertEqual(self.server.results(query="kinds=despawned"), results[-1:])
 
 
 class Referees(Requests):
@@ -126,6 +178,11 @@ class Referees(Requests):
     def test_targets_in_a_question(self):
         items = [judge(targets=list(range(count))) for count in (4096, 4097)]
         self.assert_only_last_fails(items, "invalid", "targets.* 4,096")
+
+    def test_targets_in_a_batch(self):
+        questions = [judge(targets=list(range(4000)))] * 126
+        self.assert_only_last_fails(questions, "limit", "500000 targets .--max-batch-targets")
+        self.assertTrue(self.server.batch(judge())["items"][0]["ok"])
 
     def test_a_label(self):
         items = [judge(label="x" * size) for size in (256, 257)]

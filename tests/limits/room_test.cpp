@@ -71,6 +71,53 @@ TEST(PlayerLimits, APlayerSays16KiBASecondAfterABurstOf64KiB) {
   }
 }
 
+client::Input bogus_claim(std::size_t targets) {
+  return {.hits = client::HitClaim{1, std::vector(targets, EntityId{99})}};
+}
+
+TEST(PlayerLimits, APlayerCauses600ResultsASecondAfterABurstOf6000) {
+  TestRoom harness(yard("conduct.warn = 1"));
+  Player& ann = harness.join({});
+  std::vector<CommandRefused> expected;
+  std::size_t judged = 0;
+  for (const std::size_t results : {6000U, 600U}) {
+    for (std::size_t i = 0; i < results / 60; ++i) ann.session.send(bogus_claim(60));
+    expected.push_back({ann.session.send(bogus_claim(1)), Refusal::too_fast});
+    harness.step();
+    EXPECT_EQ(ann.all<CommandRefused>(), expected);
+    EXPECT_EQ(ann.all<HitJudged>().size(), judged += results);
+    harness.stall(1s - (std::chrono::nanoseconds(1s) / 30));
+  }
+  EXPECT_EQ(ann.all<Flagged>().size(), 1);
+}
+
+TEST(PlayerLimits, RefusalsWithinTheBudgetAreNoOffence) {
+  TestRoom harness(yard("conduct.warn = 0.01"));
+  Player& ann = harness.join({});
+  for (int tick = 0; tick < 600; ++tick) {
+    ann.session.send(bogus_claim(12));
+    for (int i = 0; i < 8; ++i) ann.session.send({.cast = client::CastOrder{SkillId{77}}});
+    harness.step();
+  }
+  EXPECT_EQ(ann.all<CastRefused>().size(), 4800);
+  EXPECT_EQ(ann.all<CommandRefused>().size() + ann.all<Flagged>().size(), 0);
+}
+
+TEST(PlayerLimits, APlayerAdds32KiBASecondToTheJournalAfterABurstOf320KiB) {
+  TestRoom harness(yard("game.bounds = [[-9, -9], [9, 9]]"));
+  Player& ann = harness.join({});
+  for (int tick = 0; tick < 300; ++tick) {
+    for (int i = 0; i < 8; ++i) ann.session.send({client::Waypoints(256, {900_m, 900_m})});
+    harness.step();
+  }
+  // A route is reckoned at about 3 kB. Those that are past the budget never reach the world.
+  const std::vector<CommandRefused> refused = ann.all<CommandRefused>();
+  EXPECT_EQ(refused.size(), 2400);
+  EXPECT_NEAR(static_cast<double>(
+                  std::ranges::count(refused, Refusal::out_of_world, &CommandRefused::reason)),
+              (320 + 320) * 1024 / 3096.0, 2);
+}
+
 TEST(PlayerLimits, StridesWaitFor120MsBeyondThoseSaved) {
   for (const int extra : {0, 1}) {
     TestRoom harness(yard());

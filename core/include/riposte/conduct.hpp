@@ -19,9 +19,10 @@ enum class Offence : std::uint8_t {
   backtrack,  ///< A claimed moment that is older than its link can explain.
   replay,     ///< An input or a claimed hit that had been sent before.
   authority,  ///< An input for an entity, or a kind of movement, that is not the client's.
+  flood,      ///< Inputs past a player's budget of results and journal bytes.
 };
 
-inline constexpr std::size_t offence_count = 8;
+inline constexpr std::size_t offence_count = 9;
 
 /// The enumerator's own name.
 [[nodiscard]] std::string_view name_of(Offence offence);
@@ -33,7 +34,7 @@ enum class Alarm : std::uint8_t { log, warn, kick };
 
 struct Conduct {
   /// What each offence adds to the score. An impatient player's client sends early casts too.
-  std::array<double, offence_count> weights{2, 2, 3, 2, 0.05, 2, 3, 3};
+  std::array<double, offence_count> weights{2, 2, 3, 2, 0.05, 2, 3, 3, 1};
   Duration half_life{20'000};
   std::array<std::optional<double>, 3> thresholds{10, 20, std::nullopt};  ///< By alarm.
   /// Claimed moves and hits are recorded as offences but accepted, and nobody is kicked.

@@ -50,6 +50,8 @@ enum class Refusal : std::uint8_t {
   alive,   ///< Only the dead can be revived.
   paused,  ///< Its room is.
   unknown_wall,
+  too_many_hits,      ///< The tick passed `Game::max_hits`.
+  too_many_contacts,  ///< The tick passed `Game::max_contacts`.
 };
 
 /// The enumerator's own name.
@@ -141,7 +143,8 @@ struct StatusChanged {
   bool operator==(const StatusChanged&) const = default;
 };
 
-/// A skill, an area, a projectile or a status was left out, as one too many.
+/// A skill, an area, a projectile, a status or some of a strike's hits were left out, as too many.
+/// For contacts that were left out, it names no cast.
 struct LimitReached {
   CastId cast;
   Refusal reason{};

@@ -206,6 +206,10 @@ struct Game {
   std::optional<int> rules;
   /// Whether a player is told of a hit on one that it cannot see, or of that one's death.
   bool show_unseen_hits = true;
+  /// Of one tick's strikes. Past it, those with the most victims keep only their nearest.
+  int max_hits = 1'000'000;
+  /// Pairs of colliders that are near enough to touch. Past it, few contacts begin in a crowd.
+  int max_contacts = 1'000'000;
 
   const Archetype& operator[](ArchetypeId id) const {
     return archetypes[static_cast<std::size_t>(id)];

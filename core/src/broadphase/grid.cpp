@@ -51,9 +51,17 @@ std::pair<Length, Length> Grid::cell_size() const {
   return {Length(1 << levels_.front().column_shift), Length(1 << levels_.front().row_shift)};
 }
 
-void Grid::find_pairs(Column<PairKey>& pairs) const {
+bool Grid::find_pairs(Column<PairKey>& pairs, std::size_t most, std::int64_t tries) const {
   pairs.clear();
-  kernels_->pair(levels_, pairs);
+  PairOutput out{pairs, most, tries};
+  kernels_->pair(levels_, out);
+  return !out.spent();
+}
+
+std::size_t Grid::size() const {
+  std::size_t size = 0;
+  for (const Level& level : levels_) size += level.size;
+  return size;
 }
 
 }  // namespace riposte

@@ -48,7 +48,20 @@ class Grid {
   /// The width and the depth of the finest cells, or of an empty grid's.
   [[nodiscard]] std::pair<Length, Length> cell_size() const;
 
-  void find_pairs(Column<PairKey>& pairs) const;
+  /// Fails if it finds more than `most`, or has to compare more than `tries`.
+  bool find_pairs(Column<PairKey>& pairs, std::size_t most = SIZE_MAX,
+                  std::int64_t tries = INT64_MAX) const;
+
+  [[nodiscard]] std::size_t size() const;
+  /// Calls `visit(id, center, radius, packed filter)`.
+  void for_each_disc(const auto& visit) const {
+    for (const Level& level : levels_) {
+      for (std::uint32_t i = 0; i < level.size; ++i) {
+        visit(level.id[i] & ~unsure, Position{Length(level.x[i]), {}, Length(level.z[i])},
+              level.radius[i], level.filter[i]);
+      }
+    }
+  }
 
  private:
   const Kernels* kernels_;

@@ -10,12 +10,22 @@
 
 namespace riposte {
 
+/// Where a kernel puts its pairs, and when it is to give up.
+struct PairOutput {
+  Column<PairKey>& pairs;
+  std::size_t most = 0;
+  std::int64_t tries = 0;  ///< How many more pairs of discs it may compare.
+
+  [[nodiscard]] bool spent() const { return tries < 0 || pairs.size() > most; }
+};
+
 struct Kernels {
   /// Appends the discs that the area may hit. Returns whether any is `unsure`.
   bool (*cull)(std::span<const Level> levels, const PlacedArea& area, Backdating backdating,
                Column<std::uint32_t>& found);
-  /// Appends each pair of discs whose boxes touch and whose filters match, once.
-  void (*pair)(std::span<const Level> levels, Column<PairKey>& pairs);
+  /// Appends each pair of discs whose boxes touch and whose filters match, once. It stops soon
+  /// after its output is spent.
+  void (*pair)(std::span<const Level> levels, PairOutput& out);
 };
 
 /// The best that this processor can run.

@@ -15,6 +15,10 @@ class PairTracker {
   /// last tick's: a hash finds the pairs, but decides no order.
   void update(std::span<const PairKey> pairs);
 
+  /// Those of the last update.
+  [[nodiscard]] std::span<const PairKey> pairs() const {
+    return std::span(keys_).subspan(keys_.size() == 0 ? 0 : 1);
+  }
   [[nodiscard]] std::span<const PairKey> enters() const { return enters_; }
   [[nodiscard]] std::span<const PairKey> exits() const { return exits_; }
 

@@ -31,16 +31,17 @@ bool cull(std::span<const Level> levels, const PlacedArea& area, Backdating back
   return true;
 }
 
-void pair(std::span<const Level> levels, Column<PairKey>& pairs) {
+void pair(std::span<const Level> levels, PairOutput& out) {
   for (std::size_t depth = 0; depth < levels.size(); ++depth) {
     const Level& own = levels[depth];
-    for (std::uint32_t entry = 0; entry < own.size; ++entry) {
+    for (std::uint32_t entry = 0; entry < own.size && !out.spent(); ++entry) {
       const std::uint32_t wanted = std::rotl(own.filter[entry], 16);
       for (const Level& other : levels.first(depth + 1)) {
         for_each_touching(
             other, bounds_of(own, entry), &other == &own ? entry + 1 : 0, [&](std::uint32_t i) {
+              --out.tries;
               if ((other.filter[i] & wanted) != 0)
-                pairs.push_back(pair_key(own.id[entry] & ~unsure, other.id[i] & ~unsure));
+                out.pairs.push_back(pair_key(own.id[entry] & ~unsure, other.id[i] & ~unsure));
             });
       }
     }

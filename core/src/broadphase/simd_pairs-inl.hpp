@@ -47,23 +47,23 @@ HWY_INLINE PairKey* meet(const Entries& own, const Entries& other, Flags dropped
   return out + std::popcount(kept);
 }
 
-HWY_INLINE void scan(const Entries& own, const Level& level, const Span& span,
-                     Column<PairKey>& pairs) {
-  PairKey* out = pairs.make_room(span.end - span.begin);
+HWY_INLINE void scan(const Entries& own, const Level& level, const Span& span, PairOutput& output) {
+  output.tries -= span.end - span.begin;
+  PairKey* out = output.pairs.make_room(span.end - span.begin);
   std::uint32_t i = span.begin;
   do {
     const Entries other = entries_from(level, i);
     out = meet(own, other, strays(span, i, other.edge()), out);
     i += lanes;
   } while (i < span.end);
-  pairs.keep_until(out);
+  output.pairs.keep_until(out);
 }
 
 /// Meets a vector of entries with the same vector shifted by 1, 2 and so on, which fills every lane
 /// even where each entry has few neighbours. Returns the lanes that reach the next row, or the
 /// table's start.
 HWY_INLINE std::uint32_t pair_along_row(const Level& level, std::uint32_t first,
-                                        Column<PairKey>& pairs) {
+                                        PairOutput& output) {
   const Entries own = entries_from(level, first);
   const Ints index = hn::Iota(IntTag(), static_cast<std::int32_t>(first));
   const Flags unused = hn::Gt(index, all_ints(level.size - 1));
@@ -81,12 +81,13 @@ HWY_INLINE std::uint32_t pair_along_row(const Level& level, std::uint32_t first,
   const Ints neighbours = hn::Sub(hn::Sub(end, index), all_ints(1));
   const auto most = static_cast<std::uint32_t>(hn::GetLane(hn::MaxOfLanes(IntTag(), neighbours)));
 
-  PairKey* out = pairs.make_room(std::size_t{most} * lanes);
+  output.tries -= std::int64_t{most} * lanes;
+  PairKey* out = output.pairs.make_room(std::size_t{most} * lanes);
   for (std::uint32_t shift = 1; shift <= most; ++shift) {
     const Entries other = entries_from(level, first + shift);
     out = meet(own, other, hn::Gt(all_ints(shift), neighbours), out);
   }
-  pairs.keep_until(out);
+  output.pairs.keep_until(out);
 
   const Ints last_row = hn::ShiftRightSame(hn::Add(own.z, own.radius), level.row_shift);
   const Flags contained =
@@ -96,7 +97,7 @@ HWY_INLINE std::uint32_t pair_along_row(const Level& level, std::uint32_t first,
 
 /// What `pair_along_row` leaves of an entry's neighbours. The nine cells round an entry are all
 /// different cells of the table, so none is met twice.
-HWY_INLINE void pair_beyond_row(const Level& level, std::uint32_t entry, Column<PairKey>& pairs) {
+HWY_INLINE void pair_beyond_row(const Level& level, std::uint32_t entry, PairOutput& output) {
   const Entries own = copies_of(level, entry);
   const std::int32_t radius = level.radius[entry];
   const std::int32_t row = level.row_of(level.z[entry] - radius);
@@ -104,45 +105,48 @@ HWY_INLINE void pair_beyond_row(const Level& level, std::uint32_t entry, Column<
   const auto further =
       static_cast<std::uint32_t>(level.column_of(level.x[entry] + radius) - column);
   if (level.cell_at(column, row) + further == level.cell_count) [[unlikely]] {
-    scan(own, level, {0, level.starts[1]}, pairs);
+    scan(own, level, {0, level.starts[1]}, output);
     if (level.row_of(level.z[entry] + radius) == row) return;
   }
   const std::uint32_t first = level.cell_at(column - 1, row + 1);
   const std::uint32_t end = first + further + 2;
-  scan(own, level, {level.starts[first], level.starts[std::min(end, level.cell_count)]}, pairs);
+  scan(own, level, {level.starts[first], level.starts[std::min(end, level.cell_count)]}, output);
   if (end > level.cell_count) [[unlikely]] {
-    scan(own, level, {0, level.starts[end - level.cell_count]}, pairs);
+    scan(own, level, {0, level.starts[end - level.cell_count]}, output);
   }
 }
 
-inline void pair_within(const Level level, Column<PairKey>& pairs) {
+inline void pair_within(const Level level, PairOutput& output) {
   // Few entries reach the next row. Listing those first spares a branch that cannot be predicted.
   constexpr std::uint32_t batch = 512;
   std::array<std::uint32_t, batch + lanes> reaching{};
   for (std::uint32_t i = 0; i < level.size;) {
     std::uint32_t* out = reaching.data();
     for (const std::uint32_t end = std::min(i + batch, level.size); i < end; i += lanes) {
-      const std::uint32_t chosen = pair_along_row(level, i, pairs);
+      if (output.spent()) return;
+      const std::uint32_t chosen = pair_along_row(level, i, output);
       store(packed(hn::Iota(IntTag(), static_cast<std::int32_t>(i)), chosen), out);
       out += std::popcount(chosen);
     }
-    for (const std::uint32_t entry : std::span(reaching.data(), out))
-      pair_beyond_row(level, entry, pairs);
+    for (const std::uint32_t entry : std::span(reaching.data(), out)) {
+      if (output.spent()) return;
+      pair_beyond_row(level, entry, output);
+    }
   }
 }
 
-inline void pair_across(const Level coarse, const Level fine, Column<PairKey>& pairs) {
-  for (std::uint32_t entry = 0; entry < coarse.size; ++entry) {
+inline void pair_across(const Level coarse, const Level fine, PairOutput& output) {
+  for (std::uint32_t entry = 0; entry < coarse.size && !output.spent(); ++entry) {
     const Entries own = copies_of(coarse, entry);
     Spans spans(fine, bounds_of(coarse, entry));
-    for (Span span; spans.next(span);) scan(own, fine, span, pairs);
+    for (Span span; spans.next(span);) scan(own, fine, span, output);
   }
 }
 
-inline void pair(std::span<const Level> levels, Column<PairKey>& pairs) {
+inline void pair(std::span<const Level> levels, PairOutput& output) {
   for (std::size_t depth = 0; depth < levels.size(); ++depth) {
-    pair_within(levels[depth], pairs);
-    for (const Level& fine : levels.first(depth)) pair_across(levels[depth], fine, pairs);
+    pair_within(levels[depth], output);
+    for (const Level& fine : levels.first(depth)) pair_across(levels[depth], fine, output);
   }
 }
 

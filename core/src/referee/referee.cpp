@@ -65,7 +65,7 @@ bool is_sound(const Books& books) {
 struct Referee::Parts {
   Books books;
   TrackIndex track_index;
-  std::optional<Terrain> terrain;  ///< Empty from a change of walls until the next question.
+  std::optional<Terrain> terrain;  ///< Empty until the first question.
 
   [[nodiscard]] Window window() const {
     if (books.advances.empty()) return {Time{1}, Time{}};
@@ -145,12 +145,13 @@ struct Referee::Parts {
       return flaw("name", "is one too many: a room has at most 1,024 walls");
     if (refusal && command.wall.name.empty()) return flaw("name", "must not be empty");
     if (refusal) return tl::unexpected(check(command.wall).front());
-    terrain.reset();
+    if (terrain) terrain->named_walls().change(command.wall);
     return {};
   }
 
   Taken take(const Question& question) {
-    if (!terrain) terrain.emplace(MapBounds{}, books.walls);
+    if (!terrain) terrain.emplace(Game{}, books.walls);
+    if (question.checks.walls) terrain->named_walls().finish_changes();
     return rule_on(question, window(), *terrain, track_index);
   }
 };

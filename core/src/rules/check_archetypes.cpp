@@ -1,4 +1,6 @@
 // Finds the flaws of archetypes and their colliders.
+#include <set>
+
 #include "geometry/body.hpp"
 #include "rules/checker.hpp"
 
@@ -48,10 +50,11 @@ void check_needs(const string& path, const Archetype& archetype, const Skill& sk
 
 void check_kit(const string& path, const Archetype& archetype, Checker& checker) {
   const Game& game = checker.game;
+  std::set<SkillId> listed;
   for (const auto& [skill, rank] : archetype.skills) {
     if (!checker.known(path + ".skills", skill, game.skills)) continue;
-    checker.require(std::ranges::count(archetype.skills, skill, &KnownSkill::skill) == 1,
-                    path + ".skills", "lists \"" + game[skill].name + "\" more than once");
+    checker.require(listed.insert(skill).second, path + ".skills",
+                    "lists \"" + game[skill].name + "\" more than once");
     checker.within(path + ".ranks." + game[skill].name, rank, {0, max_rank, "0 to 1,000"});
     check_needs(path + ".skills", archetype, game[skill], checker);
   }

@@ -136,7 +136,7 @@ void check_strike(const string& path, const Strike& strike, const Skill& skill, 
   check_effects(path, strike.effects, checker);
 }
 
-void check_ranges(const string& path, const Skill& skill, Checker& checker) {
+void check_ranges(const string& path, const Skill& skill, bool known, Checker& checker) {
   checker.formula(path + ".range", skill.range, Checker::a_length);
   checker.formula(path + ".min_range", skill.min_range, Checker::a_length);
   const bool ranged = skill.aim == Aim::point || skill.aim == Aim::unit;
@@ -148,20 +148,15 @@ void check_ranges(const string& path, const Skill& skill, Checker& checker) {
   checker.require(
       !ranged || !skill.range.ratios.empty() || first(skill.min_range) <= first(skill.range),
       path + ".min_range", "must not be more than the range");
-  const auto knows = [&](const Archetype& archetype) {
-    return std::ranges::any_of(archetype.skills, [&](KnownSkill known) {
-      return index_of(known.skill) == index_of(&skill - checker.game.skills.data());
-    });
-  };
   // One that is only ever started by another has no use for a range.
-  checker.require(
-      !ranged || !is_zero(skill.range) || std::ranges::none_of(checker.game.archetypes, knows),
-      path + ".range", "is needed to aim at a point or a unit");
+  checker.require(!ranged || !is_zero(skill.range) || !known, path + ".range",
+                  "is needed to aim at a point or a unit");
 }
 
-void check_skill(const Skill& skill, Checker& checker) {
+/// `known` is whether any archetype has it.
+void check_skill(const Skill& skill, bool known, Checker& checker) {
   const string path = "skill." + skill.name;
-  check_ranges(path, skill, checker);
+  check_ranges(path, skill, known, checker);
   if (skill.facing) checker.formula(path + ".facing", *skill.facing, Checker::an_arc);
   if (skill.max_rewind)
     checker.within(path + ".max_rewind", static_cast<double>(skill.max_rewind->count()),
@@ -209,23 +204,29 @@ void check_cycles(Checker& checker) {
   };
   std::vector<bool> seen(game.skills.size());
   std::vector<Visit> track;
+  std::vector<bool> on_track(game.skills.size());
+  // Each cycle's words can be as long as the file.
+  int cycles_to_name = 200;
   const auto enter = [&](SkillId skill) {
     if (index_of(skill) >= seen.size()) return;
     if (!seen[index_of(skill)]) {
       seen[index_of(skill)] = true;
+      on_track[index_of(skill)] = true;
       track.push_back({skill, started_by(game[skill])});
       return;
     }
+    if (!on_track[index_of(skill)] || cycles_to_name == 0) return;
+    --cycles_to_name;
     string cycle;
     for (auto step = std::ranges::find(track, skill, &Visit::skill); step != track.end(); ++step)
       cycle += game[step->skill].name + " -> ";
-    checker.require(cycle.empty(), "skill." + game[skill].name,
-                    "starts itself again: " + cycle + game[skill].name);
+    checker.add("skill." + game[skill].name, "starts itself again: " + cycle + game[skill].name);
   };
   for (std::uint32_t first = 0; first < game.skills.size(); ++first) {
     for (enter(SkillId{first}); !track.empty();) {
       std::set<SkillId>& next = track.back().next;
       if (next.empty()) {
+        on_track[index_of(track.back().skill)] = false;
         track.pop_back();
       } else {
         enter(next.extract(next.begin()).value());
@@ -237,7 +238,12 @@ void check_cycles(Checker& checker) {
 }  // namespace
 
 void check_skills(Checker& checker) {
-  for (const Skill& skill : checker.game.skills) check_skill(skill, checker);
+  std::set<SkillId> known;
+  for (const Archetype& archetype : checker.game.archetypes) {
+    for (const KnownSkill& own : archetype.skills) known.insert(own.skill);
+  }
+  for (std::uint32_t id = 0; const Skill& skill : checker.game.skills)
+    check_skill(skill, known.contains(SkillId{id++}), checker);
   check_cycles(checker);
 }
 

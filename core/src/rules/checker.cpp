@@ -62,6 +62,9 @@ void check_settings(Checker& checker) {
   checker.within("game.global_cooldown", game.global_cooldown);
   checker.within("game.assist_window", game.assist_window);
   checker.within("game.max_depth", game.max_depth, {0, 16, "0 to 16"});
+  constexpr Checker::Range a_limit{1, 1e9, "1 to 1,000,000,000"};
+  checker.within("game.max_hits", game.max_hits, a_limit);
+  checker.within("game.max_contacts", game.max_contacts, a_limit);
   checker.within("game.view_range", game.view_range.count, Checker::a_distance);
   checker.within("game.view_hysteresis", game.view_hysteresis.count, Checker::a_length);
 

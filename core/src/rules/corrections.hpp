@@ -16,6 +16,7 @@ enum class Correction : std::uint8_t {
   pulse_pushes_from_caster,
   targets_need_sight,
   npcs_need_sight,
+  crowds_are_bounded,
 };
 
 struct CorrectionEntry {
@@ -30,6 +31,7 @@ inline constexpr std::array correction_table{
     CorrectionEntry{"pulse_pushes_from_caster", 2},
     CorrectionEntry{"targets_need_sight", 2, false},
     CorrectionEntry{"npcs_need_sight", 2},
+    CorrectionEntry{"crowds_are_bounded", 2, false},
 };
 
 struct Corrections {

@@ -37,6 +37,9 @@ Rules::Rules(std::shared_ptr<const Game> checked_game)
   for (const Status& status : game->statuses)
     any_status.occasions |= statuses_.emplace_back(plan_of(status)).occasions;
   for (const Collider& trigger : game->triggers) triggers.push_back(plan_of(trigger, false));
+  spawn_points.resize(game->teams.size() + 1);
+  for (const SpawnPoint& point : game->spawn_points)
+    spawn_points[index_of(point.team)].push_back(point);
   for (const Archetype& archetype : game->archetypes)
     most_colliders_ = std::max(most_colliders_, archetype.colliders.size());
   for (const Archetype& archetype : game->archetypes) {

@@ -64,6 +64,7 @@ class Rules {
   StatusPlan any_status;               ///< What one status or another heeds.
   Length most_body_offset;     ///< Along the ground, of any archetype's body from its owner.
   std::size_t most_pools = 0;  ///< Of any archetype.
+  std::vector<std::vector<SpawnPoint>> spawn_points;  ///< By the team that they name.
 
  private:
   std::vector<SkillPlan> skills_;

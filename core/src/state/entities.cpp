@@ -7,13 +7,13 @@ namespace riposte {
 void Entities::for_each_column(const auto& visit) {
   // The binding fails the build if a worklist is left out.
   auto& [casting, queued, with_orders, moving, solid, posing, with_statuses, unsettled,
-         with_resources, respawning, changed] = lists;
+         with_resources, respawning, changed, sight_changed] = lists;
   std::apply(
       [&](auto&... column) { (visit(column), ...); },
       std::tie(pose, heading, remainder, saved_strides, turning_to, colliders_on, attack_order,
                resources, casters, statuses, details, attributes, speed, pace, statuses_due,
                pose_before, strides, casting, queued, with_orders, moving, solid, posing,
-               with_statuses, unsettled, with_resources, respawning, changed));
+               with_statuses, unsettled, with_resources, respawning, changed, sight_changed));
 }
 
 Entities::Entities(const Rules& rules, EntityTable table)

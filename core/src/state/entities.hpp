@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "geometry/body.hpp"
@@ -28,7 +29,8 @@ struct Worklists {
   SlotSet unsettled;       ///< Exact: those whose statuses have changed since they were settled.
   SlotSet with_resources;  ///< Exact.
   SlotSet respawning;
-  SlotSet changed;  ///< Those that have been placed, or whose `Profile` may have changed.
+  SlotSet changed;        ///< Those that have been placed, or whose `Profile` may have changed.
+  SlotSet sight_changed;  ///< Those that may see more than they did, other than by walking.
 };
 
 class Entities : public EntityTable {
@@ -90,6 +92,8 @@ class Entities : public EntityTable {
   SlotColumn<Pose> pose_before;   ///< At the start of this tick, or where it has been placed since.
   SlotColumn<std::vector<Heading>> strides;  ///< This tick's.
   Worklists lists;
+  /// At least those with an order to attack each target. It is made only when a command needs it.
+  std::optional<std::unordered_multimap<EntityId, Slot>> attackers;
 
  private:
   void for_each_column(const auto& visit);

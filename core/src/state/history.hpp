@@ -67,11 +67,15 @@ class RewindView : public HistoryFrame {
   void find_in(const PlacedArea& area, Column<std::uint32_t>& found) const;
   /// The entities' bodies that the area hits, whether on or not. The moment must be a tick's end.
   void find_bodies_in(const PlacedArea& area, Column<std::uint32_t>& found) const;
-  /// At least every hurtbox that came within `range` of a line, in the time that `moving` covers.
-  /// They are in order, so an entity's come together.
-  void find_along(Position from, Position to, Length range, Column<std::uint32_t>& found) const;
-  /// At least every pair of colliders that make contact at the tick's end.
-  void find_pairs(Column<PairKey>& pairs) const { grid_->grid.find_pairs(pairs); }
+  /// Holds every hurtbox that came within `range` of a line, in the time that `moving` covers, once
+  /// it is grown by `most_travel`.
+  [[nodiscard]] Area area_along(Position from, Position to, Length range) const;
+  /// At least every collider that ends the frame within `most_travel` of the area.
+  void find_near(const PlacedArea& area, Column<std::uint32_t>& found) const {
+    grid().query_near(area, most_travel(), found);
+  }
+  /// Of any hurtbox's centre, during the frame.
+  [[nodiscard]] std::int32_t most_travel() const { return grid_->most_travel; }
 
   [[nodiscard]] const Grid& grid() const { return grid_->grid; }
 

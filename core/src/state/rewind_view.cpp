@@ -69,16 +69,13 @@ void RewindView::find_bodies_in(const PlacedArea& area, Column<std::uint32_t>& f
   keep_only(found, is_body);
 }
 
-void RewindView::find_along(Position from, Position to, Length range,
-                            Column<std::uint32_t>& found) const {
+Area RewindView::area_along(Position from, Position to, Length range) const {
   const std::int32_t earlier =
       time_ == end_of_tick ? 0 : history_->grid_of(moment_.tick).most_travel;
   // The extra width covers the rounding of the line's yaw.
   const auto span = static_cast<std::int32_t>(length(offset(from, to)));
-  const Area around{Capsule{Length(span), range + Length(earlier + (span / 4096) + 3)}, from,
-                    bearing(from, to)};
-  grid().query_near(PlacedArea(around), grid_->most_travel, found);
-  std::ranges::sort(found);
+  return {Capsule{Length(span), range + Length(earlier + (span / 4096) + 3)}, from,
+          bearing(from, to)};
 }
 
 }  // namespace riposte

@@ -2,30 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "base/random.hpp"
 #include "state/assist_log.hpp"
 #include "state/entities.hpp"
+#include "state/reveals.hpp"
 
 namespace riposte {
-
-/// One who has left, for as long as something that it started goes on.
-struct Departed {
-  EntityId entity{};
-  std::vector<double> attributes;
-};
-
-struct Revealed {
-  EntityId entity{};
-  TeamId team{};
-  Tick ends;  ///< The first tick after which it is hidden again.
-
-  bool operator==(const Revealed&) const = default;
-  [[nodiscard]] bool to(const Entity& observer) const {
-    return team == TeamId::none || team == observer.team;
-  }
-};
 
 /// Of each of a world's triggered casts, zones, projectiles and reveals.
 inline constexpr std::size_t max_in_play = 65'536;
@@ -39,8 +24,9 @@ struct State {
   std::vector<ZoneState> zones;
   std::vector<ProjectileState> projectiles;
   std::uint64_t last_hazard = 0;
-  std::vector<Departed> departed;
-  std::vector<Revealed> revealed;
+  /// The attributes of each who has left, for as long as something that it started goes on.
+  std::map<EntityId, std::vector<double>> departed;
+  Reveals reveals;
   std::vector<Wall> named_walls;
 };
 

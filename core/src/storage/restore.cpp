@@ -79,13 +79,13 @@ State restore_state(const WorldRecord& world, const Rules& rules) {
               .zones = globals.zones,
               .projectiles = globals.projectiles,
               .last_hazard = static_cast<std::uint64_t>(globals.last_hazard),
-              .revealed = globals.revealed,
               .named_walls = globals.named_walls};
   for (const EntityRecord& record : world.entities) restore_entity(record, state.entities);
+  for (const Revealed& shown : globals.revealed) state.reveals.add(shown);
   for (const DepartedRecord& record : globals.departed) {
-    Departed& gone = state.departed.emplace_back(Departed{record.entity, rules.usual});
+    std::vector<double>& attributes = state.departed[record.entity] = rules.usual;
     for (const auto& [attribute, value] : record.attributes)
-      gone.attributes[index_of(attribute)] = value;
+      attributes[index_of(attribute)] = value;
   }
   state.assists.resize(state.entities.slots().size());
   state.assists.begin_tick(state.tick);

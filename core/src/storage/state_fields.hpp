@@ -95,14 +95,14 @@ void visit_globals(const State& state, auto&& visit) {
   visit(field<&Record::triggered_casts>, state.triggered_casts);
   visit(field<&Record::zones>, state.zones);
   visit(field<&Record::projectiles>, state.projectiles);
-  visit(field<&Record::revealed>, state.revealed);
+  visit(field<&Record::revealed>, state.reveals.list());
   visit(field<&Record::named_walls>, state.named_walls);
 
   decltype(Record::departed) departed;
-  for (const Departed& gone : state.departed) {
-    AttributeValues& unusual = departed.emplace_back(DepartedRecord{gone.entity}).attributes;
-    for (std::uint32_t id = 0; id < gone.attributes.size(); ++id)
-      set_attribute(unusual, AttributeId{id}, gone.attributes[id], state.entities.rules().usual,
+  for (const auto& [entity, attributes] : state.departed) {
+    AttributeValues& unusual = departed.emplace_back(DepartedRecord{entity}).attributes;
+    for (std::uint32_t id = 0; id < attributes.size(); ++id)
+      set_attribute(unusual, AttributeId{id}, attributes[id], state.entities.rules().usual,
                     state.entities.game());
   }
   visit(field<&Record::departed>, departed);

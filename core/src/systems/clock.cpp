@@ -25,8 +25,7 @@ void end_tick(Step& step) {
   std::erase_if(step.state.triggered_casts, [&](const CastState& triggered) {
     return triggered.timing.recovers <= step.now() + Tick{1};
   });
-  std::erase_if(step.state.revealed,
-                [&](const Revealed& shown) { return shown.ends <= step.now(); });
+  step.state.reveals.end_tick(step.now());
   forget_departed(step);
 }
 

@@ -9,6 +9,8 @@
 
 namespace riposte {
 
+class SharedVision;
+
 struct Step {
   const Game& game;
   const Rules& rules;
@@ -17,12 +19,18 @@ struct Step {
   Entities& entities;  ///< The state's.
   Events& events;
   const History& history;
+  SharedVision& shared_vision;
   Corrections corrections;
 
   [[nodiscard]] Tick now() const { return state.tick; }
   [[nodiscard]] Worklists& lists() const { return entities.lists; }
   [[nodiscard]] Pose& pose(SlotRef at) const { return entities.pose[at]; }
   [[nodiscard]] Hull hull(const Entity& entity) const { return rules[entity.archetype].hull; }
+
+  /// Breaks ties between entities, differently on each tick.
+  [[nodiscard]] std::uint64_t lot_of(EntityId id) const {
+    return scramble(state.random.state ^ static_cast<std::uint64_t>(id));
+  }
 
   /// Null if it is dead or gone.
   [[nodiscard]] Entity* living(EntityId id) const {
@@ -44,8 +52,7 @@ struct Step {
   [[nodiscard]] Numbers numbers(const Source& source, const Entity* caster) const {
     if (caster != nullptr) return {game, source.rank, entities.attributes[*caster]};
     if (source.cast.caster == EntityId::none) return {game, source.rank, rules.usual};
-    const auto gone = std::ranges::find(state.departed, source.cast.caster, &Departed::entity);
-    return {game, source.rank, gone->attributes};
+    return {game, source.rank, state.departed.at(source.cast.caster)};
   }
 };
 

@@ -21,16 +21,20 @@ std::optional<Refusal> set_wall(const Wall& wall, std::vector<Wall>& walls) {
   return std::nullopt;
 }
 
-bool change_walls(std::span<const Command> commands, std::vector<Wall>& walls, Events& events) {
-  bool changed = false;
+std::optional<Terrain> change_walls(std::span<const Command> commands, std::vector<Wall>& walls,
+                                    const Terrain& before, Events& events) {
+  std::optional<Terrain> after;
   for (std::size_t index = 0; index < commands.size(); ++index) {
     const auto* command = std::get_if<SetWall>(&commands[index]);
     if (command == nullptr) continue;
-    const auto refusal = set_wall(command->wall, walls);
-    if (refusal) events.emplace_back(CommandRefused{index, *refusal});
-    changed |= !refusal;
+    if (const auto refusal = set_wall(command->wall, walls)) {
+      events.emplace_back(CommandRefused{index, *refusal});
+    } else {
+      (after ? *after : after.emplace(before)).named_walls().change(command->wall);
+    }
   }
-  return changed;
+  if (after) after->named_walls().finish_changes();
+  return after;
 }
 
 }  // namespace riposte

@@ -7,12 +7,14 @@
 
 #include "riposte/commands.hpp"
 #include "riposte/events.hpp"
+#include "terrain/terrain.hpp"
 
 namespace riposte {
 
 std::optional<Refusal> set_wall(const Wall& wall, std::vector<Wall>& walls);
 
-/// Carries out or refuses each `SetWall`. Returns whether any took effect.
-bool change_walls(std::span<const Command> commands, std::vector<Wall>& walls, Events& events);
+/// Carries out or refuses each `SetWall`. Gives the terrain after them, if any took effect.
+std::optional<Terrain> change_walls(std::span<const Command> commands, std::vector<Wall>& walls,
+                                    const Terrain& before, Events& events);
 
 }  // namespace riposte

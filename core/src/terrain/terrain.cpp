@@ -1,5 +1,8 @@
 #include "terrain/terrain.hpp"
 
+#include <array>
+#include <tuple>
+
 #include "geometry/body.hpp"
 
 namespace riposte {
@@ -15,7 +18,7 @@ constexpr double least_clearance = 5;
 struct Obstacle {
   Segment line;
   double clearance = 0;
-  const WallPiece* piece = nullptr;
+  std::pair<std::size_t, const WallPiece*> order;
 };
 
 Vec ground(Position at) { return {real(at.x), real(at.z)}; }
@@ -96,11 +99,33 @@ Vec slide(Vec way, std::span<const Obstacle> obstacles, int slides) {
   return at;
 }
 
-std::vector<Wall> standing(const Game& game, std::span<const Wall> named_walls) {
-  std::vector<Wall> walls = game.walls;
-  std::erase_if(walls, [](const Wall& wall) { return !wall.name.empty(); });
-  walls.insert(walls.end(), named_walls.begin(), named_walls.end());
-  return walls;
+/// The share of a line that comes before it passes within `margin` of that piece, if it does.
+std::optional<double> crossing(const WallPiece& piece, Position from, Position to, double margin) {
+  const Vec way = offset(from, to);
+  const double radius = std::max(piece.half_thickness + margin, touching_gap);
+  const Segment line = relative(piece.line, ground(from));
+  if (boxes_apart(line, {{}, way}) > radius + 1) return std::nullopt;
+  const auto in = entry(line, way, radius);
+  if (!in) return std::nullopt;
+  const double out =
+      1 - entry(relative(piece.line, ground(to)), way * -1, radius).value_or(1 - *in);
+  const double rise = real(to.y) - real(from.y);
+  const double y_in = real(from.y) + (rise * *in);
+  const double y_out = real(from.y) + (rise * out);
+  if (std::min(y_in, y_out) > piece.top || std::max(y_in, y_out) < piece.base) return std::nullopt;
+  // It may come in through the top or the bottom.
+  const double level = std::clamp(y_in, piece.base, piece.top);
+  return level == y_in ? *in : (level - real(from.y)) / rise;
+}
+
+std::shared_ptr<const WallIndex> index_walls(std::span<const Wall> walls, bool named_too) {
+  std::vector<WallPiece> pieces;
+  for (const Wall& wall : walls) {
+    if (named_too || wall.name.empty()) add_pieces(wall, pieces);
+  }
+  if (pieces.empty()) return nullptr;
+  const std::size_t most_entries = std::min<std::size_t>(65'536 + (256 * pieces.size()), 8'000'000);
+  return std::make_shared<const WallIndex>(std::move(pieces), most_entries);
 }
 
 }  // namespace
@@ -110,17 +135,31 @@ Hull hull_of(const Body& body) {
           real(body.at.y) + solid_of(body, {}, {}).height};
 }
 
+Terrain::Terrain(MapBounds bounds, std::span<const Wall> walls)
+    : bounds_(bounds), fixed_(index_walls(walls, true)) {}
+
 Terrain::Terrain(const Game& game, std::span<const Wall> named_walls)
-    : Terrain(game.bounds, standing(game, named_walls)) {}
+    : bounds_(game.bounds), fixed_(index_walls(game.walls, false)) {
+  for (const Wall& wall : named_walls) named_.change(wall);
+  named_.finish_changes();
+}
+
+bool Terrain::any_near(const Segment& line, double margin, const auto& test) const {
+  const auto test_fixed = [&](const WallPiece& piece) { return test(piece, std::size_t{0}); };
+  const auto test_named = [&](const WallPiece& piece, std::size_t place) {
+    return test(piece, place + 1);
+  };
+  return (fixed_ && fixed_->any_near(line, margin, test_fixed)) ||
+         named_.any_near(line, margin, test_named);
+}
 
 bool Terrain::has_room(Position at, Hull hull) const {
-  bool room = true;
-  walls_.for_each_near(
-      {ground(at), ground(at)}, hull.radius + least_clearance, [&](const WallPiece& piece) {
-        room &= !in_the_way(piece, at, hull) ||
-                distance(relative(piece.line, ground(at)), {}) >= clearance_of(piece, hull);
-      });
-  return room;
+  return !any_near({ground(at), ground(at)}, hull.radius + least_clearance,
+                   [&](const WallPiece& piece, std::size_t /*place*/) {
+                     return in_the_way(piece, at, hull) &&
+                            distance(relative(piece.line, ground(at)), {}) <
+                                clearance_of(piece, hull);
+                   });
 }
 
 Position Terrain::move_among_walls(Position from, Position to, Hull hull, AtWall at_wall) const {
@@ -128,18 +167,19 @@ Position Terrain::move_among_walls(Position from, Position to, Hull hull, AtWall
   obstacles.clear();
   const Vec way = offset(from, to);
   const double travel = std::abs(way.x) + std::abs(way.z) + skin + least_clearance;
-  walls_.for_each_near({ground(from), ground(from)}, travel + hull.radius + least_clearance,
-                       [&](const WallPiece& piece) {
-                         const Obstacle obstacle{relative(piece.line, ground(from)),
-                                                 clearance_of(piece, hull), &piece};
-                         if (boxes_apart(obstacle.line, {}) <= obstacle.clearance + travel &&
-                             in_the_way(piece, from, hull))
-                           obstacles.push_back(obstacle);
-                       });
+  const auto add = [&](const WallPiece& piece, std::size_t place) {
+    const Obstacle obstacle{
+        relative(piece.line, ground(from)), clearance_of(piece, hull), {place, &piece}};
+    if (boxes_apart(obstacle.line, {}) <= obstacle.clearance + travel &&
+        in_the_way(piece, from, hull))
+      obstacles.push_back(obstacle);
+    return false;
+  };
+  std::ignore = any_near({ground(from), ground(from)}, travel + hull.radius + least_clearance, add);
   if (obstacles.empty()) return to;
   // In the game's own order, so that the index decides no tie.
-  std::ranges::sort(obstacles, {}, &Obstacle::piece);
-  obstacles.erase(std::ranges::unique(obstacles, {}, &Obstacle::piece).begin(), obstacles.end());
+  std::ranges::sort(obstacles, {}, &Obstacle::order);
+  obstacles.erase(std::ranges::unique(obstacles, {}, &Obstacle::order).begin(), obstacles.end());
 
   const Position end =
       shifted(from, slide(way, obstacles, at_wall == AtWall::slide ? most_slides : 1));
@@ -152,25 +192,38 @@ Position Terrain::move_among_walls(Position from, Position to, Hull hull, AtWall
 
 std::optional<double> Terrain::first_wall(Position from, Position to, double margin) const {
   std::optional<double> first;
-  const Vec way = offset(from, to);
-  const double rise = real(to.y) - real(from.y);
-  walls_.for_each_near(
-      {ground(from), ground(to)}, margin + touching_gap, [&](const WallPiece& piece) {
-        const double radius = std::max(piece.half_thickness + margin, touching_gap);
-        const Segment line = relative(piece.line, ground(from));
-        if (boxes_apart(line, {{}, way}) > radius + 1) return;
-        const auto in = entry(line, way, radius);
-        if (!in) return;
-        const double out =
-            1 - entry(relative(piece.line, ground(to)), way * -1, radius).value_or(1 - *in);
-        const double y_in = real(from.y) + (rise * *in);
-        const double y_out = real(from.y) + (rise * out);
-        if (std::min(y_in, y_out) > piece.top || std::max(y_in, y_out) < piece.base) return;
-        // It may come in through the top or the bottom.
-        const double level = std::clamp(y_in, piece.base, piece.top);
-        first = std::min(first.value_or(1), level == y_in ? *in : (level - real(from.y)) / rise);
-      });
+  std::ignore = any_near({ground(from), ground(to)}, margin + touching_gap,
+                         [&](const WallPiece& piece, std::size_t /*place*/) {
+                           if (const auto share = crossing(piece, from, to, margin))
+                             first = std::min(first.value_or(1), *share);
+                           return false;
+                         });
   return first;
+}
+
+bool Terrain::any_cuts(Position from, Position to) const {
+  return any_near({ground(from), ground(to)}, touching_gap,
+                  [&](const WallPiece& piece, std::size_t /*place*/) {
+                    return crossing(piece, from, to, 0).has_value();
+                  });
+}
+
+bool Terrain::hides(Position from, Position low, Position high) const {
+  // A piece is convex, and so is its shadow. So that holds the box if it holds the corners.
+  const std::array corners{low, high, Position{low.x, {}, high.z}, Position{high.x, {}, low.z}};
+  const auto shades = [&](const WallPiece& piece, std::size_t /*place*/) {
+    // A little thinner than it is, so that no rounding can let a line past.
+    const double radius = std::max(piece.half_thickness, touching_gap) - (touching_gap / 2);
+    const Segment line = relative(piece.line, ground(from));
+    return piece.base < real(std::min(from.y, low.y)) &&
+           real(std::max(from.y, high.y)) < piece.top &&
+           std::ranges::all_of(
+               corners,
+               [&](Position corner) {
+                 return entry(line, offset(from, corner), radius).has_value();
+               });
+  };
+  return any_near({ground(from), ground(low)}, touching_gap, shades);
 }
 
 }  // namespace riposte

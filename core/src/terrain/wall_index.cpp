@@ -6,7 +6,6 @@
 namespace riposte {
 namespace {
 
-constexpr double most_entries = 8e6;
 /// Covers the rounding in finding a line's cells.
 constexpr double rounding_slack = 1;
 
@@ -14,23 +13,24 @@ Vec to_vec(GroundPoint point) { return {real(point.x), real(point.z)}; }
 
 }  // namespace
 
-WallIndex::WallIndex(std::span<const Wall> walls) {
-  for (const Wall& wall : walls) {
-    // A wall of one point is a pillar.
-    for (std::size_t i = wall.points.size() == 1 ? 0 : 1; i < wall.points.size(); ++i) {
-      pieces_.push_back({{to_vec(wall.points[i == 0 ? 0 : i - 1]), to_vec(wall.points[i])},
-                         real(wall.thickness) / 2,
-                         real(wall.base),
-                         real(wall.top)});
-    }
+void add_pieces(const Wall& wall, std::vector<WallPiece>& pieces) {
+  for (std::size_t i = wall.points.size() == 1 ? 0 : 1; i < wall.points.size(); ++i) {
+    pieces.push_back({{to_vec(wall.points[i == 0 ? 0 : i - 1]), to_vec(wall.points[i])},
+                      real(wall.thickness) / 2,
+                      real(wall.base),
+                      real(wall.top)});
   }
+}
+
+WallIndex::WallIndex(std::vector<WallPiece> pieces, std::size_t most_entries)
+    : pieces_(std::move(pieces)) {
   const auto entries = [&] {
     double sum = 0;
     for (const WallPiece& piece : pieces_)
       sum += cells_along(piece.line, piece.half_thickness + rounding_slack);
     return sum;
   };
-  while (entries() > most_entries) per_cell_ /= 2;
+  while (entries() > static_cast<double>(most_entries)) per_cell_ /= 2;
 
   const std::size_t cells = std::bit_ceil(static_cast<std::size_t>(entries()) * 2);
   // The golden ratio spreads rows evenly round the table.

@@ -20,24 +20,27 @@ struct WallPiece {
   double top = 0;
 };
 
+/// Appends them in order. A wall of one point is a pillar.
+void add_pieces(const Wall& wall, std::vector<WallPiece>& pieces);
+
 class WallIndex {
  public:
-  explicit WallIndex(std::span<const Wall> walls);
+  /// Its cells are as small as that many entries allow, which must be over four for each piece.
+  explicit WallIndex(std::vector<WallPiece> pieces = {}, std::size_t most_entries = 0);
 
-  [[nodiscard]] bool empty() const { return pieces_.empty(); }
+  [[nodiscard]] std::span<const WallPiece> pieces() const { return pieces_; }
 
-  /// Calls `visit(const WallPiece&)` for at least those within `margin` of the line, some of them
-  /// more than once.
-  template <class Visit>
-  void for_each_near(const Segment& line, double margin, const Visit& visit) const {
-    if (cells_along(line, margin) > static_cast<double>(pieces_.size())) {
-      for (const WallPiece& piece : pieces_) visit(piece);
-      return;
-    }
+  /// Calls `test(const WallPiece&)` until it holds, for at least those within `margin` of the line,
+  /// and for some of them more than once.
+  [[nodiscard]] bool any_near(const Segment& line, double margin, const auto& test) const {
+    if (cells_along(line, margin) > static_cast<double>(pieces_.size()))
+      return std::ranges::any_of(pieces_, test);
+    bool found = false;
     for_each_run(line, margin, [&](std::size_t first, std::size_t end) {
-      for (std::uint32_t entry = starts_[first]; entry < starts_[end]; ++entry)
-        visit(pieces_[entries_[entry]]);
+      for (std::uint32_t entry = starts_[first]; !found && entry < starts_[end]; ++entry)
+        found = test(pieces_[entries_[entry]]);
     });
+    return found;
   }
 
  private:

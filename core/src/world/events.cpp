@@ -40,6 +40,8 @@ std::string_view name_of(Refusal refusal) {
     case Refusal::alive: return "alive";
     case Refusal::paused: return "paused";
     case Refusal::unknown_wall: return "unknown_wall";
+    case Refusal::too_many_hits: return "too_many_hits";
+    case Refusal::too_many_contacts: return "too_many_contacts";
   }
   return "unknown";  // A client can hear of a reason that is newer than itself.
 }
@@ -52,7 +54,7 @@ std::string_view name_of(Alarm alarm) {
 
 std::string_view name_of(Offence offence) {
   constexpr std::array<std::string_view, offence_count> names{
-      "speed", "climb", "wall", "reach", "cooldown", "backtrack", "replay", "authority"};
+      "speed", "climb", "wall", "reach", "cooldown", "backtrack", "replay", "authority", "flood"};
   return static_cast<std::size_t>(offence) < names.size() ? names[static_cast<std::size_t>(offence)]
                                                           : "unknown";
 }

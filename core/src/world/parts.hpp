@@ -8,7 +8,7 @@
 #include "systems/hits/rounds.hpp"
 #include "systems/movement/contacts.hpp"
 #include "systems/movement/movement.hpp"
-#include "systems/vision/vision.hpp"
+#include "systems/vision/shared_vision.hpp"
 #include "world/checkpoint.hpp"
 
 namespace riposte {
@@ -23,6 +23,7 @@ struct World::Parts {
   Contacts contacts;
   Corrections corrections{rules_version, rules->game->rules};
   storage::StateHasher hasher;
+  SharedVision shared_vision;  ///< Only a step may use it.
   /// Tells it from every other world, even one that was restored from it.
   std::shared_ptr<const int> identity = std::make_shared<const int>();
 
@@ -36,8 +37,20 @@ struct World::Parts {
 
   static const Kernels& kernels_for(bool simd) { return simd ? simd_kernels() : scalar_kernels(); }
 
+  /// One huge tick must not leave its room that large for good.
+  void clear_events() {
+    constexpr std::size_t huge = 200'000;
+    if (events.capacity() > huge && events.size() < events.capacity() / 16) {
+      events = Events();
+      gathering = {};
+      rounds = {};
+    }
+    events.clear();
+  }
+
   Step step() {
-    return {*rules->game, *rules, *terrain, state, state.entities, events, history, corrections};
+    return {*rules->game, *rules,  *terrain,      state,      state.entities,
+            events,       history, shared_vision, corrections};
   }
   /// Between steps, several threads may be reading, and only a const pool can be read by them all.
   [[nodiscard]] const Entities& entities() const { return state.entities; }

@@ -35,8 +35,7 @@ bool changes_with_time(const Entity& entity, Tick next, const Entities& entities
 }
 
 struct TeamSight {
-  std::vector<Sight> by_slot;
-  std::vector<Slot> sightings;  ///< Those that are not hidden, in order of id.
+  std::vector<SeenSlot> seen;  ///< In order of id.
   std::vector<bool> hazards;
 };
 
@@ -50,6 +49,7 @@ struct Publication::Parts {
   std::vector<std::uint32_t> ranks;  ///< By slot, its place in order of id.
   std::size_t sneaking = 0;          ///< How many are.
   std::vector<TeamSight> teams;      ///< By id. Empty unless vision is shared.
+  SharedVision shared_vision;
   EntityView view;
 };
 
@@ -118,24 +118,18 @@ void Publication::note_change(Slot slot) {
 
 void Publication::look_as_teams() {
   const Scenery scenery = world_->scenery();
-  const std::span<const Entity> all = scenery.entities().slots();
+  SharedVision& shared = parts_->shared_vision;
+  shared.index(scenery);
   parts_->teams.resize(scenery.game().teams.size() + 1);
-  for (std::uint32_t team = 1; team < parts_->teams.size(); ++team) {
-    const auto member = std::ranges::find(all, TeamId{team}, &Entity::team);
-    if (member == all.end()) continue;
-    auto& [by_slot, sightings, hazards] = parts_->teams[team];
-    look_round(*member, scenery, world_->present(), by_slot);
-    sightings.clear();
-    for (const Slot slot : slots_) {
-      if (by_slot[slot] != Sight::hidden) sightings.push_back(slot);
-    }
+  for (std::uint32_t id = 1; id < parts_->teams.size(); ++id) {
+    const TeamId team{id};
+    if (shared.members(team).empty()) continue;
+    auto& [seen, hazards] = parts_->teams[id];
+    look_round(scenery.entities()[shared.members(team).front()], scenery, world_->present(), shared,
+               seen);
     hazards.clear();
-    for (const HazardView& hazard : hazards_) {
-      hazards.push_back(
-          hazard.team == member->team || std::any_of(member, all.end(), [&](const Entity& ally) {
-            return ally.team == member->team && ally.alive() && Eye(ally, scenery).sees(hazard);
-          }));
-    }
+    for (const HazardView& hazard : hazards_)
+      hazards.push_back(hazard.team == team || shared.sees(team, hazard, scenery));
   }
 }
 
@@ -186,19 +180,22 @@ bool Publication::shares_vision(Slot observer) const {
 }
 
 Sight Publication::sight(Slot observer, Slot other) const {
-  if (shares_vision(observer)) return parts_->teams[index_of(views_[observer].team)].by_slot[other];
   const Entities& entities = world_->entities();
-  return sight_of(entities[observer], entities[other], world_->scenery());
+  if (!shares_vision(observer))
+    return own_sight_of(entities[observer], entities[other], world_->scenery());
+  const std::vector<SeenSlot>& seen = parts_->teams[index_of(views_[observer].team)].seen;
+  const auto found =
+      std::ranges::lower_bound(seen, ids_[other], {}, [&](SeenSlot one) { return ids_[one.slot]; });
+  return found != seen.end() && found->slot == other ? found->sight : Sight::hidden;
 }
 
 void Publication::look(Slot observer, std::span<const Slot> candidates, const SlotBits& saw,
                        std::vector<Slot>& seen) const {
   if (shares_vision(observer)) {
-    const TeamSight& team = parts_->teams[index_of(views_[observer].team)];
     seen.clear();
-    std::ranges::copy_if(team.sightings, std::back_inserter(seen), [&](Slot slot) {
-      return team.by_slot[slot] == Sight::clear || saw.has(slot);
-    });
+    for (const auto [slot, sight] : parts_->teams[index_of(views_[observer].team)].seen) {
+      if (sight == Sight::clear || saw.has(slot)) seen.push_back(slot);
+    }
     return;
   }
   const Scenery scenery = world_->scenery();
@@ -211,13 +208,13 @@ void Publication::look(Slot observer, std::span<const Slot> candidates, const Sl
     const Eye eye(entities[observer], scenery);
     std::erase_if(seen, [&](Slot other) { return eye.is_concealed(entities[other]); });
   }
-  for (const Revealed& shown : scenery.state.revealed) {
-    const Slot slot = shown.to(entities[observer]) ? slot_of(shown.entity) : no_slot;
-    if (slot == no_slot) continue;
-    const auto place =
-        std::ranges::lower_bound(seen, shown.entity, {}, [&](Slot other) { return ids_[other]; });
-    if (place == seen.end() || *place != slot) seen.insert(place, slot);
-  }
+  const std::size_t unaided = seen.size();
+  scenery.state.reveals.for_each_shown(entities[observer].team, [&](EntityId id) {
+    if (const Slot slot = slot_of(id); slot != no_slot) seen.push_back(slot);
+  });
+  if (seen.size() == unaided) return;
+  std::ranges::sort(seen, {}, [&](Slot slot) { return ids_[slot]; });
+  seen.erase(std::ranges::unique(seen).begin(), seen.end());
 }
 
 EntityId Publication::tracked_by(const HazardView& hazard) const {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "systems/casts/kit.hpp"
-#include "systems/vision/vision.hpp"
+#include "systems/vision/shared_vision.hpp"
 #include "world/parts.hpp"
 #include "world/views.hpp"
 
@@ -65,20 +65,21 @@ void World::look(EntityId observer, std::vector<Sighting>& sightings) const {
   const Entities& entities = parts_->entities();
   const Entity* self = entities.find(observer);
   if (self == nullptr) return;
-  static thread_local std::vector<Sight> by_slot;
-  look_round(*self, parts_->scenery(), parts_->present(), by_slot);
-  for (const auto [id, slot] : entities.by_id()) {
-    if (by_slot[slot] != Sight::hidden) sightings.push_back({id, by_slot[slot] == Sight::fringe});
-  }
+  SharedVision shared;
+  std::vector<SeenSlot> seen;
+  look_round(*self, parts_->scenery(), parts_->present(), shared, seen);
+  for (const auto [slot, sight] : seen)
+    sightings.push_back({entities[slot].id, sight == Sight::fringe});
 }
 
 bool World::in_sight(const HazardView& hazard, std::span<const EntityId> observers) const {
   const Scenery scenery = parts_->scenery();
   const Entity* tracked = parts_->entities().find(tracked_by(hazard, parts_->state));
+  SharedVision shared;
   return std::ranges::any_of(observers, [&](EntityId id) {
     const Entity* observer = parts_->entities().find(id);
     return observer != nullptr && Eye(*observer, scenery).sees(hazard) &&
-           (tracked == nullptr || sight_of(*observer, *tracked, scenery) != Sight::hidden);
+           (tracked == nullptr || sight_of(*observer, *tracked, scenery, shared) != Sight::hidden);
   });
 }
 

@@ -18,9 +18,9 @@ namespace riposte {
 
 const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
   Parts& world = *parts_;
-  world.events.clear();
-  if (change_walls(commands, world.state.named_walls, world.events))
-    world.terrain = std::make_shared<const Terrain>(game(), world.state.named_walls);
+  world.clear_events();
+  if (auto changed = change_walls(commands, world.state.named_walls, *world.terrain, world.events))
+    world.terrain = std::make_shared<const Terrain>(std::move(*changed));
   Step step = world.step();
   HitCollector collector{step, world.gathering, inquiry};
   Deferred& deferred = world.deferred;
@@ -28,16 +28,19 @@ const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
   begin_tick(step);
   accept(commands, collector, world.rounds, deferred);
   finish_spawning(deferred.spawns, step);
-  steer_attackers(collector);
+  steer_attackers(step, world.gathering.found);
   move_entities(world.movement, step);
+  world.shared_vision.forget();
   start_casts(deferred.casts, step);
   pose_colliders(world.posed, step);
   world.history.record(step.entities, world.posed, step.now());
 
   note_aims(deferred.casts, collector);
+  collector.begin_first_round();
   gather_projectiles(collector);
   gather_zones(collector);
   gather_strikes(collector);
+  collector.end_round();
   gather_claimed_hits(deferred.claims, collector);
   gather_status_pulses(collector.hits, step);
   world.contacts.report(step);

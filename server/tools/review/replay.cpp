@@ -79,11 +79,14 @@ class Run {
     results_ += entry.results.end().sequence + 1 - entry.results.first;
     if (events_ == nullptr || !replay_.game()) return;
     std::string lines;
-    tell(entry.results, {replay_.header()->room, room_.filename(), replay_.game()}, 0,
-         [&](const v1::Result& result) {
-           append_json(lines, result);
-           lines += '\n';
-         });
+    const NumberedResults results(entry.results,
+                                  {replay_.header()->room, room_.filename(), replay_.game()});
+    v1::Result result;
+    for (std::uint64_t sequence = results.first(); sequence < results.end(); ++sequence) {
+      results.write(sequence, result);
+      append_json(lines, result);
+      lines += '\n';
+    }
     events_->write(lines);
   }
 

@@ -73,7 +73,7 @@ class Run {
     if (item == nullptr) return std::get<Command>(order.what);
     const std::optional<EntityView> subject = world_.find(order.who);
     const auto command = subject || !needs_subject(*item)
-                             ? command_of(*item, subject.value_or(EntityView{}), world_)
+                             ? command_of(*item, subject.value_or(EntityView{}), world_, names_)
                              : tl::unexpected(Problem{"unknown_entity"});
     if (command && *command) return *command;
     if (!command && command.error().code == "unknown_entity") {
@@ -84,7 +84,7 @@ class Run {
                   : command.error();
       result_.mistakes.push_back(
           {std::string(order.place.file), order.place.line, "",
-           printable(fmt::format("action.{}: {}", problem.field, problem.text))});
+           printable(fmt::format("action.{}: {}", problem.field, problem.text_with_hint()))});
     }
     return std::nullopt;
   }
@@ -126,6 +126,7 @@ class Run {
   }
 
   World world_;
+  NameIndex names_;
   const Script& script_;
   const Orders& orders_;
   const Expectations& expectations_;

@@ -64,7 +64,7 @@ namespace Riposte.V1 {
             "CgZlbnRpdHkYASABKAQiGwoJUmVzcGF3bmVkEg4KBmVudGl0eRgBIAEoBCJj",
             "CgdDb250YWN0Eg4KBmVudGl0eRgBIAEoBBIQCghjb2xsaWRlchgCIAEoDRIN",
             "CgVvdGhlchgDIAEoBBIWCg5vdGhlcl9jb2xsaWRlchgEIAEoDRIPCgdlbnRl",
-            "cmVkGAUgASgIKvoGCgdSZWZ1c2FsEhcKE1JFRlVTQUxfVU5TUEVDSUZJRUQQ",
+            "cmVkGAUgASgIKrQHCgdSZWZ1c2FsEhcKE1JFRlVTQUxfVU5TUEVDSUZJRUQQ",
             "ABIaChZSRUZVU0FMX1VOS05PV05fRU5USVRZEAESEAoMUkVGVVNBTF9ERUFE",
             "EAISFQoRUkVGVVNBTF9TVEFHR0VSRUQQAxIUChBSRUZVU0FMX0dVQVJESU5H",
             "EAQSEAoMUkVGVVNBTF9CVVNZEAUSGQoVUkVGVVNBTF9VTktOT1dOX1NLSUxM",
@@ -84,11 +84,12 @@ namespace Riposte.V1 {
             "UkVGVVNBTF9XUk9OR19NT1ZFTUVOVBAfEhUKEVJFRlVTQUxfTk9fU1RSSUtF",
             "ECASFwoTUkVGVVNBTF9BTFJFQURZX0hJVBAhEhEKDVJFRlVTQUxfQUxJVkUQ",
             "IhISCg5SRUZVU0FMX1BBVVNFRBAjEhgKFFJFRlVTQUxfVU5LTk9XTl9XQUxM",
-            "ECQqjgEKB091dGNvbWUSFwoTT1VUQ09NRV9VTlNQRUNJRklFRBAAEhIKDk9V",
-            "VENPTUVfTEFOREVEEAESEwoPT1VUQ09NRV9HVUFSREVEEAISGAoUT1VUQ09N",
-            "RV9BTFJFQURZX0RFQUQQAxITCg9PVVRDT01FX1BBUlJJRUQQBBISCg5PVVRD",
-            "T01FX0lNTVVORRAFQjUKDmRldi5yaXBvc3RlLnYxUAFaFHJpcG9zdGUvdjE7",
-            "cmlwb3N0ZXYxqgIKUmlwb3N0ZS5WMWIGcHJvdG8z"));
+            "ECQSGQoVUkVGVVNBTF9UT09fTUFOWV9ISVRTECUSHQoZUkVGVVNBTF9UT09f",
+            "TUFOWV9DT05UQUNUUxAmKo4BCgdPdXRjb21lEhcKE09VVENPTUVfVU5TUEVD",
+            "SUZJRUQQABISCg5PVVRDT01FX0xBTkRFRBABEhMKD09VVENPTUVfR1VBUkRF",
+            "RBACEhgKFE9VVENPTUVfQUxSRUFEWV9ERUFEEAMSEwoPT1VUQ09NRV9QQVJS",
+            "SUVEEAQSEgoOT1VUQ09NRV9JTU1VTkUQBUI1Cg5kZXYucmlwb3N0ZS52MVAB",
+            "WhRyaXBvc3RlL3YxO3JpcG9zdGV2MaoCClJpcG9zdGUuVjFiBnByb3RvMw=="));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { global::Riposte.V1.GeometryReflection.Descriptor, },
           new pbr::GeneratedClrTypeInfo(new[] {typeof(global::Riposte.V1.Refusal), typeof(global::Riposte.V1.Outcome), }, null, new pbr::GeneratedClrTypeInfo[] {
@@ -195,6 +196,14 @@ namespace Riposte.V1 {
     /// </summary>
     [pbr::OriginalName("REFUSAL_PAUSED")] Paused = 35,
     [pbr::OriginalName("REFUSAL_UNKNOWN_WALL")] UnknownWall = 36,
+    /// <summary>
+    /// The tick had more hits than the game allows, so a strike kept only its nearest victims.
+    /// </summary>
+    [pbr::OriginalName("REFUSAL_TOO_MANY_HITS")] TooManyHits = 37,
+    /// <summary>
+    /// No client is sent this.
+    /// </summary>
+    [pbr::OriginalName("REFUSAL_TOO_MANY_CONTACTS")] TooManyContacts = 38,
   }
 
   public enum Outcome {
@@ -3512,7 +3521,7 @@ namespace Riposte.V1 {
   }
 
   /// <summary>
-  /// Something that one of your casts would have started was left out, as one too many.
+  /// Something that one of your casts would have started or hit was left out, as one too many.
   /// </summary>
   public sealed partial class LimitReached : pb::IMessage<LimitReached>
   #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE

@@ -80,10 +80,10 @@ namespace Riposte.V1 {
             "BGhlbGQYBCABKAQSEQoJZGlzcGxhY2VkGAUgASgEIisKBFBpbmcSDQoFdG9r",
             "ZW4YASABKAQSFAoMYWNrbm93bGVkZ2VkGAIgASgEIi4KBFBvbmcSDQoFdG9r",
             "ZW4YASABKAQSFwoPc2xvd2VzdF90aWNrX3VzGAIgASgEIh0KBk5vdGljZRIT",
-            "CgtzdG9wc19pbl9tcxgBIAEoBCLvAwoIRmFyZXdlbGwSKwoGcmVhc29uGAEg",
+            "CgtzdG9wc19pbl9tcxgBIAEoBCKHBAoIRmFyZXdlbGwSKwoGcmVhc29uGAEg",
             "ASgOMhsucmlwb3N0ZS52MS5GYXJld2VsbC5SZWFzb24SDgoGZGV0YWlsGAIg",
             "ASgJEhEKCXJlc3VtYWJsZRgDIAEoCBIpCgZtaXNzZWQYCSADKAsyGS5yaXBv",
-            "c3RlLnYxLlVwZGF0ZS5NaXNzZWQi5wIKBlJlYXNvbhIWChJSRUFTT05fVU5T",
+            "c3RlLnYxLlVwZGF0ZS5NaXNzZWQi/wIKBlJlYXNvbhIWChJSRUFTT05fVU5T",
             "UEVDSUZJRUQQABITCg9SRUFTT05fU0hVVERPV04QARIUChBSRUFTT05fTUFM",
             "Rk9STUVEEAISFAoQUkVBU09OX09WRVJTSVpFRBADEhMKD1JFQVNPTl9GTE9P",
             "RElORxAEEhEKDVJFQVNPTl9TSUxFTlQQBRIWChJSRUFTT05fTk9UX1JFQURJ",
@@ -91,8 +91,9 @@ namespace Riposte.V1 {
             "SEVMTE8QCBIPCgtSRUFTT05fRlVMTBAJEhMKD1JFQVNPTl9DSEVBVElORxAK",
             "EhcKE1JFQVNPTl9VTkFVVEhPUklaRUQQCxIVChFSRUFTT05fTk9fU0VTU0lP",
             "ThAMEhMKD1JFQVNPTl9SRVBMQUNFRBANEhEKDVJFQVNPTl9LSUNLRUQQDhIW",
-            "ChJSRUFTT05fUk9PTV9DTE9TRUQQD0I1Cg5kZXYucmlwb3N0ZS52MVABWhRy",
-            "aXBvc3RlL3YxO3JpcG9zdGV2MaoCClJpcG9zdGUuVjFiBnByb3RvMw=="));
+            "ChJSRUFTT05fUk9PTV9DTE9TRUQQDxIWChJSRUFTT05fUk9PTV9GQUlMRUQQ",
+            "EEI1Cg5kZXYucmlwb3N0ZS52MVABWhRyaXBvc3RlL3YxO3JpcG9zdGV2MaoC",
+            "ClJpcG9zdGUuVjFiBnByb3RvMw=="));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { global::Riposte.V1.EventsReflection.Descriptor, global::Riposte.V1.GameReflection.Descriptor, global::Riposte.V1.GeometryReflection.Descriptor, global::Riposte.V1.SnapshotReflection.Descriptor, },
           new pbr::GeneratedClrTypeInfo(null, null, new pbr::GeneratedClrTypeInfo[] {
@@ -7318,6 +7319,10 @@ namespace Riposte.V1 {
         /// </summary>
         [pbr::OriginalName("REASON_KICKED")] Kicked = 14,
         [pbr::OriginalName("REASON_ROOM_CLOSED")] RoomClosed = 15,
+        /// <summary>
+        /// The room ran out of memory, or met a bug.
+        /// </summary>
+        [pbr::OriginalName("REASON_ROOM_FAILED")] RoomFailed = 16,
       }
 
     }

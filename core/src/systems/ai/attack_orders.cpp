@@ -1,6 +1,7 @@
 #include "systems/ai/attack_orders.hpp"
 
 #include "base/prefetch.hpp"
+#include "systems/ai/enemy_search.hpp"
 #include "systems/casts/casts.hpp"
 #include "systems/casts/kit.hpp"
 #include "systems/movement/motion.hpp"
@@ -11,11 +12,6 @@ namespace {
 
 /// A chaser comes this much closer than it must, so that its target's next step leaves it in reach.
 constexpr double closeness = 0.8;
-
-bool in_view(const Entity& entity, const Entity& other, const Step& step) {
-  return !step.terrain.cuts(middle_of(step.entities.body(entity)),
-                            middle_of(step.entities.body(other)));
-}
 
 double reach_of(const Entity& entity, SkillId id, const Step& step) {
   const Skill& skill = step.game[id];
@@ -38,36 +34,6 @@ double fighting_reach(const Entity& entity, const Step& step) {
   return shortest;
 }
 
-bool can_fight(const Entity& npc, const Entity& other, const Step& step) {
-  const auto affects_it = [&](const SkillSlot& known) {
-    return can_affect(step.game[known.skill], npc, other);
-  };
-  return !allied(npc.id, npc.team, other) &&
-         std::ranges::any_of(step.entities.casters[npc].skills, affects_it) &&
-         !hidden_from(npc, other, step, Sight::clear);
-}
-
-EntityId nearest_enemy(const Entity& npc, Length aggro, HitCollector& collector) {
-  const Step& step = collector.step;
-  const RewindView last_tick = step.history.at({step.now() - Tick{1}});
-  const Area around{Circle{aggro}, step.pose(npc).at};
-  last_tick.find_in(PlacedArea(around), collector.memory.found);
-  std::optional<std::tuple<double, std::uint64_t, EntityId>> nearest;
-  for (const std::uint32_t bits : collector.memory.found) {
-    // No slot holds two entities on consecutive ticks.
-    const ColliderHandle handle(bits);
-    const Entity& other = step.entities[handle.slot()];
-    if (!other.alive() || allied(npc.id, npc.team, other) ||
-        !step.rules.collider(other.archetype, handle.index()).hurtbox)
-      continue;
-    const std::tuple rank(length(offset(around.at, step.pose(other).at)),
-                          collector.tie_break_of(other.id), other.id);
-    if ((!nearest || rank < *nearest) && can_fight(npc, other, step) && in_view(npc, other, step))
-      nearest = rank;
-  }
-  return nearest ? std::get<EntityId>(*nearest) : EntityId::none;
-}
-
 /// Where a target that has just gone out of sight stood when its pursuer last looked.
 std::optional<Position> last_seen(const Entity* target, const Entity& npc, const Step& step) {
   const Tick last_tick = step.now() - Tick{1};
@@ -83,8 +49,7 @@ bool is_searching(const Entity& npc, Position home, const Step& step) {
          step.corrections.has(Correction::npcs_need_sight);
 }
 
-void think(Entity& npc, const Behaviour& behaviour, HitCollector& collector) {
-  const Step& step = collector.step;
+void think(Entity& npc, const Behaviour& behaviour, EnemySearch& enemies, const Step& step) {
   const Position home = step.entities.details[npc].home.value_or(step.pose(npc)).at;
   if (const Entity* target = step.living(step.entities.attack_order[npc].target);
       target != nullptr && !hidden_from(npc, *target, step)) {
@@ -98,7 +63,7 @@ void think(Entity& npc, const Behaviour& behaviour, HitCollector& collector) {
     if (strayed) set_route(npc, {{home.x, home.z}}, step);
   } else if (step.entities.attack_order[npc].target != EntityId::none) {
     halt(npc, step);
-    const EntityId next = nearest_enemy(npc, behaviour.aggro, collector);
+    const EntityId next = enemies.nearest(npc, behaviour.aggro);
     if (next == EntityId::none && step.entities.speed[npc] != Speed{}) {
       std::vector<GroundPoint> route{{home.x, home.z}};
       if (const auto lost = last_seen(target, npc, step);
@@ -109,7 +74,7 @@ void think(Entity& npc, const Behaviour& behaviour, HitCollector& collector) {
   }
   // On its way home, it takes no notice of passers-by.
   if (has_route(npc, step) && !is_searching(npc, home, step)) return;
-  const EntityId enemy = nearest_enemy(npc, behaviour.aggro, collector);
+  const EntityId enemy = enemies.nearest(npc, behaviour.aggro);
   if (enemy == EntityId::none) return;
   if (has_route(npc, step)) halt(npc, step);
   order_attack(npc, {enemy, no_skill, true}, step);
@@ -156,8 +121,8 @@ bool cast_at(const Entity& target, SkillId id, Entity& entity, Step& step) {
 
 }  // namespace
 
-void steer_attackers(HitCollector& collector) {
-  const Step& step = collector.step;
+void steer_attackers(const Step& step, Column<std::uint32_t>& scratch) {
+  EnemySearch enemies(step, scratch);
   for (const Slot slot : step.lists().with_orders) {
     const Slot target = step.entities.likely_slot(step.entities.attack_order[slot].target);
     prefetch_line(&step.entities[slot]);
@@ -168,7 +133,7 @@ void steer_attackers(HitCollector& collector) {
     Entity& entity = step.entities[slot];
     const std::optional<Behaviour>& behaviour = step.game[entity.archetype].behaviour;
     const bool thinks = entity.npc && behaviour;
-    if (thinks && entity.alive()) think(entity, *behaviour, collector);
+    if (thinks && entity.alive()) think(entity, *behaviour, enemies, step);
     if (step.entities.attack_order[slot].target != EntityId::none) {
       steer(entity, thinks && entity.alive(), step);
     } else if (!thinks && !step.lists().queued.contains(slot)) {

@@ -1,12 +1,12 @@
 // Attacks that repeat, orders to chase a unit, and the NPCs' choice of whom to chase.
 #pragma once
 
-#include "systems/hits/hit_collector.hpp"
+#include "systems/step.hpp"
 
 namespace riposte {
 
 /// Before anyone moves, so that all of them see the same positions.
-void steer_attackers(HitCollector& collector);
+void steer_attackers(const Step& step, Column<std::uint32_t>& scratch);
 
 /// Casts at its target, if a skill is ready and in reach.
 void attack_target(Entity& entity, Step& step);

@@ -53,9 +53,8 @@ inline MaybeRefusal obey(const SetTeam& command, Entity& entity, Step& step) {
   if (std::exchange(entity.team, command.team) == command.team) return {};
   // Its quarrels end, or an NPC would chase a new ally for ever.
   give_up(entity, step);
-  for (const Slot slot : step.lists().with_orders) {
-    if (step.entities.attack_order[slot].target == entity.id) give_up(step.entities[slot], step);
-  }
+  end_attacks_on(entity.id, step);
+  step.lists().sight_changed.insert(entity);
   return {};
 }
 
@@ -147,13 +146,11 @@ inline MaybeRefusal obey(const Revive& command, Entity& entity, Step& step) {
 inline MaybeRefusal obey(const Reveal& command, Entity& entity, Step& step) {
   if (index_of(command.team) > step.game.teams.size()) return Refusal::unknown_team;
   if (!is_usable(command.duration)) return Refusal::bad_value;
-  std::vector<Revealed>& revealed = step.state.revealed;
-  std::erase_if(revealed, [&](const Revealed& shown) {
-    return shown.entity == entity.id && shown.team == command.team;
-  });
+  Reveals& reveals = step.state.reveals;
+  reveals.remove(entity.id, command.team);
   if (command.duration == Duration{}) return {};
-  if (revealed.size() >= max_in_play) return Refusal::world_full;
-  revealed.push_back({entity.id, command.team, step.now() + step.game.ticks(command.duration)});
+  if (reveals.size() >= max_in_play) return Refusal::world_full;
+  reveals.add({entity.id, command.team, step.now() + step.game.ticks(command.duration)});
   return {};
 }
 

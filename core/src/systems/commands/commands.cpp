@@ -184,6 +184,7 @@ void accept(std::span<const Command> commands, HitCollector& collector, Rounds& 
         });
     if (refusal) step.events.emplace_back(CommandRefused{index, *refusal});
   }
+  step.entities.attackers.reset();
 }
 
 }  // namespace riposte

@@ -1,5 +1,7 @@
 #include "systems/hits/evidence.hpp"
 
+#include <set>
+
 #include "base/match.hpp"
 #include "rules/rewind.hpp"
 #include "systems/casts/aim.hpp"
@@ -189,6 +191,20 @@ void EvidenceRecorder::note(Position origin, const Moving& swept, std::vector<Ar
     }
     return best;
   });
+}
+
+void pass_over_cut_hits(std::span<Evidence> evidence, const PendingHits& hits, const Step& step) {
+  for (Evidence& strike : evidence) {
+    std::set<EntityId> victims;
+    for (const PendingHit& hit : hits.all) {
+      if (hits.causes[hit.cause].source.cast == strike.cast)
+        victims.insert(step.entities[hit.victim()].id);
+    }
+    for (Nearby& nearby : strike.nearby) {
+      if (nearby.finding == Finding::hit && !victims.contains(nearby.entity))
+        nearby.finding = Finding::passed_over;
+    }
+  }
 }
 
 void note_aims(std::span<const Cast* const> casts, const HitCollector& collector) {

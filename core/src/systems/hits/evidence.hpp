@@ -47,6 +47,9 @@ class EvidenceRecorder {
 Area area_of(const Body& body);
 Area area_at(Area area, Pose pose);
 
+/// Mends the evidence of strikes that have since lost hits to the round's budget.
+void pass_over_cut_hits(std::span<Evidence> evidence, const PendingHits& hits, const Step& step);
+
 /// For those of this tick's casts that started at a unit or a point, or were refused for their aim.
 void note_aims(std::span<const Cast* const> casts, const HitCollector& collector);
 

@@ -2,6 +2,7 @@
 
 #include "base/prefetch.hpp"
 #include "systems/casts/aim.hpp"
+#include "systems/hits/evidence.hpp"
 
 namespace riposte {
 
@@ -17,13 +18,32 @@ HitCause& HitCollector::add_cause(const StrikeContext& context, HitKind kind,
   return cause;
 }
 
-double StrikeContext::falloff_at(double distance) const {
-  const std::optional<Falloff>& falloff = strike.falloff;
-  if (!falloff) return 1;
-  const double start = real(numbers(falloff->from));
-  const double share =
-      std::clamp((distance - start) / std::max(real(numbers(falloff->to)) - start, 1.0), 0.0, 1.0);
-  return 1 + ((numbers(falloff->factor) - 1) * share);
+void HitCollector::begin_first_round() {
+  const State& state = step.state;
+  std::size_t sources =
+      state.projectiles.size() + state.zones.size() + state.triggered_casts.size();
+  for ([[maybe_unused]] const Slot slot : step.lists().casting) ++sources;
+  memory.search.begin_tick(step);
+  begin_round(sources, index_of(step.game.max_hits));
+}
+
+void HitCollector::begin_round(std::size_t casts, std::size_t most) {
+  memory.search.begin_round(casts, step);
+  memory.budget.begin_round(step.corrections.has(Correction::crowds_are_bounded) ? most : SIZE_MAX);
+  if (inquiry != nullptr) earlier_evidence = inquiry->evidence.size();
+}
+
+void HitCollector::end_round() {
+  if (memory.budget.end_round(hits, step) && inquiry != nullptr)
+    pass_over_cut_hits(std::span(inquiry->evidence).subspan(earlier_evidence), hits, step);
+}
+
+bool HitCollector::stops_chain(std::size_t links) {
+  if (links < HitBudget::least_hits || !(memory.search.rationed() || memory.budget.overrun()))
+    return false;
+  memory.budget.shorten_chains();
+  memory.search.note_cut();
+  return true;
 }
 
 inline bool HitCollector::is_target(const Entity& entity, std::uint32_t collider,
@@ -67,7 +87,7 @@ void HitCollector::consider_body(ColliderHandle handle, const Body& body, const 
 void HitCollector::find_in(const PlacedArea& area, const StrikeContext& context, Detail detail) {
   const Targets& targets = context.strike.targets;
   Column<std::uint32_t>& found = memory.found;
-  context.then.find_in(area, found);
+  memory.search.find_in(area, context, step, found);
   std::uint32_t all_bits = 0;
   for (const std::uint32_t bits : found) {
     prefetch_line(&step.entities[ColliderHandle(bits).slot()]);
@@ -104,7 +124,7 @@ void HitCollector::find_in(const PlacedArea& area, const StrikeContext& context,
 
 void HitCollector::keep_nearest(std::size_t most) {
   std::ranges::sort(memory.candidates, {}, [&](const Candidate& candidate) {
-    return std::pair(candidate.distance, tie_break_of(step.entities[candidate.slot].id));
+    return std::pair(candidate.distance, step.lot_of(step.entities[candidate.slot].id));
   });
   if (memory.candidates.size() > most) memory.candidates.resize(most);
 }

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "riposte/evidence.hpp"
-#include "systems/hits/pending_hits.hpp"
-#include "systems/step.hpp"
+#include "systems/hits/hit_budget.hpp"
+#include "systems/hits/victim_search.hpp"
 
 namespace riposte {
 
@@ -17,23 +17,6 @@ struct Candidate {
   std::uint32_t hurtbox = 0;
   double distance = 0;  ///< Or anything else by which the nearest comes first.
   bool held = false;    ///< A sweep ended still touching it.
-};
-
-/// One strike of one source.
-struct StrikeContext {
-  const Source& source;
-  const Entity* caster;  ///< Null if it has left.
-  const Strike& strike;
-  std::uint32_t index;
-  Numbers numbers;
-  RewindView then;  ///< At which it sees others.
-
-  /// The share of its damage and healing that is left at that distance.
-  [[nodiscard]] double falloff_at(double distance) const;
-  /// How many victims it may have.
-  [[nodiscard]] std::size_t most() const {
-    return strike.targets.max_targets ? index_of(numbers(*strike.targets.max_targets)) : SIZE_MAX;
-  }
 };
 
 /// What a search of an area must tell of its candidates. Knowing less spares reading their past.
@@ -56,12 +39,15 @@ struct HitCollector {
     std::vector<Candidate> candidates;
     PendingHits hits;
     std::vector<DueCast> due;
+    VictimSearch search;
+    HitBudget budget;
   };
 
   Step& step;
   Memory& memory;
   Inquiry* inquiry;  ///< Null if nobody asks for evidence.
   PendingHits& hits = memory.hits;
+  std::size_t earlier_evidence = 0;  ///< What the inquiry held before this round.
 
   [[nodiscard]] StrikeContext context(const Source& source, std::uint32_t index,
                                       std::int64_t lag = 0) const {
@@ -76,10 +62,19 @@ struct HitCollector {
 
   [[nodiscard]] RewindView present() const { return step.history.at({step.now()}); }
 
-  /// Breaks ties between entities, differently on each tick.
-  [[nodiscard]] std::uint64_t tie_break_of(EntityId id) const {
-    return scramble(step.state.random.state ^ static_cast<std::uint64_t>(id));
+  /// These two start a round's budgets. The first is for the strikes that are due in this tick. The
+  /// second is for that many casts that hits have started, and allows them `most` hits.
+  void begin_first_round();
+  void begin_round(std::size_t casts, std::size_t most);
+  /// After a strike, whose hits are those from `first` on. This can move any that are pending.
+  void end_strike(std::size_t first, const CastId& cast, bool chain = false) {
+    const bool cut = memory.search.take_cut();
+    if (cut || hits.size() - first > HitBudget::least_hits)
+      memory.budget.add({cast, first, hits.size(), chain, cut}, hits, step);
   }
+  void end_round();
+  /// Whether a chain with that many hits must stop, as the round has run out of budget.
+  bool stops_chain(std::size_t links);
 
   /// Its owner, if the strike can hit this hurtbox.
   [[nodiscard]] const Entity* victim(ColliderHandle handle, const StrikeContext& context) const;
@@ -101,6 +96,10 @@ struct HitCollector {
     } else {
       candidates.emplace_back() = {handle.slot(), handle.index(), distance, held};
     }
+  }
+  /// Leaves in `memory.found` the colliders that a sweep along that line may touch, in order.
+  void find_along(Position from, Position to, Length range, const StrikeContext& context) {
+    memory.search.find_along(from, to, range, context, step, memory.found);
   }
   /// Leaves in the candidates one hurtbox for each entity that the strike hits in that area.
   void find_in(const PlacedArea& area, const StrikeContext& context, Detail detail);

@@ -71,14 +71,17 @@ void find_touched(const ProjectileState& shot, const Leg& leg, const StrikeConte
                   HitCollector& collector) {
   const RewindView& then = context.then;
   const Moving body = shot_on(leg, shot);
-  then.find_along(leg.path.from.at, leg.path.to.at, shot.radius, collector.memory.found);
+  collector.find_along(leg.path.from.at, leg.path.to.at, shot.radius, context);
+  static thread_local std::vector<EntityId> pierced;
+  pierced = shot.victims;
+  std::ranges::sort(pierced);
   std::vector<Candidate>& touched = collector.memory.candidates;
   touched.clear();
   for (const std::uint32_t bits : collector.memory.found) {
     const ColliderHandle handle(bits);
     const Entity* victim = collector.victim(handle, context);
     if (victim == nullptr || victim->id == shot.source.cast.caster ||
-        std::ranges::count(shot.victims, victim->id) > 0)
+        std::ranges::binary_search(pierced, victim->id))
       continue;
     Moving hurtbox = then.moving(handle);
     hurtbox.path.to = partway(hurtbox.path, leg.tick_share);
@@ -189,12 +192,14 @@ void launch(const Projectile& projectile, const CastState& casting, const Strike
 void gather_projectiles(HitCollector& collector) {
   std::vector<ProjectileState>& projectiles = collector.step.state.projectiles;
   for (ProjectileState& shot : projectiles) {
+    const std::size_t first = collector.hits.size();
     // A new one first flies through the ticks by which its caster lagged.
     bool ended = fly(shot, collector);
     while (!ended && shot.lag >= parts_of_tick) {
       shot.lag -= parts_of_tick;
       ended = fly(shot, collector);
     }
+    collector.end_strike(first, shot.source.cast);
     if (ended) shot.id = {};
   }
   std::erase_if(projectiles, [](const ProjectileState& shot) { return shot.id == HazardId{}; });

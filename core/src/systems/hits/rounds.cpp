@@ -11,8 +11,8 @@
 namespace riposte {
 namespace {
 
-/// Of the hits that one tick's hits may set off.
-constexpr std::size_t max_triggered_hits = 1U << 20U;
+/// Of the hits that one tick's hits could set off under rules version 1.
+constexpr std::size_t former_max_triggered_hits = 1U << 20U;
 
 /// Before any chance, critical hit or resistance. Empty if it depends on a target that is not
 /// given.
@@ -80,7 +80,7 @@ void Rounds::resolve_causes(const HitCollector& collector) {
     precedence.damage = striker.sole_damage.damage != nullptr ? striker.sole_damage.amount
                                                               : raw_damage(cause.effects, numbers);
     precedence.from = cause.from;
-    precedence.lot = collector.tie_break_of(cause.source.cast.caster);
+    precedence.lot = step.lot_of(cause.source.cast.caster);
   }
 }
 
@@ -175,17 +175,23 @@ void Rounds::apply_at_once(HitCollector& collector) {
 }
 
 void Rounds::apply_all(HitCollector& collector) {
-  std::vector<CastState>& triggered_casts = collector.step.state.triggered_casts;
+  const Step& step = collector.step;
+  std::vector<CastState>& triggered_casts = step.state.triggered_casts;
+  const bool shared = step.corrections.has(Correction::crowds_are_bounded);
+  const std::size_t most = shared ? index_of(step.game.max_hits) : former_max_triggered_hits;
   std::size_t triggered_hits = 0;
   while (collector.hits.size() > 0) {
     std::size_t next = triggered_casts.size();
     apply_round(collector);
+    collector.begin_round(triggered_casts.size() - next, most - std::min(triggered_hits, most));
+    // A round's casts share what is left. They used to take it in turn.
     for (; next < triggered_casts.size() &&
-           triggered_hits + collector.hits.size() < max_triggered_hits;
+           triggered_hits + (shared ? 0 : collector.hits.size()) < most;
          ++next)
       gather_cast(triggered_casts[next], collector);
+    collector.end_round();
     for (const CastState& triggered : std::span(triggered_casts).subspan(next))
-      collector.step.events.emplace_back(LimitReached{triggered.source.cast, Refusal::world_full});
+      step.events.emplace_back(LimitReached{triggered.source.cast, Refusal::world_full});
     triggered_casts.resize(next);
     triggered_hits += collector.hits.size();
   }

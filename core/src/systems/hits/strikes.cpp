@@ -1,5 +1,7 @@
 #include "systems/hits/strikes.hpp"
 
+#include <set>
+
 #include "base/match.hpp"
 #include "base/prefetch.hpp"
 #include "systems/hits/evidence.hpp"
@@ -55,29 +57,29 @@ void gather_direct(const CastState& casting, const StrikeContext& context,
 
 void gather_chain(const Chain& chain, const CastState& casting, const StrikeContext& context,
                   HitCollector& collector) {
-  const PendingHits& hits = collector.hits;
-  const std::size_t first = hits.size();
   const std::size_t most = std::min(context.most(), index_of(context.numbers(chain.jumps)) + 1);
   Position from = origin_of(casting, context, collector.step);
   double factor = 1;
   double distance = 0;
   Area around;
+  std::set<Slot> links;
   for (auto next = reach(collector.step.living(casting.target, casting.source), context, collector);
-       next && hits.size() - first < most;) {
+       next && links.size() < most && !collector.stops_chain(links.size());) {
+    links.insert(next->slot);
     const Entity& link = collector.step.entities[next->slot];
     const Position at =
         middle_of(collector.step.entities.body(link, seen_or_present(link, context, collector)));
     distance += length(offset(from, at));
     const EvidenceRecorder recorder(context, collector);
     collector.add_hit(context, *next, HitKind::distant, from, distance, factor);
-    if (recorder) recorder.note(from, std::vector<Area>(hits.size() > first + 1 ? 1 : 0, around));
+    if (recorder) recorder.note(from, std::vector<Area>(links.size() > 1 ? 1 : 0, around));
     from = at;
     factor = std::min(factor * context.numbers(chain.factor), max_number);
 
     around = {Circle{context.numbers(chain.range)}, at};
     collector.find_in(PlacedArea(around), context, Detail::distance_and_order);
     std::erase_if(collector.memory.candidates, [&](const Candidate& candidate) {
-      return std::ranges::count(hits.since(first), candidate.slot, &PendingHit::victim) > 0 ||
+      return links.contains(candidate.slot) ||
              (context.caster != nullptr &&
               is_out_of_sight(*context.caster, collector.step.entities[candidate.slot],
                               collector.step, Sight::clear));
@@ -132,6 +134,7 @@ void gather_cast(CastState& casting, HitCollector& collector) {
     const StrikeWindow& window = casting.timing.windows[i];
     if (!window.is_active(step.now()) || step.game[casting.skill()].strikes[i].claimed) continue;
     const StrikeContext context = collector.context(casting.source, i, casting.lag);
+    const std::size_t first = collector.hits.size();
     match(
         context.strike.delivery, [&](Direct) { gather_direct(casting, context, collector); },
         [&](const Zone& zone) { gather_zone(zone, casting, context, collector); },
@@ -143,6 +146,8 @@ void gather_cast(CastState& casting, HitCollector& collector) {
         [&](const Dash& dash) {
           gather_dash(dash, window.age(step.now()), casting, context, collector);
         });
+    collector.end_strike(first, casting.source.cast,
+                         std::holds_alternative<Chain>(context.strike.delivery));
   }
 }
 

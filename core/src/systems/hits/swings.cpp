@@ -84,24 +84,40 @@ Pose held_pose(const Entity& entity, std::uint32_t collider, const Step& step) {
   return found == held.end() ? Pose{} : found->pose;
 }
 
-/// Notes that a hitbox touched a victim, and returns whether that is a hit.
-bool note_touch(const Sweep& sweep, EntityId victim, bool held, Tick now) {
-  std::vector<Touch>& touches = sweep.casting.touches;
-  const std::uint32_t strike = sweep.context.index;
-  const auto known = std::ranges::find_if(touches, [&](const Touch& touch) {
-    return touch.victim == victim && touch.strike == strike &&
-           (touch.hitbox == sweep.hitbox || !sweep.rehit);
-  });
-  const Tick last_held = held ? now : Tick{-1};
-  if (known == touches.end()) {
-    if (index_of(std::ranges::count(touches, strike, &Touch::strike)) >= sweep.context.most())
-      return false;
-    touches.push_back({victim, strike, sweep.hitbox, last_held});
-    return true;
+/// The victims that a sweep's strike has touched before it.
+class EarlierTouches {
+ public:
+  explicit EarlierTouches(const Sweep& sweep) : sweep_(sweep), touches_(sweep.casting.touches) {
+    for (std::size_t place = 0; place < touches_.size(); ++place) {
+      const Touch& touch = touches_[place];
+      if (touch.strike != sweep.context.index) continue;
+      ++count_;
+      if (touch.hitbox == sweep.hitbox || !sweep.rehit) places_.emplace_back(touch.victim, place);
+    }
+    std::ranges::sort(places_);
   }
-  const bool parted = std::exchange(known->last_held, last_held) + Tick{1} < now;
-  return sweep.rehit && parted;
-}
+
+  /// Notes that the hitbox touched a victim, and returns whether that is a hit. A sweep touches
+  /// each victim at most once.
+  bool note(EntityId victim, bool held, Tick now) {
+    const Tick last_held = held ? now : Tick{-1};
+    const auto known = std::ranges::lower_bound(places_, std::pair(victim, std::size_t{0}));
+    if (known == places_.end() || known->first != victim) {
+      if (count_ >= sweep_.context.most()) return false;
+      touches_.push_back({victim, sweep_.context.index, sweep_.hitbox, last_held});
+      ++count_;
+      return true;
+    }
+    const bool parted = std::exchange(touches_[known->second].last_held, last_held) + Tick{1} < now;
+    return sweep_.rehit && parted;
+  }
+
+ private:
+  const Sweep& sweep_;
+  std::vector<Touch>& touches_;
+  std::vector<std::pair<EntityId, std::size_t>> places_;  ///< In `touches_`, in order of victim.
+  std::size_t count_ = 0;                                 ///< By any of the strike's hitboxes.
+};
 
 /// Returns whether it hit anyone.
 bool run(const Sweep& sweep, const Moving& hitbox, Stretch stretch, HitCollector& collector) {
@@ -110,8 +126,8 @@ bool run(const Sweep& sweep, const Moving& hitbox, Stretch stretch, HitCollector
   const Position chest = middle_of(collector.step.entities.body(sweep.caster));
   const std::int64_t reach = std::min<std::int64_t>(
       bounding_radius(ending.shape) + hitbox.center_travel(), max_size.count);
-  then.find_along(ending.at, ending.at, Length(static_cast<std::int32_t>(reach)),
-                  collector.memory.found);
+  collector.find_along(ending.at, ending.at, Length(static_cast<std::int32_t>(reach)),
+                       sweep.context);
 
   collector.memory.candidates.clear();
   for (const std::uint32_t bits : collector.memory.found) {
@@ -131,9 +147,10 @@ bool run(const Sweep& sweep, const Moving& hitbox, Stretch stretch, HitCollector
   const EvidenceRecorder recorder(sweep.context, collector);
   const std::size_t before = collector.hits.size();
   const Position from = collector.step.entities.pose_before[sweep.caster].at;
+  EarlierTouches touches(sweep);
   for (const Candidate& touched : collector.memory.candidates) {
     const Entity& victim = collector.step.entities[touched.slot];
-    if (!note_touch(sweep, victim.id, touched.held, collector.step.now())) continue;
+    if (!touches.note(victim.id, touched.held, collector.step.now())) continue;
     collector.add_hit(sweep.context, touched, HitKind::close, from,
                       length(offset(from, collector.step.pose(victim).at)));
   }

@@ -81,8 +81,10 @@ void gather_zones(HitCollector& collector) {
   });
   for (ZoneState& zone : step.state.zones) {
     if (zone.follows != EntityId::none) zone.aim = step.pose(*step.living(zone.follows));
-    if (zone.window.is_active(step.now()))
-      pulse(zone, HitKind::distant, collector.context(zone.source, zone.strike), collector);
+    if (!zone.window.is_active(step.now())) continue;
+    const std::size_t first = collector.hits.size();
+    pulse(zone, HitKind::distant, collector.context(zone.source, zone.strike), collector);
+    collector.end_strike(first, zone.source.cast);
   }
   std::erase_if(step.state.zones,
                 [&](const ZoneState& zone) { return zone.last_pulse() <= step.now(); });

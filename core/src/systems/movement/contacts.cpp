@@ -36,9 +36,7 @@ bool in_contact(ColliderHandle a, ColliderHandle b, const RewindView& frame, con
 
 }  // namespace
 
-void Contacts::report(Step& step) {
-  const RewindView frame = step.history.at({step.now()});
-  frame.find_pairs(touching_);
+void Contacts::keep_touching(const RewindView& frame, const Rules& rules) {
   PairKey* kept = touching_.data();
   run_pipeline<6>(
       std::span(touching_),
@@ -49,9 +47,62 @@ void Contacts::report(Step& step) {
       [&](PairKey key) {
         *kept = key;
         kept += static_cast<int>(in_contact(ColliderHandle(lesser_of(key)),
-                                            ColliderHandle(greater_of(key)), frame, step.rules));
+                                            ColliderHandle(greater_of(key)), frame, rules));
       });
   touching_.keep_until(kept);
+}
+
+void Contacts::find_in_crowd(const RewindView& frame, const Rules& rules) {
+  const auto is_there = [&](ColliderHandle handle) {
+    return handle.fixed() || is_on(frame.profile(handle.slot()).colliders_on, handle.index());
+  };
+  const auto holds = [&](PairKey key) {
+    const ColliderHandle a(lesser_of(key));
+    const ColliderHandle b(greater_of(key));
+    return is_there(a) && is_there(b) && in_contact(a, b, frame, rules);
+  };
+  // Here each of the map's triggers is an owner of its own.
+  const auto owner_of = [&](std::uint32_t bits) {
+    const ColliderHandle handle(bits);
+    return handle.fixed() ? frame.slot_count() + handle.index() : handle.slot();
+  };
+  std::vector<std::uint32_t> counts(frame.slot_count() + rules.triggers.size());
+  touching_.clear();
+  for (const PairKey key : tracker_.pairs()) {
+    if (!holds(key)) continue;
+    touching_.push_back(key);
+    ++counts[owner_of(lesser_of(key))];
+    ++counts[owner_of(greater_of(key))];
+  }
+
+  const std::size_t lasting = touching_.size();
+  for (const TreePoint& own : search_.discs()) {
+    if (counts[owner_of(own.id)] >= crowd_neighbours) continue;
+    const auto is_another = [&](std::uint32_t id) { return owner_of(id) != owner_of(own.id); };
+    for (const NearPoint& other : search_.neighbours_of(own, is_another)) {
+      if (const PairKey key = pair_key(own.id, other.id); holds(key)) touching_.push_back(key);
+    }
+  }
+  if (touching_.size() == lasting) return;
+  std::ranges::sort(touching_);
+  touching_.keep_until(std::unique(touching_.begin(), touching_.end()));
+}
+
+void Contacts::report(Step& step) {
+  const RewindView frame = step.history.at({step.now()});
+  const std::size_t most = step.corrections.has(Correction::crowds_are_bounded)
+                               ? index_of(step.game.max_contacts)
+                               : SIZE_MAX;
+  const auto lot_of = [&](std::uint32_t bits) {
+    const ColliderId collider = frame.id_of(ColliderHandle(bits));
+    return step.lot_of(collider.entity) + collider.index;
+  };
+  if (search_.find_all(frame.grid(), most, lot_of, touching_)) {
+    keep_touching(frame, step.rules);
+  } else {
+    find_in_crowd(frame, step.rules);
+    step.events.emplace_back(LimitReached{{EntityId::none, no_skill}, Refusal::too_many_contacts});
+  }
   tracker_.update(touching_);
 
   // The last tick's frame still knows those who have left since.

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "broadphase/pair_search.hpp"
 #include "broadphase/pair_tracker.hpp"
 #include "state/slot_buckets.hpp"
 #include "systems/step.hpp"
@@ -18,9 +19,15 @@ class Contacts {
   void restore(std::span<const PairKey> touching);
 
  private:
+  /// Of the pairs that the grid has found.
+  void keep_touching(const RewindView& frame, const Rules& rules);
+  /// For a tick with too many pairs. A contact goes on for as long as it holds, but a new one
+  /// begins only if one of its two owners has few.
+  void find_in_crowd(const RewindView& frame, const Rules& rules);
   void report(std::span<const PairKey> keys, bool entered, const RewindView& frame, Events& events);
 
   Column<PairKey> touching_;
+  PairSearch search_;
   PairTracker tracker_;
   SlotBuckets<PairKey> sorted_;
 };

@@ -12,12 +12,14 @@ void place(Entity& entity, Pose where, const Step& step) {
   details.move_budget = {};
   details.forced_move = {};
   entities.lists.changed.insert(entity);
+  entities.lists.sight_changed.insert(entity);
 }
 
 void move_to(Entity& entity, Position where, const Step& step) {
   if (length(offset(step.entities.pose_before[entity].at, where)) > real(max_reach))
     place(entity, {where, step.pose(entity).yaw}, step);
   step.pose(entity).at = where;
+  step.lists().sight_changed.insert(entity);
 }
 
 void turn_to(const Entity& entity, Angle yaw, const Step& step) {
@@ -49,11 +51,28 @@ void halt(const Entity& entity, const Step& step) {
 void order_attack(const Entity& entity, AttackOrder order, const Step& step) {
   step.entities.attack_order[entity] = order;
   step.lists().with_orders.insert(entity);
+  if (auto& attackers = step.entities.attackers) attackers->emplace(order.target, entity.slot);
 }
 
 void give_up(const Entity& entity, const Step& step) {
   if (step.entities.attack_order[entity].chases) halt(entity, step);
   step.entities.attack_order[entity] = {};
+}
+
+void end_attacks_on(EntityId target, const Step& step) {
+  Entities& entities = step.entities;
+  if (!entities.attackers) {
+    entities.attackers.emplace();
+    for (const Slot slot : entities.lists.with_orders) {
+      if (const EntityId aim = entities.attack_order[slot].target; aim != EntityId::none)
+        entities.attackers->emplace(aim, slot);
+    }
+  }
+  for (auto [known, end] = entities.attackers->equal_range(target); known != end; ++known) {
+    if (entities.attack_order[known->second].target == target)
+      give_up(entities[known->second], step);
+  }
+  entities.attackers->erase(target);
 }
 
 }  // namespace riposte

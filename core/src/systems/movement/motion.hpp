@@ -25,6 +25,8 @@ void halt(const Entity& entity, const Step& step);
 void order_attack(const Entity& entity, AttackOrder order, const Step& step);
 /// Stops attacking its target, and chasing it.
 void give_up(const Entity& entity, const Step& step);
+/// All who attack it give up.
+void end_attacks_on(EntityId target, const Step& step);
 
 /// One that has a route is always on the worklist, which spares reading the others' details.
 inline bool has_route(const Entity& entity, const Step& step) {

@@ -36,19 +36,36 @@ void Solids::survey(const Step& step) {
     obstacles_.push_back({slot, entities.pose[slot].at, hull, means_to_walk(entity, step)});
   }
   grid_.rebuild(discs_);
-  grid_.find_pairs(pairs_);
-
-  unsorted_.clear();
-  for (const PairKey pair : pairs_) {
-    constrain(obstacles_[lesser_of(pair)], obstacles_[greater_of(pair)]);
-    constrain(obstacles_[greater_of(pair)], obstacles_[lesser_of(pair)]);
-  }
+  constrain_all(step);
   constraints_.fill(unsorted_, entities.slots().size(),
                     [](const Constraint& one) { return one.slot; });
   for (const Slot slot : constraints_.slots()) {
     std::ranges::sort(constraints_[slot], {}, [](const Constraint& one) {
       return std::tie(one.room, one.toward.x, one.toward.z);
     });
+  }
+}
+
+void Solids::constrain_all(const Step& step) {
+  unsorted_.clear();
+  // A pair costs much more here than it does as a contact.
+  const std::size_t most = step.corrections.has(Correction::crowds_are_bounded)
+                               ? std::max(index_of(step.game.max_contacts / 16), 4 * discs_.size())
+                               : SIZE_MAX;
+  const auto lot_of = [&](std::uint32_t id) {
+    return step.lot_of(step.entities[obstacles_[id].slot].id);
+  };
+  if (search_.find_all(grid_, most, lot_of, pairs_)) {
+    for (const PairKey pair : pairs_) {
+      constrain(obstacles_[lesser_of(pair)], obstacles_[greater_of(pair)]);
+      constrain(obstacles_[greater_of(pair)], obstacles_[lesser_of(pair)]);
+    }
+    return;
+  }
+  for (const TreePoint& disc : search_.discs()) {
+    if (!obstacles_[disc.id].walks) continue;
+    for (const NearPoint& other : search_.neighbours_of(disc, [](std::uint32_t) { return true; }))
+      constrain(obstacles_[disc.id], obstacles_[other.id]);
   }
 }
 

@@ -1,10 +1,11 @@
 // Keeps solid entities from walking into each other. Two that both walk may each close half of the
-// gap between them, so the order in which they move decides nothing.
+// gap between them, so the order in which they move decides nothing. Where too many
+// are close, as in a pile, each heeds only its nearest few.
 #pragma once
 
 #include <vector>
 
-#include "broadphase/grid.hpp"
+#include "broadphase/pair_search.hpp"
 #include "state/slot_buckets.hpp"
 #include "systems/step.hpp"
 
@@ -38,11 +39,13 @@ class Solids {
     double room = 0;
   };
 
+  void constrain_all(const Step& step);
   void constrain(const Obstacle& walker, const Obstacle& other);
 
   Grid grid_;
   std::vector<Disc> discs_;
   std::vector<Obstacle> obstacles_;  ///< For each disc.
+  PairSearch search_;
   Column<PairKey> pairs_;
   Column<Constraint> unsorted_;
   SlotBuckets<Constraint> constraints_;

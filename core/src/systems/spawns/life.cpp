@@ -72,7 +72,7 @@ void remove_entity(Entity& entity, Step& step) {
   drop_queued(entity, Refusal::unknown_entity, step);
   step.events.emplace_back(Despawned{entity.id});
   const std::span<const double> attributes = step.entities.attributes[entity];
-  step.state.departed.push_back({entity.id, {attributes.begin(), attributes.end()}});
+  step.state.departed[entity.id].assign(attributes.begin(), attributes.end());
   step.state.assists.set_attackers(entity.slot, {});
   step.entities.remove(entity);
 }
@@ -89,9 +89,8 @@ void forget_departed(Step& step) {
   name_casters(state.projectiles);
   for (const Slot slot : step.lists().with_statuses) name_casters(step.entities.statuses[slot]);
   std::ranges::sort(named);
-  std::erase_if(state.departed, [&](const Departed& gone) {
-    return !std::ranges::binary_search(named, gone.entity);
-  });
+  std::erase_if(state.departed,
+                [&](const auto& gone) { return !std::ranges::binary_search(named, gone.first); });
 }
 
 }  // namespace riposte

@@ -11,19 +11,11 @@ constexpr int tries_nearby = 64;
 constexpr int tries_in_all = 256;
 
 SpawnPoint pick_spawn_point(TeamId team, Step& step) {
-  const std::vector<SpawnPoint>& points = step.game.spawn_points;
-  const auto count_for = [&](TeamId id) {
-    return std::ranges::count(points, id, &SpawnPoint::team);
-  };
-  if (count_for(team) == 0) team = TeamId::none;
-  const bool any_will_do = count_for(team) == 0;
-  const std::int64_t choices = any_will_do ? std::ssize(points) : count_for(team);
-  if (choices == 0) return {.pose = {step.terrain.clamped({})}};
-
-  std::int64_t skip = step.state.random.between(0, choices - 1);
-  return *std::ranges::find_if(points, [&](const SpawnPoint& point) {
-    return (any_will_do || point.team == team) && skip-- == 0;
-  });
+  std::span<const SpawnPoint> points = step.rules.spawn_points[index_of(team)];
+  if (points.empty()) points = step.rules.spawn_points[index_of(TeamId::none)];
+  if (points.empty()) points = step.game.spawn_points;
+  if (points.empty()) return {.pose = {step.terrain.clamped({})}};
+  return points[index_of(step.state.random.between(0, std::ssize(points) - 1))];
 }
 
 }  // namespace

@@ -82,6 +82,7 @@ void settle_attributes(Entity& entity, Entities& entities) {
   entities.lists.unsettled.erase(entity);
   entities.lists.moving.insert(entity);
   entities.lists.changed.insert(entity);
+  entities.lists.sight_changed.insert(entity);
 }
 
 void settle(Entity& entity, Step& step) {

@@ -1,25 +1,30 @@
 #include "systems/vision/targeting.hpp"
 
-#include <algorithm>
+#include "systems/vision/shared_vision.hpp"
 
 namespace riposte {
+namespace {
+
+SharedVision& current_shared_vision(const Step& step) {
+  if (step.game.shared_vision) step.shared_vision.note_changes(step.lists().sight_changed);
+  return step.shared_vision;
+}
+
+}  // namespace
 
 bool is_out_of_sight(const Entity& observer, const Entity& other, const Step& step, Sight least) {
   return step.corrections.has(observer.npc ? Correction::npcs_need_sight
                                            : Correction::targets_need_sight) &&
-         sight_of(observer, other, {step.state, step.terrain}) < least;
+         sight_of(observer, other, {step.state, step.terrain}, current_shared_vision(step)) < least;
 }
 
 bool is_undetected(const Entity& observer, const Entity& other, const Step& step) {
   const Scenery scenery{step.state, step.terrain};
-  if (!is_sneaking(other) || Eye(observer, scenery).detects(other)) return false;
-  for (const Revealed& shown : step.state.revealed) {
-    if (shown.entity == other.id && shown.to(observer)) return false;
-  }
+  if (!is_sneaking(other) || Eye(observer, scenery).detects(other) ||
+      step.state.reveals.shows(other.id, observer.team))
+    return false;
   return !shares_vision(observer, step.game) ||
-         std::ranges::none_of(step.entities.slots(), [&](const Entity& ally) {
-           return ally.alive() && ally.team == observer.team && Eye(ally, scenery).detects(other);
-         });
+         !current_shared_vision(step).detects(observer.team, other, scenery);
 }
 
 const Entity* aimed_unit(const CastState& cast, const Step& step) {

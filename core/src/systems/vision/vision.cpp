@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "systems/vision/shared_vision.hpp"
+
 namespace riposte {
 
 bool Eye::detects(const Entity& other) const {
   if (!is_sneaking(other) || allied(owner_.id, owner_.team, other)) return true;
   const Entities& entities = scenery_.entities();
-  const double detection = entities.attribute(owner_, AttributeId::detection) * 1000;
+  const double detection = detection_range(owner_, entities);
   return detection > 0 && length(offset(at_, entities.pose[other].at)) <= detection;
 }
 
@@ -27,50 +29,44 @@ bool Eye::sees(const HazardView& hazard) const {
   return length(offset(at_, hazard.area.at)) <= range && !is_walled_off(hazard.area.at);
 }
 
-Sight sight_of(const Entity& observer, const Entity& other, const Scenery& scenery) {
-  const bool shares = shares_vision(observer, scenery.game());
-  if (shares && other.team == observer.team) return Sight::clear;
-  Sight best = !shares || observer.alive() ? Eye(observer, scenery).sight_of(other) : Sight::hidden;
-  if (best == Sight::clear) return best;
-  for (const Revealed& shown : scenery.state.revealed) {
-    if (shown.entity == other.id && shown.to(observer)) return Sight::clear;
-  }
-  if (!shares) return best;
-  for (const Entity& ally : scenery.entities().slots()) {
-    if (ally.team != observer.team || !ally.alive()) continue;
-    best = std::max(best, Eye(ally, scenery).sight_of(other));
-    if (best == Sight::clear) break;
-  }
-  return best;
+Sight own_sight_of(const Entity& observer, const Entity& other, const Scenery& scenery) {
+  return scenery.state.reveals.shows(other.id, observer.team)
+             ? Sight::clear
+             : Eye(observer, scenery).sight_of(other);
+}
+
+Sight sight_of(const Entity& observer, const Entity& other, const Scenery& scenery,
+               SharedVision& shared) {
+  if (!shares_vision(observer, scenery.game())) return own_sight_of(observer, other, scenery);
+  const bool plainly =
+      other.team == observer.team ||
+      (observer.alive() && Eye(observer, scenery).sight_of(other) == Sight::clear) ||
+      scenery.state.reveals.shows(other.id, observer.team);
+  return plainly ? Sight::clear : shared.sight_of(observer.team, other, scenery);
 }
 
 void look_round(const Entity& observer, const Scenery& scenery, const RewindView& present,
-                std::vector<Sight>& by_slot) {
-  static thread_local Column<std::uint32_t> near;
+                SharedVision& shared, std::vector<SeenSlot>& seen) {
   const Entities& entities = scenery.entities();
-  by_slot.assign(entities.slots().size(), Sight::hidden);
-  const auto look_from = [&](const Entity& owner) {
-    const Eye eye(owner, scenery);
-    find_near(entities.pose[owner].at, farthest_sight(scenery.game()), entities.rules(), present,
-              near);
-    for (const Slot slot : near) {
-      if (by_slot[slot] != Sight::clear)
-        by_slot[slot] = std::max(by_slot[slot], eye.sight_of(entities[slot]));
-    }
-  };
+  seen.clear();
   if (shares_vision(observer, scenery.game())) {
-    for (const Entity& ally : entities.slots()) {
-      if (ally.team != observer.team) continue;
-      by_slot[ally.slot] = Sight::clear;
-      if (ally.alive()) look_from(ally);
-    }
+    shared.look_round(observer.team, scenery, present, seen);
   } else {
-    look_from(observer);
+    static thread_local Column<std::uint32_t> near;
+    const Eye eye(observer, scenery);
+    find_near(entities.pose[observer].at, farthest_sight(scenery.game()), entities.rules(), present,
+              near);
+    for (const Slot slot : near) seen.push_back({slot, eye.sight_of(entities[slot])});
   }
-  for (const Revealed& shown : scenery.state.revealed) {
-    const Entity* entity = shown.to(observer) ? entities.find(shown.entity) : nullptr;
-    if (entity != nullptr) by_slot[entity->slot] = Sight::clear;
-  }
+  scenery.state.reveals.for_each_shown(observer.team, [&](EntityId id) {
+    if (const Entity* shown = entities.find(id)) seen.push_back({shown->slot, Sight::clear});
+  });
+
+  std::erase_if(seen, [](SeenSlot one) { return one.sight == Sight::hidden; });
+  std::ranges::sort(seen, {}, [&](SeenSlot one) {
+    return std::pair(entities[one.slot].id, one.sight != Sight::clear);
+  });
+  seen.erase(std::ranges::unique(seen, {}, &SeenSlot::slot).begin(), seen.end());
 }
 
 void find_near(Position at, Length range, const Rules& rules, const RewindView& present,

@@ -30,6 +30,11 @@ inline bool is_sneaking(const Entity& entity) {
   return entity.has(Trait::stealth) && !entity.has(Trait::reveal);
 }
 
+/// Within which it sees those who sneak, in millimetres.
+inline double detection_range(const Entity& entity, const Entities& entities) {
+  return entities.attribute(entity, AttributeId::detection) * 1000;
+}
+
 /// What one entity sees by itself. It borrows both.
 class Eye {
  public:
@@ -69,12 +74,21 @@ class Eye {
   std::int64_t farthest_;
 };
 
-/// With shared vision, an entity sees all of its team, and what any living one of them sees.
-Sight sight_of(const Entity& observer, const Entity& other, const Scenery& scenery);
+struct SeenSlot {
+  Slot slot = 0;
+  Sight sight{};
+};
 
-/// The same for every slot at once. `present` is the world's latest frame.
+/// For an observer that does not share vision.
+Sight own_sight_of(const Entity& observer, const Entity& other, const Scenery& scenery);
+
+/// With shared vision, an entity sees all of its team, and what any living one of them sees.
+Sight sight_of(const Entity& observer, const Entity& other, const Scenery& scenery,
+               SharedVision& shared);
+
+/// All that are not hidden from it, in order of id. `present` is the world's latest frame.
 void look_round(const Entity& observer, const Scenery& scenery, const RewindView& present,
-                std::vector<Sight>& by_slot);
+                SharedVision& shared, std::vector<SeenSlot>& seen);
 
 /// Gives, in no set order, at least each slot whose entity stands within that range.
 void find_near(Position at, Length range, const Rules& rules, const RewindView& present,
