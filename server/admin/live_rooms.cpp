@@ -51,7 +51,7 @@ void LiveRooms::find_folder(const std::string& room, OnFolder then) {
 std::optional<Problem> LiveRooms::spectate(const std::string& room,
                                            std::shared_ptr<Transport> transport) {
   const auto room_info = directory_.find(room);
-  return room_info ? directory_.spectate(*room_info, std::move(transport)) : no_room(room);
+  return room_info ? directory_.spectate(*room_info, transport) : no_room(room);
 }
 
 }  // namespace riposte::viewer

@@ -21,10 +21,10 @@ class MemoryBudget {
   /// While it lasts, this thread works under that budget, or if it is null under none.
   class Scope {
    public:
-    explicit Scope(MemoryBudget* budget) : outer_(std::exchange(current_, budget)) {}
+    explicit Scope(MemoryBudget* budget) : outer_(std::exchange(of_thread(), budget)) {}
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
-    ~Scope() { current_ = outer_; }
+    ~Scope() { of_thread() = outer_; }
 
    private:
     MemoryBudget* outer_;
@@ -34,7 +34,7 @@ class MemoryBudget {
   static std::shared_ptr<MemoryBudget> create(std::size_t limit) {
     return {new MemoryBudget(limit), [](MemoryBudget* budget) { budget->release(owner_share); }};
   }
-  static MemoryBudget* current() { return current_; }
+  static MemoryBudget* current() { return of_thread(); }
 
   [[nodiscard]] std::size_t limit() const { return limit_; }
   [[nodiscard]] std::size_t held() const { return held_.load(std::memory_order_relaxed); }
@@ -52,7 +52,11 @@ class MemoryBudget {
  private:
   static constexpr std::size_t least_refused = std::size_t{64} << 10U;
   static constexpr std::size_t owner_share = 1;
-  static inline thread_local MemoryBudget* current_ = nullptr;
+
+  static MemoryBudget*& of_thread() {
+    static thread_local MemoryBudget* budget = nullptr;
+    return budget;
+  }
 
   explicit MemoryBudget(std::size_t limit) : limit_(limit) {}
   ~MemoryBudget() = default;

@@ -80,7 +80,10 @@ bool knows(Slot slot, const TickSnapshot& snapshot, const Interest& interest) {
   if (!snapshot.world().game().show_unseen_hits && !knows(encoded.subject, snapshot, interest))
     return false;
   const auto known = [&](EntityId id) {
-    return knows(snapshot.entities().slot_of(id), snapshot, interest);
+    const Slot slot = snapshot.entities().slot_of(id);
+    return knows(slot, snapshot, interest) ||
+           (slot != no_slot && interest.owns(encoded.subject) &&
+            snapshot.entities().own_sight(encoded.subject, slot) == Sight::clear);
   };
   write(redacted(*encoded.event, known), must_arrive, out);
   return true;

@@ -33,7 +33,7 @@ inline constexpr std::int32_t news = entering | hurt | has_properties;
 
 /// Every bit or none, for a loop that is to have no branch.
 constexpr std::uint32_t all_if_deferred(std::int32_t flags) {
-  return 0U - (static_cast<std::uint32_t>(flags) / deferred & 1U);
+  return 0U - ((static_cast<std::uint32_t>(flags) / deferred) & 1U);
 }
 }  // namespace row
 

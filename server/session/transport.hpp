@@ -29,7 +29,7 @@ class Inbox {
 
   [[nodiscard]] std::size_t size() const { return arrivals_.size(); }
   /// Gives each as it was added, until `visit` gives a result.
-  auto find_first(const auto& visit) const {
+  [[nodiscard]] auto find_first(const auto& visit) const {
     decltype(visit({}, {}, {})) result;
     std::string_view rest = contents_;
     for (auto next = arrivals_.begin(); !result && next != arrivals_.end(); ++next) {

@@ -28,13 +28,14 @@ std::span<Session* const> UpdateOrder::of(const SessionTable& table, const TickS
       snapshot.number() < sorted_ + snapshots_between_sorts)
     return sessions_;
   sorted_ = snapshot.number();
-  std::vector<std::pair<std::pair<std::int32_t, std::int32_t>, Session*>> placed;
+  std::vector<std::pair<std::pair<std::int32_t, std::int32_t>, std::size_t>> placed;
   placed.reserve(sessions_.size());
   // Within a square they stay in order of arrival, which is also that of a pile's hits.
   for (std::size_t i = 0; i < table.sessions(); ++i)
-    placed.emplace_back(place_of(table.session(i), snapshot.entities()), &table.session(i));
-  std::ranges::stable_sort(placed, {}, [](const auto& entry) { return entry.first; });
-  std::ranges::transform(placed, sessions_.begin(), [](const auto& entry) { return entry.second; });
+    placed.emplace_back(place_of(table.session(i), snapshot.entities()), i);
+  std::ranges::sort(placed);
+  std::ranges::transform(placed, sessions_.begin(),
+                         [&](const auto& entry) { return &table.session(entry.second); });
   return sessions_;
 }
 

@@ -163,6 +163,7 @@ TEST(Piles, PlayTheSameWithoutSimdAndAfterARestore) {
   std::set<Refusal> limits;
   for (int tick = 0; tick < 12; ++tick) {
     std::vector<Command> commands;
+    commands.reserve(1000);
     for (std::uint32_t i = 0; i < 30; ++i)
       commands.emplace_back(
           Spawn{ArchetypeId{i % 3}, TeamId{i / 10}, Pose{at(place(random), place(random))}});

@@ -192,6 +192,61 @@ TEST(Secrecy, WhatOneInPlainSightDoesChangesThem) {
   EXPECT_NE(Hunt(Cover::none, 1, 2).play(), Hunt(Cover::none, 1, 3).play());
 }
 
+std::shared_ptr<const Game> ambush() {
+  return game_of(R"(
+    game = { teams = ["red", "blue"], shared_vision = true, view_range = 20 }
+    spawn.at = [0, 0]
+    archetype.monk = { health = 9, body.shape = "point", skills = ["smite", "meteor"], passives = ["wary"] }
+    status.wary.reactions = [{ on = "hurt", cast = "answer" }]
+    skill.smite = { aim = "unit", range = 15, damage = 9 }
+    skill.meteor = { aim = "point", range = 99, area = { shape = "circle", radius = 1 }, delay = "1s", damage = 1 }
+    skill.answer = { aim = "unit", area = { shape = "circle", radius = 1 }, windup = "500ms", delay = "1s", damage = 1 }
+  )");
+}
+
+/// A player at the origin, and an enemy out of its sight.
+struct Ambush : ::testing::Test {
+  Ambush() {
+    room.room().order(Spawn{.team = blue, .pose = Pose{at(30, 40)}});
+    room.step(2);
+  }
+  [[nodiscard]] Area only_area() {
+    std::vector<HazardView> hazards;
+    room.room().world().list(hazards);
+    EXPECT_EQ(hazards.size(), 1);
+    return hazards.at(0).area;
+  }
+
+  TestRoom room{ambush()};
+  const Player& player = room.join({.team = "red"});
+  const EntityId self = player.session.id();
+  const EntityId enemy{2};
+};
+
+TEST_F(Ambush, AKillerWhoStepsIntoSightIsNamed) {
+  room.room().order(Teleport{enemy, {at(0, 10)}});
+  room.room().order(Cast{enemy, SkillId{0}, self});
+  room.step(2);
+  EXPECT_EQ(player.all<Died>().at(0).killer, enemy);
+  EXPECT_EQ(player.all<Hit>().at(0).cast.caster, enemy);
+}
+
+TEST_F(Ambush, ACircleDoesNotPointBackAtItsCaster) {
+  room.room().order(Cast{enemy, SkillId{1}, at(3, 0)});
+  room.step(2);
+  EXPECT_EQ(only_area().yaw, Angle{});
+}
+
+TEST_F(Ambush, AReactionLosesAnEnemyWhoHidesWhileItWindsUp) {
+  room.room().order(Teleport{enemy, {at(0, 10)}});
+  room.step();
+  room.room().order(Cast{enemy, SkillId{1}, at(0, 0)});
+  room.step(33);
+  room.room().order(Teleport{enemy, {at(30, 40)}});
+  room.step(20);
+  EXPECT_EQ(only_area().at, at(0, 10));
+}
+
 TEST(Secrecy, AGameChoosesWhetherAHitOnTheUnseenIsShown) {
   for (const bool shown : {true, false}) {
     TestRoom room(hide_and_seek(shown ? "rules = 1" : "show_unseen_hits = false"));

@@ -84,6 +84,8 @@ class Publication {
   /// Whether it sees what its team does. `look` then needs no candidates.
   [[nodiscard]] bool shares_vision(Slot observer) const;
   [[nodiscard]] Sight sight(Slot observer, Slot other) const;
+  /// Without its team. With shared vision the dead have no sight, but this names a killer.
+  [[nodiscard]] Sight own_sight(Slot observer, Slot other) const;
   /// Lists, in order of id, all that `sight` calls clear, and those on the fringe that it `saw`.
   /// The candidates are in that order too, and hold at least all
   /// within the view range and its hysteresis.

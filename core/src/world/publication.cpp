@@ -179,10 +179,13 @@ bool Publication::shares_vision(Slot observer) const {
   return !parts_->teams.empty() && views_[observer].team != TeamId::none;
 }
 
-Sight Publication::sight(Slot observer, Slot other) const {
+Sight Publication::own_sight(Slot observer, Slot other) const {
   const Entities& entities = world_->entities();
-  if (!shares_vision(observer))
-    return own_sight_of(entities[observer], entities[other], world_->scenery());
+  return own_sight_of(entities[observer], entities[other], world_->scenery());
+}
+
+Sight Publication::sight(Slot observer, Slot other) const {
+  if (!shares_vision(observer)) return own_sight(observer, other);
   const std::vector<SeenSlot>& seen = parts_->teams[index_of(views_[observer].team)].seen;
   const auto found =
       std::ranges::lower_bound(seen, ids_[other], {}, [&](SeenSlot one) { return ids_[one.slot]; });

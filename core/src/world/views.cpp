@@ -51,6 +51,8 @@ void list_hazards(const State& state, const Game& game, std::vector<HazardView>&
     Area area = carried(sized(std::get<Zone>(game[cast.skill].strikes[zone.strike].delivery).area,
                               zone.sizes, storage),
                         zone.aim);
+    // A level circle's yaw would tell nothing but where its caster stood.
+    if (std::holds_alternative<Circle>(area.shape) && area.pitch == Angle{}) area.yaw = {};
     hazards.push_back({zone.id, cast.caster, zone.source.team, cast.skill, false, std::move(area),
                        zone.window.first, zone.last_pulse()});
   }

@@ -67,10 +67,10 @@ void HitBudget::lower_share(std::size_t pending) {
     return total <= most_;
   };
   if (fits(share_)) return;
-  std::size_t too_large = std::min(share_, pending);
-  for (share_ = least_hits; share_ + 1 < too_large;) {
-    const std::size_t middle = (share_ + too_large) / 2;
-    (fits(middle) ? share_ : too_large) = middle;
+  std::size_t too_high = std::min(share_, pending);
+  for (share_ = least_hits; share_ + 1 < too_high;) {
+    const std::size_t middle = (share_ + too_high) / 2;
+    (fits(middle) ? share_ : too_high) = middle;
   }
 }
 

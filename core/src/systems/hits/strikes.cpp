@@ -102,8 +102,7 @@ void gather_zone(const Zone& zone, const CastState& casting, const StrikeContext
     const Entity* entity = collector.step.entities.find(subject);
     const bool same_life = entity != nullptr && entity->born <= casting.source.began;
     if (casting.source.depth == 0 && !(same_life && entity->alive())) return;
-    if (casting.source.depth == 0 && entity != context.caster &&
-        aimed_unit(casting, collector.step) == nullptr) {
+    if (same_life && entity != context.caster && has_lost_sight(casting, *entity, collector.step)) {
       subject = EntityId::none;  // It falls where the unit was when the cast began.
     } else if (same_life) {
       aim.at = seen_or_present(*entity, context, collector).at;

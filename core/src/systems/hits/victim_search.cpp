@@ -68,9 +68,9 @@ void VictimSearch::find_nearest(const PlacedArea& area, const StrikeContext& con
 void VictimSearch::find_nearest_in(const PlacedArea& area, const StrikeContext& context,
                                    const Step& step, Column<std::uint32_t>& found) {
   find_nearest(area, context, step, found);
-  found.keep_until(std::remove_if(found.begin(), found.end(), [&](std::uint32_t bits) {
-    return !area.judge(context.then.body(ColliderHandle(bits))).hit;
-  }));
+  found.keep_until(std::ranges::remove_if(found, [&](std::uint32_t bits) {
+                     return !area.judge(context.then.body(ColliderHandle(bits))).hit;
+                   }).begin());
 }
 
 void VictimSearch::find_along(Position from, Position to, Length range,

@@ -85,7 +85,7 @@ void Contacts::find_in_crowd(const RewindView& frame, const Rules& rules) {
   }
   if (touching_.size() == lasting) return;
   std::ranges::sort(touching_);
-  touching_.keep_until(std::unique(touching_.begin(), touching_.end()));
+  touching_.keep_until(std::ranges::unique(touching_).begin());
 }
 
 void Contacts::report(Step& step) {

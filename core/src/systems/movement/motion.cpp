@@ -61,18 +61,19 @@ void give_up(const Entity& entity, const Step& step) {
 
 void end_attacks_on(EntityId target, const Step& step) {
   Entities& entities = step.entities;
-  if (!entities.attackers) {
-    entities.attackers.emplace();
+  const bool known = entities.attackers.has_value();
+  auto& attackers = entities.attackers ? *entities.attackers : entities.attackers.emplace();
+  if (!known) {
     for (const Slot slot : entities.lists.with_orders) {
       if (const EntityId aim = entities.attack_order[slot].target; aim != EntityId::none)
-        entities.attackers->emplace(aim, slot);
+        attackers.emplace(aim, slot);
     }
   }
-  for (auto [known, end] = entities.attackers->equal_range(target); known != end; ++known) {
-    if (entities.attack_order[known->second].target == target)
-      give_up(entities[known->second], step);
+  for (auto [attacker, end] = attackers.equal_range(target); attacker != end; ++attacker) {
+    const Slot slot = attacker->second;
+    if (entities.attack_order[slot].target == target) give_up(entities[slot], step);
   }
-  entities.attackers->erase(target);
+  attackers.erase(target);
 }
 
 }  // namespace riposte

@@ -27,11 +27,15 @@ bool is_undetected(const Entity& observer, const Entity& other, const Step& step
          !current_shared_vision(step).detects(observer.team, other, scenery);
 }
 
+bool has_lost_sight(const CastState& cast, const Entity& unit, const Step& step) {
+  if (cast.source.depth > 0 && cast.source.began == step.now()) return false;
+  const Entity* caster = step.entities.find(cast.source.cast.caster);
+  return caster != nullptr && is_out_of_sight(*caster, unit, step);
+}
+
 const Entity* aimed_unit(const CastState& cast, const Step& step) {
   const Entity* unit = step.living(cast.target, cast.source);
-  if (unit == nullptr || cast.source.depth > 0) return unit;
-  const Entity* caster = step.entities.find(cast.source.cast.caster);
-  return caster != nullptr && is_out_of_sight(*caster, *unit, step) ? nullptr : unit;
+  return unit == nullptr || has_lost_sight(cast, *unit, step) ? nullptr : unit;
 }
 
 }  // namespace riposte

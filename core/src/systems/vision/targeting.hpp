@@ -18,8 +18,11 @@ inline bool hidden_from(const Entity& observer, const Entity& other, const Step&
   return is_undetected(observer, other, step) || is_out_of_sight(observer, other, step, least);
 }
 
-/// The unit at which the cast is aimed. Null if that has died or left, or if its caster has lost
-/// sight of it. A cast that a hit has started goes by the hit, and not by sight.
+/// Of the unit at which the cast is aimed. A cast that a hit has started goes by that hit, and not
+/// by sight, but only in its first tick.
+bool has_lost_sight(const CastState& cast, const Entity& unit, const Step& step);
+
+/// Null if that unit has died or left, or if the caster has lost sight of it.
 const Entity* aimed_unit(const CastState& cast, const Step& step);
 
 }  // namespace riposte
