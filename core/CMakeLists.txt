@@ -68,6 +68,7 @@ add_library(riposte_core STATIC
   src/systems/hits/hit_collector.cpp
   src/systems/hits/projectiles.cpp
   src/systems/hits/rounds.cpp
+  src/systems/hits/search_budget.cpp
   src/systems/hits/strikes.cpp
   src/systems/hits/swings.cpp
   src/systems/hits/victim_search.cpp

@@ -137,6 +137,7 @@ riposte_server_library(riposte_net
   hosting/fanout.cpp
   hosting/health.cpp
   hosting/lobby.cpp
+  hosting/recovery_marker.cpp
   hosting/room_factory.cpp
   hosting/room_host.cpp
   net/connection.cpp

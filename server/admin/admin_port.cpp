@@ -70,7 +70,7 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
 
   void start() {
     connection_->read_on(port_.strand_, [self = shared_from_this()](std::string_view bytes) {
-      self->hear(bytes);
+      self->or_close([&] { self->hear(bytes); });
       return true;
     });
     await_request(time_for_first_header);
@@ -96,6 +96,16 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
  private:
   using Parser = http::request_parser<http::string_body>;
   using Reply = std::function<void(const HttpAnswer&)>;
+
+  /// Work that throws, as it may when memory runs out, must not leave the backend waiting.
+  void or_close(const auto& work) {
+    try {
+      work();
+    } catch (const std::exception&) {
+      close();
+      throw;
+    }
+  }
 
   void await_request(Duration time) {
     deadline_.expires_after(time);
@@ -220,10 +230,12 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
   void take_request(const http::request<http::string_body>& request, const std::string& target,
                     const Reply& reply) {
     const auto pending = std::make_shared<ControlRequest>();
-    pending->return_to([target, reply](const ControlRequestPtr& done) {
-      HttpAnswer answer = answer_of(done->response);
-      if (answer.status == 405) answer.headers += "Allow: " + methods_of(target) + "\r\n";
-      reply(answer);
+    pending->return_to([self = shared_from_this(), target, reply](const ControlRequestPtr& done) {
+      self->or_close([&] {
+        HttpAnswer answer = answer_of(done->response);
+        if (answer.status == 405) answer.headers += "Allow: " + methods_of(target) + "\r\n";
+        reply(answer);
+      });
     });
     if (const auto problem = read_route(std::string(request.method_string()), target,
                                         request.body(), pending->request)) {
@@ -249,7 +261,7 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
     await_request(time_between_requests);
     asio::post(port_.strand_, [self = shared_from_this()] {
       self->busy_ = false;
-      self->parse();
+      self->or_close([&] { self->parse(); });
     });
   }
 

@@ -69,9 +69,14 @@ void Stream::take(std::string_view message) {
 
 void Stream::send(const v1::Response& response) {
   if (!connection_) return;
-  std::string bytes;
-  wire::append_frame(bytes, response);
-  connection_->send(bytes);
+  try {
+    std::string bytes;
+    wire::append_frame(bytes, response);
+    connection_->send(bytes);
+  } catch (const std::bad_alloc&) {
+    close_();
+    throw;
+  }
   if (connection_->backlog() <= max_stream_bytes) return;
   log::warning("backend_dropped",
                {{"from", connection_->address()}, {"detail", "it left more than 64 MiB unread"}});

@@ -11,6 +11,9 @@
 namespace riposte {
 namespace {
 
+constexpr std::size_t large_answer_bytes = std::size_t{16} << 10U;
+constexpr std::size_t max_unsent_bytes = std::size_t{96} << 20U;
+
 /// A backend's casts are numbered well clear of any client's, and afresh in each epoch.
 std::uint64_t before_first_cast(std::uint32_t epoch) {
   return (std::uint64_t{1} << 48U) + (std::uint64_t{epoch} << 32U);
@@ -38,10 +41,19 @@ void GameController::answer_behind(Instant now) {
   for (const ControlRequestPtr& pending : std::exchange(behind_, {})) answer(pending, now);
 }
 
+bool GameController::is_backed_up() {
+  std::erase_if(large_answers_, [](const auto& answer) { return answer.first.expired(); });
+  std::size_t bytes = 0;
+  for (const auto& [request, size] : large_answers_) bytes += size;
+  return bytes >= max_unsent_bytes;
+}
+
 void GameController::answer(const ControlRequestPtr& pending, Instant now) {
   const v1::Request& request = pending->request;
   std::optional<Problem> problem;
-  if (request.has_query()) {
+  if ((request.has_query() || request.has_inspect_room()) && is_backed_up()) {
+    problem = {"limit", "room", "has 96 MiB of answers on their way already; ask again later"};
+  } else if (request.has_query()) {
     problem = query(request.query(), room_, *pending->response.mutable_query());
   } else if (request.has_inspect_room()) {
     problem = inspect(request.inspect_room(), room_,
@@ -52,6 +64,8 @@ void GameController::answer(const ControlRequestPtr& pending, Instant now) {
     pending->safe_after = room_log().covering();
   }
   if (problem) problem->write(*pending->response.mutable_error());
+  if (const std::size_t size = pending->response.ByteSizeLong(); size >= large_answer_bytes)
+    large_answers_.emplace_back(pending, size);
   pending->finish();
 }
 

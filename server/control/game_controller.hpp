@@ -36,6 +36,8 @@ class GameController final : public RoomController {
   };
 
   void answer(const ControlRequestPtr& pending, Instant now);
+  /// Whether it must refuse a read, as too many answers have yet to be sent.
+  bool is_backed_up();
   void answer_behind(Instant now);
   void take_batch(const ControlRequestPtr& pending, Instant now);
   void apply_waiting(Instant now);
@@ -52,6 +54,8 @@ class GameController final : public RoomController {
   std::vector<ControlRequestPtr>
       behind_;  ///< Other requests, which must not overtake those batches.
   std::vector<Ordered> ordered_;
+  /// With their sizes. One is gone once it has been sent.
+  std::vector<std::pair<std::weak_ptr<const ControlRequest>, std::size_t>> large_answers_;
 };
 
 }  // namespace riposte

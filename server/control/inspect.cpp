@@ -10,6 +10,7 @@ namespace {
 
 /// It is done on the tick's thread.
 constexpr std::uint32_t most_entities_listed = 1000;
+constexpr std::size_t most_bytes_listed = std::size_t{8} << 20U;
 
 void describe_kit(EntityId entity, const World& world, v1::EntityInfo& out) {
   const Game& game = world.game();
@@ -69,8 +70,13 @@ std::optional<Problem> inspect(const v1::InspectRoom& request, Room& room,
   const std::span<const Slot> slots = entities.slots();
   auto next = std::ranges::upper_bound(slots, EntityId{request.after()}, {},
                                        [&](Slot slot) { return entities.ids()[slot]; });
-  for (; next != slots.end() && std::cmp_less(out.entities_size(), limit); ++next)
-    describe_entity(entities.view(*next), room, *out.add_entities());
+  for (std::size_t bytes = 0; next != slots.end() && std::cmp_less(out.entities_size(), limit) &&
+                              bytes < most_bytes_listed;
+       ++next) {
+    v1::EntityInfo& entity = *out.add_entities();
+    describe_entity(entities.view(*next), room, entity);
+    bytes += entity.ByteSizeLong();
+  }
   out.set_more(next != slots.end());
   for (const Wall& wall : room.world().named_walls()) out.add_walls(wall.name);
   return std::nullopt;

@@ -9,6 +9,7 @@ namespace riposte {
 namespace {
 
 constexpr std::size_t max_label_bytes = 256;
+constexpr std::size_t bodies_tried_a_target = 8;
 
 referee::Place place_of(referee::Id id, const v1::Item::Place& item, Specs& specs) {
   referee::Place place{
@@ -126,6 +127,7 @@ std::optional<Problem> RefereeController::begin(const v1::Batch& batch) {
   if (room_log_.stalled()) return room_is_stalled();
   calls_.clear();
   targets_ = 0;
+  tried_before_ = referee_.bodies_tried();
   if (!batch.has_time_ms()) return std::nullopt;
   Specs specs;
   const referee::Advance advance{specs.time("time_ms", batch.time_ms())};
@@ -136,6 +138,14 @@ std::optional<Problem> RefereeController::begin(const v1::Batch& batch) {
   return std::nullopt;
 }
 
+std::optional<std::string> RefereeController::spent_budget() const {
+  if (targets_ >= max_targets_)
+    return fmt::format("this batch's rulings already list {} targets", targets_);
+  const std::size_t tried = referee_.bodies_tried() - tried_before_;
+  if (tried / bodies_tried_a_target < max_targets_) return std::nullopt;
+  return fmt::format("this batch's questions have already tried {} bodies", tried);
+}
+
 std::optional<Problem> RefereeController::carry_out(const v1::Item& item, v1::ItemAnswer& answer) {
   if (item.action_case() == v1::Item::ACTION_NOT_SET)
     return Problem{"invalid", "", "has no action"};
@@ -143,11 +153,10 @@ std::optional<Problem> RefereeController::carry_out(const v1::Item& item, v1::It
     return Problem{"invalid", "player", "is for a game's room; give an entity"};
   if (!item.has_entity() && (item.has_place() || item.has_despawn()))
     return Problem{"invalid", "entity", "is missing"};
-  if (item.has_judge() && targets_ >= max_targets_)
-    return Problem{"limit", "judge",
-                   fmt::format("was not asked, as this batch's rulings already list {} targets "
-                               "(--max-batch-targets); ask it in another batch",
-                               targets_)};
+  if (const auto spent = item.has_judge() ? spent_budget() : std::nullopt)
+    return Problem{
+        "limit", "judge",
+        fmt::format("was not asked, as {} (--max-batch-targets); ask it in another batch", *spent)};
   Specs specs;
   referee::Call call = call_of(item, specs);
   if (specs.problem) return specs.problem->within(action_of(item));

@@ -22,13 +22,16 @@ class RefereeController final : public RoomController {
  private:
   void take_batch(ControlRequest& pending, Instant now);
   std::optional<Problem> begin(const v1::Batch& batch);
+  /// Says why this batch may ask no more questions, if so.
+  [[nodiscard]] std::optional<std::string> spent_budget() const;
   std::optional<Problem> carry_out(const v1::Item& item, v1::ItemAnswer& answer);
 
   referee::Referee referee_;
   RoomLog room_log_;
   std::vector<referee::Call> calls_;
   std::size_t max_targets_;
-  std::size_t targets_ = 0;  ///< In this batch's rulings so far.
+  std::size_t targets_ = 0;       ///< In this batch's rulings so far.
+  std::size_t tried_before_ = 0;  ///< By the referee, before this batch.
 };
 
 }  // namespace riposte

@@ -6,6 +6,7 @@
 #include "control/game_controller.hpp"
 #include "control/referee_controller.hpp"
 #include "control/specs.hpp"
+#include "hosting/recovery_marker.hpp"
 #include "journal/recovery.hpp"
 #include "ops/log.hpp"
 #include "text/text.hpp"
@@ -133,15 +134,12 @@ std::optional<PreparedRoom> RoomFactory::recover(const journal::fs::path& folder
   }
   if (last) return archive(*header, folder, *last, "closed");
 
-  const journal::fs::path marker = folder / journal::recovering_file;
+  const RecoveryMarker marker(folder);
   const auto memory = MemoryBudget::create(options_.room_memory);
   PreparedRoom prepared;
-  std::optional<RoomFailure> failure = RoomFailure{
-      metrics::FailureCause::recovery, "the last server died while it was recovering this room"};
-  if (!journal::read_line(marker)) {
-    journal::write_line(marker, "");
-    failure = attempt(memory.get(), [&] { prepared = take_up(*header, folder); });
-  }
+  const std::optional<RoomFailure> failure =
+      marker.verdict() ? RoomFailure{metrics::FailureCause::recovery, *marker.verdict()}
+                       : attempt(memory.get(), [&] { prepared = take_up(*header, folder); });
   if (failure) {
     // It may have passed its budget with no allocation being refused.
     if (prepared.make_controller)
@@ -152,8 +150,6 @@ std::optional<PreparedRoom> RoomFactory::recover(const journal::fs::path& folder
     prepared = failed();
     report(*failure, *prepared.room_info);
   }
-  std::error_code ignored;
-  journal::fs::remove(marker, ignored);
   prepared.memory = memory;
   return prepared;
 }

@@ -21,7 +21,7 @@ inline constexpr const char* closed_file = "closed";
 inline constexpr const char* acknowledged_file = "acknowledged";
 /// Why it was stopped or set aside. No server takes it up while this is there.
 inline constexpr const char* failed_file = "failed";
-/// Only there during its recovery, so one that is left over shows that the server died of it.
+/// Only there during its recovery, so one that is left over shows that a server died during that.
 inline constexpr const char* recovering_file = "recovering";
 
 /// Tells a room from others of its name. These sort by time, and are safe as names of folders.

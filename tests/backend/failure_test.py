@@ -24,8 +24,8 @@ class SetAside(Case):
         self.seen = server.results()
         server.kill()
         [self.room] = Path(self.journal).glob("*-r-*")
-        # As a server leaves it that dies while it recovers the room.
-        (self.room / "recovering").touch()
+        # As a server leaves it that crashes while it recovers the room.
+        (self.room / "recovering").write_text("sc")
 
     def resume(self, *flags, status=0):
         done = run(RIPOSTE, "resume", self.journal, *flags)
@@ -42,13 +42,17 @@ class SetAside(Case):
             server.says(logged)
             room = server.call("GET", "/v1/rooms/r")
             self.assertEqual(room["state"], "failed")
-            self.assertIn("died while it was recovering", room["failure"])
+            self.assertIn("crashed while it was recovering", room["failure"])
             self.assertEqual(server.results(), self.seen)
             self.assertEqual(Player(server, token=token(room="r")).ending(), "room_failed")
             self.assertTrue(server.batch(spawn(), room="other")["items"][0]["ok"])
             self.assertEqual(server.probe("/healthz")[0], 200)
             self.assertIn("another server is writing", self.resume(status=2))
             self.assertEqual(server.stop(signal.SIGTERM), 0)
+
+    def test_one_kill_during_its_recovery_is_forgiven(self):
+        (self.room / "recovering").write_text("s")
+        self.assertEqual(self.healths(self.start()), {1: False, 2: True, self.late: True})
 
     def test_it_resumes_from_its_last_checkpoint(self):
         self.assertIn("checkpoint of tick 1, which undoes 2 ticks", self.resume())
@@ -66,7 +70,7 @@ class SetAside(Case):
         results = server.results()
         server.stop()
         self.assertEqual([r for r in self.verified_results() if r["room"] == "r"], results)
-        self.assertIn("no such room has failed", self.resume(status=2))
+        self.assertIn("nothing to resume", self.resume(status=2))
 
     def test_it_resumes_from_an_earlier_one(self):
         first = min(self.room.glob("*.journal"))
@@ -95,6 +99,6 @@ class SetAside(Case):
         self.assertEqual(server.results()[: len(self.seen)], self.seen)
 
     def test_one_of_several_must_be_chosen(self):
-        (next(Path(self.journal).glob("*-other-*")) / "recovering").touch()
+        (next(Path(self.journal).glob("*-other-*")) / "recovering").write_text("sc")
         self.assertIn("choose one of these", self.resume(status=2))
         self.assertIn('room "other"', self.resume("--room", "other"))

@@ -120,6 +120,17 @@ def allied_areas(run, size):
     casts(run, run.start(GAME), spawns, lambda _: {"skill": "nova"})
 
 
+@load("a stack whose areas miss by height", 10_000)
+def stacked_areas(run, size):
+    spawns = [spawn("dummy", at=[0, 5 * i, 0]) for i in range(size)]
+    casts(run, run.start(GAME), spawns, lambda _: {"skill": "trip"})
+
+
+@load("blades that spin round a pile, and miss", 2_000)
+def spins(run, size):
+    casts(run, run.start(GAME), square("fencer", size, 0), lambda _: {"skill": "spin"}, ticks=2)
+
+
 @load("projectiles in a pile", 10_000)
 def projectiles(run, size):
     casts(run, run.start(GAME), square("dummy", size, 2), lambda _: {"skill": "arrow"})
@@ -158,6 +169,19 @@ def wall_changes(run, size):
     with run.measured():
         for z in range(100):
             taken(server, [{"set_wall": {"name": "door", "points": [[-9, z], [-8, z]]}}])
+
+
+@load("NPCs, and a tenth as many long walls", 1_000)
+def long_walls(run, size):
+    server = run.start(GAME)
+    ends = [(-1) ** i * 900_000 for i in range(256)]
+    walls = (
+        {"name": str(n), "points": [[x, x + 2000 + n] for x in ends]} for n in range(size // 10)
+    )
+    taken(server, [{"set_wall": wall} for wall in walls])
+    with run.measured():
+        taken(server, square("guard", size, 3 * math.sqrt(size)))
+        step(server, 10)
 
 
 @load("walls 10 km thick, with 100 spawns", 1_024)
@@ -200,14 +224,24 @@ def broadcasts(run, size):
                     unread.unregister(socket)
 
 
-@load("wide questions about 10,000 bodies", 1_000)
-def questions(run, size):
+def ask(run, bodies, questions, **area):
     server = run.start(referee={})
-    taken(server, each(10_000, place={"at": [0, 0, 0]}), time_ms=0)
+    taken(server, each(bodies, place={"at": [0, 0, 0]}), time_ms=0)
+    question = {"judge": {"area": {"shape": "circle", "radius": 9, **area}}}
     with run.measured():
-        answers = server.batch(*[{"judge": {"area": {"shape": "circle", "radius": 9}}}] * size)
+        answers = server.batch(*[question] * questions)
     if answers["items"][-1].get("error", {}).get("code") == "limit":
         run.limits.append("--max-batch-targets")
+
+
+@load("wide questions about 10,000 bodies", 1_000)
+def wide_questions(run, size):
+    ask(run, 10_000, size)
+
+
+@load("questions that miss as many bodies", 30_000)
+def missing_questions(run, size):
+    ask(run, size, size, height=[5, 6])
 
 
 def page(run, size, *flags):

@@ -144,6 +144,53 @@ TEST(HitsInAPile, AreExplainedAsTheyWereCut) {
   EXPECT_EQ(std::ranges::count(nearby, Finding::passed_over, &Nearby::finding), 89);
 }
 
+TEST(Searches, ThatMissByHeightAreChargedTheSameWithoutSimd) {
+  // Each is charged for the 200 in the stack, of 16 tests for each of `max_hits`.
+  for (const auto& [max_hits, cut] : {std::pair("2500", 0U), {"1250", 99U}}) {
+    const auto game = game_of(std::string("game.max_hits = ") + max_hits + R"(
+      archetype.mage = { health = 9, body.shape = "point", skills = ["low"] }
+      skill.low = { aim = "self", area = { shape = "circle", radius = 2, height = [0, 1] }, damage = 1 }
+    )");
+    std::vector<Command> spawns;
+    std::vector<Command> casts;
+    for (std::int32_t i = 1; i <= 200; ++i) {
+      spawns.emplace_back(Spawn{.pose = Pose{{{}, Length(i * 5000), {}}}});
+      casts.emplace_back(Cast{static_cast<EntityId>(i)});
+    }
+    for (const bool simd : {true, false}) {
+      World world = World::create(game, {7, simd}).value();
+      world.step(spawns);
+      EXPECT_EQ(std::ranges::count_if(
+                    world.step(casts),
+                    [](const Event& event) { return std::holds_alternative<LimitReached>(event); }),
+                cut);
+    }
+  }
+}
+
+TEST(Searches, GiveUpASweepThatGrazesForTooLong) {
+  // The blade goes ten times round the tower in one tick, a centimetre clear of it.
+  for (const auto& [max_hits, cut] : {std::pair("10000", 0U), {"1000", 1U}}) {
+    Arena arena(game_of(std::string("game.max_hits = ") + max_hits + R"(
+      archetype.tower = { health = 9, body = { shape = "cylinder", radius = 2.89, height = 2 } }
+      [archetype.fencer]
+      health = 9
+      body.shape = "point"
+      collider.blade = { role = "hitbox", shape = "cylinder", radius = 0.1, height = 1, at = [0, 0, 3] }
+      skills = ["spin"]
+      [skill.spin]
+      hitboxes = ["blade"]
+      active = "33ms"
+      keyframes = [{ time = "0ms", yaw = 0 }, { time = "33ms", yaw = 3600 }]
+      damage = 1
+    )"));
+    arena.spawn("tower", at(0, 0));
+    arena.cast(arena.spawn("fencer", at(0, 0)), "spin").step(2);
+    EXPECT_THAT(arena.hits(), IsEmpty());
+    EXPECT_THAT(arena.all<LimitReached>(), SizeIs(cut));
+  }
+}
+
 TEST(Piles, AreCutEvenUnderAPinButNotInAnOldJournal) {
   for (const auto& [version, hits] : {std::pair(rules_version, 1000U), {1U, 9900U}}) {
     Arena arena(pile_game("max_hits = 1000, rules = 1"));

@@ -1,12 +1,14 @@
-// A room that throws, on real threads.
+// A room that throws, on real threads, and one whose recovery ends its server.
 #include <gmock/gmock.h>
 
 #include <future>
 
 #include "hosting/directory.hpp"
 #include "hosting/fanout.hpp"
+#include "hosting/recovery_marker.hpp"
 #include "net/thread_group.hpp"
 #include "support/arena.hpp"
+#include "support/files.hpp"
 
 namespace riposte::test {
 namespace {
@@ -78,6 +80,28 @@ TEST(RoomFailure, OnAHelpingThreadReachesTheRoomsOwn) {
   });
   EXPECT_EQ(failure.value().reason, "the server ran out of memory");
   threads.finish([] {});
+}
+
+void die_recovering(const std::string& room, int signal) {
+  const RecoveryMarker marker(room);
+  if (!marker.verdict()) std::ignore = raise(signal);
+}
+
+TEST(RecoveryDeathTest, ACrashSetsTheRoomAsideAtOnce) {
+  const Folder room;
+  EXPECT_EXIT(die_recovering(room / "", SIGABRT), ::testing::KilledBySignal(SIGABRT), "");
+  EXPECT_THAT(RecoveryMarker(room / "").verdict(),
+              ::testing::Optional(::testing::HasSubstr("crashed")));
+}
+
+TEST(RecoveryDeathTest, OnlyThreeKillsInARowDo) {
+  for (const int kills : {2, 3}) {
+    const Folder room;
+    for (int start = 0; start < kills; ++start)
+      EXPECT_EXIT(die_recovering(room / "", SIGKILL), ::testing::KilledBySignal(SIGKILL), "");
+    EXPECT_EQ(RecoveryMarker(room / "").verdict().has_value(), kills == 3);
+    EXPECT_FALSE(std::filesystem::exists(room / "recovering"));
+  }
 }
 
 }  // namespace

@@ -134,6 +134,15 @@ class Games(Requests):
             self.assertEqual((len(contents["entities"]), contents["more"]), (1000, more))
         self.assert_refused(("GET", "/v1/rooms/r?limit=1001"), "invalid", "limit.* 1,000")
 
+    def test_bytes_in_an_inspection(self):
+        self.server.batch(*[spawn()] * 130)
+        values = [{"name": str(name), "value": "x" * 1024} for name in range(64)]
+        self.server.batch(*({"entity": n, "set_property": v} for n in range(1, 131) for v in values))
+        first = self.server.call("GET", "/v1/rooms/r")["contents"]
+        self.assertEqual((len(first["entities"]), first["more"]), (127, True))
+        rest = self.server.call("GET", "/v1/rooms/r?after=127")["contents"]
+        self.assertEqual((len(rest["entities"]), rest["more"]), (3, False))
+
     def test_the_results_in_a_page_and_the_wait_for_them(self):
         self.server.batch(*[spawn(at=[x, 0, 50]) for x in range(10_000)])
         page = self.server.call("GET", RESULTS + "?limit=10000&wait=60s")
@@ -183,6 +192,14 @@ class Referees(Requests):
         questions = [judge(targets=list(range(4000)))] * 126
         self.assert_only_last_fails(questions, "limit", "500000 targets .--max-batch-targets")
         self.assertTrue(self.server.batch(judge())["items"][0]["ok"])
+
+    def test_bodies_that_a_batch_tries_in_vain(self):
+        self.server.batch(*({"entity": n, "place": {"at": [0, 50, 0]}} for n in range(1, 10_001)))
+        low = {"judge": {"area": {**CIRCLE, "height": [0, 1]}}}
+        answers = self.server.batch(*[low] * 401)["items"]
+        self.assertTrue(all(answer["ok"] for answer in answers[:390]))
+        self.assert_error(answers[-1]["error"], "limit", r"tried 4\d{6} bodies .--max-batch-targets")
+        self.assertTrue(self.server.batch(low)["items"][0]["ok"])
 
     def test_a_label(self):
         items = [judge(label="x" * size) for size in (256, 257)]

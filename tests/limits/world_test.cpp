@@ -44,6 +44,20 @@ TEST(WorldLimits, ProjectilesWaitingAreasAndStartedSkills) {
   }
 }
 
+TEST(WorldLimits, StartedSkillsThatHaveManyStrikes) {
+  std::string game = R"(
+    archetype.mage = { health = 1, body.shape = "point", skills = ["one"] }
+    skill.one = { aim = "self", cast = "many" }
+    skill.many = { aim = "self", strike = [)";
+  for (int i = 0; i < 256; ++i) game += "{ windup = '1min', heal = 1 },";
+  Arena arena(game_of(game + "] }"));
+  for (std::size_t i = 0; i <= 4096; ++i) arena.order(Spawn{.pose = Pose{in_rows(i)}});
+  arena.step();
+  for (std::uint64_t mage = 1; mage <= 4097; ++mage) arena.cast(EntityId{mage}, "one");
+  EXPECT_THAT(arena.step().all<LimitReached>(),
+              ElementsAre(Field(&LimitReached::reason, Refusal::world_full)));
+}
+
 TEST(WorldLimits, Reveals) {
   Arena arena(game_of("archetype.dot = { health = 1, body = { shape = 'point', on = false } }"));
   for (std::size_t i = 0; i <= 65'536; ++i) arena.order(Spawn{.pose = Pose{in_rows(i)}});

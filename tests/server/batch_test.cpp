@@ -87,6 +87,22 @@ class Batches : public ::testing::Test {
   static constexpr EntityId npc{3};
 };
 
+TEST_F(Batches, ReadsAreRefusedWhileTooManyAnswersAreUnsent) {
+  for (int name = 0; name < 64; ++name) {
+    apply(fmt::format(R"({{"entity": 3, "set_property": {{"name": "{}", "value": "{}"}}}})", name,
+                      std::string(1024, 'x')));
+  }
+  std::vector<ControlRequestPtr> unsent{post("GET", "")};
+  const std::size_t size = unsent.front()->response.ByteSizeLong();
+  while (unsent.size() * size < std::size_t{96} << 20U) {
+    unsent.push_back(post("GET", ""));
+    ASSERT_FALSE(unsent.back()->response.has_error());
+  }
+  EXPECT_EQ(post("GET", "")->response.error().code(), "limit");
+  unsent.pop_back();
+  EXPECT_FALSE(post("GET", "")->response.has_error());
+}
+
 TEST_F(Batches, ApplyInOneTickWhateverOneItemGetsWrong) {
   const Tick before = ann.session.tick();
   EXPECT_THAT(attempt(R"({"entity": 99, "heal": {"amount": 1}},

@@ -143,6 +143,9 @@ class Referee {
   [[nodiscard]] Time now() const;
   /// The bodies that have not been removed.
   [[nodiscard]] std::size_t size() const;
+  /// About how many bodies its questions have tried so far, for a caller that rations its time.
+  /// This is no part of its state, and can differ between machines.
+  [[nodiscard]] std::size_t bodies_tried() const;
 
   /// Its whole state, as bytes that are the same on every platform.
   [[nodiscard]] std::string encode() const;

@@ -19,6 +19,13 @@ void Grid::rebuild(std::span<const Disc> discs, std::span<const std::uint32_t> n
   }
 }
 
+std::size_t Grid::count_touching(const Bounds& bounds) const {
+  std::size_t count = 0;
+  for (const Level& level : levels_)
+    for_each_touching(level, bounds, 0, [&](std::uint32_t) { ++count; });
+  return count;
+}
+
 // Only a large grid's finest level is worth it, and only a query of a few rows.
 constexpr int most_prefetched_rows = 4;
 constexpr std::uint32_t least_prefetched_discs = 2048;

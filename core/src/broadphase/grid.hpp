@@ -22,23 +22,30 @@ class Grid {
                std::span<const Shift> shifts = {});
 
   /// Finds the discs that the area hits. `hits(id)` is the exact test, asked when a case is close.
+  /// Returns how many discs it read, which is no less than `count_touching` its bounds.
   template <class ExactTest>
-  void query(const PlacedArea& area, Backdating backdating, const ExactTest& hits,
-             Column<std::uint32_t>& found) const {
+  std::size_t query(const PlacedArea& area, Backdating backdating, const ExactTest& hits,
+                    Column<std::uint32_t>& found) const {
     found.clear();
-    if (!kernels_->cull(levels_, area, backdating, found)) return;
+    const Culled culled = kernels_->cull(levels_, area, backdating, found);
+    if (!culled.any_unsure) return culled.read;
     std::uint32_t* kept = found.data();
     for (const std::uint32_t marked : found) {
       *kept = marked & ~unsure;
       kept += static_cast<int>((marked & unsure) == 0 || hits(*kept));
     }
     found.keep_until(kept);
+    return culled.read;
   }
 
   /// Finds at least the discs that the area would hit if each moved by up to `margin`.
-  void query_near(const PlacedArea& area, std::int32_t margin, Column<std::uint32_t>& found) const {
-    query(area, {.margin = margin}, [](std::uint32_t) { return true; }, found);
+  std::size_t query_near(const PlacedArea& area, std::int32_t margin,
+                         Column<std::uint32_t>& found) const {
+    return query(area, {.margin = margin}, [](std::uint32_t) { return true; }, found);
   }
+
+  /// The discs whose boxes touch the bounds.
+  [[nodiscard]] std::size_t count_touching(const Bounds& bounds) const;
 
   /// A query waits on memory twice: for where its cells start, and then for their discs. These two,
   /// called in turn and well ahead, spare a query within those bounds both waits.

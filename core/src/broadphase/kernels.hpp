@@ -19,10 +19,15 @@ struct PairOutput {
   [[nodiscard]] bool spent() const { return tries < 0 || pairs.size() > most; }
 };
 
+struct Culled {
+  std::uint32_t read = 0;  ///< At least all discs whose boxes touch the area's grown bounds.
+  bool any_unsure = false;
+};
+
 struct Kernels {
-  /// Appends the discs that the area may hit. Returns whether any is `unsure`.
-  bool (*cull)(std::span<const Level> levels, const PlacedArea& area, Backdating backdating,
-               Column<std::uint32_t>& found);
+  /// Appends the discs that the area may hit.
+  Culled (*cull)(std::span<const Level> levels, const PlacedArea& area, Backdating backdating,
+                 Column<std::uint32_t>& found);
   /// Appends each pair of discs whose boxes touch and whose filters match, once. It stops soon
   /// after its output is spent.
   void (*pair)(std::span<const Level> levels, PairOutput& out);

@@ -187,4 +187,20 @@ inline Bounds bounds_of(const Level& level, std::uint32_t entry) {
       level.radius[entry]);
 }
 
+/// Visits each entry from `first` on whose box touches the bounds.
+template <class Visit>
+void for_each_touching(const Level& level, const Bounds& bounds, std::uint32_t first,
+                       const Visit& visit) {
+  Spans spans(level, bounds);
+  for (Span span; spans.next(span);) {
+    for (std::uint32_t i = std::max(span.begin, first); i < span.end; ++i) {
+      const Bounds box = bounds_of(level, i);
+      if (box.min_x <= bounds.max_x && bounds.min_x <= box.max_x && box.min_z <= bounds.max_z &&
+          bounds.min_z <= box.max_z && span.min_edge <= box.min_z && box.min_z <= span.max_edge) {
+        visit(i);
+      }
+    }
+  }
+}
+
 }  // namespace riposte

@@ -36,8 +36,8 @@ HWY_INLINE Places backdated(const Places& filed, Ints shifts, Backdating backdat
 }
 
 template <bool with_shifts, class Depth>
-HWY_INLINE bool cull_by(const Depth depth, std::span<const Level> levels, const PlacedArea& area,
-                        Backdating backdating, Column<std::uint32_t>& found) {
+HWY_INLINE Culled cull_by(const Depth depth, std::span<const Level> levels, const PlacedArea& area,
+                          Backdating backdating, Column<std::uint32_t>& found) {
   const Bounds bounds = area.bounds().grown(backdating.margin);
   const std::int32_t x = area.origin().x.count;
   const std::int32_t z = area.origin().z.count;
@@ -48,6 +48,7 @@ HWY_INLINE bool cull_by(const Depth depth, std::span<const Level> levels, const 
   // The grid knows nothing of heights, so an area with a band is never sure of a hit.
   const Floats surely_inside = all(area.area().height ? -1e30 : 0);
   Ints any_marked = all_ints(0);
+  std::uint32_t read = 0;
 
   for (const Level& shared : levels) {
     const Level level = shared;
@@ -58,6 +59,7 @@ HWY_INLINE bool cull_by(const Depth depth, std::span<const Level> levels, const 
 
     Spans spans(level, bounds);
     for (Span span; spans.next(span);) {
+      read += span.end - span.begin;
       std::uint32_t i = span.begin;
       do {  // An empty span costs one vector, which is less than a branch to skip it.
         const Ints at_z = load(level.z + i);
@@ -84,12 +86,12 @@ HWY_INLINE bool cull_by(const Depth depth, std::span<const Level> levels, const 
     }
     found.keep_until(out);
   }
-  return !hn::AllFalse(IntTag(), hn::Lt(any_marked, all_ints(0)));
+  return {read, !hn::AllFalse(IntTag(), hn::Lt(any_marked, all_ints(0)))};
 }
 
 template <bool with_shifts>
-bool cull_by_shape(std::span<const Level> levels, const PlacedArea& area, Backdating backdating,
-                   Column<std::uint32_t>& found) {
+Culled cull_by_shape(std::span<const Level> levels, const PlacedArea& area, Backdating backdating,
+                     Column<std::uint32_t>& found) {
   const Footprint& shape = area.footprint();
   if (const auto* fan = std::get_if<Fan>(&shape)) {
     return cull_by<with_shifts>(FanDepth{*fan}, levels, area, backdating, found);
@@ -104,8 +106,8 @@ bool cull_by_shape(std::span<const Level> levels, const PlacedArea& area, Backda
                               found);
 }
 
-inline bool cull(std::span<const Level> levels, const PlacedArea& area, Backdating backdating,
-                 Column<std::uint32_t>& found) {
+inline Culled cull(std::span<const Level> levels, const PlacedArea& area, Backdating backdating,
+                   Column<std::uint32_t>& found) {
   return backdating.parts == 0 ? cull_by_shape<false>(levels, area, backdating, found)
                                : cull_by_shape<true>(levels, area, backdating, found);
 }

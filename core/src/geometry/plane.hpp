@@ -56,6 +56,14 @@ inline double distance(const Segment& segment, Vec point) {
   return length(point - closest_point(segment, point));
 }
 
+/// No more than the distance between two segments: the gap from `a`'s whole line to `b`.
+inline double gap_from_line(const Segment& a, const Segment& b) {
+  const Vec along = a.to - a.from;
+  const double from = cross(along, b.from - a.from);
+  const double to = cross(along, b.to - a.from);
+  return from * to > 0 ? std::min(std::abs(from), std::abs(to)) / length(along) : 0;
+}
+
 /// A yaw. In its local frame x is to the right and z is forward.
 struct Rotation {
   double sin = 0;

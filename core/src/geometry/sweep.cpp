@@ -59,17 +59,18 @@ std::int64_t Moving::center_travel() const {
   return static_cast<std::int64_t>(length(shift(path)) + own_travel(*this, 0)) + travel_slack;
 }
 
-std::optional<double> first_touch(const Moving& a, const Moving& b) {
-  if (owners_stay_apart(a, b)) return std::nullopt;
+SweepResult first_touch(const Moving& a, const Moving& b, std::int64_t most_tests) {
+  if (owners_stay_apart(a, b)) return {};
   const double travel = length(shift(a.path) - shift(b.path)) + edge_travel(a) + edge_travel(b);
   const double climb = std::abs(rise(a.path) + rise(a.swing) - rise(b.path) - rise(b.swing));
   const auto steps = static_cast<std::int64_t>(std::max(travel, climb)) + 1;
 
   // Conservative advancement: a step closes at most a millimetre, so a gap says how many to skip.
-  for (std::int64_t step = 0;;) {
+  for (std::int64_t step = 0, tests = 1;; ++tests) {
     const Verdict verdict = judge(a.at(step, steps), b.at(step, steps));
-    if (verdict.hit) return static_cast<double>(step) / static_cast<double>(steps);
-    if (step == steps || verdict.gap_y > climb + 2) return std::nullopt;
+    if (verdict.hit) return {static_cast<double>(step) / static_cast<double>(steps), tests};
+    if (step == steps || verdict.gap_y > climb + 2) return {std::nullopt, tests};
+    if (tests >= most_tests) return {std::nullopt, tests, true};
     const auto clear = static_cast<std::int64_t>(std::max(verdict.gap, verdict.gap_y));
     step = std::min(step + std::max<std::int64_t>(clear - travel_slack, 1), steps);
   }

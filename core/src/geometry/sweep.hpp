@@ -38,7 +38,13 @@ struct Moving {
 /// Like `interpolate`, but turning by the plain difference of the yaws.
 Pose swing_between(Pose from, Pose to, std::int64_t part, std::int64_t whole);
 
-/// The share of the way at which they first touch, exact to a millimetre of travel.
-std::optional<double> first_touch(const Moving& a, const Moving& b);
+struct SweepResult {
+  /// The share of the way at which they first touch, exact to a millimetre of travel.
+  std::optional<double> when;
+  std::int64_t tests = 0;  ///< Of one pair of poses each.
+  bool gave_up = false;
+};
+
+SweepResult first_touch(const Moving& a, const Moving& b, std::int64_t most_tests);
 
 }  // namespace riposte

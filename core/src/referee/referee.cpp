@@ -177,6 +177,8 @@ Time Referee::now() const { return parts_->window().now; }
 
 std::size_t Referee::size() const { return parts_->track_index.size(); }
 
+std::size_t Referee::bodies_tried() const { return parts_->track_index.tried(); }
+
 std::string Referee::encode() const {
   const auto& [options, advances, forgotten, walls] = parts_->books;
   storage::RefereeRecord record{options, advances, forgotten, walls};

@@ -10,6 +10,8 @@ namespace {
 /// How far a body can go before it strays.
 constexpr double leeway = 1500;
 constexpr Time least_depth = std::chrono::milliseconds(50);
+/// The grid passes over as many in the time that judging one takes.
+constexpr std::size_t discs_read_a_track = 64;
 /// The grid takes no larger a disc.
 constexpr double largest_disc = 100'000'000;
 
@@ -74,7 +76,10 @@ void TrackIndex::forget_before(Time time) {
   const auto ended = [&](const Track& track) {
     return !track.present() && track.samples.back().time <= time;
   };
-  if (std::erase_if(tracks_, ended) > 0) *this = TrackIndex(std::move(tracks_));
+  if (std::erase_if(tracks_, ended) == 0) return;
+  const std::size_t tried = tried_;
+  *this = TrackIndex(std::move(tracks_));
+  tried_ = tried;
 }
 
 void TrackIndex::index(Time from) {
@@ -102,12 +107,13 @@ std::span<const Track* const> TrackIndex::find_near(const Area& area, Length mar
 
   Area outline = area;
   outline.test = HitTest::any;
-  grid_.query_near(PlacedArea(outline), margin.count, found_);
+  const std::size_t read = grid_.query_near(PlacedArea(outline), margin.count, found_);
   near_.clear();
   for (const std::uint32_t place : found_) {
     if (discs_[place].radius > 0) near_.push_back(&tracks_[place]);
   }
   for (const std::uint32_t place : strays_) near_.push_back(&tracks_[place]);
+  tried_ += near_.size() + (read / discs_read_a_track);
   return near_;
 }
 

@@ -31,6 +31,8 @@ class TrackIndex {
 
   /// At least every track that was within `margin` of the area at that time, in no set order.
   std::span<const Track* const> find_near(const Area& area, Length margin, Time time, Time now);
+  /// What those searches have cost, in tracks found.
+  [[nodiscard]] std::size_t tried() const { return tried_; }
 
  private:
   void index(Time from);
@@ -38,6 +40,7 @@ class TrackIndex {
   std::vector<Track> tracks_;
   std::unordered_map<Id, std::uint32_t> places_;
   std::size_t present_ = 0;
+  std::size_t tried_ = 0;
 
   Grid grid_;
   std::vector<Disc> discs_;  ///< For each track. A stray's has no radius.

@@ -49,15 +49,16 @@ Moving RewindView::moving(ColliderHandle handle) const {
   return moving;
 }
 
-void RewindView::find_in(const PlacedArea& area, Column<std::uint32_t>& found) const {
+std::size_t RewindView::find_in(const PlacedArea& area, Column<std::uint32_t>& found) const {
   const auto hits = [&](std::uint32_t bits) {
     const ColliderHandle handle(bits);
     return !handle.fixed() && is_on(profile(handle.slot()).colliders_on, handle.index()) &&
            area.judge(body(handle)).hit;
   };
-  grid().query(area, backdating(), hits, found);
+  const std::size_t read = grid().query(area, backdating(), hits, found);
   if (!rules_->triggers.empty())
     keep_only(found, [](ColliderHandle handle) { return !handle.fixed(); });
+  return read;
 }
 
 void RewindView::find_bodies_in(const PlacedArea& area, Column<std::uint32_t>& found) const {

@@ -22,6 +22,7 @@ class NamedWallIndex {
   /// As a `WallIndex` does, but it calls `test(piece, place of its wall)`.
   [[nodiscard]] bool any_near(const Segment& line, double margin, const auto& test) const {
     return !empty() && covers_.any_near(line, margin, [&](const WallPiece& cover) {
+      if (gap_from_line(cover.line, line) > cover.half_thickness + margin + 1) return false;
       const auto place = static_cast<std::size_t>(&cover - covers_.pieces().data());
       return walls_[place]->index.any_near(
           line, margin, [&](const WallPiece& piece) { return test(piece, place); });

@@ -170,8 +170,9 @@ Position Terrain::move_among_walls(Position from, Position to, Hull hull, AtWall
   const auto add = [&](const WallPiece& piece, std::size_t place) {
     const Obstacle obstacle{
         relative(piece.line, ground(from)), clearance_of(piece, hull), {place, &piece}};
-    if (boxes_apart(obstacle.line, {}) <= obstacle.clearance + travel &&
-        in_the_way(piece, from, hull))
+    const double reach = obstacle.clearance + travel;
+    if (boxes_apart(obstacle.line, {}) <= reach && in_the_way(piece, from, hull) &&
+        distance(obstacle.line, {}) <= reach)
       obstacles.push_back(obstacle);
     return false;
   };

@@ -74,7 +74,9 @@ tl::expected<void, std::string> resume_rooms(const Selection& selection,
   if (!writer) return tl::unexpected(printable(folder.string()) + ": " + writer.error());
 
   std::erase_if(*rooms, [](const path& room) { return !is_set_aside(room) && !is_damaged(room); });
-  if (rooms->empty()) return tl::unexpected<std::string>("no such room has failed or is damaged");
+  if (rooms->empty())
+    return tl::unexpected<std::string>(
+        "there is nothing to resume: no room that was chosen has failed or is damaged");
   if (options.retry || (rooms->size() == 1 && is_referee(rooms->front())))
     return retry_rooms(*rooms);
   if (rooms->size() == 1) return roll_back_room(rooms->front(), Tick(options.tick), **writer);

@@ -253,7 +253,11 @@ bool try_cast(const Cast& cast, Entity& entity, Step& step) { return !start(cast
 void start_triggered_cast(SkillId skill, Source source, Pose at, EntityId unit, Step& step) {
   source.cast = {source.cast.caster, skill};
   const bool too_deep = source.depth >= step.game.max_depth;
-  if (too_deep || step.state.triggered_casts.size() >= max_in_play) {
+  constexpr std::size_t usual_strikes = 16;
+  const std::size_t strikes = step.corrections.has(Correction::crowds_are_bounded)
+                                  ? std::max(step.game[skill].strikes.size(), usual_strikes)
+                                  : usual_strikes;
+  if (too_deep || step.state.triggered_casts.size() * strikes >= max_in_play * usual_strikes) {
     step.events.emplace_back(
         LimitReached{source.cast, too_deep ? Refusal::too_deep : Refusal::world_full});
     return;

@@ -28,7 +28,7 @@ void HitCollector::begin_first_round() {
 }
 
 void HitCollector::begin_round(std::size_t casts, std::size_t most) {
-  memory.search.begin_round(casts, step);
+  memory.search.begin_round(casts);
   memory.budget.begin_round(step.corrections.has(Correction::crowds_are_bounded) ? most : SIZE_MAX);
   if (inquiry != nullptr) earlier_evidence = inquiry->evidence.size();
 }

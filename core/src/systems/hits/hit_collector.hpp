@@ -101,6 +101,11 @@ struct HitCollector {
   void find_along(Position from, Position to, Length range, const StrikeContext& context) {
     memory.search.find_along(from, to, range, context, step, memory.found);
   }
+  /// When the body first touches one of those.
+  std::optional<double> sweep(const Moving& body, const Moving& hurtbox, ColliderHandle handle,
+                              const StrikeContext& context) {
+    return memory.search.sweep(body, hurtbox, handle, context, step);
+  }
   /// Leaves in the candidates one hurtbox for each entity that the strike hits in that area.
   void find_in(const PlacedArea& area, const StrikeContext& context, Detail detail);
   /// Orders the candidates nearest first, and keeps no more than that many.

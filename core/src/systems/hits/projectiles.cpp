@@ -85,7 +85,7 @@ void find_touched(const ProjectileState& shot, const Leg& leg, const StrikeConte
       continue;
     Moving hurtbox = then.moving(handle);
     hurtbox.path.to = partway(hurtbox.path, leg.tick_share);
-    const auto when = first_touch(body, hurtbox);
+    const auto when = collector.sweep(body, hurtbox, handle, context);
     if (!when || collector.shielded(carried(hurtbox.local, partway(hurtbox.path, *when)),
                                     partway(leg.path, *when).at, context))
       continue;
@@ -193,6 +193,7 @@ void gather_projectiles(HitCollector& collector) {
   std::vector<ProjectileState>& projectiles = collector.step.state.projectiles;
   for (ProjectileState& shot : projectiles) {
     const std::size_t first = collector.hits.size();
+    collector.memory.search.begin_source();
     // A new one first flies through the ticks by which its caster lagged.
     bool ended = fly(shot, collector);
     while (!ended && shot.lag >= parts_of_tick) {

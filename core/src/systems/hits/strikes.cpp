@@ -129,6 +129,7 @@ void plan_search(DueCast& due, const Step& step) {
 
 void gather_cast(CastState& casting, HitCollector& collector) {
   const Step& step = collector.step;
+  collector.memory.search.begin_source();
   for (std::uint32_t i = 0; i < casting.timing.windows.size(); ++i) {
     const StrikeWindow& window = casting.timing.windows[i];
     if (!window.is_active(step.now()) || step.game[casting.skill()].strikes[i].claimed) continue;

@@ -138,7 +138,7 @@ bool run(const Sweep& sweep, const Moving& hitbox, Stretch stretch, HitCollector
       continue;
     Moving hurtbox = then.moving(handle);
     hurtbox.path = stretch.of(hurtbox.path);
-    const auto when = first_touch(hitbox, hurtbox);
+    const auto when = collector.sweep(hitbox, hurtbox, handle, sweep.context);
     if (!when || collector.shielded(hurtbox.at(1, 1), chest, sweep.context)) continue;
     collector.consider(handle, *when, judge(ending, hurtbox.at(1, 1)).hit);
   }

@@ -1,11 +1,14 @@
 #include "systems/hits/victim_search.hpp"
 
+#include "geometry/body.hpp"
+
 namespace riposte {
 namespace {
 
-// Both are multiples of the game's `max_hits`.
-constexpr std::int64_t unrationed_work = 2;
-constexpr std::size_t rationed_work = 4;
+/// A sweep that takes no more tests is free.
+constexpr std::int64_t few_sweep_tests = 8;
+/// Any sweep may take as many.
+constexpr std::int64_t least_sweep_tests = 64;
 
 /// For those with no team, and the teams that there are too few bits to tell apart.
 constexpr std::uint32_t other_teams = 1;
@@ -20,16 +23,26 @@ std::uint32_t groups_affected(const StrikeContext& context) {
   return (targets.allies ? own : 0) | (targets.enemies ? ~own | other_teams : 0);
 }
 
+/// Whether every set of kernels finds it for a sweep, as they do all that it can touch. Each set
+/// finds some more of its own.
+bool is_near(ColliderHandle handle, const PlacedArea& along, const StrikeContext& context,
+             const Step& step) {
+  const RewindView end = step.history.at({context.then.tick()});
+  const Body body = end.body(handle);
+  return along.judge({Cylinder{Length(bounding_radius(body.shape))}, body.at}).gap <
+         end.most_travel();
+}
+
 }  // namespace
 
 void VictimSearch::begin_tick(const Step& step) {
-  work_left_ = step.corrections.has(Correction::crowds_are_bounded)
-                   ? unrationed_work * step.game.max_hits
-                   : INT64_MAX;
+  budget_.begin_tick(step.corrections.has(Correction::crowds_are_bounded)
+                         ? std::optional(step.game.max_hits)
+                         : std::nullopt);
 }
 
-void VictimSearch::begin_round(std::size_t sources, const Step& step) {
-  share_ = std::max(rationed_work * index_of(step.game.max_hits) / (sources + 1), least_share);
+void VictimSearch::begin_round(std::size_t sources) {
+  budget_.begin_round(sources);
   trees_.clear();
 }
 
@@ -49,25 +62,29 @@ const PointTree& VictimSearch::hurtboxes_of(const RewindView& then, const Step& 
   return tree;
 }
 
-void VictimSearch::find_nearest(const PlacedArea& area, const StrikeContext& context,
-                                const Step& step, Column<std::uint32_t>& found) {
+void VictimSearch::find_nearest(const PlacedArea& area, std::size_t most,
+                                const StrikeContext& context, const Step& step,
+                                Column<std::uint32_t>& found) {
   const Bounds bounds = area.bounds().grown(context.then.most_travel());
   const std::uint32_t groups = groups_affected(context);
-  // A chain searches again for each jump, and wants only the nearest.
-  const bool chain = std::holds_alternative<Chain>(context.strike.delivery);
   cut_ |= hurtboxes_of(context.then, step)
               .find_nearest(
-                  area.origin(), chain ? least_share : share_,
+                  area.origin(), most,
                   [&](const Region& region) {
                     return (region.groups & groups) != 0 && region.reaches(bounds);
                   },
                   [](std::uint32_t) { return true; }, nearest_);
   std::ranges::transform(nearest_, found.reset(nearest_.size()), &NearPoint::id);
+  budget_.charge(SearchBudget::tests_a_find * std::ssize(nearest_));
 }
 
 void VictimSearch::find_nearest_in(const PlacedArea& area, const StrikeContext& context,
                                    const Step& step, Column<std::uint32_t>& found) {
-  find_nearest(area, context, step, found);
+  const std::size_t share = budget_.share(SearchBudget::tests_a_find);
+  // A chain searches again for each jump, and wants only the nearest.
+  const bool chain = std::holds_alternative<Chain>(context.strike.delivery);
+  find_nearest(area, chain ? std::min(share, SearchBudget::few_colliders) : share, context, step,
+               found);
   found.keep_until(std::ranges::remove_if(found, [&](std::uint32_t bits) {
                      return !area.judge(context.then.body(ColliderHandle(bits))).hit;
                    }).begin());
@@ -76,21 +93,38 @@ void VictimSearch::find_nearest_in(const PlacedArea& area, const StrikeContext& 
 void VictimSearch::find_along(Position from, Position to, Length range,
                               const StrikeContext& context, const Step& step,
                               Column<std::uint32_t>& found) {
-  const Area around = context.then.area_along(from, to, range);
-  const PlacedArea area(around);
+  along_ = context.then.area_along(from, to, range);
+  const PlacedArea area(along_);
+  rationed_tests_ = 0;
   if (rationed()) {
-    find_nearest(area, context, step, found);
+    find_nearest(area, budget_.share(least_sweep_tests), context, step, found);
+    rationed_tests_ = budget_.for_next_search() / (std::ssize(nearest_) + 1);
   } else {
-    context.then.find_near(area, found);
-    if (found.size() > least_share) {
-      // Each set of kernels finds some more of its own.
-      const RewindView end = step.history.at({context.then.tick()});
-      charge(index_of(std::ranges::count_if(found, [&](std::uint32_t bits) {
-        return area.judge(end.body(ColliderHandle(bits))).gap < end.most_travel();
+    const std::size_t read = context.then.find_near(area, found);
+    if (found.size() > SearchBudget::few_colliders) {
+      charge_for_finds(index_of(std::ranges::count_if(found, [&](std::uint32_t bits) {
+        return is_near(ColliderHandle(bits), area, context, step);
       })));
     }
+    if (!rationed()) budget_.charge_near(context.then.grid(), area.bounds(), read);
   }
   std::ranges::sort(found);
+}
+
+std::optional<double> VictimSearch::sweep(const Moving& body, const Moving& hurtbox,
+                                          ColliderHandle handle, const StrikeContext& context,
+                                          const Step& step) {
+  SweepResult result = first_touch(body, hurtbox, least_sweep_tests);
+  if (result.tests <= few_sweep_tests ||
+      (!result.when && !is_near(handle, PlacedArea(along_), context, step)))
+    return result.when;
+  if (result.gave_up) {
+    const std::int64_t most = rationed() ? rationed_tests_ : budget_.left();
+    if (most > least_sweep_tests) result = first_touch(body, hurtbox, most);
+  }
+  budget_.charge(result.tests);
+  cut_ |= result.gave_up;
+  return result.when;
 }
 
 }  // namespace riposte

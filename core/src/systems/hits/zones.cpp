@@ -83,6 +83,7 @@ void gather_zones(HitCollector& collector) {
     if (zone.follows != EntityId::none) zone.aim = step.pose(*step.living(zone.follows));
     if (!zone.window.is_active(step.now())) continue;
     const std::size_t first = collector.hits.size();
+    collector.memory.search.begin_source();
     pulse(zone, HitKind::distant, collector.context(zone.source, zone.strike), collector);
     collector.end_strike(first, zone.source.cast);
   }
