@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -27,6 +28,16 @@ void prefetch(const Value* values, std::size_t count = 1) {
 template <class Value>
 void prefetch(const std::vector<Value>& values) {
   prefetch(values.data(), values.size());
+}
+
+/// Starts to load the memory that a growing array will soon write, which may lie past its end.
+inline void prefetch_beyond(const void* end, std::size_t lines = 1) {
+  constexpr std::uintptr_t lead = 1024;
+  for (std::size_t line = 0; line < lines; ++line) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved past its array
+    prefetch_line(
+        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(end) + lead + (line * 64)));
+  }
 }
 
 /// Gives each item to each stage, in order. A stage runs `lead` items ahead of the next, so what it

@@ -34,8 +34,11 @@ void Grid::prefetch_cells(const Bounds& bounds) const {
   if (levels_.empty() || levels_.front().size < least_prefetched_discs) return;
   const Level& level = levels_.front();
   const Spans spans(level, bounds);
-  for (int row = 0; row < std::min(spans.rows_left(), most_prefetched_rows); ++row)
-    prefetch_line(&level.starts[spans.first_cell(row)]);
+  for (int row = 0; row < std::min(spans.rows_left(), most_prefetched_rows); ++row) {
+    const std::uint32_t first = spans.first_cell(row);
+    prefetch_line(&level.starts[first - std::min(first, 1U)]);
+    prefetch_line(&level.starts[std::min(first + spans.columns() + 1, level.cell_count)]);
+  }
 }
 
 void Grid::prefetch_discs(const Bounds& bounds) const {
@@ -43,12 +46,13 @@ void Grid::prefetch_discs(const Bounds& bounds) const {
   const Level& level = levels_.front();
   const Spans spans(level, bounds);
   for (int row = 0; row < std::min(spans.rows_left(), most_prefetched_rows); ++row) {
-    // A little way in, since a short span is then most often in that one cache line.
-    const std::uint32_t entry = level.starts[spans.first_cell(row)] + (max_lanes / 2);
-    for (const std::int32_t* column : {level.x, level.z, level.radius})
-      prefetch_line(column + entry);
-    prefetch_line(level.id + entry);
-    if (level.shift != nullptr) prefetch_line(level.shift + entry);
+    const std::uint32_t first = level.starts[spans.first_cell(row)];
+    for (const std::uint32_t entry : {first, first + 15U}) {
+      for (const std::int32_t* column : {level.x, level.z, level.radius})
+        prefetch_line(column + entry);
+      prefetch_line(level.id + entry);
+      if (level.shift != nullptr) prefetch_line(level.shift + entry);
+    }
   }
 }
 

@@ -161,6 +161,7 @@ class Spans {
     return true;
   }
 
+  [[nodiscard]] std::uint32_t columns() const { return columns_; }
   [[nodiscard]] std::int32_t rows_left() const { return last_row_ - row_ + 1; }
   /// Of the row that many after the next.
   [[nodiscard]] std::uint32_t first_cell(std::int32_t rows) const {

@@ -43,10 +43,15 @@ SkillPlan::SkillPlan(const Skill& skill, const Game& game)
                    [&](const Numbers& numbers) { return work_out_zone(i, numbers); }};
     }
   }
+  const auto held = [](std::int64_t length) {
+    return Length(static_cast<std::int32_t>(std::clamp<std::int64_t>(length, 0, max_reach.count)));
+  };
   for (const Area& area : outline.areas) {
-    const std::int64_t ahead =
-        std::clamp<std::int64_t>(PlacedArea(area).bounds().max_z, 0, max_reach.count);
-    search_radius = std::max(search_radius, Length(static_cast<std::int32_t>(ahead)));
+    const auto [left, back, right, front] = PlacedArea(area).bounds();
+    const Length radius = held(std::max(right - left, front - back) / 2);
+    if (radius <= search_radius) continue;
+    search_ahead = held((back + front) / 2);
+    search_radius = radius;
   }
 }
 

@@ -37,7 +37,9 @@ class SkillPlan {
   void schedule(const Numbers& numbers, Tick start, Timing& timing) const;
 
   SkillOutline outline;
-  Length search_radius;  ///< About how far from its aim its areas reach.
+  /// A circle round most of what its areas cover, whose centre is that far ahead of its aim.
+  Length search_ahead;
+  Length search_radius;
   bool dashes = false;
   bool poses_hitboxes = false;  ///< It has a swing with keyframes.
   bool needs_line = false;      ///< Of sight, to the point or the unit at which it is aimed.

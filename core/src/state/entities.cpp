@@ -28,10 +28,12 @@ Entity& Entities::add(ArchetypeId archetype) {
   Entity& entity = take_slot();
   entity.archetype = archetype;
   for_each_column([&](auto& column) { column.resize(slots().size()); });
-  std::vector<SkillSlot>& skills = casters.edit(entity).skills;
-  skills.reserve(game()[archetype].skills.size());
-  for (const KnownSkill& known : game()[archetype].skills)
-    skills.push_back({known.skill, known.rank});
+  Caster& caster = casters.edit(entity);
+  const std::vector<KnownSkill>& skills = game()[archetype].skills;
+  // Made together, these most often share a page of memory.
+  caster.cast.timing.windows.reserve(skills.empty() ? 0 : 1);
+  caster.skills.reserve(skills.size());
+  for (const KnownSkill& known : skills) caster.skills.push_back({known.skill, known.rank});
   enlist(entity);
   return entity;
 }

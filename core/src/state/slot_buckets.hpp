@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/prefetch.hpp"
 #include "broadphase/column.hpp"
 #include "state/slot_set.hpp"
 
@@ -35,7 +36,9 @@ class SlotBuckets {
       next += count;
     }
     Value* const sorted = sorted_.reset(values.size());
-    for (const Value& value : values) sorted[ranges_[slot_of(value)].end++] = value;
+    run_pipeline<16>(
+        values, [&](const Value& value) { prefetch_line(&sorted[ranges_[slot_of(value)].end]); },
+        [&](const Value& value) { sorted[ranges_[slot_of(value)].end++] = value; });
   }
 
   /// Those that have any values, in order.

@@ -34,6 +34,7 @@ const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
   start_casts(deferred.casts, step);
   pose_colliders(world.posed, step);
   world.history.record(step.entities, world.posed, step.now());
+  world.contacts.find(step);
 
   note_aims(deferred.casts, collector);
   collector.begin_first_round();

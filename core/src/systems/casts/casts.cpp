@@ -68,6 +68,7 @@ void begin(CastState& cast, const Source& source, const Aimed& aimed, const Numb
   step.rules[cast.skill()].schedule(numbers, step.now(), cast.timing);
 
   auto& started = std::get<CastStarted>(step.events.emplace_back(std::in_place_type<CastStarted>));
+  prefetch_beyond(&started, 2);
   started.cast = source.cast;
   started.aim = aimed.pose;
   started.target = aimed.target;

@@ -41,8 +41,8 @@ class Impact {
         event_(step.events.size()) {}
 
   void run() {
-    step_.events.emplace_back(std::in_place_type<Hit>);
-    Hit& begun = hit();
+    Hit& begun = std::get<Hit>(step_.events.emplace_back(std::in_place_type<Hit>));
+    prefetch_beyond(&begun, 2);
     begun.cast = cause_.source.cast;
     begun.victim = victim_.id;
     begun.hurtbox = pending_.hurtbox.index();

@@ -9,6 +9,7 @@ namespace riposte {
 HitCause& HitCollector::add_cause(const StrikeContext& context, HitKind kind,
                                   const Position& from) {
   HitCause& cause = hits.causes.emplace_back();
+  prefetch_beyond(&cause, 2);
   cause.source = context.source;
   cause.effects = context.strike.effects;
   cause.kind = kind;

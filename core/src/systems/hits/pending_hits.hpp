@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "base/prefetch.hpp"
 #include "broadphase/column.hpp"
 #include "state/cast_state.hpp"
 #include "state/collider_handle.hpp"
@@ -50,6 +51,7 @@ struct PendingHits {
   }
   /// A cause has at most one hit on each victim.
   void add_to_last_cause(ColliderHandle hurtbox, double scale) {
+    prefetch_beyond(all.end());
     all.push_back({hurtbox, static_cast<std::uint32_t>(causes.size() - 1), scale});
   }
   void clear() {

@@ -116,10 +116,11 @@ void plan_search(DueCast& due, const Step& step) {
   const auto is_active = [&](const StrikeWindow& window) { return window.is_active(step.now()); };
   const CastState& cast = std::as_const(step.entities).casters[due.caster].cast;
   if (!cast || std::ranges::none_of(cast.timing.windows, is_active)) return;
-  const auto& [x, y, z] = cast.aim.at;
+  const SkillPlan& plan = step.rules[cast.skill()];
+  const auto [x, y, z] =
+      shifted(cast.aim.at, rotation(cast.aim.yaw).forward() * real(plan.search_ahead));
   due.grid = &step.history.grid_at(moment_before(step.now(), cast.lag));
-  due.search = Bounds{x.count, z.count, x.count, z.count}.grown(
-      step.rules[cast.skill()].search_radius.count);
+  due.search = Bounds{x.count, z.count, x.count, z.count}.grown(plan.search_radius.count);
   due.grid->prefetch_cells(due.search);
   prefetch_line(&step.entities[due.caster]);
   prefetch_line(&step.pose(due.caster));

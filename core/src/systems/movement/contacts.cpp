@@ -88,7 +88,7 @@ void Contacts::find_in_crowd(const RewindView& frame, const Rules& rules) {
   touching_.keep_until(std::ranges::unique(touching_).begin());
 }
 
-void Contacts::report(Step& step) {
+void Contacts::find(const Step& step) {
   const RewindView frame = step.history.at({step.now()});
   const std::size_t most = step.corrections.has(Correction::crowds_are_bounded)
                                ? index_of(step.game.max_contacts)
@@ -97,17 +97,21 @@ void Contacts::report(Step& step) {
     const ColliderId collider = frame.id_of(ColliderHandle(bits));
     return step.lot_of(collider.entity) + collider.index;
   };
-  if (search_.find_all(frame.grid(), most, lot_of, touching_)) {
-    keep_touching(frame, step.rules);
-  } else {
+  crowded_ = !search_.find_all(frame.grid(), most, lot_of, touching_);
+  if (crowded_) {
     find_in_crowd(frame, step.rules);
-    step.events.emplace_back(LimitReached{{EntityId::none, no_skill}, Refusal::too_many_contacts});
+  } else {
+    keep_touching(frame, step.rules);
   }
   tracker_.update(touching_);
+}
 
+void Contacts::report(const Step& step) {
+  if (crowded_)
+    step.events.emplace_back(LimitReached{{EntityId::none, no_skill}, Refusal::too_many_contacts});
   // The last tick's frame still knows those who have left since.
   report(tracker_.exits(), false, step.history.at({step.now() - Tick{1}}), step.events);
-  report(tracker_.enters(), true, frame, step.events);
+  report(tracker_.enters(), true, step.history.at({step.now()}), step.events);
 }
 
 void Contacts::report(std::span<const PairKey> keys, bool entered, const RewindView& frame,
@@ -122,7 +126,7 @@ void Contacts::report(std::span<const PairKey> keys, bool entered, const RewindV
     const ColliderId a = frame.id_of(ColliderHandle(lesser_of(key)));
     const ColliderId b = frame.id_of(ColliderHandle(greater_of(key)));
     events.emplace_back(Contact{a, b, entered});
-    events.emplace_back(Contact{b, a, entered});
+    prefetch_beyond(&events.emplace_back(Contact{b, a, entered}), 3);
   }
 }
 

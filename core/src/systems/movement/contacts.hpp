@@ -12,7 +12,10 @@ namespace riposte {
 
 class Contacts {
  public:
-  void report(Step& step);
+  /// It is quickest just after the tick's frame is recorded, while the grid is still in the cache.
+  void find(const Step& step);
+  /// What has changed in the last `find`.
+  void report(const Step& step);
 
   /// In no set order.
   [[nodiscard]] std::span<const PairKey> touching() const { return touching_; }
@@ -27,6 +30,7 @@ class Contacts {
   void report(std::span<const PairKey> keys, bool entered, const RewindView& frame, Events& events);
 
   Column<PairKey> touching_;
+  bool crowded_ = false;
   PairSearch search_;
   PairTracker tracker_;
   SlotBuckets<PairKey> sorted_;

@@ -1,6 +1,8 @@
 // Highway compiles this file once for each instruction set, and picks one at run time.
 #include "systems/movement/stride_kernels.hpp"
 
+#include <cmath>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "systems/movement/stride_kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -14,15 +16,17 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 /// Returns how many slots it has done, which is a whole number of vectors.
 ///
-/// Doubles are exact here. What is earned is below 2^45, and a quotient below 2^20 differs from a
-/// whole number by 2^-31 or more if at all, so rounding never carries it to one.
+/// Doubles are exact here. What is earned is below 2^45, and a quotient differs from a whole number
+/// by 2^-45 of itself or more, if at all. The reciprocal is rounded up, by much less than that.
 std::size_t stride_vectors([[maybe_unused]] const Walkers& walkers) {
   std::size_t slot = 0;
 #if HWY_HAVE_FLOAT64
   const hn::ScalableTag<double> reals;
   const hn::Rebind<std::int32_t, decltype(reals)> ints;
   using Ints = hn::Vec<decltype(ints)>;
-  const auto per_millimetre = hn::Set(reals, static_cast<double>(heading_unit * walkers.tick_rate));
+  const auto divisor = static_cast<double>(heading_unit * walkers.tick_rate);
+  const auto per_millimetre = hn::Set(reals, divisor);
+  const auto reciprocal = hn::Set(reals, std::nextafter(1 / divisor, 1.0));
   const auto* const paces = reinterpret_cast<const std::int32_t*>(walkers.paces.data());
   const auto* const headings = reinterpret_cast<const std::int32_t*>(walkers.headings.data());
   auto* const remainders = reinterpret_cast<std::int32_t*>(walkers.remainders.data());
@@ -41,8 +45,8 @@ std::size_t stride_vectors([[maybe_unused]] const Walkers& walkers) {
         hn::MulAdd(hn::PromoteTo(reals, heading_x), speed, hn::PromoteTo(reals, remainder_x));
     const auto earned_z =
         hn::MulAdd(hn::PromoteTo(reals, heading_z), speed, hn::PromoteTo(reals, remainder_z));
-    const auto x = hn::Trunc(hn::Div(earned_x, per_millimetre));
-    const auto z = hn::Trunc(hn::Div(earned_z, per_millimetre));
+    const auto x = hn::Trunc(hn::Mul(earned_x, reciprocal));
+    const auto z = hn::Trunc(hn::Mul(earned_z, reciprocal));
     hn::StoreInterleaved2(hn::DemoteTo(ints, x), hn::DemoteTo(ints, z), ints,
                           displacements + (2 * slot));
     hn::StoreInterleaved2(hn::DemoteTo(ints, hn::NegMulAdd(x, per_millimetre, earned_x)),
