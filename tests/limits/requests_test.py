@@ -137,7 +137,9 @@ class Games(Requests):
     def test_bytes_in_an_inspection(self):
         self.server.batch(*[spawn()] * 130)
         values = [{"name": str(name), "value": "x" * 1024} for name in range(64)]
-        self.server.batch(*({"entity": n, "set_property": v} for n in range(1, 131) for v in values))
+        self.server.batch(
+            *({"entity": n, "set_property": v} for n in range(1, 131) for v in values)
+        )
         first = self.server.call("GET", "/v1/rooms/r")["contents"]
         self.assertEqual((len(first["entities"]), first["more"]), (127, True))
         rest = self.server.call("GET", "/v1/rooms/r?after=127")["contents"]
@@ -198,7 +200,9 @@ class Referees(Requests):
         low = {"judge": {"area": {**CIRCLE, "height": [0, 1]}}}
         answers = self.server.batch(*[low] * 401)["items"]
         self.assertTrue(all(answer["ok"] for answer in answers[:390]))
-        self.assert_error(answers[-1]["error"], "limit", r"tried 4\d{6} bodies .--max-batch-targets")
+        self.assert_error(
+            answers[-1]["error"], "limit", r"tried 4\d{6} bodies .--max-batch-targets"
+        )
         self.assertTrue(self.server.batch(low)["items"][0]["ok"])
 
     def test_a_label(self):
