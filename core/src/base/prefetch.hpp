@@ -32,11 +32,10 @@ void prefetch(const std::vector<Value>& values) {
 
 /// Starts to load the memory that a growing array will soon write, which may lie past its end.
 inline void prefetch_beyond(const void* end, std::size_t lines = 1) {
-  constexpr std::uintptr_t lead = 1024;
+  const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(end) + 1024;
   for (std::size_t line = 0; line < lines; ++line) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved past its array
-    prefetch_line(
-        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(end) + lead + (line * 64)));
+    prefetch_line(reinterpret_cast<const void*>(first + (line * 64)));
   }
 }
 
