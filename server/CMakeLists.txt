@@ -87,6 +87,7 @@ riposte_server_library(riposte_room
   session/spectators.cpp
   session/transport.cpp
   session/update_order.cpp
+  session/update_sessions.cpp
   session/welcome.cpp)
 target_link_libraries(riposte_room PUBLIC riposte_crypto riposte_metrics riposte_results PRIVATE hwy::hwy)
 # Nothing reads errno, and without it a square root is one instruction.
@@ -138,13 +139,16 @@ riposte_server_library(riposte_net
   hosting/health.cpp
   hosting/lobby.cpp
   hosting/recovery_marker.cpp
+  hosting/player_sockets.cpp
   hosting/room_factory.cpp
   hosting/room_host.cpp
   net/connection.cpp
   net/credentials.cpp
+  net/datagram_batch.cpp
   net/lane_port.cpp
   net/listener.cpp
   net/ports.cpp
+  net/stream_poller.cpp
   ops/agones/agent.cpp
   ops/agones/game_server.cpp
   ops/agones/sidecar.cpp)

@@ -112,6 +112,7 @@ riposte_tests(riposte_integration_tests LABEL threaded
     integration/hosting_test.cpp
     integration/review_test.cpp
     integration/serve_test.cpp
+    integration/sockets_test.cpp
   LIBRARIES riposte_net nlohmann_json::nlohmann_json)
 add_dependencies(riposte_integration_tests riposte riposte-sim riposte_python_proto)
 

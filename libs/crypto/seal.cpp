@@ -117,6 +117,13 @@ Cipher::~Cipher() = default;
 
 void Cipher::prefetch_keys() const { prefetch(contexts_.get()); }
 
+void Cipher::prefetch_cipher() const {
+  // OpenSSL hides its context's size, and where the round keys are. They are allocated just after
+  // it, and most often lie there.
+  constexpr std::size_t lines = 11;
+  prefetch_lines(contexts_->cbc.get(), lines);
+}
+
 void Cipher::seal(std::string_view associated, std::string_view nonce, std::string_view content,
                   std::string& out) {
   RIPOSTE_ASSERT(nonce.size() == block_size);

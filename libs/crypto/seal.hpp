@@ -35,6 +35,8 @@ class Cipher {
                           std::string& content);
   /// Starts to load its keys.
   void prefetch_keys() const;
+  /// Reads what that loads.
+  void prefetch_cipher() const;
 
  private:
   struct Contexts;
@@ -49,6 +51,7 @@ class Sealer {
   /// Appends the datagram.
   void seal(std::string_view content, std::string& out);
   void prefetch_keys() const { cipher_.prefetch_keys(); }
+  void prefetch_cipher() const { cipher_.prefetch_cipher(); }
 
  private:
   std::string lane_;
@@ -68,6 +71,7 @@ class Opener {
 
   Outcome open(std::string_view datagram, std::string& content);
   void prefetch_keys() const { cipher_.prefetch_keys(); }
+  void prefetch_cipher() const { cipher_.prefetch_cipher(); }
 
  private:
   Cipher cipher_;

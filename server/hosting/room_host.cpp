@@ -102,35 +102,13 @@ void RoomHost::join(const std::shared_ptr<Connection>& connection, const JoinReq
   ++arrivals_;
   // The connection moves to this strand first, since the room may close it at once.
   connection->poll_on(strand_);
-  players_.emplace_back(
-      controller_->room()->join(connection, join_request, std::move(unread), now()), connection);
+  const ConnectionId id =
+      controller_->room()->join(connection, join_request, std::move(unread), now());
+  players_.add(id, connection);
 }
 
 void RoomHost::hear_players() {
-  if (players_.empty()) return;
-  Room& room = *controller_->room();
-  room.pass_time(now());
-  ConnectionId sender{};
-  const std::function reader = [&](std::string_view bytes, Instant arrived) {
-    if (bytes.empty()) {
-      room.disconnect(sender);
-    } else {
-      room.receive(sender, bytes, arrived);
-    }
-  };
-  for (std::span rest(players_); !rest.empty();) {
-    const std::span run = rest.first(std::min(rest.size(), Connection::most_read_ahead));
-    std::array<Connection*, Connection::most_read_ahead> connections{};
-    std::ranges::transform(run, connections.begin(),
-                           [](const auto& player) { return player.second.get(); });
-    Connection::read_ahead(std::span(connections).first(run.size()));
-    for (auto& [id, connection] : run) {
-      sender = id;
-      if (!connection->poll(reader)) connection.reset();
-    }
-    rest = rest.subspan(run.size());
-  }
-  std::erase_if(players_, [](const auto& player) { return !player.second; });
+  if (Room* room = controller_->room()) players_.hear(*room);
 }
 
 void RoomHost::spectate(const std::shared_ptr<Transport>& transport) {

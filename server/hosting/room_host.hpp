@@ -7,7 +7,7 @@
 
 #include "control/room_controller.hpp"
 #include "hosting/failure.hpp"
-#include "net/connection.hpp"
+#include "hosting/player_sockets.hpp"
 
 namespace riposte {
 
@@ -45,8 +45,6 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
   void track(const ControlRequestPtr& pending);
   void join(const std::shared_ptr<Connection>& connection, const JoinRequest& join_request,
             wire::Deframer unread);
-  /// Inputs take effect only on a tick, so reading them all just before one spares a wake-up for
-  /// each.
   void hear_players();
   void await_tick();
   void run_tick();
@@ -64,7 +62,7 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
   std::set<ControlRequestPtr> requests_;
   bool ended_ = false;
   Fanout fanout_;
-  std::vector<std::pair<ConnectionId, std::shared_ptr<Connection>>> players_;
+  PlayerSockets players_;
   std::unique_ptr<RoomController> controller_;  ///< Null once it has ended.
   Schedule schedule_{{}, 1};
   std::uint64_t arrivals_ = 0;

@@ -1,11 +1,9 @@
 #include "net/connection.hpp"
 
-#include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <boost/asio/bind_executor.hpp>
-#include <cstring>
 
 #include "net/lane_port.hpp"
 #include "ops/log.hpp"
@@ -23,19 +21,6 @@ constexpr std::size_t max_unread_answers = std::size_t{64} << 10U;
 constexpr int most_reads_in_poll = 16;
 
 constexpr std::size_t first_read_size = 2048;
-
-/// Both clocks at one moment. Reading them for each connection would cost too much.
-struct Clocks {
-  /// The kernel's stamps are by the wall clock, which someone may have set since.
-  [[nodiscard]] Instant instant_of(
-      std::optional<std::chrono::system_clock::time_point> stamp) const {
-    return steady - std::clamp<std::chrono::nanoseconds>(wall - stamp.value_or(wall), {},
-                                                         std::chrono::seconds(10));
-  }
-
-  Instant steady = std::chrono::steady_clock::now();
-  std::chrono::system_clock::time_point wall = std::chrono::system_clock::now();
-};
 
 /// As of the end of this thread's last reads.
 Clocks& clocks() {
@@ -78,12 +63,11 @@ void Connection::poll_on(Strand strand) {
   socket_.release(error);
   polled_ = !error;
   incoming_ = std::vector<char>();
-  const int on = 1;
-  setsockopt(descriptor_, SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on);
+  stamp_arrivals(descriptor_);
 }
 
 Connection::ReadResult Connection::read_stamped(std::span<char> buffer) const {
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec))> control{};
+  alignas(cmsghdr) std::array<char, arrival_stamp_space> control{};
   iovec part{buffer.data(), buffer.size()};
   msghdr header{.msg_iov = &part,
                 .msg_iovlen = 1,
@@ -91,36 +75,22 @@ Connection::ReadResult Connection::read_stamped(std::span<char> buffer) const {
                 .msg_controllen = control.size()};
   const ssize_t size = recvmsg(descriptor_, &header, MSG_DONTWAIT);
   if (size <= 0) return size < 0 && errno == EAGAIN ? ReadResult{""} : ReadResult{};
-  ReadResult result{std::string_view(buffer.data(), static_cast<std::size_t>(size)),
-                    size == std::ssize(buffer)};
-  if (const cmsghdr* stamp = CMSG_FIRSTHDR(&header)) {
-    timespec time{};
-    std::memcpy(&time, CMSG_DATA(stamp), sizeof time);
-    result.stamp.emplace(std::chrono::seconds(time.tv_sec) +
-                         std::chrono::nanoseconds(time.tv_nsec));
-  }
-  metrics::count_bytes(metrics::Traffic::stream_in, result.bytes->size());
-  return result;
+  metrics::count_bytes(metrics::Traffic::stream_in, static_cast<std::size_t>(size));
+  return {std::string_view(buffer.data(), static_cast<std::size_t>(size)),
+          size == std::ssize(buffer), stamp_of(header)};
 }
 
-void Connection::read_ahead(std::span<Connection* const> connections) {
+void Connection::read_ahead(std::span<Connection* const> connections,
+                            const std::function<void()>& between) {
   static thread_local std::vector<char> buffer(most_read_ahead * first_read_size);
   static thread_local std::array<ReadResult, most_read_ahead> results;
-  std::array<pollfd, most_read_ahead> checks;  // NOLINT(*-member-init): only those in use are set.
-  std::size_t lanes = 0;
-  for (const Connection* connection : connections) connection->prefetch_head();
-  for (const Connection* connection : connections) {
-    if (connection->has_lane_ && connection->polled_)
-      checks.at(lanes++) = {.fd = connection->descriptor_, .events = POLLIN};
-  }
-  const bool checked = lanes > 0 && ::poll(checks.data(), lanes, 0) >= 0;
-
   std::span<char> free = buffer;
-  for (std::size_t i = 0, lane = 0; i < connections.size(); ++i) {
+  for (std::size_t i = 0; i < connections.size(); ++i) {
+    if (i + 1 < connections.size()) connections[i + 1]->prefetch_head();
     Connection& connection = *connections[i];
     if (!connection.polled_) continue;
-    const bool quiet = checked && connection.has_lane_ && checks.at(lane++).revents == 0;
-    results.at(i) = quiet ? ReadResult{""} : connection.read_stamped(free.first(first_read_size));
+    between();
+    results.at(i) = connection.read_stamped(free.first(first_read_size));
     free = free.subspan(results.at(i).bytes.value_or("").size());
     connection.read_ahead_ = &results.at(i);
   }

@@ -7,7 +7,9 @@
 #include <optional>
 #include <span>
 
+#include "net/arrival.hpp"
 #include "net/asio.hpp"
+#include "net/stream_poller.hpp"
 #include "session/transport.hpp"
 #include "transport/wrapping.hpp"
 
@@ -51,9 +53,17 @@ class Connection final : public Transport, public std::enable_shared_from_this<C
   /// client has gone. Says whether it is still to be polled.
   bool poll(const std::function<void(std::string_view bytes, Instant arrived)>& reader);
   /// Makes the first read of each one's next `poll`, which must follow on this thread before the
-  /// next call. System calls cost less in a row, and one does for all that have a lane, since they
-  /// seldom have anything to read.
-  static void read_ahead(std::span<Connection* const> connections);
+  /// next call. System calls cost less in a row. It calls `between` before each.
+  static void read_ahead(std::span<Connection* const> connections,
+                         const std::function<void()>& between);
+  /// The poller then says when it has anything to read. It can fail.
+  [[nodiscard]] bool watch(StreamPoller& poller, std::uint64_t name) const {
+    return polled_ && poller.watch(descriptor_, name);
+  }
+  /// Null if it has no lane.
+  [[nodiscard]] LanePort* lane_port() const { return has_lane_ ? options_.lanes : nullptr; }
+  /// Whether a poll has anything to do, other than to read.
+  [[nodiscard]] bool needs_poll() const { return !polled_ || writing(); }
   [[nodiscard]] bool writing() const { return !unsent_.empty(); }
 
   void send(std::string_view bytes) override;
@@ -68,8 +78,7 @@ class Connection final : public Transport, public std::enable_shared_from_this<C
   struct ReadResult {
     std::optional<std::string_view> bytes;  ///< Empty once the other end has gone.
     bool more = false;
-    /// When they came, by the wall clock, if the kernel says.
-    std::optional<std::chrono::system_clock::time_point> stamp;
+    ArrivalStamp stamp;
   };
 
   ReadResult read_stamped(std::span<char> buffer) const;

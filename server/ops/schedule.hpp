@@ -15,9 +15,10 @@ class Schedule {
 
   Schedule(Instant origin, int tick_rate) : origin_(origin), tick_rate_(tick_rate) {}
 
-  /// It starts up to a sixteenth of a tick late, so that many small rooms share their wake-ups.
+  /// It starts up to a quarter of a tick late, so that many small rooms share their wake-ups. A
+  /// thread that has slept finds its caches cold.
   static Schedule aligned(Instant now, int tick_rate) {
-    const std::int64_t steps = std::int64_t{16} * tick_rate;
+    const std::int64_t steps = std::int64_t{4} * tick_rate;
     const Instant whole = std::chrono::floor<std::chrono::seconds>(now);
     return {whole + (second * (((now - whole) * steps / second) + 1) / steps), tick_rate};
   }

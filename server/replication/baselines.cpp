@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "replication/slot_lists.hpp"
+
 namespace riposte {
 namespace {
 
@@ -40,27 +42,38 @@ std::unique_ptr<Baseline> Baselines::draft() {
 
 void Baselines::add(std::unique_ptr<Baseline> next) {
   oldest_attached_ = std::min(oldest_attached_, next->snapshot);
-  latest_->later = std::move(next);
-  latest_ = latest_->later.get();
+  held_.push_back(std::move(next));
 }
 
 void Baselines::acknowledge(std::uint64_t serial) {
-  if (serial <= baseline_->serial || serial > latest_->serial) return;
+  if (serial <= baseline().serial || serial > latest().serial) return;
+  const auto kept = held_.begin() + static_cast<std::ptrdiff_t>(serial - baseline().serial);
   std::vector<std::unique_ptr<Baseline>>& spares = spare_baselines();
-  while (baseline_->serial < serial) {
-    std::unique_ptr<Baseline> old = std::move(baseline_);
-    baseline_ = std::move(old->later);
-    if (spares.size() < most_spares) spares.push_back(std::move(old));
-  }
-  oldest_attached_ = std::max(oldest_attached_, baseline_->snapshot);
+  for (auto old = held_.begin(); old != kept && spares.size() < most_spares; ++old)
+    spares.push_back(std::move(*old));
+  held_.erase(held_.begin(), kept);
+  oldest_attached_ = std::max(oldest_attached_, baseline().snapshot);
 }
 
 void Baselines::detach_old(const PoseRing& ring) {
-  Baseline* next = baseline_.get();
-  for (; next != nullptr && next->snapshot + lifetime <= ring.newest(); next = next->later.get()) {
-    if (next->snapshot >= oldest_attached_) next->detach(ring);
+  auto next = held_.begin();
+  for (; next != held_.end() && (*next)->snapshot + lifetime <= ring.newest(); ++next) {
+    if ((*next)->snapshot >= oldest_attached_) (*next)->detach(ring);
   }
-  oldest_attached_ = next != nullptr ? next->snapshot : never;
+  oldest_attached_ = next != held_.end() ? (*next)->snapshot : never;
+}
+
+void Baselines::list_heads(WorkingSet& set) const {
+  set.add(&baseline());
+  if (unacknowledged() > 0) set.add(held_[1].get());
+  if (unacknowledged() > 1) set.add(&latest());
+}
+
+void Baselines::list_memory(WorkingSet& set) const {
+  const Baseline& next = *held_[std::min<std::size_t>(unacknowledged(), 1)];
+  if (next.slots.size() > most_rows_prefetched) return;
+  set.add_all(next.slots, next.as_of);
+  if (unacknowledged() > 1) set.add_all(latest().slots);
 }
 
 }  // namespace riposte

@@ -2,6 +2,7 @@
 // it is sure to have. That one is the baseline, of which the next update gives the changes.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <memory>
 #include <vector>
 
@@ -30,7 +31,6 @@ struct Baseline {
   std::uint64_t kit_version = 0;
   std::uint64_t walls_version = 0;
   std::uint64_t parcel = 0;
-  std::unique_ptr<Baseline> later;
 
   // The rows of the client's table. It knows each entity as it was in one snapshot.
   std::vector<Slot> slots;
@@ -44,12 +44,17 @@ struct Baseline {
 class Baselines {
  public:
   /// `parcel` is the last that the client had before its first update.
-  explicit Baselines(std::uint64_t parcel = 0)
-      : baseline_(std::make_unique<Baseline>(Baseline{.parcel = parcel})) {}
+  explicit Baselines(std::uint64_t parcel = 0) {
+    held_.push_back(std::make_unique<Baseline>(Baseline{.parcel = parcel}));
+  }
 
-  [[nodiscard]] const Baseline& baseline() const { return *baseline_; }
-  [[nodiscard]] const Baseline& latest() const { return *latest_; }
-  [[nodiscard]] std::size_t unacknowledged() const { return latest_->serial - baseline_->serial; }
+  [[nodiscard]] const Baseline& baseline() const { return *held_.front(); }
+  [[nodiscard]] const Baseline& latest() const { return *held_.back(); }
+  [[nodiscard]] std::size_t unacknowledged() const { return held_.size() - 1; }
+  /// What the next update reads if it finds one more acknowledged, as it does on a steady link. The
+  /// second reads what the first lists.
+  void list_heads(WorkingSet& set) const;
+  void list_memory(WorkingSet& set) const;
 
   /// One to fill in and add. It holds whatever it was last used for.
   static std::unique_ptr<Baseline> draft();
@@ -69,8 +74,7 @@ class Baselines {
 
   void detach_old(const PoseRing& ring);
 
-  std::unique_ptr<Baseline> baseline_;  ///< The others follow from it.
-  Baseline* latest_ = baseline_.get();
+  boost::container::small_vector<std::unique_ptr<Baseline>, 5> held_;  ///< The baseline first.
   SnapshotNumber oldest_attached_ = never;  ///< None that is older relies on the ring.
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/prefetch.hpp"
 #include "replication/slot_lists.hpp"
 
 namespace riposte {
@@ -131,15 +130,11 @@ void Interest::list_hazards(const TickSnapshot& snapshot,
   }
 }
 
-void Interest::prefetch_bits() const {
-  if (const auto words = seen_bits_.words(); words.size() <= 64)
-    prefetch(words.data(), words.size());
-}
-
-void Interest::prefetch_lists() const {
-  prefetch(seen_);
-  prefetch(waits_);
-  for (const Observer& observer : observers_) prefetch(observer.neighbours.listed());
+void Interest::list_memory(WorkingSet& set) const {
+  if (const auto words = seen_bits_.words(); words.size() <= 64) set.add_all(words);
+  if (seen_.size() > most_rows_prefetched) return;
+  for (const Observer& observer : observers_) set.add_all(observer.neighbours.listed());
+  set.add_all(seen_, waits_);
 }
 
 }  // namespace riposte

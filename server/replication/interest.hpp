@@ -55,10 +55,8 @@ class Interest {
   [[nodiscard]] std::span<const Slot> seen() const { return seen_; }
   /// For each of those, the updates for which its delta has been deferred.
   [[nodiscard]] std::span<std::uint32_t> waits() { return waits_; }
-  /// Starts to load what its next look will read.
-  void prefetch_lists() const;
-  /// The same for `sees`.
-  void prefetch_bits() const;
+  /// What its next look will read.
+  void list_memory(WorkingSet& set) const;
 
  private:
   [[nodiscard]] bool owns_pet(Slot slot) const;

@@ -7,6 +7,7 @@
 
 #include <vector>
 
+#include "base/working_set.hpp"
 #include "riposte/publication.hpp"
 
 namespace riposte {
@@ -27,6 +28,7 @@ class Anchors {
   [[nodiscard]] std::span<const Slot> strays() const { return strays_; }
   /// By slot: 1 if it still holds the entity that was anchored there, within its leeway.
   [[nodiscard]] std::span<const std::uint8_t> anchored() const { return anchored_; }
+  void list_memory(WorkingSet& set) const { set.add_all(anchors_, anchored_); }
 
  private:
   std::uint64_t epoch_ = 0;

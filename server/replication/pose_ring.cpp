@@ -27,6 +27,14 @@ void PoseRing::add(const Publication& publication) {
   }
 }
 
+void PoseRing::list_memory(WorkingSet& set) const {
+  constexpr SnapshotNumber usual_age = 5;
+  for (SnapshotNumber row = newest_ + depth - usual_age; row <= newest_ + depth + 1; ++row)
+    set.add(poses_.data() + (row % depth * width_), width_);
+  set.add_all(occupants_);
+  set.add(&departures_[(newest_ + 1) % depth]);
+}
+
 EntityId PoseRing::id(ShortSnapshotNumber snapshot, Slot slot) const {
   const ShortSnapshotNumber age = static_cast<ShortSnapshotNumber>(newest_) - snapshot;
   for (SnapshotNumber later = newest_ - age + 1; later <= occupants_[slot].since; ++later) {

@@ -2,9 +2,9 @@
 // only say in which snapshot it knows each entity.
 #pragma once
 
-#include <array>
 #include <vector>
 
+#include "base/working_set.hpp"
 #include "riposte/publication.hpp"
 
 namespace riposte {
@@ -27,6 +27,8 @@ class PoseRing {
   [[nodiscard]] const Pose& pose(ShortSnapshotNumber snapshot, Slot slot) const {
     return poses_[(snapshot % depth * width_) + slot];
   }
+  /// The snapshots that most clients know, and the place of the next.
+  void list_memory(WorkingSet& set) const;
 
  private:
   struct Occupant {
@@ -44,7 +46,7 @@ class PoseRing {
   std::size_t width_ = 0;
   std::vector<Occupant> occupants_;  ///< By slot.
   /// Those that each snapshot was the first to lack, in order of slot.
-  std::array<std::vector<Departure>, depth> departures_;
+  std::vector<std::vector<Departure>> departures_{depth};
   SnapshotNumber newest_ = 0;
 };
 

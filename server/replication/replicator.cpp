@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/prefetch.hpp"
 #include "replication/entity_delta.hpp"
 #include "replication/hazard_delta.hpp"
 #include "riposte/v1/session.pb.h"
@@ -20,20 +19,6 @@ constexpr std::size_t usual_entity_bytes = 16;
 void Replicator::restart(std::uint64_t parcel) {
   sent_ = Baselines(parcel);
   std::ranges::fill(interest_.waits(), 0);
-}
-
-void Replicator::prefetch_heads() const {
-  prefetch(interest_.observers().data());
-  prefetch(&sent_.baseline());
-  prefetch(&sent_.latest());
-}
-
-void Replicator::prefetch_lists() const {
-  interest_.prefetch_lists();
-  prefetch(sent_.latest().slots);
-  prefetch(sent_.latest().as_of);
-  if (sent_.unacknowledged() <= 1) return;
-  prefetch(sent_.baseline().later.get());
 }
 
 void Replicator::append_kit(const TickSnapshot& snapshot, wire::Writer& out) {

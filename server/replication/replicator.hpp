@@ -32,9 +32,15 @@ class Replicator {
   void append_changes(const TickSnapshot& snapshot, std::uint64_t parcel, std::size_t bytes,
                       wire::Writer& out);
 
-  /// These start to load what its next update will read. The second reads what the first loads.
-  void prefetch_heads() const;
-  void prefetch_lists() const;
+  /// What its next update will read. The second reads what the first lists.
+  void list_heads(WorkingSet& set) const {
+    set.add_all(interest_.observers());
+    sent_.list_heads(set);
+  }
+  void list_memory(WorkingSet& set) const {
+    interest_.list_memory(set);
+    sent_.list_memory(set);
+  }
 
   [[nodiscard]] Interest& interest() { return interest_; }
   [[nodiscard]] const Interest& interest() const { return interest_; }

@@ -7,26 +7,24 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "base/simd_lanes-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace riposte::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-using Ints = hn::CappedTag<std::int32_t, RowTable::most_lanes>;
 
 const std::int32_t* ints_of(const void* values) { return static_cast<const std::int32_t*>(values); }
 
 void compare(const Viewpoint& from, RowTable& rows) {
   static_assert(sizeof(Pose) == 4 * sizeof(std::int32_t) && sizeof(RowMarks) == 4);
-  const Ints ints;
-  const hn::RebindToFloat<Ints> reals;
+  const IntTag ints;
+  const FloatTag reals;
   const auto own_reach = hn::Set(ints, from.reach);
   const auto now = hn::Set(ints, static_cast<std::int32_t>(from.now));
   const auto low_byte = hn::Set(ints, 0xFF);
 
   for (std::size_t i = 0; i < rows.size; i += hn::Lanes(ints)) {
-    hn::Vec<Ints> x, y, z, yaw, old_x, old_y, old_z, old_yaw;  // NOLINT(*-isolate-declaration)
+    Ints x, y, z, yaw, old_x, old_y, old_z, old_yaw;  // NOLINT(*-isolate-declaration)
     hn::LoadInterleaved4(ints, ints_of(&rows.poses[i]), x, y, z, yaw);
     hn::LoadInterleaved4(ints, ints_of(&rows.old_poses[i]), old_x, old_y, old_z, old_yaw);
     hn::StoreU(hn::Sub(x, old_x), ints, &rows.dx[i]);
@@ -56,15 +54,15 @@ void compare(const Viewpoint& from, RowTable& rows) {
   }
 }
 
-/// Adds the rows of a mask, of which the first is that one.
-void add_rows(hn::Mask<Ints> mask, std::size_t first, std::vector<std::uint64_t>& set) {
-  std::uint64_t bits = 0;
-  hn::StoreMaskBits(Ints(), mask, reinterpret_cast<std::uint8_t*>(&bits));
-  set[first / 64] = (first % 64 == 0 ? 0 : set[first / 64]) | (bits << (first % 64));
+/// Adds the flagged rows, of which the first is that one, and gives them as bits.
+std::uint32_t add_rows(Flags flags, std::size_t first, std::vector<std::uint64_t>& set) {
+  const std::uint32_t bits = all_but(hn::Not(flags));
+  set[first / 64] = (first % 64 == 0 ? 0 : set[first / 64]) | (std::uint64_t{bits} << (first % 64));
+  return bits;
 }
 
-void pack(const RowTable& rows, PackedRows& packed) {
-  const Ints ints;
+void pack(const RowTable& rows, PackedRows& out) {
+  const IntTag ints;
   const auto zero = hn::Zero(ints);
   std::size_t moves = 0;
   std::size_t turns = 0;
@@ -81,21 +79,21 @@ void pack(const RowTable& rows, PackedRows& packed) {
     const auto moved = hn::AndNot(hn::Eq(hn::Or(dx, hn::Or(dy, dz)), zero), told);
     const auto turned = hn::AndNot(hn::Eq(dyaw, zero), told);
     const auto with_news = hn::AndNot(hn::Eq(hn::And(flags, hn::Set(ints, row::news)), zero), told);
-    add_rows(moved, i, packed.moved);
-    add_rows(turned, i, packed.turned);
-    add_rows(deferred, i, packed.deferred);
-    add_rows(with_news, i, packed.with_news);
-    hn::StoreU(hn::Compress(dx, moved), ints, &packed.dx[moves]);
-    hn::StoreU(hn::Compress(dy, moved), ints, &packed.dy[moves]);
-    hn::StoreU(hn::Compress(dz, moved), ints, &packed.dz[moves]);
-    hn::StoreU(hn::Compress(dyaw, turned), ints, &packed.dyaw[turns]);
+    const std::uint32_t movers = add_rows(moved, i, out.moved);
+    const std::uint32_t turners = add_rows(turned, i, out.turned);
+    add_rows(deferred, i, out.deferred);
+    add_rows(with_news, i, out.with_news);
+    hn::StoreU(packed(dx, movers), ints, &out.dx[moves]);
+    hn::StoreU(packed(dy, movers), ints, &out.dy[moves]);
+    hn::StoreU(packed(dz, movers), ints, &out.dz[moves]);
+    hn::StoreU(packed(dyaw, turners), ints, &out.dyaw[turns]);
     climbs = hn::Or(climbs, hn::IfThenElseZero(moved, dy));
-    moves += hn::CountTrue(ints, moved);
-    turns += hn::CountTrue(ints, turned);
+    moves += static_cast<std::size_t>(std::popcount(movers));
+    turns += static_cast<std::size_t>(std::popcount(turners));
   }
-  packed.moves = moves;
-  packed.climbs = !hn::AllTrue(ints, hn::Eq(climbs, zero));
-  packed.turns = turns;
+  out.moves = moves;
+  out.climbs = !hn::AllTrue(ints, hn::Eq(climbs, zero));
+  out.turns = turns;
 }
 
 }  // namespace
@@ -110,7 +108,7 @@ HWY_EXPORT(pack);
 
 void RowTable::reset(std::span<const Slot> seen, ShortSnapshotNumber now) {
   size = seen.size();
-  if (const std::size_t room = size + most_lanes; room > slots.size()) {
+  if (const std::size_t room = size + max_lanes; room > slots.size()) {
     for (auto* column : {&slots, &as_of}) column->resize(room);
     for (auto* column : {&dx, &dy, &dz, &dyaw, &flags}) column->resize(room);
     for (auto* column : {&poses, &old_poses}) column->resize(room);

@@ -39,8 +39,6 @@ constexpr std::uint32_t all_if_deferred(std::int32_t flags) {
 
 /// A row for each entity in sight, in order of id. Each column has room for a vector past them.
 struct RowTable {
-  static constexpr std::size_t most_lanes = 8;
-
   /// Gives it those rows, each as of that snapshot.
   void reset(std::span<const Slot> seen, ShortSnapshotNumber now);
 

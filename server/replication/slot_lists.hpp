@@ -9,6 +9,9 @@
 
 namespace riposte {
 
+/// The processor fetches a longer list ahead by itself.
+inline constexpr std::size_t most_rows_prefetched = 100;
+
 /// For how long the two are the same.
 inline std::size_t common_run(std::span<const Slot> a, std::span<const Slot> b) {
   constexpr std::size_t stride = 4;

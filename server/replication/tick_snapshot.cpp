@@ -77,6 +77,13 @@ void TickSnapshot::take_in(Publication::Dirty dirty, const PlayerNames& names) {
   marks_[slot].reach = archetypes_reaches_[wire::number(archetype)];
 }
 
+void TickSnapshot::list_memory(WorkingSet& set) const {
+  entities_.list_memory(set);
+  poses_.list_memory(set);
+  anchors_.list_memory(set);
+  set.add_all(marks_, stamps_, healths_);
+}
+
 void TickSnapshot::capture_walls(const World& world) {
   v1::Update update;
   v1::Update::Walls& walls = *update.mutable_walls();

@@ -57,6 +57,9 @@ class TickSnapshot {
   /// Rises with each change of those. 0 if there has never been one.
   [[nodiscard]] std::uint64_t walls_version() const { return walls_version_; }
 
+  /// The columns that are read for every client.
+  void list_memory(WorkingSet& set) const;
+
  private:
   void take_in(Publication::Dirty dirty, const PlayerNames& names);
 

@@ -6,14 +6,15 @@
 #include <cmath>
 
 #include "ops/log.hpp"
+#include "session/update_sessions.hpp"
 #include "wire/events.hpp"
 
 namespace riposte {
 namespace {
 
 constexpr std::size_t most_welcomes = 32;
-constexpr std::size_t sends_in_run = 256;
-constexpr std::size_t bytes_in_run = std::size_t{1} << 20U;
+/// Entities and connections.
+constexpr std::size_t most_in_small_room = 64;
 constexpr std::size_t most_welcome_bytes = std::size_t{4} << 20U;
 /// How long an input can wait for a backend to step its room.
 constexpr std::chrono::seconds longest_wait{1};
@@ -21,33 +22,6 @@ constexpr std::chrono::seconds longest_wait{1};
 const Events& no_events() {
   static const Events none;
   return none;
-}
-
-/// Updates the first few, and gives how many. All are made before any is sent, since the kernel's
-/// work would push the snapshot out of the caches.
-std::size_t update_sessions(std::span<Session* const> sessions, const UpdateContext& context) {
-  static thread_local std::string bytes;
-  static thread_local std::vector<std::pair<Transport*, std::size_t>> sends;
-  bytes.clear();
-  sends.clear();
-  std::size_t done = 0;
-  for (; done < std::min(sessions.size(), sends_in_run) && bytes.size() < bytes_in_run; ++done) {
-    if (done + 3 < sessions.size()) prefetch(sessions[done + 3]);
-    if (done + 2 < sessions.size()) sessions[done + 2]->prefetch_heads();
-    if (done + 1 < sessions.size()) sessions[done + 1]->prefetch_lists();
-    Session& session = *sessions[done];
-    const std::size_t start = bytes.size();
-    session.update(context, bytes);
-    if (bytes.size() > start)
-      sends.emplace_back(&session.client()->transport(), bytes.size() - start);
-  }
-  std::string_view rest = bytes;
-  for (std::size_t i = 0; i < sends.size(); ++i) {
-    if (i + 1 < sends.size()) sends[i + 1].first->prefetch_head();
-    sends[i].first->send(rest.substr(0, sends[i].second));
-    rest.remove_prefix(sends[i].second);
-  }
-  return done;
 }
 
 }  // namespace
@@ -96,6 +70,7 @@ ConnectionId Room::join(std::shared_ptr<Transport> transport, const JoinRequest&
 void Room::receive(ConnectionId connection_id, std::string_view bytes, Instant now) {
   ClientConnection* client = session_table_.find(connection_id);
   if (client == nullptr) return;
+  prefetch_more();
   pass_time(now);
   const auto disconnection = client->receive(bytes, now, sent_);
   if (disconnection || client->leaving()) hang_up(*client, disconnection, true);
@@ -235,6 +210,7 @@ void Room::check_players(Instant now, bool ticked) {
   const std::size_t spare = shared_welcome_.size() + tick_snapshot_.walls().size();
   session_table_.for_each_client([&](ClientConnection& client) {
     if (client.session == nullptr) return;
+    prefetch_more();
     if (const auto fault = client.receive_datagrams(sent_)) {
       hang_up(client, fault, true);
     } else if (const auto disconnection = client.check(elapsed, limits_, spare)) {
@@ -257,6 +233,7 @@ void Room::gather_commands(Instant now) {
   const bool late = now - sent_.latest().value_or(now) > Schedule::max_catch_up * period();
   const InputContext context{tick_snapshot_, limits_, now, &room_log_};
   session_table_.for_each_session([&](Session& session) {
+    prefetch_more();
     session.note_presence(room_log_);
     if (late) session.note_stall();
     if (paused()) session.refuse_inputs(now, context);
@@ -338,6 +315,7 @@ void Room::handle_flag(const Flagged& flagged) {
 
 void Room::send_updates(const Events& events, bool ticked) {
   tick_snapshot_.capture(world_, events, session_table_.names, property_store_);
+  load_for_updates(tick_snapshot_, session_table_.sessions());
   messages_.begin_reading(session_table_.sessions());
   UpdateContext context{tick_snapshot_,
                         shared_welcome_,
@@ -351,10 +329,28 @@ void Room::send_updates(const Events& events, bool ticked) {
     context.stops_in = std::max(std::chrono::floor<Duration>(*stop_ - last_tick_time_), {});
   const std::span<Session* const> sessions = update_order_.of(session_table_, tick_snapshot_);
   fanout_(sessions.size(), [&](std::size_t first, std::size_t end) {
-    while (first < end) first += update_sessions(sessions.subspan(first, end - first), context);
+    update_sessions(sessions.subspan(first, end - first), context);
   });
   if (!messages_.empty()) forget_sent_messages();
   spectators_.show(tick_snapshot_, shared_welcome_, context.paused);
+  list_next_tick(sessions);
+}
+
+void Room::list_next_tick(std::span<Session* const> sessions) {
+  next_tick_.clear();
+  if (sessions.empty() ||
+      tick_snapshot_.entities().ids().size() + session_table_.clients() > most_in_small_room)
+    return;
+  next_tick_.add(this);
+  sent_.list_memory(next_tick_);
+  session_table_.list_memory(next_tick_);
+  for (const Session* session : sessions) session->list_heads(next_tick_);
+  command_buffer_.list_memory(next_tick_, 2 * sessions.size());  // A stride and a turn for each.
+  tick_snapshot_.entities().list_memory_of_step(next_tick_);
+  tick_snapshot_.list_memory(next_tick_);
+  next_tick_.add_all(sessions);
+  for (const Session* session : sessions.first(std::min<std::size_t>(sessions.size(), 2)))
+    session->list_memory(next_tick_);
 }
 
 void Room::forget_sent_messages() {

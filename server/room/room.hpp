@@ -41,6 +41,9 @@ class Room {
   /// flood.
   void pass_time(Instant now);
 
+  /// Starts to load a little more of what the next tick will read. Call it between other work.
+  void prefetch_more() { next_tick_.prefetch_more(); }
+
   /// For encoding and sending updates.
   void share_work(Fanout fanout) { fanout_ = std::move(fanout); }
   void time_phases(Lap lap) { lap_ = std::move(lap); }
@@ -97,7 +100,9 @@ class Room {
   void handle_flag(const Flagged& flagged);
   void send_updates(const Events& events, bool ticked);
   void forget_sent_messages();
+  void list_next_tick(std::span<Session* const> sessions);
 
+  WorkingSet next_tick_;  ///< Empty in a large room, whose loops are long enough to prefetch ahead.
   std::string name_;
   World world_;
   Limits limits_;

@@ -69,8 +69,7 @@ std::optional<Disconnection> ClientConnection::take(std::string_view message, In
 }
 
 void ClientConnection::open_lane() {
-  if (auto datagrams = transport_->open_lane())
-    lane_ = std::make_unique<Lane>(std::move(datagrams));
+  if (auto datagrams = transport_->open_lane()) lane_.emplace(std::move(datagrams));
 }
 
 std::optional<Disconnection> ClientConnection::receive_datagrams(const SendTimes& sent) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "session/input_queue.hpp"
 #include "session/lane.hpp"
@@ -46,20 +47,17 @@ class ClientConnection {
 
   [[nodiscard]] Transport& transport() const { return *transport_; }
   /// Null if it has none.
-  [[nodiscard]] Lane* lane() const { return lane_.get(); }
+  [[nodiscard]] Lane* lane() { return lane_ ? &*lane_ : nullptr; }
   [[nodiscard]] InputQueue& inputs() { return inputs_; }
   [[nodiscard]] Duration round_trip() const { return round_trip_.bound(); }
   [[nodiscard]] Tick acknowledged() const { return acknowledged_; }
   [[nodiscard]] bool predicts() const { return predicts_; }
   [[nodiscard]] bool leaving() const { return leaving_; }
-  /// These start to load what it points to.
+  /// Starts to load what receiving will read.
   void prefetch_parts() const {
     transport_->prefetch_head();
-    inputs_.prefetch_queue();
-    prefetch_lane();
-  }
-  void prefetch_lane() const {
-    if (lane_) prefetch(lane_.get());
+    prefetch(inputs_.front().data(), inputs_.front().size());
+    if (lane_) lane_->transport().prefetch_incoming();
   }
   /// How many inputs it has repeated since the last call.
   int take_replays() { return std::exchange(replays_, 0); }
@@ -74,7 +72,7 @@ class ClientConnection {
   void take(v1::Input& input, Instant now, const SendTimes& sent);
 
   std::shared_ptr<Transport> transport_;
-  std::unique_ptr<Lane> lane_;
+  std::optional<Lane> lane_;
   wire::Deframer deframer_;
   TokenBucket message_rate_;
   std::chrono::nanoseconds silence_{};

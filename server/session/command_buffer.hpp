@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "base/working_set.hpp"
 #include "riposte/commands.hpp"
 
 namespace riposte {
@@ -20,6 +21,11 @@ struct CommandBuffer {
     commands.push_back(std::move(command));
     origins.push_back(origin);
     return commands.size() - 1;
+  }
+  /// Where that many would go.
+  void list_memory(WorkingSet& set, std::size_t count) const {
+    set.add(commands.data(), std::min(commands.capacity(), count));
+    set.add(origins.data(), std::min(origins.capacity(), count));
   }
 
   std::vector<Command> commands;

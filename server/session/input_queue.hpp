@@ -9,7 +9,6 @@
 #include <span>
 #include <vector>
 
-#include "base/prefetch.hpp"
 #include "ops/schedule.hpp"
 #include "riposte/units.hpp"
 #include "riposte/v1/session.pb.h"
@@ -33,7 +32,10 @@ class InputQueue {
   std::span<Waiting> take(int saved_strides, bool casting, int tick_rate);
   /// The oldest, if it came by then.
   std::optional<v1::Input> take_oldest(Instant until);
-  void prefetch_queue() const { prefetch(queue_.data(), std::min<std::size_t>(queue_.size(), 2)); }
+  /// As much as a steady client uses, for prefetching.
+  [[nodiscard]] std::span<const Waiting> front() const {
+    return std::span(queue_).first(std::min<std::size_t>(queue_.size(), 2));
+  }
 
  private:
   [[nodiscard]] bool empty() const { return taken_ == end_; }

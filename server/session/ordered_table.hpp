@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "base/prefetch.hpp"
+#include "base/working_set.hpp"
 
 namespace riposte {
 
@@ -29,6 +29,11 @@ class OrderedTable {
   }
   [[nodiscard]] std::size_t size() const { return rows_.size(); }
   Thing& operator[](std::size_t place) const { return *rows_[place].thing; }
+
+  void list_memory(WorkingSet& set) const {
+    set.add_all(rows_);
+    for (const Row& row : rows_) set.add(row.thing.get());
+  }
 
   /// `visit` can remove the one that it is given.
   void for_each(const auto& visit) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/prefetch.hpp"
+#include "base/working_set.hpp"
 #include "riposte/units.hpp"
 #include "session/message_log.hpp"
 #include "wire/writer.hpp"
@@ -25,11 +25,11 @@ class Outbox {
   /// The number of the last parcel.
   [[nodiscard]] std::uint64_t last() const { return dropped_ + parcels_.size() - first_; }
   [[nodiscard]] bool holds_all_after(std::uint64_t parcel) const { return parcel >= dropped_; }
-  /// Starts to load where the next parcel will go, if it holds any.
-  void prefetch_end() const {
+  /// Where the next parcel will go, if it holds any.
+  void list_memory(WorkingSet& set) const {
     if (first_ == parcels_.size()) return;
-    prefetch_line(&parcels_.back());
-    prefetch_line(&events_.back());
+    set.add(&parcels_.back());
+    set.add(events_.data() + events_.size());
   }
   /// Those after that one, as fields of an update.
   void append_missed(std::uint64_t parcel, wire::Writer& out) const;

@@ -1,10 +1,11 @@
 // Measures a client's round trip from its acknowledgements, as RFC 6298 does for TCP.
 #pragma once
 
-#include <array>
 #include <chrono>
 #include <optional>
+#include <vector>
 
+#include "base/working_set.hpp"
 #include "ops/schedule.hpp"
 #include "riposte/units.hpp"
 
@@ -28,15 +29,19 @@ class SendTimes {
       return std::nullopt;
     return times_.at(place_of(tick));
   }
+  void list_memory(WorkingSet& set) const {
+    set.add(&times_[place_of(latest_)]);
+    set.add(&times_[place_of(latest_ + Tick{1})]);
+  }
 
  private:
-  [[nodiscard]] std::size_t place_of(Tick tick) const {
-    return static_cast<std::size_t>(tick.count) % times_.size();
-  }
+  static constexpr std::size_t kept = 512;
+
+  static std::size_t place_of(Tick tick) { return static_cast<std::size_t>(tick.count) % kept; }
 
   Tick latest_;
   std::optional<Instant> latest_time_;
-  std::array<std::optional<Instant>, 512> times_{};
+  std::vector<std::optional<Instant>> times_{kept};
 };
 
 class RoundTrip {

@@ -60,13 +60,13 @@ void Session::welcome(const UpdateContext& context, std::string& out) {
   stage_ = Stage::playing;
 }
 
-void Session::update(const UpdateContext& context, std::string& stream) {
+void Session::update(const UpdateContext& context, std::string& stream, WorkingSet& next) {
   // With no entity, it would see as a spectator does.
   if (who.entity == EntityId::none) return;
   if (stage_ == Stage::let_in) welcome(context, stream);
   ClientConnection* playing = stage_ == Stage::playing ? client_ : nullptr;
   if (playing != nullptr) playing->note_tick_time(context.throttle.last());
-  outputs_.update(context, playing, inputs_.last_applied(), stream);
+  outputs_.update(context, playing, inputs_.last_applied(), stream, next);
   who.team = outputs_.team().value_or(who.team);
 }
 

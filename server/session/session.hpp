@@ -2,7 +2,7 @@
 // here. Its inputs and its outputs are parts of their own.
 #pragma once
 
-#include "base/prefetch.hpp"
+#include "base/working_set.hpp"
 #include "session/session_inputs.hpp"
 
 namespace riposte {
@@ -50,18 +50,19 @@ class Session {
     return outputs_.messages().read();
   }
   /// Appends to `stream` what this tick has for its stream, and keeps what the player must not
-  /// miss. Different sessions can do so on different threads.
-  void update(const UpdateContext& context, std::string& stream);
-  /// These start to load what that will read. The second reads what the first loads.
-  void prefetch_heads() const {
-    if (client_ != nullptr) prefetch(client_);
-    outputs_.prefetch_heads();
+  /// miss. Different sessions can do so on different threads. It prefetches `next` as it goes.
+  void update(const UpdateContext& context, std::string& stream, WorkingSet& next);
+  /// What that will read. The second reads what the first lists.
+  void list_heads(WorkingSet& set) const {
+    if (client_ != nullptr) set.add(client_);
+    outputs_.list_heads(set);
   }
-  void prefetch_lists() const {
-    if (client_ != nullptr) client_->prefetch_lane();
-    outputs_.prefetch_lists();
+  void list_memory(WorkingSet& set) const {
+    outputs_.list_memory(set);
+    if (client_ != nullptr && client_->lane() != nullptr)
+      client_->lane()->transport().list_outgoing(set);
   }
-  /// The same for `take_orders`.
+  /// Starts to load what `take_orders` will read.
   void prefetch_parts() const {
     if (client_ != nullptr) prefetch(client_);
     prefetch_line(outputs_.interest().observers().data());

@@ -67,10 +67,11 @@ bool SessionOutputs::sits_out(const UpdateContext& context) const {
 }
 
 void SessionOutputs::update(const UpdateContext& context, ClientConnection* client,
-                            std::uint64_t last_input, std::string& stream) {
+                            std::uint64_t last_input, std::string& stream, WorkingSet& next) {
   static thread_local wire::Writer fields;
   const TickSnapshot& snapshot = context.tick_snapshot;
   fields.clear();
+  next.prefetch_more();
   replicator_.follow(snapshot);
   const Slot slot = interest().self();
   if (slot != no_slot && snapshot.stamps(slot).kit > own_read_) {
@@ -86,12 +87,15 @@ void SessionOutputs::update(const UpdateContext& context, ClientConnection* clie
     append_events(context, client, std::nullopt, fields);
     return;
   }
-  if (client != nullptr && client->lane() != nullptr) client->lane()->transport().prefetch_state();
+  if (client != nullptr && client->lane() != nullptr) client->lane()->transport().prefetch_keys();
   replicator_.look(snapshot);
+  next.prefetch_more();
   const std::size_t bytes = client != nullptr ? plan_update(*client, fields) : 0;
   const bool has_parcel = append_events(context, client, bytes, fields) || first;
   if (client == nullptr) return;
 
+  next.prefetch_more();
+  if (const Lane* lane = client->lane()) lane->transport().prefetch_cipher();
   fields.put(v1::Update::kLastInputFieldNumber, last_input);
   fields.put(v1::Update::kParcelFieldNumber, has_parcel ? outbox_.last() : 0);
   fields.put(v1::Update::kPausedFieldNumber, context.paused ? 1 : 0);
@@ -99,6 +103,7 @@ void SessionOutputs::update(const UpdateContext& context, ClientConnection* clie
     wire::append_gait(fields, slot != no_slot ? snapshot.entities().gait(slot) : Gait{});
   replicator_.append_changes(snapshot, outbox_.last(), bytes, fields);
   budget_.spend(fields.size());
+  next.prefetch_more();
   if (client->send(stream, fields.bytes()))
     replicator_.sent().acknowledge(replicator_.sent().latest().serial);
   if (context.stops_in) client->give_notice(stream, *context.stops_in);

@@ -48,15 +48,14 @@ class SessionOutputs {
   /// missed any that are no longer kept.
   bool restart(const UpdateContext& context, std::uint64_t received);
   /// With each snapshot. It appends to `stream` what goes by the client's stream. With no client,
-  /// it only keeps what the player must not miss.
+  /// it only keeps what the player must not miss. It prefetches `next` as it goes.
   void update(const UpdateContext& context, ClientConnection* client, std::uint64_t last_input,
-              std::string& stream);
-  /// These start to load what that will read. The second reads what the first loads.
-  void prefetch_heads() const { replicator_.prefetch_heads(); }
-  void prefetch_lists() const {
-    interest().prefetch_bits();
-    outbox_.prefetch_end();
-    if (!in_crowd()) replicator_.prefetch_lists();
+              std::string& stream, WorkingSet& next);
+  /// What that will read. The second reads what the first lists.
+  void list_heads(WorkingSet& set) const { replicator_.list_heads(set); }
+  void list_memory(WorkingSet& set) const {
+    replicator_.list_memory(set);
+    outbox_.list_memory(set);
   }
   /// For a farewell: those that went by its lane, and are not acknowledged.
   void append_unsure_events(std::string& out);

@@ -84,4 +84,10 @@ Session* SessionTable::find_ticket(std::string_view ticket) const {
   return session_in(by_ticket_, sha256(ticket));
 }
 
+void SessionTable::list_memory(WorkingSet& set) {
+  clients_.list_memory(set);
+  for (std::size_t i = 0; i < clients(); ++i) set.add_all(clients_[i].inputs().front());
+  sessions_.list_memory(set);
+}
+
 }  // namespace riposte

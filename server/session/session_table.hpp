@@ -49,6 +49,8 @@ class SessionTable {
   void for_each_session(const auto& visit) { sessions_.for_each(visit); }
   /// In that order.
   [[nodiscard]] Session& session(std::size_t place) const { return sessions_[place]; }
+  /// What taking their inputs reads.
+  void list_memory(WorkingSet& set);
 
  private:
   std::uint64_t last_number_ = 0;

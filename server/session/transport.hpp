@@ -1,25 +1,25 @@
 // A client's connection, as a room sees it.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <cstddef>
 #include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "base/prefetch.hpp"
+#include "base/working_set.hpp"
 #include "ops/schedule.hpp"
 #include "riposte/units.hpp"
 #include "riposte/v1/session.pb.h"
 
 namespace riposte {
 
-/// Datagrams that were sealed with one client's key, and had not come before. It keeps its memory.
+/// Datagrams that were sealed with one client's key, and had not come before.
 class Inbox {
  public:
   /// One that has `moved` is from another address, to which datagrams go from now on.
   void add(std::string_view content, Instant time, bool moved) {
-    contents_ += content;
+    contents_.insert(contents_.end(), content.begin(), content.end());
     arrivals_.push_back({content.size(), time, moved});
   }
   void clear() {
@@ -30,8 +30,8 @@ class Inbox {
   [[nodiscard]] std::size_t size() const { return arrivals_.size(); }
   /// Gives each as it was added, until `visit` gives a result.
   [[nodiscard]] auto find_first(const auto& visit) const {
-    decltype(visit({}, {}, {})) result;
-    std::string_view rest = contents_;
+    decltype(visit({}, {}, {})) result{};
+    std::string_view rest(contents_.data(), contents_.size());
     for (auto next = arrivals_.begin(); !result && next != arrivals_.end(); ++next) {
       result = visit(rest.substr(0, next->size), next->time, next->moved);
       rest.remove_prefix(next->size);
@@ -46,8 +46,9 @@ class Inbox {
     bool moved = false;
   };
 
-  std::string contents_;
-  std::vector<Arrival> arrivals_;
+  // A tick's usual share lies within the object.
+  boost::container::small_vector<Arrival, 1> arrivals_;
+  boost::container::small_vector<char, 80> contents_;
 };
 
 /// Carries sealed datagrams to and from one client. No call waits.
@@ -56,8 +57,17 @@ class DatagramTransport {
   virtual ~DatagramTransport() = default;
 
   [[nodiscard]] virtual const v1::Lane& keys() const = 0;
-  /// Starts to load what the next two will read.
-  virtual void prefetch_state() const {}
+  // It should keep what `send` reads in its first three cache lines, and then what `collect` does.
+  void list_outgoing(WorkingSet& set) const {
+    set.add(reinterpret_cast<const char*>(this), 3 * cache_line);
+  }
+  void prefetch_incoming() const {
+    prefetch_lines(this, 1);
+    prefetch_lines(this, 4, 2 * cache_line);
+  }
+  /// These start to load the rest of what `send` reads. Each reads what the one before loads.
+  virtual void prefetch_keys() const {}
+  virtual void prefetch_cipher() const {}
   /// Replaces what the inbox holds with what has come since the last call.
   virtual void collect(Inbox& inbox) = 0;
   virtual void send(std::string_view content) = 0;
@@ -71,8 +81,8 @@ class Transport {
  public:
   virtual ~Transport() = default;
 
-  /// Starts to load its first two cache lines, where it should keep what each tick reads.
-  void prefetch_head() const { prefetch(reinterpret_cast<const char*>(this), 128); }
+  /// Starts to load its first few cache lines, where it should keep what each tick reads.
+  void prefetch_head() const { prefetch_lines(this, 3); }
 
   virtual void send(std::string_view bytes) = 0;
   /// The bytes that have been sent but that the network has not yet taken.

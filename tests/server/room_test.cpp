@@ -321,14 +321,14 @@ TEST(Schedule, TicksExactlyOverTenMinutesHoweverLateEachIs) {
   }
 }
 
-TEST(Schedule, OfRoomsThatOpenAtAnyTimeShareSixteenMomentsOfATick) {
+TEST(Schedule, OfRoomsThatOpenAtAnyTimeShareFourMomentsOfATick) {
   std::set<std::int64_t> moments;
   for (Instant now{5h}; now < Instant(5h + 2s); now += 777us) {
     const Instant first = Schedule::aligned(now, 25).deadline();
-    ASSERT_TRUE(first > now && first <= now + 2500us);
+    ASSERT_TRUE(first > now && first <= now + 10ms);
     moments.insert((first.time_since_epoch() % 40ms).count());
   }
-  EXPECT_THAT(moments, SizeIs(16));
+  EXPECT_THAT(moments, SizeIs(4));
 }
 
 TEST(Schedule, CapsAndCountsItsCatchUp) {

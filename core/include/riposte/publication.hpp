@@ -11,6 +11,8 @@
 
 namespace riposte {
 
+class WorkingSet;
+
 /// An entity's index in every column. It keeps one for life.
 using Slot = std::uint32_t;
 inline constexpr Slot no_slot = UINT32_MAX;
@@ -98,6 +100,11 @@ class Publication {
   [[nodiscard]] EntityId tracked_by(const HazardView& hazard) const;
   /// Leaves aside what it tracks. The hazard must be one of `hazards()`.
   [[nodiscard]] bool in_sight(Slot observer, const HazardView& hazard) const;
+
+  /// What the world's next step and the next update read, if nothing happens but walking.
+  void list_memory_of_step(WorkingSet& set) const;
+  /// What is read for every client.
+  void list_memory(WorkingSet& set) const;
 
  private:
   struct Parts;

@@ -4,9 +4,8 @@
 
 #include <atomic>
 #include <cstdint>
+#include <span>
 #include <utility>
-
-#include "base/prefetch.hpp"
 
 namespace riposte {
 
@@ -45,8 +44,10 @@ class CopyOnWrite {
     return box_->value;
   }
 
-  void prefetch() const {
-    if (box_ != nullptr) riposte::prefetch(box_);
+  /// For prefetching: what must be read to reach that many bytes from the start of the value.
+  [[nodiscard]] std::span<const char> memory(std::size_t bytes = sizeof(Value)) const {
+    return {reinterpret_cast<const char*>(box_),
+            box_ == nullptr ? 0 : sizeof(Box) - sizeof(Value) + bytes};
   }
 
  private:

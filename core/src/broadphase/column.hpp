@@ -5,10 +5,9 @@
 #include <span>
 #include <vector>
 
-namespace riposte {
+#include "base/max_lanes.hpp"
 
-/// The most lanes that a kernel loads or stores at once.
-inline constexpr std::size_t max_lanes = 8;
+namespace riposte {
 
 /// Unlike a vector, it does not fill the values that it grows by, and it never shrinks.
 template <class T>

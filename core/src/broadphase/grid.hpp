@@ -52,6 +52,12 @@ class Grid {
   void prefetch_cells(const Bounds& bounds) const;
   void prefetch_discs(const Bounds& bounds) const;
 
+  /// What a rebuild writes.
+  void list_memory(WorkingSet& set) const {
+    set.add_all(levels_, stores_);
+    for (const LevelStore& store : stores_) store.list_memory(set);
+  }
+
   /// The width and the depth of the finest cells, or of an empty grid's.
   [[nodiscard]] std::pair<Length, Length> cell_size() const;
 

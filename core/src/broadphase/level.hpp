@@ -11,6 +11,7 @@
 #include <span>
 #include <utility>
 
+#include "base/working_set.hpp"
 #include "broadphase/column.hpp"
 #include "geometry/placed_area.hpp"
 
@@ -112,6 +113,9 @@ class LevelStore {
   /// ones in `ids`. The level lasts until the next rebuild.
   Level rebuild(std::span<const Disc> discs, std::span<const std::uint32_t> names,
                 std::span<const Shift> shifts, Column<std::uint32_t>& ids);
+  void list_memory(WorkingSet& set) const {
+    set.add_all(x_, z_, radius_, filter_, shift_, id_, starts_);
+  }
 
  private:
   void sort_ids(std::span<const Disc> discs, std::span<const std::uint32_t> ids, Folding folding);

@@ -7,7 +7,7 @@
 #define RIPOSTE_SIMD_DEPTH_INL
 #endif
 
-#include "broadphase/simd_lanes-inl.hpp"
+#include "broadphase/simd_spans-inl.hpp"
 #include "geometry/footprint.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -8,7 +8,7 @@
 #endif
 
 #include "broadphase/kernels.hpp"
-#include "broadphase/simd_lanes-inl.hpp"
+#include "broadphase/simd_spans-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace riposte::HWY_NAMESPACE {

@@ -40,6 +40,9 @@ class AssistLog {
   /// Starts to load what noting a hit on that victim reads.
   void prefetch(Slot victim) const { prefetch_line(&heads_[victim]); }
 
+  /// What `begin_tick` moves.
+  void list_memory(WorkingSet& set) const { set.add_all(tick_starts_); }
+
   /// Each one's last hit, if that still counts, in order of id.
   [[nodiscard]] std::vector<Attacker> attackers_of(Slot victim) const;
   /// In place of all that it knew of that victim.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/copy_on_write.hpp"
+#include "base/working_set.hpp"
 #include "state/entity.hpp"
 
 namespace riposte {
@@ -22,6 +23,7 @@ class SlotColumn {
 
   void resize(std::size_t slots) { values_.resize(slots); }
   void reset(Slot slot) { values_[slot] = {}; }
+  void list_memory(WorkingSet& set) const { set.add_all(values_); }
 
  private:
   std::vector<Value> values_;
@@ -40,6 +42,7 @@ class SlotRows {
 
   void resize(std::size_t slots) { values_.resize(slots * width_); }
   void reset(Slot slot) { std::ranges::fill((*this)[slot], Value{}); }
+  void list_memory(WorkingSet& set) const { set.add_all(values_); }
 
  private:
   std::size_t width_;
@@ -69,7 +72,16 @@ class ComponentPool {
     prefetch_line(&values_[at.slot]);
     prefetch_line(&revisions_[at.slot]);
   }
-  void prefetch(SlotRef at) const { values_[at.slot].prefetch(); }
+  /// That many bytes from the start of its value.
+  void prefetch(SlotRef at, std::size_t bytes = sizeof(Value)) const {
+    const auto memory = values_[at.slot].memory(bytes);
+    riposte::prefetch(memory.data(), memory.size());
+  }
+  void list_memory(WorkingSet& set, SlotRef at, std::size_t bytes) const {
+    set.add_all(values_[at.slot].memory(bytes));
+  }
+  /// Without the values.
+  void list_memory(WorkingSet& set) const { set.add_all(values_, revisions_); }
 
   void resize(std::size_t slots) {
     values_.resize(slots);

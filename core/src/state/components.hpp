@@ -79,6 +79,10 @@ struct Caster {
 
 /// What an entity can go for many ticks without needing.
 struct Details {
+  /// Of its first two members, which are all that walking reads.
+  static constexpr std::size_t walking_bytes =
+      sizeof(ForcedMove) + sizeof(std::vector<GroundPoint>);
+
   ForcedMove forced_move;
   std::vector<GroundPoint> route;  ///< Next first.
   std::optional<Pose> home;        ///< Where it respawns, if not at a spawn point.

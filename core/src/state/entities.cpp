@@ -4,16 +4,18 @@
 
 namespace riposte {
 
-void Entities::for_each_column(const auto& visit) {
+void Entities::for_each_column(auto& entities, const auto& visit) {
   // The binding fails the build if a worklist is left out.
   auto& [casting, queued, with_orders, moving, solid, posing, with_statuses, unsettled,
-         with_resources, respawning, changed, sight_changed] = lists;
-  std::apply(
-      [&](auto&... column) { (visit(column), ...); },
-      std::tie(pose, heading, remainder, saved_strides, turning_to, colliders_on, attack_order,
-               resources, casters, statuses, details, attributes, speed, pace, statuses_due,
-               pose_before, strides, casting, queued, with_orders, moving, solid, posing,
-               with_statuses, unsettled, with_resources, respawning, changed, sight_changed));
+         with_resources, respawning, changed, sight_changed] = entities.lists;
+  std::apply([&](auto&... column) { (visit(column), ...); },
+             std::tie(entities.pose, entities.heading, entities.remainder, entities.saved_strides,
+                      entities.turning_to, entities.colliders_on, entities.attack_order,
+                      entities.resources, entities.casters, entities.statuses, entities.details,
+                      entities.attributes, entities.speed, entities.pace, entities.statuses_due,
+                      entities.pose_before, entities.strides, casting, queued, with_orders, moving,
+                      solid, posing, with_statuses, unsettled, with_resources, respawning, changed,
+                      sight_changed));
 }
 
 Entities::Entities(const Rules& rules, EntityTable table)
@@ -21,13 +23,13 @@ Entities::Entities(const Rules& rules, EntityTable table)
       resources(rules.most_pools),
       attributes(rules.usual.size()),
       rules_(&rules) {
-  for_each_column([&](auto& column) { column.resize(slots().size()); });
+  for_each_column(*this, [&](auto& column) { column.resize(slots().size()); });
 }
 
 Entity& Entities::add(ArchetypeId archetype) {
   Entity& entity = take_slot();
   entity.archetype = archetype;
-  for_each_column([&](auto& column) { column.resize(slots().size()); });
+  for_each_column(*this, [&](auto& column) { column.resize(slots().size()); });
   Caster& caster = casters.edit(entity);
   const std::vector<KnownSkill>& skills = game()[archetype].skills;
   // Made together, these most often share a page of memory.
@@ -39,7 +41,7 @@ Entity& Entities::add(ArchetypeId archetype) {
 }
 
 void Entities::remove(Entity& entity) {
-  for_each_column([&](auto& column) { column.reset(entity.slot); });
+  for_each_column(*this, [&](auto& column) { column.reset(entity.slot); });
   lists.changed.insert(entity);
   vacate(entity);
 }
@@ -52,6 +54,15 @@ void Entities::enlist(const Entity& entity) {
   if (archetype.solid) lists.solid.insert(entity);
   if (!archetype.pools.empty()) lists.with_resources.insert(entity);
   if (details[entity].queued) lists.queued.insert(entity);
+}
+
+void Entities::list_memory(WorkingSet& set) const {
+  list_table(set);
+  for_each_column(*this, [&](const auto& column) { column.list_memory(set); });
+  for (const Slot slot : lists.moving) {
+    details.list_memory(set, slot, Details::walking_bytes);
+    set.add(strides[slot].data(), std::min<std::size_t>(strides[slot].capacity(), 1));
+  }
 }
 
 }  // namespace riposte

@@ -43,6 +43,8 @@ class Entities : public EntityTable {
   void remove(Entity& entity);
   /// Puts it on each worklist on which its state may call for it.
   void enlist(const Entity& entity);
+  /// What a step reads of entities that only walk.
+  void list_memory(WorkingSet& set) const;
 
   [[nodiscard]] const Rules& rules() const { return *rules_; }
   [[nodiscard]] const Game& game() const { return *rules_->game; }
@@ -96,7 +98,7 @@ class Entities : public EntityTable {
   std::optional<std::unordered_multimap<EntityId, Slot>> attackers;
 
  private:
-  void for_each_column(const auto& visit);
+  static void for_each_column(auto& entities, const auto& visit);
 
   const Rules* rules_;
 };

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/prefetch.hpp"
+#include "base/working_set.hpp"
 #include "state/entity.hpp"
 
 namespace riposte {
@@ -56,6 +56,7 @@ class EntityTable {
   /// A blank entity with a fresh id.
   Entity& take_slot();
   void vacate(Entity& entity);
+  void list_table(WorkingSet& set) const { set.add_all(guesses_.slots, slots_); }
 
  private:
   /// At the slots of ids, by their lowest bits. They spare most searches, and are no part of the

@@ -27,6 +27,10 @@ class ColliderLister {
   explicit ColliderLister(const Rules& rules) : rules_(&rules) {}
 
   void list(const RewindView& frame, GridInput& input);
+  void list_memory(WorkingSet& set) const {
+    bodies_.list_memory(set);
+    with_others_.list_memory(set);
+  }
 
  private:
   /// A body that stands on its owner's axis, as a disc with no place. A body is listed even when it

@@ -39,6 +39,16 @@ void History::record(Entities& entities, const PosedColliders& posed, Tick now) 
   build_grid(now);
 }
 
+void History::list_memory(WorkingSet& set) const {
+  poses_.list_memory(set);
+  lister_.list_memory(set);
+  const Tick next = poses_.newest() + Tick{1};
+  const FrameGrid& reused = grid_of(next - Tick(std::ssize(grids_) - 1));
+  set.add(&grid_of(next - Tick(std::ssize(grids_))));
+  set.add(&reused);
+  reused.grid.list_memory(set);
+}
+
 void History::build_grid(Tick tick) {
   static thread_local GridInput input;
   lister_.list(at({tick}), input);

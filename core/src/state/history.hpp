@@ -107,6 +107,8 @@ class History {
   [[nodiscard]] RewindView at(Moment moment) const { return {*this, moment}; }
   [[nodiscard]] const Grid& grid_at(Moment moment) const { return grid_of(frame_of(moment)).grid; }
   [[nodiscard]] const PoseHistory& poses() const { return poses_; }
+  /// What the next `record` reads and writes.
+  void list_memory(WorkingSet& set) const;
 
  private:
   friend class RewindView;

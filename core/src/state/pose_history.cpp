@@ -12,6 +12,14 @@ void PoseHistory::add_frame(Tick tick, std::span<const Pose> poses, const PosedC
   if (versions_.all().size() < poses.size()) versions_.resize(poses.size());
 }
 
+void PoseHistory::list_memory(WorkingSet& set) const {
+  set.add_all(frames_);
+  versions_.list_memory(set);
+  for (const std::size_t place : {(newest_place_ + 1) % frames_.size(), newest_place_}) {
+    set.add_all(frames_[place].memory(), frames_[place]->poses);
+  }
+}
+
 [[gnu::noinline]] const PoseHistory::Change& PoseHistory::change_of(Slot slot, Tick tick) const {
   return *std::ranges::lower_bound(frame(tick).changes, slot, {}, &Change::slot);
 }

@@ -73,6 +73,8 @@ class PoseHistory {
     return *found;
   }
   void prefetch_version(Slot slot) const { prefetch_line(&versions_[slot]); }
+  /// What adding the next frame reads and writes.
+  void list_memory(WorkingSet& set) const;
   /// There must have been one.
   [[nodiscard, gnu::pure]] const Change& change_of(Slot slot, Tick tick) const;
 

@@ -7,6 +7,7 @@
 #include <iterator>
 #include <vector>
 
+#include "base/working_set.hpp"
 #include "state/entity.hpp"
 
 namespace riposte {
@@ -59,6 +60,7 @@ class SlotSet {
     used_.resize((words_.size() / word_bits) + 1);
   }
   void reset(Slot slot) { erase(slot); }
+  void list_memory(WorkingSet& set) const { set.add_all(used_, words_); }
 
  private:
   static constexpr Slot word_bits = 64;

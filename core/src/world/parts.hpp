@@ -48,6 +48,17 @@ struct World::Parts {
     events.clear();
   }
 
+  /// What a step reads when nothing happens but walking.
+  void list_memory(WorkingSet& set) const {
+    set.add(this);
+    set.add(rules.get());
+    set.add(terrain.get());
+    state.assists.list_memory(set);
+    state.entities.list_memory(set);
+    set.add_all(movement.displacements);
+    history.list_memory(set);
+  }
+
   Step step() {
     return {*rules->game, *rules,  *terrain,      state,      state.entities,
             events,       history, shared_vision, corrections};

@@ -133,6 +133,18 @@ void Publication::look_as_teams() {
   }
 }
 
+void Publication::list_memory_of_step(WorkingSet& set) const {
+  world_->list_memory(set);
+  set.add(parts_.get());
+  set.add_all(parts_->inputs);
+}
+
+void Publication::list_memory(WorkingSet& set) const {
+  const Entities& entities = world_->entities();
+  set.add_all(ids_, slots_, parts_->ranks, parts_->gaits, entities.remainder.all(),
+              entities.speed.all());
+}
+
 EntityView Publication::view(Slot slot) const {
   EntityView view = views_[slot];
   view.pose = poses_[slot];
@@ -211,6 +223,7 @@ void Publication::look(Slot observer, std::span<const Slot> candidates, const Sl
     const Eye eye(entities[observer], scenery);
     std::erase_if(seen, [&](Slot other) { return eye.is_concealed(entities[other]); });
   }
+  if (scenery.state.reveals.size() == 0) return;
   const std::size_t unaided = seen.size();
   scenery.state.reveals.for_each_shown(entities[observer].team, [&](EntityId id) {
     if (const Slot slot = slot_of(id); slot != no_slot) seen.push_back(slot);

@@ -148,6 +148,15 @@ MaybeRefusal obey(const Guard& command, Entity& entity, Step& step) {
   return {};
 }
 
+/// A room's players each send one on every tick.
+void prefetch_if_stride(const Command& command, const Entities& entities) {
+  const auto* stride = std::get_if<Stride>(&command);
+  if (stride == nullptr || entities.slots().empty()) return;
+  const Slot slot = entities.likely_slot(stride->entity);
+  entities.details.prefetch(slot, Details::walking_bytes);
+  prefetch_line(entities.strides[slot].data());
+}
+
 }  // namespace
 
 void accept(std::span<const Command> commands, HitCollector& collector, Rounds& rounds,
@@ -156,6 +165,8 @@ void accept(std::span<const Command> commands, HitCollector& collector, Rounds& 
   deferred.casts.clear();
   deferred.claims.clear();
   for (std::size_t index = 0; index < commands.size(); ++index) {
+    if (constexpr std::size_t lead = 16; index + lead < commands.size())
+      prefetch_if_stride(commands[index + lead], step.entities);
     // A command can name an entity that an earlier one has spawned.
     if (!deferred.spawns.empty() && !std::holds_alternative<Spawn>(commands[index]))
       spawn_queued(deferred.spawns, step);

@@ -8,11 +8,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "base/simd_lanes-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace riposte::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 /// Of at most a block. The instructions that gather are slow on most processors, so it loads a pose
 /// at a time.
@@ -21,16 +21,15 @@ std::size_t keep_in_range(const ViewRange& range, std::span<const Slot> slots,
 #if HWY_TARGET != HWY_SCALAR
   const hn::FixedTag<std::int32_t, 4> pose;
   const hn::Repartition<std::int64_t, decltype(pose)> pair;
-  const hn::CappedTag<Slot, 8> numbers;
-  const auto load = [&](const Pose& from) {
+  const auto load_pose = [&](const Pose& from) {
     static_assert(sizeof from == 4 * sizeof(std::int32_t));
     return hn::LoadU(pose, reinterpret_cast<const std::int32_t*>(&from));
   };
-  const auto eye = load({range.eye});
+  const auto eye = load_pose({range.eye});
   const Pose* const poses = range.poses.data();
   // Its x and its z are in the even lanes.
   const auto squares_of = [&](Slot slot) {
-    const auto offset = hn::Sub(load(poses[slot]), eye);
+    const auto offset = hn::Sub(load_pose(poses[slot]), eye);
     return hn::MulEven(offset, offset);
   };
   const auto bits_of = [&](const auto mask) {
@@ -61,11 +60,10 @@ std::size_t keep_in_range(const ViewRange& range, std::span<const Slot> slots,
 
   std::size_t count = 0;
   std::size_t i = 0;
-  for (; i + hn::Lanes(numbers) <= slots.size(); i += hn::Lanes(numbers)) {
-    const std::uint64_t bits = within >> i;
-    const auto mask = hn::LoadMaskBits(numbers, reinterpret_cast<const std::uint8_t*>(&bits));
-    hn::StoreU(hn::Compress(hn::LoadU(numbers, &slots[i]), mask), numbers, &kept[count]);
-    count += hn::CountTrue(numbers, mask);
+  for (; i + lanes <= slots.size(); i += lanes) {
+    const auto chosen = static_cast<std::uint32_t>(within >> i) & ((1U << lanes) - 1);
+    store(packed(load(&slots[i]), chosen), &kept[count]);
+    count += static_cast<std::size_t>(std::popcount(chosen));
   }
   for (; i < slots.size(); ++i) {
     kept[count] = slots[i];

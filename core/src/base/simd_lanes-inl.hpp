@@ -8,10 +8,11 @@
 
 #include <array>
 #include <bit>
+#include <cstdint>
 
 #include <hwy/highway.h>
 
-#include "broadphase/level.hpp"
+#include "base/max_lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace riposte::HWY_NAMESPACE {
@@ -64,13 +65,6 @@ alignas(32) inline constexpr auto packings = [] {
 /// Moves the chosen lanes to the front. Highway's own Compress is slower under GCC 12.
 HWY_INLINE Ints packed(Ints values, std::uint32_t chosen) {
   return hn::TableLookupLanes(values, hn::IndicesFromVec(IntTag(), load(packings[chosen].data())));
-}
-
-/// The lanes from `index` on that lie past the span's end, or belong to another row.
-HWY_INLINE Flags strays(const Span& span, std::uint32_t index, Ints edges) {
-  return hn::Or(
-      hn::Gt(hn::Iota(IntTag(), 1), all_ints(span.end - index)),
-      hn::Or(hn::Lt(edges, all_ints(span.min_edge)), hn::Gt(edges, all_ints(span.max_edge))));
 }
 
 }  // namespace riposte::HWY_NAMESPACE
