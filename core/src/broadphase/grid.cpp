@@ -41,17 +41,20 @@ void Grid::prefetch_cells(const Bounds& bounds) const {
   }
 }
 
-void Grid::prefetch_discs(const Bounds& bounds) const {
+void Grid::prefetch_discs(const Bounds& bounds, Half half) const {
   if (levels_.empty() || levels_.front().size < least_prefetched_discs) return;
   const Level& level = levels_.front();
   const Spans spans(level, bounds);
   for (int row = 0; row < std::min(spans.rows_left(), most_prefetched_rows); ++row) {
     const std::uint32_t first = level.starts[spans.first_cell(row)];
     for (const std::uint32_t entry : {first, first + 15U}) {
-      for (const std::int32_t* column : {level.x, level.z, level.radius})
-        prefetch_line(column + entry);
-      prefetch_line(level.id + entry);
-      if (level.shift != nullptr) prefetch_line(level.shift + entry);
+      if (half == Half::first) {
+        prefetch_line(level.id + entry);
+        if (level.shift != nullptr) prefetch_line(level.shift + entry);
+      } else {
+        for (const std::int32_t* column : {level.x, level.z, level.radius})
+          prefetch_line(column + entry);
+      }
     }
   }
 }

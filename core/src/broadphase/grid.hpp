@@ -50,7 +50,9 @@ class Grid {
   /// A query waits on memory twice: for where its cells start, and then for their discs. These two,
   /// called in turn and well ahead, spare a query within those bounds both waits.
   void prefetch_cells(const Bounds& bounds) const;
-  void prefetch_discs(const Bounds& bounds) const;
+  /// They lie in more cache lines than a processor can load at once, so it takes two calls.
+  enum class Half : std::uint8_t { first, second };
+  void prefetch_discs(const Bounds& bounds, Half half) const;
 
   /// What a rebuild writes.
   void list_memory(WorkingSet& set) const {

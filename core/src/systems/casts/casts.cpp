@@ -275,18 +275,19 @@ void start_triggered_cast(SkillId skill, Source source, Pose at, EntityId unit, 
 }
 
 void end_finished_casts(Step& step) {
-  for (const Slot slot : step.lists().casting) step.entities.casters.prefetch_index(slot);
-  for (const Slot slot : step.lists().casting) {
-    const CastState& cast = std::as_const(step.entities).casters[slot].cast;
-    prefetch_line(&cast);
-    prefetch_line(&cast.timing.ends);
-  }
-  for (const Slot slot : step.lists().casting) {
-    const CastState& cast = step.entities.casters[slot].cast;
-    if (cast && step.now() < cast.timing.ends) continue;
-    if (cast) step.entities.casters.edit(slot).cast.under_way = false;
-    step.lists().casting.erase(slot);
-  }
+  static thread_local std::vector<Slot> slots;
+  slots.clear();
+  for (const Slot slot : step.lists().casting) slots.push_back(slot);
+  const auto& casters = std::as_const(step.entities).casters;
+  run_pipeline<6>(
+      std::span(slots), [&](Slot slot) { casters.prefetch_index(slot); },
+      [&](Slot slot) { casters.prefetch(slot); },
+      [&](Slot slot) {
+        const CastState& cast = casters[slot].cast;
+        if (cast && step.now() < cast.timing.ends) return;
+        if (cast) step.entities.casters.edit(slot).cast.under_way = false;
+        step.lists().casting.erase(slot);
+      });
 }
 
 bool cancel(const Entity& entity, Step& step) {

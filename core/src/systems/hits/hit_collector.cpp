@@ -94,6 +94,8 @@ void HitCollector::find_in(const PlacedArea& area, const StrikeContext& context,
     prefetch_line(&step.entities[ColliderHandle(bits).slot()]);
     all_bits |= bits;
   }
+  if (const DueCast* next = std::exchange(upcoming, nullptr))
+    next->grid->prefetch_discs(next->search, Grid::Half::second);
   // `consider` needs each entity's colliders to come together.
   if (detail == Detail::distance_and_order || ColliderHandle(all_bits).index() != 0)
     std::ranges::sort(found);

@@ -47,7 +47,8 @@ struct HitCollector {
   Memory& memory;
   Inquiry* inquiry;  ///< Null if nobody asks for evidence.
   PendingHits& hits = memory.hits;
-  std::size_t earlier_evidence = 0;  ///< What the inquiry held before this round.
+  std::size_t earlier_evidence = 0;   ///< What the inquiry held before this round.
+  const DueCast* upcoming = nullptr;  ///< The next search prefetches the rest of its discs.
 
   [[nodiscard]] StrikeContext context(const Source& source, std::uint32_t index,
                                       std::int64_t lag = 0) const {

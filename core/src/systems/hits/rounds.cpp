@@ -61,27 +61,29 @@ void Rounds::resolve_causes(const HitCollector& collector) {
   strikers_.clear();
   precedences_.clear();
   // There is a victim, so the table is not empty.
-  for (const HitCause& cause : applying_.causes) {
+  const auto prefetch_caster = [&](const HitCause& cause) {
     const Slot slot = step.entities.likely_slot(cause.source.cast.caster);
     prefetch_line(&step.entities[slot]);
     prefetch_line(&step.entities.attributes[slot][index_of(AttributeId::critical_chance)]);
     prefetch_line(&step.entities.attributes[slot][index_of(AttributeId::damage_dealt)]);
-  }
-  for (const HitCause& cause : applying_.causes) {
-    const Entity* caster = step.entities.find(cause.source.cast.caster);
-    const Numbers numbers = step.numbers(cause.source, caster);
-    Striker& striker = strikers_.emplace_back();
-    striker.entity = caster;
-    striker.attributes = numbers.caster;
-    striker.critical_chance = numbers.caster[index_of(AttributeId::critical_chance)];
-    striker.damage_dealt = std::max(numbers.caster[index_of(AttributeId::damage_dealt)], 0.0);
-    striker.sole_damage = sole_damage(cause.effects, numbers);
-    Precedence& precedence = precedences_.emplace_back();
-    precedence.damage = striker.sole_damage.damage != nullptr ? striker.sole_damage.amount
-                                                              : raw_damage(cause.effects, numbers);
-    precedence.from = cause.from;
-    precedence.lot = step.lot_of(cause.source.cast.caster);
-  }
+  };
+  run_pipeline<6>(
+      std::span(std::as_const(applying_.causes)), prefetch_caster, [&](const HitCause& cause) {
+        const Entity* caster = step.entities.find(cause.source.cast.caster);
+        const Numbers numbers = step.numbers(cause.source, caster);
+        Striker& striker = strikers_.emplace_back();
+        striker.entity = caster;
+        striker.attributes = numbers.caster;
+        striker.critical_chance = numbers.caster[index_of(AttributeId::critical_chance)];
+        striker.damage_dealt = std::max(numbers.caster[index_of(AttributeId::damage_dealt)], 0.0);
+        striker.sole_damage = sole_damage(cause.effects, numbers);
+        Precedence& precedence = precedences_.emplace_back();
+        precedence.damage = striker.sole_damage.damage != nullptr
+                                ? striker.sole_damage.amount
+                                : raw_damage(cause.effects, numbers);
+        precedence.from = cause.from;
+        precedence.lot = step.lot_of(cause.source.cast.caster);
+      });
 }
 
 /// They all have one victim.
@@ -124,7 +126,7 @@ void Rounds::settle_victims(Step& step) {
   unsettled_.clear();
   const std::span<const Slot> victims = by_victim_.slots();
   for (std::size_t i = 0; i < victims.size(); ++i) {
-    if (const std::size_t ahead = i + 12; ahead < victims.size()) {
+    if (const std::size_t ahead = i + 8; ahead < victims.size()) {
       prefetch_line(&step.entities[victims[ahead]]);
       prefetch(step.entities.attributes[victims[ahead]].data(), index_of(AttributeId::speed));
     }

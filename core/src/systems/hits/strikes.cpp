@@ -164,11 +164,13 @@ void gather_strikes(HitCollector& collector) {
       [&](const DueCast& cast) { prefetch_line(casters[cast.caster].cast.timing.windows.data()); },
       [&](DueCast& cast) { plan_search(cast, collector.step); },
       [&](const DueCast& cast) {
-        if (cast.grid != nullptr) cast.grid->prefetch_discs(cast.search);
+        if (cast.grid != nullptr) cast.grid->prefetch_discs(cast.search, Grid::Half::first);
+        collector.upcoming = cast.grid != nullptr ? &cast : nullptr;
       },
       [&](const DueCast& cast) {
         if (cast.grid != nullptr) gather_cast(entities.casters.edit(cast.caster).cast, collector);
       });
+  collector.upcoming = nullptr;
   for (CastState& triggered : collector.step.state.triggered_casts)
     gather_cast(triggered, collector);
 }
