@@ -75,14 +75,16 @@ void ClientConnection::open_lane() {
 std::optional<Disconnection> ClientConnection::receive_datagrams(const SendTimes& sent) {
   if (!lane_) return std::nullopt;
   static thread_local Inbox inbox;
-  lane_->transport().collect(inbox);
+  Lane& lane = *lane_;
+  lane.transport().collect(inbox);
   return inbox.find_first([&](std::string_view content, Instant time, bool moved) {
-    return take_datagram(content, time, moved, sent);
+    return take_datagram(lane, content, time, moved, sent);
   });
 }
 
-std::optional<Disconnection> ClientConnection::take_datagram(std::string_view content, Instant time,
-                                                             bool moved, const SendTimes& sent) {
+std::optional<Disconnection> ClientConnection::take_datagram(Lane& lane, std::string_view content,
+                                                             Instant time, bool moved,
+                                                             const SendTimes& sent) {
   using enum wire::RawField::Kind;
   static thread_local std::vector<std::string_view> inputs;
   static thread_local v1::Input input;
@@ -100,7 +102,7 @@ std::optional<Disconnection> ClientConnection::take_datagram(std::string_view co
   }
   if (reader.broken()) return unreadable();
   silence_ = {};
-  lane_->take(challenge, serial, moved);
+  lane.take(challenge, serial, moved);
   bool paid = false;
   for (const std::string_view encoded : inputs) {
     if (!wire::parse(encoded, input)) return unreadable();

@@ -67,8 +67,8 @@ class ClientConnection {
 
  private:
   std::optional<Disconnection> take(std::string_view message, Instant now, const SendTimes& sent);
-  std::optional<Disconnection> take_datagram(std::string_view content, Instant time, bool moved,
-                                             const SendTimes& sent);
+  std::optional<Disconnection> take_datagram(Lane& lane, std::string_view content, Instant time,
+                                             bool moved, const SendTimes& sent);
   void take(v1::Input& input, Instant now, const SendTimes& sent);
 
   std::shared_ptr<Transport> transport_;
