@@ -4,9 +4,12 @@ add_library(riposte_sim STATIC
   capacity.cpp
   chart.cpp
   cheater.cpp
+  height_cheats.cpp
   hit_checker.cpp
   latencies.cpp
+  map_cache.cpp
   network_simulator.cpp
+  path_follower.cpp
   plan.cpp
   plan_file.cpp
   prepare.cpp

@@ -25,7 +25,7 @@ std::string result_of(const Hit& hit) {
 Bot::Bot(client::Join join, std::uint64_t seed, const Surroundings& surroundings, Role role)
     : surroundings_(&surroundings),
       role_(role),
-      session_(std::move(join),
+      session_(without_fetching(std::move(join)),
                {.on_join =
                     [this] {
                       if (role_.due && role_.behaviour != Behaviour::slow_reader)
@@ -61,6 +61,8 @@ void Bot::act(Instant due) {
     session_.advance();
     const client::Input input = tactics_.decide(session_, turn_ += Tick{1});
     const std::uint64_t sequence = session_.stride(input);
+    tactics_.note_sent(session_, input, sequence);
+    tally.stuck += tactics_.take_stuck() ? 1U : 0U;
     hit_checker_.watch(session_, input, sequence);
     inputs_due_.emplace_back(sequence, due);
     if (input.cast) casts_due_.emplace(sequence, due);
@@ -70,6 +72,7 @@ void Bot::act(Instant due) {
 
 void Bot::count_update() {
   Tally& tally = surroundings_->tally;
+  if (role_.behaviour != Behaviour::slow_reader) surroundings_->maps->serve(session_, map_lease_);
   hit_checker_.settle(session_, tally.seen);
   ++tally.updates;
   tally.updates_on_lane += session_.on_lane() ? 1U : 0U;
@@ -79,6 +82,7 @@ void Bot::count_update() {
 }
 
 void Bot::note_end(const client::Ending& ending) {
+  map_lease_.reset();
   // It is too far behind to read the server's farewell.
   const bool dropped = ending.reason == "not_reading" || ending.reason == "lost";
   if (role_.behaviour == Behaviour::slow_reader && dropped) {
@@ -104,6 +108,7 @@ void Bot::observe(const Event& event, Tick tick) {
         ++tally.hits;
         if (surroundings_->show_hit) show(hit);
       },
+      [&](const PathPlanned& planned) { tactics_.take(planned); },
       [&](const Flagged&) { ++tally.honest_flagged; },
       [&](const Died& died) { tally.kills += died.killer == session_.id() ? 1 : 0; },
       [](const auto&) {});

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "client_sim/hit_checker.hpp"
+#include "client_sim/map_cache.hpp"
 #include "client_sim/network_simulator.hpp"
 #include "client_sim/tactics.hpp"
 
@@ -21,6 +22,7 @@ class Bot {
     Tally& tally;
     std::function<Instant()> now;
     std::function<void(const std::string& line)> show_hit;  ///< Can be empty.
+    std::shared_ptr<MapCache> maps = std::make_shared<MapCache>();
   };
 
   struct Role {
@@ -54,6 +56,7 @@ class Bot {
   client::Session session_;
   Tactics tactics_;
   HitChecker hit_checker_;
+  MapCache::Lease map_lease_;
   Tick turn_;
   std::uint64_t bytes_counted_ = 0;
   std::deque<std::pair<std::uint64_t, Instant>> inputs_due_;  ///< With their sequences.

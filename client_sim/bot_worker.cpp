@@ -36,7 +36,7 @@ class BotSession {
     client::Endpoint* player = nullptr;
     if (behaviour == Behaviour::cheat) {
       player = (cheater_ = std::make_unique<Cheater>(join, plan.most_clients() - 1 - client,
-                                                     surroundings.tally))
+                                                     surroundings.tally, *surroundings.maps))
                    .get();
     } else {
       player = &(bot = std::make_unique<Bot>(join, seed, surroundings, role))->session();
@@ -85,7 +85,7 @@ class BotWorker {
   BotWorker(const WorkerContext& context, const std::vector<std::uint32_t>& clients)
       : context_(context),
         plan_(context.plan),
-        surroundings_{tally_, Clock::now, context.show_hit} {
+        surroundings_{tally_, Clock::now, context.show_hit, context.maps} {
     for (const std::uint32_t client : clients) members_.push_back({client});
   }
 

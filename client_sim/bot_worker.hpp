@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "client_sim/map_cache.hpp"
 #include "client_sim/plan.hpp"
 
 namespace riposte::sim {
@@ -15,6 +16,7 @@ struct WorkerContext {
   /// With each second's tally, counted from 0. The last second's can come in two parts.
   std::function<void(std::uint64_t second, const Tally&)> hand_in;
   std::function<void(const std::string& line)> show_hit;  ///< Can be empty.
+  std::shared_ptr<MapCache> maps = std::make_shared<MapCache>();
 };
 
 /// Plays those clients until the plan's end. Says whether it had time to start all that were due.

@@ -12,29 +12,52 @@
 namespace riposte::sim {
 namespace {
 
-constexpr std::array cheat_names{"speed",     "teleport",     "reach", "cooldown",
-                                 "backtrack", "through_wall", "replay"};
+constexpr std::array cheat_names{"speed",        "teleport", "reach", "cooldown", "backtrack",
+                                 "through_wall", "replay",   "fly",   "tunnel"};
+constexpr std::size_t flat_cheats = 7;
 /// It cheats for the first second of each turn. The rest lets its queue drain and its answers come.
 constexpr int seconds_per_turn = 4;
+/// Flying and tunnelling take longer.
+constexpr int seconds_off_the_ground = 3;
 
 // The tolerances, as the manual gives them.
 constexpr double speed_leeway = 1.03;
 constexpr double least_burst_seconds = 0.5;
 constexpr Duration max_queueing{150};
 
-Position ahead(Position from, Angle yaw, Length way) {
-  return carried({{{}, {}, way}}, {from, yaw}).at;
+/// The height at which the server looks for the map in a claim's way, as the manual gives it.
+Length chest_of(const EntityView& self, const client::GameInfo& game) {
+  const std::vector<client::ColliderInfo>& colliders = game[self.archetype].colliders;
+  const auto* body =
+      colliders.empty() ? nullptr : std::get_if<Cylinder>(&colliders.front().body.shape);
+  return body != nullptr && game.map ? std::max(Length(body->height.count / 2), 0.6_m) : 0.9_m;
+}
+
+bool passes_a_wall(Position from, Position to, Length chest, const Ground& ground) {
+  const auto cut = [&](Position a, Position b) {
+    return a != b && ground.shields({a.x, a.y + chest, a.z}, {Cylinder{{}, chest + chest}, b});
+  };
+  // Within a tick, it can go up and then over an edge.
+  const Position corner =
+      from.y < to.y ? Position{from.x, to.y, from.z} : Position{to.x, from.y, to.z};
+  return cut(from, to) && (cut(from, corner) || cut(corner, to));
 }
 
 }  // namespace
 
-Cheater::Cheater(client::Join join, std::size_t first, Tally& tally)
+Cheater::Cheater(client::Join join, std::size_t first, Tally& tally, MapCache& maps)
     : tally_(&tally),
-      session_(std::move(join),
+      maps_(&maps),
+      session_(without_fetching(std::move(join)),
                {.on_event = [this](const Event& event, Tick tick) { observe(event, tick); },
-                .on_tick = [this] { check_travel(); },
+                .on_tick =
+                    [this] {
+                      maps_->serve(session_, map_lease_);
+                      check_travel();
+                    },
                 .on_end =
                     [this](const client::Ending& ending) {
+                      map_lease_.reset();
                       if (ending.reason == "cheating") {
                         ++tally_->cheaters_kicked;
                       } else {
@@ -73,8 +96,13 @@ void Cheater::act() {
   tally_->client_microseconds += static_cast<std::uint64_t>(1'000'000 / rate);
   const std::uint64_t received = session_.bytes_received();
   tally_->bytes += received - std::exchange(bytes_counted_, received);
-  if (age == Tick{}) cheat_ = static_cast<Cheat>(next_++ % cheat_names.size());
-  if (age.count < rate && self->health > Health{} && attempt(cheat_, *self, age)) {
+  if (age == Tick{}) {
+    const std::size_t kinds = session_.game().gravity > Speed{} ? cheat_names.size() : flat_cheats;
+    cheat_ = static_cast<Cheat>(next_++ % kinds);
+    height_cheat_.reset();
+  }
+  const std::int64_t seconds = cheat_ >= Cheat::fly ? seconds_off_the_ground : 1;
+  if (age.count < seconds * rate && self->health > Health{} && attempt(cheat_, *self, age)) {
     ++tally_->cheats[cheat_names.at(static_cast<std::size_t>(cheat_))].sent;
   } else {
     session_.send({});  // So that the server knows its round trip.
@@ -92,6 +120,8 @@ bool Cheater::attempt(Cheat cheat, const EntityView& self, Tick age) {
       if (age == Tick{}) claim(ahead(self.pose.at, inward, 12_m));
       return age == Tick{};
     case Cheat::through_wall: return cross_wall(self);
+    case Cheat::fly:
+    case Cheat::tunnel: return defy_gravity(self, age);
     case Cheat::cooldown: return cast(cheat, self);
     case Cheat::reach:
     case Cheat::backtrack:
@@ -101,6 +131,20 @@ bool Cheater::attempt(Cheat cheat, const EntityView& self, Tick age) {
 }
 
 void Cheater::claim(Position at) { session_.send({.walk = Pose{at}}); }
+
+bool Cheater::defy_gravity(const EntityView& self, Tick age) {
+  const client::GameInfo& game = session_.game();
+  const bool flies = cheat_ == Cheat::fly;
+  if ((game.map_hash && !game.map) || (flies && game[self.archetype].flies)) return false;
+  if (!height_cheat_) {
+    height_cheat_.emplace(flies ? HeightCheat::Kind::fly : HeightCheat::Kind::tunnel,
+                          next_ / cheat_names.size() % 2 == 1, session_, self);
+  }
+  claim(height_cheat_->claim(game, age));
+  if (game[self.archetype].movement == Movement::simulated)
+    session_.stride({.jump = flies, .dive = !flies});
+  return true;
+}
 
 bool Cheater::cross_wall(const EntityView& self) {
   std::optional<Position> nearest;
@@ -166,6 +210,7 @@ void Cheater::observe(const Event& event, Tick tick) {
 void Cheater::check_travel() {
   const EntityView* self = session_.find(session_.id());
   if (self == nullptr) return;
+  if (height_cheat_ && height_cheat_->has_landed(session_, *self)) landed(cheat_);
   const client::GameInfo& game = session_.game();
   const double speed =
       std::max(session_.gait().speed, game[self->archetype].speed).count * speed_leeway;
@@ -185,10 +230,9 @@ void Cheater::check_travel() {
       std::min(travel_left_ + step, burst) + (step * skipped) - distance(*from, self->pose.at);
   if (travel_left_ < 0) landed(cheat_ == Cheat::teleport ? Cheat::teleport : Cheat::speed);
   travel_left_ = std::max(travel_left_, 0.0);
-  const Position chest{from->x, from->y + 0.9_m, from->z};
   // Between updates that are ticks apart, it may have walked round a corner.
-  if (skipped <= 0 && session_.ground().shields(chest, {Cylinder{{}, 1.8_m}, self->pose.at}))
-    landed(Cheat::through_wall);
+  if (skipped <= 0 && passes_a_wall(*from, self->pose.at, chest_of(*self, game), session_.ground()))
+    landed(cheat_ == Cheat::tunnel ? Cheat::tunnel : Cheat::through_wall);
 }
 
 void Cheater::landed(Cheat cheat) {

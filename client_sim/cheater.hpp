@@ -6,6 +6,8 @@
 #include <map>
 #include <string>
 
+#include "client_sim/height_cheats.hpp"
+#include "client_sim/map_cache.hpp"
 #include "client_sim/tally.hpp"
 #include "riposte/client/session.hpp"
 
@@ -14,7 +16,7 @@ namespace riposte::sim {
 class Cheater final : public client::Endpoint {
  public:
   /// `first` is the cheat that it starts with.
-  Cheater(client::Join join, std::size_t first, Tally& tally);
+  Cheater(client::Join join, std::size_t first, Tally& tally, MapCache& maps);
 
   /// Once a tick.
   void act();
@@ -40,7 +42,10 @@ class Cheater final : public client::Endpoint {
     cooldown,
     backtrack,
     through_wall,
-    replay
+    replay,
+    // Only with gravity.
+    fly,
+    tunnel
   };
 
   /// A cast, and what would show that it gained something.
@@ -54,6 +59,7 @@ class Cheater final : public client::Endpoint {
   bool attempt(Cheat cheat, const EntityView& self, Tick age);
   bool cast(Cheat cheat, const EntityView& self);
   bool cross_wall(const EntityView& self);
+  bool defy_gravity(const EntityView& self, Tick age);
   void claim(Position at);
   void forward(std::string_view bytes);
 
@@ -62,6 +68,8 @@ class Cheater final : public client::Endpoint {
   void landed(Cheat cheat);
 
   Tally* tally_;
+  MapCache* maps_;
+  MapCache::Lease map_lease_;
   client::Session session_;
   client::Carrier::Sender sender_;
   std::string last_sent_;
@@ -70,6 +78,7 @@ class Cheater final : public client::Endpoint {
   std::size_t next_;
   Tick turn_;
   Cheat cheat_{};
+  std::optional<HeightCheat> height_cheat_;    ///< This turn's.
   std::map<std::uint64_t, Attempt> attempts_;  ///< By sequence; the latest few.
 
   std::optional<Position> last_place_;

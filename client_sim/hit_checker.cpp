@@ -17,7 +17,7 @@ bool hits(const Area& area, const EntityView& entity, Pose shown, const Session&
     if (colliders[i].role != Role::hurtbox || (entity.colliders_on >> i & 1U) == 0) continue;
     const Pose pose = carried({colliders[i].body.at, colliders[i].body.yaw}, shown);
     const Body body{colliders[i].body.shape, pose.at, pose.yaw};
-    if (judge(area, body).hit && !session.ground().shields(area.at, body)) return true;
+    if (judge(area, body).hit && !session.ground().shields(area, body)) return true;
   }
   return false;
 }
@@ -27,10 +27,14 @@ bool hits(const Area& area, const EntityView& entity, Pose shown, const Session&
 void HitChecker::watch(const Session& session, const client::Input& input, std::uint64_t sequence) {
   if (input.cast && !session.game()[input.cast->skill].foreseen.empty()) {
     Pose aim = session.predicted();
-    if (const auto* point = std::get_if<Position>(&input.cast->aim))
+    Angle pitch = input.cast->pitch;
+    if (const auto* point = std::get_if<Position>(&input.cast->aim)) {
+      pitch = elevation(aim.at, *point);
       aim = {*point, bearing(aim.at, *point)};
+    }
+    const Angle most = std::max(session.game()[input.cast->skill].max_pitch, Angle{});
     if (const auto* yaw = std::get_if<Angle>(&input.cast->aim)) aim.yaw = *yaw;
-    casts_.push_back({sequence, *input.cast, aim});
+    casts_.push_back({sequence, *input.cast, aim, std::clamp(pitch, -most, most)});
   }
   for (Watched& cast : casts_) {
     const client::SkillInfo& skill = session.game()[cast.order.skill];
@@ -45,7 +49,9 @@ void HitChecker::watch(const Session& session, const client::Input& input, std::
 void HitChecker::look(const Session& session, const Area& area, Watched& cast) {
   const EntityView* self = session.find(session.id());
   const Pose pose = carried({area.at, area.yaw}, cast.aim);
-  const Area here{area.shape, pose.at, pose.yaw, area.height, area.pitch, area.test};
+  const Angle steepest = std::holds_alternative<Ray>(area.shape) ? 90_deg : 89_deg;
+  const Angle pitch = std::clamp(area.pitch + cast.pitch, -steepest, steepest);
+  const Area here{area.shape, pose.at, pose.yaw, area.height, pitch, area.test};
   for (const EntityView& entity : session.entities()) {
     const bool enemy = self != nullptr && &entity != self &&
                        (entity.team != self->team || entity.team == TeamId::none);
@@ -58,6 +64,13 @@ void HitChecker::look(const Session& session, const Area& area, Watched& cast) {
 HitChecker::Watched* HitChecker::find(const Session& session, const CastId& id) {
   const auto found = std::ranges::find(casts_, id.sequence, &Watched::sequence);
   return id.caster != session.id() || found == casts_.end() ? nullptr : &*found;
+}
+
+EntityId HitChecker::unnamed_victim(const Session& session, const Watched& cast) {
+  const auto found = std::ranges::find_if(cast.seen, [&](const Seen& seen) {
+    return session.find(seen.victim) == nullptr && std::ranges::count(cast.hit, seen.victim) == 0;
+  });
+  return found == cast.seen.end() ? EntityId::none : found->victim;
 }
 
 void HitChecker::observe(const Session& session, const Event& event, Tick tick) {
@@ -79,7 +92,9 @@ void HitChecker::observe(const Session& session, const Event& event, Tick tick) 
           cast->interrupted = tick - cast->answered.value_or(Tick{});
       },
       [&](const Hit& hit) {
-        if (Watched* cast = find(session, hit.cast)) cast->hit.push_back(hit.victim);
+        if (Watched* cast = find(session, hit.cast))
+          cast->hit.push_back(hit.victim != EntityId::none ? hit.victim
+                                                           : unnamed_victim(session, *cast));
       },
       [&](const Died& died) { deaths_.emplace_back(tick, died.entity); }, [](const auto&) {});
 }

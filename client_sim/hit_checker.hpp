@@ -30,6 +30,7 @@ class HitChecker {
     std::uint64_t sequence = 0;
     client::CastOrder order;
     Pose aim;
+    Angle pitch;
     Tick age;                         ///< The bot's strides since it cast.
     std::optional<Tick> answered;     ///< The server's tick.
     std::optional<Tick> interrupted;  ///< Strikes with a longer wind-up than this never came.
@@ -38,6 +39,8 @@ class HitChecker {
   };
 
   static void look(const client::Session& session, const Area& area, Watched& cast);
+  /// The server names no victim who has gone out of sight. This is one such that the bot saw hit.
+  static EntityId unnamed_victim(const client::Session& session, const Watched& cast);
   Watched* find(const client::Session& session, const CastId& id);
 
   std::deque<Watched> casts_;

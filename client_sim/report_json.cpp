@@ -90,6 +90,7 @@ Json figures_of(const Tally& all) {
             {"target_teleported", all.seen.target_teleported},
             {"caster_interrupted", all.seen.caster_interrupted}}},
           {"honest_flagged", all.honest_flagged},
+          {"stuck", all.stuck},
           {"cheats_sent", all.all_cheats().sent},
           {"cheats_landed", all.all_cheats().landed},
           {"cheats_by_kind", cheats},

@@ -124,6 +124,7 @@ std::vector<std::pair<std::string, std::string>> figures_in_words(const Report& 
          fmt::format("{} dropped", all.slow_readers_dropped));
   add_if(all.honest_flagged > 0, "honest bots",
          fmt::format("flagged {} times", all.honest_flagged));
+  add_if(all.stuck > 0, "stuck", fmt::format("{} times", all.stuck));
   add_if(!all.cheats.empty(), "cheats",
          fmt::format("{} of {} landed; cheaters were warned {} times, and {} kicked",
                      all.all_cheats().landed, all.all_cheats().sent, all.cheaters_flagged,

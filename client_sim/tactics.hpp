@@ -7,8 +7,9 @@
 #include <array>
 #include <optional>
 #include <random>
+#include <utility>
 
-#include "riposte/client/session.hpp"
+#include "client_sim/path_follower.hpp"
 
 namespace riposte::sim {
 
@@ -18,6 +19,13 @@ inline double distance(Position a, Position b) {
   const double z = (a.z - b.z).count;
   return std::sqrt((x * x) + (z * z));
 }
+
+inline Position ahead(Position from, Angle yaw, Length way) {
+  return carried({{{}, {}, way}}, {from, yaw}).at;
+}
+
+/// Of its body, if that is round; or else 0.
+double radius_of(const EntityView& entity, const client::Session& session);
 
 enum class Behaviour : std::uint8_t { duel, roam, pile, idle, reconnect, slow_reader, cheat };
 inline constexpr std::array<std::string_view, 7> behaviour_names{
@@ -29,10 +37,26 @@ class Tactics {
 
   /// Call it once a tick. `turn` counts the calls, so a silent server does not slow the bot.
   client::Input decide(const client::Session& session, Tick turn);
+  /// After each of the bot's strides.
+  void note_sent(const client::Session& session, const client::Input& input,
+                 std::uint64_t sequence) {
+    path_.note_sent(session, input, sequence);
+  }
+  void take(const PathPlanned& planned) { path_.take(planned); }
+  /// True once for each ten seconds that it has spent travelling within 2 m of one spot.
+  bool take_stuck() { return std::exchange(stuck_, false); }
 
  private:
   void look(const client::Session& session);
   client::Input choose_input(const client::Session& session, const EntityView& self, Tick turn);
+  /// By a path: to the enemy, or with none to anywhere on the map.
+  client::Input travel(const client::Session& session, const EntityView& self,
+                       const EntityView* enemy, Tick turn);
+  void begin_detour(Tick turn, int tick_rate);
+  void note_travel(Position at, int tick_rate);
+  Position anywhere_on(const Map& map);
+  void jump_now_and_then(const client::Session& session, const EntityView& self,
+                         client::Input& input);
   Angle roam(const EntityView& self, Tick turn, int tick_rate);
   std::optional<client::CastOrder> choose_cast(const client::Session& session,
                                                const EntityView& self, const EntityView& enemy,
@@ -48,9 +72,21 @@ class Tactics {
   Angle heading_;
   Tick next_turn_;
   Tick next_cast_;
+  Tick cast_ends_;
   Position last_place_;
   Tick detour_ends_;
   Tick still_until_;
+
+  PathFollower path_;
+  Tick placed_;                      ///< When the server last put it somewhere.
+  std::optional<Position> chased_;   ///< Where the enemy was to whom its path leads.
+  std::optional<Position> way_out_;  ///< Its next goal, after a path that was blocked.
+  Tick asks_from_;
+  Tick chases_from_;
+  Position travelled_from_;
+  int ticks_travelling_ = 0;  ///< Since it was last 2 m from there.
+  bool stuck_ = false;
+
   std::vector<EntityView> screen_;  ///< Those that matter to the bot, where it sees them.
 };
 

@@ -44,6 +44,7 @@ struct Tally {
   std::uint64_t kills = 0;
   SeenHits seen;
   std::uint64_t honest_flagged = 0;
+  std::uint64_t stuck = 0;  ///< Times that a bot on a map has tried to travel, and got nowhere.
   std::uint64_t cheaters_flagged = 0;
   std::uint64_t cheaters_kicked = 0;
   std::uint64_t slow_readers_dropped = 0;
@@ -90,6 +91,7 @@ void for_each_sum(const auto& visit, auto&... tally) {
   visit("seen_target_teleported", tally.seen.target_teleported...);
   visit("seen_caster_interrupted", tally.seen.caster_interrupted...);
   visit("honest_flagged", tally.honest_flagged...);
+  visit("stuck", tally.stuck...);
   visit("cheaters_flagged", tally.cheaters_flagged...);
   visit("cheaters_kicked", tally.cheaters_kicked...);
   visit("slow_readers_dropped", tally.slow_readers_dropped...);

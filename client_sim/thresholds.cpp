@@ -28,7 +28,7 @@ std::optional<std::pair<double, std::string>> number_and_unit(std::string_view t
 
 }  // namespace
 
-constexpr std::array<Measure, 10> measures{{
+constexpr std::array<Measure, 11> measures{{
     {"cast_p50", Measure::Unit::milliseconds, percentile<&Tally::cast_latency, 50>},
     {"cast_p99", Measure::Unit::milliseconds, percentile<&Tally::cast_latency, 99>},
     {"input_p99", Measure::Unit::milliseconds, percentile<&Tally::input_latency, 99>},
@@ -42,6 +42,7 @@ constexpr std::array<Measure, 10> measures{{
      [](const Tally& t) { return counted(t.honest_flagged); }},
     {"cheats_landed", Measure::Unit::count,
      [](const Tally& t) { return counted(t.all_cheats().landed); }},
+    {"stuck", Measure::Unit::count, [](const Tally& t) { return counted(t.stuck); }},
 }};
 
 std::string Measure::in_words(std::optional<double> value) const {

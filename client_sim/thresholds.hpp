@@ -25,7 +25,7 @@ struct Measure {
   [[nodiscard]] tl::expected<double, std::string> parse(std::string_view text) const;
 };
 
-extern const std::array<Measure, 10> measures;
+extern const std::array<Measure, 11> measures;
 
 struct Thresholds {
   /// By the measures' names.

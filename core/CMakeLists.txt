@@ -15,10 +15,12 @@ add_library(riposte_core STATIC
   src/geometry/margin.cpp
   src/geometry/placed_area.cpp
   src/geometry/plane.cpp
+  src/geometry/space.cpp
   src/geometry/stride.cpp
   src/geometry/sweep.cpp
   src/referee/referee.cpp
   src/referee/ruling.cpp
+  src/referee/sweep.cpp
   src/referee/track.cpp
   src/referee/track_index.cpp
   src/rules/check_archetypes.cpp
@@ -42,6 +44,7 @@ add_library(riposte_core STATIC
   src/storage/decoder.cpp
   src/storage/dictionary.cpp
   src/storage/encoder.cpp
+  src/storage/map_file.cpp
   src/storage/referee_record.cpp
   src/storage/restore.cpp
   src/storage/soundness.cpp
@@ -51,7 +54,9 @@ add_library(riposte_core STATIC
   src/storage/v1/world.cpp
   src/storage/world_codec.cpp
   src/systems/ai/attack_orders.cpp
+  src/systems/ai/chase.cpp
   src/systems/ai/enemy_search.cpp
+  src/systems/anticheat/claimed_heights.cpp
   src/systems/anticheat/claimed_hits.cpp
   src/systems/anticheat/claimed_moves.cpp
   src/systems/anticheat/score.cpp
@@ -74,8 +79,11 @@ add_library(riposte_core STATIC
   src/systems/hits/victim_search.cpp
   src/systems/hits/zones.cpp
   src/systems/movement/contacts.cpp
+  src/systems/movement/journeys.cpp
+  src/systems/movement/leaps.cpp
   src/systems/movement/motion.cpp
   src/systems/movement/movement.cpp
+  src/systems/movement/mover.cpp
   src/systems/movement/solids.cpp
   src/systems/movement/stride_kernels.cpp
   src/systems/spawns/life.cpp
@@ -87,10 +95,25 @@ add_library(riposte_core STATIC
   src/systems/vision/shared_vision.cpp
   src/systems/vision/targeting.cpp
   src/systems/vision/vision.cpp
+  src/terrain/cell_grid.cpp
+  src/terrain/distance_field.cpp
+  src/terrain/floor_index.cpp
+  src/terrain/grid_layout.cpp
+  src/terrain/locomotion.cpp
+  src/terrain/map_index.cpp
   src/terrain/named_wall_index.cpp
   src/terrain/named_walls.cpp
+  src/terrain/paths/corner_graph.cpp
+  src/terrain/paths/corner_search.cpp
+  src/terrain/paths/flight.cpp
+  src/terrain/paths/landmarks.cpp
+  src/terrain/paths/nav_mesh.cpp
+  src/terrain/paths/navigator.cpp
+  src/terrain/paths/path_search.cpp
   src/terrain/prediction.cpp
+  src/terrain/solid_index.cpp
   src/terrain/terrain.cpp
+  src/terrain/wall_history.cpp
   src/terrain/wall_index.cpp
   src/world/checkpoint.cpp
   src/world/events.cpp

@@ -74,6 +74,7 @@ riposte_server_library(riposte_room
   room/room.cpp
   session/admission.cpp
   session/client_connection.cpp
+  session/features.cpp
   session/hello.cpp
   session/input_commands.cpp
   session/input_queue.cpp
@@ -171,13 +172,20 @@ riposte_server_library(riposte_review
   tools/review/case.cpp
   tools/review/drawing.cpp
   tools/review/explain.cpp
+  tools/review/floor_drawing.cpp
+  tools/review/heights.cpp
+  tools/review/outline.cpp
   tools/review/replay.cpp
   tools/review/resume.cpp
-  tools/review/rooms.cpp)
+  tools/review/rooms.cpp
+  tools/review/side_view.cpp
+  tools/review/svg.cpp)
 target_link_libraries(riposte_review PUBLIC riposte_results riposte_words)
 
-riposte_server_library(riposte_cli tools/judge.cpp tools/test.cpp)
+riposte_server_library(riposte_cli tools/json_lines.cpp tools/judge.cpp tools/path.cpp tools/test.cpp)
 target_link_libraries(riposte_cli PUBLIC riposte_scenario)
+
+add_subdirectory(tools/map)
 
 add_executable(riposte app/main.cpp)
 riposte_target(riposte)
@@ -186,4 +194,4 @@ if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
   target_sources(riposte PRIVATE app/allocation.cpp)
   set_source_files_properties(app/allocation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
-target_link_libraries(riposte PRIVATE riposte_cli riposte_net riposte_review CLI11::CLI11)
+target_link_libraries(riposte PRIVATE riposte_cli riposte_map_import riposte_net riposte_review CLI11::CLI11)

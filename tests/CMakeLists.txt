@@ -17,13 +17,15 @@ endfunction()
 add_library(riposte_test_support STATIC
   support/arena.cpp
   support/files.cpp
+  support/grid_map.cpp
   support/journaled_room.cpp
   support/printing.cpp
   support/process.cpp
   support/random_messages.cpp
   support/raw_client.cpp
   support/test_journal.cpp
-  support/test_room.cpp)
+  support/test_room.cpp
+  support/yard.cpp)
 riposte_test_code(riposte_test_support)
 target_compile_definitions(riposte_test_support PRIVATE
   RIPOSTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
@@ -64,6 +66,9 @@ riposte_tests(riposte_core_tests LABEL core
     core/damage_test.cpp
     core/evidence_test.cpp
     core/geometry_test.cpp
+    core/ground_brawl_test.cpp
+    core/map_index_test.cpp
+    core/paths_test.cpp
     core/pile_test.cpp
     core/referee_test.cpp
     core/rewind_test.cpp
@@ -78,9 +83,13 @@ riposte_tests(riposte_server_tests LABEL server
   SOURCES
     client_sim/bot_test.cpp
     client_sim/cheat_test.cpp
+    client_sim/claimed_height_test.cpp
     client_sim/lag_test.cpp
+    client_sim/level_test.cpp
     client_sim/plan_test.cpp
     client_sim/report_test.cpp
+    clients/ground_test.cpp
+    clients/ground_vectors_test.cpp
     clients/vectors_test.cpp
     libs/base64_test.cpp
     libs/seal_test.cpp
@@ -90,11 +99,13 @@ riposte_tests(riposte_server_tests LABEL server
     server/crowd_test.cpp
     server/delta_test.cpp
     server/game_file_test.cpp
+    server/ground_room_test.cpp
     server/interest_test.cpp
     server/journal_test.cpp
     server/judge_test.cpp
     server/lane_test.cpp
     server/message_test.cpp
+    server/path_test.cpp
     server/reference_test.cpp
     server/restart_test.cpp
     server/resume_test.cpp
@@ -108,6 +119,7 @@ riposte_tests(riposte_server_tests LABEL server
 riposte_tests(riposte_integration_tests LABEL threaded
   SOURCES
     integration/commands_test.cpp
+    integration/explain_test.cpp
     integration/failure_test.cpp
     integration/hosting_test.cpp
     integration/review_test.cpp
@@ -119,6 +131,7 @@ add_dependencies(riposte_integration_tests riposte riposte-sim riposte_python_pr
 add_subdirectory(compat)
 add_subdirectory(fuzz)
 add_subdirectory(limits)
+add_subdirectory(maps)
 
 # So that it is linted. The test of installing runs it.
 add_library(riposte_embedded_example OBJECT ${PROJECT_SOURCE_DIR}/examples/embedded/first_hit.cpp)
@@ -130,7 +143,7 @@ add_test(NAME Scenarios.Rules COMMAND riposte test tests/scenarios WORKING_DIREC
 add_test(NAME Schema.FitsTheReferenceAndTheExamples
   COMMAND /usr/bin/python3 -B tests/schema_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-foreach(name agones control failure fanout lane match operate recovery referee sim tls tokens websocket)
+foreach(name agones control failure fanout ground lane match operate recovery referee sim tls tokens websocket)
   riposte_python_test(Backend ${name} LABEL threaded)
 endforeach()
 # Another project cannot link a core that was built with sanitizers.
@@ -141,7 +154,7 @@ endif()
 if(RIPOSTE_PAGE)
   riposte_python_test(Backend viewer LABEL threaded)
   find_program(NODE node REQUIRED)
-  foreach(name server vectors)
+  foreach(name ground server vectors)
     add_test(NAME TypeScript.${name}
       COMMAND ${NODE} --test tests/typescript/${name}.test.js WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(TypeScript.${name} PROPERTIES LABELS typescript TIMEOUT 600

@@ -4,6 +4,7 @@ add_library(riposte_client STATIC
   src/game_info.cpp
   src/inputs.cpp
   src/lane.cpp
+  src/map_download.cpp
   src/playback.cpp
   src/predictor.cpp
   src/replica.cpp

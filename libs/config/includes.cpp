@@ -21,6 +21,11 @@ fs::path identity(const fs::path& file) {
   return error ? file : real;
 }
 
+fs::path beside(const fs::path& file, std::string written) {
+  std::ranges::replace(written, '\\', '/');  // As it is written on Windows.
+  return (file.parent_path() / written).lexically_normal();
+}
+
 bool lists_tables(const Value& value) {
   const auto* list = std::get_if<Value::List>(&value.data);
   return list != nullptr && !list->empty() &&
@@ -57,10 +62,7 @@ Value Includes::parse(std::string_view text, const fs::path& file) {
   open_.push_back(file);
   for (const Value& name : take_includes(*own)) {
     if (const auto* written = std::get_if<std::string>(&name.data)) {
-      std::string path = *written;
-      std::ranges::replace(path, '\\', '/');  // As it is written on Windows.
-      merge(document, index, load((file.parent_path() / path).lexically_normal(), name.place), "",
-            false);
+      merge(document, index, load(beside(file, *written), name.place), "", false);
     } else {
       fail(name.place, "include must be a list of file names in quotes");
     }
@@ -76,6 +78,19 @@ void Includes::include_beneath(Value& document, const fs::path& file) {
   KeyIndex index;
   merge(beneath, index, std::move(document), "", true);
   document = std::move(beneath);
+}
+
+tl::expected<std::string, std::string> Includes::attach(const std::string& written, Place asked,
+                                                        std::size_t most) {
+  const fs::path file = beside(asked.file, written);
+  if (!stored_.empty()) {
+    const auto found = std::ranges::find(stored_, file.string(), &SourceFile::path);
+    if (found == stored_.end()) return tl::unexpected(in_quotes(file.string()) + " was not stored");
+    return found->text;
+  }
+  const auto bytes = read_file(file, most);
+  if (!bytes) return tl::unexpected(in_quotes(file.string()) + " " + bytes.error().message);
+  return files_.emplace_back(SourceFile{file.string(), *bytes}).text;
 }
 
 Value Includes::load(const fs::path& file, Place asked) {

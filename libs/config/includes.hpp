@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include <tl/expected.hpp>
+
 #include "config/source_file.hpp"
 #include "config/value.hpp"
 
@@ -27,9 +29,13 @@ class Includes {
   /// As if the document, which came from `parse`, had included that file.
   void include_beneath(Value& document, const std::filesystem::path& file);
 
+  /// The bytes of a file that a value names, or why it has none. It counts among `files`.
+  tl::expected<std::string, std::string> attach(const std::string& written, Place asked,
+                                                std::size_t most);
+
   /// If there are any, the document is not whole.
   [[nodiscard]] const std::vector<Mistake>& mistakes() const { return mistakes_; }
-  /// All that it has parsed, in order.
+  /// All that it has parsed or attached, in order.
   [[nodiscard]] std::vector<SourceFile> files() const { return {files_.begin(), files_.end()}; }
 
  private:

@@ -1,5 +1,7 @@
 #include "config/shapes.hpp"
 
+#include <algorithm>
+
 namespace riposte {
 namespace {
 
@@ -40,6 +42,15 @@ void read_sizes(const SizeReader& sizes, Capsule& capsule) {
   sizes.take(sizes.fields.require("radius"), Dimension::radius, capsule.radius);
 }
 
+void read_sizes(const SizeReader& sizes, Ray& ray) {
+  sizes.take(sizes.fields.require("length"), Dimension::length, ray.length);
+  sizes.take(sizes.fields.find("radius"), Dimension::radius, ray.radius);
+}
+
+void read_sizes(const SizeReader& sizes, Sphere& sphere) {
+  sizes.take(sizes.fields.require("radius"), Dimension::radius, sphere.radius);
+}
+
 void read_lengths(const Node& node, std::string_view form, std::initializer_list<Length*> lengths) {
   const auto* length = lengths.begin();
   for (const Node& part : node.items(lengths.size(), form)) read(part, **length++);
@@ -70,6 +81,20 @@ void read_sizes(Fields& fields, Box& box) {
     read_lengths(*size, "[x, y, z]", {&box.x, &box.y, &box.z});
 }
 
+void read_sizes(Fields& fields, CapsuleBody& capsule) { fields.require("radius", capsule.radius); }
+
+/// It is written in the same frame as `at`, and kept as an offset.
+void read_far_end(Fields& fields, Position at, CapsuleBody& capsule) {
+  Position to = at;
+  fields.get("to", to);
+  const auto less = [](Length a, Length b) {
+    const std::int64_t most = max_coordinate.count;
+    return Length(
+        static_cast<std::int32_t>(std::clamp(std::int64_t{a.count} - b.count, -most, most)));
+  };
+  capsule.to = {less(to.x, at.x), less(to.y, at.y), less(to.z, at.z)};
+}
+
 /// Returns whether it is known.
 template <class Shape>
 bool read_shape(Fields& fields, Shape& out,
@@ -95,10 +120,18 @@ void read_pose(Fields& fields, Position& at, Angle& yaw) {
 void read_body(Fields& fields, Body& out) {
   fields.enter("body");
   if (read_shape(fields, out.shape,
-                 {{"point", Point{}}, {"cylinder", Cylinder{}}, {"box", Box{}}})) {
+                 {{"point", Point{}},
+                  {"cylinder", Cylinder{}},
+                  {"box", Box{}},
+                  {"capsule", CapsuleBody{}}})) {
     std::visit([&](auto& shape) { read_sizes(fields, shape); }, out.shape);
   }
-  read_pose(fields, out.at, out.yaw);
+  if (auto* capsule = std::get_if<CapsuleBody>(&out.shape)) {
+    fields.get("at", out.at);
+    read_far_end(fields, out.at, *capsule);
+  } else {
+    read_pose(fields, out.at, out.yaw);
+  }
 }
 
 void read(const Node& node, Area& out, const ReadSize& read_size) {
@@ -109,7 +142,9 @@ void read(const Node& node, Area& out, const ReadSize& read_size) {
                   {"triangle", Triangle{}},
                   {"rect", Rect{}},
                   {"capsule", Capsule{}},
-                  {"polygon", Polygon{}}})) {
+                  {"polygon", Polygon{}},
+                  {"ray", Ray{}},
+                  {"sphere", Sphere{}}})) {
     std::visit([&](auto& shape) { read_sizes({fields, read_size}, shape); }, out.shape);
   }
   read_pose(fields, out.at, out.yaw);

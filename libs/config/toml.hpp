@@ -13,7 +13,9 @@ namespace riposte {
 
 inline constexpr std::size_t max_file_size = std::size_t{32} << 20U;
 
-tl::expected<std::string, Mistake> read_file(const std::filesystem::path& path);
+/// `most` is a whole number of MiB, in bytes.
+tl::expected<std::string, Mistake> read_file(const std::filesystem::path& path,
+                                             std::size_t most = max_file_size);
 
 /// The values' places borrow `file`.
 tl::expected<Value, Mistake> parse_toml(std::string_view text, std::string_view file);

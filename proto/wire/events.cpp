@@ -29,6 +29,7 @@ void write(const CastStarted& event, v1::Event& out) {
   started.set_target(number(event.target));
   if (event.claimed) encode(*event.claimed, *started.mutable_claimed());
   if (event.used != Moment{}) encode(event.used, *started.mutable_used());
+  started.set_pitch(event.pitch.count);
 }
 
 void write(const CastRefused& event, v1::Event& out) {
@@ -52,6 +53,7 @@ void write(const Hit& event, v1::Event& out) {
   hit.set_healing(event.healing.count);
   hit.set_critical(event.critical);
   if (event.status) hit.set_status(number(*event.status));
+  if (event.impact) encode(*event.impact, *hit.mutable_impact());
 }
 
 void write(const Died& event, v1::Event& out) {
@@ -100,6 +102,14 @@ void write(const Contact& event, v1::Event& out) {
   contact.set_entered(event.entered);
 }
 
+void write(const PathPlanned& event, v1::Event& out) {
+  v1::PathPlanned& planned = *out.mutable_path_planned();
+  planned.set_entity(number(event.entity));
+  planned.set_reaches(event.reaches);
+  planned.set_partial(event.partial);
+  for (const Position waypoint : event.waypoints) encode(waypoint, *planned.add_waypoints());
+}
+
 /// A crowd has hundreds of thousands a second, too many to go through protobuf's classes.
 void append_hit(Writer& writer, const Hit& hit) {
   const auto put_hit = [&] {
@@ -117,6 +127,7 @@ void append_hit(Writer& writer, const Hit& hit) {
     writer.put(v1::Hit::kHealingFieldNumber, static_cast<std::uint64_t>(hit.healing.count));
     writer.put(v1::Hit::kCriticalFieldNumber, hit.critical ? 1U : 0U);
     if (hit.status) writer.put_always(v1::Hit::kStatusFieldNumber, number(*hit.status));
+    if (hit.impact) append_position(writer, v1::Hit::kImpactFieldNumber, *hit.impact);
   };
   writer.put_nested(v1::Update::kEventsFieldNumber,
                     [&] { writer.put_nested(v1::Event::kHitFieldNumber, put_hit); });
@@ -131,9 +142,12 @@ Event read(const v1::InputRefused& event) {
 }
 
 Event read(const v1::CastStarted& event) {
-  return CastStarted{read(event.cast()), decode(event.aim()), EntityId{event.target()},
+  return CastStarted{read(event.cast()),
+                     decode(event.aim()),
+                     EntityId{event.target()},
                      event.has_claimed() ? std::optional(decode(event.claimed())) : std::nullopt,
-                     decode(event.used())};
+                     decode(event.used()),
+                     Angle(event.pitch())};
 }
 
 Event read(const v1::CastRefused& event) {
@@ -152,7 +166,8 @@ Event read(const v1::Hit& event) {
              .absorbed = Health(event.absorbed()),
              .healing = Health(event.healing()),
              .critical = event.critical(),
-             .status = event.has_status() ? std::optional(StatusId{event.status()}) : std::nullopt};
+             .status = event.has_status() ? std::optional(StatusId{event.status()}) : std::nullopt,
+             .impact = event.has_impact() ? std::optional(decode(event.impact())) : std::nullopt};
 }
 
 Event read(const v1::Died& event) {
@@ -174,6 +189,13 @@ Event read(const v1::HitJudged& event) {
   return HitJudged{read(event.cast()), EntityId{event.target()},
                    confirmed ? std::nullopt : std::optional(static_cast<Refusal>(event.refusal())),
                    Length(event.miss())};
+}
+
+Event read(const v1::PathPlanned& event) {
+  PathPlanned planned{EntityId{event.entity()}, event.reaches(), event.partial()};
+  for (const v1::Position& waypoint : event.waypoints())
+    planned.waypoints.push_back(decode(waypoint));
+  return planned;
 }
 
 Event read(const v1::Flagged& event) { return Flagged{EntityId{event.entity()}, Alarm::warn}; }
@@ -217,6 +239,7 @@ std::optional<Event> decode(const v1::Event& event) {
     case v1::Event::kLimitReached: return read(event.limit_reached());
     case v1::Event::kHitJudged: return read(event.hit_judged());
     case v1::Event::kFlagged: return read(event.flagged());
+    case v1::Event::kPathPlanned: return read(event.path_planned());
     case v1::Event::kMessage:
     case v1::Event::KIND_NOT_SET: break;
   }

@@ -15,6 +15,7 @@ namespace riposte::wire {
 inline constexpr std::uint32_t protocol_version = 1;
 inline constexpr std::size_t max_client_message = 4096;
 inline constexpr std::size_t max_server_message = std::size_t{64} << 20U;
+inline constexpr std::size_t map_piece_size = std::size_t{64} << 10U;
 
 constexpr std::size_t varint_size(std::uint64_t value) {
   return (static_cast<std::size_t>(std::bit_width(value | 1U)) + 6) / 7;

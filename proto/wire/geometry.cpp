@@ -35,7 +35,12 @@ void encode_shape(const AreaShape& shape, v1::Area& out) {
           point.set_right(corner.right.count);
           point.set_forward(corner.forward.count);
         }
-      });
+      },
+      [&](const Ray& ray) {
+        out.mutable_ray()->set_length(ray.length.count);
+        out.mutable_ray()->set_radius(ray.radius.count);
+      },
+      [&](const Sphere& sphere) { out.mutable_sphere()->set_radius(sphere.radius.count); });
 }
 
 AreaShape decode_shape(const v1::Area& area) {
@@ -50,6 +55,8 @@ AreaShape decode_shape(const v1::Area& area) {
     case v1::Area::kRect: return Rect{Length(area.rect().length()), Length(area.rect().width())};
     case v1::Area::kCapsule:
       return Capsule{Length(area.capsule().length()), Length(area.capsule().radius())};
+    case v1::Area::kRay: return Ray{Length(area.ray().length()), Length(area.ray().radius())};
+    case v1::Area::kSphere: return Sphere{Length(area.sphere().radius())};
     case v1::Area::kPolygon:
     case v1::Area::SHAPE_NOT_SET: break;  // A polygon of no points, which `check` refuses.
   }
@@ -66,6 +73,14 @@ void encode(Position position, v1::Position& out) {
   out.set_x(position.x.count);
   out.set_y(position.y.count);
   out.set_z(position.z.count);
+}
+
+void append_position(Writer& out, int field, Position position) {
+  out.put_nested(field, [&] {
+    out.put(v1::Position::kXFieldNumber, zigzag(position.x.count));
+    out.put(v1::Position::kYFieldNumber, zigzag(position.y.count));
+    out.put(v1::Position::kZFieldNumber, zigzag(position.z.count));
+  });
 }
 
 void encode(GroundPoint point, v1::GroundPoint& out) {
@@ -105,6 +120,10 @@ void encode(const Body& body, v1::Body& out) {
         out.mutable_box()->set_x(box.x.count);
         out.mutable_box()->set_y(box.y.count);
         out.mutable_box()->set_z(box.z.count);
+      },
+      [&](CapsuleBody capsule) {
+        out.mutable_capsule()->set_radius(capsule.radius.count);
+        encode(capsule.to, *out.mutable_capsule()->mutable_to());
       });
   encode(Pose{body.at, body.yaw}, *out.mutable_pose());
 }
@@ -133,6 +152,8 @@ Body decode(const v1::Body& body) {
     shape = Cylinder{Length(body.cylinder().radius()), Length(body.cylinder().height())};
   } else if (body.has_box()) {
     shape = Box{Length(body.box().x()), Length(body.box().y()), Length(body.box().z())};
+  } else if (body.has_capsule()) {
+    shape = CapsuleBody{Length(body.capsule().radius()), decode(body.capsule().to())};
   }
   return {shape, at, yaw};
 }

@@ -7,6 +7,7 @@
 #include "riposte/game.hpp"
 #include "riposte/v1/game.pb.h"
 #include "riposte/v1/geometry.pb.h"
+#include "wire/writer.hpp"
 
 namespace riposte::wire {
 
@@ -25,6 +26,8 @@ void encode(Pose pose, v1::Pose& out);
 void encode(const Area& area, v1::Area& out);
 void encode(const Body& body, v1::Body& out);
 void encode(const Wall& wall, v1::Wall& out);
+/// As that field of the message that is being written.
+void append_position(Writer& out, int field, Position position);
 
 Position decode(const v1::Position& position);
 inline GroundPoint decode(const v1::GroundPoint& point) {

@@ -39,12 +39,24 @@ void append_gait(Writer& out, const Gait& gait) {
     out.put(v1::Gait::kRemainderZFieldNumber, zigzag(gait.remainder_z));
     out.put(v1::Gait::kHeldFieldNumber, number(gait.held));
     out.put(v1::Gait::kDisplacedFieldNumber, number(gait.displaced));
+    out.put(v1::Gait::kRiseFieldNumber, zigzag(gait.rise.count));
+    if (gait.leap.left == Tick{}) return;
+    out.put_nested(v1::Gait::kLeapFieldNumber, [&] {
+      append_position(out, v1::Leap::kToFieldNumber, gait.leap.to);
+      out.put(v1::Leap::kLeftFieldNumber, number(gait.leap.left));
+      out.put(v1::Leap::kPullFieldNumber, static_cast<std::uint64_t>(gait.leap.pull));
+    });
   });
 }
 
 Gait decode(const v1::Gait& message) {
-  return {Speed(message.speed()), message.remainder_x(), message.remainder_z(),
-          tick_of(message.held()), tick_of(message.displaced())};
+  return {Speed(message.speed()),
+          message.remainder_x(),
+          message.remainder_z(),
+          tick_of(message.held()),
+          tick_of(message.displaced()),
+          Speed(message.rise()),
+          {decode(message.leap().to()), tick_of(message.leap().left()), message.leap().pull()}};
 }
 
 }  // namespace riposte::wire

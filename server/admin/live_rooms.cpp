@@ -34,6 +34,11 @@ v1::Lobby LiveRooms::lobby() const {
   return lobby;
 }
 
+std::shared_ptr<const Game> LiveRooms::game_of(const std::string& room) const {
+  const auto room_info = directory_.find(room);
+  return room_info ? room_info->origin.game : nullptr;
+}
+
 void LiveRooms::find_folder(const std::string& room, OnFolder then) {
   const auto room_info = directory_.find(room);
   if (!room_info) {

@@ -13,6 +13,7 @@ class LiveRooms final : public RoomSource {
       : directory_(directory), router_(router), credential_store_(credential_store) {}
 
   [[nodiscard]] v1::Lobby lobby() const override;
+  [[nodiscard]] std::shared_ptr<const Game> game_of(const std::string& room) const override;
   void find_folder(const std::string& room, OnFolder then) override;
   std::optional<Problem> spectate(const std::string& room,
                                   std::shared_ptr<Transport> transport) override;

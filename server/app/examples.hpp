@@ -22,6 +22,14 @@ inline void add_examples(CLI::App& program) {
   add(of("judge"),
       {"riposte judge cases.jsonl",
        R"(echo '{"area":{"shape":"circle","radius":5},"body":{"shape":"point","at":[3,0,4]}}' | riposte judge)"});
+  add(of("path"),
+      {"riposte path game.toml questions.jsonl",
+       R"(echo '{"archetype":"hero","from":[0,0,0],"to":[9,0,20]}' | riposte path game.toml)"});
+  for (CLI::App* command : {&of("map"), of("map").get_subcommand("import")}) {
+    add(*command, {"riposte map import level.glb -o level.map --svg level.svg",
+                   "riposte map import navmesh.obj -o level.map --navmesh --radius 0.5",
+                   "riposte map import terrain.r16 -o terrain.map --scale 2 --height 600"});
+  }
   add(of("replay"), {"riposte replay journal --verify", "riposte replay journal --events -"});
   add(of("audit"), {"riposte audit journal --sort hit-rate"});
   add(of("explain"), {"riposte explain journal --victim ann --svg hit.svg"});

@@ -12,6 +12,8 @@
 #include "game_file/game_file.hpp"
 #include "journal/entry.hpp"
 #include "tools/judge.hpp"
+#include "tools/map/command.hpp"
+#include "tools/path.hpp"
 #include "tools/review/audit.hpp"
 #include "tools/review/explain.hpp"
 #include "tools/review/replay.hpp"
@@ -107,6 +109,11 @@ int run(int argc, char** argv) {
   CLI::App& judge = *app.add_subcommand("judge", "Judge areas against bodies, given as JSON Lines");
   judge.add_option("FILE", cases, "One case on each line; - is standard input");
 
+  CLI::App& path = *app.add_subcommand("path", "Find the shortest paths, asked as JSON Lines");
+  path.add_option("GAME", game, "A game file")->required();
+  path.add_option("FILE", cases, "One question on each line; - is standard input");
+
+  MapCommand map(app);
   Review asked;
   asked.add_to(app);
   add_examples(app);
@@ -114,9 +121,14 @@ int run(int argc, char** argv) {
   if (const auto status = parse_command_line(app, argc, argv)) return *status;
   if (app.got_subcommand("serve")) return serve.run();
   if (app.got_subcommand("token")) return token.run();
+  if (app.got_subcommand("map")) return map.run();
   if (check.parsed()) return run_check(game);
   if (test.parsed()) return run_test(paths, verbose);
   if (judge.parsed()) return run_judge(cases);
+  if (path.parsed()) {
+    const LoadedGame loaded = load_game(game);
+    return loaded ? run_path(*loaded, cases) : report_mistakes(loaded.error());
+  }
   if (app.got_subcommand("replay"))
     return review::run_replay(asked.selection, asked.verify, asked.events);
   if (app.got_subcommand("audit"))

@@ -6,6 +6,8 @@
 #include "riposte/viewer/v1/viewer.pb.h"
 #include "session/spectators.hpp"
 #include "tools/review/account.hpp"
+#include "tools/review/heights.hpp"
+#include "tools/review/side_view.hpp"
 #include "wire/geometry.hpp"
 
 namespace riposte::viewer {
@@ -100,10 +102,36 @@ void describe(const review::Case& found, const Evidence& strike, v1::Strike& out
     v1::Nearby& near = *out.add_nearby();
     near.set_label(review::label_in(found, nearby.entity));
     near.set_finding(std::string(name_of(nearby.finding)));
-    near.set_words(review::words_for(nearby, strike));
+    near.set_words(review::words_for(found, nearby, strike));
     wire::encode(nearby.seen, *near.mutable_seen());
     wire::encode(nearby.now, *near.mutable_now());
+    if (const auto impact = review::impact_on(found, nearby, strike))
+      wire::encode(*impact, *near.mutable_impact());
   }
+}
+
+void describe(review::Spot spot, v1::SideView::Spot& out) {
+  out.set_x(spot.x * 1000);
+  out.set_z(spot.z * 1000);
+}
+
+void describe(const review::Ring& ring, v1::SideView::Outline& out) {
+  for (const review::Spot spot : ring) describe(spot, *out.add_spots());
+}
+
+void describe(const review::Case& found, const review::SideView& view, v1::SideView& out) {
+  out.set_label(review::label_in(found, view.target));
+  out.set_finding(std::string(name_of(view.finding)));
+  describe({view.extent.least, view.extent.most}, *out.mutable_extent());
+  for (const review::Ring& area : view.areas) describe(area, *out.add_areas());
+  if (view.caster) describe(*view.caster, *out.mutable_caster());
+  describe(view.seen, *out.mutable_seen());
+  describe(view.now, *out.mutable_now());
+  for (const review::Ring& wall : view.walls) describe(wall, *out.add_walls());
+  for (const review::Ring& line : view.solids) describe(line, *out.add_solids());
+  for (const review::Ring& line : view.floors) describe(line, *out.add_floors());
+  if (view.sight) describe(*view.sight, *out.mutable_sight());
+  if (view.impact) describe(*view.impact, *out.mutable_impact());
 }
 
 }  // namespace
@@ -163,6 +191,17 @@ Found read_clip(const journal::fs::path& room, Tick from) {
   return clip;
 }
 
+Found map_of_game(const Game& game) {
+  return game.map ? Found(std::string(game.map->bytes()))
+                  : not_found("that room's game has no map");
+}
+
+Found read_map(const journal::fs::path& room) {
+  journal::Replay replay(false);
+  if (const auto header = journal::read_header(room)) replay.take(*header);
+  return replay.game() ? map_of_game(*replay.game()) : not_found("that room's game cannot be read");
+}
+
 Found read_case(const journal::fs::path& room, const VerdictRef& citation) {
   const auto found = find_cited(room, citation).and_then([](const review::Recorded& subject) {
     return review::build_case(subject, [](const journal::Item&) {});
@@ -176,6 +215,9 @@ Found read_case(const journal::fs::path& room, const VerdictRef& citation) {
   out.set_caster_label(review::label_in(*found, journal::cast_of(found->subject.event)->caster));
   for (const Evidence& strike : found->strikes) describe(*found, strike, *out.add_strikes());
   for (const Wall& wall : found->walls) wire::encode(wall, *out.add_walls());
+  if (found->game->map) out.mutable_map()->set_hash(found->game->map->hash());
+  out.set_ceiling(review::ceiling_of(*found).count);
+  if (const auto side = review::side_view_of(*found)) describe(*found, *side, *out.mutable_side());
   out.set_verified(found->replayed && !found->difference);
   if (const auto rewind = found->rewind)
     out.set_round_trip_ms(static_cast<std::uint32_t>(rewind->round_trip.count()));

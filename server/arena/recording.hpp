@@ -17,6 +17,10 @@ Found read_timeline(const journal::fs::path& room);
 /// What a spectator would have been sent, for a few seconds from that tick.
 Found read_clip(const journal::fs::path& room, Tick from);
 
+/// The map's file. The first waits for no disk.
+Found map_of_game(const Game& game);
+Found read_map(const journal::fs::path& room);
+
 /// Names a hit, or with no victim a refusal.
 struct VerdictRef {
   Tick tick;

@@ -23,6 +23,8 @@ class RoomSource {
   virtual ~RoomSource() = default;
 
   [[nodiscard]] virtual v1::Lobby lobby() const = 0;
+  /// Null unless it is in memory.
+  [[nodiscard]] virtual std::shared_ptr<const Game> game_of(const std::string& room) const = 0;
   /// Calls back once the folder holds all that has happened so far.
   virtual void find_folder(const std::string& room, OnFolder then) = 0;
   virtual std::optional<Problem> spectate(const std::string& room,
@@ -34,6 +36,9 @@ class RecordedRooms final : public RoomSource {
   explicit RecordedRooms(review::Selection selection) : selection_(std::move(selection)) {}
 
   [[nodiscard]] v1::Lobby lobby() const override;
+  [[nodiscard]] std::shared_ptr<const Game> game_of(const std::string& /*room*/) const override {
+    return nullptr;
+  }
   void find_folder(const std::string& room, OnFolder then) override;
   std::optional<Problem> spectate(const std::string& room,
                                   std::shared_ptr<Transport> transport) override;

@@ -72,6 +72,7 @@ std::optional<Asset> asset_at(std::string_view target) {
 Site::Read Site::read_for(std::string_view target) {
   const Tick tick = wire::tick_of(number_in(target, "tick"));
   if (target.starts_with("/viewer/timeline?")) return read_timeline;
+  if (target.starts_with("/viewer/map?")) return read_map;
   if (target.starts_with("/viewer/clip?"))
     return [tick](const auto& room) { return read_clip(room, tick); };
   if (!target.starts_with("/viewer/case?")) return nullptr;
@@ -83,8 +84,13 @@ Site::Read Site::read_for(std::string_view target) {
 
 void Site::answer(const std::string& target, const std::function<void(const Found&)>& reply) {
   const Read read = read_for(target);
+  const auto game = target.starts_with("/viewer/map?")
+                        ? room_source_.game_of(query_value(target, "room"))
+                        : nullptr;
   if (target == "/viewer/lobby") {
     reply(room_source_.lobby().SerializeAsString());
+  } else if (game) {
+    reply(map_of_game(*game));
   } else if (!read) {
     reply(tl::unexpected(Problem{"not_found", "", "there is no such route"}));
   } else if (reads_ >= most_reads) {

@@ -45,6 +45,14 @@ void ActionFields::read(ActionField field, Duration& out) {
   out = specs_.required(field.name(), specs_.duration(field.name(), field.text()));
 }
 
+void ActionFields::read(ActionField field, Position& out) {
+  const auto list =
+      field.message.GetReflection()->GetRepeatedFieldRef<double>(field.message, &field.descriptor);
+  Specs::Doubles numbers;
+  for (int i = 0; i < list.size(); ++i) numbers.Add(list.Get(i));
+  out = specs_.required(field.name(), specs_.position(field.name(), numbers));
+}
+
 void ActionFields::read(ActionField field, std::vector<GroundPoint>& out) {
   for (const v1::Spot& spot : field.message.GetReflection()->GetRepeatedFieldRef<v1::Spot>(
            field.message, &field.descriptor))

@@ -58,6 +58,7 @@ class ActionFields {
   void read(ActionField field, double& out);
   void read(ActionField field, Health& out);
   void read(ActionField field, Duration& out);
+  void read(ActionField field, Position& out);
   void read(ActionField field, std::vector<GroundPoint>& out);
   void read(ActionField field, EntityId& out);
   void read(ActionField field, TeamId& out) { out = team_named(field.text()); }

@@ -113,6 +113,7 @@ class ActionReader {
     if (item.has_yaw()) aim("yaw", specs.yaw("yaw", item.yaw()));
     if (const auto at = specs.position("at", item.at())) aim("at", *at);
     if (item.has_target()) aim("target", EntityId{item.target()});
+    cast.pitch = degrees(specs.number("pitch", item.pitch(), 90));
     return cast;
   }
 

@@ -11,6 +11,16 @@ namespace {
 constexpr std::size_t max_label_bytes = 256;
 constexpr std::size_t bodies_tried_a_target = 8;
 
+referee::BodyPart part_of(const v1::Item::Place::Part& item, const std::string& path,
+                          Specs& specs) {
+  const Position at = specs.position(path + ".at", item.at()).value_or(Position{});
+  const Body body{specs.body(item.body(), path + ".body", at), at,
+                  specs.yaw(path + ".yaw", item.yaw())};
+  if (std::holds_alternative<CapsuleBody>(body.shape) && body.yaw != Angle{})
+    specs.fail(path + ".yaw", R"(does not go with a capsule, whose "to" gives its direction)");
+  return {item.name(), body};
+}
+
 referee::Place place_of(referee::Id id, const v1::Item::Place& item, Specs& specs) {
   referee::Place place{
       .id = id, .at = specs.position("at", item.at()), .teleport = item.teleport()};
@@ -18,6 +28,11 @@ referee::Place place_of(referee::Id id, const v1::Item::Place& item, Specs& spec
   if (item.has_body()) place.shape = specs.body(item.body());
   if (item.has_team()) place.team = item.team();
   if (item.has_time_ms()) place.time = specs.time("time_ms", item.time_ms());
+  for (const v1::Item::Place::Part& part : item.parts()) {
+    // The referee refuses one too many, and so the rest need not be read.
+    if (place.parts.size() > referee::max_parts) break;
+    place.parts.push_back(part_of(part, fmt::format("parts.{}", place.parts.size()), specs));
+  }
   return place;
 }
 
@@ -32,6 +47,13 @@ referee::Checks checks_of(const v1::Item::Judge::Checks& item, Specs& specs) {
   return checks;
 }
 
+referee::AreaSweep sweep_of(const v1::Item::Judge::Sweep& item, Specs& specs) {
+  return {specs.position("sweep.to", item.to()),
+          degrees(specs.number("sweep.turn", item.turn(), 1e6)),
+          degrees(specs.number("sweep.tilt", item.tilt(), 1e6)),
+          specs.duration("sweep.duration", item.duration()).value_or(Duration{})};
+}
+
 referee::Question question_of(std::optional<referee::Id> caster, const v1::Item::Judge& item,
                               Specs& specs) {
   if (item.label().size() > max_label_bytes) specs.fail("label", "must be at most 256 bytes long");
@@ -42,7 +64,8 @@ referee::Question question_of(std::optional<referee::Id> caster, const v1::Item:
           caster,
           if_given(item.has_caster_time_ms(), specs.time("caster_time_ms", item.caster_time_ms())),
           item.from_caster(),
-          checks_of(item.checks(), specs)};
+          checks_of(item.checks(), specs),
+          if_given(item.has_sweep(), sweep_of(item.sweep(), specs))};
 }
 
 referee::Call call_of(const v1::Item& item, Specs& specs) {

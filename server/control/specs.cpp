@@ -70,8 +70,8 @@ Polygon polygon_of(const v1::AreaSpec& spec, Specs& specs) {
 }
 
 AreaShape shape_of(const v1::AreaSpec& spec, ShapeSizes& sizes, Specs& specs) {
-  static constexpr std::array<std::string_view, 6> shapes{"circle", "sector",  "triangle",
-                                                          "rect",   "capsule", "polygon"};
+  static constexpr std::array<std::string_view, 8> shapes{
+      "circle", "sector", "triangle", "rect", "capsule", "polygon", "ray", "sphere"};
   switch (sizes.choose("shape", spec.shape(), shapes).value_or(0)) {
     case 0: return Circle{sizes.length("radius"), sizes.length("inner_radius", false)};
     case 1:
@@ -80,6 +80,8 @@ AreaShape shape_of(const v1::AreaSpec& spec, ShapeSizes& sizes, Specs& specs) {
     case 2: return Triangle{sizes.length("side"), degrees(sizes.take("angle"))};
     case 3: return Rect{sizes.length("length"), sizes.length("width")};
     case 4: return Capsule{sizes.length("length"), sizes.length("radius")};
+    case 6: return Ray{sizes.length("length"), sizes.length("radius", false)};
+    case 7: return Sphere{sizes.length("radius")};
     default: sizes.take("points"); return polygon_of(spec, specs);
   }
 }
@@ -162,19 +164,25 @@ Area Specs::area(const v1::AreaSpec& spec) {
   return area;
 }
 
-BodyShape Specs::body(const v1::BodySpec& spec) {
-  ShapeSizes sizes(*this, "body");
+BodyShape Specs::body(const v1::BodySpec& spec, const std::string& path, Position at) {
+  ShapeSizes sizes(*this, path);
   sizes.offer("radius", spec.has_radius(), spec.radius());
   sizes.offer("height", spec.has_height(), spec.height());
   sizes.offer("size", !spec.size().empty());
-  static constexpr std::array<std::string_view, 3> shapes{"point", "cylinder", "box"};
+  sizes.offer("to", !spec.to().empty());
+  static constexpr std::array<std::string_view, 4> shapes{"point", "cylinder", "box", "capsule"};
   const auto kind = sizes.choose("shape", spec.shape(), shapes);
   BodyShape shape;
   if (kind == 1) shape = Cylinder{sizes.length("radius"), sizes.length("height")};
   if (kind == 2) {
     sizes.take("size");
-    const auto [x, y, z] = position("body.size", spec.size()).value_or(Position{});
+    const auto [x, y, z] = position(path + ".size", spec.size()).value_or(Position{});
     shape = Box{x, y, z};
+  }
+  if (kind == 3) {
+    sizes.take("to", false);
+    const Position to = position(path + ".to", spec.to()).value_or(at);
+    shape = CapsuleBody{sizes.length("radius"), {to.x - at.x, to.y - at.y, to.z - at.z}};
   }
   sizes.finish(spec.shape());
   return shape;

@@ -30,7 +30,8 @@ class Specs {
   std::vector<GroundPoint> spots(std::string_view field, const Spots& value);
 
   Area area(const v1::AreaSpec& spec);
-  BodyShape body(const v1::BodySpec& spec);
+  /// A capsule's `to` is in the same frame as `at`.
+  BodyShape body(const v1::BodySpec& spec, const std::string& path = "body", Position at = {});
   Wall wall(const v1::Item::SetWall& spec);
 
   template <class Value>

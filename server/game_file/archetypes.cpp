@@ -97,6 +97,8 @@ Archetype read_archetype(const std::string& name, const Node& node, const Names&
   }
   fields.get("climb_speed", archetype.climb_speed);
   fields.get("fall_speed", archetype.fall_speed);
+  fields.get("jump", archetype.jump);
+  fields.get("flies", archetype.flies);
   fields.get("respawn", archetype.respawn);
   fields.get("solid", archetype.solid);
   fields.get("playable", archetype.playable);

@@ -58,6 +58,7 @@ Projectile read_projectile(const Node& node, const Skill& skill, const Names& na
   }
   fields.scaled("radius", projectile.radius);
   fields.scaled("pierce", projectile.pierce);
+  fields.get("through_point", projectile.through_point);
   read_pose(fields, projectile.start.at, projectile.start.yaw);
   if (const auto then = fields.find("then")) projectile.then = names.skills.find<SkillId>(*then);
   fields.finish();
@@ -82,10 +83,16 @@ Dash read_dash(const Node& node, const Skill& skill, const Names& names) {
   } else {
     fields.require_scaled("distance", dash.distance);
   }
-  fields.require_scaled("duration", dash.duration);
+  fields.get("blink", dash.blink);
+  if (dash.blink) {
+    fields.only_with("a dash that is no blink", {"duration"});
+  } else {
+    fields.require_scaled("duration", dash.duration);
+  }
   if (const auto yaw = fields.find("yaw")) read_yaw(*yaw, dash.yaw);
   fields.scaled("reach", dash.reach);
   fields.get("stops", dash.stops);
+  fields.scaled("height", dash.height);
   fields.finish();
   return dash;
 }

@@ -27,12 +27,17 @@ void read_push(ScaledFields& fields, Actions& actions) {
   const auto pull = fields.find("pull");
   if (knockback && pull) pull->fail("cannot go with a knockback; give one or the other");
   const auto& distance = pull ? pull : knockback;
-  if (!distance) {
-    fields.only_with("knockback or pull", {"push_time"});
+  const auto height = fields.find("knock_up");
+  if (!distance && !height) {
+    fields.only_with("knockback, pull or knock_up", {"push_time"});
     return;
   }
   Push push{.pull = pull.has_value()};
-  read(*distance, fields.names, push.distance);
+  if (distance) read(*distance, fields.names, push.distance);
+  if (height) {
+    read(*height, fields.names, push.height);
+    push.duration = Duration(750);
+  }
   fields.scaled("push_time", push.duration);
   actions.emplace_back(std::move(push));
 }

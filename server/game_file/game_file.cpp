@@ -1,6 +1,5 @@
 #include "game_file/game_file.hpp"
 
-#include "config/includes.hpp"
 #include "config/toml.hpp"
 #include "game_file/archetypes.hpp"
 #include "game_file/conduct.hpp"
@@ -13,7 +12,8 @@ namespace {
 
 using Named = std::vector<std::pair<std::string, Node>>;
 
-void read_settings(const Node& node, Game& game, Names& names, Duration& stagger) {
+void read_settings(const Node& node, Game& game, Names& names, Duration& stagger,
+                   Includes& includes) {
   Fields fields(node, "game");
   fields.get("name", game.name);
   fields.get("rules", game.rules);
@@ -35,6 +35,7 @@ void read_settings(const Node& node, Game& game, Names& names, Duration& stagger
   fields.get("walls_block_vision", game.walls_block_vision);
   fields.get("show_unseen_hits", game.show_unseen_hits);
   if (const auto bounds = fields.find("bounds")) read_bounds(*bounds, game.bounds);
+  read_ground(fields, includes, game);
   names.teams.add_each(fields.items("teams"));
   game.teams = names.teams.all();
   if (const auto layers = fields.find("layers")) {
@@ -109,13 +110,14 @@ void declare(const Named& things, NameList& names) {
 
 }  // namespace
 
-Game read_game(Fields& fields, Names& names) {
+Game read_game(Fields& fields, Names& names, Includes& includes) {
   Game game{.name = std::filesystem::path(fields.node().value().place.file).stem().string()};
   fields.enter("file");
   fields.find("include");  // It has been dealt with, but a misspelling of it needs its mend.
   for (const std::string_view role : {"hurtbox", "hitbox", "trigger"}) names.layers.add(role);
   Duration stagger{};
-  if (const auto settings = fields.find("game")) read_settings(*settings, game, names, stagger);
+  if (const auto settings = fields.find("game"))
+    read_settings(*settings, game, names, stagger, includes);
   if (const auto conduct = fields.find("conduct")) read(*conduct, game.conduct);
   read_attributes(fields.named("attribute"), game, names);
   for (const auto& [name, node] : fields.named("damage_type")) {
@@ -154,7 +156,7 @@ LoadedGame parse_with(Includes includes, std::string_view text, const std::files
   Reading reading(root, Writer::person, notes.keys);
   Fields fields(Node(reading), "file");
   Names names;
-  Game game = read_game(fields, names);
+  Game game = read_game(fields, names, includes);
   fields.finish();
   reading.add(check(game));
   if (!reading.clean()) return tl::unexpected(reading.take());

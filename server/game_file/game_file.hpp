@@ -9,7 +9,7 @@
 #include <tl/expected.hpp>
 
 #include "config/fields.hpp"
-#include "config/source_file.hpp"
+#include "config/includes.hpp"
 #include "game_file/names.hpp"
 
 namespace riposte {
@@ -30,7 +30,7 @@ LoadedGame parse_game(std::string_view text, const std::filesystem::path& file,
 LoadedGame restore_game(std::span<const SourceFile> files);
 
 /// Reads a game's keys from the top of a document that may have others. It does not `check` it.
-Game read_game(Fields& fields, Names& names);
+Game read_game(Fields& fields, Names& names, Includes& includes);
 
 /// The game that is built into the server.
 std::string_view default_arena();

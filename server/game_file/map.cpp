@@ -1,7 +1,10 @@
 #include "game_file/map.hpp"
 
+#include <mutex>
+
 #include "config/shapes.hpp"
 #include "game_file/archetypes.hpp"
+#include "text/text.hpp"
 
 namespace riposte {
 namespace {
@@ -48,6 +51,45 @@ Npc read_npc(const Node& node, const Names& names) {
   return npc;
 }
 
+Link read_link(const Node& node) {
+  Link link;
+  read_table(node, "link", [&](Fields& fields) {
+    fields.require("from", link.from);
+    fields.require("to", link.to);
+    fields.get("both_ways", link.both_ways);
+  });
+  return link;
+}
+
+/// Rooms that are recovered one by one, and games that are reloaded, then share one map and its
+/// paths.
+tl::expected<std::shared_ptr<const Map>, Flaw> decode_once(std::string bytes) {
+  static std::mutex mutex;
+  static std::vector<std::weak_ptr<const Map>> in_use;
+  const std::scoped_lock lock(mutex);
+  std::erase_if(in_use, [](const auto& known) { return known.expired(); });
+  for (const auto& known : in_use) {
+    if (auto map = known.lock(); map && map->bytes() == bytes) return map;
+  }
+  auto map = Map::decode(std::move(bytes));
+  if (map) in_use.emplace_back(*map);
+  return map;
+}
+
+std::shared_ptr<const Map> read_map_file(const Node& node, Includes& includes) {
+  std::string name;
+  read(node, name);
+  if (!node.is<std::string>()) return nullptr;
+  auto bytes = includes.attach(name, node.value().place, max_map_size);
+  if (!bytes) {
+    node.fail(printable(bytes.error()));
+    return nullptr;
+  }
+  const auto map = decode_once(std::move(*bytes));
+  if (!map) node.fail(in_quotes(name) + " " + map.error().problem);
+  return map.value_or(nullptr);
+}
+
 }  // namespace
 
 void read_bounds(const Node& node, MapBounds& bounds) {
@@ -57,8 +99,19 @@ void read_bounds(const Node& node, MapBounds& bounds) {
   read(corners.back(), bounds.max);
 }
 
+void read_ground(Fields& fields, Includes& includes, Game& game) {
+  if (const auto map = fields.find("map")) {
+    game.gravity = Speed(9810);
+    game.map = read_map_file(*map, includes);
+    if (!game.map) map->reading().give_up_on("link");
+  }
+  fields.get("gravity", game.gravity);
+  fields.get("max_path_work", game.max_path_work);
+}
+
 void read_map(Fields& fields, const Names& names, Game& game) {
   for (const Node& node : fields.items("wall")) game.walls.push_back(read_wall(node));
+  for (const Node& node : fields.items("link")) game.links.push_back(read_link(node));
   for (const Node& node : fields.items("spawn"))
     game.spawn_points.push_back(read_spawn_point(node, names));
   for (const Node& node : fields.items("npc")) game.npcs.push_back(read_npc(node, names));

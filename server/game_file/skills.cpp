@@ -97,6 +97,7 @@ Skill read_skill(const std::string& name, const Node& node, const Names& names, 
   fields.scaled("range", skill.range);
   fields.scaled("min_range", skill.min_range);
   fields.scaled("facing", skill.facing);
+  fields.get("max_pitch", skill.max_pitch);
   read_limits(fields, skill);
   fields.get("max_rewind", skill.max_rewind);
   fields.scaled("recovery", skill.recovery);

@@ -30,6 +30,12 @@ referee::Options referee_options(const v1::CreateRoom& request, Specs& specs) {
   return options;
 }
 
+referee::Referee new_referee(const referee::Options& options, const RoomInfo& room_info) {
+  referee::Referee referee = referee::Referee::create(options).value();
+  referee.set_map(room_info.origin.game->map);
+  return referee;
+}
+
 }  // namespace
 
 std::shared_ptr<RoomInfo> RoomFactory::open_room_info(const journal::Header& header,
@@ -75,23 +81,26 @@ tl::expected<PreparedRoom, Problem> RoomFactory::create(const v1::CreateRoom& re
       .by_backend = by_backend,
       .stepped = request.stepped() || request.has_referee()};
   if (request.has_referee()) header.referee = referee_options(request, specs);
-  if (!request.has_referee() && journal_ != nullptr) header.game = game.files;
+  const bool has_map = request.referee().map();
+  if (has_map && !game.game->map) specs.fail("referee.map", "needs a server whose game has a map");
+  if ((!request.has_referee() || has_map) && journal_ != nullptr) header.game = game.files;
   if (header.keeps_results && journal_ == nullptr)
     specs.fail("keep_results", "needs a server with a --journal");
   if (specs.problem) return tl::unexpected(*specs.problem);
 
   const std::uint64_t seed =
       request.has_seed() ? request.seed() : options_.seed.value_or(std::random_device()());
-  auto room_info = open_room_info(header, journal::new_instance(header.room, header.opened),
-                                  header.referee ? std::make_shared<const Game>() : game.game, 0);
+  auto room_info = open_room_info(
+      header, journal::new_instance(header.room, header.opened),
+      header.referee ? journal::game_of_referee(has_map ? game.game->map : nullptr) : game.game, 0);
   const auto make_controller = [this, header, room_info, seed,
                                 paused = request.paused()](Instant now) {
     return record(header, *room_info, [&](Recording recording) {
       std::unique_ptr<RoomController> controller;
       if (header.referee) {
         controller = std::make_unique<RefereeController>(
-            header.room, referee::Referee::create(*header.referee).value(), std::move(recording),
-            now, options_.limits);
+            header.room, new_referee(*header.referee, *room_info), std::move(recording), now,
+            options_.limits);
       } else {
         controller = std::make_unique<GameController>(
             header.room, World::create(room_info->origin.game, {seed}).value(), options_.limits,
@@ -180,9 +189,9 @@ PreparedRoom RoomFactory::take_up(const journal::Header& header,
     } else {
       // It cannot know what its lost batches said, or what happened while it was down.
       RIPOSTE_ASSERT(header.referee);
-      controller = std::make_unique<RefereeController>(
-          header.room, referee::Referee::create(*header.referee).value(), std::move(recording), now,
-          options_.limits);
+      controller =
+          std::make_unique<RefereeController>(header.room, new_referee(*header.referee, *room_info),
+                                              std::move(recording), now, options_.limits);
     }
     // The tick that killed the last server is not in the journal, and would come again now.
     controller->run_tick(now);

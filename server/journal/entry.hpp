@@ -29,7 +29,7 @@ struct Header {
   bool keeps_results = false;  ///< Until a backend acknowledges them.
   bool by_backend = false;     ///< Or else a player opened it, by joining.
   bool stepped = false;
-  std::optional<referee::Options> referee;  ///< It has no game then.
+  std::optional<referee::Options> referee;  ///< Its game is then only for the map.
 };
 
 /// A place in a room's life: its last tick, and the number of its last result.

@@ -26,9 +26,11 @@ void Replay::lose_track() {
 }
 
 void Replay::follow_rules() {
-  if (!world_ || !header_) return;
+  if (!header_) return;
   const std::uint32_t recorded = header_->rules_version;
-  world_->set_rules_version(knows_rules(recorded) ? recorded : rules_version);
+  const std::uint32_t version = knows_rules(recorded) ? recorded : rules_version;
+  if (world_) world_->set_rules_version(version);
+  if (referee_) referee_->set_rules_version(version);
 }
 
 std::optional<Difference> Replay::load(const Header& header) {
@@ -37,8 +39,8 @@ std::optional<Difference> Replay::load(const Header& header) {
   header_ = header;
   follow_rules();
   if (same_game) return std::nullopt;
-  const LoadedGame game =
-      header.referee ? std::make_shared<const Game>() : restore_game(header.game);
+  LoadedGame game = restore_game(header.game);
+  if (game && header.referee) game = game_of_referee((*game)->map);
   game_ = game.value_or(nullptr);
   if (game) return std::nullopt;
   return Difference{{}, "its game does not load: " + describe(game.error().front())};
@@ -90,7 +92,10 @@ std::optional<Difference> Replay::restore_referee(const std::string& bytes,
   if (referee_ && referee_->encode() == state) return std::nullopt;
   const auto blank = referee::Referee::create(options);
   const bool restarted = blank && blank->encode() == state;
-  if (!std::exchange(referee_, std::move(*saved)) || restarted) return std::nullopt;
+  saved->set_map(game_->map);
+  const bool was_running = std::exchange(referee_, std::move(*saved)).has_value();
+  follow_rules();
+  if (!was_running || restarted) return std::nullopt;
   return Difference{tick_, "the state is not that of the checkpoint after it"};
 }
 

@@ -24,6 +24,11 @@ constexpr bool knows_rules(std::uint32_t version) {
   return 1 <= version && version <= rules_version;
 }
 
+/// It is blank, but for the map.
+inline std::shared_ptr<const Game> game_of_referee(std::shared_ptr<const Map> map) {
+  return std::make_shared<const Game>(Game{.map = std::move(map)});
+}
+
 class Replay {
  public:
   /// Without `steps` it only follows the game and the metadata.
@@ -33,7 +38,7 @@ class Replay {
   std::optional<Difference> take(const Item& item, Inquiry* inquiry = nullptr);
 
   /// Both are null before the first header, and the game is if it does not load. A referee's game
-  /// is blank.
+  /// is blank, but for its map.
   [[nodiscard]] const Header* header() const { return header_ ? &*header_ : nullptr; }
   [[nodiscard]] const std::shared_ptr<const Game>& game() const { return game_; }
   /// Empty until a checkpoint, and again from a missing tick until the next.

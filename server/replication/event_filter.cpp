@@ -40,10 +40,16 @@ Event redacted(Event event, const auto& known) {
   match(
       event,
       [&](CastStarted& started) {
-        if (hide(started.target)) started.aim = {};  // That is where the unit stands.
+        if (!hide(started.target)) return;
+        // These say where the unit stands.
+        started.aim = {};
+        started.pitch = {};
       },
       [&](Hit& hit) {
-        if (hide(hit.victim)) hit.health = {};
+        if (hide(hit.victim)) {
+          hit.health = {};
+          hit.impact.reset();
+        }
         if (hide(hit.cast.caster)) hit.cast.sequence = 0;
       },
       [&](Died& died) {

@@ -37,6 +37,7 @@ Addressing addressing_of(const Event& event) {
         return Addressing{e.alarm == Alarm::warn ? e.entity : EntityId::none};
       },
       [](const StatusChanged& e) { return Addressing{e.entity}; },
+      [](const PathPlanned& e) { return Addressing{e.entity}; },
       [](const LimitReached& e) { return Addressing{e.cast.caster}; },
       [](const auto&) { return Addressing{}; });
 }

@@ -91,6 +91,7 @@ class ResultBuilder {
     if (event.target != EntityId::none) write(event.target, started.mutable_target());
     if (event.claimed) started.set_claimed_tick(in_ticks(*event.claimed));
     started.set_used_tick(in_ticks(event.used));
+    if (event.pitch != Angle{}) started.set_pitch(in_degrees(event.pitch));
   }
   void operator()(const CastRefused& event) const {
     write(event.cast, out_.mutable_cast_refused()->mutable_cast());
@@ -116,6 +117,7 @@ class ResultBuilder {
     hit.set_health(event.health.count);
     hit.set_critical(event.critical);
     if (event.status) hit.set_status(name_in(game_, *event.status));
+    if (event.impact) write_position(*event.impact, *hit.mutable_impact());
   }
   void operator()(const Died& event) const {
     auto& died = *out_.mutable_died();
@@ -148,6 +150,15 @@ class ResultBuilder {
     write(event.target, judged.mutable_target());
     if (event.refusal) judged.set_refusal(std::string(name_of(*event.refusal)));
     judged.set_miss(in_metres(event.miss));
+  }
+
+  void operator()(const PathPlanned& event) const {
+    auto& planned = *out_.mutable_path_planned();
+    write(event.entity, planned.mutable_party());
+    planned.set_reaches(event.reaches);
+    planned.set_partial(event.partial);
+    for (const Position at : event.waypoints)
+      write_position(at, *planned.add_waypoints()->mutable_at());
   }
 
   void operator()(const Violation& event) const {
@@ -194,6 +205,9 @@ void write_ruling(const referee::Ruling& ruling, v1::Ruling& out) {
     message.set_entity(target.id);
     decide(target, message);
     if (target.margin) message.set_margin(std::round(*target.margin * 10) / 10'000);
+    if (!target.part.empty()) message.set_part(target.part);
+    if (target.impact) write_position(*target.impact, *message.mutable_impact());
+    if (target.when) message.set_time_ms(in_milliseconds(*target.when));
     if (!target.seen) continue;
     write_position(target.seen->at, *message.mutable_at());
     message.set_yaw(in_degrees(target.seen->yaw));

@@ -15,6 +15,10 @@ std::string new_ticket() { return random_bytes(16); }
 }  // namespace
 
 void Admission::take(ClientConnection& client, const JoinRequest& join_request, Instant now) {
+  if (const auto objection = check_features(join_request, features_)) {
+    turn_away(client, *objection, join_request);
+    return;
+  }
   if (!join_request.ticket.empty()) {
     if (Session* session = session_table_.find_ticket(join_request.ticket)) {
       resume(*session, client, join_request.ticket, join_request.received);

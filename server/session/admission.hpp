@@ -64,6 +64,7 @@ class Admission {
   const Limits& limits_;
   SessionTable& session_table_;
   const RoomLog& room_log_;
+  std::vector<ClientFeature> features_ = features_needed(game_);
   std::deque<ConnectionId> resumes_;
   std::deque<Join> joins_;
   std::vector<Departure> departures_;

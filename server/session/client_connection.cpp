@@ -58,6 +58,7 @@ std::optional<Disconnection> ClientConnection::take(std::string_view message, In
     case v1::ClientMessage::KIND_NOT_SET:
       return malformed("a message holds nothing that this server knows");
     case v1::ClientMessage::kLeave: leaving_ = true; break;
+    case v1::ClientMessage::kMapRequest: map_wanted_ = parsed.map_request().offset(); break;
     case v1::ClientMessage::kPing:
       ping_ = parsed.ping().token();
       if (const Tick tick = wire::tick_of(parsed.ping().acknowledged()); sent.has_sent(tick))
@@ -164,6 +165,21 @@ bool ClientConnection::send(std::string& messages, std::string_view update) {
     wire::append_frame(messages, message);
   }
   return by_stream;
+}
+
+void ClientConnection::send_map_piece(std::string& messages, const Map* map) {
+  // A client that does not read gets no more.
+  if (!map_wanted_ || transport_->backlog() > wire::map_piece_size) return;
+  const std::uint32_t offset = *map_wanted_;
+  map_wanted_.reset();
+  const std::string_view bytes = map != nullptr ? map->bytes() : std::string_view();
+  v1::ServerMessage message;
+  v1::MapPiece& piece = *message.mutable_map_piece();
+  piece.set_offset(offset);
+  if (offset < bytes.size() && map_bytes_sent_ < 2 * bytes.size())
+    piece.set_data(std::string(bytes.substr(offset, wire::map_piece_size)));
+  map_bytes_sent_ += piece.data().size();
+  wire::append_frame(messages, message);
 }
 
 void ClientConnection::give_notice(std::string& messages, Duration stops_in) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "riposte/map.hpp"
 #include "session/input_queue.hpp"
 #include "session/lane.hpp"
 #include "session/round_trip.hpp"
@@ -42,6 +43,9 @@ class ClientConnection {
   /// does the answer to its last ping. Says whether they go by the stream, and so are sure to
   /// arrive.
   bool send(std::string& messages, std::string_view update);
+  /// Answers its last `MapRequest`. One connection is sent the map at most twice.
+  void send_map_piece(std::string& messages, const Map* map);
+  [[nodiscard]] bool wants_map() const { return map_wanted_.has_value(); }
   /// Only the first call appends anything.
   void give_notice(std::string& messages, Duration stops_in);
 
@@ -87,6 +91,8 @@ class ClientConnection {
   bool leaving_ = false;
   bool has_notice_ = false;
   std::optional<std::uint64_t> ping_;
+  std::optional<std::uint32_t> map_wanted_;  ///< An offset.
+  std::size_t map_bytes_sent_ = 0;
   std::chrono::nanoseconds slowest_tick_{};
 };
 

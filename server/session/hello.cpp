@@ -57,8 +57,23 @@ tl::expected<JoinRequest, Disconnection> read_hello(std::string_view message,
                                 join_request->room.size()}) > max_name_bytes)
     return bad_hello(fmt::format("a player's or a room's name is longer than the limit of {} bytes",
                                  max_name_bytes));
-  if (join_request) join_request->wants_lane = hello.lane();
+  if (!join_request) return join_request;
+  join_request->wants_lane = hello.lane();
+  join_request->features.assign(hello.features().begin(), hello.features().end());
   return join_request;
+}
+
+std::optional<Disconnection> check_features(const JoinRequest& join_request,
+                                            std::span<const ClientFeature> needed) {
+  std::vector<std::string> lacking;
+  for (const auto& [name, meaning] : needed) {
+    if (std::ranges::count(join_request.features, name) == 0)
+      lacking.push_back(fmt::format("\"{}\" ({})", name, meaning));
+  }
+  if (lacking.empty()) return std::nullopt;
+  return bad_hello(fmt::format("this game needs a newer client, whose hello lists {}",
+                               fmt::join(lacking, " and ")))
+      .value();
 }
 
 tl::expected<SpawnRequest, Disconnection> spawn_request_of(const JoinRequest& join_request,

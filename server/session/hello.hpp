@@ -6,6 +6,7 @@
 
 #include "crypto/token.hpp"
 #include "riposte/game.hpp"
+#include "session/features.hpp"
 #include "session/transport.hpp"
 
 namespace riposte {
@@ -23,6 +24,7 @@ struct JoinRequest : Claims {
   std::string ticket;    ///< If it is resuming. Only its room counts then.
   std::uint64_t received = 0;
   bool wants_lane = false;
+  std::vector<std::string> features;
   /// Why the server takes no new players now. It keeps out nobody who has a session.
   std::optional<Disconnection> unwelcome;
   /// If it has been worked out ahead, to spare the room's thread.
@@ -33,6 +35,10 @@ struct JoinRequest : Claims {
 tl::expected<JoinRequest, Disconnection> read_hello(std::string_view message,
                                                     std::span<const TokenKey> keys = {},
                                                     double now = 0);
+
+/// Names those of a game's features that the client lacks, if any.
+std::optional<Disconnection> check_features(const JoinRequest& join_request,
+                                            std::span<const ClientFeature> needed);
 
 tl::expected<SpawnRequest, Disconnection> spawn_request_of(const JoinRequest& join_request,
                                                            const Game& game);

@@ -34,8 +34,12 @@ void append_commands(const v1::Input& input, EntityId entity, PlayerView view, R
                      std::vector<Command>& commands) {
   const auto order = [&](Command command) { commands.push_back(std::move(command)); };
   if (input.cancel()) order(Cancel{entity});
-  if (input.stride())
-    order(Stride{entity, input.has_walk() ? std::optional(Angle(input.walk())) : std::nullopt});
+  if (input.stride()) {
+    order(Stride{entity, input.has_walk() ? std::optional(Angle(input.walk())) : std::nullopt,
+                 input.jump(), input.dive()});
+  } else if (input.jump()) {
+    order(Jump{entity});
+  }
   if (input.has_walk() && !input.stride()) order(Walk{entity, Angle(input.walk())});
   if (input.has_stand()) order(Walk{entity});
   if (input.has_claim()) {
@@ -45,6 +49,7 @@ void append_commands(const v1::Input& input, EntityId entity, PlayerView view, R
                         : std::optional(wire::tick_of(input.acknowledged()))});
   }
   if (input.has_route()) order(route_of(entity, input.route()));
+  if (input.has_go_to()) order(GoTo{entity, wire::decode(input.go_to())});
   if (input.has_attack()) order(Attack{entity, in_sight(input.attack(), view)});
   if (input.has_face()) order(Face{entity, Angle(input.face())});
   if (input.has_guard()) order(Guard{entity, input.guard()});
@@ -55,7 +60,7 @@ void append_commands(const v1::Input& input, EntityId entity, PlayerView view, R
   };
   if (input.has_cast())
     order(Cast{entity, SkillId{input.cast().skill()}, aim_of(input.cast(), view), input.sequence(),
-               rewind_of(input.cast())});
+               rewind_of(input.cast()), Angle(input.cast().pitch())});
   if (!input.has_hits()) return;
   ClaimHits claim{entity,
                   input.hits().cast() == 0 ? input.sequence() : input.hits().cast(),

@@ -8,21 +8,27 @@ namespace {
 
 bool does_more_than_cast(const v1::Input& input) {
   return input.movement_case() != v1::Input::MOVEMENT_NOT_SET || input.has_face() ||
-         input.has_guard() || input.cancel() || input.has_hits();
+         input.has_guard() || input.cancel() || input.has_hits() || input.jump();
 }
 
 /// About what one command takes in the journal, before it is compressed.
 constexpr double command_bytes = 24;
+/// The same for a usual path's waypoints.
+constexpr double path_bytes = 120;
 /// So that the accusations are not a flood themselves.
 constexpr std::chrono::milliseconds time_between_flood_offences{200};
 
-/// A cast has an answer, and so has each claimed target. Messages have a limit of their own.
+/// A cast has an answer, and so has a `go_to` and each claimed target. Messages have a limit of
+/// their own.
 InputCost cost_of(const v1::Input& input) {
   const double targets = input.hits().targets_size();
   const double casts = input.has_cast() ? 1 : 0;
-  const double commands = 1 + casts + (input.has_hits() ? 1 : 0) + (input.has_face() ? 1 : 0);
-  return {casts + std::min<double>(targets, max_claimed_targets),
-          (commands * command_bytes) + (targets * 4) + (input.route().waypoints_size() * 12.0)};
+  const double paths = input.has_go_to() ? 1 : 0;
+  const double commands = 1 + casts + (input.has_hits() ? 1 : 0) + (input.has_face() ? 1 : 0) +
+                          (input.jump() && !input.stride() ? 1 : 0);
+  return {casts + paths + std::min<double>(targets, max_claimed_targets),
+          (commands * command_bytes) + (targets * 4) + (input.route().waypoints_size() * 12.0) +
+              (paths * path_bytes)};
 }
 
 void refuse_input(const v1::Input& input, EntityId entity, Refusal reason, bool with_message,

@@ -106,6 +106,7 @@ void SessionOutputs::update(const UpdateContext& context, ClientConnection* clie
   next.prefetch_more();
   if (client->send(stream, fields.bytes()))
     replicator_.sent().acknowledge(replicator_.sent().latest().serial);
+  if (client->wants_map()) client->send_map_piece(stream, snapshot.world().game().map.get());
   if (context.stops_in) client->give_notice(stream, *context.stops_in);
 }
 

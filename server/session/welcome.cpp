@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "riposte/prediction.hpp"
 #include "riposte/v1/session.pb.h"
 #include "wire/framing.hpp"
 #include "wire/geometry.hpp"
@@ -17,7 +18,7 @@ void describe(const Collider& collider, v1::Collider& out) {
   wire::encode(collider.body, *out.mutable_body());
 }
 
-void describe(const Archetype& archetype, v1::Archetype& out) {
+void describe(const Archetype& archetype, const Game& game, v1::Archetype& out) {
   out.set_name(archetype.name);
   out.set_health(archetype.health.count);
   out.set_speed(archetype.speed.count);
@@ -25,6 +26,12 @@ void describe(const Archetype& archetype, v1::Archetype& out) {
   out.set_can_guard(archetype.guard.has_value());
   for (const Collider& collider : archetype.colliders) describe(collider, *out.add_colliders());
   for (const KnownSkill known : archetype.skills) out.add_skills(number(known.skill));
+  if (game.gravity == Speed{}) return;
+  const auto [jump, climb, fall, flies] = vertical_speeds_of(archetype, game);
+  out.set_jump_speed(jump.count);
+  out.set_climb_speed(climb.count);
+  out.set_fall_speed(fall.count);
+  out.set_flies(flies);
 }
 
 void describe(const Skill& skill, const Game& game, v1::Skill& out) {
@@ -39,6 +46,7 @@ void describe(const Skill& skill, const Game& game, v1::Skill& out) {
   out.set_cooldown_ticks(number(outline.cooldown));
   out.set_cast_ticks(number(outline.cast_length));
   out.set_hostile(outline.hostile);
+  out.set_max_pitch(skill.max_pitch.count);
   out.set_footing(static_cast<v1::Footing>(number(skill.footing) + 1));
   for (const auto& [windup, area] : outline.foreseen) {
     v1::Foreseen& foreseen = *out.add_foreseen();
@@ -58,7 +66,8 @@ void describe(const Game& game, v1::Game& out) {
   out.set_max_rewind_ms(static_cast<std::uint32_t>(max_rewind.count()));
   out.set_move_burst_ms(static_cast<std::uint32_t>(game.conduct.move_burst.count()));
   for (const std::string& team : game.teams) out.add_teams(team);
-  for (const Archetype& archetype : game.archetypes) describe(archetype, *out.add_archetypes());
+  for (const Archetype& archetype : game.archetypes)
+    describe(archetype, game, *out.add_archetypes());
   for (const Skill& skill : game.skills) describe(skill, game, *out.add_skills());
   for (const Collider& trigger : game.triggers) describe(trigger, *out.add_triggers());
   for (const Status& status : game.statuses) out.add_statuses(status.name);
@@ -68,6 +77,10 @@ void describe(const Game& game, v1::Game& out) {
   }
   wire::encode(game.bounds.min, *out.mutable_min());
   wire::encode(game.bounds.max, *out.mutable_max());
+  out.set_gravity(game.gravity.count);
+  if (!game.map) return;
+  out.mutable_map()->set_hash(game.map->hash());
+  out.mutable_map()->set_size(static_cast<std::uint32_t>(game.map->bytes().size()));
 }
 
 }  // namespace

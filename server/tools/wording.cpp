@@ -37,11 +37,23 @@ std::string Wording::of_hit(const Hit& hit) const {
   std::string text = fmt::format("{} hits {}", say(hit.cast.caster), say(hit.victim));
   if (hit.cast.skill != no_skill) text += " with " + say(hit.cast.skill);
   if (hit.status) text += fmt::format(" ({})", say(*hit.status));
+  if (hit.impact) text += " at " + say(*hit.impact);
   if (hit.outcome != Outcome::landed) return fmt::format("{}: {}", text, name_of(hit.outcome));
   text += fmt::format(": {}{} damage", hit.critical ? "critical, " : "", hit.damage.count);
   if (hit.absorbed > Health{}) text += fmt::format(", {} absorbed", hit.absorbed.count);
   if (hit.healing > Health{}) text += fmt::format(", {} healing", hit.healing.count);
   return fmt::format("{}, health {}", text, hit.health.count);
+}
+
+std::string Wording::of_path(const PathPlanned& path) const {
+  const Wording& say = *this;
+  if (path.waypoints.empty())
+    return say(path.entity) + (path.reaches ? " is at its goal" : " can get no nearer to its goal");
+  std::string text =
+      fmt::format("{} has a path to {}", say(path.entity), say(path.waypoints.back()));
+  if (path.reaches) return text;
+  return text + (path.partial ? ", and will look further from there"
+                              : ", as near to its goal as it can get");
 }
 
 std::string Wording::operator()(const Event& event) const {
@@ -73,6 +85,7 @@ std::string Wording::operator()(const Event& event) const {
         return fmt::format("{} is killed by {}{}", say(e.entity), say(e.killer),
                            e.assists.empty() ? "" : ", assisted by " + list(e.assists));
       },
+      [&](const PathPlanned& e) { return of_path(e); },
       [&](const Respawned& e) { return say(e.entity) + " respawns"; },
       [&](const Despawned& e) { return say(e.entity) + " leaves"; },
       [&](const StatusChanged& e) {

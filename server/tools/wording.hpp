@@ -35,6 +35,7 @@ class Wording {
  private:
   static std::string joined(std::vector<std::string> words);
   [[nodiscard]] std::string of_hit(const Hit& hit) const;
+  [[nodiscard]] std::string of_path(const PathPlanned& path) const;
 
   const Game* game_;
   Namer name_;

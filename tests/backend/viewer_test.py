@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import re
+from pathlib import Path
 
 from riposte.v1.session_pb2 import ServerMessage
 from riposte.viewer.v1 import viewer_pb2
@@ -71,6 +72,26 @@ class Viewer(Case):
             self.assertIn(words, self.get(server, f"/viewer/case?{query}").read())
         bare = self.serve(DUEL)
         self.assertIn(b"--journal DIR", self.get(bare, f"/viewer/case?{self.fight(bare)}").read())
+
+    def test_a_rooms_map_is_served_from_memory_or_from_its_journal(self) -> None:
+        yard = Path("tests/data/client_vectors/ground/yard.map").read_bytes()
+        for flags in ([], ["--journal", self.journal]):
+            server = self.serve("tests/data/yard_shots.toml", *flags, env=KEYS)
+            server.create()
+            server.batch(key="on the disk")
+            self.assertEqual(self.get(server, "/viewer/map?room=r").status, 401)
+            self.assertEqual(self.get(server, "/viewer/map?room=r", server.key).read(), yard)
+            self.assertEqual(self.get(server, "/viewer/map?room=s", server.key).status, 404)
+
+        view = Process(self, [RIPOSTE, "view", self.journal])
+        view.says("Ctrl-C")
+        view.admin = re.search(r"http://(\S+)/", view.output())[1]
+        (room,) = viewer_pb2.Lobby.FromString(self.get(view, "/viewer/lobby").read()).rooms
+        self.assertEqual(self.get(view, f"/viewer/map?room={room.instance}").read(), yard)
+
+        flat = self.serve(DUEL)
+        flat.create()
+        self.assertIn(b"has no map", self.get(flat, "/viewer/map?room=r").read())
 
     def test_view_serves_a_journal_and_nothing_else(self):
         nothing = run(RIPOSTE, "view", self.folder)

@@ -1,16 +1,21 @@
 find_package(benchmark REQUIRED)
+find_library(DETOUR_LIBRARY Detour REQUIRED)
 
 add_executable(riposte-bench
   backend.cpp
   battle.cpp
   callers.cpp
+  chases.cpp
   collision.cpp
+  countryside.cpp
+  detour_paths.cpp
   floor.cpp
   local_server.cpp
   main.cpp
   memory.cpp
   network.cpp
   own_engines.cpp
+  paths.cpp
   pile.cpp
   player.cpp
   referee.cpp
@@ -21,9 +26,10 @@ add_executable(riposte-bench
   workload.cpp)
 riposte_target(riposte-bench)
 target_include_directories(riposte-bench PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(riposte-bench PRIVATE riposte_net riposte_test_support benchmark::benchmark)
+target_link_libraries(riposte-bench PRIVATE
+  riposte_map_import riposte_net riposte_test_support benchmark::benchmark ${DETOUR_LIBRARY})
 
-# The peers are optional.
+# The peers for collision are optional.
 find_path(CHIPMUNK_INCLUDE_DIR chipmunk/chipmunk.h)
 find_library(CHIPMUNK_LIBRARY chipmunk)
 if(CHIPMUNK_INCLUDE_DIR AND CHIPMUNK_LIBRARY)

@@ -97,6 +97,19 @@ def solids(run, size):
         step(server, 10)
 
 
+@load("walkers sent into a closed yard, among as many walls", 2_000)
+def walled_out(run, size):
+    side = math.isqrt(size) + 1
+    posts = ((20 + 5 * (i % side), 5 * (i // side)) for i in range(size))
+    walls = "".join(f"{{ points = [[{x}, {z}], [{x + 1}, {z + 2}]] }}," for x, z in posts)
+    yard = "{ points = [[10, -9], [19, -9], [19, -1], [10, -1]], closed = true }"
+    server = run.start(run.game(f"wall = [{walls}{yard}]"))
+    taken(server, square("boulder", size, 2 * side, -2 * side))
+    with run.measured():
+        taken(server, each(size, go_to={"at": [15, 0, -5]}))
+        step(server, 30)
+
+
 def casts(run, server, spawns, cast, ticks=15):
     taken(server, spawns)
     with run.measured():

@@ -1,6 +1,7 @@
 // riposte-bench: Google Benchmark's own command line, then each time as a ratio to Riposte's.
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <map>
 #include <string_view>
 
@@ -9,6 +10,7 @@
 
 #include "bench/collision.hpp"
 #include "bench/network.hpp"
+#include "bench/paths.hpp"
 #include "bench/pile.hpp"
 #include "bench/referee.hpp"
 #include "bench/step.hpp"
@@ -60,9 +62,10 @@ class Recorder final : public benchmark::BenchmarkReporter {
 
 void print_help() {
   fmt::print(
-      "riposte-bench [--check] [--sweep] [benchmark options]\n"
+      "riposte-bench [--check] [--sweep] [--map=FILE] [benchmark options]\n"
       "  --check  exit with 1 if a measured target is missed\n"
-      "  --sweep  also run each peer under other settings\n\n");
+      "  --sweep  also run each peer under other settings\n"
+      "  --map    search for paths on that map, and not on one that it makes\n\n");
   benchmark::PrintDefaultHelp();
 }
 
@@ -77,6 +80,10 @@ int main(int argc, char** argv) {
   };
   const bool check = take_flag("--check");
   const bool sweep = take_flag("--sweep");
+  const auto* const map_flag = std::find_if(
+      argv + 1, argv + argc, [](std::string_view flag) { return flag.starts_with("--map="); });
+  const std::string map_file = map_flag != argv + argc ? *map_flag + std::strlen("--map=") : "";
+  take_flag("--map=" + map_file);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
 #ifndef RIPOSTE_WITH_JOLT
   fmt::print(stderr, "Built without Jolt. `./dev bench` installs it.\n");
@@ -87,6 +94,8 @@ int main(int argc, char** argv) {
   riposte::bench::register_network();
   riposte::bench::register_pile();
   riposte::bench::register_walls();
+  riposte::bench::register_paths(map_file);
+  riposte::bench::register_chases();
   riposte::bench::register_referee();
   Recorder recorder;
   if (benchmark::RunSpecifiedBenchmarks(&recorder) == 0) return 2;

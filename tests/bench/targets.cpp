@@ -83,6 +83,15 @@ bool print_targets(const Figures& figures) {
     card.at_most("journaled/" + scene + ": to a plain step",
                  card.of("journaled/" + scene) / card.of("step/" + scene), 1.4);
   }
+  for (const std::string name : {"paths/any", "paths/near"})
+    card.at_most(name + ": to Detour's time",
+                 card.of(name + "/riposte") / card.of(name + "/detour"), 1.5);
+  for (const std::string name : {"chase/loose", "chase/solid"}) {
+    card.at_most(name + ": terrain to flat ground",
+                 card.of(name + "/terrain") / card.of(name + "/flat"), 2);
+    card.at_least(name + ": % of searches within five ticks",
+                  card.of(name + "/terrain", "in_five_ticks"), 99);
+  }
   card.at_most("network/tcp: CPU to the floor's", card.of("network/tcp", "ratio"), 1.6);
   card.at_most("network/udp: CPU to the floor's", card.of("network/udp", "ratio"), 2.4);
   card.at_most("network/100_rooms: CPU to the floor's", card.of("network/100_rooms", "ratio"), 1.6);

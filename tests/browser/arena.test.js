@@ -147,3 +147,61 @@ test("a journal opens with its violations marked, and can be scrubbed", async (t
   await page.waitForSelector("#verified:has-text('bit for bit')");
   assert.deepEqual(faults, []);
 });
+
+const colours = { path: [0xc7, 0x9b, 0xff], altitude: [0x7f, 0xe3, 0xf0] };
+
+test("on a map a player walks a path, aims up, jumps, and sees a hit from the side", async (t) => {
+  const stack = new Stack(t);
+  const server = await stack.serve(["tests/data/yard_shots.toml", "--journal", stack.folder()]);
+  let highest = 0;
+  const you = () => [...bat.entities.values()].find(({ name }) => name === "you")?.pose;
+  const onTick = () => (highest = Math.max(highest, you()?.y ?? 0));
+  const bat = connect(server.url, { name: "bat", archetype: "bat" }, { onTick });
+  stack.defer(() => bat.leave());
+  await eventually(() => bat.joined);
+  await server.batch({ player: "bat", teleport: { at: [4.5, 8, -5] } });
+  const { page, faults } = await visit(stack, server.arena);
+  await page.click("#join button");
+  await page.waitForSelector("#skills button");
+
+  const shows = (canvas, colour) =>
+    eventually(async () => (await pixelsOf(page, canvas, colour)) > 10);
+  await shows("#stage", colours.altitude);
+
+  // The camera follows the player, at 34 pixels to a metre.
+  const stage = await page.locator("#stage").boundingBox();
+  const point = (x, z) =>
+    page.mouse.move(stage.x + stage.width / 2 + 34 * x, stage.y + stage.height / 2 - 34 * z);
+  const pitchIs = (least, most) =>
+    eventually(async () => {
+      const pitch = parseInt(await figure(page, "pitch").textContent());
+      return least <= pitch && pitch <= most;
+    });
+  // The platform is 2.6 m up and 6.7 m away.
+  await point(-1.5, -6.5);
+  await pitchIs(21, 21);
+  await page.mouse.down({ button: "right" });
+  await page.mouse.up({ button: "right" });
+  await shows("#stage", colours.path);
+  await eventually(() => Math.hypot(you().x + 1500, you().y - 2600, you().z + 5500) < 100);
+  await eventually(async () => (await pixelsOf(page, "#stage", colours.path)) === 0);
+
+  await point(6, 0.5);
+  await pitchIs(35, 37);
+  await page.mouse.down();
+  await page.mouse.up();
+  await page.click("#feed button.hit");
+  await page.waitForSelector("#side-target:has-text('bat')");
+  assert.match(await page.textContent("#findings li"), /hit at \[4\.\d+, 8(\.\d+)?, -5/);
+  await shows("#side-view", [0x4f, 0xd6, 0xa0]);
+  await page.keyboard.press("KeyE");
+  await eventually(() => highest > 3700);
+
+  // Only once the map has come is anyone known to be in the air.
+  for (const mode of ["spectate", "replay"]) {
+    await page.reload();
+    await page.click(`#mode-${mode}`);
+    await shows("#stage", colours.altitude);
+  }
+  assert.deepEqual(faults, []);
+});

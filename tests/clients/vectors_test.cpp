@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "client_sim/network_simulator.hpp"
+#include "clients/vector_recorder.hpp"
 #include "support/files.hpp"
 #include "support/test_room.hpp"
 #include "text/base64.hpp"
@@ -55,10 +56,6 @@ class VectorPlayer {
   }
 
  private:
-  static Json json_of(Pose pose) {
-    return {pose.at.x.count, pose.at.y.count, pose.at.z.count, pose.yaw.count};
-  }
-
   std::string sent_;
   int events_ = 0;
   client::Session session_{{}, {.on_event = [this](const Event&, Tick) { ++events_; }}};
@@ -91,46 +88,6 @@ TEST(ClaimedMovement, StandsOnlyOnceForItsOwnRootedCast) {
   EXPECT_THAT(wisp.all<CommandRefused>(), ::testing::IsEmpty());
 }
 
-/// Writes down what a session on a lane is sent, with each update that it applies framed as on a
-/// stream. So the files have lost ticks, old baselines and repeated events, yet need no keys.
-class VectorRecorder final : public client::Endpoint {
- public:
-  VectorRecorder(const std::string& archetype, std::function<void(Json)> write)
-      : session({.archetype = archetype}, {.on_tick = [this] { ++updates_; }}),
-        write_(std::move(write)) {}
-
-  void open(client::Carrier carrier) override { session.open(std::move(carrier)); }
-  void receive(std::string_view bytes) override {
-    write_({{"receive", to_base64(bytes)}});
-    session.receive(bytes);
-  }
-  void receive_datagram(std::string_view datagram) override {
-    const int before = updates_;
-    session.receive_datagram(datagram);
-    std::string content;
-    v1::ServerDatagram opened;
-    Opener(key).open(datagram, content);
-    if (updates_ == before || !wire::parse(content, opened)) return;
-    v1::ServerMessage message;
-    *message.mutable_update() = opened.update();
-    content.clear();
-    wire::append_frame(content, message);
-    write_({{"receive", to_base64(content)}});
-  }
-  std::optional<Duration> lose(client::Ending /*ending*/) override { return {}; }
-  void leave() override {}
-  [[nodiscard]] const std::optional<client::Ending>& ending() const override {
-    return session.ending();
-  }
-
-  client::Session session;
-  std::string key;
-
- private:
-  std::function<void(Json)> write_;
-  int updates_ = 0;
-};
-
 /// What happens round the player on that tick.
 void stir(Room& room, std::uint64_t tick, std::uint64_t others,
           const std::function<int()>& any_yaw) {
@@ -151,7 +108,7 @@ void record_vectors(const std::string& name) {
   const auto write = [&](Json line) { file << player.play(std::move(line)).dump() << '\n'; };
   TestRoom harness(game_of(contents_of(source_file("tests/data/courtyard.toml"))),
                    {.client_budget = 3000});
-  VectorRecorder recorder(name, write);
+  VectorRecorder recorder({.archetype = name}, write);
   sim::NetworkSimulator link(recorder, {120ms, 70ms, 0.1}, 1, [&] { return harness.now(); });
   harness.lanes = true;
   const auto pipe = harness.connect(link);

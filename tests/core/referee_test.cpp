@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "support/arena.hpp"
+#include "support/grid_map.hpp"
 #include "support/random_shapes.hpp"
 
 namespace riposte::test {
@@ -25,7 +26,9 @@ class Refereeing : public ::testing::Test {
   }
   /// Of a circle of 2 m round the origin, unless the question has its own area.
   Ruling ask(Question question) {
-    if (std::get<Circle>(question.area.shape).radius == 0_m) question.area.shape = Circle{2_m};
+    if (auto* circle = std::get_if<Circle>(&question.area.shape);
+        circle != nullptr && circle->radius == 0_m)
+      circle->radius = 2_m;
     return umpire.take(question).value().value();
   }
   /// Such as "miss ally".
@@ -126,6 +129,121 @@ TEST_F(Refereeing, IsUnchangedByACallWithAFlaw) {
   for (const auto& [call, field] : cases) EXPECT_EQ(umpire.take(call).error().field, field);
   EXPECT_EQ(umpire.encode(), before);
   EXPECT_FALSE(referee::Referee::decode(before.substr(1)));
+}
+
+TEST_F(Refereeing, CountsHeightInARange) {
+  tell({Place{2, Position{0_m, 100_m, 1_m}}});
+  const Question overhead{
+      .area = {Circle{2_m}, {0_m, 100_m, 0_m}}, .caster = 1, .checks = {.range = 3_m}};
+  EXPECT_EQ(verdict_on_two(overhead), "miss out_of_range");
+  umpire.set_rules_version(1);
+  EXPECT_EQ(verdict_on_two(overhead), "hit");
+}
+
+TEST_F(Refereeing, ShieldsByADoorThatWasShutThen) {
+  tell({Advance{100ms}, SetWall{{.points = {{-5_m, 0.5_m}, {5_m, 0.5_m}}, .name = "door"}},
+        Advance{200ms}, SetWall{{.name = "door"}}, Advance{300ms}});
+  for (int round = 0; round < 2; ++round) {
+    const auto then = [&](Duration time) {
+      return verdict_on_two({.time = time, .checks = {.walls = true}});
+    };
+    EXPECT_EQ(then(99ms), "hit");
+    EXPECT_EQ(then(100ms), "miss shielded");
+    EXPECT_EQ(then(199ms), "miss shielded");
+    EXPECT_EQ(then(200ms), "hit");
+    umpire = referee::Referee::decode(umpire.encode()).value();
+  }
+}
+
+TEST_F(Refereeing, ShieldsByAMapsHill) {
+  tell({Place{.id = 2, .at = at(0, 4), .shape = Cylinder{0.4_m, 1.8_m}}});
+  const auto over = [&](Length hill) {
+    umpire.set_map(
+        grid_map({.cells = 10, .height = [=](int, int z) { return z == 7 ? hill : 0_m; }}));
+    return verdict_on_two({.area = {Ray{9_m}, {0_m, 1.5_m, 0_m}}, .checks = {.walls = true}});
+  };
+  EXPECT_EQ(over(1.49_m), "hit");
+  EXPECT_EQ(over(1.51_m), "miss shielded");
+}
+
+TEST_F(Refereeing, GivesARaysVictimsNearestFirstWithTheirParts) {
+  const std::vector<referee::BodyPart> parts{{"torso", {Cylinder{0.4_m, 1.5_m}}},
+                                             {"head", {CapsuleBody{0.2_m}, {0_m, 1.7_m, 0.1_m}}}};
+  tell({Place{.id = 3, .at = at(0, 20), .parts = parts},
+        Place{.id = 4, .at = at(0, 10), .yaw = 180_deg, .parts = parts}, Advance{100ms},
+        Place{4, at(9, 10)}});
+  umpire = referee::Referee::decode(umpire.encode()).value();
+  const auto met = [&](Length height) {
+    std::vector<std::tuple<referee::Id, std::string, Position>> found;
+    for (const referee::Target& target :
+         ask({.area = {Ray{30_m}, {0_m, height, 0_m}}, .time = 0ms}).targets)
+      found.emplace_back(target.id, target.part, target.impact.value());
+    return found;
+  };
+  using ::testing::FieldsAre;
+  EXPECT_THAT(met(1.7_m),
+              ::testing::ElementsAre(FieldsAre(4, "head", Position{0_m, 1.7_m, 9.7_m}),
+                                     FieldsAre(3, "head", Position{0_m, 1.7_m, 19.9_m})));
+  EXPECT_THAT(met(1_m).at(0), FieldsAre(4, "torso", Position{0_m, 1_m, 9.6_m}));
+  EXPECT_THAT(met(1.901_m), ::testing::IsEmpty());
+  const Question lenient{
+      .area = {Ray{30_m}, {0_m, 1.7_m, 0_m}}, .targets = {3}, .tolerance = 0.25_m};
+  EXPECT_EQ(ask(lenient).targets.at(0).part, "head")
+      << "the torso is nearer, and within the tolerance";
+  EXPECT_EQ(umpire.take(Place{.id = 3, .parts = {parts[0], parts[0]}}).error().field,
+            "parts.1.name");
+}
+
+TEST_F(Refereeing, SweepsAProjectilePastABodyThatCrossesItsWay) {
+  // The body is at x = 0 after 100 ms, and so is a shot that flies 20 m in 200 ms.
+  tell({Place{.id = 2, .at = at(-5, 10), .shape = Cylinder{0.5_m, 2_m}, .teleport = true},
+        Advance{200ms}, Place{2, at(5, 10)}, Advance{400ms}});
+  const auto flying_for = [&](Duration time) {
+    return Question{.area = {Sphere{0.1_m}, {0_m, 1_m, 0_m}},
+                    .time = 0ms,
+                    .caster = 1,
+                    .sweep = {{.to = Position{0_m, 1_m, 20_m}, .duration = time}}};
+  };
+  const Ruling ruling = ask(flying_for(200ms));
+  ASSERT_EQ(ruling.targets.size(), 1);
+  // They close at 111.8 m/s, and touch when 0.6 m apart.
+  EXPECT_NEAR(static_cast<double>(ruling.targets[0].when.value().count()), 94'633, 20);
+  EXPECT_EQ(verdict_on_two(flying_for(400ms)), "miss");
+  EXPECT_EQ(verdict_on_two(flying_for(401ms)), "cannot_judge in_future");
+  tell({SetWall{{.points = {{-5_m, 5_m}, {5_m, 5_m}}, .name = "late"}}});
+  Question walled = flying_for(200ms);
+  walled.checks.walls = true;
+  EXPECT_EQ(verdict_on_two(walled), "hit");
+}
+
+TEST_F(Refereeing, SweepsAProjectileThroughADoorAsItOpensAndShuts) {
+  tell({Place{.id = 2, .at = at(0, 20), .shape = Cylinder{0.5_m, 2_m}, .teleport = true},
+        Advance{100ms}, SetWall{{.points = {{-5_m, 10_m}, {5_m, 10_m}}, .name = "door"}},
+        Advance{200ms}, SetWall{{.name = "door"}}, Advance{300ms}});
+  // It gets to the door after 10 ms.
+  const auto fired_at = [&](Duration time) {
+    return verdict_on_two({.area = {Sphere{0.1_m}, {0_m, 1_m, 0_m}},
+                           .time = time,
+                           .checks = {.walls = true},
+                           .sweep = {{.to = Position{0_m, 1_m, 40_m}, .duration = 40ms}}});
+  };
+  EXPECT_EQ(fired_at(85ms), "hit");
+  EXPECT_EQ(fired_at(95ms), "miss shielded");
+  EXPECT_EQ(fired_at(185ms), "miss shielded");
+  EXPECT_EQ(fired_at(195ms), "hit");
+}
+
+TEST_F(Refereeing, SweepsASwingThroughItsArcSoonestFirst) {
+  tell({Place{2, at(1, 1)}, Place{3, at(-1, 1)}, Place{4, at(0, -1)}, Place{5, at(0, 2.1)},
+        Advance{90ms}, Advance{180ms}});
+  const Ruling ruling = ask({.area = {Capsule{2_m, 0.01_m}, {}, -90_deg},
+                             .time = 0ms,
+                             .caster = 1,
+                             .sweep = {{.turn = 180_deg, .duration = 180ms}}});
+  ASSERT_EQ(ruling.targets.size(), 2);
+  EXPECT_EQ(ruling.targets[0].id, 3);
+  EXPECT_NEAR(static_cast<double>(ruling.targets[0].when.value().count()), 44'600, 100);
+  EXPECT_EQ(ruling.targets[1].id, 2);
 }
 
 /// Naming every id makes it judge each body in turn, with no index.

@@ -58,6 +58,22 @@ TEST(Rewind, SeesAMomentBetweenTwoTicks) {
   EXPECT_THAT(Range().cast_on(106, spot, at(0.15, 3), {Tick{101}}).hits(), IsEmpty());
 }
 
+TEST(Rewind, SeesADoorAsItStoodThen) {
+  const auto hits_as_of = [](std::int64_t tick, std::uint32_t version) {
+    Range range;
+    range.arena.world().set_rules_version(version);
+    range.arena.run_to(101).order(SetWall{{.points = {{-9_m, 1_m}, {9_m, 1_m}}, .name = "door"}});
+    range.arena.run_to(103).order(SetWall{{.name = "door"}});
+    const Position target = at(0.3 * static_cast<double>(tick - 100), 3);
+    return range.cast_on(106, spot, target, {Tick{tick}}).hits().size();
+  };
+  EXPECT_EQ(hits_as_of(100, rules_version), 1);
+  EXPECT_EQ(hits_as_of(101, rules_version), 0);
+  EXPECT_EQ(hits_as_of(102, rules_version), 0);
+  EXPECT_EQ(hits_as_of(103, rules_version), 1);
+  EXPECT_EQ(hits_as_of(102, 1), 1);
+}
+
 TEST(Rewind, GoesOnlyAsFarAsTheLinkExplains) {
   const auto used = [](Moment claimed, Duration round_trip, std::uint32_t skill = spot) {
     const CastStarted started =

@@ -66,8 +66,8 @@ TEST(Terrain, IsTheSameHoweverItsWallsWereChanged) {
       const Position to = shapes.near(from, 4000);
       RC_ASSERT(changed.first_wall(from, to, 2) == whole.first_wall(from, to, 2));
       RC_ASSERT(changed.has_room(from, {700}) == whole.has_room(from, {700}));
-      RC_ASSERT(changed.move(from, to, {300}, AtWall::slide) ==
-                whole.move(from, to, {300}, AtWall::slide));
+      RC_ASSERT(changed.slide(from, to, {300}, AtWall::slide) ==
+                whole.slide(from, to, {300}, AtWall::slide));
       stopped += whole.cuts(from, to) ? 1 : 0;
     }
   });
@@ -106,7 +106,7 @@ TEST(Terrain, NeverLetsAMoverIntoOrThroughAWall) {
       goal.y = at.y;
       // One that stops goes in a straight line, so its path can be checked too.
       const AtWall at_wall = i % 2 == 0 ? AtWall::slide : AtWall::stop;
-      const Position end = terrain.move(at, goal, hull, at_wall);
+      const Position end = terrain.slide(at, goal, hull, at_wall);
       RC_ASSERT(terrain.has_room(end, hull));
       RC_ASSERT(at_wall == AtWall::slide || !terrain.cuts(at, end));
       stopped += end != goal ? 1 : 0;

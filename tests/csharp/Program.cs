@@ -3,7 +3,7 @@ using System.Reflection;
 using Riposte.Tests;
 
 int failed = 0;
-var tests = new[] { typeof(VectorTests), typeof(ServerTests) }
+var tests = new[] { typeof(VectorTests), typeof(GroundTests), typeof(ServerTests) }
     .SelectMany(suite => suite.GetMethods(BindingFlags.Public | BindingFlags.Static))
     .ToList();
 foreach (var test in tests)

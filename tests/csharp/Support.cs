@@ -104,8 +104,9 @@ sealed class BadLink(Session session, double spoiled) : IEndpoint
 
 sealed class Player : IDisposable
 {
-    public Player(string address, ConnectOptions options, double spoiled = 0)
+    public Player(string address, ConnectOptions options, double spoiled = 0, string archetype = "knight")
     {
+        Session = new(new Join { Name = "ann", Archetype = archetype });
         Link = new BadLink(Session, spoiled);
         Connection = new Connection(address, Link, options);
         int thread = Environment.CurrentManagedThreadId;
@@ -117,7 +118,7 @@ sealed class Player : IDisposable
         Until(() => Session.Joined || Session.Ending != null);
     }
 
-    public Session Session { get; } = new(new Join { Name = "ann", Archetype = "knight" });
+    public Session Session { get; }
     public BadLink Link { get; }
     public Connection Connection { get; }
     public List<V1.Event> Events { get; } = [];

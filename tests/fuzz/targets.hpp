@@ -27,10 +27,11 @@ Target control();
 Target game_files();
 Target judge_lines();
 Target journals();
+Target map_files();
 
-inline std::array<Target, 8> all_targets() {
-  return {frames(),  messages(),   datagrams(),   tokens(),
-          control(), game_files(), judge_lines(), journals()};
+inline std::array<Target, 9> all_targets() {
+  return {frames(),     messages(),    datagrams(), tokens(),   control(),
+          game_files(), judge_lines(), journals(),  map_files()};
 }
 
 /// An input with several parts has a mark between them, which survives mutation better than a

@@ -65,7 +65,7 @@ class Batches : public ::testing::Test {
   }
 
   nlohmann::json inspect(int entity) {
-    return nlohmann::json::parse(json_of(
+    return nlohmann::json::parse(riposte::json_of(
         harness.ask(fmt::format("?limit=1&after={}", entity - 1))))["contents"]["entities"]
         .at(0);
   }

@@ -4,6 +4,7 @@
 
 #include "support/arena.hpp"
 #include "support/files.hpp"
+#include "support/grid_map.hpp"
 
 namespace riposte::test {
 namespace {
@@ -34,13 +35,43 @@ std::vector<std::string> mistakes_in_skill(const std::string& text) {
   return mistakes_in(std::string(knight) + text);
 }
 
-TEST(GameFile, TheBuiltInArenaHasASkillOfEachShape) {
+// A ray or a sphere would shut release 1's clients out of it.
+TEST(GameFile, TheBuiltInArenaHasASkillOfEachFlatShape) {
   std::set<std::size_t> shapes;
   const auto arena = game_of(default_arena());
   for (const Skill& skill : arena->skills) {
     for (const Area& area : outline_of(skill, *arena).areas) shapes.insert(area.shape.index());
   }
-  EXPECT_EQ(shapes.size(), std::variant_size_v<AreaShape>);
+  EXPECT_THAT(shapes, ElementsAre(0, 1, 2, 3, 4, 5));
+}
+
+TEST(GameFile, SaysWhatAKeyOfHeightLacks) {
+  EXPECT_THAT(mistakes_in_skill("knock_up = 2\naim = 'self'"),
+              ElementsAre("arena.toml:8: skill.cleave.knock_up needs game.gravity or game.map"));
+  EXPECT_THAT(mistakes_in_skill("aim = 'self'\n[[link]]\nfrom = [0, 0]\nto = [1, 0]"),
+              ElementsAre(HasSubstr("link needs game.map")));
+  EXPECT_THAT(mistakes_in_skill("area = { shape = 'ray', length = 5, height = [0, 1] }"),
+              ElementsAre(HasSubstr("height does not go with a ray or a sphere")));
+}
+
+TEST(GameFile, KeepsItsMapAmongItsFilesAndNamesABadOne) {
+  Folder folder;
+  const std::string bytes(grid_map({.cells = 4})->bytes());
+  const std::string game =
+      folder.write("game.toml", std::string(knight) + "aim = 'self'\n[game]\nmap = 'level.map'");
+  const auto mistake = [&] { return describe(load_game(game).error().at(0)); };
+  EXPECT_THAT(mistake(), AllOf(HasSubstr("game.toml:10: game.map"), HasSubstr("No such file")));
+  folder.write("level.map", "v 0 0 0");
+  EXPECT_THAT(mistake(), HasSubstr("is not a map; make one with `riposte map import`"));
+  folder.write("level.map", bytes.substr(0, bytes.size() - 4));
+  EXPECT_THAT(mistake(), HasSubstr("is damaged or cut short"));
+
+  std::vector<SourceFile> files;
+  folder.write("level.map", bytes);
+  const auto loaded = load_game(game, {.files = &files}).value();
+  EXPECT_EQ(loaded->gravity, Speed(9810));
+  std::filesystem::remove(folder / "level.map");
+  EXPECT_EQ(restore_game(files).value()->map, loaded->map) << "it is decoded only once";
 }
 
 TEST(GameFile, AMisspeltKeyIsOneMistakeWithItsMend) {

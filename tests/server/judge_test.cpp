@@ -4,6 +4,8 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+#include "support/files.hpp"
+
 namespace riposte::test {
 namespace {
 
@@ -23,6 +25,26 @@ TEST(Judge, GivesGapsInMetres) {
   const std::string line = line_with(R"("shape":"Circle","radius":5,"height":[0,2])",
                                      R"("shape":"point","at":[0,2.5,6.25])");
   EXPECT_EQ(judge_line(line, 1).json, R"({"id":7,"hit":false,"gap":1.25,"gap_y":0.5})");
+}
+
+TEST(Judge, GivesThePointOfImpact) {
+  EXPECT_EQ(judge_line(line_with(R"("shape":"ray","length":9,"pitch":90)",
+                                 R"("shape":"capsule","radius":0.5,"at":[-1,4,0],"to":[1,4,0])"),
+                       1)
+                .json,
+            R"({"id":7,"hit":true,"gap":0,"gap_y":0,"impact":[0,3.5,0]})");
+}
+
+TEST(Judge, AgreesWithEveryShot) {
+  const std::vector<std::string> lines =
+      lines_of(contents_of(source_file("tests/data/shots.jsonl")));
+  EXPECT_EQ(lines.size(), 600);
+  for (const std::string& line : lines) {
+    const auto expected = nlohmann::json::parse(line).at("expect");
+    const auto answer = nlohmann::json::parse(judge_line(line, 1).json);
+    ASSERT_EQ(answer.at("hit"), expected.at("hit")) << line;
+    ASSERT_NEAR(answer.at("gap").get<double>(), expected.at("gap").get<double>(), 0.000'15) << line;
+  }
 }
 
 TEST(Judge, RepeatsAnyIdAsItWasWritten) {
@@ -59,7 +81,7 @@ TEST(Judge, NamesTheLineAndTheFieldOfAMistake) {
       {"[1]", "it must be a table of keys and values, not a list of 1"},
       {"\xFF", "the line is not valid JSON at column 1"},
       {std::string(100'000, '['), "the line is nested more than 32 deep"},
-      {std::string(max_judge_line + 1, 'x'), "the line is longer than the limit of 1 MiB"}};
+      {std::string(max_json_line + 1, 'x'), "the line is longer than the limit of 1 MiB"}};
   for (const auto& [line, error] : cases) EXPECT_EQ(error_of(line), "line 3: " + error);
 }
 

@@ -14,16 +14,25 @@ class LaggedMatch {
   LaggedMatch(std::shared_ptr<const Game> game, std::uint64_t bots, sim::LinkFaults faults,
               std::size_t cheaters = 0, Recording recording = {}, bool lanes = false)
       : harness_(std::move(game), {}, std::move(recording)),
+        faults_(faults),
         surroundings_{report, [this] { return harness_.now(); }} {
     harness_.lanes = lanes;
-    for (std::uint64_t seed = 0; seed < bots; ++seed) {
-      sim::Bot& bot = bots_.emplace_back(client::Join{}, seed, surroundings_);
-      harness_.connect(links_.emplace_back(bot.session(), faults, seed, surroundings_.now));
-    }
-    for (std::size_t i = 0; i < cheaters; ++i) {
-      harness_.connect(links_.emplace_back(cheaters_.emplace_back(client::Join{}, i, report),
-                                           faults, ~i, surroundings_.now));
-    }
+    for (std::uint64_t i = 0; i < bots; ++i) add_bot({});
+    for (std::size_t i = 0; i < cheaters; ++i) add_cheater({});
+  }
+
+  const client::Session& add_bot(client::Join join) {
+    const std::uint64_t seed = bots_.size();
+    sim::Bot& bot = bots_.emplace_back(std::move(join), seed, surroundings_);
+    harness_.connect(links_.emplace_back(bot.session(), faults_, seed, surroundings_.now));
+    return bot.session();
+  }
+
+  void add_cheater(client::Join join) {
+    const std::size_t first = cheaters_.size();
+    sim::Cheater& cheater =
+        cheaters_.emplace_back(std::move(join), first, report, *surroundings_.maps);
+    harness_.connect(links_.emplace_back(cheater, faults_, ~first, surroundings_.now));
   }
 
   /// Each bot acts in its own part of the tick.
@@ -45,6 +54,7 @@ class LaggedMatch {
     harness_.hold_input(false);
   }
 
+  [[nodiscard]] Room& room() { return harness_.room(); }
   void close() { harness_.close(); }
 
   sim::Tally report;
@@ -59,6 +69,7 @@ class LaggedMatch {
   }
 
   TestRoom harness_;
+  sim::LinkFaults faults_;
   sim::Bot::Surroundings surroundings_;
   std::deque<sim::Bot> bots_;
   std::deque<sim::Cheater> cheaters_;

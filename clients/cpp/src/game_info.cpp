@@ -15,7 +15,11 @@ ArchetypeInfo decode(const v1::Archetype& archetype) {
                      .health = Health(archetype.health()),
                      .speed = Speed(archetype.speed()),
                      .can_guard = archetype.can_guard(),
-                     .movement = static_cast<Movement>(archetype.movement() - 1)};
+                     .movement = static_cast<Movement>(archetype.movement() - 1),
+                     .jump_speed = Speed(archetype.jump_speed()),
+                     .climb_speed = Speed(archetype.climb_speed()),
+                     .fall_speed = Speed(archetype.fall_speed()),
+                     .flies = archetype.flies()};
   for (const v1::Collider& collider : archetype.colliders())
     info.colliders.push_back(decode(collider));
   for (const std::uint32_t skill : archetype.skills()) info.skills.push_back(SkillId{skill});
@@ -33,7 +37,8 @@ SkillInfo decode(const v1::Skill& skill) {
                  static_cast<Aim>(skill.aim() - 1),
                  skill.attack(),
                  static_cast<Footing>(skill.footing() - 1),
-                 skill.claimed()};
+                 skill.claimed(),
+                 Angle(skill.max_pitch())};
   for (const v1::Area& area : skill.areas()) info.areas.push_back(wire::decode(area));
   for (const v1::Foreseen& strike : skill.foreseen()) {
     if (strike.area() < info.areas.size())
@@ -58,6 +63,8 @@ GameInfo decode_game(const v1::Game& game) {
   info.max_rewind = Duration(game.max_rewind_ms());
   info.move_burst = Duration(game.move_burst_ms());
   info.bounds = {wire::decode(game.min()), wire::decode(game.max())};
+  info.gravity = Speed(game.gravity());
+  if (game.has_map()) info.map_hash = game.map().hash();
   return info;
 }
 

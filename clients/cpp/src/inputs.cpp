@@ -8,6 +8,7 @@ namespace {
 
 void encode_cast(const CastOrder& order, v1::Cast& out) {
   out.set_skill(wire::number(order.skill));
+  out.set_pitch(order.pitch.count);
   match(
       order.aim, [](std::monostate) {}, [&](Angle yaw) { out.set_yaw(yaw.count); },
       [&](Position point) { wire::encode(point, *out.mutable_point()); },
@@ -25,7 +26,8 @@ void encode(const Input& input, v1::Input& out) {
         for (const GroundPoint point : waypoints) wire::encode(point, *route.add_waypoints());
       },
       [&](EntityId unit) { out.set_attack(wire::number(unit)); },
-      [&](Pose pose) { wire::encode(pose, *out.mutable_claim()); });
+      [&](Pose pose) { wire::encode(pose, *out.mutable_claim()); },
+      [&](Destination place) { wire::encode(place.at, *out.mutable_go_to()); });
   if (input.hits) {
     out.mutable_hits()->set_cast(input.hits->cast);
     for (const EntityId target : input.hits->targets)
@@ -33,6 +35,8 @@ void encode(const Input& input, v1::Input& out) {
   }
   if (input.message) out.set_message(*input.message);
   out.set_cancel(input.cancel);
+  out.set_jump(input.jump);
+  out.set_dive(input.dive);
   if (input.face) out.set_face(input.face->count);
   if (input.guard) out.set_guard(*input.guard);
   if (input.cast) encode_cast(*input.cast, *out.mutable_cast());

@@ -24,13 +24,14 @@ void Predictor::reconcile(const EntityView& self, const Gait& gait, std::uint64_
   if (claims()) {
     // Its own word stands unless the server has moved it. It stands still for as long as the server
     // says, however late it hears, since it earns no distance meanwhile.
-
     if (moved) pose_ = self.pose;
     const Tick served(std::ranges::count(pending_, true, &Pending::stood));
     const Tick held =
         moved ? gait.held
               : std::clamp(gait_.held, gait.held - served, gait.held + Tick(game_->tick_rate / 4));
-    gait_ = {gait.speed, gait_.remainder_x, gait_.remainder_z, held, gait.displaced};
+    const Gait& vertical = moved ? gait : gait_;
+    gait_ = {gait.speed,     gait_.remainder_x, gait_.remainder_z, held,
+             gait.displaced, vertical.rise,     vertical.leap};
     return;
   }
   pose_ = self.pose;
@@ -42,18 +43,28 @@ void Predictor::play(const Input& input) {
   before_ = pose_;
   if (gait_.held > Tick{}) {
     gait_.held -= Tick{1};
+    move({});
     return;
   }
-  const std::vector<ColliderInfo>& colliders = (*game_)[archetype_].colliders;
-  if (const auto* claimed = std::get_if<Pose>(&input.walk)) pose_ = *claimed;
-  if (input.face) pose_.yaw = normalized(*input.face);
-  if (const auto* direction = std::get_if<Angle>(&input.walk);
-      direction != nullptr && !colliders.empty()) {
-    pose_.at = ground_->stride(pose_.at, *direction, colliders.front().body, gait_);
+  if (const auto* claimed = std::get_if<Pose>(&input.walk)) {
+    pose_ = *claimed;
+  } else {
+    const auto* direction = std::get_if<Angle>(&input.walk);
+    move({.direction = direction != nullptr ? std::optional(*direction) : std::nullopt,
+          .jump = input.jump,
+          .dive = input.dive});
   }
+  if (input.face) pose_.yaw = normalized(*input.face);
   if (!input.cast || static_cast<std::size_t>(input.cast->skill) >= game_->skills.size()) return;
   if (const SkillInfo& skill = (*game_)[input.cast->skill]; skill.footing == Footing::rooted)
     gait_.held = skill.cast_length - Tick{1};
+}
+
+void Predictor::move(const Stride& controls) {
+  const ArchetypeInfo& own = (*game_)[archetype_];
+  if (own.colliders.empty() || (game_->map_hash && !game_->map)) return;
+  pose_.at = ground_->advance(pose_.at, controls, own.colliders.front().body,
+                              {own.jump_speed, own.climb_speed, own.fall_speed, own.flies}, gait_);
 }
 
 }  // namespace riposte::client

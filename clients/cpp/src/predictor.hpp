@@ -29,6 +29,8 @@ class Predictor {
   };
 
   void play(const Input& input);
+  /// One tick of walking, leaping and falling.
+  void move(const Stride& controls);
 
   const GameInfo* game_;
   const Ground* ground_;

@@ -21,6 +21,12 @@ Replica::Replica(const v1::Welcome& welcome)
   playback.start(game.interpolation_delay.count() * game.tick_rate * parts_of_tick / 1000);
 }
 
+void Replica::set_map(std::shared_ptr<const Map> map) {
+  if (map == game.map) return;
+  game.map = std::move(map);
+  ground = ground_of_game();
+}
+
 bool Replica::can_apply(const v1::Update& update) const {
   return update.serial() > table().serial &&
          std::ranges::binary_search(tables_, update.snapshot().baseline(), {}, &Baseline::serial);
@@ -36,7 +42,7 @@ bool Replica::apply(const v1::Update& update) {
   if (update.has_walls()) {
     std::erase_if(game.walls, [](const Wall& wall) { return !wall.name.empty(); });
     for (const v1::Wall& wall : update.walls().walls()) game.walls.push_back(wire::decode(wall));
-    ground = Ground(game.bounds, game.walls, game.tick_rate);
+    ground = ground_of_game();
   }
   if (const EntityView* self = find_in(playback.latest(), id)) {
     gait = update.has_gait()

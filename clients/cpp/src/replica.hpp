@@ -22,10 +22,11 @@ struct Replica {
   /// Fails if it does not fit its baseline or the game.
   [[nodiscard]] bool apply(const v1::Update& update);
   [[nodiscard]] const Baseline& table() const { return tables_.back(); }
+  void set_map(std::shared_ptr<const Map> map);
 
   GameInfo game;
   EntityId id;
-  Ground ground{game.bounds, game.walls, game.tick_rate};
+  Ground ground = ground_of_game();
   Predictor predictor{game, ground};
   Playback playback;
   Tick tick;
@@ -36,6 +37,9 @@ struct Replica {
   std::unordered_map<EntityId, std::string> names;
 
  private:
+  [[nodiscard]] Ground ground_of_game() const {
+    return {game.bounds, game.walls, game.tick_rate, game.gravity, game.map};
+  }
   [[nodiscard]] bool fits_game(const v1::Update& update) const;
   [[nodiscard]] bool apply(std::uint64_t serial, const v1::Snapshot& snapshot);
 

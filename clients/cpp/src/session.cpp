@@ -6,6 +6,7 @@
 
 #include "inputs.hpp"
 #include "lane.hpp"
+#include "map_download.hpp"
 #include "replica.hpp"
 #include "scratch.hpp"
 #include "wire/events.hpp"
@@ -65,7 +66,9 @@ class Session::State {
       wire::encode(room_->playback.shown(), *out.mutable_hits()->mutable_shown());
     if (stride) {
       room_->predictor.add(sequence_, input);
-      if (room_->predictor.claims()) wire::encode(room_->predictor.pose(), *out.mutable_claim());
+      // An input has room for a `go_to` or a claim. The next claim makes up for this one.
+      if (room_->predictor.claims() && !out.has_go_to())
+        wire::encode(room_->predictor.pose(), *out.mutable_claim());
     }
     if (input.message) unconfirmed_.emplace_back(sequence_, *input.message);
     if (lane_) {
@@ -82,6 +85,8 @@ class Session::State {
     hello.set_protocol_version(wire::protocol_version);
     hello.set_room(join_.room);
     hello.set_lane(static_cast<bool>(carrier_.datagram));
+    hello.add_features("ground");
+    hello.add_features("shots");
     if (ticket_.empty()) {
       hello.set_name(join_.name);
       hello.set_team(join_.team);
@@ -129,6 +134,8 @@ class Session::State {
       call(handlers_.on_notice, Duration(message->notice().stops_in_ms()));
     } else if (message->has_farewell()) {
       take(message->farewell());
+    } else if (message->has_map_piece()) {
+      take(message->map_piece());
     }
   }
 
@@ -162,6 +169,27 @@ class Session::State {
     events_lost_ = welcome.events_lost();
     sequence_ = std::max(sequence_, welcome.last_input());
     phase_ = Phase::welcomed;
+    download_.expect(welcome.game());
+    follow_download();
+  }
+
+  void take(const v1::MapPiece& piece) {
+    if (download_.wanted() != piece.offset()) return;
+    if (auto problem = download_.add(piece.data())) {
+      end({"protocol", std::move(*problem)});
+      return;
+    }
+    follow_download();
+    if (download_.map()) call(handlers_.on_map, download_.map());
+  }
+
+  void follow_download() {
+    room_->set_map(download_.map());
+    if (const auto offset = download_.wanted(); offset && join_.fetches_map) {
+      v1::ClientMessage message;
+      message.mutable_map_request()->set_offset(*offset);
+      send(message);
+    }
   }
 
   void take(const v1::Update& update) {
@@ -235,6 +263,7 @@ class Session::State {
   Tick ping_after_;
   std::optional<Ending> ending_;
   std::unique_ptr<Replica> room_ = blank_replica();
+  MapDownload download_{join_.map};
 
   // What it needs to resume.
   bool has_joined_ = false;
@@ -333,6 +362,16 @@ std::optional<Pose> Session::displayed(EntityId id) const {
   const auto fraction = static_cast<std::uint8_t>(state_->part_of_tick_ * parts_of_tick);
   if (id == room.id) return between(room.predictor.before(), room.predictor.pose(), fraction);
   return room.playback.pose_at(id, room.playback.shown(fraction));
+}
+
+void Session::fetch_map() {
+  state_->join_.fetches_map = true;
+  state_->follow_download();
+}
+
+void Session::give_map(std::shared_ptr<const Map> map) {
+  state_->download_.give(std::move(map));
+  state_->room_->set_map(state_->download_.map());
 }
 
 void Session::advance() {

@@ -24,6 +24,10 @@ namespace Riposte.Client
         public int BearingTo(EntityPose there) =>
             Normalized((int)Math.Round(Math.Atan2(there.X - X, there.Z - Z) * FullTurn / 2 / Math.PI));
 
+        /// <summary>The pitch from here to there, for aiming. Up is positive.</summary>
+        public int ElevationTo(EntityPose there) =>
+            (int)Math.Round(Math.Atan2(there.Y - Y, new Vec(there.X - X, there.Z - Z).Length) * FullTurn / 2 / Math.PI);
+
         /// <summary>That many 256ths of the way along, exactly as the server rewinds.</summary>
         public static EntityPose Between(EntityPose from, EntityPose to, int fraction)
         {

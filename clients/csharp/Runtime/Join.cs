@@ -15,5 +15,8 @@ namespace Riposte.Client
 
         /// <summary>About how long it keeps trying to resume after losing its connection.</summary>
         public TimeSpan ResumeFor { get; set; } = TimeSpan.FromMinutes(1);
+
+        /// <summary>A map file that you ship or have cached. Unless it is the game's, the session fetches that.</summary>
+        public byte[]? Map { get; set; }
     }
 }

@@ -16,9 +16,9 @@ namespace Riposte.Client
         V1.Archetype? archetype;
         V1.Gait gait = new();
 
-        public Predictor(V1.Game game) => (this.game, Ground) = (game, new Ground(game, game.Walls));
+        public Predictor(V1.Game game) => (this.game, Terrain) = (game, new Terrain(game, game.Walls, null));
 
-        public Ground Ground { get; set; }
+        public Terrain Terrain { get; set; }
         public EntityPose Pose { get; private set; }
 
         /// <summary>As it was before the last stride.</summary>
@@ -43,7 +43,7 @@ namespace Riposte.Client
             if (Claims)
             {
                 // Its own word stands unless the server has moved it.
-                if (moved) Pose = self.Pose;
+                if (moved) (Pose, gait.Rise, gait.Leap) = (self.Pose, word.Rise, word.Leap?.Clone());
                 ulong owed = word.Held - Math.Min((ulong)pending.Count(one => one.Stood), word.Held);
                 gait.Held = moved ? word.Held : Math.Min(Math.Max(gait.Held, owed), word.Held + game.TickRate / 4);
                 (gait.Speed, gait.Displaced) = (word.Speed, word.Displaced);
@@ -59,14 +59,22 @@ namespace Riposte.Client
             if (gait.Held > 0)
             {
                 --gait.Held;
+                Move(null, false, false);
                 return;
             }
             if (input.Claim != null) Pose = EntityPose.Of(input.Claim);
+            else Move(input.MovementCase == V1.Input.MovementOneofCase.Walk ? input.Walk : null, input.Jump, input.Dive);
             if (input.HasFace) Pose = new(Pose.X, Pose.Y, Pose.Z, EntityPose.Normalized(input.Face));
-            if (input.MovementCase == V1.Input.MovementOneofCase.Walk && archetype?.Colliders.FirstOrDefault()?.Body is { } body)
-                Pose = Ground.Walk(Pose, input.Walk, body, gait);
             var skill = input.Cast == null ? null : game.Skills.ElementAtOrDefault((int)input.Cast.Skill);
             if (skill?.Footing == V1.Footing.Rooted) gait.Held = Math.Max(skill.CastTicks, 1) - 1;
+        }
+
+        /// <summary>One tick of walking, leaping and falling. Nothing moves until the game's map has come.</summary>
+        void Move(int? walk, bool jump, bool dive)
+        {
+            if (archetype?.Colliders.FirstOrDefault()?.Body is not { } body || (game.Map != null && Terrain.Map == null)) return;
+            var at = new Locomotion(Terrain, game, archetype, new Hull(body)).Advance(new(Pose.X, Pose.Y, Pose.Z), walk, jump, dive, gait);
+            Pose = new(at.X, at.Y, at.Z, Pose.Yaw);
         }
     }
 }

@@ -27,6 +27,8 @@ namespace Riposte.Client
         public V1.Kit Kit { get; private set; } = new();
         public V1.Gait Gait { get; private set; } = new();
 
+        public void SetMap(MapIndex map) => Predictor.Terrain = new Terrain(Game, Predictor.Terrain.Walls, map);
+
         /// <summary>Whether it is newer than the last, and its baseline is here.</summary>
         public bool CanApply(V1.Update update) =>
             update.Serial > Baseline.Serial && tables.Exists(table => table.Serial == update.Snapshot?.Baseline);
@@ -39,7 +41,7 @@ namespace Riposte.Client
             tables.Add(new Baseline(update.Serial, tables[0], update.Snapshot));
             (Tick, Paused, Kit) = ((long)update.Tick, update.Paused, update.Kit ?? Kit);
             Playback.Push(Tick, Baseline.Entities, update.Snapshot.Deferred);
-            if (update.Walls != null) Predictor.Ground = new Ground(Game, Game.Walls.Concat(update.Walls.Walls_));
+            if (update.Walls != null) Predictor.Terrain = new Terrain(Game, Game.Walls.Concat(update.Walls.Walls_), Predictor.Terrain.Map);
 
             if (EntityView.Find(Id, Baseline.Entities) is not { } self) return;
             int speed = Game.Archetypes.ElementAtOrDefault(self.Archetype)?.Speed ?? 0;

@@ -18,6 +18,8 @@ namespace Riposte.Client
         // Beside a lane, only pongs show that the stream is alive.
         const uint LongestQuietMs = 2500;
 
+        static readonly string[] Features = { "ground", "shots" };
+
         enum Phase { Connecting, Welcomed, Playing, Dropped }
 
         // Mono seeds by the clock, which would bring a room's players back at one moment.
@@ -47,6 +49,7 @@ namespace Riposte.Client
                 ? new V1.Hello { Name = join.Name, Room = join.Room, Team = join.Team, Archetype = join.Archetype, Token = join.Token }
                 : new V1.Hello { Room = welcome.Room, Ticket = welcome.Ticket, Received = parcel };
             (hello.ProtocolVersion, hello.Lane) = (ProtocolVersion, sendDatagram != null);
+            hello.Features.Add(Features);
             Say(new V1.ClientMessage { Hello = hello });
         }
 
@@ -55,6 +58,8 @@ namespace Riposte.Client
             framing.Feed(bytes);
             while (sendStream != null && Next() is { } message)
             {
+                if (message.Welcome != null || message.MapPiece != null) FollowDownload();
+                if (message.MapPiece != null && Map is { } map) OnMap?.Invoke(map);
                 if (message.Update != null) Tell(message.Update);
                 if (message.Notice != null) OnNotice?.Invoke(TimeSpan.FromMilliseconds(message.Notice.StopsInMs));
                 if (message.Farewell != null) Take(message.Farewell);
@@ -113,7 +118,8 @@ namespace Riposte.Client
                 if (input.Cast != null) input.Cast.Shown = Shown;
                 if (input.Hits != null) input.Hits.Shown = Shown;
                 room.Predictor.Add(input.Clone());
-                if (room.Predictor.Claims) input.Claim = Predicted.ToMessage();
+                // An input has room for a GoTo or a claim. The next claim makes up for this one.
+                if (room.Predictor.Claims && input.GoTo == null) input.Claim = Predicted.ToMessage();
             }
             if (input.HasMessage) unconfirmed.Add(input);
             if (lane != null) lane.Send(input);
@@ -129,6 +135,7 @@ namespace Riposte.Client
                 var message = framing.Next();
                 if (message?.Welcome != null) Take(message.Welcome);
                 if (message?.Update != null) room.Apply(message.Update);
+                if (message?.MapPiece != null && !download.Add(message.MapPiece)) message.ClearKind();
                 return message;
             }
             catch (Exception error) when (error is InvalidDataException or InvalidProtocolBufferException)
@@ -143,8 +150,15 @@ namespace Riposte.Client
             if (taken.Game is not { TickRate: > 0 }) throw new InvalidDataException("the game has no usable tick rate");
             (welcome, room, phase) = (taken, new Replica(taken.Game, taken.Entity), Phase.Welcomed);
             sequence = Math.Max(sequence, taken.LastInput);
+            download.Expect(taken.Game.Map);
             if (sendStream != null && sendDatagram != null && taken.Lane != null && Seal.CanUse(taken.Lane))
                 lane = new Lane(taken.Lane, sendStream, sendDatagram);
+        }
+
+        void FollowDownload()
+        {
+            if (download.Map is { } map) room.SetMap(map);
+            if (download.Wanted is { } offset) Say(new V1.ClientMessage { MapRequest = new() { Offset = offset } });
         }
 
         void Take(V1.Farewell farewell)

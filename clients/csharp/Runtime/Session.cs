@@ -12,10 +12,11 @@ namespace Riposte.Client
         const int MostTicksAtOnce = 5;
 
         readonly Join join;
+        readonly MapDownload download;
         Replica room = new(new V1.Game(), 0);
         double partOfTick;
 
-        public Session(Join join) => this.join = join;
+        public Session(Join join) => (this.join, download) = (join, new MapDownload(join.Map));
 
         /// <summary>Once, when the game and your own entity are known.</summary>
         public Action? OnJoin { get; set; }
@@ -34,6 +35,9 @@ namespace Riposte.Client
 
         /// <summary>The server will stop within that time. Play goes on until then.</summary>
         public Action<TimeSpan>? OnNotice { get; set; }
+
+        /// <summary>It has fetched the game's map. Keep the bytes for a later Join.</summary>
+        public Action<byte[]>? OnMap { get; set; }
 
         public Action<Ending>? OnEnd { get; set; }
 
@@ -58,7 +62,10 @@ namespace Riposte.Client
         public IReadOnlyList<V1.Hazard> Hazards => room.Baseline.Hazards;
 
         /// <summary>As they now stand.</summary>
-        public IReadOnlyList<V1.Wall> Walls => room.Predictor.Ground.Walls;
+        public IReadOnlyList<V1.Wall> Walls => room.Predictor.Terrain.Walls;
+
+        /// <summary>The game's map file, once it is here. Until then you are shown where the server has you.</summary>
+        public byte[]? Map => download.Map?.File.Bytes;
 
         /// <summary>Your own cooldowns and resources.</summary>
         public V1.Kit Kit => room.Kit;

@@ -27,11 +27,14 @@ namespace Riposte.Client
         public Segment SeenFrom(Vec origin) => new(From - origin, To - origin);
         public double DistanceTo(Vec point) => (point - ClosestTo(point)).Length;
 
-        public Vec ClosestTo(Vec point)
+        public Vec ClosestTo(Vec point) => From + (To - From) * ShareAlong(point);
+
+        /// <summary>Of its point that is nearest to that one.</summary>
+        public double ShareAlong(Vec point)
         {
             var along = To - From;
             double squared = along.Dot(along);
-            return squared == 0 ? From : From + along * Math.Clamp((point - From).Dot(along) / squared, 0, 1);
+            return squared == 0 ? 0 : Math.Clamp((point - From).Dot(along) / squared, 0, 1);
         }
     }
 

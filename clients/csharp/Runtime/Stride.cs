@@ -5,21 +5,27 @@ namespace Riposte.Client
     /// <summary>One tick's walk on open ground, in the server's own integer arithmetic.</summary>
     static class Stride
     {
+        public const int MaxCoordinate = 1_000_000_000;
         const long HeadingUnit = 1 << 24;
         const long HalfPi = 26_353_589;
         const int QuarterTurn = 9000;
-        const long MaxCoordinate = 1_000_000_000;
 
         /// <summary>It updates the gait's remainders.</summary>
-        public static EntityPose Take(EntityPose from, int yaw, V1.Gait gait, uint tickRate)
+        public static Point Take(Point from, int yaw, V1.Gait gait, uint tickRate)
         {
             long perMillimetre = HeadingUnit * tickRate;
-            int Advance(int start, long earned) => (int)Math.Clamp(start + earned / perMillimetre, -MaxCoordinate, MaxCoordinate);
             var (x, z) = HeadingOf(yaw);
             (x, z) = (x * gait.Speed + gait.RemainderX, z * gait.Speed + gait.RemainderZ);
             (gait.RemainderX, gait.RemainderZ) = (x % perMillimetre, z % perMillimetre);
-            return new(Advance(from.X, x), from.Y, Advance(from.Z, z), from.Yaw);
+            return Advanced(from, x / perMillimetre, z / perMillimetre);
         }
+
+        /// <summary>It stops at the edge of the world.</summary>
+        public static Point Advanced(Point from, long x, long z) =>
+            new((int)Math.Clamp(from.X + x, -MaxCoordinate, MaxCoordinate), from.Y, (int)Math.Clamp(from.Z + z, -MaxCoordinate, MaxCoordinate));
+
+        /// <summary>Rounded down, and held within the world.</summary>
+        public static int WholeHeight(double height) => (int)Math.Clamp(Math.Floor(height), -MaxCoordinate, MaxCoordinate);
 
         static (long X, long Z) HeadingOf(int yaw)
         {

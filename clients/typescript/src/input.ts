@@ -8,12 +8,23 @@ export interface CastOrder {
   readonly skill: number;
   /** As the skill asks: a yaw, a point or a unit's id. With none, it goes where its caster faces. */
   readonly aim?: number | Position | bigint;
+  /** With a direction: how far up, within the skill's `maxPitch`. */
+  readonly pitch?: number;
+}
+
+/** The server finds a path, and gives it in a `pathPlanned`. It walks it unless you claim moves. */
+export interface Destination {
+  readonly goTo: Position;
 }
 
 /** A part that is left out stays as it was. Lengths and angles are rounded to whole units. */
 export interface Input {
-  /** A yaw, a halt, waypoints, the id of a unit to chase and attack, or a pose to claim. */
-  readonly walk?: number | "stand" | { x: number; z: number }[] | bigint | Pose;
+  /** A yaw, a halt, waypoints, the id of a unit to chase and attack, a pose to claim, or a goal. */
+  readonly walk?: number | "stand" | { x: number; z: number }[] | bigint | Pose | Destination;
+  /** In a stride, one that flies climbs for that tick. */
+  readonly jump?: boolean;
+  /** In a stride, one that flies sinks for that tick. */
+  readonly dive?: boolean;
   readonly face?: number;
   readonly guard?: boolean;
   readonly cast?: CastOrder;
@@ -36,6 +47,7 @@ export function movementOf(walk: Input["walk"]): wire.Input["movement"] {
   if (typeof walk === "number") return { case: "walk", value: round(walk) };
   if (typeof walk === "bigint") return { case: "attack", value: walk };
   if (walk === "stand") return of({ movement: { case: "stand", value: {} } });
+  if ("goTo" in walk) return of({ movement: { case: "goTo", value: whole(walk.goTo) } });
   if (!Array.isArray(walk))
     return of({ movement: { case: "claim", value: { at: whole(walk), yaw: round(walk.yaw) } } });
   const waypoints = walk.map(({ x, z }) => ({ x: round(x), z: round(z) }));
@@ -59,8 +71,10 @@ export function encodeInput(input: Input, moment?: Moment): wire.Input {
     movement: movementOf(input.walk),
     face: input.face === undefined ? undefined : round(input.face),
     guard: input.guard,
-    cast: cast && { skill: cast.skill, aim: cast.aim, shown },
+    cast: cast && { skill: cast.skill, aim: cast.aim, shown, pitch: round(input.cast.pitch ?? 0) },
     cancel: input.cancel,
+    jump: input.jump,
+    dive: input.dive,
     stride: moment !== undefined,
     hits: input.hits && { cast: input.hits.cast, targets: [...input.hits.targets], shown },
     message: input.message,

@@ -34,10 +34,21 @@ const headingUnit = 2 ** 24;
 const halfPi = 26_353_589;
 
 /** Adding 0 turns -0 into 0. */
-const divide = (value: number, by: number): number => Math.trunc(value / by) + 0;
+export const divide = (value: number, by: number): number => Math.trunc(value / by) + 0;
 
 export const clamp = (value: number, least: number, most: number): number =>
   Math.min(Math.max(value, least), most);
+
+/** Rounded down, and held within the world. */
+export const wholeHeight = (height: number): number =>
+  clamp(Math.floor(height), -maxCoordinate, maxCoordinate);
+
+/** It stops at the edge of the world. */
+export const advanced = (from: Position, x: number, z: number): Position => ({
+  x: clamp(from.x + x, -maxCoordinate, maxCoordinate),
+  y: from.y,
+  z: clamp(from.z + z, -maxCoordinate, maxCoordinate),
+});
 
 export const normalized = (yaw: number): number => ((yaw % fullTurn) + fullTurn) % fullTurn;
 
@@ -50,6 +61,12 @@ export function bearing(from: Position, to: Position): number {
   return normalized(
     Math.round((Math.atan2(to.x - from.x, to.z - from.z) * fullTurn) / 2 / Math.PI),
   );
+}
+
+/** The pitch from one place to another, for aiming. Up is positive. */
+export function elevation(from: Position, to: Position): number {
+  const along = Math.hypot(to.x - from.x, to.z - from.z);
+  return Math.round((Math.atan2(to.y - from.y, along) * fullTurn) / 2 / Math.PI) + 0;
 }
 
 /** The pose `fraction` 256ths of the way from one to the other. It turns the shorter way. */
@@ -98,8 +115,8 @@ export function stride(
   const advance = (axis: "x" | "z", heading: number): number => {
     const earned = heading * speed + remainder[axis];
     remainder[axis] = (earned % perMillimetre) + 0;
-    return clamp(from[axis] + divide(earned, perMillimetre), -maxCoordinate, maxCoordinate);
+    return divide(earned, perMillimetre);
   };
   const [x, z] = headingOf(yaw);
-  return { x: advance("x", x), y: from.y, z: advance("z", z) };
+  return advanced(from, advance("x", x), advance("z", z));
 }

@@ -4,10 +4,11 @@ import type { Event } from "./generated/riposte/v1/events_pb.js";
 import type { Game } from "./generated/riposte/v1/game_pb.js";
 import { type Gait, GaitSchema, type Update } from "./generated/riposte/v1/session_pb.js";
 import { type Kit, KitSchema } from "./generated/riposte/v1/snapshot_pb.js";
-import { Ground } from "./ground.js";
+import type { MapIndex } from "./map_index.js";
 import { partsOfTick } from "./movement.js";
 import { Playback } from "./playback.js";
 import { Predictor } from "./predictor.js";
+import { Terrain } from "./terrain.js";
 import { type Baseline, follow } from "./baseline.js";
 
 /** Its `case` names its kind, such as "hit" or "castRefused". */
@@ -32,7 +33,11 @@ export class Replica {
     this.playback = new Playback(
       Math.trunc((game.interpolationDelayMs * game.tickRate * partsOfTick) / 1000),
     );
-    this.predictor = new Predictor(game, new Ground(game, game.walls));
+    this.predictor = new Predictor(game, new Terrain(game, game.walls));
+  }
+
+  setMap(map: MapIndex): void {
+    this.predictor.terrain = new Terrain(this.game, this.predictor.terrain.walls, map);
   }
 
   /** It throws if the update does not follow from an earlier one. */
@@ -48,8 +53,10 @@ export class Replica {
     this.paused = update.paused;
     this.kit = update.kit ?? this.kit;
     this.playback.push(this.tick, this.table.entities, snapshot.deferred);
-    if (update.walls)
-      this.predictor.ground = new Ground(this.game, [...this.game.walls, ...update.walls.walls]);
+    if (update.walls) {
+      const walls = [...this.game.walls, ...update.walls.walls];
+      this.predictor.terrain = new Terrain(this.game, walls, this.predictor.terrain.map);
+    }
 
     const self = this.table.entities.get(this.id);
     if (!self) return;

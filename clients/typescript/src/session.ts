@@ -7,6 +7,7 @@ import { type Game, GameSchema, type Wall } from "./generated/riposte/v1/game_pb
 import * as wire from "./generated/riposte/v1/session_pb.js";
 import type { Hazard, Kit } from "./generated/riposte/v1/snapshot_pb.js";
 import { type Input, encodeInput, movementOf } from "./input.js";
+import { MapDownload } from "./map_download.js";
 import { type Moment, type Pose, between, clamp } from "./movement.js";
 import { Pacer } from "./pacer.js";
 import { type GameEvent, Replica } from "./replica.js";
@@ -22,6 +23,8 @@ export interface Join {
   readonly token?: string;
   /** About how long it keeps trying to resume after losing its connection. A minute if left out. */
   readonly resumeForMs?: number;
+  /** A map file that you ship or have cached. Unless it is the game's, the session fetches that. */
+  readonly map?: Uint8Array;
 }
 
 export interface Ending {
@@ -45,6 +48,8 @@ export interface Handlers {
   onResume?(eventsLost: boolean): void;
   /** The server will stop within that time. Play goes on until then. */
   onNotice?(stopsInMs: number): void;
+  /** It has fetched the game's map. Keep the bytes for a later `Join`. */
+  onMap?(map: Uint8Array): void;
   onEnd?(why: Ending): void;
 }
 
@@ -60,6 +65,7 @@ export interface Endpoint {
 }
 
 const protocolVersion = 1;
+const features = ["ground", "shots"];
 const firstBackOffMs = 50;
 const longestBackOffMs = 2000;
 
@@ -67,6 +73,7 @@ export class Session implements Endpoint {
   readonly #join: Join;
   readonly #handlers: Handlers;
   readonly #pacer = new Pacer();
+  readonly #download: MapDownload;
   #phase: "connecting" | "welcomed" | "playing" | "dropped" = "connecting";
   #send: ((bytes: Uint8Array) => void) | undefined;
   #deframer = new Deframer();
@@ -85,6 +92,7 @@ export class Session implements Endpoint {
   constructor(join: Join = {}, handlers: Handlers = {}) {
     this.#join = join;
     this.#handlers = handlers;
+    this.#download = new MapDownload(join.map);
   }
 
   /** From `onJoin` until the end, but for the time from each `onDrop` to its `onResume`. */
@@ -119,7 +127,11 @@ export class Session implements Endpoint {
   }
   /** As they now stand. */
   get walls(): readonly Wall[] {
-    return this.#room.predictor.ground.walls;
+    return this.#room.predictor.terrain.walls;
+  }
+  /** The game's map file, once it is here. Until then you are shown where the server has you. */
+  get map(): Uint8Array | undefined {
+    return this.#download.map?.bytes;
   }
   /** Your own cooldowns and resources. */
   get kit(): Kit {
@@ -192,12 +204,14 @@ export class Session implements Endpoint {
     const hello = this.#welcome
       ? { room: this.#welcome.room, ticket: this.#welcome.ticket, received: this.#parcel }
       : { name, room, team, archetype, token };
-    this.#say({ case: "hello", value: { protocolVersion, ...hello } });
+    this.#say({ case: "hello", value: { protocolVersion, features, ...hello } });
   }
 
   receive(bytes: Uint8Array): void {
     this.#deframer.feed(bytes);
     for (let message = this.#next(); message; message = this.#next()) {
+      if (message.case === "welcome") this.#followDownload();
+      if (message.case === "mapPiece") this.#followPiece();
       if (message.case === "update") this.#tell(message.value);
       if (message.case === "notice") this.#handlers.onNotice?.(Number(message.value.stopsInMs));
       if (message.case === "farewell") this.#takeFarewell(message.value);
@@ -234,7 +248,9 @@ export class Session implements Endpoint {
     input.sequence = ++this.#sequence;
     input.acknowledged = BigInt(this.tick);
     if (input.stride) predictor.add(clone(wire.InputSchema, input));
-    if (input.stride && predictor.claims) input.movement = movementOf(predictor.pose);
+    // An input has room for a `goTo` or a claim. The next claim makes up for this one.
+    if (input.stride && predictor.claims && input.movement.case !== "goTo")
+      input.movement = movementOf(predictor.pose);
     if (input.message) this.#unconfirmed.push({ sequence: input.sequence, message: input.message });
     this.#say({ case: "input", value: input });
     return input.sequence;
@@ -246,6 +262,10 @@ export class Session implements Endpoint {
       const bytes = this.#send && this.#deframer.next();
       const message = bytes && fromBinary(wire.ServerMessageSchema, bytes).kind;
       if (message?.case === "welcome") this.#takeWelcome(message.value);
+      if (message?.case === "mapPiece") {
+        if (message.value.offset !== this.#download.wanted) return { case: undefined };
+        this.#download.add(message.value.data);
+      }
       if (message?.case === "update") {
         this.#quietTicks += this.tick > 0 ? Math.max(Number(message.value.tick) - this.tick, 1) : 1;
         this.#room.apply(message.value);
@@ -263,6 +283,18 @@ export class Session implements Endpoint {
     this.#welcome = welcome;
     if (welcome.lastInput > this.#sequence) this.#sequence = welcome.lastInput;
     this.#phase = "welcomed";
+    this.#download.expect(welcome.game.map);
+  }
+
+  #followDownload(): void {
+    const { map, wanted } = this.#download;
+    if (map) this.#room.setMap(map.index);
+    if (wanted !== undefined) this.#say({ case: "mapRequest", value: { offset: wanted } });
+  }
+
+  #followPiece(): void {
+    this.#followDownload();
+    if (this.map) this.#handlers.onMap?.(this.map);
   }
 
   #tell(update: wire.Update): void {

@@ -12,7 +12,7 @@ export interface Segment {
   readonly to: Vec;
 }
 
-/** A piece of wall, relative to where the walker began. */
+/** A piece of wall or one of a map's edges, relative to where the walker began. */
 export interface Obstacle extends Segment {
   readonly clearance: number;
 }
@@ -27,15 +27,23 @@ export const minus = (a: Vec, b: Vec): Vec => ({ x: a.x - b.x, z: a.z - b.z });
 const plus = (a: Vec, b: Vec): Vec => ({ x: a.x + b.x, z: a.z + b.z });
 const times = (a: Vec, scale: number): Vec => ({ x: a.x * scale, z: a.z * scale });
 const dot = (a: Vec, b: Vec): number => a.x * b.x + a.z * b.z;
-const cross = (a: Vec, b: Vec): number => a.x * b.z - a.z * b.x;
+export const cross = (a: Vec, b: Vec): number => a.x * b.z - a.z * b.x;
 export const length = (a: Vec): number => Math.sqrt(dot(a, a));
 
-function closestPoint(line: Segment, point: Vec): Vec {
+export const seenFrom = (line: Segment, at: Vec): Segment => ({
+  from: minus(line.from, at),
+  to: minus(line.to, at),
+});
+
+/** Of the line's point that is nearest to that one. */
+export function shareAlong(line: Segment, point: Vec): number {
   const along = minus(line.to, line.from);
   const squared = dot(along, along);
-  if (squared === 0) return line.from;
-  return plus(line.from, times(along, clamp(dot(minus(point, line.from), along) / squared, 0, 1)));
+  return squared === 0 ? 0 : clamp(dot(minus(point, line.from), along) / squared, 0, 1);
 }
+
+const closestPoint = (line: Segment, point: Vec): Vec =>
+  plus(line.from, times(minus(line.to, line.from), shareAlong(line, point)));
 
 export const distance = (line: Segment, point: Vec): number =>
   length(minus(point, closestPoint(line, point)));
@@ -69,10 +77,8 @@ function entry(line: Segment, way: Vec, radius: number): number {
 
 function meeting(obstacle: Obstacle, at: Vec, way: Vec): number {
   const away = minus(at, closestPoint(obstacle, at));
-  if (length(away) > obstacle.clearance + skin + tolerance) {
-    const line = { from: minus(obstacle.from, at), to: minus(obstacle.to, at) };
-    return entry(line, way, obstacle.clearance + skin);
-  }
+  if (length(away) > obstacle.clearance + skin + tolerance)
+    return entry(seenFrom(obstacle, at), way, obstacle.clearance + skin);
   return dot(away, way) < -tolerance * length(away) ? 0 : Infinity;
 }
 

@@ -40,6 +40,8 @@ struct Walk {
 struct Stride {
   EntityId entity{};
   std::optional<Angle> direction;  ///< It stands if empty.
+  bool jump = false;               ///< One that flies climbs.
+  bool dive = false;               ///< One that flies sinks.
 };
 
 /// Where a client says that its entity now is. A refusal leaves it where it was.
@@ -73,6 +75,20 @@ struct Route {
   static constexpr std::string_view action = "route";
   EntityId entity{};
   std::vector<GroundPoint> waypoints;
+};
+
+/// Finds a path, reports it in a `PathPlanned`, and walks it. One whose movement is claimed only
+/// gets the report.
+struct GoTo {
+  static constexpr std::string_view action = "go_to";
+  EntityId entity{};
+  Position at;
+};
+
+/// It does nothing unless the entity stands on the ground and is free to walk.
+struct Jump {
+  static constexpr std::string_view action = "jump";
+  EntityId entity{};
 };
 
 /// Chases a unit, and attacks it with the first attack that can affect it.
@@ -159,6 +175,7 @@ struct Cast {
   AimedAt aim;
   std::uint64_t sequence = 0;    ///< The caller's own number, repeated in the cast's events.
   std::optional<Rewind> rewind;  ///< It is judged in the present if empty.
+  Angle pitch;                   ///< With a direction. It is held within the skill's `max_pitch`.
   bool operator==(const Cast&) const = default;
 };
 
@@ -249,10 +266,10 @@ struct NewEpoch {
   std::uint32_t epoch = 0;  ///< Greater than any before.
 };
 
-using Command =
-    std::variant<Spawn, Despawn, Walk, Stride, Route, Attack, Cancel, Face, Guard, Teleport,
-                 SwitchCollider, SetSkill, SetAttribute, SetHealth, SetResource, ClaimMove, Move,
-                 Pardon, Accuse, Cast, ClaimHits, DealDamage, GiveHealing, Revive, SetTeam,
-                 SetCooldown, GiveStatus, EndStatus, PoseCollider, Reveal, SetWall, NewEpoch>;
+using Command = std::variant<Spawn, Despawn, Walk, Stride, Route, Attack, Cancel, Face, Guard,
+                             Teleport, SwitchCollider, SetSkill, SetAttribute, SetHealth,
+                             SetResource, ClaimMove, Move, Pardon, Accuse, Cast, ClaimHits,
+                             DealDamage, GiveHealing, Revive, SetTeam, SetCooldown, GiveStatus,
+                             EndStatus, PoseCollider, Reveal, SetWall, NewEpoch, GoTo, Jump>;
 
 }  // namespace riposte

@@ -45,6 +45,7 @@ struct Push {
   Scaled<Length> distance;
   Scaled<Duration> duration = Duration(200);
   bool pull = false;
+  Scaled<Length> height;  ///< Throws it that high, over whatever is lower.
 };
 
 struct AddStatus {

@@ -89,6 +89,7 @@ struct CastStarted {
   EntityId target{};  ///< The aimed unit, if any.
   std::optional<Moment> claimed;
   Moment used;  ///< At which it sees its targets. Its later strikes lag by as much.
+  Angle pitch;
   bool operator==(const CastStarted&) const = default;
 };
 
@@ -125,6 +126,7 @@ struct Hit {
   Health healing;
   bool critical = false;
   std::optional<StatusId> status;  ///< The one whose pulse this is.
+  std::optional<Position> impact;  ///< Where a ray met the hurtbox, as its caster saw it.
   bool operator==(const Hit&) const = default;
 };
 
@@ -197,9 +199,19 @@ struct Contact {
   bool operator==(const Contact&) const = default;
 };
 
+/// Answers a `GoTo`, and comes again whenever the path changes.
+struct PathPlanned {
+  EntityId entity{};
+  bool reaches = false;  ///< Or else the path ends as near to the goal as it can.
+  bool partial = false;  ///< It is too long to plan at once. The rest follows at its end.
+  std::vector<Position> waypoints;  ///< None if the entity has given up where it stands.
+
+  bool operator==(const PathPlanned&) const = default;
+};
+
 using Event = std::variant<Spawned, Despawned, CommandRefused, CastStarted, CastRefused,
                            CastInterrupted, Hit, Died, Respawned, Contact, StatusChanged,
-                           LimitReached, HitJudged, Violation, Flagged>;
+                           LimitReached, HitJudged, Violation, Flagged, PathPlanned>;
 using Events = std::vector<Event>;
 
 }  // namespace riposte

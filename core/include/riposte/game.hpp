@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "riposte/conduct.hpp"
+#include "riposte/map.hpp"
 #include "riposte/skill.hpp"
 
 namespace riposte {
@@ -91,8 +92,10 @@ struct Archetype {
   bool solid = false;  ///< Solid entities cannot walk into each other.
   bool playable = true;
   Movement movement = Movement::simulated;
-  Speed climb_speed{6000};  ///< For claimed moves.
+  Speed climb_speed{6000};  ///< For claimed moves, and for flying.
   Speed fall_speed{55'000};
+  Length jump;         ///< How high.
+  bool flies = false;  ///< Gravity does not pull it. It climbs and sinks at its `climb_speed`.
 };
 
 /// How a resistance R, less the caster's penetration, reduces damage.
@@ -159,6 +162,15 @@ inline constexpr std::size_t max_named_wall_points = 256;
 
 [[nodiscard]] std::vector<Flaw> check(const Wall& wall);
 
+/// A leap that a path can take, from one of the map's floors to another.
+struct Link {
+  Position from;
+  Position to;
+  bool both_ways = false;
+
+  bool operator==(const Link&) const = default;
+};
+
 /// Holds the position of every entity.
 struct MapBounds {
   GroundPoint min{-max_coordinate, -max_coordinate};
@@ -210,6 +222,14 @@ struct Game {
   int max_hits = 1'000'000;
   /// Pairs of colliders that are near enough to touch. Past it, few contacts begin in a crowd.
   int max_contacts = 1'000'000;
+
+  /// The speed that a fall gains each second. With none, nothing falls or follows the ground.
+  Speed gravity;
+  /// It needs gravity. With no map, the ground is the plane y = 0.
+  std::shared_ptr<const Map> map;
+  std::vector<Link> links;
+  /// For one tick's path searches, and for any one of them. A unit takes about 30 ns.
+  int max_path_work = 200'000;
 
   const Archetype& operator[](ArchetypeId id) const {
     return archetypes[static_cast<std::size_t>(id)];

@@ -54,7 +54,18 @@ struct Polygon {
   std::vector<Corner> points;
 };
 
-using AreaShape = std::variant<Circle, Sector, Triangle, Rect, Capsule, Polygon>;
+/// Everything within `radius` of the line that runs `length` along the area's yaw and pitch.
+struct Ray {
+  Length length;
+  Length radius;
+};
+
+/// Round the origin.
+struct Sphere {
+  Length radius;
+};
+
+using AreaShape = std::variant<Circle, Sector, Triangle, Rect, Capsule, Polygon, Ray, Sphere>;
 
 /// Heights relative to an area's origin, both ends included.
 struct HeightBand {
@@ -71,8 +82,8 @@ struct Area {
   AreaShape shape;
   Position at;
   Angle yaw;
-  std::optional<HeightBand> height;  ///< Unbounded if empty.
-  Angle pitch;                       ///< The slope at which the band climbs along the yaw.
+  std::optional<HeightBand> height;  ///< Unbounded if empty. A ray or a sphere has none.
+  Angle pitch;  ///< Up is positive. A ray or a band climbs at it along the yaw.
   HitTest test = HitTest::any;
 };
 
@@ -90,15 +101,22 @@ struct Box {
   Length z;
 };
 
-using BodyShape = std::variant<Point, Cylinder, Box>;
+/// Everything within `radius` of the line from the body's `at` to `to`.
+struct CapsuleBody {
+  Length radius;
+  Position to;  ///< Right, up and forward of `at`. It turns with the body's yaw.
+};
+
+using BodyShape = std::variant<Point, Cylinder, Box, CapsuleBody>;
 
 struct Body {
   BodyShape shape;
-  Position at;  ///< The centre of its base.
+  Position at;  ///< The centre of its base, or one end of a capsule's line.
   Angle yaw;
 };
 
 /// Gaps are in millimetres. One of `touching_gap` or less counts as touching, and is given as 0.
+/// With a ray, a sphere or a capsule body, `gap` is the straight distance and `gap_y` is 0.
 struct Verdict {
   bool hit = false;
   double gap = 0;    ///< Along the ground.
@@ -124,10 +142,16 @@ struct Flaw {
 [[nodiscard]] Verdict judge(const Body& first, const Body& second);
 
 /// In millimetres. For a miss it is below 0, by the distance between the two. For a hit, the body
-/// would have to move at least that far along the ground to be missed.
+/// would have to move at least that far to be missed; for a flat area, along the ground.
 [[nodiscard]] double margin(const Area& area, const Body& body);
+
+/// The point of the body that a ray first touches, or that is nearest to a sphere's centre. Empty
+/// for a miss, and for any other area.
+[[nodiscard]] std::optional<Position> impact(const Area& area, const Body& body);
 
 /// The yaw that faces from one place to another; 0 if one is straight above the other.
 [[nodiscard]] Angle bearing(Position from, Position to);
+/// The pitch from one place to another, from -90 to 90 degrees.
+[[nodiscard]] Angle elevation(Position from, Position to);
 
 }  // namespace riposte

@@ -40,6 +40,14 @@ struct Advance {
   Time time{};
 };
 
+inline constexpr std::size_t max_parts = 32;
+
+/// Such as a head.
+struct BodyPart {
+  std::string name;
+  Body body;  ///< `at` is right, up and forward of the whole, and `yaw` adds to its.
+};
+
 /// Adds a body, or changes it. A part that is left empty stays as it was.
 struct Place {
   Id id = 0;
@@ -49,6 +57,8 @@ struct Place {
   std::optional<std::uint32_t> team;  ///< 0, as at first, is everyone's enemy.
   std::optional<Time> time;           ///< Now if empty. No earlier than its last.
   bool teleport = false;              ///< It did not pass through the space between.
+  /// They stand in place of its shape, until it is given a shape again.
+  std::vector<BodyPart> parts;
 };
 
 struct Remove {
@@ -67,8 +77,16 @@ struct Checks {
   std::optional<Cooldown> cooldown;
   std::optional<Duration> max_rewind;
   bool enemies_only = false;
-  bool walls = false;        ///< They shield a body from the area's origin.
+  bool walls = false;        ///< They and the map shield a body, as they stood at the moment.
   bool no_teleport = false;  ///< A body that has teleported since the moment is missed.
+};
+
+/// Moves an area evenly while its targets move on, as a swing or a projectile does.
+struct AreaSweep {
+  std::optional<Position> to;  ///< Where its origin ends, in the same frame as its `at`.
+  Angle turn;                  ///< Added to its yaw. It can pass a full turn.
+  Angle tilt;                  ///< Added to its pitch.
+  Duration duration{};         ///< From the question's time.
 };
 
 /// Asks whom an area hit. With targets, it asks about those alone.
@@ -82,6 +100,7 @@ struct Question {
   std::optional<Time> caster_time;  ///< Now if empty.
   bool from_caster = false;         ///< The area's `at` and `yaw` are relative to the caster.
   Checks checks;
+  std::optional<AreaSweep> sweep;
 };
 
 using Call = std::variant<Advance, Place, Remove, SetWall, Question>;
@@ -103,6 +122,8 @@ enum class Reason : std::uint8_t {
   out_of_range,
   cooldown,
   rewind,
+  // It cannot be judged.
+  too_costly,  ///< The sweep's earlier targets have used up the work that one question may take.
 };
 
 /// The enumerator's own name.
@@ -115,6 +136,9 @@ struct Target {
   Reason reason{};
   std::optional<double> margin;  ///< As `margin` gives it, with no tolerance.
   std::optional<Pose> seen;
+  std::string part;                ///< The one that was hit, or that came nearest.
+  std::optional<Position> impact;  ///< Of a ray or a sphere that hit.
+  std::optional<Time> when;        ///< A sweep first touched it.
   bool operator==(const Target&) const = default;
 };
 
@@ -122,7 +146,8 @@ struct Target {
 struct Ruling {
   Decision decision = Decision::miss;
   Reason reason{};  ///< Where one holds for the whole question, which then has no targets.
-  /// Those that were named, in that order. If none were, those that the area touched, by id.
+  /// Those that were named, in that order. If none were, those that the area touched: for a
+  /// sweep soonest first, for a ray nearest first, and otherwise by id.
   std::vector<Target> targets;
   bool operator==(const Ruling&) const = default;
 };
@@ -139,6 +164,11 @@ class Referee {
 
   /// Only a question has a ruling. A call with a flaw changes nothing.
   tl::expected<std::optional<Ruling>, Flaw> take(const Call& call);
+
+  /// Its solids then shield as walls do. It is no part of what `encode` gives.
+  void set_map(std::shared_ptr<const Map> map);
+  /// To judge again what an earlier release judged, give its `rules_version`.
+  void set_rules_version(std::uint32_t version);
 
   [[nodiscard]] Time now() const;
   /// The bodies that have not been removed.

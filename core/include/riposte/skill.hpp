@@ -66,6 +66,7 @@ struct Projectile {
   bool homing = false;  ///< It follows the aimed unit, and passes those that it cannot pierce.
   Scaled<int> pierce;   ///< The victims that it hits and flies on from.
   std::optional<SkillId> then;  ///< Starts wherever it ends.
+  bool through_point = false;   ///< Or else it passes as high above an aimed point as it started.
 };
 
 /// Reaches the aimed unit, and then jumps to the nearest target that it has not yet hit.
@@ -79,9 +80,11 @@ struct Chain {
 struct Dash {
   Scaled<Length> distance;  ///< At most, if it is aimed at a point or a unit.
   Scaled<Duration> duration;
-  Angle yaw;             ///< Added to the aim's.
-  Scaled<Length> reach;  ///< Beyond the caster's body.
-  bool stops = false;    ///< At its first victim.
+  Angle yaw;              ///< Added to the aim's.
+  Scaled<Length> reach;   ///< Beyond the caster's body.
+  bool stops = false;     ///< At its first victim.
+  Scaled<Length> height;  ///< Makes it a leap, over whatever is lower.
+  bool blink = false;     ///< It passes nothing, and arrives at the nearest place that has room.
 };
 
 using Delivery = std::variant<Direct, Zone, Swing, Projectile, Chain, Dash>;
@@ -159,6 +162,7 @@ struct Skill {
   bool cancellable = true;
   bool interruptible = true;  ///< If not, its caster shrugs off staggers, interrupts and pushes.
   std::vector<Strike> strikes;
+  Angle max_pitch;  ///< How far up or down its areas and projectiles can be aimed.
 };
 
 }  // namespace riposte

@@ -96,6 +96,14 @@ class World {
   void look(EntityId observer, std::vector<Sighting>& sightings) const;
   /// Whether any part of a hazard may be in sight of one of these entities.
   [[nodiscard]] bool in_sight(const HazardView& hazard, std::span<const EntityId> observers) const;
+  /// The shortest path for an archetype or, with none, for a walker of no width. It starts with
+  /// the nearest place to `from` that has room.
+  [[nodiscard]] PathPlanned find_path(Position from, Position to,
+                                      std::optional<ArchetypeId> archetype = {}) const;
+  /// Internal: how many path searches have waited 0, 1, 2 and so on ticks. The last counts the
+  /// rest.
+  [[nodiscard]] std::span<const std::uint64_t> path_waits() const;
+
   /// Those with a hurtbox in the area at that moment, less any that have died or teleported since.
   /// Walls do not shield them.
   [[nodiscard]] tl::expected<std::vector<EntityId>, Flaw> query(const Area& area,

@@ -37,6 +37,10 @@ class CopyOnWrite {
       replace(**this);
     return box_->value;
   }
+  /// Does nothing if the value is unchanged, so a default value still takes no memory.
+  void assign(const Value& value) {
+    if (value != **this) overwrite() = value;
+  }
   /// For a caller that will set all of it: what it holds is unspecified.
   Value& overwrite() {
     if (box_ == nullptr || shared()) [[unlikely]]

@@ -45,8 +45,8 @@ HWY_INLINE Culled cull_by(const Depth depth, std::span<const Level> levels, cons
       std::max({x - bounds.min_x, z - bounds.min_z, bounds.max_x - x, bounds.max_z - z});
   const Vec forward = area.turn().forward();
   const Floats radius_weight = all(area.area().test == HitTest::center ? 0 : 1);
-  // The grid knows nothing of heights, so an area with a band is never sure of a hit.
-  const Floats surely_inside = all(area.area().height ? -1e30 : 0);
+  // The grid knows nothing of heights, so an area that has any is never sure of a hit.
+  const Floats surely_inside = all(area.has_heights() ? -1e30 : 0);
   Ints any_marked = all_ints(0);
   std::uint32_t read = 0;
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "geometry/footprint.hpp"
+#include "geometry/space.hpp"
 #include "riposte/geometry.hpp"
 #include "riposte/prediction.hpp"
 
@@ -14,7 +14,8 @@ struct Solid {
   double height = 0;
 };
 
-/// The body in a frame that faces `frame_yaw`, and in which it stands at `center`.
+/// The body in a frame that faces `frame_yaw`, and in which it stands at `center`. Not for a
+/// capsule.
 inline Solid solid_of(const Body& body, Vec center, Angle frame_yaw) {
   if (const auto* cylinder = std::get_if<Cylinder>(&body.shape)) {
     return {{.center = center, .radius = real(cylinder->radius)}, real(cylinder->height)};
@@ -28,14 +29,36 @@ inline Solid solid_of(const Body& body, Vec center, Angle frame_yaw) {
   return {{center}};
 }
 
-inline Length height_of(const BodyShape& shape) {
-  if (const auto* cylinder = std::get_if<Cylinder>(&shape)) return cylinder->height;
-  const auto* box = std::get_if<Box>(&shape);
-  return box == nullptr ? Length{} : box->y;
+inline bool is_capsule(const Body& body) { return std::holds_alternative<CapsuleBody>(body.shape); }
+
+/// In the frame of that pose.
+SweptSphere swept_sphere_of(const CapsuleBody& capsule, const Body& body, const Pose& frame);
+Convex convex_of(const Body& body, const Pose& frame);
+
+/// From its lowest point to its highest, above its `at`.
+inline HeightBand heights_of(const BodyShape& shape) {
+  if (const auto* cylinder = std::get_if<Cylinder>(&shape)) return {{}, cylinder->height};
+  if (const auto* box = std::get_if<Box>(&shape)) return {{}, box->y};
+  const auto* capsule = std::get_if<CapsuleBody>(&shape);
+  if (capsule == nullptr) return {};
+  return {std::min(capsule->to.y, Length{}) - capsule->radius,
+          std::max(capsule->to.y, Length{}) + capsule->radius};
 }
 
 inline Position middle_of(const Body& body) {
-  return raised(body.at, Length(height_of(body.shape).count / 2));
+  if (const auto* capsule = std::get_if<CapsuleBody>(&body.shape)) [[unlikely]] {
+    const Vec3 half = offset3({}, capsule->to) * 0.5;
+    return shifted3(body.at, at_height(rotation(body.yaw).to_world(half.flat()), half.y));
+  }
+  return raised(body.at, Length(heights_of(body.shape).high.count / 2));
+}
+
+/// To a body's axis, at whichever of its heights is nearest.
+inline double distance_to_axis(Position from, const Body& body) {
+  const auto [low, high] = heights_of(body.shape);
+  const double above = real(from.y) - real(body.at.y);
+  const double rise = std::max({real(low) - above, above - real(high), 0.0});
+  return length3(at_height(offset(from, body.at), rise));
 }
 
 /// The yaw from one place to another, or `otherwise` if one is straight above the other.
@@ -51,9 +74,13 @@ inline Verdict verdict_of(double gap, double gap_y) {
 
 inline double distance_of(Verdict verdict) { return length({verdict.gap, verdict.gap_y}); }
 
-/// Of a circle round the body's centre that holds its footprint. Only a box's is loose.
+/// Of a circle round the body's `at` that holds its footprint. Only a cylinder's is tight.
 inline std::int32_t bounding_radius(const BodyShape& shape) {
   if (const auto* cylinder = std::get_if<Cylinder>(&shape)) return cylinder->radius.count;
+  if (const auto* capsule = std::get_if<CapsuleBody>(&shape)) {
+    return capsule->radius.count +
+           static_cast<std::int32_t>(std::ceil(length(offset({}, capsule->to))));
+  }
   const auto* box = std::get_if<Box>(&shape);
   return box == nullptr ? 0
                         : static_cast<std::int32_t>(length({real(box->x), real(box->z)}) / 2) + 1;

@@ -4,11 +4,13 @@
 
 #include "base/flaws.hpp"
 #include "base/match.hpp"
+#include "geometry/placed_area.hpp"
 #include "riposte/geometry.hpp"
 
 namespace riposte {
 namespace {
 
+constexpr Length longest_capsule = 10'000_m;
 constexpr const char* too_large = "must be at most 1,000 km";
 
 void check_size(Flaws& flaws, const char* field, Length size) {
@@ -101,7 +103,12 @@ void check_shape(Flaws& flaws, const AreaShape& shape) {
         check_size(flaws, "length", capsule.length);
         check_size(flaws, "radius", capsule.radius);
       },
-      [&](const Polygon& polygon) { check_polygon(flaws, polygon.points); });
+      [&](const Polygon& polygon) { check_polygon(flaws, polygon.points); },
+      [&](const Ray& ray) {
+        check_extent(flaws, "length", ray.length);
+        check_size(flaws, "radius", ray.radius);
+      },
+      [&](const Sphere& sphere) { check_size(flaws, "radius", sphere.radius); });
 }
 
 }  // namespace
@@ -112,8 +119,14 @@ std::vector<Flaw> check(const Area& area) {
   flaws.require_in_world("at", area.at);
   flaws.require(!area.height || area.height->low <= area.height->high, "height",
                 "must be [low, high], with low no more than high");
-  flaws.require(-90_deg < area.pitch && area.pitch < 90_deg, "pitch",
-                "must be between -90 and 90 degrees");
+  if (is_spatial(area.shape)) {
+    flaws.require(!area.height, "height", "does not go with a ray or a sphere");
+    flaws.require(-90_deg <= area.pitch && area.pitch <= 90_deg, "pitch",
+                  "must be -90 to 90 degrees");
+  } else {
+    flaws.require(-90_deg < area.pitch && area.pitch < 90_deg, "pitch",
+                  "must be between -90 and 90 degrees");
+  }
   return flaws.take();
 }
 
@@ -128,6 +141,12 @@ std::vector<Flaw> check(const Body& body) {
       [&](Box box) {
         const auto [least, most] = std::minmax({box.x, box.y, box.z});
         check_size(flaws, "size", least < Length{} ? least : most);
+      },
+      [&](CapsuleBody capsule) {
+        flaws.require(Length{} <= capsule.radius && capsule.radius <= longest_capsule, "radius",
+                      "must be 0 to 10 km");
+        flaws.require(distance3({}, capsule.to) <= real(longest_capsule), "to",
+                      R"(must be within 10 km of "at")");
       });
   flaws.require_in_world("at", body.at);
   return flaws.take();

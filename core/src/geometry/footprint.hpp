@@ -47,6 +47,22 @@ double distance(const Slab& slab, const Slab& body);
 double distance(const Wedge& wedge, const Slab& body);
 double distance(const Outline& outline, const Slab& body);
 
+/// From a point to the slab's edge. Below 0 outside.
+inline double depth(const Slab& slab, Vec point) {
+  const Vec local = slab.turn.to_local(point - slab.center);
+  const Vec out{std::abs(local.x) - slab.half.x, std::abs(local.z) - slab.half.z};
+  return slab.radius - length({std::max(out.x, 0.0), std::max(out.z, 0.0)}) -
+         std::min(std::max(out.x, out.z), 0.0);
+}
+
+/// All within a radius of a segment.
+inline Slab slab_round(const Segment& line, double radius) {
+  const Vec half = (line.to - line.from) * 0.5;
+  const double size = length(half);
+  const Rotation turn = size > 0 ? Rotation{half.x / size, half.z / size} : Rotation{};
+  return {line.from + half, {0, size}, radius, turn};
+}
+
 inline Vec to_vec(Corner corner) { return {real(corner.right), real(corner.forward)}; }
 
 }  // namespace riposte

@@ -20,13 +20,6 @@ double depth(const Fan& fan, Vec point) {
   return least;
 }
 
-double depth(const Slab& slab, Vec point) {
-  const Vec local = slab.turn.to_local(point - slab.center);
-  const Vec out{std::abs(local.x) - slab.half.x, std::abs(local.z) - slab.half.z};
-  return slab.radius - length({std::max(out.x, 0.0), std::max(out.z, 0.0)}) -
-         std::min(std::max(out.x, out.z), 0.0);
-}
-
 double depth(const Wedge& wedge, Vec point) {
   return std::min(distance(Segment{{}, wedge.tip}, {std::abs(point.x), point.z}),
                   wedge.tip.z - point.z);
@@ -47,6 +40,8 @@ double depth(const Outline& outline, Vec point) {
 double PlacedArea::margin(const Body& body) const {
   const Verdict verdict = judge(body);
   if (!verdict.hit) return -distance_of(verdict);
+  if (is_spatial(area_->shape))
+    return std::max(-closest_approach(swept_sphere(), convex_seen(body)).gap, 0.0);
   const auto inside = [&](Vec point) {
     return std::visit(
         [&](const auto& shape) {
@@ -57,6 +52,12 @@ double PlacedArea::margin(const Body& body) const {
   };
   const Vec center = turn_.to_local(offset(pose_.at, body.at));
   if (area_->test == HitTest::center) return std::max(inside(center), 0.0);
+  if (const auto* capsule = std::get_if<CapsuleBody>(&body.shape)) {
+    const SweptSphere line = swept_sphere_of(*capsule, body, pose_);
+    const double deepest = std::max(inside(line.from.flat()), inside(line.to.flat()));
+    // A band may hold only a sliver of it.
+    return area_->height ? 0 : std::max(deepest + line.radius, 0.0);
+  }
   const Slab slab = solid_of(body, center, pose_.yaw).footprint;
   double most = inside(center) + slab.radius + std::min(slab.half.x, slab.half.z);
   for (const Vec corner : {slab.half, Vec{slab.half.x, -slab.half.z}}) {

@@ -8,9 +8,9 @@
 namespace riposte {
 namespace {
 
-Footprint footprint_of(const AreaShape& shape) {
+Footprint footprint_of(const Area& area) {
   return match(
-      shape,
+      area.shape,
       [](const Circle& circle) -> Footprint {
         return Fan{real(circle.inner_radius), real(circle.radius), {0, -1}};
       },
@@ -29,7 +29,12 @@ Footprint footprint_of(const AreaShape& shape) {
         const double middle = real(capsule.length) / 2;
         return Slab{.center = {0, middle}, .half = {0, middle}, .radius = real(capsule.radius)};
       },
-      [](const Polygon& polygon) -> Footprint { return Outline{polygon.points}; });
+      [](const Polygon& polygon) -> Footprint { return Outline{polygon.points}; },
+      [&](const Ray& ray) -> Footprint {
+        const double middle = real(ray.length) * rotation(area.pitch).cos / 2;
+        return Slab{.center = {0, middle}, .half = {0, middle}, .radius = real(ray.radius)};
+      },
+      [](const Sphere& sphere) -> Footprint { return Fan{0, real(sphere.radius), {0, -1}}; });
 }
 
 /// How far a footprint reaches in a direction, given as a unit vector in its own frame.
@@ -75,15 +80,67 @@ PlacedArea::PlacedArea(const Area& area, Pose pose)
     : area_(&area),
       pose_(pose),
       turn_(rotation(pose.yaw)),
-      footprint_(footprint_of(area.shape)),
+      footprint_(footprint_of(area)),
       bounds_(bounds_of(footprint_, pose.at, turn_)) {
-  if (area.pitch != Angle{}) {
+  if (area.pitch != Angle{} && area.height) {
     const Rotation pitch = rotation(area.pitch);
     slope_ = pitch.sin / pitch.cos;
   }
 }
 
+SweptSphere PlacedArea::swept_sphere() const {
+  if (const auto* ray = std::get_if<Ray>(&area_->shape))
+    return {{}, direction_of({}, area_->pitch) * real(ray->length), real(ray->radius)};
+  return {{}, {}, real(std::get<Sphere>(area_->shape).radius)};
+}
+
+Convex PlacedArea::convex_seen(const Body& body) const {
+  return convex_of(area_->test == HitTest::center ? Body{.at = body.at} : body, pose_);
+}
+
+// A footprint need not be convex, so this halves the capsule's line again and again, and drops each
+// part that cannot come nearer than the best point so far.
+double PlacedArea::gap_to_capsule(const SweptSphere& capsule) const {
+  constexpr double precision = 0.01;
+  const auto least_gap = [&](Vec3 from, Vec3 to) {
+    const Slab line = slab_round({from.flat(), to.flat()}, 0);
+    const double aside =
+        std::visit([&](const auto& shape) { return distance(shape, line); }, footprint_);
+    if (!area_->height) return aside;
+    const auto [low, high] = std::minmax({from.y - (from.z * slope_), to.y - (to.z * slope_)});
+    return length(
+        {aside, std::max({low - real(area_->height->high), real(area_->height->low) - high, 0.0})});
+  };
+  if (!area_->height) return least_gap(capsule.from, capsule.to) - capsule.radius;
+  double best = least_gap(capsule.from, capsule.from);
+  for (std::vector<SweptSphere> parts{capsule}; !parts.empty();) {
+    const SweptSphere part = parts.back();
+    parts.pop_back();
+    if (least_gap(part.from, part.to) > best - precision) continue;
+    const Vec3 middle = part.at(0.5);
+    best = std::min(best, least_gap(middle, middle));
+    if (length3(part.to - part.from) < precision) continue;
+    parts.push_back({part.from, middle});
+    parts.push_back({middle, part.to});
+  }
+  return best - capsule.radius;
+}
+
+RayContact PlacedArea::contact(const Body& body) const {
+  const SweptSphere swept = swept_sphere();
+  const Convex shape = convex_seen(body);
+  const Vec3 touch = swept.at(first_contact(swept, shape));
+  const auto in_the_world = [&](Vec3 local) {
+    return shifted3(pose_.at, at_height(turn_.to_world(local.flat()), local.y));
+  };
+  return {length3(touch), in_the_world(touch), in_the_world(nearest_point(shape, touch))};
+}
+
 Verdict PlacedArea::judge(const Body& body) const {
+  if (is_spatial(area_->shape)) [[unlikely]]
+    return verdict_of(closest_approach(swept_sphere(), convex_seen(body)).gap, 0);
+  if (is_capsule(body) && area_->test == HitTest::any) [[unlikely]]
+    return verdict_of(gap_to_capsule(std::get<SweptSphere>(convex_seen(body))), 0);
   const Vec center = turn_.to_local(offset(pose_.at, body.at));
   const Solid solid =
       area_->test == HitTest::center ? Solid{{center}} : solid_of(body, center, pose_.yaw);
@@ -97,5 +154,11 @@ Verdict PlacedArea::judge(const Body& body) const {
 }
 
 Verdict judge(const Area& area, const Body& body) { return PlacedArea(area).judge(body); }
+
+std::optional<Position> impact(const Area& area, const Body& body) {
+  const PlacedArea placed(area);
+  if (!is_spatial(area.shape) || !placed.judge(body).hit) return std::nullopt;
+  return placed.contact(body).on_body;
+}
 
 }  // namespace riposte

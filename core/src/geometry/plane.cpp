@@ -81,4 +81,14 @@ Angle bearing(Position from, Position to) {
   return normalized(way.x < 0 ? -yaw : yaw);
 }
 
+Angle elevation(Position from, Position to) {
+  const double rise = real(to.y) - real(from.y);
+  const double run = length(offset(from, to));
+  if (rise == 0) return {};
+  // As the bearing of a point that far to the right and that far ahead.
+  const Angle pitch =
+      bearing({}, shifted({}, Vec{std::abs(rise), run} * (1e9 / length({rise, run}))));
+  return rise < 0 ? -pitch : pitch;
+}
+
 }  // namespace riposte

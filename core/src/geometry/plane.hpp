@@ -52,8 +52,27 @@ inline Vec closest_point(const Segment& segment, Vec point) {
   return segment.from + along * std::clamp(dot(point - segment.from, along) / squared, 0.0, 1.0);
 }
 
+/// Of the segment's point that is nearest to that one.
+inline double share_along(const Segment& segment, Vec point) {
+  const Vec along = segment.to - segment.from;
+  const double squared = dot(along, along);
+  return squared == 0 ? 0 : std::clamp(dot(point - segment.from, along) / squared, 0.0, 1.0);
+}
+
 inline double distance(const Segment& segment, Vec point) {
   return length(point - closest_point(segment, point));
+}
+
+/// The point of `a` that is nearest to `b`.
+inline Vec closest_to_segment(const Segment& a, const Segment& b) {
+  const Vec along = a.to - a.from;
+  const Vec across = b.to - b.from;
+  const double from = cross(across, a.from - b.from);
+  const double to = cross(across, a.to - b.from);
+  if (from * to < 0 && cross(along, b.from - a.from) * cross(along, b.to - a.from) < 0)
+    return a.from + along * (from / (from - to));
+  return std::ranges::min({a.from, a.to, closest_point(a, b.from), closest_point(a, b.to)}, {},
+                          [&](Vec point) { return distance(b, point); });
 }
 
 /// No more than the distance between two segments: the gap from `a`'s whole line to `b`.

@@ -26,8 +26,8 @@ double own_travel(const Moving& body, double arm) {
 
 /// A round body's own spin moves nothing.
 double edge_travel(const Moving& body) {
-  return own_travel(
-      body, std::holds_alternative<Box>(body.local.shape) ? bounding_radius(body.local.shape) : 0);
+  const bool round = std::holds_alternative<Cylinder>(body.local.shape);
+  return own_travel(body, round ? 0 : bounding_radius(body.local.shape));
 }
 
 /// No part of it is ever further than this from its owner, along the ground.
@@ -63,7 +63,10 @@ SweepResult first_touch(const Moving& a, const Moving& b, std::int64_t most_test
   if (owners_stay_apart(a, b)) return {};
   const double travel = length(shift(a.path) - shift(b.path)) + edge_travel(a) + edge_travel(b);
   const double climb = std::abs(rise(a.path) + rise(a.swing) - rise(b.path) - rise(b.swing));
-  const auto steps = static_cast<std::int64_t>(std::max(travel, climb)) + 1;
+  // The gap to a capsule is the straight one, which both kinds of travel close.
+  const bool straight = is_capsule(a.local) || is_capsule(b.local);
+  const auto steps =
+      static_cast<std::int64_t>(straight ? travel + climb : std::max(travel, climb)) + 1;
 
   // Conservative advancement: a step closes at most a millimetre, so a gap says how many to skip.
   for (std::int64_t step = 0, tests = 1;; ++tests) {

@@ -4,8 +4,10 @@
 
 #include "geometry/body.hpp"
 #include "referee/ruling.hpp"
+#include "riposte/world.hpp"
 #include "rules/numbers.hpp"
 #include "terrain/named_walls.hpp"
+#include "terrain/wall_history.hpp"
 
 namespace riposte::referee {
 
@@ -17,12 +19,16 @@ struct Books {
   std::vector<Time> advances;  ///< Those within the history, and one more.
   Time forgotten{};            ///< When the tracks were last cut short.
   std::vector<Wall> walls;
+  std::vector<WallChange> wall_changes;  ///< Within the history. Times are microseconds.
 };
 
 using Taken = tl::expected<std::optional<Ruling>, Flaw>;
 
 /// Within the history, and within the quarter of it that can wait to be forgotten.
 constexpr std::size_t max_samples = 16'384;
+
+constexpr std::size_t max_wall_changes = 65'536;
+constexpr std::size_t most_past_terrains = 64;
 
 auto flaw(const char* field, const char* problem) { return tl::unexpected(Flaw{field, problem}); }
 
@@ -43,6 +49,33 @@ std::optional<Flaw> flaw_of(const Sample& sample) {
   return std::nullopt;
 }
 
+std::optional<Flaw> flaw_of(std::span<const BodyPart> parts) {
+  if (parts.size() > max_parts) return Flaw{"parts", "must be at most 32"};
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const std::string path = "parts." + std::to_string(i);
+    const auto& [name, body] = parts[i];
+    if (const auto flaws = check(body); !flaws.empty())
+      return Flaw{path + "." + flaws.front().field, flaws.front().problem};
+    if (name.size() > 64) return Flaw{path + ".name", "must be at most 64 bytes"};
+    if (!name.empty() && std::ranges::count(parts.first(i), name, &BodyPart::name) > 0)
+      return Flaw{path + ".name", "is that of an earlier part"};
+    if (distance3({}, body.at) + bounding_radius(body.shape) >= real(max_reach))
+      return Flaw{path, "must reach less than 10 km from the body's position"};
+  }
+  return std::nullopt;
+}
+
+void give_parts(Sample& sample, const std::vector<BodyPart>& parts) {
+  Cylinder round;
+  for (const auto& [name, body] : parts) {
+    const auto out = static_cast<std::int32_t>(std::ceil(length(offset({}, body.at))));
+    round = {std::max(round.radius, Length(out + bounding_radius(body.shape))),
+             std::clamp(body.at.y + heights_of(body.shape).high, round.height, max_size)};
+  }
+  sample.shape = round;
+  sample.parts = parts.empty() ? nullptr : std::make_shared<const std::vector<BodyPart>>(parts);
+}
+
 bool is_sound(const Track& track) {
   const auto fits = [](const Sample& sample) {
     return !flaw_of(sample) && sample.pose.yaw == normalized(sample.pose.yaw) &&
@@ -57,7 +90,10 @@ bool is_sound(const Books& books) {
   return !flaw_of(books.options) && Time{} <= books.forgotten && books.forgotten <= max_time &&
          std::ranges::all_of(books.advances,
                              [](Time time) { return Time{} <= time && time <= max_time; }) &&
-         std::ranges::all_of(books.walls, [](const Wall& wall) { return check(wall).empty(); });
+         std::ranges::all_of(books.walls, [](const Wall& wall) { return check(wall).empty(); }) &&
+         std::ranges::all_of(books.wall_changes, [](const WallChange& change) {
+           return change.before.points.empty() || check(change.before).empty();
+         });
 }
 
 }  // namespace
@@ -65,7 +101,10 @@ bool is_sound(const Books& books) {
 struct Referee::Parts {
   Books books;
   TrackIndex track_index;
+  std::shared_ptr<const Map> map;
+  Corrections corrections{rules_version};
   std::optional<Terrain> terrain;  ///< Empty until the first question.
+  PastTerrains past_terrains;
 
   [[nodiscard]] Window window() const {
     if (books.advances.empty()) return {Time{1}, Time{}};
@@ -88,6 +127,8 @@ struct Referee::Parts {
     const auto kept = std::ranges::lower_bound(advances, oldest);
     if (kept != advances.begin()) advances.erase(advances.begin(), kept - 1);
     track_index.forget_before(oldest);
+    std::erase_if(books.wall_changes,
+                  [&](const WallChange& change) { return change.time <= oldest.count(); });
     return {};
   }
 
@@ -118,6 +159,12 @@ struct Referee::Parts {
                   {place.at.value_or(last.pose.at), normalized(place.yaw.value_or(last.pose.yaw))},
                   place.shape.value_or(last.shape),
                   Arrival::appeared};
+    if (!place.shape) sample.parts = last.parts;
+    if (!place.parts.empty()) {
+      if (place.shape) return flaw("parts", "stand in place of a body; give one or the other");
+      if (const auto found = flaw_of(place.parts)) return tl::unexpected(*found);
+      give_parts(sample, place.parts);
+    }
     if (const auto found = flaw_of(sample)) return tl::unexpected(*found);
     if (present) sample.arrival = place.teleport ? Arrival::teleported : Arrival::moved;
     if (sample.arrival == Arrival::moved) sample.set_off = std::max(last.time, set_off_for(time));
@@ -139,6 +186,10 @@ struct Referee::Parts {
   }
 
   Taken take(const SetWall& command) {
+    if (books.wall_changes.size() >= max_wall_changes)
+      return flaw("name",
+                  "is one change too many: walls can change 65,536 times within the history");
+    Wall before = wall_named(command.wall.name, books.walls);
     const auto refusal = set_wall(command.wall, books.walls);
     if (refusal == Refusal::unknown_wall) return flaw("name", "is not that of a wall");
     if (refusal == Refusal::world_full)
@@ -146,13 +197,24 @@ struct Referee::Parts {
     if (refusal && command.wall.name.empty()) return flaw("name", "must not be empty");
     if (refusal) return tl::unexpected(check(command.wall).front());
     if (terrain) terrain->named_walls().change(command.wall);
+    past_terrains.forget();
+    if (books.advances.size() > 1 && corrections.has(Correction::walls_have_history))
+      books.wall_changes.push_back({window().now.count(), std::move(before)});
     return {};
   }
 
   Taken take(const Question& question) {
-    if (!terrain) terrain.emplace(Game{}, books.walls);
+    if (!terrain) terrain.emplace(Game{.map = map}, books.walls);
     if (question.checks.walls) terrain->named_walls().finish_changes();
-    return rule_on(question, window(), *terrain, track_index);
+    if (past_terrains.size() > most_past_terrains) past_terrains.forget();
+    const auto terrain_at = [this](Time time) -> const Terrain& {
+      const std::size_t made = past_terrains.size();
+      const Terrain& then = past_terrains.at(time.count(), *terrain, books.wall_changes);
+      if (past_terrains.size() > made)
+        track_index.charge(books.wall_changes.size() + books.walls.size());
+      return then;
+    };
+    return rule_on(question, {window(), terrain_at, books.wall_changes, track_index, corrections});
   }
 };
 
@@ -163,8 +225,9 @@ tl::expected<Referee, Flaw> Referee::create(Options options) {
 
 Referee::Referee(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Referee::Referee(const Referee& other)
-    : parts_(std::make_unique<Parts>(
-          Parts{other.parts_->books, TrackIndex(other.parts_->track_index.tracks())})) {}
+    : parts_(std::make_unique<Parts>(Parts{other.parts_->books,
+                                           TrackIndex(other.parts_->track_index.tracks()),
+                                           other.parts_->map, other.parts_->corrections})) {}
 Referee::Referee(Referee&&) noexcept = default;
 Referee& Referee::operator=(Referee&&) noexcept = default;
 Referee::~Referee() = default;
@@ -173,6 +236,14 @@ Taken Referee::take(const Call& call) {
   return std::visit([&](const auto& kind) { return parts_->take(kind); }, call);
 }
 
+void Referee::set_map(std::shared_ptr<const Map> map) {
+  parts_->map = std::move(map);
+  parts_->terrain.reset();
+  parts_->past_terrains.forget();
+}
+
+void Referee::set_rules_version(std::uint32_t version) { parts_->corrections.version = version; }
+
 Time Referee::now() const { return parts_->window().now; }
 
 std::size_t Referee::size() const { return parts_->track_index.size(); }
@@ -180,14 +251,18 @@ std::size_t Referee::size() const { return parts_->track_index.size(); }
 std::size_t Referee::bodies_tried() const { return parts_->track_index.tried(); }
 
 std::string Referee::encode() const {
-  const auto& [options, advances, forgotten, walls] = parts_->books;
-  storage::RefereeRecord record{options, advances, forgotten, walls};
+  const auto& [options, advances, forgotten, walls, wall_changes] = parts_->books;
+  storage::RefereeRecord record{options, advances, forgotten, walls, {}, wall_changes};
   for (const Track& track : parts_->track_index.tracks()) {
     auto& samples =
         record.bodies.emplace_back(storage::BodyRecord{track.id, track.team, {}, track.cooldowns})
             .samples;
-    for (const auto& [time, set_off, pose, shape, arrival] : track.samples)
+    const std::vector<BodyPart>* before = nullptr;
+    for (const auto& [time, set_off, pose, shape, arrival, parts] : track.samples) {
       samples.push_back({time, set_off, pose, shape, arrival});
+      samples.back().new_parts = std::exchange(before, parts.get()) != parts.get();
+      if (samples.back().new_parts && parts) samples.back().parts = *parts;
+    }
   }
   std::ranges::sort(record.bodies, {}, &storage::BodyRecord::id);
   return storage::encode(record);
@@ -196,12 +271,17 @@ std::string Referee::encode() const {
 tl::expected<Referee, Flaw> Referee::decode(std::string_view bytes) {
   const auto record = storage::decode_referee(bytes);
   if (!record) return flaw("bytes", "are damaged, or from a later release");
-  Books books{record->options, record->advances, record->forgotten, record->walls};
+  Books books{record->options, record->advances, record->forgotten, record->walls,
+              record->wall_changes};
   std::vector<Track> tracks;
   for (const storage::BodyRecord& body : record->bodies) {
     auto& samples = tracks.emplace_back(Track{body.id, body.team, {}, body.cooldowns}).samples;
-    for (const auto& [time, set_off, pose, shape, arrival] : body.samples)
-      samples.push_back({time, set_off, pose, shape, arrival});
+    Sample shaped;
+    for (const auto& [time, set_off, pose, shape, arrival, new_parts, parts] : body.samples) {
+      if (flaw_of(parts)) return flaw("bytes", "are damaged, or from a later release");
+      if (new_parts) give_parts(shaped, parts);
+      samples.push_back({time, set_off, pose, shape, arrival, shaped.parts});
+    }
   }
   if (!is_sound(books) ||
       !std::ranges::all_of(tracks, [](const Track& track) { return is_sound(track); }))

@@ -1,8 +1,11 @@
 // Answers one question.
 #pragma once
 
+#include <functional>
+
 #include "referee/track_index.hpp"
-#include "terrain/terrain.hpp"
+#include "rules/corrections.hpp"
+#include "terrain/wall_history.hpp"
 
 namespace riposte::referee {
 
@@ -12,8 +15,16 @@ struct Window {
   Time now{};
 };
 
+/// What a question is judged against.
+struct RefereeView {
+  Window window;
+  std::function<const Terrain&(Time)> terrain_at;
+  std::span<const WallChange> wall_changes;
+  TrackIndex& track_index;
+  Corrections corrections;
+};
+
 /// It starts the cooldown that the question names, unless it refuses the cast.
-tl::expected<Ruling, Flaw> rule_on(const Question& question, Window window, const Terrain& terrain,
-                                   TrackIndex& track_index);
+tl::expected<Ruling, Flaw> rule_on(const Question& question, const RefereeView& view);
 
 }  // namespace riposte::referee

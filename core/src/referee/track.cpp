@@ -22,6 +22,7 @@ std::optional<Seen> Track::at(Time time) const {
     pose = interpolate(pose, recent[1].pose, (time - recent[1].set_off).count(),
                        (recent[1].time - recent[1].set_off).count());
   Seen seen{{last.shape, pose.at, pose.yaw}};
+  if (last.parts) seen.parts = *last.parts;
   for (const Sample& later : recent.subspan(1)) {
     seen.teleported |= later.arrival == Arrival::teleported;
     seen.removed |= later.arrival == Arrival::removed;

@@ -16,8 +16,9 @@ struct Sample {
   Time time{};
   Time set_off{};  ///< Until then it stood at the sample before.
   Pose pose;
-  BodyShape shape;
+  BodyShape shape;  ///< If it has parts, a cylinder round them.
   Arrival arrival{};
+  std::shared_ptr<const std::vector<BodyPart>> parts;  ///< Null if it has none.
 };
 
 /// A body at one time, and what has become of it since.
@@ -25,6 +26,7 @@ struct Seen {
   Body body;
   bool teleported = false;
   bool removed = false;
+  std::span<const BodyPart> parts;
 };
 
 struct Track {

@@ -33,6 +33,8 @@ class TrackIndex {
   std::span<const Track* const> find_near(const Area& area, Length margin, Time time, Time now);
   /// What those searches have cost, in tracks found.
   [[nodiscard]] std::size_t tried() const { return tried_; }
+  /// For work that costs as much as that many.
+  void charge(std::size_t tracks) { tried_ += tracks; }
 
  private:
   void index(Time from);

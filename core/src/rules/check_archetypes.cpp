@@ -82,6 +82,9 @@ void check_archetype(const Archetype& archetype, Checker& checker) {
                  {0, max_speed.count, "0 to 1,000 m/s"});
   checker.within(path + ".fall_speed", archetype.fall_speed.count,
                  {0, max_speed.count, "0 to 1,000 m/s"});
+  checker.within(path + ".jump", archetype.jump.count, {0, 100'000, "0 to 100 m"});
+  checker.needs_gravity(path + ".jump", archetype.jump > Length{});
+  checker.needs_gravity(path + ".flies", archetype.flies);
   if (archetype.respawn) checker.within(path + ".respawn", *archetype.respawn);
   if (const auto& guard = archetype.guard) {
     checker.within(path + ".guard.arc", guard->arc.count, Checker::an_arc);

@@ -24,6 +24,8 @@ void check_action(const string& path, const Action& action, Checker& checker) {
       [](Interrupt) {},
       [&](const Push& push) {
         number(push.pull ? ".pull" : ".knockback", push.distance, Checker::a_length);
+        number(".knock_up", push.height, Checker::a_length);
+        checker.needs_gravity(path + ".knock_up", !is_zero(push.height));
         number(".push_time", push.duration, Checker::a_time);
       },
       [&](const AddStatus& add) {

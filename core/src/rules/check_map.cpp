@@ -3,6 +3,7 @@
 
 #include "riposte/world.hpp"
 #include "rules/checker.hpp"
+#include "rules/rules.hpp"
 #include "terrain/terrain.hpp"
 
 namespace riposte {
@@ -11,6 +12,7 @@ namespace {
 using std::string;
 
 constexpr std::size_t max_triggers = 65'536;
+constexpr std::size_t max_links = 4096;
 constexpr std::size_t max_wall_points = 1'000'000;
 
 bool in_world(GroundPoint point) { return in_world(Position{point.x, {}, point.z}); }
@@ -64,22 +66,40 @@ void check_placed(Checker& checker) {
 void check_room_to_stand(Checker& checker) {
   const Game& game = checker.game;
   const Terrain terrain(game);
-  const auto require_room = [&](const string& path, Position at, Hull hull) {
+  const auto require_room = [&](const string& path, Position at, const Mobility& mobility) {
     checker.require(terrain.in_bounds(at), path + ".at", "is outside the game's bounds");
-    checker.require(!terrain.in_bounds(at) || terrain.has_room(at, hull), path + ".at",
+    if (!terrain.in_bounds(at)) return;
+    const auto placed = Locomotion(terrain, mobility).placed_at(at);
+    checker.require(placed.has_value(), path + ".at",
+                    "has none of the map's floors over or under it");
+    checker.require(!placed || terrain.has_room(*placed, mobility.hull), path + ".at",
                     "is in a wall, or too near one");
   };
-  Hull widest;
+  Mobility widest{.gravity = game.gravity};
   for (const Archetype& archetype : game.archetypes) {
-    if (archetype.playable && hull_of(archetype).radius >= widest.radius)
-      widest = hull_of(archetype);
+    if (archetype.playable && hull_of(archetype).radius >= widest.hull.radius)
+      widest.hull = hull_of(archetype);
   }
   for (std::size_t i = 0; i < game.spawn_points.size(); ++i) {
     require_room("spawn." + std::to_string(i), game.spawn_points[i].pose.at, widest);
   }
   for (std::size_t i = 0; i < game.npcs.size(); ++i) {
     require_room("npc." + std::to_string(i), game.npcs[i].pose.at,
-                 hull_of(game[game.npcs[i].archetype]));
+                 mobility_of(game[game.npcs[i].archetype], game));
+  }
+}
+
+void check_links(Checker& checker) {
+  const Game& game = checker.game;
+  checker.require(game.links.empty() || game.map, "link", "needs game.map");
+  checker.require(game.links.size() <= max_links, "link", "must be at most 4,096");
+  for (std::size_t i = 0; game.map && i < game.links.size(); ++i) {
+    for (const auto& [key, at] :
+         {std::pair(".from", game.links[i].from), std::pair(".to", game.links[i].to)}) {
+      checker.require(in_world(at) && game.map->index().mesh.locate(at, link_reach, {}),
+                      "link." + std::to_string(i) + key,
+                      "must be on one of the map's floors, within 2 m of its height");
+    }
   }
 }
 
@@ -102,8 +122,13 @@ std::vector<Flaw> check(const Wall& wall) {
 void check_map(Checker& checker) {
   check_ground(checker);
   check_placed(checker);
+  check_links(checker);
   // Only sound walls and bodies can be tried against each other.
   if (checker.none()) check_room_to_stand(checker);
+  if (!checker.none()) return;
+  // The map keeps each graph of paths, so no room has to wait for one or pay for its memory.
+  for (const Archetype& archetype : checker.game.archetypes)
+    walker_of(hull_of(archetype), checker.game);
 }
 
 }  // namespace riposte

@@ -69,6 +69,8 @@ void check_delivery(const string& strike, const Projectile& projectile, const Sk
   checker.offset(path, projectile.start.at);
   checker.require(!projectile.homing || skill.aim == Aim::unit, path + ".homing",
                   R"(needs aim = "unit")");
+  checker.require(!projectile.through_point || skill.aim == Aim::point, path + ".through_point",
+                  R"(needs aim = "point")");
   if (projectile.then) checker.known(path + ".then", *projectile.then, checker.game.skills);
 }
 
@@ -87,6 +89,12 @@ void check_delivery(const string& strike, const Dash& dash, const Skill& /*skill
   checker.needed(path + ".distance", dash.distance, Checker::a_length);
   checker.formula(path + ".duration", dash.duration, Checker::a_time);
   checker.formula(path + ".reach", dash.reach, Checker::a_length);
+  checker.formula(path + ".height", dash.height, Checker::a_length);
+  checker.needs_gravity(path + ".height", !is_zero(dash.height));
+  const bool leaps = !is_zero(dash.height);
+  checker.require(!dash.blink || !leaps, path + ".height", "does not go with a blink");
+  checker.require(!dash.stops || !(dash.blink || leaps), path + ".stops",
+                  "does not go with a leap or a blink");
 }
 
 void check_strike(const string& path, const Strike& strike, const Skill& skill, Checker& checker) {
@@ -158,6 +166,7 @@ void check_skill(const Skill& skill, bool known, Checker& checker) {
   const string path = "skill." + skill.name;
   check_ranges(path, skill, known, checker);
   if (skill.facing) checker.formula(path + ".facing", *skill.facing, Checker::an_arc);
+  checker.within(path + ".max_pitch", skill.max_pitch.count, {0, 9000, "0 to 90 degrees"});
   if (skill.max_rewind)
     checker.within(path + ".max_rewind", static_cast<double>(skill.max_rewind->count()),
                    Checker::a_rewind);

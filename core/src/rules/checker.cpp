@@ -39,6 +39,10 @@ void Checker::offset(const string& path, Position at) {
   require(fits(at.x) && fits(at.y) && fits(at.z), path + ".at", "must be within 10 km");
 }
 
+void Checker::needs_gravity(const string& path, bool used) {
+  require(!used || game.gravity > Speed{}, path, "needs game.gravity or game.map");
+}
+
 void Checker::settable(const string& path, AttributeId attribute) {
   known(path, attribute, game.attributes);
   require(attribute != AttributeId::health && attribute != AttributeId::missing_health, path,
@@ -65,6 +69,10 @@ void check_settings(Checker& checker) {
   constexpr Checker::Range a_limit{1, 1e9, "1 to 1,000,000,000"};
   checker.within("game.max_hits", game.max_hits, a_limit);
   checker.within("game.max_contacts", game.max_contacts, a_limit);
+  checker.within("game.max_path_work", game.max_path_work, {1000, 1e9, "1,000 to 1,000,000,000"});
+  checker.within("game.gravity", game.gravity.count, {0, max_speed.count, "0 to 1,000 m/s²"});
+  checker.require(!game.map || game.gravity > Speed{}, "game.gravity",
+                  "must be more than 0 in a game with a map");
   checker.within("game.view_range", game.view_range.count, Checker::a_distance);
   checker.within("game.view_hysteresis", game.view_hysteresis.count, Checker::a_length);
 

@@ -41,6 +41,7 @@ class Checker : public Flaws {
   /// Also that it is not plainly 0.
   void needed(const std::string& path, const Formula& formula, Range range);
   void offset(const std::string& path, Position at);
+  void needs_gravity(const std::string& path, bool used);
   void settable(const std::string& path, AttributeId attribute);
 
   template <class Id, class List>

@@ -17,6 +17,12 @@ enum class Correction : std::uint8_t {
   targets_need_sight,
   npcs_need_sight,
   crowds_are_bounded,
+  wall_tops_are_clear,
+  walls_have_history,
+  ranges_count_height,
+  chases_use_paths,
+  walkers_pass_each_other,
+  routes_keep_pace,
 };
 
 struct CorrectionEntry {
@@ -32,6 +38,12 @@ inline constexpr std::array correction_table{
     CorrectionEntry{"targets_need_sight", 2, false},
     CorrectionEntry{"npcs_need_sight", 2},
     CorrectionEntry{"crowds_are_bounded", 2, false},
+    CorrectionEntry{"wall_tops_are_clear", 2},
+    CorrectionEntry{"walls_have_history", 2},
+    CorrectionEntry{"ranges_count_height", 2},
+    CorrectionEntry{"chases_use_paths", 2},
+    CorrectionEntry{"walkers_pass_each_other", 2},
+    CorrectionEntry{"routes_keep_pace", 2},
 };
 
 struct Corrections {

@@ -18,6 +18,8 @@ std::int32_t* size_in(Shape& shape, Dimension dimension) {
   return size;
 }
 
+void mend(Ray& ray) { ray.length = std::max(ray.length, Length{1}); }
+
 template <class Shape>
 void mend(Shape& shape) {
   for (const Dimension extent : {Dimension::radius, Dimension::angle, Dimension::side,

@@ -92,6 +92,16 @@ Area resized(const ScaledArea& area, const Sizes& sizes);
 /// The area with the nearest sizes that make sense. It is either the original or `storage`.
 const Area& sized(const ScaledArea& area, const Sizes& sizes, Area& storage);
 
+/// The area with a cast's pitch added to its own. It is either the original or `storage`.
+inline const Area& pitched(const Area& area, Angle pitch, Area& storage) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it spares a copy
+  if (pitch == Angle{}) return area;
+  const Angle most = std::holds_alternative<Ray>(area.shape) ? 90_deg : 89_deg;
+  if (&area != &storage) storage = area;
+  storage.pitch = std::clamp(storage.pitch + pitch, -most, most);
+  return storage;
+}
+
 std::vector<double> usual_attributes(const Game& game);
 /// Those with which an entity of that archetype starts, by id.
 void fill_base_attributes(const Archetype& archetype, std::span<const double> usual,

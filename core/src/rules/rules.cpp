@@ -10,14 +10,15 @@ std::uint16_t folded(Layers layers) { return static_cast<std::uint16_t>(layers |
 
 ColliderPlan plan_of(const Collider& collider, bool stays_put) {
   const Body& body = collider.body;
+  const auto [low, high] = heights_of(body.shape);
   return {.radius = bounding_radius(body.shape),
-          .base = body.at.y.count,
-          .height = height_of(body.shape).count,
+          .base = (body.at.y + low).count,
+          .height = (high - low).count,
           .layers = collider.layers,
           .touches = collider.touches,
           .filter = {folded(collider.layers), folded(collider.touches)},
           .hurtbox = collider.role == Role::hurtbox,
-          .round = !std::holds_alternative<Box>(body.shape),
+          .round = !std::holds_alternative<Box>(body.shape) && !is_capsule(body),
           .on_axis = stays_put && body.at.x == Length{} && body.at.z == Length{},
           .multiplier = collider.multiplier};
 }
@@ -31,6 +32,17 @@ StatusPlan plan_of(const Status& status) {
 
 }  // namespace
 
+VerticalSpeeds vertical_speeds_of(const Archetype& archetype, const Game& game) {
+  const double jump = std::sqrt(2.0 * game.gravity.count * archetype.jump.count);
+  return {Speed(rounded(jump, max_speed.count)), archetype.climb_speed, archetype.fall_speed,
+          archetype.flies};
+}
+
+Mobility mobility_of(const Archetype& archetype, const Game& game) {
+  return {hull_of(archetype), vertical_speeds_of(archetype, game),
+          archetype.movement == Movement::backend ? Speed{} : game.gravity, game.tick_rate};
+}
+
 Rules::Rules(std::shared_ptr<const Game> checked_game)
     : game(std::move(checked_game)), usual(usual_attributes(*game)) {
   for (const Skill& skill : game->skills) skills_.emplace_back(skill, *game);
@@ -43,9 +55,11 @@ Rules::Rules(std::shared_ptr<const Game> checked_game)
   for (const Archetype& archetype : game->archetypes)
     most_colliders_ = std::max(most_colliders_, archetype.colliders.size());
   for (const Archetype& archetype : game->archetypes) {
-    fill_base_attributes(
-        archetype, usual,
-        archetypes_.emplace_back(ArchetypePlan{hull_of(archetype)}).base_attributes);
+    fill_base_attributes(archetype, usual,
+                         archetypes_
+                             .emplace_back(ArchetypePlan{mobility_of(archetype, *game),
+                                                         walker_of(hull_of(archetype), *game)})
+                             .base_attributes);
     for (std::uint32_t index = 0; const Collider& own : archetype.colliders)
       colliders_.push_back(plan_of(own, !can_be_posed(own, index++)));
     colliders_.resize(archetypes_.size() * most_colliders_);

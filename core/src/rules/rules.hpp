@@ -7,6 +7,8 @@
 
 #include "broadphase/level.hpp"
 #include "rules/skill_plan.hpp"
+#include "terrain/locomotion.hpp"
+#include "terrain/paths/navigator.hpp"
 #include "terrain/terrain.hpp"
 
 namespace riposte {
@@ -15,6 +17,8 @@ namespace riposte {
 inline bool can_be_posed(const Collider& collider, std::uint32_t index) {
   return index > 0 || collider.role == Role::hitbox;
 }
+
+Mobility mobility_of(const Archetype& archetype, const Game& game);
 
 /// What the hot loops read of a collider. Lengths are millimetres.
 struct ColliderPlan {
@@ -31,7 +35,8 @@ struct ColliderPlan {
 };
 
 struct ArchetypePlan {
-  Hull hull;
+  Mobility mobility;
+  Walker walker;
   std::vector<double> base_attributes;  ///< By id.
 };
 

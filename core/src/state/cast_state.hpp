@@ -40,6 +40,7 @@ struct CastState {
   std::vector<double> paid;  ///< For each cost.
   Tick owed;                 ///< The end of the recovery that it cut short, as a combo.
   std::int64_t lag = 0;      ///< By which it sees its targets, in 256ths of a tick.
+  Angle pitch;
 
   explicit operator bool() const { return under_way; }
   [[nodiscard]] SkillId skill() const { return source.cast.skill; }
@@ -55,6 +56,7 @@ struct ZoneState {
   EntityId follows{};
   Sizes sizes{};
   StrikeWindow window;
+  Angle pitch;
 
   [[nodiscard]] Tick last_pulse() const {
     return window.first + Tick(window.interval.count * (window.times - 1));

@@ -7,17 +7,87 @@
 #include <utility>
 #include <vector>
 
+#include "base/copy_on_write.hpp"
+#include "geometry/stride.hpp"
 #include "riposte/commands.hpp"
+#include "riposte/prediction.hpp"
 #include "state/cast_state.hpp"
+#include "terrain/paths/path_search.hpp"
 
 namespace riposte {
 
-/// A dash or a push under way.
+/// A dash, a push, a leap or a blink under way.
 struct ForcedMove {
   Position to;
   Tick left;
-  bool own = false;  ///< A dash, which ends with its cast.
+  bool own = false;       ///< A dash, which ends with its cast.
+  std::int64_t pull = 0;  ///< A leap has some, as `Leap` says.
+  bool blink = false;
+
+  [[nodiscard]] Leap leap() const { return pull > 0 ? Leap{to, left, pull} : Leap{}; }
   bool operator==(const ForcedMove&) const = default;
+};
+
+/// Why an entity is on its way.
+enum class Purpose : std::uint8_t {
+  none,
+  order,
+  chase,   ///< It has no goal while it can go straight at its target.
+  search,  ///< To where an NPC lost its target, from where it goes home.
+  home,
+};
+
+/// A path that an entity follows, or waits for.
+struct Journey {
+  std::vector<Waypoint> waypoints;  ///< Next first.
+  std::optional<Tick> asked;        ///< It has waited for a search since then.
+  Purpose purpose{};
+  std::optional<Position> goal;
+  bool reaches = false;
+  bool unfinished = false;  ///< It needs another search at its last waypoint.
+  Length nearest;           ///< The nearest that it has been to its next waypoint. 0 at first.
+  int stalled = 0;          ///< The ticks that it has walked since then.
+  int retries = 0;
+  int in_vain = 0;    ///< About how many ticks a chaser has had no way to its target.
+  Tick jammed_until;  ///< It has lately been stuck, and squeezes past those who come the other way.
+
+  [[nodiscard]] bool under_way() const { return asked || !waypoints.empty(); }
+  bool operator==(const Journey&) const = default;
+};
+
+struct Fall {
+  Speed rise;
+  /// A client that strides falls with each stride. It can hang this many more ticks for late ones.
+  int patience = 0;
+  bool loose =
+      false;  ///< It is in the air, or may be. Otherwise it is known to stand on the ground.
+
+  bool operator==(const Fall&) const = default;
+};
+
+/// A walker keeps to one side of those in its way, or it would dither between two of them.
+struct Sidestep {
+  int side = 0;  ///< 1 for its right, and -1 for its left.
+  Tick until;
+
+  bool operator==(const Sidestep&) const = default;
+};
+
+/// What bounds the claims of a client that is in the air.
+struct Airtime {
+  Length peak;     ///< The highest that it can get.
+  Tick since;      ///< When it last touched anything.
+  Speed momentum;  ///< The greatest speed that it has lately had.
+  Tick momentum_ends;
+
+  bool operator==(const Airtime&) const = default;
+};
+
+/// One `Stride`.
+struct QueuedStride {
+  Heading heading;
+  bool jump = false;
+  bool dive = false;
 };
 
 /// A unit that an entity attacks again and again.
@@ -25,6 +95,7 @@ struct AttackOrder {
   EntityId target{};
   SkillId skill = no_skill;  ///< An NPC has none, and tries all that it knows.
   bool chases = false;
+  bool distant = false;  ///< Its NPC thinks only on its turns, as any target is far off.
   bool operator==(const AttackOrder&) const = default;
 };
 
@@ -79,22 +150,30 @@ struct Caster {
 
 /// What an entity can go for many ticks without needing.
 struct Details {
-  /// Of its first two members, which are all that walking reads.
-  static constexpr std::size_t walking_bytes =
-      sizeof(ForcedMove) + sizeof(std::vector<GroundPoint>);
+  /// Of its first members, which are all that walking on a flat map reads.
+  static constexpr std::size_t walking_bytes = sizeof(ForcedMove) + sizeof(Fall) +
+                                               (2 * sizeof(std::vector<GroundPoint>)) +
+                                               sizeof(std::optional<Tick>);
+  /// The same for following a path, and for an NPC's thinking.
+  static constexpr std::size_t chasing_bytes = walking_bytes + sizeof(Journey);
 
   ForcedMove forced_move;
+  Fall fall;
   std::vector<GroundPoint> route;  ///< Next first.
-  std::optional<Pose> home;        ///< Where it respawns, if not at a spawn point.
+  Journey journey;
+  std::optional<Pose> home;  ///< Where it respawns, if not at a spawn point.
   std::optional<Tick> respawns;
   Tick displaced;  ///< When the server last moved it other than by walking.
   Tick staggered_at;
   std::optional<Tick> parry_began;
-  MoveBudget move_budget;
-  ViolationScore violations;
   AttributeValues base_attributes;       ///< Where they are not its archetype's.
   std::vector<ColliderPose> held_poses;  ///< By commands.
-  std::optional<QueuedCast> queued;
+  Sidestep sidestep;
+  // Few have these, so they take no room until they are set.
+  CopyOnWrite<std::optional<QueuedCast>> queued;
+  CopyOnWrite<ViolationScore> violations;
+  CopyOnWrite<MoveBudget> move_budget;
+  CopyOnWrite<Airtime> airtime;
 };
 
 }  // namespace riposte

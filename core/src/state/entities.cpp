@@ -6,16 +6,16 @@ namespace riposte {
 
 void Entities::for_each_column(auto& entities, const auto& visit) {
   // The binding fails the build if a worklist is left out.
-  auto& [casting, queued, with_orders, moving, solid, posing, with_statuses, unsettled,
+  auto& [casting, queued, with_orders, moving, searching, solid, posing, with_statuses, unsettled,
          with_resources, respawning, changed, sight_changed] = entities.lists;
   std::apply([&](auto&... column) { (visit(column), ...); },
              std::tie(entities.pose, entities.heading, entities.remainder, entities.saved_strides,
                       entities.turning_to, entities.colliders_on, entities.attack_order,
                       entities.resources, entities.casters, entities.statuses, entities.details,
                       entities.attributes, entities.speed, entities.pace, entities.statuses_due,
-                      entities.pose_before, entities.strides, casting, queued, with_orders, moving,
-                      solid, posing, with_statuses, unsettled, with_resources, respawning, changed,
-                      sight_changed));
+                      entities.pose_before, entities.strides, entities.floor_hint, casting, queued,
+                      with_orders, moving, searching, solid, posing, with_statuses, unsettled,
+                      with_resources, respawning, changed, sight_changed));
 }
 
 Entities::Entities(const Rules& rules, EntityTable table)
@@ -53,7 +53,8 @@ void Entities::enlist(const Entity& entity) {
   const Archetype& archetype = game()[entity.archetype];
   if (archetype.solid) lists.solid.insert(entity);
   if (!archetype.pools.empty()) lists.with_resources.insert(entity);
-  if (details[entity].queued) lists.queued.insert(entity);
+  if (details[entity].queued->has_value()) lists.queued.insert(entity);
+  if (details[entity].journey.asked) lists.searching.insert(entity);
 }
 
 void Entities::list_memory(WorkingSet& set) const {

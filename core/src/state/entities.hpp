@@ -23,6 +23,7 @@ struct Worklists {
   SlotSet queued;       ///< Exact: those with a queued cast.
   SlotSet with_orders;  ///< NPCs, and those with an attack order or a queued cast.
   SlotSet moving;       ///< Those that may do other than stand or walk along their heading.
+  SlotSet searching;    ///< Those that wait for a path.
   SlotSet solid;        ///< Exact.
   SlotSet posing;       ///< Those that may have a collider away from its rest.
   SlotSet with_statuses;
@@ -92,7 +93,8 @@ class Entities : public EntityTable {
   SlotColumn<Pace> pace;
   SlotColumn<Tick> statuses_due;  ///< None of its statuses pulses or ends sooner.
   SlotColumn<Pose> pose_before;   ///< At the start of this tick, or where it has been placed since.
-  SlotColumn<std::vector<Heading>> strides;  ///< This tick's.
+  SlotColumn<std::vector<QueuedStride>> strides;  ///< This tick's.
+  SlotColumn<FloorHint> floor_hint;
   Worklists lists;
   /// At least those with an order to attack each target. It is made only when a command needs it.
   std::optional<std::unordered_multimap<EntityId, Slot>> attackers;

@@ -9,6 +9,7 @@
 #include "state/assist_log.hpp"
 #include "state/entities.hpp"
 #include "state/reveals.hpp"
+#include "terrain/wall_history.hpp"
 
 namespace riposte {
 
@@ -28,6 +29,7 @@ struct State {
   std::map<EntityId, std::vector<double>> departed;
   Reveals reveals;
   std::vector<Wall> named_walls;
+  std::vector<WallChange> wall_changes;  ///< Those that a rewind can still undo. Times are ticks.
 };
 
 }  // namespace riposte

@@ -7,9 +7,11 @@
 
 namespace riposte::storage {
 
-RIPOSTE_FIELDS(SampleRecord, (1, time), (2, set_off), (3, pose), (4, shape), (5, arrival))
+RIPOSTE_FIELDS(SampleRecord, (1, time), (2, set_off), (3, pose), (4, shape), (5, arrival),
+               (6, new_parts), (7, parts))
 RIPOSTE_FIELDS(BodyRecord, (1, id), (2, team), (3, samples), (4, cooldowns))
-RIPOSTE_FIELDS(RefereeRecord, (1, options), (2, advances), (3, forgotten), (4, walls), (5, bodies))
+RIPOSTE_FIELDS(RefereeRecord, (1, options), (2, advances), (3, forgotten), (4, walls), (5, bodies),
+               (6, wall_changes))
 
 std::string encode(const RefereeRecord& referee) {
   Encoder encoder(default_of<Dictionary>());

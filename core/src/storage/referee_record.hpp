@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "riposte/referee.hpp"
+#include "terrain/wall_history.hpp"
 
 namespace riposte::storage {
 
@@ -19,6 +20,8 @@ struct SampleRecord {
   Pose pose;
   BodyShape shape;
   Arrival arrival{};
+  bool new_parts = false;  ///< Or else it has those of the sample before.
+  std::vector<referee::BodyPart> parts;
 };
 
 struct BodyRecord {
@@ -34,6 +37,7 @@ struct RefereeRecord {
   referee::Time forgotten{};
   std::vector<Wall> walls;
   std::vector<BodyRecord> bodies;  ///< In order of id.
+  std::vector<WallChange> wall_changes;
 };
 
 std::string encode(const RefereeRecord& referee);

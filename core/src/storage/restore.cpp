@@ -52,17 +52,22 @@ void restore_entity(const EntityRecord& record, Entities& entities) {
   entities.colliders_on[entity] = record.colliders_on;
   entities.attack_order[entity] = record.attack_order;
   if (!record.statuses.empty()) entities.statuses.edit(entity) = record.statuses;
-  entities.details.edit(entity) = {.forced_move = record.forced_move,
-                                   .route = record.route,
-                                   .home = record.home,
-                                   .respawns = record.respawns,
-                                   .displaced = record.displaced,
-                                   .staggered_at = record.staggered_at,
-                                   .parry_began = record.parry_began,
-                                   .move_budget = record.move_budget,
-                                   .violations = record.violations,
-                                   .held_poses = record.held_poses,
-                                   .queued = record.queued};
+  Details& details = entities.details.edit(entity);
+  details = {.forced_move = record.forced_move,
+             .fall = record.fall,
+             .route = record.route,
+             .journey = record.journey,
+             .home = record.home,
+             .respawns = record.respawns,
+             .displaced = record.displaced,
+             .staggered_at = record.staggered_at,
+             .parry_began = record.parry_began,
+             .held_poses = record.held_poses,
+             .sidestep = record.sidestep};
+  details.queued.assign(record.queued);
+  details.violations.assign(record.violations);
+  details.move_budget.assign(record.move_budget);
+  details.airtime.assign(record.airtime);
   restore_kit(record, entities);
   for (const auto& [attribute, value] : record.attributes)
     set_base_attribute(entity, attribute, value, entities);
@@ -79,7 +84,8 @@ State restore_state(const WorldRecord& world, const Rules& rules) {
               .zones = globals.zones,
               .projectiles = globals.projectiles,
               .last_hazard = static_cast<std::uint64_t>(globals.last_hazard),
-              .named_walls = globals.named_walls};
+              .named_walls = globals.named_walls,
+              .wall_changes = globals.wall_changes};
   for (const EntityRecord& record : world.entities) restore_entity(record, state.entities);
   for (const Revealed& shown : globals.revealed) state.reveals.add(shown);
   for (const DepartedRecord& record : globals.departed) {

@@ -20,6 +20,9 @@ struct InRange {
   bool operator()(double number) const { return std::abs(number) <= 1e30; }
   /// A world takes any wall that passes its own check.
   bool operator()(const Wall& wall) const { return check(wall).empty(); }
+  bool operator()(const WallChange& change) const {
+    return change.before.points.empty() || (*this)(change.before);
+  }
   bool operator()(StatusInstance held) const {
     const Tick ends = std::exchange(held.ends, std::nullopt).value_or(Tick{});
     return within(ends.count, last_unbounded_tick.count) && members(held);
@@ -205,11 +208,25 @@ class Soundness {
            within(entity.remainder, (heading_unit * game_.tick_rate) - 1);
   }
 
+  [[nodiscard]] static bool fits_movement(const EntityRecord& entity) {
+    const auto is_count = [](int count) { return 0 <= count && count <= 1'000'000; };
+    const Journey& journey = entity.journey;
+    const ForcedMove& forced = entity.forced_move;
+    const bool leap_fits = forced.pull == 0 || (forced.pull > 0 && forced.left > Tick{} &&
+                                                forced.pull <= INT64_MAX / 2 / forced.left.count);
+    return leap_fits && (!journey.under_way() || journey.goal) &&
+           std::ranges::all_of(std::array{journey.stalled, journey.retries, journey.in_vain,
+                                          entity.fall.patience, entity.airtime.momentum.count},
+                               is_count) &&
+           InRange::within(entity.fall.rise.count, max_speed.count) &&
+           InRange::within(entity.sidestep.side, 1);
+  }
+
   [[nodiscard]] bool fits(const EntityRecord& entity) const {
     return EntityId::none < entity.id && entity.id <= globals_.last_entity &&
            fits(entity.archetype) && fits(entity.team) && in_world(entity.pose.at) &&
            entity.placed <= globals_.tick && all(entity.attributes) && fits_kit(entity) &&
-           all(entity.statuses) && fits_stride(entity);
+           all(entity.statuses) && fits_stride(entity) && fits_movement(entity);
   }
 
   const WorldRecord& world_;

@@ -68,9 +68,9 @@ void visit_statuses(const Entity& entity, const Entities& entities, auto&& visit
 void visit_details(const Entity& entity, const Entities& entities, auto&& visit) {
   using Record = EntityRecord;
   // The binding fails the build if a member is left out.
-  const auto& [forced_move, route, home, respawns, displaced, staggered_at, parry_began,
-               move_budget, violations, base_attributes, held_poses, queued] =
-      entities.details[entity];
+  const auto& [forced_move, fall, route, journey, home, respawns, displaced, staggered_at,
+               parry_began, base_attributes, held_poses, sidestep, queued, violations, move_budget,
+               airtime] = entities.details[entity];
   visit(field<&Record::forced_move>, forced_move);
   visit(field<&Record::route>, route);
   visit(field<&Record::home>, home);
@@ -78,11 +78,15 @@ void visit_details(const Entity& entity, const Entities& entities, auto&& visit)
   visit(field<&Record::displaced>, displaced);
   visit(field<&Record::staggered_at>, staggered_at);
   visit(field<&Record::parry_began>, parry_began);
-  visit(field<&Record::move_budget>, move_budget);
-  visit(field<&Record::violations>, violations);
+  visit(field<&Record::move_budget>, *move_budget);
+  visit(field<&Record::violations>, *violations);
   visit(field<&Record::attributes>, base_attributes);
   visit(field<&Record::held_poses>, held_poses);
-  visit(field<&Record::queued>, queued);
+  visit(field<&Record::queued>, *queued);
+  visit(field<&Record::journey>, journey);
+  visit(field<&Record::fall>, fall);
+  visit(field<&Record::sidestep>, sidestep);
+  visit(field<&Record::airtime>, *airtime);
 }
 
 void visit_globals(const State& state, auto&& visit) {
@@ -97,6 +101,7 @@ void visit_globals(const State& state, auto&& visit) {
   visit(field<&Record::projectiles>, state.projectiles);
   visit(field<&Record::revealed>, state.reveals.list());
   visit(field<&Record::named_walls>, state.named_walls);
+  visit(field<&Record::wall_changes>, state.wall_changes);
 
   decltype(Record::departed) departed;
   for (const auto& [entity, attributes] : state.departed) {

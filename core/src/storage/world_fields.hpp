@@ -13,16 +13,23 @@ RIPOSTE_FIELDS(Timing, (1, windows), (2, recovers), (3, ends))
 RIPOSTE_FIELDS(Source, (1, cast), (2, team), (3, rank), (4, depth), (5, began))
 RIPOSTE_FIELDS(Touch, (1, victim), (2, strike), (3, hitbox), (4, last_held))
 RIPOSTE_FIELDS(CastState, (1, under_way), (2, source), (3, aim), (4, target), (5, timing),
-               (6, touches), (7, paid), (8, owed), (9, lag))
+               (6, touches), (7, paid), (8, owed), (9, lag), (10, pitch))
 RIPOSTE_FIELDS(ZoneState, (1, id), (2, source), (3, strike), (4, aim), (5, follows), (6, sizes),
-               (7, window))
+               (7, window), (8, pitch))
 RIPOSTE_FIELDS(ProjectileState, (1, id), (2, source), (3, strike), (4, at), (5, from), (6, to),
                (7, along), (8, flown), (9, range), (10, speed), (11, radius), (12, pierce),
                (13, homing), (14, victims), (15, lag))
 RIPOSTE_FIELDS(StatusInstance, (1, status), (2, source), (3, stacks), (4, ends), (5, next_pulse),
                (6, pulse), (7, reacts_from), (8, slow), (9, shield), (10, amounts))
-RIPOSTE_FIELDS(ForcedMove, (1, to), (2, left), (3, own))
-RIPOSTE_FIELDS(AttackOrder, (1, target), (2, skill), (3, chases))
+RIPOSTE_FIELDS(ForcedMove, (1, to), (2, left), (3, own), (4, pull), (5, blink))
+RIPOSTE_FIELDS(Waypoint, (1, at), (2, leap))
+RIPOSTE_FIELDS(Journey, (1, waypoints), (2, asked), (3, purpose), (4, goal), (5, reaches),
+               (6, unfinished), (7, nearest), (8, stalled), (9, retries), (10, in_vain),
+               (11, jammed_until))
+RIPOSTE_FIELDS(Fall, (1, rise), (2, patience), (3, loose))
+RIPOSTE_FIELDS(Sidestep, (1, side), (2, until))
+RIPOSTE_FIELDS(Airtime, (1, peak), (2, since), (3, momentum), (4, momentum_ends))
+RIPOSTE_FIELDS(AttackOrder, (1, target), (2, skill), (3, chases), (4, distant))
 RIPOSTE_FIELDS(SkillSlot, (1, skill), (2, rank), (3, spent), (4, recharges), (5, period))
 RIPOSTE_FIELDS(QueuedCast, (1, cast), (2, expires), (3, tried))
 RIPOSTE_FIELDS(Attacker, (1, entity), (2, hit))
@@ -39,11 +46,12 @@ RIPOSTE_FIELDS(EntityRecord, (1, id), (2, slot), (3, archetype), (4, team), (5, 
                (17, attributes), (18, resources), (19, global_ready), (20, queued),
                (21, turning_to), (22, route), (23, forced_move), (24, attack_order), (25, npc),
                (26, home), (27, respawns), (28, guard_held), (29, parry_began), (30, staggered_at),
-               (31, staggered_until), (32, held_poses), (33, move_budget), (34, violations))
+               (31, staggered_until), (32, held_poses), (33, move_budget), (34, violations),
+               (35, journey), (36, fall), (37, sidestep), (38, airtime))
 RIPOSTE_FIELDS(DepartedRecord, (1, entity), (2, attributes))
 RIPOSTE_FIELDS(GlobalsRecord, (1, tick), (2, random), (3, last_entity), (4, last_hazard),
                (5, vacant_slots), (6, triggered_casts), (7, zones), (8, projectiles), (9, departed),
-               (10, revealed), (11, named_walls))
+               (10, revealed), (11, named_walls), (12, wall_changes))
 RIPOSTE_FIELDS(PoseRecord, (1, slot), (2, id), (3, archetype), (4, to), (5, from),
                (6, colliders_on), (7, guarding), (8, invulnerable))
 RIPOSTE_FIELDS(FrameRecord, (1, entities), (2, posed), (3, slot_count))

@@ -8,6 +8,7 @@
 
 #include "riposte/events.hpp"
 #include "state/state.hpp"
+#include "terrain/wall_history.hpp"
 
 namespace riposte::storage {
 
@@ -47,6 +48,10 @@ struct EntityRecord {
   std::vector<ColliderPose> held_poses;
   MoveBudget move_budget;
   ViolationScore violations;
+  Journey journey;
+  Fall fall;
+  Sidestep sidestep;
+  Airtime airtime;
 };
 
 struct DepartedRecord {
@@ -67,6 +72,7 @@ struct GlobalsRecord {
   std::vector<DepartedRecord> departed;
   std::vector<Revealed> revealed;
   std::vector<Wall> named_walls;
+  std::vector<WallChange> wall_changes;
 };
 
 /// One entity during one tick.

@@ -20,12 +20,43 @@ struct Step {
   Events& events;
   const History& history;
   SharedVision& shared_vision;
+  PastTerrains& past_terrains;
   Corrections corrections;
 
   [[nodiscard]] Tick now() const { return state.tick; }
   [[nodiscard]] Worklists& lists() const { return entities.lists; }
   [[nodiscard]] Pose& pose(SlotRef at) const { return entities.pose[at]; }
-  [[nodiscard]] Hull hull(const Entity& entity) const { return rules[entity.archetype].hull; }
+  [[nodiscard]] Hull hull(const Entity& entity) const {
+    return rules[entity.archetype].mobility.hull;
+  }
+  [[nodiscard]] Locomotion locomotion(const Entity& entity) const {
+    return {terrain, rules[entity.archetype].mobility, &entities.floor_hint[entity]};
+  }
+  [[nodiscard]] Navigator navigator(const Entity& entity) const {
+    return {terrain, rules[entity.archetype].walker};
+  }
+
+  /// With the walls as they stood in that tick.
+  [[nodiscard]] const Terrain& terrain_at(Tick tick) const {
+    return state.wall_changes.empty() ? terrain
+                                      : past_terrains.at(tick.count, terrain, state.wall_changes);
+  }
+  /// Whether a wall or the map then cut a line, either end of which may be at someone's feet.
+  [[nodiscard]] bool shielded(Position from, Position to, Tick tick) const {
+    const Terrain& then = terrain_at(tick);
+    return corrections.has(Correction::wall_tops_are_clear) ? then.shields(from, to)
+                                                            : then.cuts(from, to);
+  }
+
+  /// For a range, or for which of several is nearest.
+  [[nodiscard]] double distance(Position from, Position to) const {
+    return corrections.has(Correction::ranges_count_height) ? distance3(from, to)
+                                                            : length(offset(from, to));
+  }
+  [[nodiscard]] double distance(Position from, const Body& body) const {
+    return corrections.has(Correction::ranges_count_height) ? distance_to_axis(from, body)
+                                                            : length(offset(from, body.at));
+  }
 
   /// Breaks ties between entities, differently on each tick.
   [[nodiscard]] std::uint64_t lot_of(EntityId id) const {

@@ -1,6 +1,8 @@
 #include "terrain/named_walls.hpp"
 
 #include <algorithm>
+#include <set>
+#include "terrain/wall_history.hpp"
 
 namespace riposte {
 
@@ -22,15 +24,19 @@ std::optional<Refusal> set_wall(const Wall& wall, std::vector<Wall>& walls) {
 }
 
 std::optional<Terrain> change_walls(std::span<const Command> commands, std::vector<Wall>& walls,
-                                    const Terrain& before, Events& events) {
+                                    const Terrain& before, Events& events,
+                                    std::vector<Wall>& replaced) {
   std::optional<Terrain> after;
+  std::set<std::string_view> changed;
   for (std::size_t index = 0; index < commands.size(); ++index) {
     const auto* command = std::get_if<SetWall>(&commands[index]);
     if (command == nullptr) continue;
+    Wall old = wall_named(command->wall.name, walls);
     if (const auto refusal = set_wall(command->wall, walls)) {
       events.emplace_back(CommandRefused{index, *refusal});
     } else {
       (after ? *after : after.emplace(before)).named_walls().change(command->wall);
+      if (changed.insert(command->wall.name).second) replaced.push_back(std::move(old));
     }
   }
   if (after) after->named_walls().finish_changes();

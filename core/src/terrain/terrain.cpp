@@ -8,17 +8,13 @@
 namespace riposte {
 namespace {
 
-/// A mover stops this far short of a wall, so that rounding cannot put it inside.
-constexpr double skin = 2;
 constexpr int most_slides = 4;
-/// More than all of one move's nudges and rounding, so that they cannot carry a point through.
-constexpr double least_clearance = 5;
 
 /// A piece of wall as one mover meets it, relative to where the mover began.
 struct Obstacle {
   Segment line;
   double clearance = 0;
-  std::pair<std::size_t, const WallPiece*> order;
+  std::pair<std::size_t, const void*> order;
 };
 
 Vec ground(Position at) { return {real(at.x), real(at.z)}; }
@@ -33,13 +29,20 @@ double boxes_apart(const Segment& a, const Segment& b) {
   return std::max(gap(&Vec::x), gap(&Vec::z));
 }
 
-double clearance_of(const WallPiece& piece, Hull hull) {
-  return std::max(hull.radius + piece.half_thickness, least_clearance);
-}
-
-/// One who stands on a wall's top is clear of it.
-bool in_the_way(const WallPiece& piece, Position at, Hull hull) {
-  return real(at.y) + hull.low < piece.top && real(at.y) + hull.high >= piece.base;
+/// Calls `visit(barrier, line as the body sees it)` for each within that range that is in its way.
+void for_each_barrier(const MapIndex& map, Position at, Hull hull, double range,
+                      const auto& visit) {
+  map.barrier_grid.for_each_near(
+      at, static_cast<std::int64_t>(range) + 1, [&](std::uint32_t index) {
+        const Barrier& barrier = map.barriers[index];
+        const Segment line = barrier.seen_from(at);
+        if (barrier.high == Length{} || boxes_apart(line, {}) > range || distance(line, {}) > range)
+          return;
+        const double above = real(at.y) - barrier.foot_near(at);
+        const double step = real(map.data.step);
+        if (above + step < real(barrier.high) && above + hull.high - step > real(barrier.low))
+          visit(barrier, line);
+      });
 }
 
 /// The share of `way`, from the origin, after which a point first comes within `radius` of a line.
@@ -77,7 +80,7 @@ std::optional<double> meeting(const Obstacle& obstacle, Vec at, Vec way) {
   return dot(away, way) < -tolerance * length(away) ? std::optional(0.0) : std::nullopt;
 }
 
-Vec slide(Vec way, std::span<const Obstacle> obstacles, int slides) {
+Vec slide_along(Vec way, std::span<const Obstacle> obstacles, int slides) {
   Vec at;
   for (; slides > 0; --slides) {
     const Obstacle* met = nullptr;
@@ -131,29 +134,30 @@ std::shared_ptr<const WallIndex> index_walls(std::span<const Wall> walls, bool n
 }  // namespace
 
 Hull hull_of(const Body& body) {
-  return {static_cast<double>(bounding_radius(body.shape)), real(body.at.y),
-          real(body.at.y) + solid_of(body, {}, {}).height};
+  const auto [low, high] = heights_of(body.shape);
+  return {static_cast<double>(bounding_radius(body.shape)), real(body.at.y) + real(low),
+          real(body.at.y) + real(high)};
 }
 
-Terrain::Terrain(MapBounds bounds, std::span<const Wall> walls)
-    : bounds_(bounds), fixed_(index_walls(walls, true)) {}
+Terrain::Terrain(MapBounds bounds, std::span<const Wall> walls, std::shared_ptr<const Map> map)
+    : bounds_(bounds), fixed_(index_walls(walls, true)), map_(std::move(map)) {}
 
 Terrain::Terrain(const Game& game, std::span<const Wall> named_walls)
-    : bounds_(game.bounds), fixed_(index_walls(game.walls, false)) {
+    : bounds_(game.bounds), fixed_(index_walls(game.walls, false)), map_(game.map) {
   for (const Wall& wall : named_walls) named_.change(wall);
   named_.finish_changes();
 }
 
-bool Terrain::any_near(const Segment& line, double margin, const auto& test) const {
-  const auto test_fixed = [&](const WallPiece& piece) { return test(piece, std::size_t{0}); };
-  const auto test_named = [&](const WallPiece& piece, std::size_t place) {
-    return test(piece, place + 1);
-  };
-  return (fixed_ && fixed_->any_near(line, margin, test_fixed)) ||
-         named_.any_near(line, margin, test_named);
+bool Terrain::has_room(Position at, Hull hull) const {
+  bool room = clear_of_walls(at, hull);
+  if (index_ == nullptr) return room;
+  // Less 1 mm, since an edge's points are rounded and a path's corners know nothing of them.
+  for_each_barrier(*index_, at, hull, clearance_of(*index_, hull) - 1,
+                   [&](const Barrier&, const Segment&) { room = false; });
+  return room;
 }
 
-bool Terrain::has_room(Position at, Hull hull) const {
+bool Terrain::clear_of_walls(Position at, Hull hull) const {
   return !any_near({ground(at), ground(at)}, hull.radius + least_clearance,
                    [&](const WallPiece& piece, std::size_t /*place*/) {
                      return in_the_way(piece, at, hull) &&
@@ -162,11 +166,12 @@ bool Terrain::has_room(Position at, Hull hull) const {
                    });
 }
 
-Position Terrain::move_among_walls(Position from, Position to, Hull hull, AtWall at_wall) const {
+Position Terrain::slide_among_walls(Position from, Position to, Hull hull, AtWall at_wall,
+                                    bool heeds_edges) const {
   static thread_local std::vector<Obstacle> obstacles;
   obstacles.clear();
   const Vec way = offset(from, to);
-  const double travel = std::abs(way.x) + std::abs(way.z) + skin + least_clearance;
+  const double travel = reach_of_move(from, to);
   const auto add = [&](const WallPiece& piece, std::size_t place) {
     const Obstacle obstacle{
         relative(piece.line, ground(from)), clearance_of(piece, hull), {place, &piece}};
@@ -177,13 +182,20 @@ Position Terrain::move_among_walls(Position from, Position to, Hull hull, AtWall
     return false;
   };
   std::ignore = any_near({ground(from), ground(from)}, travel + hull.radius + least_clearance, add);
+  if (heeds_edges) {
+    const double clearance = clearance_of(*index_, hull);
+    for_each_barrier(*index_, from, hull, clearance + travel,
+                     [&](const Barrier& barrier, const Segment& line) {
+                       obstacles.push_back({line, clearance, {SIZE_MAX, &barrier}});
+                     });
+  }
   if (obstacles.empty()) return to;
   // In the game's own order, so that the index decides no tie.
   std::ranges::sort(obstacles, {}, &Obstacle::order);
   obstacles.erase(std::ranges::unique(obstacles, {}, &Obstacle::order).begin(), obstacles.end());
 
   const Position end =
-      shifted(from, slide(way, obstacles, at_wall == AtWall::slide ? most_slides : 1));
+      shifted(from, slide_along(way, obstacles, at_wall == AtWall::slide ? most_slides : 1));
   const auto clear = [&](const Obstacle& obstacle) {
     return distance(obstacle.line, offset(from, end)) >=
            std::min(obstacle.clearance, distance(obstacle.line, {}));
@@ -199,10 +211,39 @@ std::optional<double> Terrain::first_wall(Position from, Position to, double mar
                              first = std::min(first.value_or(1), *share);
                            return false;
                          });
+  if (const auto hit = index_ != nullptr ? index_->solids.first_hit(from, to) : std::nullopt)
+    first = std::min(first.value_or(1), std::max(hit->share - (margin / distance3(from, to)), 0.0));
   return first;
 }
 
-bool Terrain::any_cuts(Position from, Position to) const {
+bool Terrain::solids_shield(Position from, Position to, bool is_cut) const {
+  // A floor is only about where the solids are, and can have steps.
+  const Length lift = index_->data.step + Length{100};
+  const auto is_downstairs = [&](Position at) {
+    bool found = false;
+    index_->floors.for_each_at(at, [&](FloorPoint lower) {
+      found |= lower.at.y + lift < at.y && !index_->solids.cuts(raised(lower.at, lift), at);
+    });
+    return found;
+  };
+  const auto lifted = [&](Position at) {
+    const auto floor = index_->floors.level_with(at);
+    const bool on_it = floor && std::abs(real(floor->at.y) - real(at.y)) < real(lift) &&
+                       (at.y >= floor->at.y || !is_downstairs(at));
+    return on_it ? raised(floor->at, lift) : at;
+  };
+  const Position start = lifted(from);
+  const Position end = lifted(to);
+  return (is_cut && start == from && end == to) || index_->solids.cuts(start, end);
+}
+
+bool Terrain::shields(const PlacedArea& area, const Body& body) const {
+  if (!has_obstacles()) return false;
+  if (!area.is_ray()) return shields(area.origin(), middle_of(body));
+  return first_wall(area.origin(), area.contact(body).on_ray, 0).has_value();
+}
+
+bool Terrain::any_wall_cuts(Position from, Position to) const {
   return any_near({ground(from), ground(to)}, touching_gap,
                   [&](const WallPiece& piece, std::size_t /*place*/) {
                     return crossing(piece, from, to, 0).has_value();

@@ -18,6 +18,11 @@ struct WallPiece {
   double half_thickness = 0;
   double base = 0;
   double top = 0;
+
+  [[nodiscard]] Segment seen_from(Position at) const {
+    const Vec origin{real(at.x), real(at.z)};
+    return {line.from - origin, line.to - origin};
+  }
 };
 
 /// Appends them in order. A wall of one point is a pillar.

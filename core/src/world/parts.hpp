@@ -24,6 +24,7 @@ struct World::Parts {
   Corrections corrections{rules_version, rules->game->rules};
   storage::StateHasher hasher;
   SharedVision shared_vision;  ///< Only a step may use it.
+  PastTerrains past_terrains;  ///< The same.
   /// Tells it from every other world, even one that was restored from it.
   std::shared_ptr<const int> identity = std::make_shared<const int>();
 
@@ -36,6 +37,9 @@ struct World::Parts {
   Rounds rounds;
 
   static const Kernels& kernels_for(bool simd) { return simd ? simd_kernels() : scalar_kernels(); }
+
+  /// Carries out each `SetWall`, before the tick begins.
+  void change_walls(std::span<const Command> commands);
 
   /// One huge tick must not leave its room that large for good.
   void clear_events() {
@@ -60,12 +64,14 @@ struct World::Parts {
   }
 
   Step step() {
-    return {*rules->game, *rules,  *terrain,      state,      state.entities,
-            events,       history, shared_vision, corrections};
+    return {*rules->game, *rules,  *terrain,      state,         state.entities,
+            events,       history, shared_vision, past_terrains, corrections};
   }
   /// Between steps, several threads may be reading, and only a const pool can be read by them all.
   [[nodiscard]] const Entities& entities() const { return state.entities; }
-  [[nodiscard]] Scenery scenery() const { return {state, *terrain}; }
+  [[nodiscard]] Scenery scenery() const {
+    return {state, *terrain, corrections.has(Correction::ranges_count_height)};
+  }
   [[nodiscard]] RewindView present() const { return history.at({state.tick}); }
 };
 

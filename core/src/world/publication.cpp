@@ -48,6 +48,7 @@ struct Publication::Parts {
   std::vector<Gait> gaits;           ///< As of when each was last dirty.
   std::vector<std::uint32_t> ranks;  ///< By slot, its place in order of id.
   std::size_t sneaking = 0;          ///< How many are.
+  bool uneven = false;               ///< Some entity is off the plane y = 0.
   std::vector<TeamSight> teams;      ///< By id. Empty unless vision is shared.
   SharedVision shared_vision;
   EntityView view;
@@ -89,6 +90,8 @@ void Publication::update(const World& world) {
       slots_.push_back(slot);
     }
   }
+  parts_->uneven =
+      std::ranges::any_of(poses_, [](const Pose& pose) { return pose.at.y != Length{}; });
   list_hazards(world_->state, entities.game(), hazards_);
   if (entities.game().shared_vision) look_as_teams();
 }
@@ -156,7 +159,7 @@ Gait Publication::gait(Slot slot) const {
   const Gait& last = parts_->gaits[slot];
   if (last.held > Tick{}) return gait_of(entities[slot], world_->state.tick, entities);
   const auto [x, z] = entities.remainder.all()[slot];
-  return {entities.speed.all()[slot], x, z, last.held, last.displaced};
+  return {entities.speed.all()[slot], x, z, last.held, last.displaced, last.rise};
 }
 
 Slot Publication::slot_of(EntityId id) const {
@@ -219,9 +222,12 @@ void Publication::look(Slot observer, std::span<const Slot> candidates, const Sl
   seen.resize(candidates.size());
   seen.resize(simd_keep_in_range(
       {poses_, poses_[observer].at, game.view_range, farthest_sight(game), saw}, candidates, seen));
-  if (parts_->sneaking > 0 || scenery.walls_matter()) {
+  if (parts_->uneven || parts_->sneaking > 0 || scenery.walls_matter()) {
     const Eye eye(entities[observer], scenery);
-    std::erase_if(seen, [&](Slot other) { return eye.is_concealed(entities[other]); });
+    std::erase_if(seen, [&](Slot other) {
+      return eye.by_range(poses_[other].at) < (saw.has(other) ? Sight::fringe : Sight::clear) ||
+             eye.is_concealed(entities[other]);
+    });
   }
   if (scenery.state.reveals.size() == 0) return;
   const std::size_t unaided = seen.size();

@@ -3,6 +3,7 @@
 
 #include "systems/casts/kit.hpp"
 #include "systems/vision/shared_vision.hpp"
+#include "terrain/paths/flight.hpp"
 #include "world/parts.hpp"
 #include "world/views.hpp"
 
@@ -82,6 +83,23 @@ bool World::in_sight(const HazardView& hazard, std::span<const EntityId> observe
            (tracked == nullptr || sight_of(*observer, *tracked, scenery, shared) != Sight::hidden);
   });
 }
+
+PathPlanned World::find_path(Position from, Position to,
+                             std::optional<ArchetypeId> archetype) const {
+  const bool known = !archetype || index_of(*archetype) < game().archetypes.size();
+  if (!known || !in_world(from) || !in_world(to)) return {};
+  Navigator navigator(*parts_->terrain,
+                      archetype ? (*parts_->rules)[*archetype].walker : walker_of({}, game()));
+  const bool flies = archetype && game()[*archetype].flies;
+  const FoundPath path = flies ? find_flight(navigator, from, to, game().max_path_work)
+                               : riposte::find_path(navigator, from, to, game().max_path_work);
+  PathPlanned planned{.reaches = path.reaches, .partial = path.unfinished};
+  planned.waypoints.reserve(path.waypoints.size());
+  for (const Waypoint& waypoint : path.waypoints) planned.waypoints.push_back(waypoint.at);
+  return planned;
+}
+
+std::span<const std::uint64_t> World::path_waits() const { return parts_->movement.path_waits; }
 
 tl::expected<std::vector<EntityId>, Flaw> World::query(const Area& area, Moment moment) const {
   if (const auto flaws = check(area); !flaws.empty()) return tl::unexpected(flaws.front());

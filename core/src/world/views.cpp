@@ -39,8 +39,13 @@ Gait gait_of(const Entity& entity, Tick now, const Entities& entities) {
         game[held.status].traits & entity.traits & (bit_of(Trait::stun) | bit_of(Trait::root));
     if (holding != 0) free = std::max(free, held.ends.value_or(now + unknown) + Tick{1});
   }
-  return {entities.speed[entity], entities.remainder[entity].x, entities.remainder[entity].z,
-          entity.alive() ? free - next : unknown, details.displaced};
+  return {entities.speed[entity],
+          entities.remainder[entity].x,
+          entities.remainder[entity].z,
+          entity.alive() ? free - next : unknown,
+          details.displaced,
+          details.fall.rise,
+          details.forced_move.leap()};
 }
 
 void list_hazards(const State& state, const Game& game, std::vector<HazardView>& hazards) {
@@ -48,11 +53,13 @@ void list_hazards(const State& state, const Game& game, std::vector<HazardView>&
   for (const ZoneState& zone : state.zones) {
     const CastId& cast = zone.source.cast;
     Area storage;
-    Area area = carried(sized(std::get<Zone>(game[cast.skill].strikes[zone.strike].delivery).area,
-                              zone.sizes, storage),
-                        zone.aim);
+    const ScaledArea& scaled = std::get<Zone>(game[cast.skill].strikes[zone.strike].delivery).area;
+    Area area = carried(pitched(sized(scaled, zone.sizes, storage), zone.pitch, storage), zone.aim);
     // A level circle's yaw would tell nothing but where its caster stood.
-    if (std::holds_alternative<Circle>(area.shape) && area.pitch == Angle{}) area.yaw = {};
+    if (std::holds_alternative<Sphere>(area.shape)) area.pitch = {};
+    if (std::holds_alternative<Sphere>(area.shape) ||
+        (std::holds_alternative<Circle>(area.shape) && area.pitch == Angle{}))
+      area.yaw = {};
     hazards.push_back({zone.id, cast.caster, zone.source.team, cast.skill, false, std::move(area),
                        zone.window.first, zone.last_pulse()});
   }

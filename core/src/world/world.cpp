@@ -1,6 +1,7 @@
 // Creating, stepping and saving a world.
 #include "riposte/world.hpp"
 
+#include "rules/rewind.hpp"
 #include "systems/ai/attack_orders.hpp"
 #include "systems/anticheat/claimed_hits.hpp"
 #include "systems/casts/casts.hpp"
@@ -16,11 +17,37 @@
 
 namespace riposte {
 
+void World::Parts::change_walls(std::span<const Command> commands) {
+  const Tick coming = state.tick + Tick{1};
+  const Tick oldest = coming - history_depth(*rules->game);
+  if (std::erase_if(state.wall_changes,
+                    [&](const WallChange& change) { return change.time <= oldest.count; }) > 0)
+    past_terrains.forget();
+  std::vector<Wall> replaced;
+  auto changed = riposte::change_walls(commands, state.named_walls, *terrain, events, replaced);
+  if (!changed) return;
+  terrain = std::make_shared<const Terrain>(std::move(*changed));
+  past_terrains.forget();
+  if (corrections.has(Correction::walls_have_history)) {
+    for (Wall& wall : replaced) state.wall_changes.push_back({coming.count, std::move(wall)});
+  }
+  if (rules->game->gravity == Speed{}) return;
+  // Any of them may have stood on a wall that has gone.
+  Entities& entities = state.entities;
+  for (const EntityTable::Listing listing : entities.by_id()) {
+    const Locomotion locomotion(*terrain, (*rules)[entities[listing.slot].archetype].mobility);
+    if (!locomotion.falls()) continue;
+    const Position at = entities.pose[listing.slot].at;
+    if (const Kinematics body = locomotion.begin(at, {}); body.grounded && body.at == at) continue;
+    entities.details.edit(listing.slot).fall.loose = true;
+    entities.lists.moving.insert(listing.slot);
+  }
+}
+
 const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
   Parts& world = *parts_;
   world.clear_events();
-  if (auto changed = change_walls(commands, world.state.named_walls, *world.terrain, world.events))
-    world.terrain = std::make_shared<const Terrain>(std::move(*changed));
+  world.change_walls(commands);
   Step step = world.step();
   HitCollector collector{step, world.gathering, inquiry};
   Deferred& deferred = world.deferred;
@@ -28,7 +55,7 @@ const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
   begin_tick(step);
   accept(commands, collector, world.rounds, deferred);
   finish_spawning(deferred.spawns, step);
-  steer_attackers(step, world.gathering.found);
+  steer_attackers(step, world.gathering.found, world.movement.slots);
   move_entities(world.movement, step);
   world.shared_vision.forget();
   start_casts(deferred.casts, step);

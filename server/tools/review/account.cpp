@@ -6,6 +6,8 @@
 
 #include "base/match.hpp"
 #include "game_file/id_names.hpp"
+#include "text/text.hpp"
+#include "tools/review/heights.hpp"
 #include "tools/wording.hpp"
 
 namespace riposte::review {
@@ -44,7 +46,64 @@ std::string shape_in_words(const AreaShape& shape) {
       [](Capsule c) {
         return fmt::format("a capsule {} long, of radius {}", size(c.length), size(c.radius));
       },
-      [](const Polygon& p) { return fmt::format("a polygon of {} points", p.points.size()); });
+      [](const Polygon& p) { return fmt::format("a polygon of {} points", p.points.size()); },
+      [](Ray r) {
+        return fmt::format("a ray {} long{}", size(r.length),
+                           r.radius == Length{} ? "" : ", of radius " + size(r.radius));
+      },
+      [](Sphere s) { return fmt::format("a sphere of radius {}", size(s.radius)); });
+}
+
+std::string direction_in_words(Angle yaw, Angle pitch) {
+  const std::string text = fmt::format("yaw {}°", in_degrees(yaw));
+  return pitch == Angle{} ? text : fmt::format("{}, pitch {}°", text, in_degrees(pitch));
+}
+
+std::string band_in_words(const Area& area) {
+  if (!area.height) return "";
+  return fmt::format(", from {} to {} above that", size(area.height->low), size(area.height->high));
+}
+
+/// Empty for one that has only one.
+std::string hurtbox_in_words(const Case& found, const Nearby& nearby, const Evidence& strike) {
+  const auto archetype = found.archetypes.find(nearby.entity);
+  if (archetype == found.archetypes.end()) return "";
+  const std::vector<Collider>& colliders = (*found.game)[archetype->second].colliders;
+  if (std::ranges::count(colliders, Role::hurtbox, &Collider::role) < 2) return "";
+  const auto impact =
+      is_ray_strike(found, strike) ? impact_on(found, nearby, strike) : std::nullopt;
+  for (const Recorded& outcome : found.outcomes) {
+    const auto* hit = std::get_if<Hit>(&outcome.event);
+    if (hit != nullptr && hit->victim == nearby.entity && !hit->status &&
+        outcome.tick >= strike.tick && hit->impact == impact)
+      return " on its " + printable(name_at(colliders, hit->hurtbox));
+  }
+  return "";
+}
+
+std::string hit_in_words(const Case& found, const Nearby& nearby, const Evidence& strike) {
+  std::string text = "hit" + hurtbox_in_words(found, nearby, strike);
+  if (const auto impact = impact_on(found, nearby, strike))
+    text += " at " + wording_of(found)(*impact);
+  return text;
+}
+
+std::string account_of_walls(const Case& found) {
+  constexpr std::size_t most_walls = 8;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(found.changed_walls.size(), most_walls); ++i) {
+    const auto& [name, stood_then, stands_now] = found.changed_walls[i];
+    const char* since = stands_now ? "changed" : "gone";
+    text += fmt::format(
+        "  The wall {} {}.\n", in_quotes(name),
+        stood_then
+            ? fmt::format("counted as it stood at that moment, though it has {} since", since)
+            : "did not count, as it was put up after that moment");
+  }
+  if (found.changed_walls.size() > most_walls)
+    text += fmt::format("  {} more walls have changed since.\n",
+                        found.changed_walls.size() - most_walls);
+  return text;
 }
 
 std::string ago(Moment moment, Tick now, const Game& game) {
@@ -56,9 +115,9 @@ std::string account_of_start(const Case& found, const Recorded& start) {
   const Wording say = wording_of(found);
   const auto& started = std::get<CastStarted>(start.event);
   std::string text =
-      fmt::format("On tick {}, {}, aimed {}at {}, yaw {}°.\n", start.tick.count, say(start.event),
+      fmt::format("On tick {}, {}, aimed {}at {}, {}.\n", start.tick.count, say(start.event),
                   started.target == EntityId::none ? "" : "at " + say(started.target) + " ",
-                  say(started.aim.at), in_degrees(started.aim.yaw));
+                  say(started.aim.at), direction_in_words(started.aim.yaw, started.pitch));
   if (!started.claimed) return text + "  It named no moment, and was judged in the present.\n";
   text += fmt::format("  Its client claimed to show {}.\n",
                       ago(*started.claimed, start.tick, *found.game));
@@ -78,8 +137,9 @@ std::string account_of_strike(const Case& found, const Evidence& strike) {
   std::string shape = "a direct hit";
   if (!strike.areas.empty()) {
     const Area& area = strike.areas.front();
-    shape = fmt::format("{} at {}, yaw {}°{}", shape_in_words(area.shape), say(area.at),
-                        in_degrees(area.yaw), strike.areas.size() > 1 ? ", and on from there" : "");
+    shape = fmt::format("{} at {}{}, {}{}", shape_in_words(area.shape), say(area.at),
+                        band_in_words(area), direction_in_words(area.yaw, area.pitch),
+                        strike.areas.size() > 1 ? ", and on from there" : "");
   }
   std::string text = fmt::format(
       "\n{} on tick {}: {}.\n  It saw others {}.\n",
@@ -89,9 +149,10 @@ std::string account_of_strike(const Case& found, const Evidence& strike) {
                                          : "at " + ago(strike.seen, strike.tick, *found.game));
   for (const Nearby& nearby : strike.nearby) {
     const double moved = std::hypot(in_metres(nearby.now.at.x - nearby.seen.at.x),
+                                    in_metres(nearby.now.at.y - nearby.seen.at.y),
                                     in_metres(nearby.now.at.z - nearby.seen.at.z));
     text += fmt::format("  {}: {}. Seen at {}{}.\n", label_in(found, nearby.entity),
-                        words_for(nearby, strike), say(nearby.seen.at),
+                        words_for(found, nearby, strike), say(nearby.seen.at),
                         moved == 0 ? ""
                                    : fmt::format("; by then it was {} away, at {}",
                                                  distance(moved * 1000), say(nearby.now.at)));
@@ -138,14 +199,21 @@ std::string headline_of(const Case& found) {
   return wording_of(found).in_full(found.subject.event);
 }
 
-std::string words_for(const Nearby& nearby, const Evidence& strike) {
+std::string words_for(const Case& found, const Nearby& nearby, const Evidence& strike) {
   const std::string margin = nearby.margin < 0 ? distance(-nearby.margin) + " outside"
                                                : distance(nearby.margin) + " inside";
+  const HeightCause cause = height_cause(found, nearby, strike);
   switch (nearby.finding) {
-    case Finding::hit: return strike.areas.empty() ? "hit" : "hit, " + margin;
+    case Finding::hit:
+      if (strike.areas.empty()) return "hit";
+      return hit_in_words(found, nearby, strike) + ", " + margin +
+             (cause == HeightCause::cleared_wall ? ", clear of a wall" : "");
     case Finding::in_range: return "in range, " + margin;
-    case Finding::missed: return "missed, " + margin;
-    case Finding::shielded: return "shielded by a wall";
+    case Finding::missed:
+      if (cause == HeightCause::map_stopped) return "missed, as the map stopped the projectile";
+      return (cause == HeightCause::passed ? "missed by height, " : "missed, ") + margin;
+    case Finding::shielded:
+      return cause == HeightCause::map_shields ? "shielded by the map" : "shielded by a wall";
     case Finding::exempt: return "not one that it affects, " + margin;
     case Finding::gone: return "left out, as it had died, appeared or teleported since";
     case Finding::passed_over: break;
@@ -160,6 +228,7 @@ std::string account_of(const Case& found) {
                   title_of(subject.room), subject.tick.count, journal::format_time(subject.time));
   if (found.start) text += "\n" + account_of_start(found, *found.start);
   for (const Evidence& strike : found.strikes) text += account_of_strike(found, strike);
+  text += account_of_walls(found);
   if (const auto* hit = std::get_if<Hit>(&subject.event);
       hit != nullptr && found.strikes.empty() && found.replayed && !found.difference) {
     text += fmt::format("\nIt {}, and has no area.\n", origin_of(*hit));

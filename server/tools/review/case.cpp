@@ -28,6 +28,33 @@ void merge(Evidence later, Evidence& into) {
   for (Area& area : later.areas) into.areas.push_back(std::move(area));
 }
 
+Cover cover_of(const Case& found) {
+  const auto ground = [&](std::span<const Wall> walls, std::shared_ptr<const Map> map = {}) {
+    return Ground(found.game->bounds, walls, found.game->tick_rate, {}, std::move(map));
+  };
+  std::vector<Wall> endless;
+  std::vector<Wall> from_above;
+  for (const Wall& wall : found.walls) {
+    from_above.push_back({wall.points, wall.thickness});
+    if (wall.base == Wall{}.base && wall.top == Wall{}.top) endless.push_back(wall);
+  }
+  return {ground(found.walls), ground(endless), ground(from_above), ground({}, found.game->map)};
+}
+
+std::vector<ChangedWall> changes_between(std::span<const Wall> then, std::span<const Wall> now) {
+  std::vector<ChangedWall> changes;
+  for (const Wall& wall : then) {
+    const auto later = std::ranges::find(now, wall.name, &Wall::name);
+    if (later == now.end() || *later != wall)
+      changes.push_back({wall.name, true, later != now.end()});
+  }
+  for (const Wall& wall : now) {
+    if (std::ranges::find(then, wall.name, &Wall::name) == then.end())
+      changes.push_back({wall.name, false, true});
+  }
+  return changes;
+}
+
 class Investigation {
  public:
   explicit Investigation(const Recorded& subject)
@@ -53,6 +80,7 @@ class Investigation {
     }
     case_.hashed = replay_.unhashed_ticks() == 0;
     pick_out_cast();
+    case_.cover = cover_of(case_);
     return std::move(case_);
   }
 
@@ -77,6 +105,27 @@ class Investigation {
       for (const Command& command : entry.inputs->commands) note_rewind(command);
     }
     if (entry.inputs && results.tick == case_.subject.tick) note_scene();
+    if (const auto& world = replay_.world(); world && entry.inputs)
+      note_named_walls(results.tick, world->named_walls());
+  }
+
+  void note_named_walls(Tick tick, std::span<const Wall> walls) {
+    if (named_walls_.empty() || !std::ranges::equal(walls, named_walls_.rbegin()->second))
+      named_walls_[tick].assign(walls.begin(), walls.end());
+  }
+
+  [[nodiscard]] const std::vector<Wall>& named_walls_at(Tick tick) const {
+    const auto later = named_walls_.upper_bound(tick);
+    return (later == named_walls_.begin() ? later : std::prev(later))->second;
+  }
+
+  void set_walls(Tick seen, Tick now) {
+    // Under the first rules, walls had no history.
+    const bool rewinds = case_.rules_version != 1 && case_.game->rules != 1;
+    const std::vector<Wall>& then = named_walls_at(rewinds ? seen : now);
+    std::erase_if(case_.walls, [](const Wall& wall) { return !wall.name.empty(); });
+    case_.walls.insert(case_.walls.end(), then.begin(), then.end());
+    case_.changed_walls = changes_between(then, named_walls_at(now));
   }
 
   [[nodiscard]] bool concerns_cast(const Event& event) const {
@@ -92,6 +141,7 @@ class Investigation {
     const auto view = world ? world->find(entity) : std::nullopt;
     std::string text = label_of(entity, replay_.room());
     if (view) text += " (" + printable(name_in(*case_.game, view->archetype)) + ")";
+    if (view) case_.archetypes[entity] = view->archetype;
     if (view || !case_.labels.contains(entity)) case_.labels[entity] = text;
   }
 
@@ -106,14 +156,11 @@ class Investigation {
     case_.walls = case_.game->walls;
     const std::optional<World>& world = replay_.world();
     case_.replayed = world.has_value();
-    if (world) {
-      std::erase_if(case_.walls, [](const Wall& wall) { return !wall.name.empty(); });
-      case_.walls.insert(case_.walls.end(), world->named_walls().begin(),
-                         world->named_walls().end());
-    }
+
     if (const auto caster = world ? world->find(cast_.caster) : std::nullopt) {
-      case_.caster = {(*case_.game)[caster->archetype].colliders.front().body.shape,
-                      caster->pose.at, caster->pose.yaw};
+      const Body& body = (*case_.game)[caster->archetype].colliders.front().body;
+      const Pose pose = carried(Pose{body.at, body.yaw}, caster->pose);
+      case_.caster = {body.shape, pose.at, pose.yaw};
     }
   }
 
@@ -163,11 +210,20 @@ class Investigation {
       if (belongs || result.sequence == case_.subject.sequence) case_.outcomes.push_back(result);
     }
 
+    pick_out_strikes();
+  }
+
+  void pick_out_strikes() {
+    Tick seen = case_.subject.tick;
+    Tick now = seen;
     // A hit is explained by its own tick, and a cast by all of its ticks.
     const bool one_tick = std::holds_alternative<Hit>(case_.subject.event) ||
                           std::holds_alternative<HitJudged>(case_.subject.event);
     for (Evidence& found : evidence_) {
       if (one_tick && found.strike && found.tick != case_.subject.tick) continue;
+      // A moment between two ticks has the walls of the later.
+      seen = found.seen.tick + Tick{found.seen.fraction == 0 ? 0 : 1};
+      now = found.tick;
       const auto known = std::ranges::find(case_.strikes, found.strike, &Evidence::strike);
       if (known == case_.strikes.end()) {
         case_.strikes.push_back(std::move(found));
@@ -175,6 +231,7 @@ class Investigation {
         merge(std::move(found), *known);
       }
     }
+    if (case_.replayed) set_walls(seen, now);
   }
 
   Case case_;
@@ -183,9 +240,28 @@ class Investigation {
   journal::Replay replay_;
   std::vector<Evidence> evidence_;
   std::vector<Recorded> recorded_;
+  std::map<Tick, std::vector<Wall>> named_walls_;  ///< From each tick on which they changed.
 };
 
 }  // namespace
+
+std::vector<const Evidence*> strikes_shown(const Case& found) {
+  const bool any_area = std::ranges::any_of(
+      found.strikes, [](const Evidence& strike) { return strike.strike && !strike.areas.empty(); });
+  std::vector<const Evidence*> shown;
+  for (const Evidence& strike : found.strikes) {
+    if (strike.strike || !any_area) shown.push_back(&strike);
+  }
+  return shown;
+}
+
+Length ceiling_of(const Case& found) {
+  Length highest = found.caster ? found.caster->at.y : -max_coordinate;
+  for (const Evidence* strike : strikes_shown(found)) {
+    for (const Nearby& nearby : strike->nearby) highest = std::max(highest, nearby.seen.at.y);
+  }
+  return highest + 2_m;
+}
 
 tl::expected<Case, std::string> build_case(const Recorded& subject, const OnItem& on_item) {
   return Investigation(subject).run(on_item);

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "riposte/prediction.hpp"
 #include "tools/review/rooms.hpp"
 
 namespace riposte::review {
@@ -16,24 +17,47 @@ struct Recorded {
   Event event;
 };
 
+/// A named wall that a strike saw otherwise than it stood by the strike's own tick.
+struct ChangedWall {
+  std::string name;
+  bool stood_then = false;
+  bool stands_now = false;
+};
+
+/// A case's walls and map apart, to tell which of them shielded.
+struct Cover {
+  Ground walls;
+  Ground endless_walls;     ///< Those that have no top or base.
+  Ground walls_from_above;  ///< All, as if they had none.
+  Ground map;
+};
+
 struct Case {
   Recorded subject;
   std::shared_ptr<const Game> game;
   std::uint32_t rules_version = 0;
   bool hashed = true;  ///< The state of each tick was held to its recorded hash.
   std::map<EntityId, std::string> labels;  ///< Safe to print.
+  std::map<EntityId, ArchetypeId> archetypes;
 
   std::optional<Recorded> start;
   std::optional<Rewind> rewind;    ///< As the server measured it.
   std::vector<Recorded> outcomes;  ///< The cast's other results, and the deaths that it caused.
   std::optional<Body> caster;      ///< On the subject's tick.
-  std::vector<Wall> walls;
+  std::vector<Wall> walls;         ///< As the last of its strikes saw them.
+  std::vector<ChangedWall> changed_walls;
+  std::optional<Cover> cover;
   /// One for each strike, with each entity as it was when hit, or else when nearest.
   std::vector<Evidence> strikes;
 
   bool replayed = false;
   std::optional<journal::Difference> difference;
 };
+
+/// The range is among them only where no area says more.
+std::vector<const Evidence*> strikes_shown(const Case& found);
+/// A floor that is wholly above this is over everyone's head, and would hide them from above.
+Length ceiling_of(const Case& found);
 
 using OnItem = std::function<void(const journal::Item&)>;
 

@@ -1,288 +1,190 @@
 #include "tools/review/drawing.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 
 #include <fmt/format.h>
 
-#include "base/match.hpp"
 #include "game_file/id_names.hpp"
 #include "tools/review/account.hpp"
+#include "tools/review/floor_drawing.hpp"
+#include "tools/review/heights.hpp"
+#include "tools/review/side_view.hpp"
 
 namespace riposte::review {
 namespace {
 
-constexpr double width = 1100;
-constexpr double map_size = 680;  ///< The map is a square at the left, and the key is beside it.
+constexpr double page_width = 1100;
+constexpr double map_size = 680;     ///< The map is a square at the left, and the key is beside it.
+constexpr double side_height = 320;  ///< The side view is under both.
 constexpr double top = 70;
 constexpr double left = 20;
-constexpr std::size_t most_listed = 14;
+constexpr std::size_t most_listed = 12;
 
-/// In metres.
-struct Spot {
-  double x = 0;
-  double z = 0;
-};
-using Ring = std::vector<Spot>;
-
-Spot spot_of(Position at) { return {in_metres(at.x), in_metres(at.z)}; }
-double radians(Angle angle) { return in_degrees(angle) * std::numbers::pi / 180; }
-
-void add_arc(Ring& ring, Spot center, double radius, double from, double to) {
-  constexpr int steps = 72;
-  for (int i = 0; i <= steps; ++i) {
-    const double yaw = from + ((to - from) * i / steps);
-    ring.push_back({center.x + (radius * std::sin(yaw)), center.z + (radius * std::cos(yaw))});
-  }
-}
-
-std::vector<Ring> fan(Length outer, Length inner, Angle angle) {
-  std::vector<Ring> rings(angle == full_turn && inner > Length{} ? 2 : 1);
-  add_arc(rings.front(), {}, in_metres(outer), -radians(angle) / 2, radians(angle) / 2);
-  if (angle != full_turn || inner > Length{})
-    add_arc(rings.back(), {}, in_metres(inner), radians(angle) / 2, -radians(angle) / 2);
-  return rings;
-}
-
-std::vector<Ring> rectangle(double half_width, double back, double front) {
-  return {{{-half_width, back}, {half_width, back}, {half_width, front}, {-half_width, front}}};
-}
-
-std::vector<Ring> in_world(std::vector<Ring> rings, Position at, Angle yaw) {
-  const double sin = std::sin(radians(yaw));
-  const double cos = std::cos(radians(yaw));
-  for (Ring& ring : rings) {
-    for (Spot& spot : ring) {
-      spot = {spot_of(at).x + (spot.x * cos) + (spot.z * sin),
-              spot_of(at).z + (spot.z * cos) - (spot.x * sin)};
-    }
-  }
-  return rings;
-}
-
-std::vector<Ring> outline_of(const Area& area) {
-  constexpr double quarter = std::numbers::pi / 2;
-  const auto rings = match(
-      area.shape, [](Circle c) { return fan(c.radius, c.inner_radius, full_turn); },
-      [](Sector s) { return fan(s.radius, s.inner_radius, s.angle); },
-      [](Triangle t) {
-        const Spot tip{in_metres(t.side) * std::sin(radians(t.angle) / 2),
-                       in_metres(t.side) * std::cos(radians(t.angle) / 2)};
-        return std::vector<Ring>{{{}, tip, {-tip.x, tip.z}}};
-      },
-      [](Rect r) { return rectangle(in_metres(r.width) / 2, 0, in_metres(r.length)); },
-      [](Capsule c) {
-        Ring ring;
-        add_arc(ring, {0, in_metres(c.length)}, in_metres(c.radius), -quarter, quarter);
-        add_arc(ring, {}, in_metres(c.radius), quarter, 3 * quarter);
-        return std::vector<Ring>{ring};
-      },
-      [](const Polygon& polygon) {
-        Ring ring;
-        for (const Corner corner : polygon.points)
-          ring.push_back({in_metres(corner.right), in_metres(corner.forward)});
-        return std::vector<Ring>{ring};
-      });
-  return in_world(rings, area.at, area.yaw);
-}
-
-std::vector<Ring> outline_of(const Body& body) {
-  const auto rings = match(
-      body.shape, [](Point) { return fan(Length{60}, {}, full_turn); },
-      [](Cylinder cylinder) { return fan(cylinder.radius, {}, full_turn); },
-      [](Box box) {
-        return rectangle(in_metres(box.x) / 2, -in_metres(box.z) / 2, in_metres(box.z) / 2);
-      });
-  return in_world(rings, body.at, body.yaw);
-}
-
-/// The text must already be printable.
-std::string escaped(std::string_view text) {
-  std::string out;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const std::string_view three = text.substr(i, 3);
-    if (three == "\xEF\xBF\xBE" || three == "\xEF\xBF\xBF") {  // XML forbids these two.
-      out += "\xEF\xBF\xBD";
-      i += 2;
-    } else if (text[i] == '<' || text[i] == '>' || text[i] == '&') {
-      out += fmt::format("&#{};", static_cast<int>(text[i]));
-    } else {
-      out += text[i];
-    }
-  }
-  return out;
-}
+constexpr std::string_view caster_style = R"(class="caster" fill="#2e7d32")";
+constexpr std::string_view sight_style = R"(stroke="#37474f" stroke-dasharray="2 4")";
 
 const char* colour_of(Finding finding) {
   if (finding == Finding::hit) return "#c62828";
   return finding == Finding::missed || finding == Finding::shielded ? "#1565c0" : "#78909c";
 }
 
+void draw_areas(const std::vector<Ring>& rings, std::size_t count, SvgPanel& panel) {
+  panel.trace(
+      rings,
+      fmt::format(
+          R"(class="area" fill="#ffb300" fill-opacity="{}" fill-rule="evenodd" stroke="#ef6c00")",
+          count > 3 ? 0.08 : 0.25));
+}
+
+void draw_target(const Ring& seen, const Ring& now, Finding finding, SvgPanel& panel) {
+  const char* colour = colour_of(finding);
+  panel.trace({now},
+              fmt::format(R"(class="now" fill="none" stroke="{}" stroke-dasharray="4 3")", colour));
+  panel.trace({seen},
+              fmt::format(R"(class="seen" fill="{0}" fill-opacity=".35" stroke="{0}")", colour));
+}
+
+void draw_impact(Spot at, SvgPanel& panel) {
+  panel.trace({stadium(at, at, 3.5 / panel.scale())},
+              R"(class="impact" fill="#ffeb3b" stroke="#263238")");
+}
+
+void draw_wall(const Wall& wall, SvgPanel& panel) {
+  const double pen = std::max(in_metres(wall.thickness) * panel.scale(), 3.0);
+  for (std::size_t i = 0; i < wall.points.size(); ++i) {
+    const auto spot = [&](std::size_t index) {
+      const GroundPoint point = wall.points[std::min(index, wall.points.size() - 1)];
+      return spot_of({point.x, {}, point.z});
+    };
+    if (!panel.extent().overlaps(stadium(spot(i), spot(i + 1), pen / panel.scale()))) continue;
+    panel.trace(
+        {{spot(i), spot(i + 1)}},
+        fmt::format(R"(class="wall" stroke="#37474f" stroke-linecap="round" stroke-width="{:.1f}")",
+                    pen),
+        false);
+  }
+}
+
+Extent extent_from_above(const Case& found) {
+  Extent extent;
+  if (found.caster) extent.hold(outline_of(*found.caster).front());
+  for (const Evidence* strike : strikes_shown(found)) {
+    // A ray can run far beyond all that it passed.
+    const bool whole = strike->nearby.empty() || !is_ray_strike(found, *strike);
+    for (const Area& area : strike->areas)
+      extent.hold(whole ? outline_of(area).front() : Ring{spot_of(area.at)});
+    for (const Nearby& nearby : strike->nearby) {
+      extent.hold(outline_of(nearby.seen).front());
+      if (nearby.finding != Finding::gone) extent.hold(outline_of(nearby.now).front());
+    }
+  }
+  return extent;
+}
+
 class Drawing {
  public:
-  explicit Drawing(Case found) : case_(std::move(found)) {
-    // The range is drawn only where no area says more.
-    std::vector<Evidence>& strikes = case_.strikes;
-    const auto has_area = [](const Evidence& strike) {
-      return strike.strike && !strike.areas.empty();
-    };
-    if (std::ranges::any_of(strikes, has_area))
-      std::erase_if(strikes, [](const Evidence& strike) { return !strike.strike; });
-    frame();
-  }
+  explicit Drawing(const Case& found) : case_(found) {}
 
   std::string draw() {
-    out_ = fmt::format(
-        R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" width="{0}" height="{1}" )"
-        R"(font-family="sans-serif" font-size="13" fill="#263238">)"
-        "\n<title>{2}</title>\n"
-        R"(<rect width="{0}" height="{1}" fill="#fff"/>)"
-        "\n",
-        width, top + map_size + 20, escaped(headline_of(case_)));
-    write(left, 30, headline_of(case_), R"(font-size="18" font-weight="bold")");
-    write(left, 52,
-          fmt::format("Result {} of {}, tick {}", case_.subject.sequence,
-                      title_of(case_.subject.room), case_.subject.tick.count));
-    out_ += fmt::format(R"(<svg x="{0}" y="{1}" width="{2}" height="{2}">)"
-                        R"(<rect width="{2}" height="{2}" fill="#f5f7f8" stroke="#cfd8dc"/>)"
-                        "\n",
-                        left, top, map_size);
-    draw_map();
-    out_ += "</svg>\n";
-    draw_key();
-    return out_ + "</svg>\n";
+    const std::string above = draw_from_above();
+    const std::string side = side_ ? draw_from_side(*side_) : "";
+    return fmt::format(
+               R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" width="{0}" height="{1}" )"
+               R"(font-family="sans-serif" font-size="13" fill="#263238">)"
+               "\n<title>{2}</title>\n"
+               R"(<rect width="{0}" height="{1}" fill="#fff"/>)"
+               "\n",
+               page_width, top + map_size + 20 + (side_ ? side_height + 40 : 0),
+               svg_escaped(headline_of(case_))) +
+           svg_text(left, 30, headline_of(case_), R"(font-size="18" font-weight="bold")") +
+           svg_text(left, 52,
+                    fmt::format("Result {} of {}, tick {}", case_.subject.sequence,
+                                title_of(case_.subject.room), case_.subject.tick.count)) +
+           above + draw_key() + side + "</svg>\n";
   }
 
  private:
-  void frame() {
-    Spot least{1e9, 1e9};
-    Spot most{-1e9, -1e9};
-    const auto hold = [&](const std::vector<Ring>& rings) {
-      for (const Spot spot : rings.front()) {
-        least = {std::min(least.x, spot.x), std::min(least.z, spot.z)};
-        most = {std::max(most.x, spot.x), std::max(most.z, spot.z)};
-      }
-    };
-    if (case_.caster) hold(outline_of(*case_.caster));
-    for (const Evidence& strike : case_.strikes) {
-      for (const Area& area : strike.areas) hold(outline_of(area));
-      for (const Nearby& nearby : strike.nearby) {
-        hold(outline_of(nearby.seen));
-        if (nearby.finding != Finding::gone) hold(outline_of(nearby.now));
-      }
-    }
-    center_ = {(least.x + most.x) / 2, (least.z + most.z) / 2};
-    scale_ = map_size / (1.2 * std::max({most.x - least.x, most.z - least.z, 4.0}));
-  }
-
-  [[nodiscard]] double x_of(Spot spot) const {
-    return (map_size / 2) + ((spot.x - center_.x) * scale_);
-  }
-  [[nodiscard]] double y_of(Spot spot) const {
-    return (map_size / 2) - ((spot.z - center_.z) * scale_);
-  }
-
-  void trace(const std::vector<Ring>& rings, std::string_view style, bool closed = true) {
-    out_ += "<path d=\"";
-    for (const Ring& ring : rings) {
-      for (const Spot& spot : ring)
-        out_ += fmt::format("{}{:.1f} {:.1f}", &spot == ring.data() ? 'M' : 'L', x_of(spot),
-                            y_of(spot));
-      if (closed) out_ += 'Z';
-    }
-    out_ += fmt::format("\" {}/>\n", style);
-  }
-
-  void write(double x, double y, std::string_view text, std::string_view style = "") {
-    out_ +=
-        fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", x, y, style, escaped(text));
-  }
-
-  void draw_wall(const Wall& wall) {
-    for (std::size_t i = 0; i < wall.points.size(); ++i) {
-      const auto spot = [&](std::size_t index) {
-        const GroundPoint point = wall.points[std::min(index, wall.points.size() - 1)];
-        return spot_of({point.x, {}, point.z});
-      };
-      const Spot a = spot(i);
-      const Spot b = spot(i + 1);
-      const double pen = std::max(in_metres(wall.thickness) * scale_, 3.0);
-      if (std::max(x_of(a), x_of(b)) < -pen || std::min(x_of(a), x_of(b)) > map_size + pen ||
-          std::max(y_of(a), y_of(b)) < -pen || std::min(y_of(a), y_of(b)) > map_size + pen)
-        continue;
-      trace(
-          {{a, b}},
-          fmt::format(
-              R"(class="wall" stroke="#37474f" stroke-linecap="round" stroke-width="{:.1f}")", pen),
-          false);
-    }
-  }
-
-  void draw_nearby(const Nearby& nearby, const Evidence& strike, std::size_t number) {
-    const char* colour = colour_of(nearby.finding);
+  void draw_nearby(const Nearby& nearby, const Evidence& strike, std::size_t number,
+                   SvgPanel& panel) const {
     const Spot seen = spot_of(nearby.seen.at);
-    if (nearby.finding == Finding::shielded)
-      trace({{spot_of(strike.origin), seen}}, R"(stroke="#37474f" stroke-dasharray="2 4")", false);
-    trace({{seen, spot_of(nearby.now.at)}}, fmt::format(R"(stroke="{}" opacity=".5")", colour),
-          false);
-    trace(outline_of(nearby.now),
-          fmt::format(R"(class="now" fill="none" stroke="{}" stroke-dasharray="4 3")", colour));
-    trace(outline_of(nearby.seen),
-          fmt::format(R"(class="seen" fill="{0}" fill-opacity=".35" stroke="{0}")", colour));
-    write(x_of(seen), y_of(seen) + 4, std::to_string(number),
-          R"(text-anchor="middle" font-weight="bold")");
+    if (nearby.finding == Finding::shielded && !is_ray_strike(case_, strike))
+      panel.trace({{spot_of(strike.origin), seen}}, sight_style, false);
+    panel.trace({{seen, spot_of(nearby.now.at)}},
+                fmt::format(R"(stroke="{}" opacity=".5")", colour_of(nearby.finding)), false);
+    draw_target(outline_of(nearby.seen).front(), outline_of(nearby.now).front(), nearby.finding,
+                panel);
+    if (const auto point = impact_on(case_, nearby, strike)) draw_impact(spot_of(*point), panel);
+    panel.label(seen, std::to_string(number));
   }
 
-  void draw_map() {
-    for (const Evidence& strike : case_.strikes) {
-      for (const Area& area : strike.areas) {
-        trace(outline_of(area),
-              fmt::format(R"(class="area" fill="#ffb300" fill-opacity="{}" fill-rule="evenodd" )"
-                          R"(stroke="#ef6c00")",
-                          strike.areas.size() > 3 ? 0.08 : 0.25));
-      }
+  std::string draw_from_above() {
+    SvgPanel panel(map_size, map_size, extent_from_above(case_));
+    if (case_.game->map) floors_ = draw_floors(*case_.game->map, ceiling_of(case_), panel);
+    for (const Evidence* strike : strikes_) {
+      for (const Area& area : strike->areas)
+        draw_areas(outline_of(area), strike->areas.size(), panel);
     }
-    for (const Wall& wall : case_.walls) draw_wall(wall);
-    if (case_.caster) trace(outline_of(*case_.caster), R"(class="caster" fill="#2e7d32")");
+    for (const Wall& wall : case_.walls) draw_wall(wall, panel);
+    if (case_.caster) panel.trace(outline_of(*case_.caster), caster_style);
     std::size_t number = 0;
-    for (const Evidence& strike : case_.strikes) {
-      for (const Nearby& nearby : strike.nearby) draw_nearby(nearby, strike, ++number);
+    for (const Evidence* strike : strikes_) {
+      for (const Nearby& nearby : strike->nearby) draw_nearby(nearby, *strike, ++number, panel);
     }
-    const double metres = std::pow(10, std::floor(std::log10(map_size / scale_ / 3)));
-    out_ += fmt::format(R"(<path d="M16 {}h{:.1f}" stroke="#263238" stroke-width="2"/>)",
-                        map_size - 16, metres * scale_);
-    write(16, map_size - 24, fmt::format("{} m; x to the right, z up", metres));
+    return panel.placed_at(left, top, "x to the right, z up");
   }
 
-  void draw_key() {
-    const double x = left + map_size + 20;
+  [[nodiscard]] std::string draw_from_side(const SideView& view) const {
+    SvgPanel panel(page_width - (2 * left), side_height, view.extent);
+    for (const Ring& area : view.areas) draw_areas({area}, view.areas.size(), panel);
+    panel.trace(view.solids, R"(class="solid" stroke="#37474f" stroke-width="2")", false);
+    panel.trace(view.floors, R"(class="floor" stroke="#a1887f" stroke-width="3")", false);
+    panel.trace(view.walls, R"(class="wall" fill="#37474f" stroke="#37474f" stroke-width="2")");
+    if (view.caster) panel.trace({*view.caster}, caster_style);
+    if (view.sight) panel.trace({*view.sight}, sight_style, false);
+    draw_target(view.seen, view.now, view.finding, panel);
+    if (view.impact) draw_impact(*view.impact, panel);
+    const double y = top + map_size + 40;
+    return svg_text(left, y - 10,
+                    "From the side, with the ground cut along the line to " +
+                        label_in(case_, view.target),
+                    R"(font-weight="bold")") +
+           panel.placed_at(left, y, "y up");
+  }
+
+  [[nodiscard]] std::string draw_key() const {
+    std::string out;
     double y = top + 12;
     const auto line = [&](std::string_view text, std::string_view style = "") {
-      write(x, std::exchange(y, y + 18), text, style);
+      out += svg_text(left + map_size + 20, std::exchange(y, y + 18), text, style);
     };
     line("Green: " + label_in(case_, journal::cast_of(case_.subject.event)->caster) +
          ", the caster");
     line("Orange: the area, or else the range. Dark: walls.");
-    line("Filled: a target where the strike saw it, rewound");
+    line("Filled: a hurtbox where the strike saw it, rewound");
     line("Dashed: where the server had it by then");
+    if (floors_) {
+      line(fmt::format("Beige: floors, from {} m (dark) to {} m (light)", in_metres(floors_->low),
+                       in_metres(floors_->high)));
+      line("Brown: their edges, dashed at an open ledge");
+    }
     std::size_t number = 0;
-    for (const Evidence& strike : case_.strikes) {
-      for (const Nearby& nearby : strike.nearby) {
+    for (const Evidence* strike : strikes_) {
+      for (const Nearby& nearby : strike->nearby) {
         if (++number > most_listed) continue;
         y += 6;
         line(fmt::format("{}. {}", number, label_in(case_, nearby.entity)),
              fmt::format(R"(font-weight="bold" fill="{}")", colour_of(nearby.finding)));
-        line(words_for(nearby, strike), R"(font-size="12")");
+        line(words_for(case_, nearby, *strike), R"(font-size="12")");
       }
     }
     if (number > most_listed) line(fmt::format("and {} more", number - most_listed));
+    return out;
   }
 
-  Case case_;
-  Spot center_;
-  double scale_ = 1;  ///< Pixels in a metre.
-  std::string out_;
+  const Case& case_;
+  std::vector<const Evidence*> strikes_ = strikes_shown(case_);
+  std::optional<SideView> side_ = side_view_of(case_);
+  std::optional<HeightBand> floors_;  ///< The heights of those that it drew.
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Draws a case from above, as an SVG with no scripts and nothing to load.
+// Draws a case from above, and from the side if height decided, as an SVG with no scripts and
+// nothing to load.
 #pragma once
 
 #include "tools/review/case.hpp"

@@ -10,7 +10,12 @@
 namespace riposte::scenario {
 namespace {
 
-Facts facts_of(const Event& event, const Game& game, const Wording& say) {
+Facts facts_of(const Event& event, const Script& script, const Wording& say) {
+  const Game& game = script.game;
+  const auto hurtbox_of = [&](const Hit& hit) {
+    const auto kind = script.archetypes.find(hit.victim);
+    return kind != script.archetypes.end() ? game[kind->second].colliders.at(hit.hurtbox).name : "";
+  };
   const auto count = [](Health health) { return std::to_string(health.count); };
   return match(
       event,
@@ -23,7 +28,9 @@ Facts facts_of(const Event& event, const Game& game, const Wording& say) {
                      {"damage", count(hit.damage)},
                      {"absorbed", count(hit.absorbed)},
                      {"healing", count(hit.healing)},
-                     {"critical", fmt::to_string(hit.critical)}};
+                     {"critical", fmt::to_string(hit.critical)},
+                     {"hurtbox", hurtbox_of(hit)},
+                     {"impact", hit.impact ? say(*hit.impact) : "none"}};
       },
       [&](const CastStarted& e) {
         return Facts{{"started", say(e.cast.caster)}, {"skill", say(e.cast.skill)}};
@@ -48,6 +55,9 @@ Facts facts_of(const Event& event, const Game& game, const Wording& say) {
                      {"assists", say.list(e.assists)}};
       },
       [&](const Respawned& e) { return Facts{{"respawned", say(e.entity)}}; },
+      [&](const PathPlanned& e) {
+        return Facts{{"path", say(e.entity)}, {"reaches", fmt::to_string(e.reaches)}};
+      },
       [&](const Contact& e) {
         if (e.other.entity != EntityId::none) return Facts{};
         return Facts{{e.entered ? "entered" : "exited", say(e.own.entity)},
@@ -62,6 +72,16 @@ std::vector<std::string_view> names_in() {
   std::vector<std::string_view> names;
   for (int i = 1; name_of(static_cast<Enum>(i)) != "unknown"; ++i)
     names.push_back(name_of(static_cast<Enum>(i)));
+  return names;
+}
+
+std::vector<std::string_view> collider_names(const Game& game) {
+  std::vector<std::string_view> names{"body"};
+  for (const Archetype& archetype : game.archetypes) {
+    for (const Collider& collider : archetype.colliders) {
+      if (std::ranges::count(names, collider.name) == 0) names.emplace_back(collider.name);
+    }
+  }
   return names;
 }
 
@@ -88,10 +108,16 @@ std::string read_fact(std::string_view key, const Node& node, const Script& scri
     const auto index = node.one_of(key, triggers);
     return index ? std::string(triggers[*index]) : "";
   }
-  if (key == "critical") {
-    bool critical = false;
-    read(node, critical);
-    return fmt::to_string(critical);
+  if (key == "hurtbox") return word(collider_names(script.game));
+  if (key == "impact") {
+    Position at;
+    read(node, at);
+    return say(at);
+  }
+  if (key == "critical" || key == "reaches") {
+    bool flag = false;
+    read(node, flag);
+    return fmt::to_string(flag);
   }
   Health amount;
   read(node, amount);
@@ -100,12 +126,15 @@ std::string read_fact(std::string_view key, const Node& node, const Script& scri
 
 const std::map<std::string_view, std::vector<std::string_view>>& facts_by_kind() {
   static const std::map<std::string_view, std::vector<std::string_view>> facts{
-      {"hit", {"by", "skill", "status", "outcome", "damage", "absorbed", "healing", "critical"}},
+      {"hit",
+       {"by", "skill", "status", "outcome", "damage", "absorbed", "healing", "critical", "hurtbox",
+        "impact"}},
       {"started", {"skill"}},
       {"interrupted", {"skill"}},
       {"refused", {"skill", "reason"}},
       {"died", {"by", "skill", "assists"}},
       {"respawned", {}},
+      {"path", {"reaches"}},
       {"entered", {"trigger"}},
       {"exited", {"trigger"}}};
   return facts;
@@ -137,7 +166,7 @@ void read_event(const Node& node, Script& script, const Wording& say,
     fields.allow_others();
     node.fail(
         "must have one of the keys entity, hit, started, refused, interrupted, died, respawned, "
-        "entered or exited");
+        "path, entered or exited");
   }
   fields.finish();
   events.push_back(std::move(event));
@@ -191,7 +220,7 @@ std::vector<Failure> try_events(const std::vector<EventExpectation>& expectation
                                 const Wording& say) {
   constexpr std::size_t most_shown = 5;
   std::vector<Facts> facts;
-  for (const auto& [time, event] : timeline) facts.push_back(facts_of(event, script.game, say));
+  for (const auto& [time, event] : timeline) facts.push_back(facts_of(event, script, say));
   const auto line = [&](std::size_t i) {
     return say(timeline[i].first) + " " + say(timeline[i].second);
   };

@@ -53,7 +53,7 @@ void read_settings(Fields& fields, const Names& names, const CommandReader& file
     file(SetHealth{file.who, value_of<Health>(*health)}, *health);
 }
 
-void read_entity(const Node& node, EntityId id, const Names& names, Orders& orders) {
+ArchetypeId read_entity(const Node& node, EntityId id, const Names& names, Orders& orders) {
   Fields fields(node, "entity");
   Spawn spawn;
   if (const auto found = fields.require("archetype"))
@@ -66,6 +66,7 @@ void read_entity(const Node& node, EntityId id, const Names& names, Orders& orde
   CommandReader{orders, -set_up, id}(spawn, node);
   read_settings(fields, names, {orders, Tick{1} - set_up, id});
   fields.finish();
+  return spawn.archetype;
 }
 
 AimedAt read_aim(const Node& node, const Script& script) {
@@ -87,16 +88,20 @@ void read_actions(Fields& fields, const Script& script, const CommandReader& fil
   if (const auto node = fields.find("walk")) file(Walk{who, yaw_of(*node)}, *node);
   if (const auto node = fields.find("route"))
     file(Route{who, value_of<std::vector<GroundPoint>>(*node)}, *node);
+  if (const auto node = fields.find("go_to")) file(GoTo{who, value_of<Position>(*node)}, *node);
+  if (asked("jump")) file(Jump{who}, fields.node());
   if (const auto node = fields.find("attack")) file(Attack{who, script.entity_of(*node)}, *node);
   if (const auto node = fields.find("face")) file(Face{who, yaw_of(*node)}, *node);
   if (const auto node = fields.find("guard")) file(Guard{who, value_of<bool>(*node)}, *node);
   const auto aim = fields.find("aim");
+  const auto pitch = fields.find("pitch");
   if (const auto node = fields.find("cast")) {
-    file(Cast{who, script.names.skills.find<SkillId>(*node).value_or(no_skill),
-              aim ? read_aim(*aim, script) : AimedAt{}},
-         *node);
-  } else if (aim) {
-    aim->fail("only goes with a cast");
+    Cast cast{who, script.names.skills.find<SkillId>(*node).value_or(no_skill),
+              aim ? read_aim(*aim, script) : AimedAt{}};
+    if (pitch) read(*pitch, cast.pitch);
+    file(cast, *node);
+  } else if (const auto& stray = aim ? aim : pitch) {
+    stray->fail("only goes with a cast");
   }
   if (asked("leave")) file(Despawn{who}, fields.node());
 }
@@ -156,11 +161,13 @@ Orders read_orders(Fields& fields, Script& script) {
     const std::string kind = script.game.archetypes.empty() ? "" : script.game[npc.archetype].name;
     const int count = ++counts[npc.archetype];
     script.entities.add(count == 1 ? kind : fmt::format("{}#{}", kind, count));
+    script.archetypes[EntityId{script.entities.size()}] = npc.archetype;
   }
   Orders orders;
   for (const auto& [name, node] : fields.named("entity")) {
     script.entities.add(name, node);
-    read_entity(node, EntityId{script.entities.size()}, script.names, orders);
+    const EntityId id{script.entities.size()};
+    script.archetypes[id] = read_entity(node, id, script.names, orders);
   }
   for (const Node& node : fields.items("commands")) read_command(node, script, orders);
   return orders;

@@ -135,11 +135,11 @@ class Run {
   Result result_;
 };
 
-Result run_document(const Value& root, KeyLog* keys) {
+Result run_document(const Value& root, Includes& includes, KeyLog* keys) {
   Reading reading(root, Writer::person, keys);
   Fields fields(Node(reading), "file");
   Names names;
-  const auto game = std::make_shared<Game>(read_game(fields, names));
+  const auto game = std::make_shared<Game>(read_game(fields, names, includes));
   reading.add(check(*game));
   if (!reading.clean()) return {reading.take()};
 
@@ -187,7 +187,7 @@ Result run(const fs::path& file, KeyLog* keys) {
         R"(has no game: put a game.toml in its folder or above, or name one with include = ["FILE"])"}}};
   }
   if (!includes.mistakes().empty()) return {includes.mistakes()};
-  return run_document(root, keys);
+  return run_document(root, includes, keys);
 }
 
 bool is_scenario(const fs::path& file) {

@@ -1,6 +1,7 @@
 // What the parts of a scenario share: its cast of entities, and its clock.
 #pragma once
 
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,7 +21,8 @@ struct Script {
   /// The map's NPCs, as "ARCHETYPE" or "ARCHETYPE#2", and then the scenario's own. Ids count
   /// from 1.
   NameList entities{"entity"};
-  Tick latest;  ///< Of the times that it names.
+  Tick latest;                                 ///< Of the times that it names.
+  std::map<EntityId, ArchetypeId> archetypes;  ///< Of those entities.
 
   [[nodiscard]] EntityId entity_of(const Node& node) const {
     const auto index = entities.find(node);

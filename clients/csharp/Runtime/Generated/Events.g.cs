@@ -25,7 +25,7 @@ namespace Riposte.V1 {
       byte[] descriptorData = global::System.Convert.FromBase64String(
           string.Concat(
             "ChdyaXBvc3RlL3YxL2V2ZW50cy5wcm90bxIKcmlwb3N0ZS52MRoZcmlwb3N0",
-            "ZS92MS9nZW9tZXRyeS5wcm90byLDBAoFRXZlbnQSLwoMY2FzdF9zdGFydGVk",
+            "ZS92MS9nZW9tZXRyeS5wcm90byL0BAoFRXZlbnQSLwoMY2FzdF9zdGFydGVk",
             "GAEgASgLMhcucmlwb3N0ZS52MS5DYXN0U3RhcnRlZEgAEi8KDGNhc3RfcmVm",
             "dXNlZBgCIAEoCzIXLnJpcG9zdGUudjEuQ2FzdFJlZnVzZWRIABI3ChBjYXN0",
             "X2ludGVycnVwdGVkGAMgASgLMhsucmlwb3N0ZS52MS5DYXN0SW50ZXJydXB0",
@@ -38,75 +38,81 @@ namespace Riposte.V1 {
             "YWNoZWQYCiABKAsyGC5yaXBvc3RlLnYxLkxpbWl0UmVhY2hlZEgAEisKCmhp",
             "dF9qdWRnZWQYCyABKAsyFS5yaXBvc3RlLnYxLkhpdEp1ZGdlZEgAEiYKB2Zs",
             "YWdnZWQYDCABKAsyEy5yaXBvc3RlLnYxLkZsYWdnZWRIABIRCgdtZXNzYWdl",
-            "GA0gASgMSABCBgoEa2luZCI5CgZDYXN0SWQSDgoGY2FzdGVyGAEgASgEEg0K",
-            "BXNraWxsGAIgASgNEhAKCHNlcXVlbmNlGAMgASgEIqUBCgtDYXN0U3RhcnRl",
-            "ZBIgCgRjYXN0GAEgASgLMhIucmlwb3N0ZS52MS5DYXN0SWQSHQoDYWltGAIg",
-            "ASgLMhAucmlwb3N0ZS52MS5Qb3NlEg4KBnRhcmdldBgDIAEoBBIjCgdjbGFp",
-            "bWVkGAQgASgLMhIucmlwb3N0ZS52MS5Nb21lbnQSIAoEdXNlZBgFIAEoCzIS",
-            "LnJpcG9zdGUudjEuTW9tZW50IlQKC0Nhc3RSZWZ1c2VkEiAKBGNhc3QYASAB",
-            "KAsyEi5yaXBvc3RlLnYxLkNhc3RJZBIjCgZyZWFzb24YAiABKA4yEy5yaXBv",
-            "c3RlLnYxLlJlZnVzYWwiMwoPQ2FzdEludGVycnVwdGVkEiAKBGNhc3QYASAB",
-            "KAsyEi5yaXBvc3RlLnYxLkNhc3RJZCJFCgxJbnB1dFJlZnVzZWQSEAoIc2Vx",
-            "dWVuY2UYASABKAQSIwoGcmVhc29uGAIgASgOMhMucmlwb3N0ZS52MS5SZWZ1",
-            "c2FsIuMBCgNIaXQSIAoEY2FzdBgBIAEoCzISLnJpcG9zdGUudjEuQ2FzdElk",
-            "Eg4KBnZpY3RpbRgCIAEoBBIPCgdodXJ0Ym94GAMgASgNEiQKB291dGNvbWUY",
-            "BCABKA4yEy5yaXBvc3RlLnYxLk91dGNvbWUSDgoGZGFtYWdlGAUgASgDEg4K",
-            "BmhlYWx0aBgGIAEoAxIQCghhYnNvcmJlZBgHIAEoAxIPCgdoZWFsaW5nGAgg",
-            "ASgDEhAKCGNyaXRpY2FsGAkgASgIEhMKBnN0YXR1cxgKIAEoDUgAiAEBQgkK",
-            "B19zdGF0dXMiRgoERGllZBIOCgZlbnRpdHkYASABKAQSDgoGa2lsbGVyGAIg",
-            "ASgEEg0KBXNraWxsGAMgASgNEg8KB2Fzc2lzdHMYBCADKAQiPwoNU3RhdHVz",
-            "Q2hhbmdlZBIOCgZlbnRpdHkYASABKAQSDgoGc3RhdHVzGAIgASgNEg4KBnN0",
-            "YWNrcxgDIAEoBSJVCgxMaW1pdFJlYWNoZWQSIAoEY2FzdBgBIAEoCzISLnJp",
-            "cG9zdGUudjEuQ2FzdElkEiMKBnJlYXNvbhgCIAEoDjITLnJpcG9zdGUudjEu",
-            "UmVmdXNhbCJxCglIaXRKdWRnZWQSIAoEY2FzdBgBIAEoCzISLnJpcG9zdGUu",
-            "djEuQ2FzdElkEg4KBnRhcmdldBgCIAEoBBIkCgdyZWZ1c2FsGAMgASgOMhMu",
-            "cmlwb3N0ZS52MS5SZWZ1c2FsEgwKBG1pc3MYBCABKAUiGQoHRmxhZ2dlZBIO",
-            "CgZlbnRpdHkYASABKAQiGwoJUmVzcGF3bmVkEg4KBmVudGl0eRgBIAEoBCJj",
-            "CgdDb250YWN0Eg4KBmVudGl0eRgBIAEoBBIQCghjb2xsaWRlchgCIAEoDRIN",
-            "CgVvdGhlchgDIAEoBBIWCg5vdGhlcl9jb2xsaWRlchgEIAEoDRIPCgdlbnRl",
-            "cmVkGAUgASgIKrQHCgdSZWZ1c2FsEhcKE1JFRlVTQUxfVU5TUEVDSUZJRUQQ",
-            "ABIaChZSRUZVU0FMX1VOS05PV05fRU5USVRZEAESEAoMUkVGVVNBTF9ERUFE",
-            "EAISFQoRUkVGVVNBTF9TVEFHR0VSRUQQAxIUChBSRUZVU0FMX0dVQVJESU5H",
-            "EAQSEAoMUkVGVVNBTF9CVVNZEAUSGQoVUkVGVVNBTF9VTktOT1dOX1NLSUxM",
-            "EAYSFAoQUkVGVVNBTF9DT09MRE9XThAHEhUKEVJFRlVTQUxfV1JPTkdfQUlN",
-            "EAgSFQoRUkVGVVNBTF9OT19UQVJHRVQQCRIYChRSRUZVU0FMX1dST05HX1RB",
-            "UkdFVBAKEhgKFFJFRlVTQUxfT1VUX09GX1JBTkdFEAsSGAoUUkVGVVNBTF9P",
-            "VVRfT0ZfV09STEQQDBIdChlSRUZVU0FMX1VOS05PV05fQVJDSEVUWVBFEA0S",
-            "GAoUUkVGVVNBTF9VTktOT1dOX1RFQU0QDhIcChhSRUZVU0FMX1VOS05PV05f",
-            "Q09MTElERVIQDxIYChRSRUZVU0FMX0NBTk5PVF9HVUFSRBAQEhYKElJFRlVT",
-            "QUxfV09STERfRlVMTBAREhMKD1JFRlVTQUxfU1RVTk5FRBASEhQKEFJFRlVT",
-            "QUxfU0lMRU5DRUQQExISCg5SRUZVU0FMX1JPT1RFRBAUEhsKF1JFRlVTQUxf",
-            "R0xPQkFMX0NPT0xET1dOEBUSFwoTUkVGVVNBTF9OT19SRVNPVVJDRRAWEhUK",
-            "EVJFRlVTQUxfVE9PX0NMT1NFEBcSFgoSUkVGVVNBTF9OT1RfRkFDSU5HEBgS",
-            "EwoPUkVGVVNBTF9CTE9DS0VEEBkSFAoQUkVGVVNBTF9OT19DT01CTxAaEhQK",
-            "EFJFRlVTQUxfUkVQTEFDRUQQGxIUChBSRUZVU0FMX1RPT19ERUVQEBwSFQoR",
-            "UkVGVVNBTF9CQURfVkFMVUUQHRIUChBSRUZVU0FMX1RPT19GQVNUEB4SGgoW",
-            "UkVGVVNBTF9XUk9OR19NT1ZFTUVOVBAfEhUKEVJFRlVTQUxfTk9fU1RSSUtF",
-            "ECASFwoTUkVGVVNBTF9BTFJFQURZX0hJVBAhEhEKDVJFRlVTQUxfQUxJVkUQ",
-            "IhISCg5SRUZVU0FMX1BBVVNFRBAjEhgKFFJFRlVTQUxfVU5LTk9XTl9XQUxM",
-            "ECQSGQoVUkVGVVNBTF9UT09fTUFOWV9ISVRTECUSHQoZUkVGVVNBTF9UT09f",
-            "TUFOWV9DT05UQUNUUxAmKo4BCgdPdXRjb21lEhcKE09VVENPTUVfVU5TUEVD",
-            "SUZJRUQQABISCg5PVVRDT01FX0xBTkRFRBABEhMKD09VVENPTUVfR1VBUkRF",
-            "RBACEhgKFE9VVENPTUVfQUxSRUFEWV9ERUFEEAMSEwoPT1VUQ09NRV9QQVJS",
-            "SUVEEAQSEgoOT1VUQ09NRV9JTU1VTkUQBUI1Cg5kZXYucmlwb3N0ZS52MVAB",
-            "WhRyaXBvc3RlL3YxO3JpcG9zdGV2MaoCClJpcG9zdGUuVjFiBnByb3RvMw=="));
+            "GA0gASgMSAASLwoMcGF0aF9wbGFubmVkGA4gASgLMhcucmlwb3N0ZS52MS5Q",
+            "YXRoUGxhbm5lZEgAQgYKBGtpbmQiOQoGQ2FzdElkEg4KBmNhc3RlchgBIAEo",
+            "BBINCgVza2lsbBgCIAEoDRIQCghzZXF1ZW5jZRgDIAEoBCK0AQoLQ2FzdFN0",
+            "YXJ0ZWQSIAoEY2FzdBgBIAEoCzISLnJpcG9zdGUudjEuQ2FzdElkEh0KA2Fp",
+            "bRgCIAEoCzIQLnJpcG9zdGUudjEuUG9zZRIOCgZ0YXJnZXQYAyABKAQSIwoH",
+            "Y2xhaW1lZBgEIAEoCzISLnJpcG9zdGUudjEuTW9tZW50EiAKBHVzZWQYBSAB",
+            "KAsyEi5yaXBvc3RlLnYxLk1vbWVudBINCgVwaXRjaBgGIAEoESJUCgtDYXN0",
+            "UmVmdXNlZBIgCgRjYXN0GAEgASgLMhIucmlwb3N0ZS52MS5DYXN0SWQSIwoG",
+            "cmVhc29uGAIgASgOMhMucmlwb3N0ZS52MS5SZWZ1c2FsIjMKD0Nhc3RJbnRl",
+            "cnJ1cHRlZBIgCgRjYXN0GAEgASgLMhIucmlwb3N0ZS52MS5DYXN0SWQiRQoM",
+            "SW5wdXRSZWZ1c2VkEhAKCHNlcXVlbmNlGAEgASgEEiMKBnJlYXNvbhgCIAEo",
+            "DjITLnJpcG9zdGUudjEuUmVmdXNhbCKJAgoDSGl0EiAKBGNhc3QYASABKAsy",
+            "Ei5yaXBvc3RlLnYxLkNhc3RJZBIOCgZ2aWN0aW0YAiABKAQSDwoHaHVydGJv",
+            "eBgDIAEoDRIkCgdvdXRjb21lGAQgASgOMhMucmlwb3N0ZS52MS5PdXRjb21l",
+            "Eg4KBmRhbWFnZRgFIAEoAxIOCgZoZWFsdGgYBiABKAMSEAoIYWJzb3JiZWQY",
+            "ByABKAMSDwoHaGVhbGluZxgIIAEoAxIQCghjcml0aWNhbBgJIAEoCBITCgZz",
+            "dGF0dXMYCiABKA1IAIgBARIkCgZpbXBhY3QYCyABKAsyFC5yaXBvc3RlLnYx",
+            "LlBvc2l0aW9uQgkKB19zdGF0dXMiRgoERGllZBIOCgZlbnRpdHkYASABKAQS",
+            "DgoGa2lsbGVyGAIgASgEEg0KBXNraWxsGAMgASgNEg8KB2Fzc2lzdHMYBCAD",
+            "KAQiPwoNU3RhdHVzQ2hhbmdlZBIOCgZlbnRpdHkYASABKAQSDgoGc3RhdHVz",
+            "GAIgASgNEg4KBnN0YWNrcxgDIAEoBSJVCgxMaW1pdFJlYWNoZWQSIAoEY2Fz",
+            "dBgBIAEoCzISLnJpcG9zdGUudjEuQ2FzdElkEiMKBnJlYXNvbhgCIAEoDjIT",
+            "LnJpcG9zdGUudjEuUmVmdXNhbCJxCglIaXRKdWRnZWQSIAoEY2FzdBgBIAEo",
+            "CzISLnJpcG9zdGUudjEuQ2FzdElkEg4KBnRhcmdldBgCIAEoBBIkCgdyZWZ1",
+            "c2FsGAMgASgOMhMucmlwb3N0ZS52MS5SZWZ1c2FsEgwKBG1pc3MYBCABKAUi",
+            "GQoHRmxhZ2dlZBIOCgZlbnRpdHkYASABKAQiGwoJUmVzcGF3bmVkEg4KBmVu",
+            "dGl0eRgBIAEoBCJjCgdDb250YWN0Eg4KBmVudGl0eRgBIAEoBBIQCghjb2xs",
+            "aWRlchgCIAEoDRINCgVvdGhlchgDIAEoBBIWCg5vdGhlcl9jb2xsaWRlchgE",
+            "IAEoDRIPCgdlbnRlcmVkGAUgASgIImgKC1BhdGhQbGFubmVkEg4KBmVudGl0",
+            "eRgBIAEoBBIPCgdyZWFjaGVzGAIgASgIEg8KB3BhcnRpYWwYAyABKAgSJwoJ",
+            "d2F5cG9pbnRzGAQgAygLMhQucmlwb3N0ZS52MS5Qb3NpdGlvbiq0BwoHUmVm",
+            "dXNhbBIXChNSRUZVU0FMX1VOU1BFQ0lGSUVEEAASGgoWUkVGVVNBTF9VTktO",
+            "T1dOX0VOVElUWRABEhAKDFJFRlVTQUxfREVBRBACEhUKEVJFRlVTQUxfU1RB",
+            "R0dFUkVEEAMSFAoQUkVGVVNBTF9HVUFSRElORxAEEhAKDFJFRlVTQUxfQlVT",
+            "WRAFEhkKFVJFRlVTQUxfVU5LTk9XTl9TS0lMTBAGEhQKEFJFRlVTQUxfQ09P",
+            "TERPV04QBxIVChFSRUZVU0FMX1dST05HX0FJTRAIEhUKEVJFRlVTQUxfTk9f",
+            "VEFSR0VUEAkSGAoUUkVGVVNBTF9XUk9OR19UQVJHRVQQChIYChRSRUZVU0FM",
+            "X09VVF9PRl9SQU5HRRALEhgKFFJFRlVTQUxfT1VUX09GX1dPUkxEEAwSHQoZ",
+            "UkVGVVNBTF9VTktOT1dOX0FSQ0hFVFlQRRANEhgKFFJFRlVTQUxfVU5LTk9X",
+            "Tl9URUFNEA4SHAoYUkVGVVNBTF9VTktOT1dOX0NPTExJREVSEA8SGAoUUkVG",
+            "VVNBTF9DQU5OT1RfR1VBUkQQEBIWChJSRUZVU0FMX1dPUkxEX0ZVTEwQERIT",
+            "Cg9SRUZVU0FMX1NUVU5ORUQQEhIUChBSRUZVU0FMX1NJTEVOQ0VEEBMSEgoO",
+            "UkVGVVNBTF9ST09URUQQFBIbChdSRUZVU0FMX0dMT0JBTF9DT09MRE9XThAV",
+            "EhcKE1JFRlVTQUxfTk9fUkVTT1VSQ0UQFhIVChFSRUZVU0FMX1RPT19DTE9T",
+            "RRAXEhYKElJFRlVTQUxfTk9UX0ZBQ0lORxAYEhMKD1JFRlVTQUxfQkxPQ0tF",
+            "RBAZEhQKEFJFRlVTQUxfTk9fQ09NQk8QGhIUChBSRUZVU0FMX1JFUExBQ0VE",
+            "EBsSFAoQUkVGVVNBTF9UT09fREVFUBAcEhUKEVJFRlVTQUxfQkFEX1ZBTFVF",
+            "EB0SFAoQUkVGVVNBTF9UT09fRkFTVBAeEhoKFlJFRlVTQUxfV1JPTkdfTU9W",
+            "RU1FTlQQHxIVChFSRUZVU0FMX05PX1NUUklLRRAgEhcKE1JFRlVTQUxfQUxS",
+            "RUFEWV9ISVQQIRIRCg1SRUZVU0FMX0FMSVZFECISEgoOUkVGVVNBTF9QQVVT",
+            "RUQQIxIYChRSRUZVU0FMX1VOS05PV05fV0FMTBAkEhkKFVJFRlVTQUxfVE9P",
+            "X01BTllfSElUUxAlEh0KGVJFRlVTQUxfVE9PX01BTllfQ09OVEFDVFMQJiqO",
+            "AQoHT3V0Y29tZRIXChNPVVRDT01FX1VOU1BFQ0lGSUVEEAASEgoOT1VUQ09N",
+            "RV9MQU5ERUQQARITCg9PVVRDT01FX0dVQVJERUQQAhIYChRPVVRDT01FX0FM",
+            "UkVBRFlfREVBRBADEhMKD09VVENPTUVfUEFSUklFRBAEEhIKDk9VVENPTUVf",
+            "SU1NVU5FEAVCNQoOZGV2LnJpcG9zdGUudjFQAVoUcmlwb3N0ZS92MTtyaXBv",
+            "c3RldjGqAgpSaXBvc3RlLlYxYgZwcm90bzM="));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { global::Riposte.V1.GeometryReflection.Descriptor, },
           new pbr::GeneratedClrTypeInfo(new[] {typeof(global::Riposte.V1.Refusal), typeof(global::Riposte.V1.Outcome), }, null, new pbr::GeneratedClrTypeInfo[] {
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Event), global::Riposte.V1.Event.Parser, new[]{ "CastStarted", "CastRefused", "CastInterrupted", "Hit", "Died", "Respawned", "Contact", "InputRefused", "StatusChanged", "LimitReached", "HitJudged", "Flagged", "Message" }, new[]{ "Kind" }, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Event), global::Riposte.V1.Event.Parser, new[]{ "CastStarted", "CastRefused", "CastInterrupted", "Hit", "Died", "Respawned", "Contact", "InputRefused", "StatusChanged", "LimitReached", "HitJudged", "Flagged", "Message", "PathPlanned" }, new[]{ "Kind" }, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.CastId), global::Riposte.V1.CastId.Parser, new[]{ "Caster", "Skill", "Sequence" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.CastStarted), global::Riposte.V1.CastStarted.Parser, new[]{ "Cast", "Aim", "Target", "Claimed", "Used" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.CastStarted), global::Riposte.V1.CastStarted.Parser, new[]{ "Cast", "Aim", "Target", "Claimed", "Used", "Pitch" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.CastRefused), global::Riposte.V1.CastRefused.Parser, new[]{ "Cast", "Reason" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.CastInterrupted), global::Riposte.V1.CastInterrupted.Parser, new[]{ "Cast" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.InputRefused), global::Riposte.V1.InputRefused.Parser, new[]{ "Sequence", "Reason" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Hit), global::Riposte.V1.Hit.Parser, new[]{ "Cast", "Victim", "Hurtbox", "Outcome", "Damage", "Health", "Absorbed", "Healing", "Critical", "Status" }, new[]{ "Status" }, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Hit), global::Riposte.V1.Hit.Parser, new[]{ "Cast", "Victim", "Hurtbox", "Outcome", "Damage", "Health", "Absorbed", "Healing", "Critical", "Status", "Impact" }, new[]{ "Status" }, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Died), global::Riposte.V1.Died.Parser, new[]{ "Entity", "Killer", "Skill", "Assists" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.StatusChanged), global::Riposte.V1.StatusChanged.Parser, new[]{ "Entity", "Status", "Stacks" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.LimitReached), global::Riposte.V1.LimitReached.Parser, new[]{ "Cast", "Reason" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.HitJudged), global::Riposte.V1.HitJudged.Parser, new[]{ "Cast", "Target", "Refusal", "Miss" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Flagged), global::Riposte.V1.Flagged.Parser, new[]{ "Entity" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Respawned), global::Riposte.V1.Respawned.Parser, new[]{ "Entity" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Contact), global::Riposte.V1.Contact.Parser, new[]{ "Entity", "Collider", "Other", "OtherCollider", "Entered" }, null, null, null, null)
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Contact), global::Riposte.V1.Contact.Parser, new[]{ "Entity", "Collider", "Other", "OtherCollider", "Entered" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.PathPlanned), global::Riposte.V1.PathPlanned.Parser, new[]{ "Entity", "Reaches", "Partial", "Waypoints" }, null, null, null, null)
           }));
     }
     #endregion
@@ -298,6 +304,9 @@ namespace Riposte.V1 {
         case KindOneofCase.Message:
           Message = other.Message;
           break;
+        case KindOneofCase.PathPlanned:
+          PathPlanned = other.PathPlanned.Clone();
+          break;
       }
 
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
@@ -468,6 +477,18 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "path_planned" field.</summary>
+    public const int PathPlannedFieldNumber = 14;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.PathPlanned PathPlanned {
+      get { return kindCase_ == KindOneofCase.PathPlanned ? (global::Riposte.V1.PathPlanned) kind_ : null; }
+      set {
+        kind_ = value;
+        kindCase_ = value == null ? KindOneofCase.None : KindOneofCase.PathPlanned;
+      }
+    }
+
     private object kind_;
     /// <summary>Enum of possible cases for the "kind" oneof.</summary>
     public enum KindOneofCase {
@@ -485,6 +506,7 @@ namespace Riposte.V1 {
       HitJudged = 11,
       Flagged = 12,
       Message = 13,
+      PathPlanned = 14,
     }
     private KindOneofCase kindCase_ = KindOneofCase.None;
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -528,6 +550,7 @@ namespace Riposte.V1 {
       if (!object.Equals(HitJudged, other.HitJudged)) return false;
       if (!object.Equals(Flagged, other.Flagged)) return false;
       if (Message != other.Message) return false;
+      if (!object.Equals(PathPlanned, other.PathPlanned)) return false;
       if (KindCase != other.KindCase) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
@@ -549,6 +572,7 @@ namespace Riposte.V1 {
       if (kindCase_ == KindOneofCase.HitJudged) hash ^= HitJudged.GetHashCode();
       if (kindCase_ == KindOneofCase.Flagged) hash ^= Flagged.GetHashCode();
       if (kindCase_ == KindOneofCase.Message) hash ^= Message.GetHashCode();
+      if (kindCase_ == KindOneofCase.PathPlanned) hash ^= PathPlanned.GetHashCode();
       hash ^= (int) kindCase_;
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
@@ -620,6 +644,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(106);
         output.WriteBytes(Message);
       }
+      if (kindCase_ == KindOneofCase.PathPlanned) {
+        output.WriteRawTag(114);
+        output.WriteMessage(PathPlanned);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -682,6 +710,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(106);
         output.WriteBytes(Message);
       }
+      if (kindCase_ == KindOneofCase.PathPlanned) {
+        output.WriteRawTag(114);
+        output.WriteMessage(PathPlanned);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -730,6 +762,9 @@ namespace Riposte.V1 {
       }
       if (kindCase_ == KindOneofCase.Message) {
         size += 1 + pb::CodedOutputStream.ComputeBytesSize(Message);
+      }
+      if (kindCase_ == KindOneofCase.PathPlanned) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(PathPlanned);
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -818,6 +853,12 @@ namespace Riposte.V1 {
           break;
         case KindOneofCase.Message:
           Message = other.Message;
+          break;
+        case KindOneofCase.PathPlanned:
+          if (PathPlanned == null) {
+            PathPlanned = new global::Riposte.V1.PathPlanned();
+          }
+          PathPlanned.MergeFrom(other.PathPlanned);
           break;
       }
 
@@ -948,6 +989,15 @@ namespace Riposte.V1 {
             Message = input.ReadBytes();
             break;
           }
+          case 114: {
+            global::Riposte.V1.PathPlanned subBuilder = new global::Riposte.V1.PathPlanned();
+            if (kindCase_ == KindOneofCase.PathPlanned) {
+              subBuilder.MergeFrom(PathPlanned);
+            }
+            input.ReadMessage(subBuilder);
+            PathPlanned = subBuilder;
+            break;
+          }
         }
       }
     #endif
@@ -1073,6 +1123,15 @@ namespace Riposte.V1 {
           }
           case 106: {
             Message = input.ReadBytes();
+            break;
+          }
+          case 114: {
+            global::Riposte.V1.PathPlanned subBuilder = new global::Riposte.V1.PathPlanned();
+            if (kindCase_ == KindOneofCase.PathPlanned) {
+              subBuilder.MergeFrom(PathPlanned);
+            }
+            input.ReadMessage(subBuilder);
+            PathPlanned = subBuilder;
             break;
           }
         }
@@ -1393,6 +1452,7 @@ namespace Riposte.V1 {
       target_ = other.target_;
       claimed_ = other.claimed_ != null ? other.claimed_.Clone() : null;
       used_ = other.used_ != null ? other.used_.Clone() : null;
+      pitch_ = other.pitch_;
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -1469,6 +1529,21 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "pitch" field.</summary>
+    public const int PitchFieldNumber = 6;
+    private int pitch_;
+    /// <summary>
+    /// How far up its areas and projectiles are aimed.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int Pitch {
+      get { return pitch_; }
+      set {
+        pitch_ = value;
+      }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -1489,6 +1564,7 @@ namespace Riposte.V1 {
       if (Target != other.Target) return false;
       if (!object.Equals(Claimed, other.Claimed)) return false;
       if (!object.Equals(Used, other.Used)) return false;
+      if (Pitch != other.Pitch) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -1501,6 +1577,7 @@ namespace Riposte.V1 {
       if (Target != 0UL) hash ^= Target.GetHashCode();
       if (claimed_ != null) hash ^= Claimed.GetHashCode();
       if (used_ != null) hash ^= Used.GetHashCode();
+      if (Pitch != 0) hash ^= Pitch.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -1539,6 +1616,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(42);
         output.WriteMessage(Used);
       }
+      if (Pitch != 0) {
+        output.WriteRawTag(48);
+        output.WriteSInt32(Pitch);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -1569,6 +1650,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(42);
         output.WriteMessage(Used);
       }
+      if (Pitch != 0) {
+        output.WriteRawTag(48);
+        output.WriteSInt32(Pitch);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -1593,6 +1678,9 @@ namespace Riposte.V1 {
       }
       if (used_ != null) {
         size += 1 + pb::CodedOutputStream.ComputeMessageSize(Used);
+      }
+      if (Pitch != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeSInt32Size(Pitch);
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -1632,6 +1720,9 @@ namespace Riposte.V1 {
           Used = new global::Riposte.V1.Moment();
         }
         Used.MergeFrom(other.Used);
+      }
+      if (other.Pitch != 0) {
+        Pitch = other.Pitch;
       }
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
@@ -1680,6 +1771,10 @@ namespace Riposte.V1 {
             input.ReadMessage(Used);
             break;
           }
+          case 48: {
+            Pitch = input.ReadSInt32();
+            break;
+          }
         }
       }
     #endif
@@ -1725,6 +1820,10 @@ namespace Riposte.V1 {
               Used = new global::Riposte.V1.Moment();
             }
             input.ReadMessage(Used);
+            break;
+          }
+          case 48: {
+            Pitch = input.ReadSInt32();
             break;
           }
         }
@@ -2445,6 +2544,7 @@ namespace Riposte.V1 {
       healing_ = other.healing_;
       critical_ = other.critical_;
       status_ = other.status_;
+      impact_ = other.impact_ != null ? other.impact_.Clone() : null;
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -2599,6 +2699,21 @@ namespace Riposte.V1 {
       _hasBits0 &= ~1;
     }
 
+    /// <summary>Field number for the "impact" field.</summary>
+    public const int ImpactFieldNumber = 11;
+    private global::Riposte.V1.Position impact_;
+    /// <summary>
+    /// Where a ray met the hurtbox, as its caster saw it. Absent if the victim is out of sight.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.Position Impact {
+      get { return impact_; }
+      set {
+        impact_ = value;
+      }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -2624,6 +2739,7 @@ namespace Riposte.V1 {
       if (Healing != other.Healing) return false;
       if (Critical != other.Critical) return false;
       if (Status != other.Status) return false;
+      if (!object.Equals(Impact, other.Impact)) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -2641,6 +2757,7 @@ namespace Riposte.V1 {
       if (Healing != 0L) hash ^= Healing.GetHashCode();
       if (Critical != false) hash ^= Critical.GetHashCode();
       if (HasStatus) hash ^= Status.GetHashCode();
+      if (impact_ != null) hash ^= Impact.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -2699,6 +2816,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(80);
         output.WriteUInt32(Status);
       }
+      if (impact_ != null) {
+        output.WriteRawTag(90);
+        output.WriteMessage(Impact);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -2749,6 +2870,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(80);
         output.WriteUInt32(Status);
       }
+      if (impact_ != null) {
+        output.WriteRawTag(90);
+        output.WriteMessage(Impact);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -2788,6 +2913,9 @@ namespace Riposte.V1 {
       }
       if (HasStatus) {
         size += 1 + pb::CodedOutputStream.ComputeUInt32Size(Status);
+      }
+      if (impact_ != null) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(Impact);
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -2833,6 +2961,12 @@ namespace Riposte.V1 {
       }
       if (other.HasStatus) {
         Status = other.Status;
+      }
+      if (other.impact_ != null) {
+        if (impact_ == null) {
+          Impact = new global::Riposte.V1.Position();
+        }
+        Impact.MergeFrom(other.Impact);
       }
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
@@ -2892,6 +3026,13 @@ namespace Riposte.V1 {
             Status = input.ReadUInt32();
             break;
           }
+          case 90: {
+            if (impact_ == null) {
+              Impact = new global::Riposte.V1.Position();
+            }
+            input.ReadMessage(Impact);
+            break;
+          }
         }
       }
     #endif
@@ -2948,6 +3089,13 @@ namespace Riposte.V1 {
           }
           case 80: {
             Status = input.ReadUInt32();
+            break;
+          }
+          case 90: {
+            if (impact_ == null) {
+              Impact = new global::Riposte.V1.Position();
+            }
+            input.ReadMessage(Impact);
             break;
           }
         }
@@ -4791,6 +4939,307 @@ namespace Riposte.V1 {
           }
           case 40: {
             Entered = input.ReadBool();
+            break;
+          }
+        }
+      }
+    }
+    #endif
+
+  }
+
+  /// <summary>
+  /// Answers your `go_to`, and comes again whenever the path changes.
+  /// </summary>
+  public sealed partial class PathPlanned : pb::IMessage<PathPlanned>
+  #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      , pb::IBufferMessage
+  #endif
+  {
+    private static readonly pb::MessageParser<PathPlanned> _parser = new pb::MessageParser<PathPlanned>(() => new PathPlanned());
+    private pb::UnknownFieldSet _unknownFields;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pb::MessageParser<PathPlanned> Parser { get { return _parser; } }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pbr::MessageDescriptor Descriptor {
+      get { return global::Riposte.V1.EventsReflection.Descriptor.MessageTypes[14]; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    pbr::MessageDescriptor pb::IMessage.Descriptor {
+      get { return Descriptor; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public PathPlanned() {
+      OnConstruction();
+    }
+
+    partial void OnConstruction();
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public PathPlanned(PathPlanned other) : this() {
+      entity_ = other.entity_;
+      reaches_ = other.reaches_;
+      partial_ = other.partial_;
+      waypoints_ = other.waypoints_.Clone();
+      _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public PathPlanned Clone() {
+      return new PathPlanned(this);
+    }
+
+    /// <summary>Field number for the "entity" field.</summary>
+    public const int EntityFieldNumber = 1;
+    private ulong entity_;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public ulong Entity {
+      get { return entity_; }
+      set {
+        entity_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "reaches" field.</summary>
+    public const int ReachesFieldNumber = 2;
+    private bool reaches_;
+    /// <summary>
+    /// Or else the path ends as near to the goal as it can.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Reaches {
+      get { return reaches_; }
+      set {
+        reaches_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "partial" field.</summary>
+    public const int PartialFieldNumber = 3;
+    private bool partial_;
+    /// <summary>
+    /// It is too long to plan at once. The rest follows at its end.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Partial {
+      get { return partial_; }
+      set {
+        partial_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "waypoints" field.</summary>
+    public const int WaypointsFieldNumber = 4;
+    private static readonly pb::FieldCodec<global::Riposte.V1.Position> _repeated_waypoints_codec
+        = pb::FieldCodec.ForMessage(34, global::Riposte.V1.Position.Parser);
+    private readonly pbc::RepeatedField<global::Riposte.V1.Position> waypoints_ = new pbc::RepeatedField<global::Riposte.V1.Position>();
+    /// <summary>
+    /// None if the entity has given up where it stands.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public pbc::RepeatedField<global::Riposte.V1.Position> Waypoints {
+      get { return waypoints_; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override bool Equals(object other) {
+      return Equals(other as PathPlanned);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Equals(PathPlanned other) {
+      if (ReferenceEquals(other, null)) {
+        return false;
+      }
+      if (ReferenceEquals(other, this)) {
+        return true;
+      }
+      if (Entity != other.Entity) return false;
+      if (Reaches != other.Reaches) return false;
+      if (Partial != other.Partial) return false;
+      if(!waypoints_.Equals(other.waypoints_)) return false;
+      return Equals(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override int GetHashCode() {
+      int hash = 1;
+      if (Entity != 0UL) hash ^= Entity.GetHashCode();
+      if (Reaches != false) hash ^= Reaches.GetHashCode();
+      if (Partial != false) hash ^= Partial.GetHashCode();
+      hash ^= waypoints_.GetHashCode();
+      if (_unknownFields != null) {
+        hash ^= _unknownFields.GetHashCode();
+      }
+      return hash;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override string ToString() {
+      return pb::JsonFormatter.ToDiagnosticString(this);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void WriteTo(pb::CodedOutputStream output) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      output.WriteRawMessage(this);
+    #else
+      if (Entity != 0UL) {
+        output.WriteRawTag(8);
+        output.WriteUInt64(Entity);
+      }
+      if (Reaches != false) {
+        output.WriteRawTag(16);
+        output.WriteBool(Reaches);
+      }
+      if (Partial != false) {
+        output.WriteRawTag(24);
+        output.WriteBool(Partial);
+      }
+      waypoints_.WriteTo(output, _repeated_waypoints_codec);
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(output);
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+      if (Entity != 0UL) {
+        output.WriteRawTag(8);
+        output.WriteUInt64(Entity);
+      }
+      if (Reaches != false) {
+        output.WriteRawTag(16);
+        output.WriteBool(Reaches);
+      }
+      if (Partial != false) {
+        output.WriteRawTag(24);
+        output.WriteBool(Partial);
+      }
+      waypoints_.WriteTo(ref output, _repeated_waypoints_codec);
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(ref output);
+      }
+    }
+    #endif
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int CalculateSize() {
+      int size = 0;
+      if (Entity != 0UL) {
+        size += 1 + pb::CodedOutputStream.ComputeUInt64Size(Entity);
+      }
+      if (Reaches != false) {
+        size += 1 + 1;
+      }
+      if (Partial != false) {
+        size += 1 + 1;
+      }
+      size += waypoints_.CalculateSize(_repeated_waypoints_codec);
+      if (_unknownFields != null) {
+        size += _unknownFields.CalculateSize();
+      }
+      return size;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(PathPlanned other) {
+      if (other == null) {
+        return;
+      }
+      if (other.Entity != 0UL) {
+        Entity = other.Entity;
+      }
+      if (other.Reaches != false) {
+        Reaches = other.Reaches;
+      }
+      if (other.Partial != false) {
+        Partial = other.Partial;
+      }
+      waypoints_.Add(other.waypoints_);
+      _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(pb::CodedInputStream input) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      input.ReadRawMessage(this);
+    #else
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+            break;
+          case 8: {
+            Entity = input.ReadUInt64();
+            break;
+          }
+          case 16: {
+            Reaches = input.ReadBool();
+            break;
+          }
+          case 24: {
+            Partial = input.ReadBool();
+            break;
+          }
+          case 34: {
+            waypoints_.AddEntriesFrom(input, _repeated_waypoints_codec);
+            break;
+          }
+        }
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+            break;
+          case 8: {
+            Entity = input.ReadUInt64();
+            break;
+          }
+          case 16: {
+            Reaches = input.ReadBool();
+            break;
+          }
+          case 24: {
+            Partial = input.ReadBool();
+            break;
+          }
+          case 34: {
+            waypoints_.AddEntriesFrom(ref input, _repeated_waypoints_codec);
             break;
           }
         }

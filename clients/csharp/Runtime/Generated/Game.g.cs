@@ -25,7 +25,7 @@ namespace Riposte.V1 {
       byte[] descriptorData = global::System.Convert.FromBase64String(
           string.Concat(
             "ChVyaXBvc3RlL3YxL2dhbWUucHJvdG8SCnJpcG9zdGUudjEaGXJpcG9zdGUv",
-            "djEvZ2VvbWV0cnkucHJvdG8ijAMKBEdhbWUSDAoEbmFtZRgBIAEoCRIRCgl0",
+            "djEvZ2VvbWV0cnkucHJvdG8ivwMKBEdhbWUSDAoEbmFtZRgBIAEoCRIRCgl0",
             "aWNrX3JhdGUYAiABKA0SDQoFdGVhbXMYAyADKAkSKQoKYXJjaGV0eXBlcxgE",
             "IAMoCzIVLnJpcG9zdGUudjEuQXJjaGV0eXBlEiEKBnNraWxscxgFIAMoCzIR",
             "LnJpcG9zdGUudjEuU2tpbGwSJgoIdHJpZ2dlcnMYBiADKAsyFC5yaXBvc3Rl",
@@ -34,41 +34,46 @@ namespace Riposte.V1 {
             "A21heBgKIAEoCzIXLnJpcG9zdGUudjEuR3JvdW5kUG9pbnQSHwoFd2FsbHMY",
             "CyADKAsyEC5yaXBvc3RlLnYxLldhbGwSHgoWaW50ZXJwb2xhdGlvbl9kZWxh",
             "eV9tcxgMIAEoDRIVCg1tYXhfcmV3aW5kX21zGA0gASgNEhUKDW1vdmVfYnVy",
-            "c3RfbXMYDiABKA0iawoEV2FsbBInCgZwb2ludHMYASADKAsyFy5yaXBvc3Rl",
+            "c3RfbXMYDiABKA0SDwoHZ3Jhdml0eRgPIAEoBRIgCgNtYXAYECABKAsyEy5y",
+            "aXBvc3RlLnYxLk1hcEluZm8iJQoHTWFwSW5mbxIMCgRoYXNoGAEgASgGEgwK",
+            "BHNpemUYAiABKA0iawoEV2FsbBInCgZwb2ludHMYASADKAsyFy5yaXBvc3Rl",
             "LnYxLkdyb3VuZFBvaW50EhEKCXRoaWNrbmVzcxgCIAEoBRIMCgRiYXNlGAMg",
-            "ASgREgsKA3RvcBgEIAEoERIMCgRuYW1lGAUgASgJIqwBCglBcmNoZXR5cGUS",
+            "ASgREgsKA3RvcBgEIAEoERIMCgRuYW1lGAUgASgJIvgBCglBcmNoZXR5cGUS",
             "DAoEbmFtZRgBIAEoCRIOCgZoZWFsdGgYAiABKAMSDQoFc3BlZWQYAyABKAUS",
             "JwoJY29sbGlkZXJzGAQgAygLMhQucmlwb3N0ZS52MS5Db2xsaWRlchIOCgZz",
             "a2lsbHMYBSADKA0SEQoJY2FuX2d1YXJkGAYgASgIEiYKCG1vdmVtZW50GAcg",
-            "ASgOMhQucmlwb3N0ZS52MS5Nb3ZlbWVudCJYCghDb2xsaWRlchIMCgRuYW1l",
-            "GAEgASgJEh4KBHJvbGUYAiABKA4yEC5yaXBvc3RlLnYxLlJvbGUSHgoEYm9k",
-            "eRgDIAEoCzIQLnJpcG9zdGUudjEuQm9keSKxAgoFU2tpbGwSDAoEbmFtZRgB",
-            "IAEoCRIcCgNhaW0YAiABKA4yDy5yaXBvc3RlLnYxLkFpbRINCgVyYW5nZRgD",
-            "IAEoBRIWCg5jb29sZG93bl90aWNrcxgEIAEoBBISCgpjYXN0X3RpY2tzGAUg",
-            "ASgEEh8KBWFyZWFzGAYgAygLMhAucmlwb3N0ZS52MS5BcmVhEg0KBXJlYWNo",
-            "GAcgASgFEg8KB2hvc3RpbGUYCCABKAgSEQoJbWluX3JhbmdlGAkgASgFEg4K",
-            "BmF0dGFjaxgKIAEoCBIkCgdmb290aW5nGAsgASgOMhMucmlwb3N0ZS52MS5G",
-            "b290aW5nEiYKCGZvcmVzZWVuGAwgAygLMhQucmlwb3N0ZS52MS5Gb3Jlc2Vl",
-            "bhIPCgdjbGFpbWVkGA0gASgIIi4KCEZvcmVzZWVuEhQKDHdpbmR1cF90aWNr",
-            "cxgBIAEoBBIMCgRhcmVhGAIgASgNKmgKCE1vdmVtZW50EhgKFE1PVkVNRU5U",
-            "X1VOU1BFQ0lGSUVEEAASFgoSTU9WRU1FTlRfU0lNVUxBVEVEEAESFAoQTU9W",
-            "RU1FTlRfQ0xBSU1FRBACEhQKEE1PVkVNRU5UX0JBQ0tFTkQQAypRCgRSb2xl",
-            "EhQKEFJPTEVfVU5TUEVDSUZJRUQQABIQCgxST0xFX0hVUlRCT1gQARIPCgtS",
-            "T0xFX0hJVEJPWBACEhAKDFJPTEVfVFJJR0dFUhADKlgKA0FpbRITCg9BSU1f",
-            "VU5TUEVDSUZJRUQQABIRCg1BSU1fRElSRUNUSU9OEAESDQoJQUlNX1BPSU5U",
-            "EAISDAoIQUlNX1VOSVQQAxIMCghBSU1fU0VMRhAEKlsKB0Zvb3RpbmcSFwoT",
-            "Rk9PVElOR19VTlNQRUNJRklFRBAAEhAKDEZPT1RJTkdfRlJFRRABEhIKDkZP",
-            "T1RJTkdfUk9PVEVEEAISEQoNRk9PVElOR19TVElMTBADQjUKDmRldi5yaXBv",
-            "c3RlLnYxUAFaFHJpcG9zdGUvdjE7cmlwb3N0ZXYxqgIKUmlwb3N0ZS5WMWIG",
-            "cHJvdG8z"));
+            "ASgOMhQucmlwb3N0ZS52MS5Nb3ZlbWVudBISCgpqdW1wX3NwZWVkGAggASgF",
+            "EhMKC2NsaW1iX3NwZWVkGAkgASgFEhIKCmZhbGxfc3BlZWQYCiABKAUSDQoF",
+            "ZmxpZXMYCyABKAgiWAoIQ29sbGlkZXISDAoEbmFtZRgBIAEoCRIeCgRyb2xl",
+            "GAIgASgOMhAucmlwb3N0ZS52MS5Sb2xlEh4KBGJvZHkYAyABKAsyEC5yaXBv",
+            "c3RlLnYxLkJvZHkixAIKBVNraWxsEgwKBG5hbWUYASABKAkSHAoDYWltGAIg",
+            "ASgOMg8ucmlwb3N0ZS52MS5BaW0SDQoFcmFuZ2UYAyABKAUSFgoOY29vbGRv",
+            "d25fdGlja3MYBCABKAQSEgoKY2FzdF90aWNrcxgFIAEoBBIfCgVhcmVhcxgG",
+            "IAMoCzIQLnJpcG9zdGUudjEuQXJlYRINCgVyZWFjaBgHIAEoBRIPCgdob3N0",
+            "aWxlGAggASgIEhEKCW1pbl9yYW5nZRgJIAEoBRIOCgZhdHRhY2sYCiABKAgS",
+            "JAoHZm9vdGluZxgLIAEoDjITLnJpcG9zdGUudjEuRm9vdGluZxImCghmb3Jl",
+            "c2VlbhgMIAMoCzIULnJpcG9zdGUudjEuRm9yZXNlZW4SDwoHY2xhaW1lZBgN",
+            "IAEoCBIRCgltYXhfcGl0Y2gYDiABKAUiLgoIRm9yZXNlZW4SFAoMd2luZHVw",
+            "X3RpY2tzGAEgASgEEgwKBGFyZWEYAiABKA0qaAoITW92ZW1lbnQSGAoUTU9W",
+            "RU1FTlRfVU5TUEVDSUZJRUQQABIWChJNT1ZFTUVOVF9TSU1VTEFURUQQARIU",
+            "ChBNT1ZFTUVOVF9DTEFJTUVEEAISFAoQTU9WRU1FTlRfQkFDS0VORBADKlEK",
+            "BFJvbGUSFAoQUk9MRV9VTlNQRUNJRklFRBAAEhAKDFJPTEVfSFVSVEJPWBAB",
+            "Eg8KC1JPTEVfSElUQk9YEAISEAoMUk9MRV9UUklHR0VSEAMqWAoDQWltEhMK",
+            "D0FJTV9VTlNQRUNJRklFRBAAEhEKDUFJTV9ESVJFQ1RJT04QARINCglBSU1f",
+            "UE9JTlQQAhIMCghBSU1fVU5JVBADEgwKCEFJTV9TRUxGEAQqWwoHRm9vdGlu",
+            "ZxIXChNGT09USU5HX1VOU1BFQ0lGSUVEEAASEAoMRk9PVElOR19GUkVFEAES",
+            "EgoORk9PVElOR19ST09URUQQAhIRCg1GT09USU5HX1NUSUxMEANCNQoOZGV2",
+            "LnJpcG9zdGUudjFQAVoUcmlwb3N0ZS92MTtyaXBvc3RldjGqAgpSaXBvc3Rl",
+            "LlYxYgZwcm90bzM="));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { global::Riposte.V1.GeometryReflection.Descriptor, },
           new pbr::GeneratedClrTypeInfo(new[] {typeof(global::Riposte.V1.Movement), typeof(global::Riposte.V1.Role), typeof(global::Riposte.V1.Aim), typeof(global::Riposte.V1.Footing), }, null, new pbr::GeneratedClrTypeInfo[] {
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Game), global::Riposte.V1.Game.Parser, new[]{ "Name", "TickRate", "Teams", "Archetypes", "Skills", "Triggers", "Statuses", "Resources", "Min", "Max", "Walls", "InterpolationDelayMs", "MaxRewindMs", "MoveBurstMs" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Game), global::Riposte.V1.Game.Parser, new[]{ "Name", "TickRate", "Teams", "Archetypes", "Skills", "Triggers", "Statuses", "Resources", "Min", "Max", "Walls", "InterpolationDelayMs", "MaxRewindMs", "MoveBurstMs", "Gravity", "Map" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.MapInfo), global::Riposte.V1.MapInfo.Parser, new[]{ "Hash", "Size" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Wall), global::Riposte.V1.Wall.Parser, new[]{ "Points", "Thickness", "Base", "Top", "Name" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Archetype), global::Riposte.V1.Archetype.Parser, new[]{ "Name", "Health", "Speed", "Colliders", "Skills", "CanGuard", "Movement" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Archetype), global::Riposte.V1.Archetype.Parser, new[]{ "Name", "Health", "Speed", "Colliders", "Skills", "CanGuard", "Movement", "JumpSpeed", "ClimbSpeed", "FallSpeed", "Flies" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Collider), global::Riposte.V1.Collider.Parser, new[]{ "Name", "Role", "Body" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Skill), global::Riposte.V1.Skill.Parser, new[]{ "Name", "Aim", "Range", "CooldownTicks", "CastTicks", "Areas", "Reach", "Hostile", "MinRange", "Attack", "Footing", "Foreseen", "Claimed" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Skill), global::Riposte.V1.Skill.Parser, new[]{ "Name", "Aim", "Range", "CooldownTicks", "CastTicks", "Areas", "Reach", "Hostile", "MinRange", "Attack", "Footing", "Foreseen", "Claimed", "MaxPitch" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Foreseen), global::Riposte.V1.Foreseen.Parser, new[]{ "WindupTicks", "Area" }, null, null, null, null)
           }));
     }
@@ -168,6 +173,8 @@ namespace Riposte.V1 {
       interpolationDelayMs_ = other.interpolationDelayMs_;
       maxRewindMs_ = other.maxRewindMs_;
       moveBurstMs_ = other.moveBurstMs_;
+      gravity_ = other.gravity_;
+      map_ = other.map_ != null ? other.map_.Clone() : null;
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -356,6 +363,36 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "gravity" field.</summary>
+    public const int GravityFieldNumber = 15;
+    private int gravity_;
+    /// <summary>
+    /// The millimetres a second that a fall gains each second. With 0, nothing falls.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int Gravity {
+      get { return gravity_; }
+      set {
+        gravity_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "map" field.</summary>
+    public const int MapFieldNumber = 16;
+    private global::Riposte.V1.MapInfo map_;
+    /// <summary>
+    /// With gravity and no map, the ground is the plane y = 0.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.MapInfo Map {
+      get { return map_; }
+      set {
+        map_ = value;
+      }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -385,6 +422,8 @@ namespace Riposte.V1 {
       if (InterpolationDelayMs != other.InterpolationDelayMs) return false;
       if (MaxRewindMs != other.MaxRewindMs) return false;
       if (MoveBurstMs != other.MoveBurstMs) return false;
+      if (Gravity != other.Gravity) return false;
+      if (!object.Equals(Map, other.Map)) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -406,6 +445,8 @@ namespace Riposte.V1 {
       if (InterpolationDelayMs != 0) hash ^= InterpolationDelayMs.GetHashCode();
       if (MaxRewindMs != 0) hash ^= MaxRewindMs.GetHashCode();
       if (MoveBurstMs != 0) hash ^= MoveBurstMs.GetHashCode();
+      if (Gravity != 0) hash ^= Gravity.GetHashCode();
+      if (map_ != null) hash ^= Map.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -459,6 +500,14 @@ namespace Riposte.V1 {
         output.WriteRawTag(112);
         output.WriteUInt32(MoveBurstMs);
       }
+      if (Gravity != 0) {
+        output.WriteRawTag(120);
+        output.WriteInt32(Gravity);
+      }
+      if (map_ != null) {
+        output.WriteRawTag(130, 1);
+        output.WriteMessage(Map);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -504,6 +553,14 @@ namespace Riposte.V1 {
         output.WriteRawTag(112);
         output.WriteUInt32(MoveBurstMs);
       }
+      if (Gravity != 0) {
+        output.WriteRawTag(120);
+        output.WriteInt32(Gravity);
+      }
+      if (map_ != null) {
+        output.WriteRawTag(130, 1);
+        output.WriteMessage(Map);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -541,6 +598,12 @@ namespace Riposte.V1 {
       }
       if (MoveBurstMs != 0) {
         size += 1 + pb::CodedOutputStream.ComputeUInt32Size(MoveBurstMs);
+      }
+      if (Gravity != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeInt32Size(Gravity);
+      }
+      if (map_ != null) {
+        size += 2 + pb::CodedOutputStream.ComputeMessageSize(Map);
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -587,6 +650,15 @@ namespace Riposte.V1 {
       }
       if (other.MoveBurstMs != 0) {
         MoveBurstMs = other.MoveBurstMs;
+      }
+      if (other.Gravity != 0) {
+        Gravity = other.Gravity;
+      }
+      if (other.map_ != null) {
+        if (map_ == null) {
+          Map = new global::Riposte.V1.MapInfo();
+        }
+        Map.MergeFrom(other.Map);
       }
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
@@ -663,6 +735,17 @@ namespace Riposte.V1 {
           }
           case 112: {
             MoveBurstMs = input.ReadUInt32();
+            break;
+          }
+          case 120: {
+            Gravity = input.ReadInt32();
+            break;
+          }
+          case 130: {
+            if (map_ == null) {
+              Map = new global::Riposte.V1.MapInfo();
+            }
+            input.ReadMessage(Map);
             break;
           }
         }
@@ -742,6 +825,249 @@ namespace Riposte.V1 {
             MoveBurstMs = input.ReadUInt32();
             break;
           }
+          case 120: {
+            Gravity = input.ReadInt32();
+            break;
+          }
+          case 130: {
+            if (map_ == null) {
+              Map = new global::Riposte.V1.MapInfo();
+            }
+            input.ReadMessage(Map);
+            break;
+          }
+        }
+      }
+    }
+    #endif
+
+  }
+
+  /// <summary>
+  /// If you have no map file with this hash, fetch it with `MapRequest`.
+  /// </summary>
+  public sealed partial class MapInfo : pb::IMessage<MapInfo>
+  #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      , pb::IBufferMessage
+  #endif
+  {
+    private static readonly pb::MessageParser<MapInfo> _parser = new pb::MessageParser<MapInfo>(() => new MapInfo());
+    private pb::UnknownFieldSet _unknownFields;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pb::MessageParser<MapInfo> Parser { get { return _parser; } }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pbr::MessageDescriptor Descriptor {
+      get { return global::Riposte.V1.GameReflection.Descriptor.MessageTypes[1]; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    pbr::MessageDescriptor pb::IMessage.Descriptor {
+      get { return Descriptor; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public MapInfo() {
+      OnConstruction();
+    }
+
+    partial void OnConstruction();
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public MapInfo(MapInfo other) : this() {
+      hash_ = other.hash_;
+      size_ = other.size_;
+      _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public MapInfo Clone() {
+      return new MapInfo(this);
+    }
+
+    /// <summary>Field number for the "hash" field.</summary>
+    public const int HashFieldNumber = 1;
+    private ulong hash_;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public ulong Hash {
+      get { return hash_; }
+      set {
+        hash_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "size" field.</summary>
+    public const int SizeFieldNumber = 2;
+    private uint size_;
+    /// <summary>
+    /// In bytes.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public uint Size {
+      get { return size_; }
+      set {
+        size_ = value;
+      }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override bool Equals(object other) {
+      return Equals(other as MapInfo);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Equals(MapInfo other) {
+      if (ReferenceEquals(other, null)) {
+        return false;
+      }
+      if (ReferenceEquals(other, this)) {
+        return true;
+      }
+      if (Hash != other.Hash) return false;
+      if (Size != other.Size) return false;
+      return Equals(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override int GetHashCode() {
+      int hash = 1;
+      if (Hash != 0UL) hash ^= Hash.GetHashCode();
+      if (Size != 0) hash ^= Size.GetHashCode();
+      if (_unknownFields != null) {
+        hash ^= _unknownFields.GetHashCode();
+      }
+      return hash;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override string ToString() {
+      return pb::JsonFormatter.ToDiagnosticString(this);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void WriteTo(pb::CodedOutputStream output) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      output.WriteRawMessage(this);
+    #else
+      if (Hash != 0UL) {
+        output.WriteRawTag(9);
+        output.WriteFixed64(Hash);
+      }
+      if (Size != 0) {
+        output.WriteRawTag(16);
+        output.WriteUInt32(Size);
+      }
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(output);
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+      if (Hash != 0UL) {
+        output.WriteRawTag(9);
+        output.WriteFixed64(Hash);
+      }
+      if (Size != 0) {
+        output.WriteRawTag(16);
+        output.WriteUInt32(Size);
+      }
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(ref output);
+      }
+    }
+    #endif
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int CalculateSize() {
+      int size = 0;
+      if (Hash != 0UL) {
+        size += 1 + 8;
+      }
+      if (Size != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeUInt32Size(Size);
+      }
+      if (_unknownFields != null) {
+        size += _unknownFields.CalculateSize();
+      }
+      return size;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(MapInfo other) {
+      if (other == null) {
+        return;
+      }
+      if (other.Hash != 0UL) {
+        Hash = other.Hash;
+      }
+      if (other.Size != 0) {
+        Size = other.Size;
+      }
+      _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(pb::CodedInputStream input) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      input.ReadRawMessage(this);
+    #else
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+            break;
+          case 9: {
+            Hash = input.ReadFixed64();
+            break;
+          }
+          case 16: {
+            Size = input.ReadUInt32();
+            break;
+          }
+        }
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+            break;
+          case 9: {
+            Hash = input.ReadFixed64();
+            break;
+          }
+          case 16: {
+            Size = input.ReadUInt32();
+            break;
+          }
         }
       }
     }
@@ -766,7 +1092,7 @@ namespace Riposte.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Riposte.V1.GameReflection.Descriptor.MessageTypes[1]; }
+      get { return global::Riposte.V1.GameReflection.Descriptor.MessageTypes[2]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -1092,7 +1418,7 @@ namespace Riposte.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Riposte.V1.GameReflection.Descriptor.MessageTypes[2]; }
+      get { return global::Riposte.V1.GameReflection.Descriptor.MessageTypes[3]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -1119,6 +1445,10 @@ namespace Riposte.V1 {
       skills_ = other.skills_.Clone();
       canGuard_ = other.canGuard_;
       movement_ = other.movement_;
+      jumpSpeed_ = other.jumpSpeed_;
+      climbSpeed_ = other.climbSpeed_;
+      fallSpeed_ = other.fallSpeed_;
+      flies_ = other.flies_;
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -1216,6 +1546,64 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "jump_speed" field.</summary>
+    public const int JumpSpeedFieldNumber = 8;
+    private int jumpSpeed_;
+    /// <summary>
+    /// In a game with gravity. All are millimetres a second.
+    /// As it leaves the ground; 0 if it cannot jump.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int JumpSpeed {
+      get { return jumpSpeed_; }
+      set {
+        jumpSpeed_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "climb_speed" field.</summary>
+    public const int ClimbSpeedFieldNumber = 9;
+    private int climbSpeed_;
+    /// <summary>
+    /// For one that flies, up or down.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int ClimbSpeed {
+      get { return climbSpeed_; }
+      set {
+        climbSpeed_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "fall_speed" field.</summary>
+    public const int FallSpeedFieldNumber = 10;
+    private int fallSpeed_;
+    /// <summary>
+    /// At most.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int FallSpeed {
+      get { return fallSpeed_; }
+      set {
+        fallSpeed_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "flies" field.</summary>
+    public const int FliesFieldNumber = 11;
+    private bool flies_;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Flies {
+      get { return flies_; }
+      set {
+        flies_ = value;
+      }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -1238,6 +1626,10 @@ namespace Riposte.V1 {
       if(!skills_.Equals(other.skills_)) return false;
       if (CanGuard != other.CanGuard) return false;
       if (Movement != other.Movement) return false;
+      if (JumpSpeed != other.JumpSpeed) return false;
+      if (ClimbSpeed != other.ClimbSpeed) return false;
+      if (FallSpeed != other.FallSpeed) return false;
+      if (Flies != other.Flies) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -1252,6 +1644,10 @@ namespace Riposte.V1 {
       hash ^= skills_.GetHashCode();
       if (CanGuard != false) hash ^= CanGuard.GetHashCode();
       if (Movement != global::Riposte.V1.Movement.Unspecified) hash ^= Movement.GetHashCode();
+      if (JumpSpeed != 0) hash ^= JumpSpeed.GetHashCode();
+      if (ClimbSpeed != 0) hash ^= ClimbSpeed.GetHashCode();
+      if (FallSpeed != 0) hash ^= FallSpeed.GetHashCode();
+      if (Flies != false) hash ^= Flies.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -1292,6 +1688,22 @@ namespace Riposte.V1 {
         output.WriteRawTag(56);
         output.WriteEnum((int) Movement);
       }
+      if (JumpSpeed != 0) {
+        output.WriteRawTag(64);
+        output.WriteInt32(JumpSpeed);
+      }
+      if (ClimbSpeed != 0) {
+        output.WriteRawTag(72);
+        output.WriteInt32(ClimbSpeed);
+      }
+      if (FallSpeed != 0) {
+        output.WriteRawTag(80);
+        output.WriteInt32(FallSpeed);
+      }
+      if (Flies != false) {
+        output.WriteRawTag(88);
+        output.WriteBool(Flies);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -1324,6 +1736,22 @@ namespace Riposte.V1 {
         output.WriteRawTag(56);
         output.WriteEnum((int) Movement);
       }
+      if (JumpSpeed != 0) {
+        output.WriteRawTag(64);
+        output.WriteInt32(JumpSpeed);
+      }
+      if (ClimbSpeed != 0) {
+        output.WriteRawTag(72);
+        output.WriteInt32(ClimbSpeed);
+      }
+      if (FallSpeed != 0) {
+        output.WriteRawTag(80);
+        output.WriteInt32(FallSpeed);
+      }
+      if (Flies != false) {
+        output.WriteRawTag(88);
+        output.WriteBool(Flies);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -1350,6 +1778,18 @@ namespace Riposte.V1 {
       }
       if (Movement != global::Riposte.V1.Movement.Unspecified) {
         size += 1 + pb::CodedOutputStream.ComputeEnumSize((int) Movement);
+      }
+      if (JumpSpeed != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeInt32Size(JumpSpeed);
+      }
+      if (ClimbSpeed != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeInt32Size(ClimbSpeed);
+      }
+      if (FallSpeed != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeInt32Size(FallSpeed);
+      }
+      if (Flies != false) {
+        size += 1 + 1;
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -1379,6 +1819,18 @@ namespace Riposte.V1 {
       }
       if (other.Movement != global::Riposte.V1.Movement.Unspecified) {
         Movement = other.Movement;
+      }
+      if (other.JumpSpeed != 0) {
+        JumpSpeed = other.JumpSpeed;
+      }
+      if (other.ClimbSpeed != 0) {
+        ClimbSpeed = other.ClimbSpeed;
+      }
+      if (other.FallSpeed != 0) {
+        FallSpeed = other.FallSpeed;
+      }
+      if (other.Flies != false) {
+        Flies = other.Flies;
       }
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
@@ -1422,6 +1874,22 @@ namespace Riposte.V1 {
           }
           case 56: {
             Movement = (global::Riposte.V1.Movement) input.ReadEnum();
+            break;
+          }
+          case 64: {
+            JumpSpeed = input.ReadInt32();
+            break;
+          }
+          case 72: {
+            ClimbSpeed = input.ReadInt32();
+            break;
+          }
+          case 80: {
+            FallSpeed = input.ReadInt32();
+            break;
+          }
+          case 88: {
+            Flies = input.ReadBool();
             break;
           }
         }
@@ -1468,6 +1936,22 @@ namespace Riposte.V1 {
             Movement = (global::Riposte.V1.Movement) input.ReadEnum();
             break;
           }
+          case 64: {
+            JumpSpeed = input.ReadInt32();
+            break;
+          }
+          case 72: {
+            ClimbSpeed = input.ReadInt32();
+            break;
+          }
+          case 80: {
+            FallSpeed = input.ReadInt32();
+            break;
+          }
+          case 88: {
+            Flies = input.ReadBool();
+            break;
+          }
         }
       }
     }
@@ -1489,7 +1973,7 @@ namespace Riposte.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Riposte.V1.GameReflection.Descriptor.MessageTypes[3]; }
+      get { return global::Riposte.V1.GameReflection.Descriptor.MessageTypes[4]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -1764,7 +2248,7 @@ namespace Riposte.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Riposte.V1.GameReflection.Descriptor.MessageTypes[4]; }
+      get { return global::Riposte.V1.GameReflection.Descriptor.MessageTypes[5]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -1797,6 +2281,7 @@ namespace Riposte.V1 {
       footing_ = other.footing_;
       foreseen_ = other.foreseen_.Clone();
       claimed_ = other.claimed_;
+      maxPitch_ = other.maxPitch_;
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -1981,6 +2466,21 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "max_pitch" field.</summary>
+    public const int MaxPitchFieldNumber = 14;
+    private int maxPitch_;
+    /// <summary>
+    /// How far up or down it can be aimed.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int MaxPitch {
+      get { return maxPitch_; }
+      set {
+        maxPitch_ = value;
+      }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -2009,6 +2509,7 @@ namespace Riposte.V1 {
       if (Footing != other.Footing) return false;
       if(!foreseen_.Equals(other.foreseen_)) return false;
       if (Claimed != other.Claimed) return false;
+      if (MaxPitch != other.MaxPitch) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -2029,6 +2530,7 @@ namespace Riposte.V1 {
       if (Footing != global::Riposte.V1.Footing.Unspecified) hash ^= Footing.GetHashCode();
       hash ^= foreseen_.GetHashCode();
       if (Claimed != false) hash ^= Claimed.GetHashCode();
+      if (MaxPitch != 0) hash ^= MaxPitch.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -2093,6 +2595,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(104);
         output.WriteBool(Claimed);
       }
+      if (MaxPitch != 0) {
+        output.WriteRawTag(112);
+        output.WriteInt32(MaxPitch);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -2149,6 +2655,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(104);
         output.WriteBool(Claimed);
       }
+      if (MaxPitch != 0) {
+        output.WriteRawTag(112);
+        output.WriteInt32(MaxPitch);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -2193,6 +2703,9 @@ namespace Riposte.V1 {
       size += foreseen_.CalculateSize(_repeated_foreseen_codec);
       if (Claimed != false) {
         size += 1 + 1;
+      }
+      if (MaxPitch != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeInt32Size(MaxPitch);
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -2240,6 +2753,9 @@ namespace Riposte.V1 {
       foreseen_.Add(other.foreseen_);
       if (other.Claimed != false) {
         Claimed = other.Claimed;
+      }
+      if (other.MaxPitch != 0) {
+        MaxPitch = other.MaxPitch;
       }
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
@@ -2306,6 +2822,10 @@ namespace Riposte.V1 {
           }
           case 104: {
             Claimed = input.ReadBool();
+            break;
+          }
+          case 112: {
+            MaxPitch = input.ReadInt32();
             break;
           }
         }
@@ -2375,6 +2895,10 @@ namespace Riposte.V1 {
             Claimed = input.ReadBool();
             break;
           }
+          case 112: {
+            MaxPitch = input.ReadInt32();
+            break;
+          }
         }
       }
     }
@@ -2399,7 +2923,7 @@ namespace Riposte.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Riposte.V1.GameReflection.Descriptor.MessageTypes[5]; }
+      get { return global::Riposte.V1.GameReflection.Descriptor.MessageTypes[6]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]

@@ -28,31 +28,36 @@ namespace Riposte.V1 {
             "c2l0aW9uEgkKAXgYASABKBESCQoBeRgCIAEoERIJCgF6GAMgASgRIiMKC0dy",
             "b3VuZFBvaW50EgkKAXgYASABKBESCQoBehgCIAEoESI1CgRQb3NlEiAKAmF0",
             "GAEgASgLMhQucmlwb3N0ZS52MS5Qb3NpdGlvbhILCgN5YXcYAiABKBEiKAoG",
-            "TW9tZW50EgwKBHRpY2sYASABKAQSEAoIZnJhY3Rpb24YAiABKA0i9wUKBEFy",
+            "TW9tZW50EgwKBHRpY2sYASABKAQSEAoIZnJhY3Rpb24YAiABKA0iiAcKBEFy",
             "ZWESKQoGY2lyY2xlGAEgASgLMhcucmlwb3N0ZS52MS5BcmVhLkNpcmNsZUgA",
             "EikKBnNlY3RvchgCIAEoCzIXLnJpcG9zdGUudjEuQXJlYS5TZWN0b3JIABIt",
             "Cgh0cmlhbmdsZRgDIAEoCzIZLnJpcG9zdGUudjEuQXJlYS5UcmlhbmdsZUgA",
             "EiUKBHJlY3QYBCABKAsyFS5yaXBvc3RlLnYxLkFyZWEuUmVjdEgAEisKB2Nh",
             "cHN1bGUYBSABKAsyGC5yaXBvc3RlLnYxLkFyZWEuQ2Fwc3VsZUgAEisKB3Bv",
-            "bHlnb24YBiABKAsyGC5yaXBvc3RlLnYxLkFyZWEuUG9seWdvbkgAEh4KBHBv",
-            "c2UYByABKAsyEC5yaXBvc3RlLnYxLlBvc2USKwoGaGVpZ2h0GAggASgLMhsu",
-            "cmlwb3N0ZS52MS5BcmVhLkhlaWdodEJhbmQSDQoFcGl0Y2gYCSABKBESEwoL",
-            "Y2VudGVyX29ubHkYCiABKAgaLgoGQ2lyY2xlEg4KBnJhZGl1cxgBIAEoBRIU",
-            "Cgxpbm5lcl9yYWRpdXMYAiABKAUaPQoGU2VjdG9yEg4KBnJhZGl1cxgBIAEo",
-            "BRINCgVhbmdsZRgCIAEoBRIUCgxpbm5lcl9yYWRpdXMYAyABKAUaJwoIVHJp",
-            "YW5nbGUSDAoEc2lkZRgBIAEoBRINCgVhbmdsZRgCIAEoBRolCgRSZWN0Eg4K",
-            "Bmxlbmd0aBgBIAEoBRINCgV3aWR0aBgCIAEoBRopCgdDYXBzdWxlEg4KBmxl",
-            "bmd0aBgBIAEoBRIOCgZyYWRpdXMYAiABKAUaKAoGQ29ybmVyEg0KBXJpZ2h0",
-            "GAEgASgREg8KB2ZvcndhcmQYAiABKBEaMgoHUG9seWdvbhInCgZwb2ludHMY",
-            "ASADKAsyFy5yaXBvc3RlLnYxLkFyZWEuQ29ybmVyGicKCkhlaWdodEJhbmQS",
-            "CwoDbG93GAEgASgREgwKBGhpZ2gYAiABKBFCBwoFc2hhcGUi1wEKBEJvZHkS",
-            "LQoIY3lsaW5kZXIYASABKAsyGS5yaXBvc3RlLnYxLkJvZHkuQ3lsaW5kZXJI",
-            "ABIjCgNib3gYAiABKAsyFC5yaXBvc3RlLnYxLkJvZHkuQm94SAASHgoEcG9z",
-            "ZRgDIAEoCzIQLnJpcG9zdGUudjEuUG9zZRoqCghDeWxpbmRlchIOCgZyYWRp",
-            "dXMYASABKAUSDgoGaGVpZ2h0GAIgASgFGiYKA0JveBIJCgF4GAEgASgFEgkK",
-            "AXkYAiABKAUSCQoBehgDIAEoBUIHCgVzaGFwZUI1Cg5kZXYucmlwb3N0ZS52",
-            "MVABWhRyaXBvc3RlL3YxO3JpcG9zdGV2MaoCClJpcG9zdGUuVjFiBnByb3Rv",
-            "Mw=="));
+            "bHlnb24YBiABKAsyGC5yaXBvc3RlLnYxLkFyZWEuUG9seWdvbkgAEiMKA3Jh",
+            "eRgLIAEoCzIULnJpcG9zdGUudjEuQXJlYS5SYXlIABIpCgZzcGhlcmUYDCAB",
+            "KAsyFy5yaXBvc3RlLnYxLkFyZWEuU3BoZXJlSAASHgoEcG9zZRgHIAEoCzIQ",
+            "LnJpcG9zdGUudjEuUG9zZRIrCgZoZWlnaHQYCCABKAsyGy5yaXBvc3RlLnYx",
+            "LkFyZWEuSGVpZ2h0QmFuZBINCgVwaXRjaBgJIAEoERITCgtjZW50ZXJfb25s",
+            "eRgKIAEoCBouCgZDaXJjbGUSDgoGcmFkaXVzGAEgASgFEhQKDGlubmVyX3Jh",
+            "ZGl1cxgCIAEoBRo9CgZTZWN0b3ISDgoGcmFkaXVzGAEgASgFEg0KBWFuZ2xl",
+            "GAIgASgFEhQKDGlubmVyX3JhZGl1cxgDIAEoBRonCghUcmlhbmdsZRIMCgRz",
+            "aWRlGAEgASgFEg0KBWFuZ2xlGAIgASgFGiUKBFJlY3QSDgoGbGVuZ3RoGAEg",
+            "ASgFEg0KBXdpZHRoGAIgASgFGikKB0NhcHN1bGUSDgoGbGVuZ3RoGAEgASgF",
+            "Eg4KBnJhZGl1cxgCIAEoBRooCgZDb3JuZXISDQoFcmlnaHQYASABKBESDwoH",
+            "Zm9yd2FyZBgCIAEoERoyCgdQb2x5Z29uEicKBnBvaW50cxgBIAMoCzIXLnJp",
+            "cG9zdGUudjEuQXJlYS5Db3JuZXIaJQoDUmF5Eg4KBmxlbmd0aBgBIAEoBRIO",
+            "CgZyYWRpdXMYAiABKAUaGAoGU3BoZXJlEg4KBnJhZGl1cxgBIAEoBRonCgpI",
+            "ZWlnaHRCYW5kEgsKA2xvdxgBIAEoERIMCgRoaWdoGAIgASgRQgcKBXNoYXBl",
+            "IsECCgRCb2R5Ei0KCGN5bGluZGVyGAEgASgLMhkucmlwb3N0ZS52MS5Cb2R5",
+            "LkN5bGluZGVySAASIwoDYm94GAIgASgLMhQucmlwb3N0ZS52MS5Cb2R5LkJv",
+            "eEgAEisKB2NhcHN1bGUYBCABKAsyGC5yaXBvc3RlLnYxLkJvZHkuQ2Fwc3Vs",
+            "ZUgAEh4KBHBvc2UYAyABKAsyEC5yaXBvc3RlLnYxLlBvc2UaKgoIQ3lsaW5k",
+            "ZXISDgoGcmFkaXVzGAEgASgFEg4KBmhlaWdodBgCIAEoBRomCgNCb3gSCQoB",
+            "eBgBIAEoBRIJCgF5GAIgASgFEgkKAXoYAyABKAUaOwoHQ2Fwc3VsZRIOCgZy",
+            "YWRpdXMYASABKAUSIAoCdG8YAiABKAsyFC5yaXBvc3RlLnYxLlBvc2l0aW9u",
+            "QgcKBXNoYXBlQjUKDmRldi5yaXBvc3RlLnYxUAFaFHJpcG9zdGUvdjE7cmlw",
+            "b3N0ZXYxqgIKUmlwb3N0ZS5WMWIGcHJvdG8z"));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { },
           new pbr::GeneratedClrTypeInfo(null, null, new pbr::GeneratedClrTypeInfo[] {
@@ -60,16 +65,19 @@ namespace Riposte.V1 {
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.GroundPoint), global::Riposte.V1.GroundPoint.Parser, new[]{ "X", "Z" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Pose), global::Riposte.V1.Pose.Parser, new[]{ "At", "Yaw" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Moment), global::Riposte.V1.Moment.Parser, new[]{ "Tick", "Fraction" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Area), global::Riposte.V1.Area.Parser, new[]{ "Circle", "Sector", "Triangle", "Rect", "Capsule", "Polygon", "Pose", "Height", "Pitch", "CenterOnly" }, new[]{ "Shape" }, null, null, new pbr::GeneratedClrTypeInfo[] { new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Area.Types.Circle), global::Riposte.V1.Area.Types.Circle.Parser, new[]{ "Radius", "InnerRadius" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Area), global::Riposte.V1.Area.Parser, new[]{ "Circle", "Sector", "Triangle", "Rect", "Capsule", "Polygon", "Ray", "Sphere", "Pose", "Height", "Pitch", "CenterOnly" }, new[]{ "Shape" }, null, null, new pbr::GeneratedClrTypeInfo[] { new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Area.Types.Circle), global::Riposte.V1.Area.Types.Circle.Parser, new[]{ "Radius", "InnerRadius" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Area.Types.Sector), global::Riposte.V1.Area.Types.Sector.Parser, new[]{ "Radius", "Angle", "InnerRadius" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Area.Types.Triangle), global::Riposte.V1.Area.Types.Triangle.Parser, new[]{ "Side", "Angle" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Area.Types.Rect), global::Riposte.V1.Area.Types.Rect.Parser, new[]{ "Length", "Width" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Area.Types.Capsule), global::Riposte.V1.Area.Types.Capsule.Parser, new[]{ "Length", "Radius" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Area.Types.Corner), global::Riposte.V1.Area.Types.Corner.Parser, new[]{ "Right", "Forward" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Area.Types.Polygon), global::Riposte.V1.Area.Types.Polygon.Parser, new[]{ "Points" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Area.Types.Ray), global::Riposte.V1.Area.Types.Ray.Parser, new[]{ "Length", "Radius" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Area.Types.Sphere), global::Riposte.V1.Area.Types.Sphere.Parser, new[]{ "Radius" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Area.Types.HeightBand), global::Riposte.V1.Area.Types.HeightBand.Parser, new[]{ "Low", "High" }, null, null, null, null)}),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Body), global::Riposte.V1.Body.Parser, new[]{ "Cylinder", "Box", "Pose" }, new[]{ "Shape" }, null, null, new pbr::GeneratedClrTypeInfo[] { new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Body.Types.Cylinder), global::Riposte.V1.Body.Types.Cylinder.Parser, new[]{ "Radius", "Height" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Body.Types.Box), global::Riposte.V1.Body.Types.Box.Parser, new[]{ "X", "Y", "Z" }, null, null, null, null)})
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Body), global::Riposte.V1.Body.Parser, new[]{ "Cylinder", "Box", "Capsule", "Pose" }, new[]{ "Shape" }, null, null, new pbr::GeneratedClrTypeInfo[] { new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Body.Types.Cylinder), global::Riposte.V1.Body.Types.Cylinder.Parser, new[]{ "Radius", "Height" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Body.Types.Box), global::Riposte.V1.Body.Types.Box.Parser, new[]{ "X", "Y", "Z" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Body.Types.Capsule), global::Riposte.V1.Body.Types.Capsule.Parser, new[]{ "Radius", "To" }, null, null, null, null)})
           }));
     }
     #endregion
@@ -1089,6 +1097,12 @@ namespace Riposte.V1 {
         case ShapeOneofCase.Polygon:
           Polygon = other.Polygon.Clone();
           break;
+        case ShapeOneofCase.Ray:
+          Ray = other.Ray.Clone();
+          break;
+        case ShapeOneofCase.Sphere:
+          Sphere = other.Sphere.Clone();
+          break;
       }
 
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
@@ -1172,6 +1186,30 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "ray" field.</summary>
+    public const int RayFieldNumber = 11;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.Area.Types.Ray Ray {
+      get { return shapeCase_ == ShapeOneofCase.Ray ? (global::Riposte.V1.Area.Types.Ray) shape_ : null; }
+      set {
+        shape_ = value;
+        shapeCase_ = value == null ? ShapeOneofCase.None : ShapeOneofCase.Ray;
+      }
+    }
+
+    /// <summary>Field number for the "sphere" field.</summary>
+    public const int SphereFieldNumber = 12;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.Area.Types.Sphere Sphere {
+      get { return shapeCase_ == ShapeOneofCase.Sphere ? (global::Riposte.V1.Area.Types.Sphere) shape_ : null; }
+      set {
+        shape_ = value;
+        shapeCase_ = value == null ? ShapeOneofCase.None : ShapeOneofCase.Sphere;
+      }
+    }
+
     /// <summary>Field number for the "pose" field.</summary>
     public const int PoseFieldNumber = 7;
     private global::Riposte.V1.Pose pose_;
@@ -1236,6 +1274,8 @@ namespace Riposte.V1 {
       Rect = 4,
       Capsule = 5,
       Polygon = 6,
+      Ray = 11,
+      Sphere = 12,
     }
     private ShapeOneofCase shapeCase_ = ShapeOneofCase.None;
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -1272,6 +1312,8 @@ namespace Riposte.V1 {
       if (!object.Equals(Rect, other.Rect)) return false;
       if (!object.Equals(Capsule, other.Capsule)) return false;
       if (!object.Equals(Polygon, other.Polygon)) return false;
+      if (!object.Equals(Ray, other.Ray)) return false;
+      if (!object.Equals(Sphere, other.Sphere)) return false;
       if (!object.Equals(Pose, other.Pose)) return false;
       if (!object.Equals(Height, other.Height)) return false;
       if (Pitch != other.Pitch) return false;
@@ -1290,6 +1332,8 @@ namespace Riposte.V1 {
       if (shapeCase_ == ShapeOneofCase.Rect) hash ^= Rect.GetHashCode();
       if (shapeCase_ == ShapeOneofCase.Capsule) hash ^= Capsule.GetHashCode();
       if (shapeCase_ == ShapeOneofCase.Polygon) hash ^= Polygon.GetHashCode();
+      if (shapeCase_ == ShapeOneofCase.Ray) hash ^= Ray.GetHashCode();
+      if (shapeCase_ == ShapeOneofCase.Sphere) hash ^= Sphere.GetHashCode();
       if (pose_ != null) hash ^= Pose.GetHashCode();
       if (height_ != null) hash ^= Height.GetHashCode();
       if (Pitch != 0) hash ^= Pitch.GetHashCode();
@@ -1353,6 +1397,14 @@ namespace Riposte.V1 {
         output.WriteRawTag(80);
         output.WriteBool(CenterOnly);
       }
+      if (shapeCase_ == ShapeOneofCase.Ray) {
+        output.WriteRawTag(90);
+        output.WriteMessage(Ray);
+      }
+      if (shapeCase_ == ShapeOneofCase.Sphere) {
+        output.WriteRawTag(98);
+        output.WriteMessage(Sphere);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -1403,6 +1455,14 @@ namespace Riposte.V1 {
         output.WriteRawTag(80);
         output.WriteBool(CenterOnly);
       }
+      if (shapeCase_ == ShapeOneofCase.Ray) {
+        output.WriteRawTag(90);
+        output.WriteMessage(Ray);
+      }
+      if (shapeCase_ == ShapeOneofCase.Sphere) {
+        output.WriteRawTag(98);
+        output.WriteMessage(Sphere);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -1430,6 +1490,12 @@ namespace Riposte.V1 {
       }
       if (shapeCase_ == ShapeOneofCase.Polygon) {
         size += 1 + pb::CodedOutputStream.ComputeMessageSize(Polygon);
+      }
+      if (shapeCase_ == ShapeOneofCase.Ray) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(Ray);
+      }
+      if (shapeCase_ == ShapeOneofCase.Sphere) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(Sphere);
       }
       if (pose_ != null) {
         size += 1 + pb::CodedOutputStream.ComputeMessageSize(Pose);
@@ -1509,6 +1575,18 @@ namespace Riposte.V1 {
             Polygon = new global::Riposte.V1.Area.Types.Polygon();
           }
           Polygon.MergeFrom(other.Polygon);
+          break;
+        case ShapeOneofCase.Ray:
+          if (Ray == null) {
+            Ray = new global::Riposte.V1.Area.Types.Ray();
+          }
+          Ray.MergeFrom(other.Ray);
+          break;
+        case ShapeOneofCase.Sphere:
+          if (Sphere == null) {
+            Sphere = new global::Riposte.V1.Area.Types.Sphere();
+          }
+          Sphere.MergeFrom(other.Sphere);
           break;
       }
 
@@ -1603,6 +1681,24 @@ namespace Riposte.V1 {
             CenterOnly = input.ReadBool();
             break;
           }
+          case 90: {
+            global::Riposte.V1.Area.Types.Ray subBuilder = new global::Riposte.V1.Area.Types.Ray();
+            if (shapeCase_ == ShapeOneofCase.Ray) {
+              subBuilder.MergeFrom(Ray);
+            }
+            input.ReadMessage(subBuilder);
+            Ray = subBuilder;
+            break;
+          }
+          case 98: {
+            global::Riposte.V1.Area.Types.Sphere subBuilder = new global::Riposte.V1.Area.Types.Sphere();
+            if (shapeCase_ == ShapeOneofCase.Sphere) {
+              subBuilder.MergeFrom(Sphere);
+            }
+            input.ReadMessage(subBuilder);
+            Sphere = subBuilder;
+            break;
+          }
         }
       }
     #endif
@@ -1692,6 +1788,24 @@ namespace Riposte.V1 {
           }
           case 80: {
             CenterOnly = input.ReadBool();
+            break;
+          }
+          case 90: {
+            global::Riposte.V1.Area.Types.Ray subBuilder = new global::Riposte.V1.Area.Types.Ray();
+            if (shapeCase_ == ShapeOneofCase.Ray) {
+              subBuilder.MergeFrom(Ray);
+            }
+            input.ReadMessage(subBuilder);
+            Ray = subBuilder;
+            break;
+          }
+          case 98: {
+            global::Riposte.V1.Area.Types.Sphere subBuilder = new global::Riposte.V1.Area.Types.Sphere();
+            if (shapeCase_ == ShapeOneofCase.Sphere) {
+              subBuilder.MergeFrom(Sphere);
+            }
+            input.ReadMessage(subBuilder);
+            Sphere = subBuilder;
             break;
           }
         }
@@ -3275,6 +3389,424 @@ namespace Riposte.V1 {
 
       }
 
+      /// <summary>
+      /// Along the area's yaw and pitch.
+      /// </summary>
+      public sealed partial class Ray : pb::IMessage<Ray>
+      #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          , pb::IBufferMessage
+      #endif
+      {
+        private static readonly pb::MessageParser<Ray> _parser = new pb::MessageParser<Ray>(() => new Ray());
+        private pb::UnknownFieldSet _unknownFields;
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public static pb::MessageParser<Ray> Parser { get { return _parser; } }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public static pbr::MessageDescriptor Descriptor {
+          get { return global::Riposte.V1.Area.Descriptor.NestedTypes[7]; }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        pbr::MessageDescriptor pb::IMessage.Descriptor {
+          get { return Descriptor; }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Ray() {
+          OnConstruction();
+        }
+
+        partial void OnConstruction();
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Ray(Ray other) : this() {
+          length_ = other.length_;
+          radius_ = other.radius_;
+          _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Ray Clone() {
+          return new Ray(this);
+        }
+
+        /// <summary>Field number for the "length" field.</summary>
+        public const int LengthFieldNumber = 1;
+        private int length_;
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public int Length {
+          get { return length_; }
+          set {
+            length_ = value;
+          }
+        }
+
+        /// <summary>Field number for the "radius" field.</summary>
+        public const int RadiusFieldNumber = 2;
+        private int radius_;
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public int Radius {
+          get { return radius_; }
+          set {
+            radius_ = value;
+          }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override bool Equals(object other) {
+          return Equals(other as Ray);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public bool Equals(Ray other) {
+          if (ReferenceEquals(other, null)) {
+            return false;
+          }
+          if (ReferenceEquals(other, this)) {
+            return true;
+          }
+          if (Length != other.Length) return false;
+          if (Radius != other.Radius) return false;
+          return Equals(_unknownFields, other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override int GetHashCode() {
+          int hash = 1;
+          if (Length != 0) hash ^= Length.GetHashCode();
+          if (Radius != 0) hash ^= Radius.GetHashCode();
+          if (_unknownFields != null) {
+            hash ^= _unknownFields.GetHashCode();
+          }
+          return hash;
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override string ToString() {
+          return pb::JsonFormatter.ToDiagnosticString(this);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void WriteTo(pb::CodedOutputStream output) {
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          output.WriteRawMessage(this);
+        #else
+          if (Length != 0) {
+            output.WriteRawTag(8);
+            output.WriteInt32(Length);
+          }
+          if (Radius != 0) {
+            output.WriteRawTag(16);
+            output.WriteInt32(Radius);
+          }
+          if (_unknownFields != null) {
+            _unknownFields.WriteTo(output);
+          }
+        #endif
+        }
+
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+          if (Length != 0) {
+            output.WriteRawTag(8);
+            output.WriteInt32(Length);
+          }
+          if (Radius != 0) {
+            output.WriteRawTag(16);
+            output.WriteInt32(Radius);
+          }
+          if (_unknownFields != null) {
+            _unknownFields.WriteTo(ref output);
+          }
+        }
+        #endif
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public int CalculateSize() {
+          int size = 0;
+          if (Length != 0) {
+            size += 1 + pb::CodedOutputStream.ComputeInt32Size(Length);
+          }
+          if (Radius != 0) {
+            size += 1 + pb::CodedOutputStream.ComputeInt32Size(Radius);
+          }
+          if (_unknownFields != null) {
+            size += _unknownFields.CalculateSize();
+          }
+          return size;
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void MergeFrom(Ray other) {
+          if (other == null) {
+            return;
+          }
+          if (other.Length != 0) {
+            Length = other.Length;
+          }
+          if (other.Radius != 0) {
+            Radius = other.Radius;
+          }
+          _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void MergeFrom(pb::CodedInputStream input) {
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          input.ReadRawMessage(this);
+        #else
+          uint tag;
+          while ((tag = input.ReadTag()) != 0) {
+            switch(tag) {
+              default:
+                _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+                break;
+              case 8: {
+                Length = input.ReadInt32();
+                break;
+              }
+              case 16: {
+                Radius = input.ReadInt32();
+                break;
+              }
+            }
+          }
+        #endif
+        }
+
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+          uint tag;
+          while ((tag = input.ReadTag()) != 0) {
+            switch(tag) {
+              default:
+                _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+                break;
+              case 8: {
+                Length = input.ReadInt32();
+                break;
+              }
+              case 16: {
+                Radius = input.ReadInt32();
+                break;
+              }
+            }
+          }
+        }
+        #endif
+
+      }
+
+      public sealed partial class Sphere : pb::IMessage<Sphere>
+      #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          , pb::IBufferMessage
+      #endif
+      {
+        private static readonly pb::MessageParser<Sphere> _parser = new pb::MessageParser<Sphere>(() => new Sphere());
+        private pb::UnknownFieldSet _unknownFields;
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public static pb::MessageParser<Sphere> Parser { get { return _parser; } }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public static pbr::MessageDescriptor Descriptor {
+          get { return global::Riposte.V1.Area.Descriptor.NestedTypes[8]; }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        pbr::MessageDescriptor pb::IMessage.Descriptor {
+          get { return Descriptor; }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Sphere() {
+          OnConstruction();
+        }
+
+        partial void OnConstruction();
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Sphere(Sphere other) : this() {
+          radius_ = other.radius_;
+          _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Sphere Clone() {
+          return new Sphere(this);
+        }
+
+        /// <summary>Field number for the "radius" field.</summary>
+        public const int RadiusFieldNumber = 1;
+        private int radius_;
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public int Radius {
+          get { return radius_; }
+          set {
+            radius_ = value;
+          }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override bool Equals(object other) {
+          return Equals(other as Sphere);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public bool Equals(Sphere other) {
+          if (ReferenceEquals(other, null)) {
+            return false;
+          }
+          if (ReferenceEquals(other, this)) {
+            return true;
+          }
+          if (Radius != other.Radius) return false;
+          return Equals(_unknownFields, other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override int GetHashCode() {
+          int hash = 1;
+          if (Radius != 0) hash ^= Radius.GetHashCode();
+          if (_unknownFields != null) {
+            hash ^= _unknownFields.GetHashCode();
+          }
+          return hash;
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override string ToString() {
+          return pb::JsonFormatter.ToDiagnosticString(this);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void WriteTo(pb::CodedOutputStream output) {
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          output.WriteRawMessage(this);
+        #else
+          if (Radius != 0) {
+            output.WriteRawTag(8);
+            output.WriteInt32(Radius);
+          }
+          if (_unknownFields != null) {
+            _unknownFields.WriteTo(output);
+          }
+        #endif
+        }
+
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+          if (Radius != 0) {
+            output.WriteRawTag(8);
+            output.WriteInt32(Radius);
+          }
+          if (_unknownFields != null) {
+            _unknownFields.WriteTo(ref output);
+          }
+        }
+        #endif
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public int CalculateSize() {
+          int size = 0;
+          if (Radius != 0) {
+            size += 1 + pb::CodedOutputStream.ComputeInt32Size(Radius);
+          }
+          if (_unknownFields != null) {
+            size += _unknownFields.CalculateSize();
+          }
+          return size;
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void MergeFrom(Sphere other) {
+          if (other == null) {
+            return;
+          }
+          if (other.Radius != 0) {
+            Radius = other.Radius;
+          }
+          _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void MergeFrom(pb::CodedInputStream input) {
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          input.ReadRawMessage(this);
+        #else
+          uint tag;
+          while ((tag = input.ReadTag()) != 0) {
+            switch(tag) {
+              default:
+                _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+                break;
+              case 8: {
+                Radius = input.ReadInt32();
+                break;
+              }
+            }
+          }
+        #endif
+        }
+
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+          uint tag;
+          while ((tag = input.ReadTag()) != 0) {
+            switch(tag) {
+              default:
+                _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+                break;
+              case 8: {
+                Radius = input.ReadInt32();
+                break;
+              }
+            }
+          }
+        }
+        #endif
+
+      }
+
       public sealed partial class HeightBand : pb::IMessage<HeightBand>
       #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
           , pb::IBufferMessage
@@ -3289,7 +3821,7 @@ namespace Riposte.V1 {
         [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
         [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
         public static pbr::MessageDescriptor Descriptor {
-          get { return global::Riposte.V1.Area.Descriptor.NestedTypes[7]; }
+          get { return global::Riposte.V1.Area.Descriptor.NestedTypes[9]; }
         }
 
         [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -3548,6 +4080,9 @@ namespace Riposte.V1 {
         case ShapeOneofCase.Box:
           Box = other.Box.Clone();
           break;
+        case ShapeOneofCase.Capsule:
+          Capsule = other.Capsule.Clone();
+          break;
       }
 
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
@@ -3583,11 +4118,23 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "capsule" field.</summary>
+    public const int CapsuleFieldNumber = 4;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.Body.Types.Capsule Capsule {
+      get { return shapeCase_ == ShapeOneofCase.Capsule ? (global::Riposte.V1.Body.Types.Capsule) shape_ : null; }
+      set {
+        shape_ = value;
+        shapeCase_ = value == null ? ShapeOneofCase.None : ShapeOneofCase.Capsule;
+      }
+    }
+
     /// <summary>Field number for the "pose" field.</summary>
     public const int PoseFieldNumber = 3;
     private global::Riposte.V1.Pose pose_;
     /// <summary>
-    /// Of the centre of its base.
+    /// Of the centre of its base, or of one end of a capsule's line.
     /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
@@ -3604,6 +4151,7 @@ namespace Riposte.V1 {
       None = 0,
       Cylinder = 1,
       Box = 2,
+      Capsule = 4,
     }
     private ShapeOneofCase shapeCase_ = ShapeOneofCase.None;
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -3636,6 +4184,7 @@ namespace Riposte.V1 {
       }
       if (!object.Equals(Cylinder, other.Cylinder)) return false;
       if (!object.Equals(Box, other.Box)) return false;
+      if (!object.Equals(Capsule, other.Capsule)) return false;
       if (!object.Equals(Pose, other.Pose)) return false;
       if (ShapeCase != other.ShapeCase) return false;
       return Equals(_unknownFields, other._unknownFields);
@@ -3647,6 +4196,7 @@ namespace Riposte.V1 {
       int hash = 1;
       if (shapeCase_ == ShapeOneofCase.Cylinder) hash ^= Cylinder.GetHashCode();
       if (shapeCase_ == ShapeOneofCase.Box) hash ^= Box.GetHashCode();
+      if (shapeCase_ == ShapeOneofCase.Capsule) hash ^= Capsule.GetHashCode();
       if (pose_ != null) hash ^= Pose.GetHashCode();
       hash ^= (int) shapeCase_;
       if (_unknownFields != null) {
@@ -3679,6 +4229,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(26);
         output.WriteMessage(Pose);
       }
+      if (shapeCase_ == ShapeOneofCase.Capsule) {
+        output.WriteRawTag(34);
+        output.WriteMessage(Capsule);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -3701,6 +4255,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(26);
         output.WriteMessage(Pose);
       }
+      if (shapeCase_ == ShapeOneofCase.Capsule) {
+        output.WriteRawTag(34);
+        output.WriteMessage(Capsule);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -3716,6 +4274,9 @@ namespace Riposte.V1 {
       }
       if (shapeCase_ == ShapeOneofCase.Box) {
         size += 1 + pb::CodedOutputStream.ComputeMessageSize(Box);
+      }
+      if (shapeCase_ == ShapeOneofCase.Capsule) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(Capsule);
       }
       if (pose_ != null) {
         size += 1 + pb::CodedOutputStream.ComputeMessageSize(Pose);
@@ -3750,6 +4311,12 @@ namespace Riposte.V1 {
             Box = new global::Riposte.V1.Body.Types.Box();
           }
           Box.MergeFrom(other.Box);
+          break;
+        case ShapeOneofCase.Capsule:
+          if (Capsule == null) {
+            Capsule = new global::Riposte.V1.Body.Types.Capsule();
+          }
+          Capsule.MergeFrom(other.Capsule);
           break;
       }
 
@@ -3793,6 +4360,15 @@ namespace Riposte.V1 {
             input.ReadMessage(Pose);
             break;
           }
+          case 34: {
+            global::Riposte.V1.Body.Types.Capsule subBuilder = new global::Riposte.V1.Body.Types.Capsule();
+            if (shapeCase_ == ShapeOneofCase.Capsule) {
+              subBuilder.MergeFrom(Capsule);
+            }
+            input.ReadMessage(subBuilder);
+            Capsule = subBuilder;
+            break;
+          }
         }
       }
     #endif
@@ -3831,6 +4407,15 @@ namespace Riposte.V1 {
               Pose = new global::Riposte.V1.Pose();
             }
             input.ReadMessage(Pose);
+            break;
+          }
+          case 34: {
+            global::Riposte.V1.Body.Types.Capsule subBuilder = new global::Riposte.V1.Body.Types.Capsule();
+            if (shapeCase_ == ShapeOneofCase.Capsule) {
+              subBuilder.MergeFrom(Capsule);
+            }
+            input.ReadMessage(subBuilder);
+            Capsule = subBuilder;
             break;
           }
         }
@@ -4323,6 +4908,247 @@ namespace Riposte.V1 {
               }
               case 24: {
                 Z = input.ReadInt32();
+                break;
+              }
+            }
+          }
+        }
+        #endif
+
+      }
+
+      /// <summary>
+      /// All within a radius of the line from the body's position to `to`.
+      /// </summary>
+      public sealed partial class Capsule : pb::IMessage<Capsule>
+      #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          , pb::IBufferMessage
+      #endif
+      {
+        private static readonly pb::MessageParser<Capsule> _parser = new pb::MessageParser<Capsule>(() => new Capsule());
+        private pb::UnknownFieldSet _unknownFields;
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public static pb::MessageParser<Capsule> Parser { get { return _parser; } }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public static pbr::MessageDescriptor Descriptor {
+          get { return global::Riposte.V1.Body.Descriptor.NestedTypes[2]; }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        pbr::MessageDescriptor pb::IMessage.Descriptor {
+          get { return Descriptor; }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Capsule() {
+          OnConstruction();
+        }
+
+        partial void OnConstruction();
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Capsule(Capsule other) : this() {
+          radius_ = other.radius_;
+          to_ = other.to_ != null ? other.to_.Clone() : null;
+          _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Capsule Clone() {
+          return new Capsule(this);
+        }
+
+        /// <summary>Field number for the "radius" field.</summary>
+        public const int RadiusFieldNumber = 1;
+        private int radius_;
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public int Radius {
+          get { return radius_; }
+          set {
+            radius_ = value;
+          }
+        }
+
+        /// <summary>Field number for the "to" field.</summary>
+        public const int ToFieldNumber = 2;
+        private global::Riposte.V1.Position to_;
+        /// <summary>
+        /// Right, up and forward of that position.
+        /// </summary>
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public global::Riposte.V1.Position To {
+          get { return to_; }
+          set {
+            to_ = value;
+          }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override bool Equals(object other) {
+          return Equals(other as Capsule);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public bool Equals(Capsule other) {
+          if (ReferenceEquals(other, null)) {
+            return false;
+          }
+          if (ReferenceEquals(other, this)) {
+            return true;
+          }
+          if (Radius != other.Radius) return false;
+          if (!object.Equals(To, other.To)) return false;
+          return Equals(_unknownFields, other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override int GetHashCode() {
+          int hash = 1;
+          if (Radius != 0) hash ^= Radius.GetHashCode();
+          if (to_ != null) hash ^= To.GetHashCode();
+          if (_unknownFields != null) {
+            hash ^= _unknownFields.GetHashCode();
+          }
+          return hash;
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override string ToString() {
+          return pb::JsonFormatter.ToDiagnosticString(this);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void WriteTo(pb::CodedOutputStream output) {
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          output.WriteRawMessage(this);
+        #else
+          if (Radius != 0) {
+            output.WriteRawTag(8);
+            output.WriteInt32(Radius);
+          }
+          if (to_ != null) {
+            output.WriteRawTag(18);
+            output.WriteMessage(To);
+          }
+          if (_unknownFields != null) {
+            _unknownFields.WriteTo(output);
+          }
+        #endif
+        }
+
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+          if (Radius != 0) {
+            output.WriteRawTag(8);
+            output.WriteInt32(Radius);
+          }
+          if (to_ != null) {
+            output.WriteRawTag(18);
+            output.WriteMessage(To);
+          }
+          if (_unknownFields != null) {
+            _unknownFields.WriteTo(ref output);
+          }
+        }
+        #endif
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public int CalculateSize() {
+          int size = 0;
+          if (Radius != 0) {
+            size += 1 + pb::CodedOutputStream.ComputeInt32Size(Radius);
+          }
+          if (to_ != null) {
+            size += 1 + pb::CodedOutputStream.ComputeMessageSize(To);
+          }
+          if (_unknownFields != null) {
+            size += _unknownFields.CalculateSize();
+          }
+          return size;
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void MergeFrom(Capsule other) {
+          if (other == null) {
+            return;
+          }
+          if (other.Radius != 0) {
+            Radius = other.Radius;
+          }
+          if (other.to_ != null) {
+            if (to_ == null) {
+              To = new global::Riposte.V1.Position();
+            }
+            To.MergeFrom(other.To);
+          }
+          _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void MergeFrom(pb::CodedInputStream input) {
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          input.ReadRawMessage(this);
+        #else
+          uint tag;
+          while ((tag = input.ReadTag()) != 0) {
+            switch(tag) {
+              default:
+                _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+                break;
+              case 8: {
+                Radius = input.ReadInt32();
+                break;
+              }
+              case 18: {
+                if (to_ == null) {
+                  To = new global::Riposte.V1.Position();
+                }
+                input.ReadMessage(To);
+                break;
+              }
+            }
+          }
+        #endif
+        }
+
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+          uint tag;
+          while ((tag = input.ReadTag()) != 0) {
+            switch(tag) {
+              default:
+                _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+                break;
+              case 8: {
+                Radius = input.ReadInt32();
+                break;
+              }
+              case 18: {
+                if (to_ == null) {
+                  To = new global::Riposte.V1.Position();
+                }
+                input.ReadMessage(To);
                 break;
               }
             }

@@ -27,91 +27,102 @@ namespace Riposte.V1 {
             "ChhyaXBvc3RlL3YxL3Nlc3Npb24ucHJvdG8SCnJpcG9zdGUudjEaF3JpcG9z",
             "dGUvdjEvZXZlbnRzLnByb3RvGhVyaXBvc3RlL3YxL2dhbWUucHJvdG8aGXJp",
             "cG9zdGUvdjEvZ2VvbWV0cnkucHJvdG8aGXJpcG9zdGUvdjEvc25hcHNob3Qu",
-            "cHJvdG8ipQEKDUNsaWVudE1lc3NhZ2USIgoFaGVsbG8YASABKAsyES5yaXBv",
+            "cHJvdG8i1AEKDUNsaWVudE1lc3NhZ2USIgoFaGVsbG8YASABKAsyES5yaXBv",
             "c3RlLnYxLkhlbGxvSAASIgoFaW5wdXQYAiABKAsyES5yaXBvc3RlLnYxLklu",
             "cHV0SAASIAoEcGluZxgDIAEoCzIQLnJpcG9zdGUudjEuUGluZ0gAEiIKBWxl",
-            "YXZlGAQgASgLMhEucmlwb3N0ZS52MS5MZWF2ZUgAQgYKBGtpbmQi1wEKDVNl",
-            "cnZlck1lc3NhZ2USJgoHd2VsY29tZRgBIAEoCzITLnJpcG9zdGUudjEuV2Vs",
-            "Y29tZUgAEiQKBnVwZGF0ZRgCIAEoCzISLnJpcG9zdGUudjEuVXBkYXRlSAAS",
-            "IAoEcG9uZxgDIAEoCzIQLnJpcG9zdGUudjEuUG9uZ0gAEigKCGZhcmV3ZWxs",
-            "GAQgASgLMhQucmlwb3N0ZS52MS5GYXJld2VsbEgAEiQKBm5vdGljZRgFIAEo",
-            "CzISLnJpcG9zdGUudjEuTm90aWNlSABCBgoEa2luZCKdAQoFSGVsbG8SGAoQ",
+            "YXZlGAQgASgLMhEucmlwb3N0ZS52MS5MZWF2ZUgAEi0KC21hcF9yZXF1ZXN0",
+            "GAUgASgLMhYucmlwb3N0ZS52MS5NYXBSZXF1ZXN0SABCBgoEa2luZCKCAgoN",
+            "U2VydmVyTWVzc2FnZRImCgd3ZWxjb21lGAEgASgLMhMucmlwb3N0ZS52MS5X",
+            "ZWxjb21lSAASJAoGdXBkYXRlGAIgASgLMhIucmlwb3N0ZS52MS5VcGRhdGVI",
+            "ABIgCgRwb25nGAMgASgLMhAucmlwb3N0ZS52MS5Qb25nSAASKAoIZmFyZXdl",
+            "bGwYBCABKAsyFC5yaXBvc3RlLnYxLkZhcmV3ZWxsSAASJAoGbm90aWNlGAUg",
+            "ASgLMhIucmlwb3N0ZS52MS5Ob3RpY2VIABIpCgltYXBfcGllY2UYBiABKAsy",
+            "FC5yaXBvc3RlLnYxLk1hcFBpZWNlSABCBgoEa2luZCKvAQoFSGVsbG8SGAoQ",
             "cHJvdG9jb2xfdmVyc2lvbhgBIAEoDRIMCgRuYW1lGAIgASgJEgwKBHJvb20Y",
             "AyABKAkSDAoEdGVhbRgEIAEoCRIRCglhcmNoZXR5cGUYBSABKAkSDQoFdG9r",
             "ZW4YBiABKAkSDgoGdGlja2V0GAcgASgMEhAKCHJlY2VpdmVkGAggASgEEgwK",
-            "BGxhbmUYCSABKAgiBwoFTGVhdmUi4gEKB1dlbGNvbWUSGAoQcHJvdG9jb2xf",
-            "dmVyc2lvbhgBIAEoDRIMCgRyb29tGAIgASgJEg4KBmVudGl0eRgDIAEoBBIe",
-            "CgRnYW1lGAQgASgLMhAucmlwb3N0ZS52MS5HYW1lEhcKD2lkbGVfdGltZW91",
-            "dF9tcxgFIAEoDRIOCgZ0aWNrZXQYBiABKAwSDQoFZXBvY2gYByABKA0SEgoK",
-            "bGFzdF9pbnB1dBgIIAEoBBITCgtldmVudHNfbG9zdBgJIAEoCBIeCgRsYW5l",
-            "GAogASgLMhAucmlwb3N0ZS52MS5MYW5lIjoKBExhbmUSCgoCaWQYASABKAwS",
-            "EgoKY2xpZW50X2tleRgCIAEoDBISCgpzZXJ2ZXJfa2V5GAMgASgMIlYKDkNs",
-            "aWVudERhdGFncmFtEhEKCWNoYWxsZW5nZRgBIAEoBhIOCgZzZXJpYWwYAiAB",
-            "KAQSIQoGaW5wdXRzGAMgAygLMhEucmlwb3N0ZS52MS5JbnB1dCJHCg5TZXJ2",
-            "ZXJEYXRhZ3JhbRIRCgljaGFsbGVuZ2UYASABKAYSIgoGdXBkYXRlGAIgASgL",
-            "MhIucmlwb3N0ZS52MS5VcGRhdGUi4gMKBUlucHV0EhAKCHNlcXVlbmNlGAEg",
-            "ASgEEg4KBmVudGl0eRgCIAEoBBIOCgR3YWxrGAMgASgRSAASKAoFc3RhbmQY",
-            "BCABKAsyFy5yaXBvc3RlLnYxLklucHV0LlN0YW5kSAASKAoFcm91dGUYCCAB",
-            "KAsyFy5yaXBvc3RlLnYxLklucHV0LlJvdXRlSAASEAoGYXR0YWNrGAkgASgE",
-            "SAASIQoFY2xhaW0YDSABKAsyEC5yaXBvc3RlLnYxLlBvc2VIABIRCgRmYWNl",
-            "GAUgASgRSAGIAQESEgoFZ3VhcmQYBiABKAhIAogBARIeCgRjYXN0GAcgASgL",
-            "MhAucmlwb3N0ZS52MS5DYXN0Eg4KBmNhbmNlbBgKIAEoCBIOCgZzdHJpZGUY",
-            "CyABKAgSFAoMYWNrbm93bGVkZ2VkGAwgASgEEiIKBGhpdHMYDiABKAsyFC5y",
-            "aXBvc3RlLnYxLkhpdENsYWltEhQKB21lc3NhZ2UYDyABKAxIA4gBARoHCgVT",
-            "dGFuZBozCgVSb3V0ZRIqCgl3YXlwb2ludHMYASADKAsyFy5yaXBvc3RlLnYx",
-            "Lkdyb3VuZFBvaW50QgoKCG1vdmVtZW50QgcKBV9mYWNlQggKBl9ndWFyZEIK",
-            "CghfbWVzc2FnZSJMCghIaXRDbGFpbRIMCgRjYXN0GAEgASgEEg8KB3Rhcmdl",
-            "dHMYAiADKAQSIQoFc2hvd24YAyABKAsyEi5yaXBvc3RlLnYxLk1vbWVudCKF",
-            "AQoEQ2FzdBINCgVza2lsbBgBIAEoDRINCgN5YXcYAiABKBFIABIlCgVwb2lu",
-            "dBgDIAEoCzIULnJpcG9zdGUudjEuUG9zaXRpb25IABIOCgR1bml0GAQgASgE",
-            "SAASIQoFc2hvd24YBSABKAsyEi5yaXBvc3RlLnYxLk1vbWVudEIFCgNhaW0i",
-            "1gMKBlVwZGF0ZRIMCgR0aWNrGAEgASgEEhIKCmxhc3RfaW5wdXQYAiABKAQS",
-            "JgoIc25hcHNob3QYAyABKAsyFC5yaXBvc3RlLnYxLlNuYXBzaG90EiEKBmV2",
-            "ZW50cxgEIAMoCzIRLnJpcG9zdGUudjEuRXZlbnQSFQoNaGl0c19sZWZ0X291",
-            "dBgFIAEoDRIcCgNraXQYBiABKAsyDy5yaXBvc3RlLnYxLktpdBIeCgRnYWl0",
-            "GAcgASgLMhAucmlwb3N0ZS52MS5HYWl0Eg4KBnBhcmNlbBgIIAEoBBIpCgZt",
-            "aXNzZWQYCSADKAsyGS5yaXBvc3RlLnYxLlVwZGF0ZS5NaXNzZWQSJwoFd2Fs",
-            "bHMYCiABKAsyGC5yaXBvc3RlLnYxLlVwZGF0ZS5XYWxscxIOCgZwYXVzZWQY",
-            "CyABKAgSDgoGc2VyaWFsGAwgASgEEhEKCWxhbmVfb3BlbhgNIAEoCBpJCgZN",
-            "aXNzZWQSDAoEdGljaxgBIAEoBBIOCgZwYXJjZWwYAiABKAQSIQoGZXZlbnRz",
-            "GAQgAygLMhEucmlwb3N0ZS52MS5FdmVudBooCgVXYWxscxIfCgV3YWxscxgB",
-            "IAMoCzIQLnJpcG9zdGUudjEuV2FsbCJgCgRHYWl0Eg0KBXNwZWVkGAEgASgF",
-            "EhMKC3JlbWFpbmRlcl94GAIgASgSEhMKC3JlbWFpbmRlcl96GAMgASgSEgwK",
-            "BGhlbGQYBCABKAQSEQoJZGlzcGxhY2VkGAUgASgEIisKBFBpbmcSDQoFdG9r",
-            "ZW4YASABKAQSFAoMYWNrbm93bGVkZ2VkGAIgASgEIi4KBFBvbmcSDQoFdG9r",
-            "ZW4YASABKAQSFwoPc2xvd2VzdF90aWNrX3VzGAIgASgEIh0KBk5vdGljZRIT",
-            "CgtzdG9wc19pbl9tcxgBIAEoBCKHBAoIRmFyZXdlbGwSKwoGcmVhc29uGAEg",
-            "ASgOMhsucmlwb3N0ZS52MS5GYXJld2VsbC5SZWFzb24SDgoGZGV0YWlsGAIg",
-            "ASgJEhEKCXJlc3VtYWJsZRgDIAEoCBIpCgZtaXNzZWQYCSADKAsyGS5yaXBv",
-            "c3RlLnYxLlVwZGF0ZS5NaXNzZWQi/wIKBlJlYXNvbhIWChJSRUFTT05fVU5T",
-            "UEVDSUZJRUQQABITCg9SRUFTT05fU0hVVERPV04QARIUChBSRUFTT05fTUFM",
-            "Rk9STUVEEAISFAoQUkVBU09OX09WRVJTSVpFRBADEhMKD1JFQVNPTl9GTE9P",
-            "RElORxAEEhEKDVJFQVNPTl9TSUxFTlQQBRIWChJSRUFTT05fTk9UX1JFQURJ",
-            "TkcQBhIYChRSRUFTT05fV1JPTkdfVkVSU0lPThAHEhQKEFJFQVNPTl9CQURf",
-            "SEVMTE8QCBIPCgtSRUFTT05fRlVMTBAJEhMKD1JFQVNPTl9DSEVBVElORxAK",
-            "EhcKE1JFQVNPTl9VTkFVVEhPUklaRUQQCxIVChFSRUFTT05fTk9fU0VTU0lP",
-            "ThAMEhMKD1JFQVNPTl9SRVBMQUNFRBANEhEKDVJFQVNPTl9LSUNLRUQQDhIW",
-            "ChJSRUFTT05fUk9PTV9DTE9TRUQQDxIWChJSRUFTT05fUk9PTV9GQUlMRUQQ",
-            "EEI1Cg5kZXYucmlwb3N0ZS52MVABWhRyaXBvc3RlL3YxO3JpcG9zdGV2MaoC",
-            "ClJpcG9zdGUuVjFiBnByb3RvMw=="));
+            "BGxhbmUYCSABKAgSEAoIZmVhdHVyZXMYCiADKAkiBwoFTGVhdmUi4gEKB1dl",
+            "bGNvbWUSGAoQcHJvdG9jb2xfdmVyc2lvbhgBIAEoDRIMCgRyb29tGAIgASgJ",
+            "Eg4KBmVudGl0eRgDIAEoBBIeCgRnYW1lGAQgASgLMhAucmlwb3N0ZS52MS5H",
+            "YW1lEhcKD2lkbGVfdGltZW91dF9tcxgFIAEoDRIOCgZ0aWNrZXQYBiABKAwS",
+            "DQoFZXBvY2gYByABKA0SEgoKbGFzdF9pbnB1dBgIIAEoBBITCgtldmVudHNf",
+            "bG9zdBgJIAEoCBIeCgRsYW5lGAogASgLMhAucmlwb3N0ZS52MS5MYW5lIjoK",
+            "BExhbmUSCgoCaWQYASABKAwSEgoKY2xpZW50X2tleRgCIAEoDBISCgpzZXJ2",
+            "ZXJfa2V5GAMgASgMIlYKDkNsaWVudERhdGFncmFtEhEKCWNoYWxsZW5nZRgB",
+            "IAEoBhIOCgZzZXJpYWwYAiABKAQSIQoGaW5wdXRzGAMgAygLMhEucmlwb3N0",
+            "ZS52MS5JbnB1dCJHCg5TZXJ2ZXJEYXRhZ3JhbRIRCgljaGFsbGVuZ2UYASAB",
+            "KAYSIgoGdXBkYXRlGAIgASgLMhIucmlwb3N0ZS52MS5VcGRhdGUipQQKBUlu",
+            "cHV0EhAKCHNlcXVlbmNlGAEgASgEEg4KBmVudGl0eRgCIAEoBBIOCgR3YWxr",
+            "GAMgASgRSAASKAoFc3RhbmQYBCABKAsyFy5yaXBvc3RlLnYxLklucHV0LlN0",
+            "YW5kSAASKAoFcm91dGUYCCABKAsyFy5yaXBvc3RlLnYxLklucHV0LlJvdXRl",
+            "SAASEAoGYXR0YWNrGAkgASgESAASIQoFY2xhaW0YDSABKAsyEC5yaXBvc3Rl",
+            "LnYxLlBvc2VIABIlCgVnb190bxgQIAEoCzIULnJpcG9zdGUudjEuUG9zaXRp",
+            "b25IABIRCgRmYWNlGAUgASgRSAGIAQESEgoFZ3VhcmQYBiABKAhIAogBARIe",
+            "CgRjYXN0GAcgASgLMhAucmlwb3N0ZS52MS5DYXN0Eg4KBmNhbmNlbBgKIAEo",
+            "CBIOCgZzdHJpZGUYCyABKAgSFAoMYWNrbm93bGVkZ2VkGAwgASgEEiIKBGhp",
+            "dHMYDiABKAsyFC5yaXBvc3RlLnYxLkhpdENsYWltEhQKB21lc3NhZ2UYDyAB",
+            "KAxIA4gBARIMCgRqdW1wGBEgASgIEgwKBGRpdmUYEiABKAgaBwoFU3RhbmQa",
+            "MwoFUm91dGUSKgoJd2F5cG9pbnRzGAEgAygLMhcucmlwb3N0ZS52MS5Hcm91",
+            "bmRQb2ludEIKCghtb3ZlbWVudEIHCgVfZmFjZUIICgZfZ3VhcmRCCgoIX21l",
+            "c3NhZ2UiTAoISGl0Q2xhaW0SDAoEY2FzdBgBIAEoBBIPCgd0YXJnZXRzGAIg",
+            "AygEEiEKBXNob3duGAMgASgLMhIucmlwb3N0ZS52MS5Nb21lbnQilAEKBENh",
+            "c3QSDQoFc2tpbGwYASABKA0SDQoDeWF3GAIgASgRSAASJQoFcG9pbnQYAyAB",
+            "KAsyFC5yaXBvc3RlLnYxLlBvc2l0aW9uSAASDgoEdW5pdBgEIAEoBEgAEiEK",
+            "BXNob3duGAUgASgLMhIucmlwb3N0ZS52MS5Nb21lbnQSDQoFcGl0Y2gYBiAB",
+            "KBFCBQoDYWltItYDCgZVcGRhdGUSDAoEdGljaxgBIAEoBBISCgpsYXN0X2lu",
+            "cHV0GAIgASgEEiYKCHNuYXBzaG90GAMgASgLMhQucmlwb3N0ZS52MS5TbmFw",
+            "c2hvdBIhCgZldmVudHMYBCADKAsyES5yaXBvc3RlLnYxLkV2ZW50EhUKDWhp",
+            "dHNfbGVmdF9vdXQYBSABKA0SHAoDa2l0GAYgASgLMg8ucmlwb3N0ZS52MS5L",
+            "aXQSHgoEZ2FpdBgHIAEoCzIQLnJpcG9zdGUudjEuR2FpdBIOCgZwYXJjZWwY",
+            "CCABKAQSKQoGbWlzc2VkGAkgAygLMhkucmlwb3N0ZS52MS5VcGRhdGUuTWlz",
+            "c2VkEicKBXdhbGxzGAogASgLMhgucmlwb3N0ZS52MS5VcGRhdGUuV2FsbHMS",
+            "DgoGcGF1c2VkGAsgASgIEg4KBnNlcmlhbBgMIAEoBBIRCglsYW5lX29wZW4Y",
+            "DSABKAgaSQoGTWlzc2VkEgwKBHRpY2sYASABKAQSDgoGcGFyY2VsGAIgASgE",
+            "EiEKBmV2ZW50cxgEIAMoCzIRLnJpcG9zdGUudjEuRXZlbnQaKAoFV2FsbHMS",
+            "HwoFd2FsbHMYASADKAsyEC5yaXBvc3RlLnYxLldhbGwijgEKBEdhaXQSDQoF",
+            "c3BlZWQYASABKAUSEwoLcmVtYWluZGVyX3gYAiABKBISEwoLcmVtYWluZGVy",
+            "X3oYAyABKBISDAoEaGVsZBgEIAEoBBIRCglkaXNwbGFjZWQYBSABKAQSDAoE",
+            "cmlzZRgGIAEoERIeCgRsZWFwGAcgASgLMhAucmlwb3N0ZS52MS5MZWFwIkQK",
+            "BExlYXASIAoCdG8YASABKAsyFC5yaXBvc3RlLnYxLlBvc2l0aW9uEgwKBGxl",
+            "ZnQYAiABKAQSDAoEcHVsbBgDIAEoAyIcCgpNYXBSZXF1ZXN0Eg4KBm9mZnNl",
+            "dBgBIAEoDSIoCghNYXBQaWVjZRIOCgZvZmZzZXQYASABKA0SDAoEZGF0YRgC",
+            "IAEoDCIrCgRQaW5nEg0KBXRva2VuGAEgASgEEhQKDGFja25vd2xlZGdlZBgC",
+            "IAEoBCIuCgRQb25nEg0KBXRva2VuGAEgASgEEhcKD3Nsb3dlc3RfdGlja191",
+            "cxgCIAEoBCIdCgZOb3RpY2USEwoLc3RvcHNfaW5fbXMYASABKAQihwQKCEZh",
+            "cmV3ZWxsEisKBnJlYXNvbhgBIAEoDjIbLnJpcG9zdGUudjEuRmFyZXdlbGwu",
+            "UmVhc29uEg4KBmRldGFpbBgCIAEoCRIRCglyZXN1bWFibGUYAyABKAgSKQoG",
+            "bWlzc2VkGAkgAygLMhkucmlwb3N0ZS52MS5VcGRhdGUuTWlzc2VkIv8CCgZS",
+            "ZWFzb24SFgoSUkVBU09OX1VOU1BFQ0lGSUVEEAASEwoPUkVBU09OX1NIVVRE",
+            "T1dOEAESFAoQUkVBU09OX01BTEZPUk1FRBACEhQKEFJFQVNPTl9PVkVSU0la",
+            "RUQQAxITCg9SRUFTT05fRkxPT0RJTkcQBBIRCg1SRUFTT05fU0lMRU5UEAUS",
+            "FgoSUkVBU09OX05PVF9SRUFESU5HEAYSGAoUUkVBU09OX1dST05HX1ZFUlNJ",
+            "T04QBxIUChBSRUFTT05fQkFEX0hFTExPEAgSDwoLUkVBU09OX0ZVTEwQCRIT",
+            "Cg9SRUFTT05fQ0hFQVRJTkcQChIXChNSRUFTT05fVU5BVVRIT1JJWkVEEAsS",
+            "FQoRUkVBU09OX05PX1NFU1NJT04QDBITCg9SRUFTT05fUkVQTEFDRUQQDRIR",
+            "Cg1SRUFTT05fS0lDS0VEEA4SFgoSUkVBU09OX1JPT01fQ0xPU0VEEA8SFgoS",
+            "UkVBU09OX1JPT01fRkFJTEVEEBBCNQoOZGV2LnJpcG9zdGUudjFQAVoUcmlw",
+            "b3N0ZS92MTtyaXBvc3RldjGqAgpSaXBvc3RlLlYxYgZwcm90bzM="));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { global::Riposte.V1.EventsReflection.Descriptor, global::Riposte.V1.GameReflection.Descriptor, global::Riposte.V1.GeometryReflection.Descriptor, global::Riposte.V1.SnapshotReflection.Descriptor, },
           new pbr::GeneratedClrTypeInfo(null, null, new pbr::GeneratedClrTypeInfo[] {
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.ClientMessage), global::Riposte.V1.ClientMessage.Parser, new[]{ "Hello", "Input", "Ping", "Leave" }, new[]{ "Kind" }, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.ServerMessage), global::Riposte.V1.ServerMessage.Parser, new[]{ "Welcome", "Update", "Pong", "Farewell", "Notice" }, new[]{ "Kind" }, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Hello), global::Riposte.V1.Hello.Parser, new[]{ "ProtocolVersion", "Name", "Room", "Team", "Archetype", "Token", "Ticket", "Received", "Lane" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.ClientMessage), global::Riposte.V1.ClientMessage.Parser, new[]{ "Hello", "Input", "Ping", "Leave", "MapRequest" }, new[]{ "Kind" }, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.ServerMessage), global::Riposte.V1.ServerMessage.Parser, new[]{ "Welcome", "Update", "Pong", "Farewell", "Notice", "MapPiece" }, new[]{ "Kind" }, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Hello), global::Riposte.V1.Hello.Parser, new[]{ "ProtocolVersion", "Name", "Room", "Team", "Archetype", "Token", "Ticket", "Received", "Lane", "Features" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Leave), global::Riposte.V1.Leave.Parser, null, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Welcome), global::Riposte.V1.Welcome.Parser, new[]{ "ProtocolVersion", "Room", "Entity", "Game", "IdleTimeoutMs", "Ticket", "Epoch", "LastInput", "EventsLost", "Lane" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Lane), global::Riposte.V1.Lane.Parser, new[]{ "Id", "ClientKey", "ServerKey" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.ClientDatagram), global::Riposte.V1.ClientDatagram.Parser, new[]{ "Challenge", "Serial", "Inputs" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.ServerDatagram), global::Riposte.V1.ServerDatagram.Parser, new[]{ "Challenge", "Update" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Input), global::Riposte.V1.Input.Parser, new[]{ "Sequence", "Entity", "Walk", "Stand", "Route", "Attack", "Claim", "Face", "Guard", "Cast", "Cancel", "Stride", "Acknowledged", "Hits", "Message" }, new[]{ "Movement", "Face", "Guard", "Message" }, null, null, new pbr::GeneratedClrTypeInfo[] { new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Input.Types.Stand), global::Riposte.V1.Input.Types.Stand.Parser, null, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Input), global::Riposte.V1.Input.Parser, new[]{ "Sequence", "Entity", "Walk", "Stand", "Route", "Attack", "Claim", "GoTo", "Face", "Guard", "Cast", "Cancel", "Stride", "Acknowledged", "Hits", "Message", "Jump", "Dive" }, new[]{ "Movement", "Face", "Guard", "Message" }, null, null, new pbr::GeneratedClrTypeInfo[] { new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Input.Types.Stand), global::Riposte.V1.Input.Types.Stand.Parser, null, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Input.Types.Route), global::Riposte.V1.Input.Types.Route.Parser, new[]{ "Waypoints" }, null, null, null, null)}),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.HitClaim), global::Riposte.V1.HitClaim.Parser, new[]{ "Cast", "Targets", "Shown" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Cast), global::Riposte.V1.Cast.Parser, new[]{ "Skill", "Yaw", "Point", "Unit", "Shown" }, new[]{ "Aim" }, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Cast), global::Riposte.V1.Cast.Parser, new[]{ "Skill", "Yaw", "Point", "Unit", "Shown", "Pitch" }, new[]{ "Aim" }, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Update), global::Riposte.V1.Update.Parser, new[]{ "Tick", "LastInput", "Snapshot", "Events", "HitsLeftOut", "Kit", "Gait", "Parcel", "Missed", "Walls", "Paused", "Serial", "LaneOpen" }, null, null, null, new pbr::GeneratedClrTypeInfo[] { new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Update.Types.Missed), global::Riposte.V1.Update.Types.Missed.Parser, new[]{ "Tick", "Parcel", "Events" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Update.Types.Walls), global::Riposte.V1.Update.Types.Walls.Parser, new[]{ "Walls_" }, null, null, null, null)}),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Gait), global::Riposte.V1.Gait.Parser, new[]{ "Speed", "RemainderX", "RemainderZ", "Held", "Displaced" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Gait), global::Riposte.V1.Gait.Parser, new[]{ "Speed", "RemainderX", "RemainderZ", "Held", "Displaced", "Rise", "Leap" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Leap), global::Riposte.V1.Leap.Parser, new[]{ "To", "Left", "Pull" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.MapRequest), global::Riposte.V1.MapRequest.Parser, new[]{ "Offset" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.MapPiece), global::Riposte.V1.MapPiece.Parser, new[]{ "Offset", "Data" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Ping), global::Riposte.V1.Ping.Parser, new[]{ "Token", "Acknowledged" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Pong), global::Riposte.V1.Pong.Parser, new[]{ "Token", "SlowestTickUs" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Notice), global::Riposte.V1.Notice.Parser, new[]{ "StopsInMs" }, null, null, null, null),
@@ -168,6 +179,9 @@ namespace Riposte.V1 {
           break;
         case KindOneofCase.Leave:
           Leave = other.Leave.Clone();
+          break;
+        case KindOneofCase.MapRequest:
+          MapRequest = other.MapRequest.Clone();
           break;
       }
 
@@ -231,6 +245,18 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "map_request" field.</summary>
+    public const int MapRequestFieldNumber = 5;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.MapRequest MapRequest {
+      get { return kindCase_ == KindOneofCase.MapRequest ? (global::Riposte.V1.MapRequest) kind_ : null; }
+      set {
+        kind_ = value;
+        kindCase_ = value == null ? KindOneofCase.None : KindOneofCase.MapRequest;
+      }
+    }
+
     private object kind_;
     /// <summary>Enum of possible cases for the "kind" oneof.</summary>
     public enum KindOneofCase {
@@ -239,6 +265,7 @@ namespace Riposte.V1 {
       Input = 2,
       Ping = 3,
       Leave = 4,
+      MapRequest = 5,
     }
     private KindOneofCase kindCase_ = KindOneofCase.None;
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -273,6 +300,7 @@ namespace Riposte.V1 {
       if (!object.Equals(Input, other.Input)) return false;
       if (!object.Equals(Ping, other.Ping)) return false;
       if (!object.Equals(Leave, other.Leave)) return false;
+      if (!object.Equals(MapRequest, other.MapRequest)) return false;
       if (KindCase != other.KindCase) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
@@ -285,6 +313,7 @@ namespace Riposte.V1 {
       if (kindCase_ == KindOneofCase.Input) hash ^= Input.GetHashCode();
       if (kindCase_ == KindOneofCase.Ping) hash ^= Ping.GetHashCode();
       if (kindCase_ == KindOneofCase.Leave) hash ^= Leave.GetHashCode();
+      if (kindCase_ == KindOneofCase.MapRequest) hash ^= MapRequest.GetHashCode();
       hash ^= (int) kindCase_;
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
@@ -320,6 +349,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(34);
         output.WriteMessage(Leave);
       }
+      if (kindCase_ == KindOneofCase.MapRequest) {
+        output.WriteRawTag(42);
+        output.WriteMessage(MapRequest);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -346,6 +379,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(34);
         output.WriteMessage(Leave);
       }
+      if (kindCase_ == KindOneofCase.MapRequest) {
+        output.WriteRawTag(42);
+        output.WriteMessage(MapRequest);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -367,6 +404,9 @@ namespace Riposte.V1 {
       }
       if (kindCase_ == KindOneofCase.Leave) {
         size += 1 + pb::CodedOutputStream.ComputeMessageSize(Leave);
+      }
+      if (kindCase_ == KindOneofCase.MapRequest) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(MapRequest);
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -404,6 +444,12 @@ namespace Riposte.V1 {
             Leave = new global::Riposte.V1.Leave();
           }
           Leave.MergeFrom(other.Leave);
+          break;
+        case KindOneofCase.MapRequest:
+          if (MapRequest == null) {
+            MapRequest = new global::Riposte.V1.MapRequest();
+          }
+          MapRequest.MergeFrom(other.MapRequest);
           break;
       }
 
@@ -458,6 +504,15 @@ namespace Riposte.V1 {
             Leave = subBuilder;
             break;
           }
+          case 42: {
+            global::Riposte.V1.MapRequest subBuilder = new global::Riposte.V1.MapRequest();
+            if (kindCase_ == KindOneofCase.MapRequest) {
+              subBuilder.MergeFrom(MapRequest);
+            }
+            input.ReadMessage(subBuilder);
+            MapRequest = subBuilder;
+            break;
+          }
         }
       }
     #endif
@@ -507,6 +562,15 @@ namespace Riposte.V1 {
             }
             input.ReadMessage(subBuilder);
             Leave = subBuilder;
+            break;
+          }
+          case 42: {
+            global::Riposte.V1.MapRequest subBuilder = new global::Riposte.V1.MapRequest();
+            if (kindCase_ == KindOneofCase.MapRequest) {
+              subBuilder.MergeFrom(MapRequest);
+            }
+            input.ReadMessage(subBuilder);
+            MapRequest = subBuilder;
             break;
           }
         }
@@ -568,6 +632,9 @@ namespace Riposte.V1 {
           break;
         case KindOneofCase.Notice:
           Notice = other.Notice.Clone();
+          break;
+        case KindOneofCase.MapPiece:
+          MapPiece = other.MapPiece.Clone();
           break;
       }
 
@@ -643,6 +710,18 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "map_piece" field.</summary>
+    public const int MapPieceFieldNumber = 6;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.MapPiece MapPiece {
+      get { return kindCase_ == KindOneofCase.MapPiece ? (global::Riposte.V1.MapPiece) kind_ : null; }
+      set {
+        kind_ = value;
+        kindCase_ = value == null ? KindOneofCase.None : KindOneofCase.MapPiece;
+      }
+    }
+
     private object kind_;
     /// <summary>Enum of possible cases for the "kind" oneof.</summary>
     public enum KindOneofCase {
@@ -652,6 +731,7 @@ namespace Riposte.V1 {
       Pong = 3,
       Farewell = 4,
       Notice = 5,
+      MapPiece = 6,
     }
     private KindOneofCase kindCase_ = KindOneofCase.None;
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -687,6 +767,7 @@ namespace Riposte.V1 {
       if (!object.Equals(Pong, other.Pong)) return false;
       if (!object.Equals(Farewell, other.Farewell)) return false;
       if (!object.Equals(Notice, other.Notice)) return false;
+      if (!object.Equals(MapPiece, other.MapPiece)) return false;
       if (KindCase != other.KindCase) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
@@ -700,6 +781,7 @@ namespace Riposte.V1 {
       if (kindCase_ == KindOneofCase.Pong) hash ^= Pong.GetHashCode();
       if (kindCase_ == KindOneofCase.Farewell) hash ^= Farewell.GetHashCode();
       if (kindCase_ == KindOneofCase.Notice) hash ^= Notice.GetHashCode();
+      if (kindCase_ == KindOneofCase.MapPiece) hash ^= MapPiece.GetHashCode();
       hash ^= (int) kindCase_;
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
@@ -739,6 +821,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(42);
         output.WriteMessage(Notice);
       }
+      if (kindCase_ == KindOneofCase.MapPiece) {
+        output.WriteRawTag(50);
+        output.WriteMessage(MapPiece);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -769,6 +855,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(42);
         output.WriteMessage(Notice);
       }
+      if (kindCase_ == KindOneofCase.MapPiece) {
+        output.WriteRawTag(50);
+        output.WriteMessage(MapPiece);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -793,6 +883,9 @@ namespace Riposte.V1 {
       }
       if (kindCase_ == KindOneofCase.Notice) {
         size += 1 + pb::CodedOutputStream.ComputeMessageSize(Notice);
+      }
+      if (kindCase_ == KindOneofCase.MapPiece) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(MapPiece);
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -836,6 +929,12 @@ namespace Riposte.V1 {
             Notice = new global::Riposte.V1.Notice();
           }
           Notice.MergeFrom(other.Notice);
+          break;
+        case KindOneofCase.MapPiece:
+          if (MapPiece == null) {
+            MapPiece = new global::Riposte.V1.MapPiece();
+          }
+          MapPiece.MergeFrom(other.MapPiece);
           break;
       }
 
@@ -899,6 +998,15 @@ namespace Riposte.V1 {
             Notice = subBuilder;
             break;
           }
+          case 50: {
+            global::Riposte.V1.MapPiece subBuilder = new global::Riposte.V1.MapPiece();
+            if (kindCase_ == KindOneofCase.MapPiece) {
+              subBuilder.MergeFrom(MapPiece);
+            }
+            input.ReadMessage(subBuilder);
+            MapPiece = subBuilder;
+            break;
+          }
         }
       }
     #endif
@@ -959,6 +1067,15 @@ namespace Riposte.V1 {
             Notice = subBuilder;
             break;
           }
+          case 50: {
+            global::Riposte.V1.MapPiece subBuilder = new global::Riposte.V1.MapPiece();
+            if (kindCase_ == KindOneofCase.MapPiece) {
+              subBuilder.MergeFrom(MapPiece);
+            }
+            input.ReadMessage(subBuilder);
+            MapPiece = subBuilder;
+            break;
+          }
         }
       }
     }
@@ -1009,6 +1126,7 @@ namespace Riposte.V1 {
       ticket_ = other.ticket_;
       received_ = other.received_;
       lane_ = other.lane_;
+      features_ = other.features_.Clone();
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -1150,6 +1268,21 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "features" field.</summary>
+    public const int FeaturesFieldNumber = 10;
+    private static readonly pb::FieldCodec<string> _repeated_features_codec
+        = pb::FieldCodec.ForString(82);
+    private readonly pbc::RepeatedField<string> features_ = new pbc::RepeatedField<string>();
+    /// <summary>
+    /// What your client can do beyond release 1: "ground" and "shots". A game that needs one that you
+    /// leave out sends you away, and names it.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public pbc::RepeatedField<string> Features {
+      get { return features_; }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -1174,6 +1307,7 @@ namespace Riposte.V1 {
       if (Ticket != other.Ticket) return false;
       if (Received != other.Received) return false;
       if (Lane != other.Lane) return false;
+      if(!features_.Equals(other.features_)) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -1190,6 +1324,7 @@ namespace Riposte.V1 {
       if (Ticket.Length != 0) hash ^= Ticket.GetHashCode();
       if (Received != 0UL) hash ^= Received.GetHashCode();
       if (Lane != false) hash ^= Lane.GetHashCode();
+      hash ^= features_.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -1244,6 +1379,7 @@ namespace Riposte.V1 {
         output.WriteRawTag(72);
         output.WriteBool(Lane);
       }
+      features_.WriteTo(output, _repeated_features_codec);
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -1290,6 +1426,7 @@ namespace Riposte.V1 {
         output.WriteRawTag(72);
         output.WriteBool(Lane);
       }
+      features_.WriteTo(ref output, _repeated_features_codec);
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -1327,6 +1464,7 @@ namespace Riposte.V1 {
       if (Lane != false) {
         size += 1 + 1;
       }
+      size += features_.CalculateSize(_repeated_features_codec);
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
       }
@@ -1366,6 +1504,7 @@ namespace Riposte.V1 {
       if (other.Lane != false) {
         Lane = other.Lane;
       }
+      features_.Add(other.features_);
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
 
@@ -1417,6 +1556,10 @@ namespace Riposte.V1 {
             Lane = input.ReadBool();
             break;
           }
+          case 82: {
+            features_.AddEntriesFrom(input, _repeated_features_codec);
+            break;
+          }
         }
       }
     #endif
@@ -1466,6 +1609,10 @@ namespace Riposte.V1 {
           }
           case 72: {
             Lane = input.ReadBool();
+            break;
+          }
+          case 82: {
+            features_.AddEntriesFrom(ref input, _repeated_features_codec);
             break;
           }
         }
@@ -3011,6 +3158,8 @@ namespace Riposte.V1 {
       acknowledged_ = other.acknowledged_;
       hits_ = other.hits_ != null ? other.hits_.Clone() : null;
       message_ = other.message_;
+      jump_ = other.jump_;
+      dive_ = other.dive_;
       switch (other.MovementCase) {
         case MovementOneofCase.Walk:
           Walk = other.Walk;
@@ -3026,6 +3175,9 @@ namespace Riposte.V1 {
           break;
         case MovementOneofCase.Claim:
           Claim = other.Claim.Clone();
+          break;
+        case MovementOneofCase.GoTo:
+          GoTo = other.GoTo.Clone();
           break;
       }
 
@@ -3137,6 +3289,21 @@ namespace Riposte.V1 {
       set {
         movement_ = value;
         movementCase_ = value == null ? MovementOneofCase.None : MovementOneofCase.Claim;
+      }
+    }
+
+    /// <summary>Field number for the "go_to" field.</summary>
+    public const int GoToFieldNumber = 16;
+    /// <summary>
+    /// Walk there by the shortest path, which a `PathPlanned` gives. A claimed mover only gets that.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.Position GoTo {
+      get { return movementCase_ == MovementOneofCase.GoTo ? (global::Riposte.V1.Position) movement_ : null; }
+      set {
+        movement_ = value;
+        movementCase_ = value == null ? MovementOneofCase.None : MovementOneofCase.GoTo;
       }
     }
 
@@ -3286,6 +3453,36 @@ namespace Riposte.V1 {
       message_ = null;
     }
 
+    /// <summary>Field number for the "jump" field.</summary>
+    public const int JumpFieldNumber = 17;
+    private bool jump_;
+    /// <summary>
+    /// Jump now. In a stride, one that flies climbs for that tick.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Jump {
+      get { return jump_; }
+      set {
+        jump_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "dive" field.</summary>
+    public const int DiveFieldNumber = 18;
+    private bool dive_;
+    /// <summary>
+    /// In a stride, one that flies sinks for that tick.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Dive {
+      get { return dive_; }
+      set {
+        dive_ = value;
+      }
+    }
+
     private object movement_;
     /// <summary>Enum of possible cases for the "movement" oneof.</summary>
     public enum MovementOneofCase {
@@ -3295,6 +3492,7 @@ namespace Riposte.V1 {
       Route = 8,
       Attack = 9,
       Claim = 13,
+      GoTo = 16,
     }
     private MovementOneofCase movementCase_ = MovementOneofCase.None;
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -3332,6 +3530,7 @@ namespace Riposte.V1 {
       if (!object.Equals(Route, other.Route)) return false;
       if (Attack != other.Attack) return false;
       if (!object.Equals(Claim, other.Claim)) return false;
+      if (!object.Equals(GoTo, other.GoTo)) return false;
       if (Face != other.Face) return false;
       if (Guard != other.Guard) return false;
       if (!object.Equals(Cast, other.Cast)) return false;
@@ -3340,6 +3539,8 @@ namespace Riposte.V1 {
       if (Acknowledged != other.Acknowledged) return false;
       if (!object.Equals(Hits, other.Hits)) return false;
       if (Message != other.Message) return false;
+      if (Jump != other.Jump) return false;
+      if (Dive != other.Dive) return false;
       if (MovementCase != other.MovementCase) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
@@ -3355,6 +3556,7 @@ namespace Riposte.V1 {
       if (movementCase_ == MovementOneofCase.Route) hash ^= Route.GetHashCode();
       if (movementCase_ == MovementOneofCase.Attack) hash ^= Attack.GetHashCode();
       if (movementCase_ == MovementOneofCase.Claim) hash ^= Claim.GetHashCode();
+      if (movementCase_ == MovementOneofCase.GoTo) hash ^= GoTo.GetHashCode();
       if (HasFace) hash ^= Face.GetHashCode();
       if (HasGuard) hash ^= Guard.GetHashCode();
       if (cast_ != null) hash ^= Cast.GetHashCode();
@@ -3363,6 +3565,8 @@ namespace Riposte.V1 {
       if (Acknowledged != 0UL) hash ^= Acknowledged.GetHashCode();
       if (hits_ != null) hash ^= Hits.GetHashCode();
       if (HasMessage) hash ^= Message.GetHashCode();
+      if (Jump != false) hash ^= Jump.GetHashCode();
+      if (Dive != false) hash ^= Dive.GetHashCode();
       hash ^= (int) movementCase_;
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
@@ -3442,6 +3646,18 @@ namespace Riposte.V1 {
         output.WriteRawTag(122);
         output.WriteBytes(Message);
       }
+      if (movementCase_ == MovementOneofCase.GoTo) {
+        output.WriteRawTag(130, 1);
+        output.WriteMessage(GoTo);
+      }
+      if (Jump != false) {
+        output.WriteRawTag(136, 1);
+        output.WriteBool(Jump);
+      }
+      if (Dive != false) {
+        output.WriteRawTag(144, 1);
+        output.WriteBool(Dive);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -3512,6 +3728,18 @@ namespace Riposte.V1 {
         output.WriteRawTag(122);
         output.WriteBytes(Message);
       }
+      if (movementCase_ == MovementOneofCase.GoTo) {
+        output.WriteRawTag(130, 1);
+        output.WriteMessage(GoTo);
+      }
+      if (Jump != false) {
+        output.WriteRawTag(136, 1);
+        output.WriteBool(Jump);
+      }
+      if (Dive != false) {
+        output.WriteRawTag(144, 1);
+        output.WriteBool(Dive);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -3543,6 +3771,9 @@ namespace Riposte.V1 {
       if (movementCase_ == MovementOneofCase.Claim) {
         size += 1 + pb::CodedOutputStream.ComputeMessageSize(Claim);
       }
+      if (movementCase_ == MovementOneofCase.GoTo) {
+        size += 2 + pb::CodedOutputStream.ComputeMessageSize(GoTo);
+      }
       if (HasFace) {
         size += 1 + pb::CodedOutputStream.ComputeSInt32Size(Face);
       }
@@ -3566,6 +3797,12 @@ namespace Riposte.V1 {
       }
       if (HasMessage) {
         size += 1 + pb::CodedOutputStream.ComputeBytesSize(Message);
+      }
+      if (Jump != false) {
+        size += 2 + 1;
+      }
+      if (Dive != false) {
+        size += 2 + 1;
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -3615,6 +3852,12 @@ namespace Riposte.V1 {
       if (other.HasMessage) {
         Message = other.Message;
       }
+      if (other.Jump != false) {
+        Jump = other.Jump;
+      }
+      if (other.Dive != false) {
+        Dive = other.Dive;
+      }
       switch (other.MovementCase) {
         case MovementOneofCase.Walk:
           Walk = other.Walk;
@@ -3639,6 +3882,12 @@ namespace Riposte.V1 {
             Claim = new global::Riposte.V1.Pose();
           }
           Claim.MergeFrom(other.Claim);
+          break;
+        case MovementOneofCase.GoTo:
+          if (GoTo == null) {
+            GoTo = new global::Riposte.V1.Position();
+          }
+          GoTo.MergeFrom(other.GoTo);
           break;
       }
 
@@ -3738,6 +3987,23 @@ namespace Riposte.V1 {
             Message = input.ReadBytes();
             break;
           }
+          case 130: {
+            global::Riposte.V1.Position subBuilder = new global::Riposte.V1.Position();
+            if (movementCase_ == MovementOneofCase.GoTo) {
+              subBuilder.MergeFrom(GoTo);
+            }
+            input.ReadMessage(subBuilder);
+            GoTo = subBuilder;
+            break;
+          }
+          case 136: {
+            Jump = input.ReadBool();
+            break;
+          }
+          case 144: {
+            Dive = input.ReadBool();
+            break;
+          }
         }
       }
     #endif
@@ -3832,6 +4098,23 @@ namespace Riposte.V1 {
           }
           case 122: {
             Message = input.ReadBytes();
+            break;
+          }
+          case 130: {
+            global::Riposte.V1.Position subBuilder = new global::Riposte.V1.Position();
+            if (movementCase_ == MovementOneofCase.GoTo) {
+              subBuilder.MergeFrom(GoTo);
+            }
+            input.ReadMessage(subBuilder);
+            GoTo = subBuilder;
+            break;
+          }
+          case 136: {
+            Jump = input.ReadBool();
+            break;
+          }
+          case 144: {
+            Dive = input.ReadBool();
             break;
           }
         }
@@ -4484,6 +4767,7 @@ namespace Riposte.V1 {
     public Cast(Cast other) : this() {
       skill_ = other.skill_;
       shown_ = other.shown_ != null ? other.shown_.Clone() : null;
+      pitch_ = other.pitch_;
       switch (other.AimCase) {
         case AimOneofCase.Yaw:
           Yaw = other.Yaw;
@@ -4568,6 +4852,21 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "pitch" field.</summary>
+    public const int PitchFieldNumber = 6;
+    private int pitch_;
+    /// <summary>
+    /// With a direction: how far up. It is held within the skill's `max_pitch`.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int Pitch {
+      get { return pitch_; }
+      set {
+        pitch_ = value;
+      }
+    }
+
     private object aim_;
     /// <summary>Enum of possible cases for the "aim" oneof.</summary>
     public enum AimOneofCase {
@@ -4610,6 +4909,7 @@ namespace Riposte.V1 {
       if (!object.Equals(Point, other.Point)) return false;
       if (Unit != other.Unit) return false;
       if (!object.Equals(Shown, other.Shown)) return false;
+      if (Pitch != other.Pitch) return false;
       if (AimCase != other.AimCase) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
@@ -4623,6 +4923,7 @@ namespace Riposte.V1 {
       if (aimCase_ == AimOneofCase.Point) hash ^= Point.GetHashCode();
       if (aimCase_ == AimOneofCase.Unit) hash ^= Unit.GetHashCode();
       if (shown_ != null) hash ^= Shown.GetHashCode();
+      if (Pitch != 0) hash ^= Pitch.GetHashCode();
       hash ^= (int) aimCase_;
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
@@ -4662,6 +4963,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(42);
         output.WriteMessage(Shown);
       }
+      if (Pitch != 0) {
+        output.WriteRawTag(48);
+        output.WriteSInt32(Pitch);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -4692,6 +4997,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(42);
         output.WriteMessage(Shown);
       }
+      if (Pitch != 0) {
+        output.WriteRawTag(48);
+        output.WriteSInt32(Pitch);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -4717,6 +5026,9 @@ namespace Riposte.V1 {
       if (shown_ != null) {
         size += 1 + pb::CodedOutputStream.ComputeMessageSize(Shown);
       }
+      if (Pitch != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeSInt32Size(Pitch);
+      }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
       }
@@ -4737,6 +5049,9 @@ namespace Riposte.V1 {
           Shown = new global::Riposte.V1.Moment();
         }
         Shown.MergeFrom(other.Shown);
+      }
+      if (other.Pitch != 0) {
+        Pitch = other.Pitch;
       }
       switch (other.AimCase) {
         case AimOneofCase.Yaw:
@@ -4796,6 +5111,10 @@ namespace Riposte.V1 {
             input.ReadMessage(Shown);
             break;
           }
+          case 48: {
+            Pitch = input.ReadSInt32();
+            break;
+          }
         }
       }
     #endif
@@ -4837,6 +5156,10 @@ namespace Riposte.V1 {
               Shown = new global::Riposte.V1.Moment();
             }
             input.ReadMessage(Shown);
+            break;
+          }
+          case 48: {
+            Pitch = input.ReadSInt32();
             break;
           }
         }
@@ -6017,6 +6340,8 @@ namespace Riposte.V1 {
       remainderZ_ = other.remainderZ_;
       held_ = other.held_;
       displaced_ = other.displaced_;
+      rise_ = other.rise_;
+      leap_ = other.leap_ != null ? other.leap_.Clone() : null;
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -6098,6 +6423,36 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "rise" field.</summary>
+    public const int RiseFieldNumber = 6;
+    private int rise_;
+    /// <summary>
+    /// Millimetres a second. Below 0 as you fall.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int Rise {
+      get { return rise_; }
+      set {
+        rise_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "leap" field.</summary>
+    public const int LeapFieldNumber = 7;
+    private global::Riposte.V1.Leap leap_;
+    /// <summary>
+    /// It takes the place of your strides until it ends.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.Leap Leap {
+      get { return leap_; }
+      set {
+        leap_ = value;
+      }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -6118,6 +6473,8 @@ namespace Riposte.V1 {
       if (RemainderZ != other.RemainderZ) return false;
       if (Held != other.Held) return false;
       if (Displaced != other.Displaced) return false;
+      if (Rise != other.Rise) return false;
+      if (!object.Equals(Leap, other.Leap)) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -6130,6 +6487,8 @@ namespace Riposte.V1 {
       if (RemainderZ != 0L) hash ^= RemainderZ.GetHashCode();
       if (Held != 0UL) hash ^= Held.GetHashCode();
       if (Displaced != 0UL) hash ^= Displaced.GetHashCode();
+      if (Rise != 0) hash ^= Rise.GetHashCode();
+      if (leap_ != null) hash ^= Leap.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -6168,6 +6527,14 @@ namespace Riposte.V1 {
         output.WriteRawTag(40);
         output.WriteUInt64(Displaced);
       }
+      if (Rise != 0) {
+        output.WriteRawTag(48);
+        output.WriteSInt32(Rise);
+      }
+      if (leap_ != null) {
+        output.WriteRawTag(58);
+        output.WriteMessage(Leap);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -6198,6 +6565,14 @@ namespace Riposte.V1 {
         output.WriteRawTag(40);
         output.WriteUInt64(Displaced);
       }
+      if (Rise != 0) {
+        output.WriteRawTag(48);
+        output.WriteSInt32(Rise);
+      }
+      if (leap_ != null) {
+        output.WriteRawTag(58);
+        output.WriteMessage(Leap);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -6222,6 +6597,12 @@ namespace Riposte.V1 {
       }
       if (Displaced != 0UL) {
         size += 1 + pb::CodedOutputStream.ComputeUInt64Size(Displaced);
+      }
+      if (Rise != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeSInt32Size(Rise);
+      }
+      if (leap_ != null) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(Leap);
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -6249,6 +6630,15 @@ namespace Riposte.V1 {
       }
       if (other.Displaced != 0UL) {
         Displaced = other.Displaced;
+      }
+      if (other.Rise != 0) {
+        Rise = other.Rise;
+      }
+      if (other.leap_ != null) {
+        if (leap_ == null) {
+          Leap = new global::Riposte.V1.Leap();
+        }
+        Leap.MergeFrom(other.Leap);
       }
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
@@ -6283,6 +6673,17 @@ namespace Riposte.V1 {
           }
           case 40: {
             Displaced = input.ReadUInt64();
+            break;
+          }
+          case 48: {
+            Rise = input.ReadSInt32();
+            break;
+          }
+          case 58: {
+            if (leap_ == null) {
+              Leap = new global::Riposte.V1.Leap();
+            }
+            input.ReadMessage(Leap);
             break;
           }
         }
@@ -6320,6 +6721,722 @@ namespace Riposte.V1 {
             Displaced = input.ReadUInt64();
             break;
           }
+          case 48: {
+            Rise = input.ReadSInt32();
+            break;
+          }
+          case 58: {
+            if (leap_ == null) {
+              Leap = new global::Riposte.V1.Leap();
+            }
+            input.ReadMessage(Leap);
+            break;
+          }
+        }
+      }
+    }
+    #endif
+
+  }
+
+  /// <summary>
+  /// The rest of a leap or of a throw, which nothing stops.
+  /// </summary>
+  public sealed partial class Leap : pb::IMessage<Leap>
+  #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      , pb::IBufferMessage
+  #endif
+  {
+    private static readonly pb::MessageParser<Leap> _parser = new pb::MessageParser<Leap>(() => new Leap());
+    private pb::UnknownFieldSet _unknownFields;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pb::MessageParser<Leap> Parser { get { return _parser; } }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pbr::MessageDescriptor Descriptor {
+      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[13]; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    pbr::MessageDescriptor pb::IMessage.Descriptor {
+      get { return Descriptor; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Leap() {
+      OnConstruction();
+    }
+
+    partial void OnConstruction();
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Leap(Leap other) : this() {
+      to_ = other.to_ != null ? other.to_.Clone() : null;
+      left_ = other.left_;
+      pull_ = other.pull_;
+      _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Leap Clone() {
+      return new Leap(this);
+    }
+
+    /// <summary>Field number for the "to" field.</summary>
+    public const int ToFieldNumber = 1;
+    private global::Riposte.V1.Position to_;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.Position To {
+      get { return to_; }
+      set {
+        to_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "left" field.</summary>
+    public const int LeftFieldNumber = 2;
+    private ulong left_;
+    /// <summary>
+    /// In ticks.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public ulong Left {
+      get { return left_; }
+      set {
+        left_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "pull" field.</summary>
+    public const int PullFieldNumber = 3;
+    private long pull_;
+    /// <summary>
+    /// What each tick adds to its fall, in 256ths of a millimetre.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public long Pull {
+      get { return pull_; }
+      set {
+        pull_ = value;
+      }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override bool Equals(object other) {
+      return Equals(other as Leap);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Equals(Leap other) {
+      if (ReferenceEquals(other, null)) {
+        return false;
+      }
+      if (ReferenceEquals(other, this)) {
+        return true;
+      }
+      if (!object.Equals(To, other.To)) return false;
+      if (Left != other.Left) return false;
+      if (Pull != other.Pull) return false;
+      return Equals(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override int GetHashCode() {
+      int hash = 1;
+      if (to_ != null) hash ^= To.GetHashCode();
+      if (Left != 0UL) hash ^= Left.GetHashCode();
+      if (Pull != 0L) hash ^= Pull.GetHashCode();
+      if (_unknownFields != null) {
+        hash ^= _unknownFields.GetHashCode();
+      }
+      return hash;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override string ToString() {
+      return pb::JsonFormatter.ToDiagnosticString(this);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void WriteTo(pb::CodedOutputStream output) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      output.WriteRawMessage(this);
+    #else
+      if (to_ != null) {
+        output.WriteRawTag(10);
+        output.WriteMessage(To);
+      }
+      if (Left != 0UL) {
+        output.WriteRawTag(16);
+        output.WriteUInt64(Left);
+      }
+      if (Pull != 0L) {
+        output.WriteRawTag(24);
+        output.WriteInt64(Pull);
+      }
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(output);
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+      if (to_ != null) {
+        output.WriteRawTag(10);
+        output.WriteMessage(To);
+      }
+      if (Left != 0UL) {
+        output.WriteRawTag(16);
+        output.WriteUInt64(Left);
+      }
+      if (Pull != 0L) {
+        output.WriteRawTag(24);
+        output.WriteInt64(Pull);
+      }
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(ref output);
+      }
+    }
+    #endif
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int CalculateSize() {
+      int size = 0;
+      if (to_ != null) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(To);
+      }
+      if (Left != 0UL) {
+        size += 1 + pb::CodedOutputStream.ComputeUInt64Size(Left);
+      }
+      if (Pull != 0L) {
+        size += 1 + pb::CodedOutputStream.ComputeInt64Size(Pull);
+      }
+      if (_unknownFields != null) {
+        size += _unknownFields.CalculateSize();
+      }
+      return size;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(Leap other) {
+      if (other == null) {
+        return;
+      }
+      if (other.to_ != null) {
+        if (to_ == null) {
+          To = new global::Riposte.V1.Position();
+        }
+        To.MergeFrom(other.To);
+      }
+      if (other.Left != 0UL) {
+        Left = other.Left;
+      }
+      if (other.Pull != 0L) {
+        Pull = other.Pull;
+      }
+      _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(pb::CodedInputStream input) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      input.ReadRawMessage(this);
+    #else
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+            break;
+          case 10: {
+            if (to_ == null) {
+              To = new global::Riposte.V1.Position();
+            }
+            input.ReadMessage(To);
+            break;
+          }
+          case 16: {
+            Left = input.ReadUInt64();
+            break;
+          }
+          case 24: {
+            Pull = input.ReadInt64();
+            break;
+          }
+        }
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+            break;
+          case 10: {
+            if (to_ == null) {
+              To = new global::Riposte.V1.Position();
+            }
+            input.ReadMessage(To);
+            break;
+          }
+          case 16: {
+            Left = input.ReadUInt64();
+            break;
+          }
+          case 24: {
+            Pull = input.ReadInt64();
+            break;
+          }
+        }
+      }
+    }
+    #endif
+
+  }
+
+  /// <summary>
+  /// Asks for one piece of the game's map file. Ask for the next when it has come.
+  /// </summary>
+  public sealed partial class MapRequest : pb::IMessage<MapRequest>
+  #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      , pb::IBufferMessage
+  #endif
+  {
+    private static readonly pb::MessageParser<MapRequest> _parser = new pb::MessageParser<MapRequest>(() => new MapRequest());
+    private pb::UnknownFieldSet _unknownFields;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pb::MessageParser<MapRequest> Parser { get { return _parser; } }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pbr::MessageDescriptor Descriptor {
+      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[14]; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    pbr::MessageDescriptor pb::IMessage.Descriptor {
+      get { return Descriptor; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public MapRequest() {
+      OnConstruction();
+    }
+
+    partial void OnConstruction();
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public MapRequest(MapRequest other) : this() {
+      offset_ = other.offset_;
+      _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public MapRequest Clone() {
+      return new MapRequest(this);
+    }
+
+    /// <summary>Field number for the "offset" field.</summary>
+    public const int OffsetFieldNumber = 1;
+    private uint offset_;
+    /// <summary>
+    /// How many of its bytes you have.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public uint Offset {
+      get { return offset_; }
+      set {
+        offset_ = value;
+      }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override bool Equals(object other) {
+      return Equals(other as MapRequest);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Equals(MapRequest other) {
+      if (ReferenceEquals(other, null)) {
+        return false;
+      }
+      if (ReferenceEquals(other, this)) {
+        return true;
+      }
+      if (Offset != other.Offset) return false;
+      return Equals(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override int GetHashCode() {
+      int hash = 1;
+      if (Offset != 0) hash ^= Offset.GetHashCode();
+      if (_unknownFields != null) {
+        hash ^= _unknownFields.GetHashCode();
+      }
+      return hash;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override string ToString() {
+      return pb::JsonFormatter.ToDiagnosticString(this);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void WriteTo(pb::CodedOutputStream output) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      output.WriteRawMessage(this);
+    #else
+      if (Offset != 0) {
+        output.WriteRawTag(8);
+        output.WriteUInt32(Offset);
+      }
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(output);
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+      if (Offset != 0) {
+        output.WriteRawTag(8);
+        output.WriteUInt32(Offset);
+      }
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(ref output);
+      }
+    }
+    #endif
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int CalculateSize() {
+      int size = 0;
+      if (Offset != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeUInt32Size(Offset);
+      }
+      if (_unknownFields != null) {
+        size += _unknownFields.CalculateSize();
+      }
+      return size;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(MapRequest other) {
+      if (other == null) {
+        return;
+      }
+      if (other.Offset != 0) {
+        Offset = other.Offset;
+      }
+      _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(pb::CodedInputStream input) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      input.ReadRawMessage(this);
+    #else
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+            break;
+          case 8: {
+            Offset = input.ReadUInt32();
+            break;
+          }
+        }
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+            break;
+          case 8: {
+            Offset = input.ReadUInt32();
+            break;
+          }
+        }
+      }
+    }
+    #endif
+
+  }
+
+  /// <summary>
+  /// Up to 64 KiB. It has no bytes past the map's end, or once a connection has had the map twice.
+  /// </summary>
+  public sealed partial class MapPiece : pb::IMessage<MapPiece>
+  #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      , pb::IBufferMessage
+  #endif
+  {
+    private static readonly pb::MessageParser<MapPiece> _parser = new pb::MessageParser<MapPiece>(() => new MapPiece());
+    private pb::UnknownFieldSet _unknownFields;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pb::MessageParser<MapPiece> Parser { get { return _parser; } }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pbr::MessageDescriptor Descriptor {
+      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[15]; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    pbr::MessageDescriptor pb::IMessage.Descriptor {
+      get { return Descriptor; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public MapPiece() {
+      OnConstruction();
+    }
+
+    partial void OnConstruction();
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public MapPiece(MapPiece other) : this() {
+      offset_ = other.offset_;
+      data_ = other.data_;
+      _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public MapPiece Clone() {
+      return new MapPiece(this);
+    }
+
+    /// <summary>Field number for the "offset" field.</summary>
+    public const int OffsetFieldNumber = 1;
+    private uint offset_;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public uint Offset {
+      get { return offset_; }
+      set {
+        offset_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "data" field.</summary>
+    public const int DataFieldNumber = 2;
+    private pb::ByteString data_ = pb::ByteString.Empty;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public pb::ByteString Data {
+      get { return data_; }
+      set {
+        data_ = pb::ProtoPreconditions.CheckNotNull(value, "value");
+      }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override bool Equals(object other) {
+      return Equals(other as MapPiece);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Equals(MapPiece other) {
+      if (ReferenceEquals(other, null)) {
+        return false;
+      }
+      if (ReferenceEquals(other, this)) {
+        return true;
+      }
+      if (Offset != other.Offset) return false;
+      if (Data != other.Data) return false;
+      return Equals(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override int GetHashCode() {
+      int hash = 1;
+      if (Offset != 0) hash ^= Offset.GetHashCode();
+      if (Data.Length != 0) hash ^= Data.GetHashCode();
+      if (_unknownFields != null) {
+        hash ^= _unknownFields.GetHashCode();
+      }
+      return hash;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override string ToString() {
+      return pb::JsonFormatter.ToDiagnosticString(this);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void WriteTo(pb::CodedOutputStream output) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      output.WriteRawMessage(this);
+    #else
+      if (Offset != 0) {
+        output.WriteRawTag(8);
+        output.WriteUInt32(Offset);
+      }
+      if (Data.Length != 0) {
+        output.WriteRawTag(18);
+        output.WriteBytes(Data);
+      }
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(output);
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+      if (Offset != 0) {
+        output.WriteRawTag(8);
+        output.WriteUInt32(Offset);
+      }
+      if (Data.Length != 0) {
+        output.WriteRawTag(18);
+        output.WriteBytes(Data);
+      }
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(ref output);
+      }
+    }
+    #endif
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int CalculateSize() {
+      int size = 0;
+      if (Offset != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeUInt32Size(Offset);
+      }
+      if (Data.Length != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeBytesSize(Data);
+      }
+      if (_unknownFields != null) {
+        size += _unknownFields.CalculateSize();
+      }
+      return size;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(MapPiece other) {
+      if (other == null) {
+        return;
+      }
+      if (other.Offset != 0) {
+        Offset = other.Offset;
+      }
+      if (other.Data.Length != 0) {
+        Data = other.Data;
+      }
+      _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(pb::CodedInputStream input) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      input.ReadRawMessage(this);
+    #else
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+            break;
+          case 8: {
+            Offset = input.ReadUInt32();
+            break;
+          }
+          case 18: {
+            Data = input.ReadBytes();
+            break;
+          }
+        }
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+            break;
+          case 8: {
+            Offset = input.ReadUInt32();
+            break;
+          }
+          case 18: {
+            Data = input.ReadBytes();
+            break;
+          }
         }
       }
     }
@@ -6344,7 +7461,7 @@ namespace Riposte.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[13]; }
+      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[16]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -6573,7 +7690,7 @@ namespace Riposte.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[14]; }
+      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[17]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -6805,7 +7922,7 @@ namespace Riposte.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[15]; }
+      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[18]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -6997,7 +8114,7 @@ namespace Riposte.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[16]; }
+      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[19]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -7294,7 +8411,7 @@ namespace Riposte.V1 {
         [pbr::OriginalName("REASON_NOT_READING")] NotReading = 6,
         [pbr::OriginalName("REASON_WRONG_VERSION")] WrongVersion = 7,
         /// <summary>
-        /// The hello names something that the game lacks, or has an unusable name.
+        /// The hello names something that the game lacks, has an unusable name, or lacks a feature.
         /// </summary>
         [pbr::OriginalName("REASON_BAD_HELLO")] BadHello = 8,
         /// <summary>

@@ -1,10 +1,12 @@
 #include "systems/ai/attack_orders.hpp"
 
 #include "base/prefetch.hpp"
+#include "systems/ai/chase.hpp"
 #include "systems/ai/enemy_search.hpp"
 #include "systems/casts/casts.hpp"
 #include "systems/casts/kit.hpp"
 #include "systems/movement/motion.hpp"
+#include "systems/statuses/attributes.hpp"
 #include "systems/vision/targeting.hpp"
 
 namespace riposte {
@@ -35,41 +37,38 @@ double fighting_reach(const Entity& entity, const Step& step) {
 }
 
 /// Where a target that has just gone out of sight stood when its pursuer last looked.
-std::optional<Position> last_seen(const Entity* target, const Entity& npc, const Step& step) {
-  const Tick last_tick = step.now() - Tick{1};
+std::optional<Position> last_seen(const Entity* target, const Entity& npc, Tick last_tick,
+                                  const Step& step) {
   if (target == nullptr || target->born > last_tick || is_undetected(npc, *target, step))
     return std::nullopt;
   return HistoryFrame(step.history.poses(), last_tick).start_pose(target->slot).at;
 }
 
-/// It is on its way to where it lost its target, from where it will go home.
-bool is_searching(const Entity& npc, Position home, const Step& step) {
-  const std::vector<GroundPoint>& route = step.entities.details[npc].route;
-  return route.size() == 2 && route.back() == GroundPoint{home.x, home.z} &&
-         step.corrections.has(Correction::npcs_need_sight);
+Position home_of(const Entity& npc, const Step& step) {
+  return step.entities.details[npc].home.value_or(step.pose(npc)).at;
 }
 
 void think(Entity& npc, const Behaviour& behaviour, EnemySearch& enemies, const Step& step) {
-  const Position home = step.entities.details[npc].home.value_or(step.pose(npc)).at;
+  const Position home = home_of(npc, step);
+  const bool waited = std::exchange(step.entities.attack_order[npc].distant, false);
   if (const Entity* target = step.living(step.entities.attack_order[npc].target);
       target != nullptr && !hidden_from(npc, *target, step)) {
-    const bool strayed = length(offset(home, step.pose(npc).at)) > real(behaviour.leash);
+    const bool strayed = step.distance(home, step.pose(npc).at) > real(behaviour.leash);
     const bool escaped =
         step.entities.speed[npc] == Speed{} &&
         (range_to(step.entities.body(*target), step.pose(npc).at) > real(behaviour.aggro) ||
          !in_view(npc, *target, step));
     if (!strayed && !escaped) return;
     halt(npc, step);
-    if (strayed) set_route(npc, {{home.x, home.z}}, step);
+    if (strayed) send_home(npc, home, std::nullopt, step);
   } else if (step.entities.attack_order[npc].target != EntityId::none) {
     halt(npc, step);
     const EntityId next = enemies.nearest(npc, behaviour.aggro);
     if (next == EntityId::none && step.entities.speed[npc] != Speed{}) {
-      std::vector<GroundPoint> route{{home.x, home.z}};
-      if (const auto lost = last_seen(target, npc, step);
-          lost && length(offset(home, *lost)) <= real(behaviour.leash))
-        route.insert(route.begin(), {lost->x, lost->z});
-      set_route(npc, std::move(route), step);
+      const auto lost =
+          last_seen(target, npc, step.now() - Tick(waited ? ticks_between_turns : 1), step);
+      const bool worth_it = lost && step.distance(home, *lost) <= real(behaviour.leash);
+      send_home(npc, home, worth_it ? lost : std::nullopt, step);
     }
   }
   // On its way home, it takes no notice of passers-by.
@@ -90,15 +89,28 @@ void steer(Entity& entity, bool thinks, const Step& step) {
   if (!step.entities.attack_order[entity].chases) return;
   if (step.entities.cast_of(entity) != nullptr) {
     step.entities.heading[entity] = {};
+    if (uses_paths(step)) pause_chase(entity, step);
     return;
   }
   const Pose pose = step.pose(entity);
   const Angle toward = bearing_or(pose.yaw, pose.at, step.pose(*target).at);
-  const bool there =
-      range_to(step.entities.body(*target), pose.at) <= closeness * fighting_reach(entity, step) &&
-      in_view(entity, *target, step);
-  step.entities.heading[entity] = there ? Heading{} : heading_of(toward);
-  turn_to(entity, toward, step);
+  const double range = range_to(step.entities.body(*target), pose.at);
+  const double reach = fighting_reach(entity, step);
+  const bool there = range <= closeness * reach && in_view(entity, *target, step);
+  if (uses_paths(step) && there) pause_chase(entity, step);
+  const ChaseMove move =
+      uses_paths(step) && !there ? plan_chase(entity, *target, step) : ChaseMove::straight;
+  step.entities.heading[entity] =
+      there || move != ChaseMove::straight ? Heading{} : heading_of(toward);
+  if (move == ChaseMove::straight) turn_to(entity, toward, step);
+  if (!thinks || !uses_paths(step)) return;
+  step.entities.attack_order[entity].distant = can_await_turn(entity, *target, range - reach, step);
+  if (move != ChaseMove::unreachable) return;
+  // Or else it could be shot dead from where it cannot follow.
+  halt(entity, step);
+  entity.health = step.entities.full_health(entity);
+  settle_health(entity, step.entities);
+  send_home(entity, home_of(entity, step), std::nullopt, step);
 }
 
 AimedAt aim_for(Aim aim, Pose own, const Entity& target, const Step& step) {
@@ -115,35 +127,60 @@ bool cast_at(const Entity& target, SkillId id, Entity& entity, Step& step) {
   if (!could_cast(entity, id, step)) return false;
   const Pose own = step.pose(entity);
   const double reach = reach_of(entity, id, step);
-  return (reach == 0 || range_to(step.entities.body(target), own.at) <= reach) &&
-         try_cast({entity.id, id, aim_for(step.game[id].aim, own, target, step)}, entity, step);
+  if (reach != 0 && range_to(step.entities.body(target), own.at) > reach) return false;
+  Cast cast{entity.id, id, aim_for(step.game[id].aim, own, target, step)};
+  if (step.game[id].max_pitch > Angle{}) cast.pitch = elevation(own.at, step.pose(target).at);
+  return try_cast(cast, entity, step);
+}
+
+void think_and_steer(Slot slot, EnemySearch& enemies, const Step& step) {
+  Entity& entity = step.entities[slot];
+  const std::optional<Behaviour>& behaviour = step.game[entity.archetype].behaviour;
+  const bool thinks = entity.npc && behaviour;
+  if (thinks && entity.alive()) think(entity, *behaviour, enemies, step);
+  if (step.entities.attack_order[slot].target != EntityId::none) {
+    steer(entity, thinks && entity.alive(), step);
+  } else if (thinks) {
+    step.entities.attack_order[slot].distant = entity.alive() && has_route(entity, step) &&
+                                               step.entities.details[entity].journey.under_way() &&
+                                               is_turn_of(slot, step);
+  } else if (!step.lists().queued.contains(slot)) {
+    step.lists().with_orders.erase(slot);
+  }
 }
 
 }  // namespace
 
-void steer_attackers(const Step& step, Column<std::uint32_t>& scratch) {
+void steer_attackers(const Step& step, Column<std::uint32_t>& scratch, std::vector<Slot>& slots) {
   EnemySearch enemies(step, scratch);
+  const Entities& entities = step.entities;
+  slots.clear();
   for (const Slot slot : step.lists().with_orders) {
-    const Slot target = step.entities.likely_slot(step.entities.attack_order[slot].target);
-    prefetch_line(&step.entities[slot]);
-    prefetch_line(&step.entities[target]);
-    prefetch_line(&step.pose(target));
+    if (!awaits_turn(slot, step)) slots.push_back(slot);
   }
-  for (const Slot slot : step.lists().with_orders) {
-    Entity& entity = step.entities[slot];
-    const std::optional<Behaviour>& behaviour = step.game[entity.archetype].behaviour;
-    const bool thinks = entity.npc && behaviour;
-    if (thinks && entity.alive()) think(entity, *behaviour, enemies, step);
-    if (step.entities.attack_order[slot].target != EntityId::none) {
-      steer(entity, thinks && entity.alive(), step);
-    } else if (!thinks && !step.lists().queued.contains(slot)) {
-      step.lists().with_orders.erase(slot);
-    }
-  }
+  const auto target_of = [&](Slot slot) {
+    return entities.likely_slot(entities.attack_order[slot].target);
+  };
+  run_pipeline<2>(
+      std::span(slots),
+      [&](Slot slot) {
+        prefetch_line(&entities[slot]);
+        prefetch_line(&entities[target_of(slot)]);
+        prefetch_line(&entities.pose[target_of(slot)]);
+        entities.details.prefetch(slot, Details::chasing_bytes);
+        entities.casters.prefetch(slot, sizeof(std::vector<SkillSlot>));
+      },
+      [&](Slot slot) {
+        prefetch_line(entities.casters[slot].skills.data());
+        prefetch_chase<LookupStage::cell>(slot, target_of(slot), step);
+      },
+      [&](Slot slot) { prefetch_chase<LookupStage::entries>(slot, target_of(slot), step); },
+      [&](Slot slot) { prefetch_chase<LookupStage::things>(slot, target_of(slot), step); },
+      [&](Slot slot) { think_and_steer(slot, enemies, step); });
 }
 
 void attack_target(Entity& entity, Step& step) {
-  if (!entity.able(step.now())) return;
+  if (awaits_turn(entity.slot, step) || !entity.able(step.now())) return;
   const Entity* target = step.living(step.entities.attack_order[entity].target);
   if (target == nullptr) return;
   if (step.entities.attack_order[entity].skill != no_skill) {

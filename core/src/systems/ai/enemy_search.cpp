@@ -47,8 +47,12 @@ void EnemySearch::for_each_hurtbox(const Entity& entity, const auto& visit) cons
 }
 
 bool EnemySearch::consider(const Entity& npc, const Entity& other) {
-  const EnemyRank rank(length(offset(step_.pose(npc).at, step_.pose(other).at)),
-                       step_.lot_of(other.id), other.id);
+  const Position from = step_.pose(npc).at;
+  const Position to = step_.pose(other).at;
+  if (from.y != to.y && step_.corrections.has(Correction::ranges_count_height) &&
+      range_to(step_.entities.body(other), from) > real(aggro_))
+    return false;
+  const EnemyRank rank(step_.distance(from, to), step_.lot_of(other.id), other.id);
   if ((best_ && rank >= *best_) || !can_fight(npc, other, step_) || !in_view(npc, other, step_))
     return false;
   best_ = rank;
@@ -108,6 +112,7 @@ void EnemySearch::search(const std::array<PointTree, 3>& trees, const Entity& np
 
 EntityId EnemySearch::nearest(const Entity& npc, Length aggro) {
   best_.reset();
+  aggro_ = aggro;
   const Area circle{Circle{aggro}, step_.pose(npc).at};
   const PlacedArea around(circle);
   const auto known = by_kind_.empty() ? by_kind_.end() : by_kind_.find(kind_of(npc));

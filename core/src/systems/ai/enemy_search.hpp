@@ -54,6 +54,7 @@ class EnemySearch {
   const Step& step_;
   Column<std::uint32_t>& found_;
   std::map<NpcKind, Enemies> by_kind_;  ///< Only of those that have met a crowd.
+  Length aggro_;
   std::optional<EnemyRank> best_;
 };
 

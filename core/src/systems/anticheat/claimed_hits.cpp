@@ -41,7 +41,8 @@ class Judge {
       const bool at_point =
           step_.game[cast_.skill()].aim == Aim::point && !context.strike.at_caster;
       Area storage;
-      const Area& area = sized(zone->area, context.numbers(zone->area), storage);
+      const Area& area =
+          pitched(sized(zone->area, context.numbers(zone->area), storage), cast_.pitch, storage);
       area_ = carried(area, {at_point ? cast_.aim.at : step_.pose(caster).at, cast_.aim.yaw});
       origin_ = area_->at;
     } else {
@@ -66,8 +67,10 @@ class Judge {
     verdict.refusal = find_fault(id, gap, body);
     if (verdict.refusal) return verdict;
     cast_.touches.push_back({id, context_.index});
+    const bool is_flat = area_ && !is_spatial(area_->shape);
     collector_.add_hit(context_, {slot, hurtbox}, HitKind::close, origin_,
-                       length(offset(origin_, body.at)));
+                       is_flat ? length(offset(origin_, body.at)) : step_.distance(origin_, body));
+    if (is_ray()) collector_.note_impact(PlacedArea(area()).contact(body).on_body);
     return verdict;
   }
 
@@ -79,8 +82,12 @@ class Judge {
   }
 
  private:
+  [[nodiscard]] bool is_ray() const { return area_ && std::holds_alternative<Ray>(area_->shape); }
+  [[nodiscard]] Area area() const { return area_.value_or(Area{}); }
+
   [[nodiscard]] std::pair<std::uint32_t, double> nearest_hurtbox(const Entity& target) const {
     std::pair nearest{0U, far_off};
+    double soonest = far_off;
     for (std::uint32_t i = 0; i < step_.game[target.archetype].colliders.size(); ++i) {
       const ColliderHandle handle(target.slot, i);
       if (collector_.victim(handle, context_) == nullptr) continue;
@@ -88,7 +95,12 @@ class Judge {
       double gap = area_ ? distance_of(riposte::judge(*area_, body)) : far_off;
       for (const Body& hitbox : hitboxes_)
         gap = std::min(gap, distance_of(riposte::judge(hitbox, body)));
-      if (gap < nearest.second) nearest = {i, gap};
+      // Of those that a ray passes through, it hits the first.
+      const double along =
+          gap == 0 && is_ray() ? PlacedArea(area()).contact(body).distance : far_off;
+      if (std::pair(gap, along) >= std::pair(nearest.second, soonest)) continue;
+      nearest = {i, gap};
+      soonest = along;
     }
     return nearest;
   }
@@ -105,7 +117,9 @@ class Judge {
       return Refusal::wrong_target;
 
     const double excess = gap - real(step_.game.conduct.hit_tolerance);
-    if (excess <= 0 && !collector_.shielded(body, origin_, context_)) return std::nullopt;
+    const bool shielded = area_ ? collector_.shielded(body, PlacedArea(*area_), context_)
+                                : collector_.shielded(body, origin_, context_);
+    if (excess <= 0 && !shielded) return std::nullopt;
     record_offence(caster_, excess > 0 ? Offence::reach : Offence::wall, excess, step_);
     if (step_.game.conduct.observe_only) return std::nullopt;
     return excess > 0 ? Refusal::out_of_range : Refusal::blocked;

@@ -14,6 +14,6 @@ namespace riposte {
 std::optional<Refusal> take_claimed_move(const ClaimMove& claim, Entity& entity, Step& step);
 
 /// Once a tick.
-void earn_distance(const Entity& entity, bool can_walk, bool glided, const Step& step);
+void earn_distance(Entity& entity, bool can_walk, bool glided, const Step& step);
 
 }  // namespace riposte

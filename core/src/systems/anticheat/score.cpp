@@ -21,7 +21,7 @@ double decay_over(Tick time, const Game& game) {
 
 void record_offence(const Entity& entity, Offence offence, double excess, Step& step) {
   const Conduct& conduct = step.game.conduct;
-  ViolationScore& violations = step.entities.details.edit(entity).violations;
+  ViolationScore& violations = step.entities.details.edit(entity).violations.edit();
   const double before =
       violations.score *
       decay_over(step.now() - std::exchange(violations.as_of, step.now()), step.game);

@@ -8,7 +8,7 @@ namespace {
 using AimResult = tl::expected<Aimed, Refusal>;
 
 AimResult aim_at(const Body& body, const Entity& caster, SkillId id, const Numbers& numbers,
-                 const Step& step) {
+                 std::int64_t lag, const Step& step) {
   const Skill& skill = step.game[id];
   const double range = range_to(body, step.pose(caster).at);
   if (range > real(numbers(skill.range)) + touching_gap)
@@ -16,7 +16,8 @@ AimResult aim_at(const Body& body, const Entity& caster, SkillId id, const Numbe
   if (range < real(numbers(skill.min_range)) - touching_gap)
     return tl::unexpected(Refusal::too_close);
   if (step.rules[id].needs_line &&
-      step.terrain.cuts(middle_of(step.entities.body(caster)), middle_of(body))) {
+      step.shielded(middle_of(step.entities.body(caster)), middle_of(body),
+                    step.now() - Tick(lag / parts_of_tick))) {
     return tl::unexpected(Refusal::blocked);
   }
   return Aimed{{body.at, bearing_or(step.pose(caster).yaw, step.pose(caster).at, body.at)}};
@@ -41,7 +42,8 @@ AimResult aim_at_unit(EntityId id, const Entity& caster, SkillId skill, const Nu
   if (unit == &caster) return Aimed{step.pose(caster), id};
   const std::optional<Pose> seen = seen_pose(*unit, lag, step);
   if (!seen) return tl::unexpected(Refusal::no_target);
-  const AimResult aimed = aim_at(step.entities.body(*unit, *seen), caster, skill, numbers, step);
+  const AimResult aimed =
+      aim_at(step.entities.body(*unit, *seen), caster, skill, numbers, lag, step);
   if (!aimed) return aimed;
   // Last, since a wall or the range is the better answer. No player can name a hidden unit.
   if (is_out_of_sight(caster, *unit, step)) return tl::unexpected(Refusal::no_target);
@@ -62,7 +64,7 @@ AimResult resolve(const AimedAt& aim, const Entity& caster, SkillId skill, const
     case Aim::point:
       if (point == nullptr) break;
       if (!in_world(*point)) return tl::unexpected(Refusal::out_of_world);
-      return aim_at(Body{.at = *point}, caster, skill, numbers, step);
+      return aim_at(Body{.at = *point}, caster, skill, numbers, lag, step);
     case Aim::unit:
       if (unit == nullptr) break;
       return aim_at_unit(*unit, caster, skill, numbers, lag, step);

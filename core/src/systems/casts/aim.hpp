@@ -10,6 +10,7 @@ namespace riposte {
 struct Aimed {
   Pose pose;
   EntityId target = EntityId::none;
+  Angle pitch;
 };
 
 /// It sees a unit as it was `lag` 256ths of a tick ago.

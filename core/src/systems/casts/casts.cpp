@@ -64,6 +64,7 @@ void begin(CastState& cast, const Source& source, const Aimed& aimed, const Numb
   cast.source.began = step.now();
   cast.aim = aimed.pose;
   cast.target = aimed.target;
+  cast.pitch = aimed.pitch;
   cast.touches.clear();
   step.rules[cast.skill()].schedule(numbers, step.now(), cast.timing);
 
@@ -72,6 +73,7 @@ void begin(CastState& cast, const Source& source, const Aimed& aimed, const Numb
   started.cast = source.cast;
   started.aim = aimed.pose;
   started.target = aimed.target;
+  started.pitch = aimed.pitch;
   if (rewind) started.claimed = rewind->claimed;
   started.used = moment_before(step.now(), lag);
 }
@@ -101,8 +103,14 @@ std::optional<Blocker> start(const Cast& cast, const Entity& entity, Step& step)
   const Numbers numbers = cast_numbers(entity, skill, known->rank, step.entities);
   if (const auto blocker = find_blocker(entity, caster, *known, numbers, step)) return blocker;
   const std::int64_t lag = cast.rewind ? grant_lag(*cast.rewind, skill, step.now(), step.game) : 0;
-  const auto aimed = take_aim(cast.aim, entity, cast.skill, numbers, lag, step);
+  auto aimed = take_aim(cast.aim, entity, cast.skill, numbers, lag, step);
   if (!aimed) return {{aimed.error()}};
+  if (skill.max_pitch > Angle{}) {
+    const bool by_place = skill.aim == Aim::point || skill.aim == Aim::unit;
+    aimed->pitch =
+        std::clamp(by_place ? elevation(step.pose(entity).at, aimed->pose.at) : cast.pitch,
+                   -skill.max_pitch, skill.max_pitch);
+  }
 
   CastState& started = step.entities.casters.edit(entity).cast;
   started.owed = started ? started.timing.ends : Tick{};
@@ -140,10 +148,11 @@ void queue(Cast cast, Tick expires, const Entity& entity, Step& step) {
     return;
   }
   if (auto* yaw = std::get_if<Angle>(&cast.aim)) *yaw = normalized(*yaw);
+  cast.pitch = std::clamp(cast.pitch, -90_deg, 90_deg);
   if (cast.rewind)
     cast.rewind->claimed.tick = std::clamp(cast.rewind->claimed.tick, Tick{}, expires);
   drop_queued(entity, Refusal::replaced, step);
-  step.entities.details.edit(entity).queued = {cast, expires, step.now()};
+  step.entities.details.edit(entity).queued.edit() = {cast, expires, step.now()};
   step.lists().queued.insert(entity);
   step.lists().with_orders.insert(entity);
 }
@@ -151,7 +160,7 @@ void queue(Cast cast, Tick expires, const Entity& entity, Step& step) {
 std::optional<QueuedCast> take_queued(const Entity& entity, const Step& step) {
   if (!step.lists().queued.contains(entity)) return std::nullopt;
   step.lists().queued.erase(entity);
-  return std::exchange(step.entities.details.edit(entity).queued, std::nullopt);
+  return std::exchange(step.entities.details.edit(entity).queued.edit(), std::nullopt);
 }
 
 void start_or_queue(const Cast& cast, Tick expires, const Entity& entity, Step& step) {

@@ -6,6 +6,7 @@
 #include "systems/casts/casts.hpp"
 #include "systems/commands/actions.hpp"
 #include "systems/commands/direct_hits.hpp"
+#include "systems/movement/journeys.hpp"
 #include "systems/movement/motion.hpp"
 #include "systems/spawns/life.hpp"
 #include "systems/vision/targeting.hpp"
@@ -38,7 +39,11 @@ MaybeRefusal obey(const ClaimMove& command, Entity& entity, Step& step) {
   }
   const Position before = step.pose(entity).at;
   const MaybeRefusal refusal = take_claimed_move(command, entity, step);
-  if (step.pose(entity).at != before) start_walking(entity, step);
+  if (step.pose(entity).at == before) return refusal;
+  // It can walk on while it waits to be told a path.
+  const Journey asked = step.entities.details[entity].journey;
+  start_walking(entity, step);
+  if (asked.asked) step.entities.details.edit(entity).journey = asked;
   return refusal;
 }
 
@@ -86,13 +91,13 @@ MaybeRefusal obey(const Stride& command, Entity& entity, Step& step) {
                    step);
     return Refusal::too_fast;
   }
-  if (command.direction) {
+  if (command.direction || command.jump || command.dive) {
     start_walking(entity, step);
   } else {
     step.entities.heading[entity] = {};
   }
-  step.entities.strides[entity].push_back(command.direction ? heading_of(*command.direction)
-                                                            : Heading{});
+  step.entities.strides[entity].push_back(
+      {command.direction ? heading_of(*command.direction) : Heading{}, command.jump, command.dive});
   step.lists().moving.insert(entity);
   return {};
 }
@@ -106,6 +111,31 @@ MaybeRefusal obey(const Route& command, Entity& entity, Step& step) {
   if (!std::ranges::all_of(command.waypoints, on_map)) return Refusal::out_of_world;
   start_walking(entity, step);
   set_route(entity, command.waypoints, step);
+  return {};
+}
+
+MaybeRefusal obey(const GoTo& command, Entity& entity, Step& step) {
+  if (moves_by(Movement::backend, entity, step)) return Refusal::wrong_movement;
+  if (!entity.alive()) return Refusal::dead;
+  if (!in_world(command.at)) return Refusal::out_of_world;
+  if (moves_by(Movement::simulated, entity, step)) start_walking(entity, step);
+  ask_for_path(entity, Purpose::order, command.at, step);
+  return {};
+}
+
+MaybeRefusal obey(const Jump& /*command*/, Entity& entity, Step& step) {
+  if (!moves_by(Movement::simulated, entity, step)) return Refusal::wrong_movement;
+  const CastState* cast = step.entities.cast_of(entity);
+  if (!entity.able(step.now()) || entity.has(Trait::root) ||
+      step.entities.details[entity].forced_move.left > Tick{} ||
+      (cast != nullptr && step.game[cast->skill()].footing != Footing::free))
+    return {};
+  const Locomotion locomotion = step.locomotion(entity);
+  Kinematics body = locomotion.begin(step.pose(entity).at, step.entities.details[entity].fall.rise);
+  locomotion.jump(body);
+  Fall& fall = step.entities.details.edit(entity).fall;
+  fall = {body.rise, fall.patience, locomotion.falls()};
+  step.lists().moving.insert(entity);
   return {};
 }
 

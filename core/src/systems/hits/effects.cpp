@@ -4,6 +4,7 @@
 #include "systems/casts/casts.hpp"
 #include "systems/casts/kit.hpp"
 #include "systems/hits/damage.hpp"
+#include "systems/movement/leaps.hpp"
 #include "systems/movement/motion.hpp"
 #include "systems/spawns/life.hpp"
 #include "systems/statuses/statuses.hpp"
@@ -47,6 +48,7 @@ class Impact {
     begun.victim = victim_.id;
     begun.hurtbox = pending_.hurtbox.index();
     begun.status = cause_.status;
+    if (cause_.impact) begun.impact = cause_.impact;
     const Outcome result = begun.outcome = outcome();
     if (result == Outcome::parried) stagger_caster();
     if (result == Outcome::landed) land();
@@ -233,7 +235,13 @@ class Impact {
     }
     const Tick time = std::max(numbers_(push.duration), Tick{1});
     stagger(time);
-    force_move(victim_, {shifted(victim_pose().at, way * distance), time}, step_);
+    const Position goal = shifted(victim_pose().at, way * distance);
+    if (const Length height = numbers_(push.height);
+        height > Length{} || step_.entities.details[victim_].forced_move.pull > 0) {
+      start_leap(victim_, goal, height, time, step_);
+    } else {
+      force_move(victim_, {goal, time}, step_);
+    }
   }
 
   void take(const AddStatus& add) {

@@ -93,6 +93,12 @@ Area area_of(const Body& body) {
         return area_at({.shape = Rect{std::max(box.z, least), std::max(box.x, least)},
                         .height = HeightBand{{}, box.y}},
                        carried(Pose{{{}, {}, Length(-box.z.count / 2)}}, pose));
+      },
+      [&](CapsuleBody capsule) {
+        const Length span(rounded(distance3({}, capsule.to), max_size.count));
+        return area_at({.shape = Ray{std::max(span, least), capsule.radius},
+                        .pitch = elevation({}, capsule.to)},
+                       {body.at, normalized(body.yaw + bearing({}, capsule.to))});
       });
 }
 
@@ -120,7 +126,7 @@ std::optional<Nearby> EvidenceRecorder::examine(const Entity& entity, Position o
     const ColliderHandle handle(slot, i);
     if (pending != nullptr ? i != pending->hurtbox.index() : !context_.then.is_live_hurtbox(handle))
       continue;
-    const auto [body, margin] = measure(handle);
+    const auto [body, margin, shielded] = measure(handle);
     if (best && best->margin >= margin) continue;
     best = {entity.id, Finding::passed_over, body, present.body(handle), margin};
     if (pending != nullptr) {
@@ -131,7 +137,7 @@ std::optional<Nearby> EvidenceRecorder::examine(const Entity& entity, Position o
       best->finding = Finding::exempt;
     } else if (margin < 0) {
       best->finding = Finding::missed;
-    } else if (collector_.shielded(body, origin, context_)) {
+    } else if (shielded.value_or(collector_.shielded(body, origin, context_))) {
       best->finding = Finding::shielded;
     }
   }
@@ -165,7 +171,10 @@ void EvidenceRecorder::note(Position origin, std::vector<Area> areas,
 void EvidenceRecorder::note(Position origin, std::vector<Area> areas) const {
   note(origin, areas, [&](ColliderHandle handle) {
     const Body body = context_.then.body(handle);
-    return Measured{body, best_margin(areas, body)};
+    Measured measured{body, best_margin(areas, body)};
+    if (areas.size() == 1 && areas.front().at == origin)
+      measured.shielded = collector_.shielded(body, PlacedArea(areas.front()), context_);
+    return measured;
   });
 }
 

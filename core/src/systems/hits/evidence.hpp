@@ -30,6 +30,7 @@ class EvidenceRecorder {
   struct Measured {
     Body body;
     double margin = 0;
+    std::optional<bool> shielded;  ///< If that is not simply from the origin.
   };
   using MeasureHurtbox = std::function<Measured(ColliderHandle)>;
 

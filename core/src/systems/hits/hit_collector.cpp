@@ -67,7 +67,15 @@ const Entity* HitCollector::victim(ColliderHandle handle, const StrikeContext& c
 }
 
 bool HitCollector::shielded(const Body& body, Position origin, const StrikeContext& context) const {
-  return !context.strike.targets.through_walls && step.terrain.cuts(origin, middle_of(body));
+  return !context.strike.targets.through_walls &&
+         step.shielded(origin, middle_of(body), context.then.tick());
+}
+
+bool HitCollector::shielded(const Body& body, const PlacedArea& area,
+                            const StrikeContext& context) const {
+  if (!area.is_ray()) return shielded(body, area.origin(), context);
+  return !context.strike.targets.through_walls &&
+         step.terrain_at(context.then.tick()).shields(area, body);
 }
 
 void HitCollector::merge(Candidate& known, ColliderHandle handle, double distance,
@@ -81,8 +89,18 @@ void HitCollector::merge(Candidate& known, ColliderHandle handle, double distanc
 
 void HitCollector::consider_body(ColliderHandle handle, const Body& body, const PlacedArea& area,
                                  const StrikeContext& context) {
-  if (!shielded(body, area.origin(), context))
-    consider(handle, length(offset(area.origin(), body.at)));
+  if (shielded(body, area, context)) return;
+  if (!area.is_ray()) {
+    // A flat area's sizes lie along the ground, and so does its falloff.
+    consider(handle, is_spatial(area.area().shape) ? distance_to_axis(area.origin(), body)
+                                                   : length(offset(area.origin(), body.at)));
+    return;
+  }
+  // A ray hits the hurtbox that it meets first, and not the one that counts most.
+  const Candidate met{handle.slot(), handle.index(), area.contact(body).distance};
+  std::vector<Candidate>& candidates = memory.candidates;
+  if (candidates.empty() || candidates.back().slot != met.slot) candidates.push_back(met);
+  if (met.distance < candidates.back().distance) candidates.back() = met;
 }
 
 void HitCollector::find_in(const PlacedArea& area, const StrikeContext& context, Detail detail) {
@@ -101,7 +119,8 @@ void HitCollector::find_in(const PlacedArea& area, const StrikeContext& context,
     std::ranges::sort(found);
 
   const bool needs_bodies =
-      detail == Detail::distance_and_order || (step.terrain.has_walls() && !targets.through_walls);
+      detail == Detail::distance_and_order ||
+      (step.terrain_at(context.then.tick()).has_obstacles() && !targets.through_walls);
   memory.candidates.clear();
   for (const std::uint32_t bits : found) {
     const ColliderHandle handle(bits);

@@ -88,6 +88,8 @@ struct HitCollector {
   /// Whether a wall keeps the strike from a body.
   [[nodiscard]] bool shielded(const Body& body, Position origin,
                               const StrikeContext& context) const;
+  [[nodiscard]] bool shielded(const Body& body, const PlacedArea& area,
+                              const StrikeContext& context) const;
 
   /// Adds to the candidates, or replaces the last if that is a lesser hurtbox of the same entity.
   void consider(ColliderHandle handle, double distance, bool held = false) {
@@ -113,6 +115,11 @@ struct HitCollector {
   void keep_nearest(std::size_t most);
 
   HitCause& add_cause(const StrikeContext& context, HitKind kind, const Position& from);
+  /// For the hit that was added last.
+  void note_impact(Position impact) {
+    hits.causes.back().impact = impact;
+    hits.has_rays = true;
+  }
   /// With a cause of its own. `distance` is what its falloff goes by.
   void add_hit(const StrikeContext& context, const Candidate& victim, HitKind kind, Position from,
                double distance, double scale = 1) {

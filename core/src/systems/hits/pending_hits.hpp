@@ -31,6 +31,7 @@ struct HitCause {
   std::optional<StatusId> status;  ///< Whose pulse it is.
   /// If set, a guard or invulnerability counts only if the victim also had it in this tick.
   std::optional<Tick> defences_seen;
+  std::optional<Position> impact;  ///< Of a ray, which has a cause for each victim.
 };
 
 struct PendingHit {
@@ -56,6 +57,7 @@ struct PendingHits {
   }
   void clear() {
     causes.clear();
+    has_rays = false;
     all.clear();
   }
 
@@ -67,6 +69,7 @@ struct PendingHits {
 
   std::vector<HitCause> causes;
   Column<PendingHit> all;
+  bool has_rays = false;
 };
 
 }  // namespace riposte

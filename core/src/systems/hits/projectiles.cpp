@@ -45,9 +45,10 @@ Leg next_leg(ProjectileState& shot, const StrikeContext& context, const Step& st
   shot.along += leg.length;
   leg.path = {{shot.at},
               partway({{shot.from}, {shot.to}}, line == 0 ? 1 : std::min(shot.along / line, 1.0))};
-  const auto wall = context.strike.targets.through_walls
-                        ? std::nullopt
-                        : step.terrain.first_wall(shot.at, leg.path.to.at, wall_margin);
+  const auto wall =
+      context.strike.targets.through_walls
+          ? std::nullopt
+          : step.terrain_at(context.then.tick()).first_wall(shot.at, leg.path.to.at, wall_margin);
   if (wall) leg = {{leg.path.from, partway(leg.path, *wall)}, leg.length * *wall, 1, true};
   // One that homes is aimed at where its target ends the tick.
   if (shot.homing == EntityId::none) leg.tick_share = leg.length / stride;
@@ -60,9 +61,14 @@ Moving shot_on(const Leg& leg, const ProjectileState& shot) {
 
 void note_leg(const ProjectileState& shot, const Leg& leg, const EvidenceRecorder& recorder) {
   const Position from = leg.path.from.at;
-  const Capsule covered{Length(rounded(length(offset(from, shot.at)), max_size.count)),
-                        std::max(shot.radius, Length{1})};
-  recorder.note(from, shot_on(leg, shot), {{covered, from, bearing(from, leg.path.to.at)}},
+  const Length span(rounded(distance(from, shot.at), max_size.count));
+  const Length radius = std::max(shot.radius, Length{1});
+  Area covered{Capsule{span, radius}, from, bearing(from, leg.path.to.at)};
+  if (from.y != shot.at.y) {
+    covered.shape = Ray{span, radius};
+    covered.pitch = elevation(from, shot.at);
+  }
+  recorder.note(from, shot_on(leg, shot), {covered},
                 [&](const Path& path) { return Path{path.from, partway(path, leg.tick_share)}; });
 }
 
@@ -153,10 +159,11 @@ void launch(const Projectile& projectile, const CastState& casting, const Strike
   const Numbers& numbers = context.numbers;
   const Aim aim = step.game[casting.skill()].aim;
   const Length range = numbers(projectile.range);
-  const Position goal = unit != nullptr
-                            ? middle_of(step.entities.body(
-                                  *unit, context.then.pose_of(*unit).value_or(step.pose(*unit))))
-                            : raised(casting.aim.at, projectile.start.at.y);
+  const Position goal =
+      unit != nullptr
+          ? middle_of(
+                step.entities.body(*unit, context.then.pose_of(*unit).value_or(step.pose(*unit))))
+          : raised(casting.aim.at, projectile.through_point ? Length{} : projectile.start.at.y);
   const bool has_goal = aim == Aim::point || aim == Aim::unit;
   Pose start = carried(
       projectile.start,
@@ -164,9 +171,14 @@ void launch(const Projectile& projectile, const CastState& casting, const Strike
        has_goal ? bearing_or(casting.aim.yaw, step.pose(*caster).at, goal) : casting.aim.yaw});
   // A muzzle that reaches through a wall fires from this side of it.
   const Position chest = raised(step.pose(*caster).at, projectile.start.at.y);
-  if (!context.strike.targets.through_walls && step.terrain.cuts(chest, start.at)) start.at = chest;
+  if (!context.strike.targets.through_walls &&
+      step.terrain_at(context.then.tick()).cuts(chest, start.at))
+    start.at = chest;
 
-  Position to = carried(Pose{{{}, {}, range}}, start).at;
+  Position to =
+      casting.pitch == Angle{}
+          ? carried(Pose{{{}, {}, range}}, start).at
+          : shifted3(start.at, direction_of(rotation(start.yaw), casting.pitch) * real(range));
   if (has_goal) {
     // It flies past a unit that steps aside, and ends at a point.
     const double line = distance(start.at, goal);

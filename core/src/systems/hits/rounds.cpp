@@ -4,6 +4,7 @@
 #include <bit>
 #include <tuple>
 
+#include <set>
 #include "base/prefetch.hpp"
 #include "systems/hits/strikes.hpp"
 #include "systems/statuses/statuses.hpp"
@@ -150,6 +151,22 @@ void Rounds::prefetch_hit(PendingHit pending, const Step& step) const {
   prefetch(&strikers_[pending.cause]);
 }
 
+/// No hit can see whether another victim's came first, so this changes only the order of events and
+/// of random draws. Each victim's hits stay together.
+std::span<const PendingHit> Rounds::rays_victims_first() {
+  std::set<Slot> taken;
+  in_order_.clear();
+  const auto take = [&](Slot victim) {
+    if (taken.insert(victim).second)
+      std::ranges::copy(by_victim_[victim], std::back_inserter(in_order_));
+  };
+  for (const PendingHit& pending : applying_.all) {
+    if (applying_.causes[pending.cause].impact) take(pending.victim());
+  }
+  std::ranges::for_each(by_victim_.slots(), take);
+  return in_order_;
+}
+
 void Rounds::apply_round(HitCollector& collector) {
   Step& step = collector.step;
   std::swap(applying_, collector.hits);
@@ -162,7 +179,8 @@ void Rounds::apply_round(HitCollector& collector) {
     if (by_victim_[slot].size() > 1) put_in_order(by_victim_[slot], step);
   }
 
-  const std::span<const PendingHit> hits = by_victim_.all();
+  const std::span<const PendingHit> hits =
+      applying_.has_rays ? rays_victims_first() : by_victim_.all();
   for (std::size_t i = 0; i < hits.size(); ++i) {
     if (const std::size_t ahead = i + 8; ahead < hits.size()) prefetch_hit(hits[ahead], step);
     const std::uint32_t cause = hits[i].cause;

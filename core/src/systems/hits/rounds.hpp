@@ -41,6 +41,7 @@ class Rounds {
   void resolve_causes(const HitCollector& collector);
   void put_in_order(std::span<PendingHit> hits, const Step& step);
   void prefetch_hit(PendingHit pending, const Step& step) const;
+  std::span<const PendingHit> rays_victims_first();
   void react_to_procs(Step& step);
   void settle_victims(Step& step);
 
@@ -48,6 +49,7 @@ class Rounds {
   std::vector<Striker> strikers_;        ///< By cause.
   std::vector<Precedence> precedences_;  ///< By cause.
   SlotBuckets<PendingHit> by_victim_;
+  std::vector<PendingHit> in_order_;
   Column<RankedHit> ranked_;
   Column<Proc> procs_;
   std::vector<std::pair<std::uint32_t, Slot>> unsettled_;  ///< Victims, after their first causes.

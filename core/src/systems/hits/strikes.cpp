@@ -4,6 +4,7 @@
 
 #include "base/match.hpp"
 #include "base/prefetch.hpp"
+#include "systems/casts/aim.hpp"
 #include "systems/hits/evidence.hpp"
 #include "systems/hits/projectiles.hpp"
 #include "systems/hits/swings.hpp"
@@ -50,9 +51,25 @@ void gather_direct(const CastState& casting, const StrikeContext& context,
   if (!victim) return;
   const Position from = origin_of(casting, context, collector.step);
   const EvidenceRecorder recorder(context, collector);
-  collector.add_hit(context, *victim, HitKind::close, from,
-                    length(offset(from, seen_or_present(*subject, context, collector).at)));
+  collector.add_hit(
+      context, *victim, HitKind::close, from,
+      collector.step.distance(from, seen_or_present(*subject, context, collector).at));
   if (recorder) recorder.note(from, {});
+}
+
+/// A circle finds those at any height, and measures along the ground.
+void count_heights(const Area& circle, const StrikeContext& context, HitCollector& collector) {
+  if (!collector.step.corrections.has(Correction::ranges_count_height)) return;
+  const auto body_of = [&](const Candidate& found) {
+    const bool is_caster = &collector.step.entities[found.slot] == context.caster;
+    return (is_caster ? collector.present() : context.then).body({found.slot, found.hurtbox});
+  };
+  const double range = real(std::get<Circle>(circle.shape).radius) + touching_gap;
+  std::vector<Candidate>& candidates = collector.memory.candidates;
+  std::erase_if(candidates, [&](const Candidate& found) {
+    return range_to(body_of(found), circle.at) > range;
+  });
+  for (Candidate& found : candidates) found.distance = distance_to_axis(circle.at, body_of(found));
 }
 
 void gather_chain(const Chain& chain, const CastState& casting, const StrikeContext& context,
@@ -67,9 +84,9 @@ void gather_chain(const Chain& chain, const CastState& casting, const StrikeCont
        next && links.size() < most && !collector.stops_chain(links.size());) {
     links.insert(next->slot);
     const Entity& link = collector.step.entities[next->slot];
-    const Position at =
-        middle_of(collector.step.entities.body(link, seen_or_present(link, context, collector)));
-    distance += length(offset(from, at));
+    const Body body = collector.step.entities.body(link, seen_or_present(link, context, collector));
+    const Position at = middle_of(body);
+    distance += collector.step.distance(from, body);
     const EvidenceRecorder recorder(context, collector);
     collector.add_hit(context, *next, HitKind::distant, from, distance, factor);
     if (recorder) recorder.note(from, std::vector<Area>(links.size() > 1 ? 1 : 0, around));
@@ -78,8 +95,10 @@ void gather_chain(const Chain& chain, const CastState& casting, const StrikeCont
 
     around = {Circle{context.numbers(chain.range)}, at};
     collector.find_in(PlacedArea(around), context, Detail::distance_and_order);
+    count_heights(around, context, collector);
     std::erase_if(collector.memory.candidates, [&](const Candidate& candidate) {
       return links.contains(candidate.slot) ||
+
              (context.caster != nullptr &&
               is_out_of_sight(*context.caster, collector.step.entities[candidate.slot],
                               collector.step, Sight::clear));
@@ -108,7 +127,8 @@ void gather_zone(const Zone& zone, const CastState& casting, const StrikeContext
       aim.at = seen_or_present(*entity, context, collector).at;
     }
   }
-  open_zone(aim, zone.follows && !at_point ? subject : EntityId::none, context, collector);
+  open_zone(aim, casting.pitch, zone.follows && !at_point ? subject : EntityId::none, context,
+            collector);
 }
 
 /// Notes where its strikes will look, if any is active in this tick.

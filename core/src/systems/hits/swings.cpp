@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "systems/hits/evidence.hpp"
+#include "systems/movement/leaps.hpp"
 #include "systems/movement/motion.hpp"
 #include "systems/vision/targeting.hpp"
 
@@ -152,7 +153,7 @@ bool run(const Sweep& sweep, const Moving& hitbox, Stretch stretch, HitCollector
     const Entity& victim = collector.step.entities[touched.slot];
     if (!touches.note(victim.id, touched.held, collector.step.now())) continue;
     collector.add_hit(sweep.context, touched, HitKind::close, from,
-                      length(offset(from, collector.step.pose(victim).at)));
+                      collector.step.distance(from, collector.step.pose(victim).at));
   }
   if (recorder) {
     std::vector<Area> areas;
@@ -174,6 +175,7 @@ void start_dash(const Dash& dash, Entity& caster, const CastState& casting,
     return;
   double distance = real(context.numbers(dash.distance));
   Angle yaw = casting.aim.yaw;
+  double rise = 0;
   const Aim aim = step.game[casting.skill()].aim;
   if (aim == Aim::point || aim == Aim::unit) {
     const Entity* unit = aimed_unit(casting, step);
@@ -184,12 +186,23 @@ void start_dash(const Dash& dash, Entity& caster, const CastState& casting,
     if (dash.yaw == Angle{})
       distance = std::clamp(length(offset(step.pose(caster).at, goal)) - short_by, 0.0, distance);
     yaw = bearing_or(yaw, step.pose(caster).at, goal);
+    rise = real(goal.y) - real(step.pose(caster).at.y);
   }
-  force_move(
-      caster,
-      {shifted(step.pose(caster).at, rotation(yaw + normalized(dash.yaw)).forward() * distance),
-       casting.timing.windows[context.index].active - Tick{1}, true},
-      step);
+  const Position to =
+      shifted(step.pose(caster).at, rotation(yaw + normalized(dash.yaw)).forward() * distance);
+  const Tick time = casting.timing.windows[context.index].active - Tick{1};
+  if (dash.blink) {
+    const double most = step.game.gravity > Speed{} ? real(context.numbers(dash.distance)) : 0;
+    force_move(
+        caster,
+        {.to = shifted3(to, {0, std::clamp(rise, -most, most), 0}), .left = Tick{1}, .blink = true},
+        step);
+  } else if (const Length height = context.numbers(dash.height); height > Length{}) {
+    start_leap(caster, shifted3(to, {0, std::clamp(rise, -real(max_reach), real(height)), 0}),
+               height, time, step);
+  } else {
+    force_move(caster, {to, time, true}, step);
+  }
 }
 
 /// Each replaces any pose that the same collider has among those from `first` on.

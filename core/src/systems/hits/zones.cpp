@@ -5,6 +5,19 @@
 namespace riposte {
 namespace {
 
+void add_rays_victims(const PlacedArea& ray, HitKind kind, const StrikeContext& context,
+                      HitCollector& collector) {
+  collector.find_in(ray, context, Detail::distance_and_order);
+  collector.keep_nearest(context.most());
+  for (const Candidate& victim : collector.memory.candidates) {
+    const bool is_caster = &collector.step.entities[victim.slot] == context.caster;
+    const Body body =
+        (is_caster ? collector.present() : context.then).body({victim.slot, victim.hurtbox});
+    collector.add_hit(context, victim, kind, ray.origin(), victim.distance);
+    collector.note_impact(ray.contact(body).on_body);
+  }
+}
+
 void add_victims(const PlacedArea& area, HitKind kind, const StrikeContext& context,
                  HitCollector& collector) {
   const Position origin = area.origin();
@@ -42,22 +55,24 @@ void add_victims(const PlacedArea& area, HitKind kind, const StrikeContext& cont
 void pulse(const ZoneState& open, HitKind kind, const StrikeContext& context,
            HitCollector& collector) {
   Area storage;
-  const Area& area = sized(std::get<Zone>(context.strike.delivery).area, open.sizes, storage);
+  const Area& area =
+      pitched(sized(std::get<Zone>(context.strike.delivery).area, open.sizes, storage), open.pitch,
+              storage);
   const Pose pose = carried(area.at, area.yaw, open.aim);
   const PlacedArea placed(area, pose);
   const EvidenceRecorder recorder(context, collector);
-  add_victims(placed, kind, context, collector);
+  (placed.is_ray() ? add_rays_victims : add_victims)(placed, kind, context, collector);
   if (recorder) recorder.note(pose.at, {area_at(area, pose)});
 }
 
 }  // namespace
 
-void open_zone(const Pose& aim, EntityId follows, const StrikeContext& context,
+void open_zone(const Pose& aim, Angle pitch, EntityId follows, const StrikeContext& context,
                HitCollector& collector) {
   Step& step = collector.step;
   const auto [sizes, window] =
       step.rules[context.source.cast.skill].zone(context.index, context.numbers);
-  ZoneState open{{}, context.source, context.index, aim, follows, sizes, window};
+  ZoneState open{{}, context.source, context.index, aim, follows, sizes, window, pitch};
   open.window.first += step.now();
   const bool lingers = open.last_pulse() > step.now();
   if (open.window.first == step.now()) {

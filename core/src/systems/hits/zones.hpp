@@ -6,7 +6,7 @@
 namespace riposte {
 
 /// Strikes now unless it is delayed, and stays open if it has more to do.
-void open_zone(const Pose& aim, EntityId follows, const StrikeContext& context,
+void open_zone(const Pose& aim, Angle pitch, EntityId follows, const StrikeContext& context,
                HitCollector& collector);
 
 void gather_zones(HitCollector& collector);

@@ -4,13 +4,18 @@ namespace riposte {
 
 void place(Entity& entity, Pose where, const Step& step) {
   Entities& entities = step.entities;
+  where.at = step.locomotion(entity).placed_at(where.at).value_or(where.at);
   entities.pose[entity] = entities.pose_before[entity] = {where.at, normalized(where.yaw)};
   entities.remainder[entity] = {};
   entities.turning_to[entity].reset();
   Details& details = entities.details.edit(entity);
   entity.placed = details.displaced = step.now();
-  details.move_budget = {};
+  details.move_budget.assign({});
   details.forced_move = {};
+  details.fall = {.loose = step.locomotion(entity).falls()};
+  if (step.game[entity.archetype].movement == Movement::claimed && step.locomotion(entity).falls())
+    details.airtime.edit() = {where.at.y, step.now()};
+  if (step.game.gravity > Speed{}) entities.lists.moving.insert(entity);
   entities.lists.changed.insert(entity);
   entities.lists.sight_changed.insert(entity);
 }
@@ -44,8 +49,13 @@ void end_dash(const Entity& entity, const Step& step) {
 void halt(const Entity& entity, const Step& step) {
   Entities& entities = step.entities;
   entities.heading[entity] = {};
-  if (has_route(entity, step)) entities.details.edit(entity).route.clear();
-  if (entities.attack_order[entity].chases) entities.attack_order[entity] = {};
+  const bool chases = entities.attack_order[entity].chases;
+  if (has_route(entity, step) || (chases && entities.details[entity].journey != Journey{})) {
+    Details& details = entities.details.edit(entity);
+    details.route.clear();
+    details.journey = {};
+  }
+  if (chases) entities.attack_order[entity] = {};
 }
 
 void order_attack(const Entity& entity, AttackOrder order, const Step& step) {

@@ -17,9 +17,9 @@ void turn_to(const Entity& entity, Angle yaw, const Step& step);
 void set_route(const Entity& entity, std::vector<GroundPoint> waypoints, const Step& step);
 void force_move(const Entity& entity, ForcedMove move, const Step& step);
 
-/// A push goes on.
+/// A push or a leap goes on.
 void end_dash(const Entity& entity, const Step& step);
-/// Drops its heading, its route and whomever it chases.
+/// Drops its heading, its route, its journey and whomever it chases.
 void halt(const Entity& entity, const Step& step);
 
 void order_attack(const Entity& entity, AttackOrder order, const Step& step);
@@ -28,9 +28,12 @@ void give_up(const Entity& entity, const Step& step);
 /// All who attack it give up.
 void end_attacks_on(EntityId target, const Step& step);
 
-/// One that has a route is always on the worklist, which spares reading the others' details.
+/// Or a journey. One that has either is always on the worklist, which spares reading the others'
+/// details.
 inline bool has_route(const Entity& entity, const Step& step) {
-  return step.lists().moving.contains(entity) && !step.entities.details[entity].route.empty();
+  if (!step.lists().moving.contains(entity)) return false;
+  const Details& details = step.entities.details[entity];
+  return !details.route.empty() || details.journey.under_way();
 }
 
 }  // namespace riposte

@@ -2,75 +2,109 @@
 // together, column by column. The rest are on the worklist, and are moved one at a time.
 #include "systems/movement/movement.hpp"
 
+#include "base/prefetch.hpp"
 #include "systems/anticheat/claimed_moves.hpp"
+#include "systems/movement/leaps.hpp"
 
 namespace riposte {
 namespace {
 
 int most_saved_strides(const Game& game) { return game.tick_rate / 2; }
 
-void carry_on_forced_move(const Entity& entity, const Step& step) {
+void carry_on_forced_move(Entity& entity, const Step& step) {
   Details& details = step.entities.details.edit(entity);
   ForcedMove& forced = details.forced_move;
   Pose& pose = step.pose(entity);
-  const Position goal = interpolate(pose, {forced.to}, 1, forced.left.count).at;
-  pose.at = step.terrain.move(pose.at, goal, step.hull(entity), AtWall::stop);
   details.displaced = step.now();
+  if (forced.blink) {
+    blink(entity, forced.to, step);
+    return;
+  }
+  if (Leap leap = forced.leap(); leap.left > Tick{}) {
+    pose.at = leap_on(pose.at, leap);
+    details.fall.loose = step.locomotion(entity).falls();
+    forced = {leap.to, leap.left, false, leap.pull};
+    return;
+  }
+  const Locomotion locomotion = step.locomotion(entity);
+  Position goal = interpolate(pose, {forced.to}, 1, forced.left.count).at;
+  Kinematics body =
+      locomotion.walk(locomotion.begin(pose.at, details.fall.rise), goal, AtWall::stop);
+  locomotion.end(body);
+  pose.at = body.at;
+  details.fall = {body.rise, 0, locomotion.falls()};
+  if (step.game.gravity > Speed{}) goal.y = pose.at.y;
   forced.left -= Tick{1};
   if (forced.left == Tick{} || pose.at != goal) forced = {};
 }
 
-/// Returns false if a wall leaves it no way forward.
-bool walk_to(Position goal, Slot slot, const Solids& solids, const Step& step) {
-  Position& at = step.pose(slot).at;
-  const Position start = step.entities.pose_before[slot].at;
-  const Position steered = solids.steer(slot, start, goal);
-  const Position end =
-      step.terrain.move(at, steered, step.hull(step.entities[slot]), AtWall::slide);
-  const bool stuck = end == at && end != steered;
-  if (solids.allow(slot, start, end)) at = end;
-  return !stuck;
-}
-
-void follow_route(const Entity& entity, const Solids& solids, const Step& step) {
+void follow_route(const Entity& entity, Mover& mover, const Step& step) {
   std::vector<GroundPoint>& route = step.entities.details.edit(entity).route;
-  Pose& pose = step.pose(entity);
   double stride = static_cast<double>(step.entities.speed[entity].count) / step.game.tick_rate;
   while (!route.empty() && stride > 0) {
-    const Position waypoint{route.front().x, pose.at.y, route.front().z};
-    const Vec way = offset(pose.at, waypoint);
-    const double left = length(way);
-    if (left > 0 && step.entities.cast_of(entity) == nullptr) pose.yaw = bearing(pose.at, waypoint);
-    const Position goal = left <= stride ? waypoint : shifted(pose.at, way * (stride / left));
-    if (!walk_to(goal, entity.slot, solids, step)) route.clear();
-    if (pose.at != waypoint || route.empty()) return;
+    const Position waypoint{route.front().x, {}, route.front().z};
+    if (!mover.head_for(waypoint, stride)) route.clear();
+    if (!is_over(step.pose(entity).at, waypoint) || route.empty()) return;
     route.erase(route.begin());
-    stride -= left;
   }
+}
+
+/// A chaser steps round those between it and its target.
+void walk_held(Position goal, Slot slot, Mover& mover, const Step& step) {
+  const AttackOrder& order = step.entities.attack_order[slot];
+  const Entity* target = step.lists().solid.contains(slot) && order.chases
+                             ? step.entities.find(order.target)
+                             : nullptr;
+  if (target == nullptr) {
+    mover.walk_to(goal);
+  } else {
+    mover.walk_to(goal, step.entities.pose_before[*target].at);
+  }
+}
+
+Position stride_goal(const Entity& entity, Heading heading, const Step& step) {
+  return stride(step.pose(entity).at, heading, step.entities.speed[entity], step.game.tick_rate,
+                step.entities.remainder[entity]);
+}
+
+/// Each stride is a tick of its client's time, so in the air it waits a little for a late one.
+void take_strides(const Entity& entity, Mover& mover, const Step& step) {
+  const std::vector<QueuedStride>& strides = step.entities.strides[entity];
+  const int most = most_saved_strides(step.game);
+  int patience = mover.airborne() ? step.entities.details[entity].fall.patience : most;
+  if (strides.empty() && patience == 0) mover.end();
+  for (const QueuedStride& stride : strides) {
+    if (&stride != strides.data()) mover.begin();
+    if (!mover.airborne()) patience = most;
+    if (stride.jump) mover.jump();
+    if (stride.heading != Heading{}) mover.walk_to(stride_goal(entity, stride.heading, step));
+    mover.end(climb_of(stride.jump, stride.dive));
+  }
+  if (!mover.airborne()) return;
+  step.entities.details.edit(entity).fall.patience =
+      patience == 0 ? 0 : std::min(patience - 1 + static_cast<int>(strides.size()), most);
 }
 
 /// Returns whether it moved by anything but strides.
-bool walk(const Entity& entity, const Solids& solids, const Step& step) {
-  Entities& entities = step.entities;
-  const auto stride_on = [&](Heading heading) {
-    if (heading == Heading{}) return;
-    walk_to(stride(entities.pose[entity].at, heading, entities.speed[entity], step.game.tick_rate,
-                   entities.remainder[entity]),
-            entity.slot, solids, step);
-  };
-  if (entities.heading[entity] != Heading{}) {
-    stride_on(entities.heading[entity]);
-  } else if (!entities.details[entity].route.empty()) {
-    follow_route(entity, solids, step);
+bool walk(const Entity& entity, Mover& mover, const Step& step) {
+  const Details& details = step.entities.details[entity];
+  Length climb;
+  if (const Heading heading = step.entities.heading[entity]; heading != Heading{}) {
+    walk_held(stride_goal(entity, heading, step), entity.slot, mover, step);
+  } else if (!details.route.empty()) {
+    follow_route(entity, mover, step);
+  } else if (!details.journey.waypoints.empty()) {
+    climb = follow_journey(entity, mover, step);
   } else {
-    std::ranges::for_each(entities.strides[entity], stride_on);
+    take_strides(entity, mover, step);
     return false;
   }
+  mover.end(climb);
   return true;
 }
 
 /// Either moves it, or gives it a pace. Returns whether it can leave the worklist.
-bool move_one(const Entity& entity, const Solids& solids, const Step& step) {
+bool move_one(Entity& entity, const Solids& solids, const Step& step) {
   Entities& entities = step.entities;
   const Details& details = entities.details[entity];
   const CastState* cast = entities.cast_of(entity);
@@ -80,21 +114,26 @@ bool move_one(const Entity& entity, const Solids& solids, const Step& step) {
   const bool walks = turns && !entity.has(Trait::root) &&
                      (footing != Footing::still || cast->timing.recovers <= step.now());
   const bool claimed = step.game[entity.archetype].movement == Movement::claimed;
-  const bool settled = !forced && !claimed && details.route.empty();
-  std::vector<Heading>& strides = entities.strides[entity];
-
+  Mover mover(entity, solids, step);
+  // A client that predicts looks for the ground before each stride.
+  if (!forced && !claimed && (details.fall.loose || !entities.strides[entity].empty()))
+    mover.begin();
+  const bool settled = !forced && !claimed && details.route.empty() &&
+                       !details.journey.under_way() && !mover.airborne();
+  std::vector<QueuedStride>& strides = entities.strides[entity];
   if (turns) {
     Angle& yaw = entities.pose[entity].yaw;
     yaw = std::exchange(entities.turning_to[entity], std::nullopt).value_or(yaw);
   }
   if (walks && settled && strides.empty()) {
+    mover.end();
     entities.pace[entity] = {entities.speed[entity].count};
     return true;
   }
-
   entities.pace[entity] = {};
   if (forced) carry_on_forced_move(entity, step);
-  const bool occupied = !walks || walk(entity, solids, step);
+  if (!forced && !claimed && !walks) mover.end();
+  const bool occupied = !walks || walk(entity, mover, step);
   if (claimed) earn_distance(entity, !occupied, forced, step);
   const int spent = std::max(occupied ? 1 : 0, static_cast<int>(strides.size()));
   int& saved = entities.saved_strides[entity];
@@ -102,6 +141,38 @@ bool move_one(const Entity& entity, const Solids& solids, const Step& step) {
   strides.clear();
   // Only settling ends these, and that puts it back.
   return settled && (!entity.alive() || entity.has(Trait::stun));
+}
+
+/// A stage of a pipeline.
+template <LookupStage stage>
+void prefetch_ground(Slot slot, const Step& step) {
+  if (const MapIndex* map = step.terrain.map())
+    map->prefetch_walk<stage>(step.pose(slot).at, step.entities.floor_hint[slot]);
+}
+
+void move_listed(MovementMemory& memory, const Step& step) {
+  const auto& details = std::as_const(step.entities).details;
+  memory.slots.clear();
+  for (const Slot slot : step.lists().moving) memory.slots.push_back(slot);
+  run_pipeline<2>(
+      std::span(memory.slots),
+      [&](Slot slot) {
+        details.prefetch(
+            slot, step.terrain.has_obstacles() ? Details::chasing_bytes : Details::walking_bytes);
+        prefetch_ground<LookupStage::cell>(slot, step);
+      },
+      [&](Slot slot) {
+        if (details[slot].journey.waypoints.empty()) return;
+        prefetch_line(details[slot].journey.waypoints.data());
+        prefetch_ground<LookupStage::entries>(slot, step);
+      },
+      [&](Slot slot) {
+        if (!details[slot].journey.waypoints.empty())
+          prefetch_ground<LookupStage::things>(slot, step);
+      },
+      [&](Slot slot) {
+        if (move_one(step.entities[slot], memory.solids, step)) step.lists().moving.erase(slot);
+      });
 }
 
 void move_at_pace(MovementMemory& memory, const Step& step) {
@@ -112,11 +183,11 @@ void move_at_pace(MovementMemory& memory, const Step& step) {
   memory.displacements.resize(paces.size());
   memory.stride_all(
       {headings, paces, entities.remainder.all(), memory.displacements, step.game.tick_rate});
-
   const int most_saved = most_saved_strides(step.game);
-  const bool among_walls = step.terrain.has_walls();
+  const bool among_walls = step.terrain.has_obstacles();
   const bool among_solids = memory.solids.constrains_any();
   const std::span<const Displacement> displacements = memory.displacements;
+  memory.slots.clear();  // Those that may meet something.
   for (Slot slot = 0; slot < paces.size(); ++slot) {
     if (paces[slot].speed == Pace::none) continue;
     if (headings[slot] == Heading{}) {
@@ -126,21 +197,48 @@ void move_at_pace(MovementMemory& memory, const Step& step) {
     const auto [x, z] = displacements[slot];
     Position& at = poses[slot].at;
     if (among_walls || (among_solids && memory.solids.constrains(slot))) {
-      walk_to(advanced(at, x, z), slot, memory.solids, step);
+      memory.slots.push_back(slot);
     } else {
       at = step.terrain.clamped({at.x + Length(x), at.y, at.z + Length(z)});
     }
   }
+  run_pipeline<2>(
+      std::span(memory.slots), [&](Slot slot) { prefetch_ground<LookupStage::cell>(slot, step); },
+      [&](Slot slot) { prefetch_ground<LookupStage::entries>(slot, step); },
+      [&](Slot slot) { prefetch_ground<LookupStage::things>(slot, step); },
+      [&](Slot slot) {
+        Mover mover(entities[slot], memory.solids, step);
+        walk_held(advanced(poses[slot].at, displacements[slot].x, displacements[slot].z), slot,
+                  mover, step);
+        mover.end();
+      });
+}
+
+/// Or else a pack that has squeezed through a door would stand inside each other at its target.
+void make_room(const Solids& solids, const Step& step) {
+  solids.for_each_squeezed([&](Slot slot, Vec way) {
+    const Entity& entity = step.entities[slot];
+    const Details& details = step.entities.details[entity];
+    if (!entity.able(step.now()) || entity.has(Trait::root) || details.fall.loose ||
+        details.forced_move.left > Tick{})
+      return;
+    const double stride = step.entities.speed[entity].count / (4.0 * step.game.tick_rate);
+    const Locomotion locomotion = step.locomotion(entity);
+    Position& at = step.pose(entity).at;
+    const Kinematics end = locomotion.walk(
+        {at, {}, locomotion.falls()}, shifted(at, way * (stride / length(way))), AtWall::slide);
+    if (end.grounded == locomotion.falls()) at = end.at;
+  });
 }
 
 }  // namespace
 
 void move_entities(MovementMemory& memory, Step& step) {
+  find_paths(memory.path_waits, step);
   memory.solids.survey(step);
-  for (const Slot slot : step.lists().moving) {
-    if (move_one(step.entities[slot], memory.solids, step)) step.lists().moving.erase(slot);
-  }
+  move_listed(memory, step);
   move_at_pace(memory, step);
+  make_room(memory.solids, step);
 }
 
 }  // namespace riposte

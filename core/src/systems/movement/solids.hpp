@@ -20,9 +20,22 @@ class Solids {
 
   [[nodiscard]] bool constrains_any() const { return !constraints_.slots().empty(); }
   [[nodiscard]] bool constrains(Slot slot) const { return constraints_.contains(slot); }
+  /// Calls `visit(slot, direction)` for each chaser that should make room for those that it
+  /// overlaps.
+  void for_each_squeezed(const auto& visit) const {
+    for (const Obstacle& one : obstacles_) {
+      if (one.way_out != GroundPoint{})
+        visit(one.slot, Vec{real(one.way_out.x), real(one.way_out.z)});
+    }
+  }
   /// A goal near the one given, which goes round the entity's neighbours.
   [[nodiscard]] Position steer(Slot slot, Position start, Position goal) const;
-  [[nodiscard]] bool allow(Slot slot, Position start, Position end) const;
+  /// `slack` is how far it may overstep.
+  [[nodiscard]] bool allow(Slot slot, Position start, Position end, double slack = 1) const;
+  /// The way to the neighbour that most hinders that move, but for any that stands on its
+  /// destination.
+  [[nodiscard]] std::optional<Vec> hindrance(Slot slot, Position start, Position goal,
+                                             Position destination) const;
 
  private:
   struct Obstacle {
@@ -30,18 +43,25 @@ class Solids {
     Position at;
     Hull hull;
     bool walks = false;
+    Vec course;  ///< To its next waypoint, if it follows a path.
+    bool jammed = false;
+    bool chases = false;
+    GroundPoint way_out;  ///< Of those that a chaser has squeezed into. Whole, so that order
+                          ///< decides nothing.
   };
 
   /// How far an entity may go towards one neighbour during this tick.
   struct Constraint {
     Slot slot = 0;
+    std::uint32_t other = 0;  ///< Its place among the obstacles.
     Vec toward;
     double room = 0;
   };
 
   void constrain_all(const Step& step);
-  void constrain(const Obstacle& walker, const Obstacle& other);
+  void constrain(Obstacle& walker, const Obstacle& other);
 
+  bool frees_the_trapped_ = false;
   Grid grid_;
   std::vector<Disc> discs_;
   std::vector<Obstacle> obstacles_;  ///< For each disc.

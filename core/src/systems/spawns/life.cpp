@@ -50,10 +50,11 @@ void die(Entity& entity, const CastId& cause, Step& step) {
   drop_queued(entity, Refusal::dead, step);
   end_statuses(entity, step, [](const StatusInstance&) { return true; });
   entity.staggered_until = {};
-  force_move(entity, {}, step);
+  if (step.entities.details[entity].forced_move.pull == 0) force_move(entity, {}, step);
   give_up(entity, step);
   Details& details = step.entities.details.edit(entity);
   details.route.clear();
+  details.journey = {};
   if (const auto delay = step.game[entity.archetype].respawn) {
     details.respawns = step.now() + std::max(step.game.ticks(*delay), Tick{1});
     step.lists().respawning.insert(entity);

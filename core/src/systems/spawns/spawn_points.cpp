@@ -10,6 +10,16 @@ namespace {
 constexpr int tries_nearby = 64;
 constexpr int tries_in_all = 256;
 
+/// The floor there, unless it is one from which an entity could not walk to the point's middle.
+std::optional<Position> on_same_island(Position at, FloorPoint middle, Navigator& navigator) {
+  at.y = middle.at.y;
+  const auto point = navigator.locate(at, 1000 + length(offset(middle.at, at)));
+  const CornerGraph& graph = *navigator.graph();
+  const bool joined = point && graph.island_of(point->floor) == graph.island_of(middle.floor) &&
+                      navigator.keeps_to_floors(*point, *point);
+  return joined ? std::optional(point->at) : std::nullopt;
+}
+
 SpawnPoint pick_spawn_point(TeamId team, Step& step) {
   std::span<const SpawnPoint> points = step.rules.spawn_points[index_of(team)];
   if (points.empty()) points = step.rules.spawn_points[index_of(TeamId::none)];
@@ -21,7 +31,12 @@ SpawnPoint pick_spawn_point(TeamId team, Step& step) {
 }  // namespace
 
 Pose draw_spawn_pose(const Entity& entity, Step& step) {
-  const SpawnPoint point = pick_spawn_point(entity.team, step);
+  SpawnPoint point = pick_spawn_point(entity.team, step);
+  point.pose.at = step.locomotion(entity).placed_at(point.pose.at).value_or(point.pose.at);
+  Navigator navigator = step.navigator(entity);
+  const auto middle = navigator.graph() != nullptr
+                          ? navigator.nearest_room(point.pose.at, point.pose.at)
+                          : std::nullopt;
   const Terrain& terrain = step.terrain;
   const auto population = static_cast<double>(step.entities.size());
   double spread =
@@ -33,11 +48,13 @@ Pose draw_spawn_pose(const Entity& entity, Step& step) {
     const Vec way{static_cast<double>(step.state.random.between(-radius, radius)),
                   static_cast<double>(step.state.random.between(-radius, radius))};
     const Position at = tries == tries_nearby ? point.pose.at : shifted(point.pose.at, way);
-    if (tries < tries_nearby && (length(way) > spread || terrain.cuts(point.pose.at, at))) continue;
-    if (terrain.in_bounds(at) && terrain.has_room(at, step.hull(entity)))
-      return {at, point.pose.yaw};
+    if (tries < tries_nearby && (length(way) > spread || terrain.walls_cut(point.pose.at, at)))
+      continue;
+    const auto place = middle ? on_same_island(at, *middle, navigator) : at;
+    if (place && terrain.in_bounds(*place) && terrain.has_room(*place, step.hull(entity)))
+      return {*place, point.pose.yaw};
   }
-  return point.pose;
+  return {middle ? middle->at : point.pose.at, point.pose.yaw};
 }
 
 }  // namespace riposte

@@ -53,7 +53,10 @@ Entity& create_entity(const Spawn& spawn, Step& step) {
 
 std::optional<Refusal> check_place(Position at, ArchetypeId archetype, const Step& step) {
   if (!step.terrain.in_bounds(at)) return Refusal::out_of_world;
-  if (!step.terrain.has_room(at, step.rules[archetype].hull)) return Refusal::blocked;
+  const Mobility& mobility = step.rules[archetype].mobility;
+  const auto placed = Locomotion(step.terrain, mobility).placed_at(at);
+  if (!placed) return Refusal::out_of_world;
+  if (!step.terrain.has_room(*placed, mobility.hull)) return Refusal::blocked;
   return std::nullopt;
 }
 

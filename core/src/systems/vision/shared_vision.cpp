@@ -9,6 +9,8 @@ namespace {
 
 /// What an index costs, for each entity.
 constexpr std::size_t tries_an_index = 16;
+/// An eye is indexed by its body's middle, and a ray's gap is to its feet.
+constexpr double tallest_body = 10'000;
 /// A region's distance is rounded, and an eye's is exact.
 constexpr double range_slack = 1;
 
@@ -133,7 +135,7 @@ bool SharedVision::sees(TeamId team, const HazardView& hazard, const Scenery& sc
       [&](const Region& region, double distance) {
         if (hazard.projectile) return distance <= range && !shadows.cover(region);
         return judge(hazard.area, {.at = region.low}).gap <=
-               range + length(offset(region.low, region.high));
+               range + distance3(region.low, region.high) + tallest_body;
       },
       [&](const Eye& eye) {
         shadows.note_failure();

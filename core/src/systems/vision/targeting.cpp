@@ -5,6 +5,10 @@
 namespace riposte {
 namespace {
 
+Scenery scenery_of(const Step& step) {
+  return {step.state, step.terrain, step.corrections.has(Correction::ranges_count_height)};
+}
+
 SharedVision& current_shared_vision(const Step& step) {
   if (step.game.shared_vision) step.shared_vision.note_changes(step.lists().sight_changed);
   return step.shared_vision;
@@ -15,11 +19,11 @@ SharedVision& current_shared_vision(const Step& step) {
 bool is_out_of_sight(const Entity& observer, const Entity& other, const Step& step, Sight least) {
   return step.corrections.has(observer.npc ? Correction::npcs_need_sight
                                            : Correction::targets_need_sight) &&
-         sight_of(observer, other, {step.state, step.terrain}, current_shared_vision(step)) < least;
+         sight_of(observer, other, scenery_of(step), current_shared_vision(step)) < least;
 }
 
 bool is_undetected(const Entity& observer, const Entity& other, const Step& step) {
-  const Scenery scenery{step.state, step.terrain};
+  const Scenery scenery = scenery_of(step);
   if (!is_sneaking(other) || Eye(observer, scenery).detects(other) ||
       step.state.reveals.shows(other.id, observer.team))
     return false;

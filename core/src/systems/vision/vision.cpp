@@ -10,7 +10,7 @@ bool Eye::detects(const Entity& other) const {
   if (!is_sneaking(other) || allied(owner_.id, owner_.team, other)) return true;
   const Entities& entities = scenery_.entities();
   const double detection = detection_range(owner_, entities);
-  return detection > 0 && length(offset(at_, entities.pose[other].at)) <= detection;
+  return detection > 0 && distance_to(entities.pose[other].at) <= detection;
 }
 
 bool Eye::is_walled_off(Position place) const {
@@ -26,7 +26,7 @@ bool Eye::is_concealed(const Entity& other) const {
 bool Eye::sees(const HazardView& hazard) const {
   const double range = real(scenery_.game().view_range);
   if (!hazard.projectile) return judge(hazard.area, {.at = at_}).gap <= range;
-  return length(offset(at_, hazard.area.at)) <= range && !is_walled_off(hazard.area.at);
+  return distance_to(hazard.area.at) <= range && !is_walled_off(hazard.area.at);
 }
 
 Sight own_sight_of(const Entity& observer, const Entity& other, const Scenery& scenery) {

@@ -12,11 +12,12 @@ namespace riposte {
 struct Scenery {
   const State& state;
   const Terrain& terrain;
+  bool counts_height = true;  ///< In ranges.
 
   [[nodiscard]] const Entities& entities() const { return state.entities; }
   [[nodiscard]] const Game& game() const { return state.entities.game(); }
   [[nodiscard]] bool walls_matter() const {
-    return game().walls_block_vision && terrain.has_walls();
+    return game().walls_block_vision && terrain.has_obstacles();
   }
 };
 
@@ -52,9 +53,9 @@ class Eye {
   /// Walls hide a projectile, but not an area: its victims must be able to step out of it.
   [[nodiscard]] bool sees(const HazardView& hazard) const;
 
-  // The two halves of `sight_of`. range_kernels.hpp does the first for many at once.
+  // The two halves of `sight_of`. range_kernels.hpp does the first for many at once, on the level.
   [[nodiscard]] Sight by_range(const Position& place) const {
-    const std::int64_t distance = squared(place.x - at_.x) + squared(place.z - at_.z);
+    const std::uint64_t distance = squared_distance(place);
     return static_cast<Sight>(static_cast<int>(distance <= farthest_) +
                               static_cast<int>(distance <= clear_));
   }
@@ -64,14 +65,23 @@ class Eye {
   [[nodiscard]] bool detects(const Entity& other) const;
 
  private:
-  static std::int64_t squared(Length length) { return std::int64_t{length.count} * length.count; }
+  static std::uint64_t squared(Length length) {
+    return static_cast<std::uint64_t>(std::int64_t{length.count} * length.count);
+  }
+  [[nodiscard]] std::uint64_t squared_distance(const Position& place) const {
+    return squared(place.x - at_.x) + squared(place.z - at_.z) +
+           (scenery_.counts_height ? squared(place.y - at_.y) : 0);
+  }
+  [[nodiscard]] double distance_to(Position place) const {
+    return scenery_.counts_height ? distance3(at_, place) : length(offset(at_, place));
+  }
   [[nodiscard]] bool is_walled_off(Position place) const;
 
   const Entity& owner_;
   const Scenery& scenery_;
   Position at_;
-  std::int64_t clear_;
-  std::int64_t farthest_;
+  std::uint64_t clear_;
+  std::uint64_t farthest_;
 };
 
 struct SeenSlot {

@@ -48,6 +48,9 @@ export const fetchTimeline = (room: string): Promise<viewer.Timeline> =>
 export const fetchCase = (room: string, citation: VerdictRef): Promise<viewer.Case> =>
   ask(viewer.CaseSchema, "case", { room, ...citation });
 
+export const fetchMap = async (room: string): Promise<Uint8Array> =>
+  new Uint8Array(await (await request("map", { room })).arrayBuffer());
+
 /** What a spectator is sent: a welcome, and then updates. */
 export async function* fetchMessages(
   route: "watch" | "clip",

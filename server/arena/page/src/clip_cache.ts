@@ -82,7 +82,7 @@ export class ClipCache {
         frames.push({
           ...moment,
           hazards: room.table.hazards,
-          walls: room.predictor.ground.walls,
+          walls: room.predictor.terrain.walls,
           events,
         });
       }

@@ -8,6 +8,8 @@ export class Controls {
   readonly #held = new Set<string>();
   #pointer = { x: 0, y: 0 };
   #clicked = false;
+  #goal: Spot | undefined;
+  #tappedJump = false;
 
   constructor(
     readonly camera: Camera,
@@ -21,12 +23,14 @@ export class Controls {
     addEventListener("keydown", (event) => this.#press(event), { signal });
     addEventListener("keyup", ({ code }) => this.#held.delete(code), { signal });
     addEventListener("blur", () => this.#held.clear(), { signal });
+    canvas.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
     canvas.addEventListener("pointermove", point, { signal });
     canvas.addEventListener(
       "pointerdown",
       (event) => {
         point(event);
         this.#clicked ||= event.button === 0;
+        if (event.button === 2) this.#goal = this.cursor;
       },
       { signal },
     );
@@ -45,6 +49,10 @@ export class Controls {
     return this.#held.has("Space");
   }
 
+  get dive(): boolean {
+    return this.#held.has("KeyQ");
+  }
+
   get cursor(): Spot {
     return this.camera.spotAt(this.#pointer.x, this.#pointer.y);
   }
@@ -56,12 +64,27 @@ export class Controls {
     return clicked;
   }
 
+  /** Whether its key is down, or has been since the last call. */
+  takeJump(): boolean {
+    const jump = this.#tappedJump || this.#held.has("KeyE");
+    this.#tappedJump = false;
+    return jump;
+  }
+
+  /** Where there has been a right click since the last call. */
+  takeGoal(): Spot | undefined {
+    const goal = this.#goal;
+    this.#goal = undefined;
+    return goal;
+  }
+
   #press(event: KeyboardEvent): void {
     const typing = event.target instanceof Element && event.target.matches("form *, select");
     if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.target === document.body && /^(Arrow|Space)/.test(event.code)) event.preventDefault();
     const digit = /^Digit([1-9])$/.exec(event.code);
     if (digit) this.slot = Number(digit[1]) - 1;
+    this.#tappedJump ||= event.code === "KeyE";
     this.#held.add(event.code);
   }
 }

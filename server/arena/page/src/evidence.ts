@@ -1,19 +1,19 @@
 // The panel that shows why one cast hit or was refused.
 import { poseOf } from "riposte-client";
+import type { MapIndex } from "riposte-client/internal";
 import { type VerdictRef, fetchCase } from "./api.js";
 import { Camera } from "./camera.js";
 import { byId, find, listFacts, make, messageOf, named } from "./dom.js";
 import { drawFloor, drawScale } from "./floor.js";
 import type { Case, Nearby, Strike } from "./generated/riposte/viewer/v1/viewer_pb.js";
-import { colours } from "./looks.js";
-import { cornersOf, drawLabel, drawLine, drawShape, drawWalls } from "./shapes.js";
+import { colourOfFinding, colours } from "./looks.js";
+import { MapLayer } from "./map_layer.js";
+import { loadMap } from "./maps.js";
+import { cornersOf } from "./outlines.js";
+import { drawImpact, drawLabel, drawLine, drawShape, drawWalls } from "./shapes.js";
+import { drawSideView } from "./side_view.js";
 
 const mostListed = 5;
-
-function colourOf({ finding }: Nearby): string {
-  if (finding === "hit" || finding === "in_range") return colours.good;
-  return finding === "missed" || finding === "shielded" ? colours.bad : colours.dim;
-}
 
 /** The range is shown only where no area says more. */
 function strikesOf(found: Case): Strike[] {
@@ -28,32 +28,37 @@ const listed = (found: Case): Nearby[] =>
     .slice(0, mostListed);
 
 function drawNearby(camera: Camera, nearby: Nearby, number: number): void {
-  const { seen, now, finding } = nearby;
+  const { seen, now, finding, impact } = nearby;
   if (!seen || !now) return;
-  const colour = colourOf(nearby);
+  const colour = colourOfFinding(finding);
   const ghost = poseOf(seen.pose);
   if (finding !== "gone") {
     drawLine(camera, ghost, poseOf(now.pose), { colour, edge: 0.6 });
     drawShape(camera, now, { colour: colours.dim, fill: 0.75 });
   }
   drawShape(camera, seen, { colour, fill: 0.25, edge: 1, dashed: true });
+  if (impact) drawImpact(camera, impact);
   drawLabel(camera, String(number), camera.x(ghost), camera.y(ghost) + 4, colours.text);
 }
 
-function draw(camera: Camera, found: Case): void {
+function draw(layer: MapLayer, found: Case, map?: MapIndex): void {
+  const { camera } = layer;
   const strikes = strikesOf(found);
   const areas = strikes.flatMap((strike) => strike.areas);
   const nearby = listed(found);
+  // A ray can run far beyond all that it passed.
+  const cut = nearby.length > 0 && areas.every(({ shape }) => shape.case === "ray");
   const central = nearby.filter(
-    (one) => one.finding === "hit" || strikes.some(({ range }) => range),
+    (one) => cut || one.finding === "hit" || strikes.some(({ range }) => range),
   );
   const bodies = [found.caster, ...central.flatMap(({ seen, now }) => [seen, now])];
   camera.fit(
-    [...areas, ...bodies].flatMap((thing) => (thing ? cornersOf(thing) : [])),
+    [...(cut ? [] : areas), ...bodies].flatMap((thing) => (thing ? cornersOf(thing) : [])),
     900,
   );
 
   drawFloor(camera);
+  if (map) layer.draw(map, found.ceiling);
   for (const area of areas)
     drawShape(camera, area, {
       colour: colours.accent,
@@ -78,15 +83,14 @@ function draw(camera: Camera, found: Case): void {
 
 export class EvidencePanel {
   readonly #panel = byId("evidence");
-  readonly #camera = new Camera(find("#exhibit", HTMLCanvasElement));
+  readonly #above = new MapLayer(new Camera(find("#exhibit", HTMLCanvasElement)));
+  readonly #side = new Camera(find("#side-view", HTMLCanvasElement));
   #asked: VerdictRef | undefined;
-  #shown: Case | undefined;
+  #shown: { found: Case; map?: MapIndex } | undefined;
 
   constructor() {
     byId("close-evidence").onclick = () => this.close();
-    new ResizeObserver(() => {
-      if (this.#shown && this.#camera.canvas.clientWidth > 0) draw(this.#camera, this.#shown);
-    }).observe(this.#camera.canvas);
+    new ResizeObserver(() => this.#draw()).observe(this.#above.camera.canvas);
   }
 
   close(): void {
@@ -99,7 +103,8 @@ export class EvidencePanel {
     this.#say("Running that tick again…");
     try {
       const found = await fetchCase(room, citation);
-      if (this.#asked === citation) this.#show(found);
+      const map = await loadMap(found.map, room);
+      if (this.#asked === citation) this.#show(found, map);
     } catch (error) {
       if (this.#asked === citation) this.#say(`There is none to show: ${messageOf(error)}.`);
     }
@@ -112,7 +117,7 @@ export class EvidencePanel {
     byId("headline").textContent = text;
   }
 
-  #show(found: Case): void {
+  #show(found: Case, map?: MapIndex): void {
     this.#say(found.headline);
     byId("case").hidden = false;
     byId("verified").textContent = found.verified
@@ -129,9 +134,19 @@ export class EvidencePanel {
 
     byId("findings").replaceChildren(
       ...listed(found).map((one) =>
-        make("li", "", make("b", "", named(one.label, colourOf(one))), one.words),
+        make("li", "", make("b", "", named(one.label, colourOfFinding(one.finding))), one.words),
       ),
     );
-    draw(this.#camera, (this.#shown = found));
+    byId("side").hidden = !found.side;
+    byId("side-target").textContent = found.side?.label ?? "";
+    this.#shown = { found, map };
+    this.#draw();
+  }
+
+  #draw(): void {
+    if (!this.#shown || this.#above.camera.canvas.clientWidth === 0) return;
+    const { found, map } = this.#shown;
+    draw(this.#above, found, map);
+    if (found.side) drawSideView(this.#side, found.side);
   }
 }

@@ -1,9 +1,11 @@
 // Draws entities. The more there are in view, the less each gets.
 import { type Archetype, type Game, Role } from "riposte-client";
+import { drawAltitude } from "./altitude.js";
 import type { Camera } from "./camera.js";
 import { colours, nameOf, teamColour } from "./looks.js";
+import { carried } from "./outlines.js";
 import type { Figure, Scene } from "./scene.js";
-import { carried, drawLabel, drawLine, drawRing, drawShape, sketchBody } from "./shapes.js";
+import { drawLabel, drawLine, drawRing, drawShape, sketchBody } from "./shapes.js";
 
 const mostInDetail = 150;
 const mostNamed = 80;
@@ -18,7 +20,7 @@ const roleColours = new Map([
 export function radiusOf(archetype: Archetype | undefined): number {
   const shape = archetype?.colliders[0]?.body?.shape;
   if (shape?.case === "box") return Math.max(shape.value.x, shape.value.z) / 2;
-  return shape?.case === "cylinder" ? shape.value.radius : 150;
+  return shape?.value?.radius ?? 150;
 }
 
 function drawHealth(
@@ -75,12 +77,8 @@ function drawColliders(
   }
 }
 
-function drawInDetail(
-  camera: Camera,
-  { game, self }: Scene,
-  figure: Figure,
-  withName: boolean,
-): void {
+function drawInDetail(camera: Camera, scene: Scene, figure: Figure, withName: boolean): void {
+  const { game, self } = scene;
   const { entity, pose } = figure;
   const { condition } = entity;
   const archetype = game.archetypes[entity.archetype];
@@ -93,10 +91,12 @@ function drawInDetail(
   }
   const own = entity.id === self?.entity.id;
   const fill = condition.traits & stealthBit ? 0.25 : 0.9;
+  drawAltitude(camera, scene, figure, radius);
   drawRing(camera, pose, radius * 1.7, { colour, fill: 0.09 });
-  if (body?.shape.case === "box") drawShape(camera, body, { colour, fill }, pose);
-  else
-    drawRing(camera, pose, radius, { colour: condition.staggered ? colours.text : colour, fill });
+  const solid = { colour: condition.staggered ? colours.text : colour, fill };
+  if (body?.shape.case === "box" || body?.shape.case === "capsule")
+    drawShape(camera, body, solid, pose);
+  else drawRing(camera, pose, radius, solid);
   drawLine(camera, pose, carried({ x: 0, z: radiusOf(archetype) }, pose), {
     colour: colours.ground,
     edge: 1,

@@ -1,13 +1,13 @@
 // What shows for a moment after an event: a cast's areas, and a hit's number.
-import { type Area, type Hit, Outcome, type Pose, poseOf } from "riposte-client";
+import { type Area, type Hit, Outcome, type Pose, type Position, poseOf } from "riposte-client";
 import type { Camera } from "./camera.js";
 import { colours, inWords, teamColour } from "./looks.js";
 import type { TimedEvent, Scene } from "./scene.js";
-import { drawLabel, drawShape } from "./shapes.js";
+import { type Placement, drawImpact, drawLabel, drawShape } from "./shapes.js";
 
 interface Flash {
   readonly born: number;
-  readonly pose: Pose;
+  readonly pose: Placement;
   readonly colour: string;
 }
 
@@ -32,16 +32,16 @@ export function resultOf({ outcome, damage, healing, absorbed, critical }: Hit):
 export class Flashes {
   #now = 0;
   #casts: CastFlash[] = [];
-  #numbers: (Flash & { text: string; victim: bigint; row: number })[] = [];
+  #numbers: (Flash & { text: string; victim: bigint; row: number; impact?: Position })[] = [];
 
   constructor(readonly camera: Camera) {}
 
   add({ event, game, entities, self }: TimedEvent): void {
     if (event.case === "castStarted" && event.value.cast) {
-      const { cast, aim } = event.value;
+      const { cast, aim, pitch } = event.value;
       const skill = game.skills[cast.skill];
       const caster = entities.get(cast.caster);
-      const pose = poseOf(aim);
+      const pose = { ...poseOf(aim), pitch };
       if (!skill || !caster || !this.#hasRoom(this.#casts, pose, cast.caster === self)) return;
       this.#casts.push({
         born: this.#now,
@@ -74,6 +74,7 @@ export class Flashes {
         text: resultOf(hit),
         victim: hit.victim,
         row,
+        impact: hit.impact,
       });
     }
   }
@@ -94,7 +95,8 @@ export class Flashes {
       const struck = (this.#now - cast.born - cast.windupMs) / fadeMs;
       const carrier =
         struck < 0 ? figures.find(({ entity }) => entity.id === cast.carrier) : undefined;
-      if (carrier) this.#casts[i] = { ...cast, pose: { ...carrier.pose, yaw: cast.pose.yaw } };
+      if (carrier)
+        this.#casts[i] = { ...cast, pose: { ...cast.pose, ...carrier.pose, yaw: cast.pose.yaw } };
       const ink =
         struck < 0 ? { fill: 0.07, edge: 0.45 } : { fill: 0.32 * (1 - struck), edge: 1 - struck };
       for (const area of cast.areas)
@@ -104,7 +106,8 @@ export class Flashes {
 
   drawNumbers(): void {
     const { camera } = this;
-    for (const { born, pose, colour, text, row } of this.#numbers) {
+    for (const { born, pose, colour, text, row, impact } of this.#numbers) {
+      if (impact) drawImpact(camera, impact);
       const age = (this.#now - born) / numberMs;
       camera.pen.globalAlpha = Math.min(1, 3 * (1 - age));
       drawLabel(

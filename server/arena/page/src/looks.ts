@@ -5,6 +5,8 @@ export const colours = {
   ground: "#0c1118",
 
   wall: "#44546b",
+  edge: "#8fa3a0",
+  path: "#c79bff",
   text: "#e4eaf2",
   dim: "#8d9bb0",
   accent: "#f5b941",
@@ -37,4 +39,9 @@ export const inWords = (name: string): string => name.toLowerCase().replaceAll("
 export function clockTime(ticks: number, tickRate: number): string {
   const seconds = Math.floor(ticks / tickRate);
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+export function colourOfFinding(finding: string): string {
+  if (finding === "hit" || finding === "in_range") return colours.good;
+  return finding === "missed" || finding === "shielded" ? colours.bad : colours.dim;
 }

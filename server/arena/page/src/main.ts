@@ -5,6 +5,7 @@ import { byId, find, listFacts, messageOf, notify } from "./dom.js";
 import { EvidencePanel } from "./evidence.js";
 import { Feed } from "./feed.js";
 import { Lobby } from "./lobby.js";
+import { forgetFailedMap } from "./maps.js";
 import { Play } from "./play.js";
 import { Replay } from "./replay.js";
 import type { TimedEvent, Mode, Scene } from "./scene.js";
@@ -30,6 +31,7 @@ function switchTo(next: () => Mode | undefined): void {
   ++epoch;
   mode?.close();
   stage.reset();
+  forgetFailedMap();
   feed.clear();
   evidence.close();
   notify("");

@@ -1,34 +1,29 @@
 // Plays in a room, through the same library and port as any other client.
 import {
-  Aim,
   type CastOrder,
   Connection,
   type Ending,
+  type GameEvent,
   type Input,
   type Join,
-  type Position,
+  Movement,
+  type Pose,
   Session,
-  type Skill,
   bearing,
+  between,
 } from "riposte-client";
+import { groundAt, takeAim } from "./aiming.js";
 import type { Camera } from "./camera.js";
 import { Controls } from "./controls.js";
 import { find, notify } from "./dom.js";
 import { Lag } from "./lag.js";
-import {
-  type AimPreview,
-  type Figure,
-  type TimedEvent,
-  type Mode,
-  type Scene,
-  figuresOf,
-} from "./scene.js";
+import { mapIfLoaded } from "./maps.js";
+import { Route } from "./route.js";
+import { type TimedEvent, type Mode, type Scene, figuresOf } from "./scene.js";
 import { SkillBar, waitOf } from "./skill_bar.js";
 
-/** How near to a unit the cursor must be to aim at it. */
-const pickingRange = 4000;
-
-const apart = (a: Position, b: Position): number => Math.hypot(a.x - b.x, a.z - b.z);
+/** A path is not predicted, so the player's figure eases over about this long to each tick's pose. */
+const easingMs = 60;
 
 interface Listeners {
   readonly tell: (timed: TimedEvent) => void;
@@ -42,8 +37,10 @@ export class Play implements Mode {
   readonly #listening = new AbortController();
   readonly #controls: Controls;
   readonly #bar = new SkillBar((slot) => (this.#controls.slot = slot));
-  /** As it was last drawn, which is what a click means. */
+  readonly #route = new Route();
+  /** These two are as they were last drawn, which is what a click means. */
   #order: CastOrder | undefined;
+  #scene: Scene | undefined;
   #guarding = false;
   #castAt: number | undefined;
   #answerMs: number | undefined;
@@ -52,14 +49,14 @@ export class Play implements Mode {
     const session = (this.#session = new Session(join, {
       onJoin: () => onJoin(session.room),
       onEvent: (event, tick) => {
-        const answer = event.case === "castStarted" || event.case === "castRefused";
-        if (answer && event.value.cast?.caster === session.id && this.#castAt !== undefined) {
-          [this.#answerMs, this.#castAt] = [performance.now() - this.#castAt, undefined];
-        }
+        this.#note(event);
         tell({ event, tick, game: session.game, entities: session.entities, self: session.id });
       },
       onDrop: () => notify("The connection has gone. Resuming…"),
-      onResume: () => notify(""),
+      onResume: () => {
+        notify("");
+        this.#route.stop();
+      },
       onEnd,
     }));
     const slider = find("#lag", HTMLInputElement);
@@ -76,80 +73,75 @@ export class Play implements Mode {
   frame(elapsedMs: number): Scene | undefined {
     const session = this.#session;
     session.play(elapsedMs, () => this.#decide());
-    const figures = figuresOf(session.entities, ({ id }) => session.displayed(id));
+    const figures = figuresOf(session.entities, ({ id }) =>
+      id === session.id ? this.#ownPose(elapsedMs) : session.displayed(id),
+    );
     const self = figures.find(({ entity }) => entity.id === session.id);
     if (!self) return undefined;
-    if (this.#controls.slot >= session.kit.skills.length) this.#controls.slot = 0;
-    this.#bar.show(session, this.#controls.slot);
-    const { game, tick, walls, hazards } = session;
-    const facts = {
+    const { game, tick, walls, hazards, kit } = session;
+    const { health, placed } = self.entity.condition;
+    if (health === 0n || placed !== this.#scene?.self?.entity.condition.placed) this.#route.stop();
+    if (this.#controls.slot >= kit.skills.length) this.#controls.slot = 0;
+    const { slot, cursor } = this.#controls;
+    this.#bar.show(session, slot);
+    const map = mapIfLoaded(game.map, session.map);
+    const scene = { game, tick, walls, map, hazards, figures, self, path: this.#route.waypoints };
+    const aimed = takeAim(scene, self, kit.skills[slot]?.skill ?? -1, cursor);
+    this.#order = aimed?.order;
+    const aim =
+      aimed && health > 0n ? { ...aimed.preview, ready: waitOf(session, slot) === 0 } : undefined;
+    const facts: Record<string, string> = {
       "cast answered": this.#answerMs === undefined ? "–" : `${Math.round(this.#answerMs)} ms`,
     };
-    return { game, tick, walls, hazards, figures, self, aim: this.#aim(self, figures), facts };
+    if (game.skills.some(({ maxPitch }) => maxPitch > 0))
+      facts.pitch = `${Math.round((this.#order?.pitch ?? 0) / 100)}°`;
+    return (this.#scene = { ...scene, aim, facts });
+  }
+
+  #ownPose(elapsedMs: number): Pose | undefined {
+    const pose = this.#session.displayed(this.#session.id);
+    const last = this.#scene?.self?.pose;
+    if (!pose || !last || this.#route.waypoints.length === 0) return pose;
+    return between(last, pose, Math.min((256 * elapsedMs) / easingMs, 256));
+  }
+
+  #note(event: GameEvent): void {
+    const { id, predicted } = this.#session;
+    if (event.case === "pathPlanned") this.#route.start(predicted, event.value.waypoints);
+    const answer = event.case === "castStarted" || event.case === "castRefused";
+    if (answer && event.value.cast?.caster === id && this.#castAt !== undefined)
+      [this.#answerMs, this.#castAt] = [performance.now() - this.#castAt, undefined];
+  }
+
+  #move(claims: boolean): Pick<Input, "walk" | "jump" | "dive"> {
+    const { predicted, game, gait } = this.#session;
+    const { walk, dive } = this.#controls;
+    const jump = this.#controls.takeJump() && game.gravity > 0;
+    const goal = this.#controls.takeGoal();
+    if (goal && this.#scene?.self)
+      return { walk: { goTo: groundAt(this.#scene, this.#scene.self, goal) } };
+    if (walk !== undefined || jump || dive) this.#route.stop();
+    this.#route.follow(predicted, gait.speed / game.tickRate);
+    // The server only plans for one who claims its moves.
+    const next = claims ? this.#route.waypoints[0] : undefined;
+    return { walk: next ? bearing(predicted, next) : walk, jump, dive };
   }
 
   #decide(): Input {
-    const { walk, guard, cursor } = this.#controls;
+    const { guard, cursor } = this.#controls;
     const { predicted, game, entities, id } = this.#session;
-    const canGuard = game.archetypes[entities.get(id)?.archetype ?? -1]?.canGuard ?? false;
-    const changed = canGuard && guard !== this.#guarding;
+    const archetype = game.archetypes[entities.get(id)?.archetype ?? -1];
+    const changed = archetype?.canGuard && guard !== this.#guarding;
     this.#guarding = guard;
     // The server would score a cast that is too early even to be queued.
     const soonReady = waitOf(this.#session, this.#controls.slot) * 10 <= game.tickRate;
     const cast = this.#controls.takeClick() && soonReady ? this.#order : undefined;
     if (cast) this.#castAt = performance.now();
     return {
-      walk,
+      ...this.#move(archetype?.movement === Movement.CLAIMED),
       face: bearing(predicted, { ...cursor, y: 0 }),
       guard: changed ? guard : undefined,
       cast,
     };
   }
-
-  #aim(self: Figure, figures: readonly Figure[]): AimPreview | undefined {
-    const { game, kit } = this.#session;
-    const { slot } = this.#controls;
-    const index = kit.skills[slot]?.skill ?? -1;
-    const skill = game.skills[index];
-    if (!skill) return undefined;
-    const cursor = { ...this.#controls.cursor, y: self.pose.y };
-    const yaw = bearing(self.pose, cursor);
-    const unit = skill.aim === Aim.UNIT ? pick(skill, self, figures, cursor) : undefined;
-    const aims = new Map<Aim, CastOrder["aim"]>([
-      [Aim.DIRECTION, yaw],
-      [Aim.POINT, cursor],
-      [Aim.UNIT, unit?.entity.id ?? 0n],
-    ]);
-    this.#order = { skill: index, aim: aims.get(skill.aim) };
-    if (self.entity.condition.health === 0n) return undefined;
-    return {
-      from: self.pose,
-      at: { ...(skill.aim === Aim.POINT ? cursor : (unit ?? self).pose), yaw },
-      areas: skill.areas,
-      range: skill.aim === Aim.POINT || skill.aim === Aim.UNIT ? skill.range : 0,
-      reach: skill.aim === Aim.DIRECTION && skill.areas.length === 0 ? skill.reach : 0,
-      target: unit?.pose,
-      ready: waitOf(this.#session, slot) === 0,
-    };
-  }
-}
-
-/** The nearest to the cursor, of those on the side that the skill is for. */
-function pick(
-  skill: Skill,
-  self: Figure,
-  figures: readonly Figure[],
-  cursor: Position,
-): Figure | undefined {
-  const { team } = self.entity.condition;
-  const isAlly = (other: Figure): boolean =>
-    other === self || (team !== 0 && other.entity.condition.team === team);
-  return figures
-    .filter(
-      (other) =>
-        other.entity.condition.health > 0n &&
-        isAlly(other) !== skill.hostile &&
-        apart(other.pose, cursor) < pickingRange,
-    )
-    .sort((a, b) => apart(a.pose, cursor) - apart(b.pose, cursor))[0];
 }

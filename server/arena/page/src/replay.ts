@@ -5,6 +5,7 @@ import type { Feed } from "./feed.js";
 import type { Timeline, Violation } from "./generated/riposte/viewer/v1/viewer_pb.js";
 import { clockTime, inWords } from "./looks.js";
 import { ClipCache } from "./clip_cache.js";
+import { mapIfLoaded } from "./maps.js";
 import { type TimedEvent, type Mode, type Scene, figuresOf } from "./scene.js";
 
 const mostMarks = 120;
@@ -80,6 +81,7 @@ export class Replay implements Mode {
       game,
       tick: frame.tick,
       walls,
+      map: mapIfLoaded(game.map, this.#clips.room),
       hazards,
       figures,
       facts: { violations },

@@ -9,6 +9,8 @@ import type {
   Position,
   Wall,
 } from "riposte-client";
+import type { MapIndex } from "riposte-client/internal";
+import type { Placement } from "./shapes.js";
 
 export interface Figure {
   readonly entity: EntityView;
@@ -18,7 +20,7 @@ export interface Figure {
 export interface AimPreview {
   readonly from: Pose;
   /** Where the skill's areas stand. */
-  readonly at: Pose;
+  readonly at: Placement;
   readonly areas: readonly Area[];
   /** 0 for a skill that is not aimed at a place. */
   readonly range: number;
@@ -32,11 +34,15 @@ export interface Scene {
   readonly game: Game;
   readonly tick: number;
   readonly walls: readonly Wall[];
+  /** Once it has loaded. */
+  readonly map?: MapIndex;
   readonly figures: readonly Figure[];
   readonly hazards: ReadonlyMap<bigint, Hazard>;
   /** The player's own. */
   readonly self?: Figure;
   readonly aim?: AimPreview;
+  /** The waypoints that the player has yet to reach. */
+  readonly path?: readonly Position[];
   /** For the header. */
   readonly facts?: Record<string, string>;
 }

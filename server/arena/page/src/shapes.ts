@@ -1,7 +1,11 @@
-// Draws areas, bodies, walls and labels. Outlines are right and forward of their own poses.
+// Draws areas, bodies, walls and labels.
 import { type Area, type Body, type Pose, type Wall, poseOf } from "riposte-client";
 import type { Camera, Spot } from "./camera.js";
 import { colours } from "./looks.js";
+import { carried, outlineOf, ringsOf } from "./outlines.js";
+
+/** With a cast's pitch, if it has one. */
+export type Placement = Pose & { readonly pitch?: number };
 
 export interface Paint {
   readonly colour: string;
@@ -10,99 +14,6 @@ export interface Paint {
   readonly edge?: number;
   readonly dashed?: boolean;
 }
-
-type Ring = Spot[];
-const radians = (angle: number): number => (angle * Math.PI) / 18_000;
-
-function arc(radius: number, from: number, to: number, forward = 0): Ring {
-  const steps = Math.ceil(Math.abs(to - from) / 500) + 1;
-  return Array.from({ length: steps + 1 }, (_, i) => {
-    const yaw = radians(from + ((to - from) * i) / steps);
-    return { x: radius * Math.sin(yaw), z: forward + radius * Math.cos(yaw) };
-  });
-}
-
-function fan(radius: number, inner: number, angle: number): Ring[] {
-  const outside = arc(radius, -angle / 2, angle / 2);
-  const inside = arc(inner, angle / 2, -angle / 2);
-  if (angle < 36_000) return [[...outside, ...inside]];
-  return inner > 0 ? [outside, inside] : [outside];
-}
-
-function rectangle(width: number, back: number, front: number): Ring[] {
-  const x = width / 2;
-  return [
-    [
-      { x: -x, z: back },
-      { x, z: back },
-      { x, z: front },
-      { x: -x, z: front },
-    ],
-  ];
-}
-
-function ringsOf(shape: Area["shape"] | Body["shape"]): Ring[] {
-  switch (shape.case) {
-    case "circle":
-      return fan(shape.value.radius, shape.value.innerRadius, 36_000);
-    case "sector":
-      return fan(shape.value.radius, shape.value.innerRadius, shape.value.angle);
-    case "triangle": {
-      const { side, angle } = shape.value;
-      const [x, z] = [side * Math.sin(radians(angle / 2)), side * Math.cos(radians(angle / 2))];
-      return [
-        [
-          { x: 0, z: 0 },
-          { x, z },
-          { x: -x, z },
-        ],
-      ];
-    }
-    case "rect":
-      return rectangle(shape.value.width, 0, shape.value.length);
-    case "capsule":
-      return [
-        [
-          ...arc(shape.value.radius, -9000, 9000, shape.value.length),
-          ...arc(shape.value.radius, 9000, 27_000),
-        ],
-      ];
-    case "polygon":
-      return [shape.value.points.map(({ right, forward }) => ({ x: right, z: forward }))];
-    case "cylinder":
-      return fan(shape.value.radius, 0, 36_000);
-    case "box":
-      return rectangle(shape.value.x, -shape.value.z / 2, shape.value.z / 2);
-    case undefined:
-      return fan(80, 0, 36_000);
-  }
-}
-
-const outlines = new WeakMap<object, Path2D>();
-
-function outlineOf(shape: Area["shape"] | Body["shape"]): Path2D {
-  let outline = outlines.get(shape);
-  if (outline) return outline;
-  outlines.set(shape, (outline = new Path2D()));
-  for (const ring of ringsOf(shape)) {
-    const part = new Path2D();
-    for (const { x, z } of ring) part.lineTo(x, z);
-    part.closePath();
-    outline.addPath(part);
-  }
-  return outline;
-}
-
-/** A spot that is right and forward of a pose, in the world. */
-export function carried({ x, z }: Spot, owner: Pose): Spot {
-  const [sin, cos] = [Math.sin(radians(owner.yaw)), Math.cos(radians(owner.yaw))];
-  return { x: owner.x + x * cos + z * sin, z: owner.z + z * cos - x * sin };
-}
-
-export const cornersOf = (thing: Area | Body): Spot[] =>
-  ringsOf(thing.shape)
-    .flat()
-    .map((spot) => carried(spot, poseOf(thing.pose)));
 
 export function paint(
   { pen }: Camera,
@@ -121,11 +32,11 @@ export function paint(
 }
 
 /** With no owner, its pose is in the world. */
-export function drawShape(camera: Camera, thing: Area | Body, ink: Paint, owner?: Pose): void {
+export function drawShape(camera: Camera, thing: Area | Body, ink: Paint, owner?: Placement): void {
   const local = poseOf(thing.pose);
   const pose = owner ? { ...local, ...carried(local, owner), yaw: local.yaw + owner.yaw } : local;
   const path = new Path2D();
-  path.addPath(outlineOf(thing.shape), camera.frameOf(pose));
+  path.addPath(outlineOf(thing, owner?.pitch), camera.frameOf(pose));
   paint(camera, path, ink);
 }
 
@@ -142,7 +53,7 @@ export function sketchBody(
   pen.strokeStyle = colour;
   pen.lineWidth = 1 / devicePixelRatio;
   pen.beginPath();
-  if (shape.case === "box") {
+  if (shape.case === "box" || shape.case === "capsule") {
     for (const corner of ringsOf(shape)
       .flat()
       .map((spot) => carried(spot, at)))
@@ -161,11 +72,20 @@ export function drawRing(camera: Camera, at: Spot, radius: number, ink: Paint): 
   paint(camera, path, ink);
 }
 
-export function drawLine(camera: Camera, from: Spot, to: Spot, ink: Paint): void {
+/** Through those spots, in pixels. */
+export function pathThrough(camera: Camera, spots: readonly Spot[]): Path2D {
   const path = new Path2D();
-  path.moveTo(camera.x(from), camera.y(from));
-  path.lineTo(camera.x(to), camera.y(to));
-  paint(camera, path, ink);
+  for (const spot of spots) path.lineTo(camera.x(spot), camera.y(spot));
+  return path;
+}
+
+export function drawLine(camera: Camera, from: Spot, to: Spot, ink: Paint): void {
+  paint(camera, pathThrough(camera, [from, to]), ink);
+}
+
+/** Where a ray or a sphere met a body. */
+export function drawImpact(camera: Camera, at: Spot): void {
+  drawRing(camera, at, 3.5, { colour: colours.text, fill: 1 });
 }
 
 export function drawWalls(camera: Camera, walls: readonly Wall[]): void {

@@ -2,6 +2,7 @@
 import { Pacer, Replica } from "riposte-client/internal";
 import { fetchMessages } from "./api.js";
 import { messageOf, notify } from "./dom.js";
+import { mapIfLoaded } from "./maps.js";
 import { type TimedEvent, type Mode, type Scene, figuresOf } from "./scene.js";
 
 export class Spectate implements Mode {
@@ -9,7 +10,10 @@ export class Spectate implements Mode {
   readonly #pacer = new Pacer();
   #room: Replica | undefined;
 
-  constructor(room: string, tell: (timed: TimedEvent) => void) {
+  constructor(
+    readonly room: string,
+    tell: (timed: TimedEvent) => void,
+  ) {
     void this.#watch(room, tell)
       .catch(messageOf)
       .then((why) => {
@@ -27,7 +31,8 @@ export class Spectate implements Mode {
     for (let due = this.#pacer.pass(elapsedMs, game.tickRate); due > 0; --due) playback.advance();
     const shown = playback.shown(this.#pacer.fraction);
     const figures = figuresOf(playback.latest, ({ id }) => playback.poseAt(id, shown));
-    return { game, tick, walls: predictor.ground.walls, hazards: table.hazards, figures };
+    const map = mapIfLoaded(game.map, this.room);
+    return { game, tick, map, walls: predictor.terrain.walls, hazards: table.hazards, figures };
   }
 
   /** Gives why it ended. */

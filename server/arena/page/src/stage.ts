@@ -1,14 +1,19 @@
 // The main canvas: it draws a scene, and lets the mouse pan and zoom it.
+import { ceilingOf } from "./altitude.js";
 import { Camera, type Spot } from "./camera.js";
 import { find } from "./dom.js";
 import { drawFigures } from "./figures.js";
 import { Flashes } from "./flashes.js";
 import { drawCells, drawFloor, drawScale } from "./floor.js";
 import { colours, teamColour } from "./looks.js";
+import { MapLayer } from "./map_layer.js";
+import { carried } from "./outlines.js";
 import type { AimPreview, Scene } from "./scene.js";
-import { carried, drawLine, drawRing, drawShape, drawWalls } from "./shapes.js";
+import { drawLine, drawRing, drawShape, drawWalls, paint, pathThrough } from "./shapes.js";
 
 const playingScale = 0.034;
+/** The wheel counts as still turning for this long. */
+const zoomPauseMs = 150;
 
 export class Stage {
   readonly camera = new Camera(find("#stage", HTMLCanvasElement));
@@ -17,7 +22,9 @@ export class Stage {
   cell: Spot | undefined;
   readonly #colliders = find("#show-colliders", HTMLInputElement);
   readonly #grid = find("#show-grid", HTMLInputElement);
+  readonly #mapLayer = new MapLayer(this.camera);
   #fitDue = true;
+  #zoomedAt = -Infinity;
 
   constructor() {
     const { camera } = this;
@@ -28,6 +35,7 @@ export class Stage {
         event.preventDefault();
         const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
         camera.zoom(Math.exp(-pixels / 500), event.offsetX, event.offsetY);
+        this.#zoomedAt = performance.now();
       },
       { passive: false },
     );
@@ -54,6 +62,8 @@ export class Stage {
     drawFloor(camera, scene?.game);
     if (!scene) return;
     const { game } = scene;
+    const zooming = performance.now() < this.#zoomedAt + zoomPauseMs;
+    if (scene.map) this.#mapLayer.draw(scene.map, ceilingOf(scene), zooming);
     if (this.#grid.checked && this.cell?.x) drawCells(camera, this.cell, scene.figures);
     for (const { body } of game.triggers) {
       if (body)
@@ -75,6 +85,7 @@ export class Stage {
     }
     if (scene.aim) this.#drawAim(scene.aim);
     drawWalls(camera, scene.walls);
+    this.#drawPath(scene);
     drawFigures(camera, scene, this.#colliders.checked);
     this.flashes.drawNumbers();
     drawScale(camera, camera.height - 110);
@@ -90,6 +101,14 @@ export class Stage {
         figures.map(({ pose }) => pose),
         8000,
       );
+  }
+
+  #drawPath({ self, path = [] }: Scene): void {
+    const { camera } = this;
+    if (!self || path.length === 0) return;
+    paint(camera, pathThrough(camera, [self.pose, ...path]), { colour: colours.path, edge: 1 });
+    for (const point of path)
+      drawRing(camera, point, point === path.at(-1) ? 5 : 3, { colour: colours.path, fill: 1 });
   }
 
   #drawAim({ from, at, areas, range, reach, target, ready }: AimPreview): void {

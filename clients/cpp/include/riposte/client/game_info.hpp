@@ -1,6 +1,7 @@
 // What the server tells a player of its game. Ids index these lists as they do the core's `Game`.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,6 +25,11 @@ struct ArchetypeInfo {
   std::vector<SkillId> skills;
   bool can_guard = false;
   Movement movement{};
+  // In a game with gravity.
+  Speed jump_speed;   ///< As it leaves the ground; 0 if it cannot jump.
+  Speed climb_speed;  ///< For one that flies, up or down.
+  Speed fall_speed;   ///< At most.
+  bool flies = false;
 };
 
 struct SkillInfo : SkillOutline {
@@ -32,6 +38,7 @@ struct SkillInfo : SkillOutline {
   bool attack = false;  ///< It repeats at its unit, and an attack order uses it.
   Footing footing{};
   bool claimed = false;  ///< It has a strike that hits only those whom you claim.
+  Angle max_pitch;       ///< How far up or down it can be aimed.
 };
 
 struct GameInfo {
@@ -48,6 +55,9 @@ struct GameInfo {
   Duration interpolation_delay{};
   Duration max_rewind{};
   Duration move_burst{};
+  Speed gravity;  ///< What a fall gains each second. With none, nothing falls.
+  std::optional<std::uint64_t> map_hash;  ///< Empty if the game has no map.
+  std::shared_ptr<const Map> map;  ///< Null until it has come. Nothing is predicted till then.
 
   /// These throw for an id that the game lacks, such as `no_skill`.
   const ArchetypeInfo& operator[](ArchetypeId id) const {

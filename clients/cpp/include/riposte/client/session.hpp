@@ -27,14 +27,25 @@ struct Join {
   std::string token;  ///< From your backend. What it says stands in place of the above.
   /// About how long it keeps trying to resume after losing its connection.
   Duration resume_for = std::chrono::seconds(60);
+  /// One that you ship or have cached. Unless it is the game's, the session fetches that.
+  std::shared_ptr<const Map> map;
+  /// Internal: or else it waits for `Session::fetch_map` or `Session::give_map`.
+  bool fetches_map = true;
 };
 
 struct Stand {};
 using Waypoints = std::vector<GroundPoint>;
 
+/// The server finds a path, and gives it in a `PathPlanned`. It also walks it, unless your movement
+/// is claimed.
+struct Destination {
+  Position at;
+};
+
 struct CastOrder {
   SkillId skill{};
   AimedAt aim;
+  Angle pitch;  ///< With a direction: how far up, within the skill's `max_pitch`.
 };
 
 struct HitClaim {
@@ -44,8 +55,9 @@ struct HitClaim {
 
 /// A part that is left empty stays as it was.
 struct Input {
-  /// A direction, a halt, a route, a unit to chase and attack, or a pose to claim.
-  std::variant<std::monostate, Angle, Stand, Waypoints, EntityId, Pose> walk;
+  /// A direction, a halt, a route, a unit to chase and attack, a pose to claim, or a place to go
+  /// to.
+  std::variant<std::monostate, Angle, Stand, Waypoints, EntityId, Pose, Destination> walk;
   std::optional<Angle> face;
   std::optional<bool> guard;
   std::optional<CastOrder> cast;
@@ -53,6 +65,8 @@ struct Input {
   std::optional<HitClaim> hits;
   /// For your backend. It is sent again on resuming, unless the server had taken it.
   std::optional<std::string> message;
+  bool jump = false;  ///< In a stride, one that flies climbs for that tick.
+  bool dive = false;  ///< In a stride, one that flies sinks for that tick.
 };
 
 /// Why a session ended.
@@ -84,6 +98,8 @@ struct Handlers {
   std::function<void(Duration stops_in)> on_notice;
   /// Internal: with the longest that any of the room's ticks has taken since the last pong.
   std::function<void(std::chrono::microseconds slowest_tick)> on_pong;
+  /// It has fetched the game's map. Keep that, or its `bytes`, for a later `Join`.
+  std::function<void(const std::shared_ptr<const Map>&)> on_map;
 };
 
 /// How a session's bytes leave it.
@@ -152,6 +168,10 @@ class Session final : public Endpoint {
   [[nodiscard]] const Gait& gait() const;
   /// Internal, and only once `joined`.
   [[nodiscard]] const Ground& ground() const;
+  /// Internal.
+  void fetch_map();
+  /// Internal: as if it had joined with that one.
+  void give_map(std::shared_ptr<const Map> map);
 
   /// From `on_join` until the end, but for the time from each `on_drop` to its `on_resume`.
   [[nodiscard]] bool joined() const;

@@ -1,0 +1,35 @@
+// Keeps the map of the room that is being shown.
+import { MapIndex, decodeMap } from "riposte-client/internal";
+import { fetchMap } from "./api.js";
+import { messageOf, notify } from "./dom.js";
+
+type Named = { readonly hash: bigint } | undefined;
+
+let latest: { hash: bigint; loading: Promise<MapIndex | undefined>; map?: MapIndex } | undefined;
+
+/** `source` is a room to ask for it, or else the file itself. */
+export function loadMap(named: Named, source: string | Uint8Array): Promise<MapIndex | undefined> {
+  if (!named) return Promise.resolve(undefined);
+  if (latest?.hash === named.hash) return latest.loading;
+  const { hash } = named;
+  const loading = (typeof source === "string" ? fetchMap(source) : Promise.resolve(source))
+    .then((bytes) => (entry.map = new MapIndex(decodeMap(bytes, hash))))
+    .catch((error: unknown) => {
+      notify(`The map cannot be shown: ${messageOf(error)}.`);
+      return undefined;
+    });
+  const entry: typeof latest & object = { hash, loading };
+  latest = entry;
+  return loading;
+}
+
+/** For each frame. It is undefined until it has loaded. */
+export function mapIfLoaded(named: Named, source?: string | Uint8Array): MapIndex | undefined {
+  if (source !== undefined) void loadMap(named, source);
+  return named?.hash === latest?.hash ? latest?.map : undefined;
+}
+
+/** So that the next mode tries again for one that did not load. */
+export function forgetFailedMap(): void {
+  if (!latest?.map) latest = undefined;
+}
