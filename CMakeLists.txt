@@ -40,6 +40,7 @@ if(RIPOSTE_PROGRAMS)
 
   include(cmake/Node.cmake)
   add_subdirectory(libs)
+  add_subdirectory(script)
   add_subdirectory(proto)
   add_subdirectory(server)
   add_subdirectory(clients/cpp)

@@ -278,7 +278,8 @@ std::optional<CastOrder> Tactics::choose_cast(const Session& session, const Enti
     return std::nullopt;
   const auto first = static_cast<std::size_t>(draw(static_cast<std::int32_t>(skills.size())));
   for (std::size_t i = 0; i < skills.size(); ++i) {
-    const auto [id, rank, charges, ready, affordable] = skills[(first + i) % skills.size()];
+    const auto [id, rank, charges, ready, affordable, replaces] =
+        skills[(first + i) % skills.size()];
     const SkillInfo& skill = session.game()[id];
     const EntityView& target = skill.hostile ? enemy : patient(screen_, self, skill.reach);
     const double way = range_between(self.pose.at, target.pose.at, session);

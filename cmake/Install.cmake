@@ -22,9 +22,9 @@ foreach(folder docker/kubernetes docker/monitoring docs examples proto/riposte/v
   install(DIRECTORY ${folder}/ DESTINATION ${data_folder}/${folder} COMPONENT programs
     PATTERN __pycache__ EXCLUDE REGEX "/python_[a-z]+/riposte$" EXCLUDE)
 endforeach()
-install(FILES LICENSE README.md DESTINATION ${data_folder} COMPONENT programs)
+install(FILES .luacheckrc LICENSE README.md DESTINATION ${data_folder} COMPONENT programs)
 install(FILES client_sim/launch_day.toml DESTINATION ${data_folder}/client_sim COMPONENT programs)
-install(FILES schema/riposte.schema.json DESTINATION ${data_folder}/schema COMPONENT programs)
+install(FILES schema/riposte.lua schema/riposte.schema.json DESTINATION ${data_folder}/schema COMPONENT programs)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/riposte RENAME copyright COMPONENT programs)
 install(FILES packaging/riposte.service DESTINATION lib/systemd/system COMPONENT programs)
 

@@ -23,6 +23,7 @@ add_library(riposte_core STATIC
   src/referee/sweep.cpp
   src/referee/track.cpp
   src/referee/track_index.cpp
+  src/rules/brush_index.cpp
   src/rules/check_archetypes.cpp
   src/rules/check_effects.cpp
   src/rules/check_map.cpp
@@ -33,6 +34,7 @@ add_library(riposte_core STATIC
   src/rules/rules.cpp
   src/rules/skill_plan.cpp
   src/rules/timing.cpp
+  src/rules/warnings.cpp
   src/state/assist_log.cpp
   src/state/entities.cpp
   src/state/entity_table.cpp
@@ -55,14 +57,21 @@ add_library(riposte_core STATIC
   src/storage/world_codec.cpp
   src/systems/ai/attack_orders.cpp
   src/systems/ai/chase.cpp
+  src/systems/ai/compulsion.cpp
   src/systems/ai/enemy_search.cpp
+  src/systems/ai/marches.cpp
+  src/systems/ai/npcs.cpp
+  src/systems/ai/threat.cpp
   src/systems/anticheat/claimed_heights.cpp
   src/systems/anticheat/claimed_hits.cpp
   src/systems/anticheat/claimed_moves.cpp
   src/systems/anticheat/score.cpp
   src/systems/casts/aim.cpp
+  src/systems/casts/blockers.cpp
   src/systems/casts/casts.cpp
+  src/systems/casts/channels.cpp
   src/systems/casts/kit.cpp
+  src/systems/casts/skill_bar.cpp
   src/systems/clock.cpp
   src/systems/commands/commands.cpp
   src/systems/commands/direct_hits.cpp
@@ -84,11 +93,19 @@ add_library(riposte_core STATIC
   src/systems/movement/motion.cpp
   src/systems/movement/movement.cpp
   src/systems/movement/mover.cpp
+  src/systems/movement/pushes.cpp
   src/systems/movement/solids.cpp
   src/systems/movement/stride_kernels.cpp
+  src/systems/scripts/hit_hooks.cpp
+  src/systems/scripts/hooks.cpp
+  src/systems/scripts/host.cpp
+  src/systems/scripts/reader.cpp
+  src/systems/scripts/requests.cpp
+  src/systems/scripts/scripts.cpp
   src/systems/spawns/life.cpp
   src/systems/spawns/spawn_points.cpp
   src/systems/spawns/spawning.cpp
+  src/systems/spawns/summons.cpp
   src/systems/statuses/attributes.cpp
   src/systems/statuses/statuses.cpp
   src/systems/vision/range_kernels.cpp

@@ -4,7 +4,7 @@ ARG BASE=debian:12-slim
 FROM $BASE AS build
 RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
     ca-certificates cmake dpkg-dev file g++ libboost1.81-dev libcli11-dev libexpected-dev libfmt-dev \
-    libhwy-dev libprotobuf-dev libpugixml-dev librecast-dev libspdlog-dev libssl-dev libstb-dev \
+    libhwy-dev liblua5.4-dev libprotobuf-dev libpugixml-dev librecast-dev libspdlog-dev libssl-dev libstb-dev \
     libtinygltf-dev libtinyobjloader-dev libtomlplusplus-dev libwslay-dev libzstd-dev ninja-build \
     nlohmann-json3-dev nodejs npm prometheus-cpp-dev protobuf-compiler zlib1g-dev
 COPY . /source

@@ -40,7 +40,7 @@ def formula_of(term: Schema) -> Schema:
     ranks = list_of(term)
     target = {"type": "object", "additionalProperties": ranks}
     ratios = {"type": "object", "properties": {"target": target}, "additionalProperties": ranks}
-    return {"anyOf": [ranks, ratios]}
+    return {"anyOf": [ranks, ratios, {"type": "string", "pattern": "^="}]}
 
 
 NUMBER: Schema = {"type": "number"}
@@ -52,6 +52,7 @@ KINDS: dict[str, Schema] = {
     "time": TIME,
     "text": {"type": "string"},
     "name": {"type": "string"},
+    "condition": {"type": "string"},
     "table": {"type": "object"},
     "flag": {"type": "boolean"},
     "pair": tuple_of(NUMBER, 2, 2),

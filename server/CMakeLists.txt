@@ -23,9 +23,10 @@ riposte_server_library(riposte_game_file
   game_file/game_file.cpp
   game_file/map.cpp
   game_file/names.cpp
+  game_file/scripts.cpp
   game_file/skills.cpp
   game_file/statuses.cpp)
-target_link_libraries(riposte_game_file PUBLIC riposte_document)
+target_link_libraries(riposte_game_file PUBLIC riposte_document riposte_script)
 
 riposte_server_library(riposte_log ops/log.cpp)
 target_link_libraries(riposte_log PRIVATE riposte_document spdlog::spdlog)
@@ -49,7 +50,7 @@ riposte_server_library(riposte_journal
 target_link_libraries(riposte_journal
   PUBLIC riposte_game_file riposte_log PRIVATE Boost::headers Threads::Threads zstd::libzstd_shared)
 
-riposte_server_library(riposte_results results/feed.cpp results/message_json.cpp results/result.cpp)
+riposte_server_library(riposte_results results/feed.cpp results/message_json.cpp results/result.cpp results/script_values.cpp)
 target_link_libraries(riposte_results PUBLIC riposte_journal riposte_proto)
 
 riposte_server_library(riposte_metrics ops/metrics.cpp ops/process.cpp)
@@ -162,6 +163,7 @@ riposte_server_library(riposte_words tools/wording.cpp)
 riposte_server_library(riposte_scenario
   tools/scenario/expectations.cpp
   tools/scenario/orders.cpp
+  tools/scenario/script.cpp
   tools/scenario/scenario.cpp
   tools/scenario/states.cpp)
 target_link_libraries(riposte_scenario PUBLIC riposte_control riposte_game_file riposte_words)

@@ -32,15 +32,19 @@ bool lists_tables(const Value& value) {
          std::holds_alternative<Value::Table>(list->front().data);
 }
 
+Value::List as_list(const Value& value) {
+  const auto* list = std::get_if<Value::List>(&value.data);
+  return list != nullptr ? *list : Value::List{value};
+}
+
 /// Removes the key, and gives its values.
 Value::List take_includes(Value& document) {
   auto& members = std::get<Value::Table>(document.data);
   const auto found = std::ranges::find(members, "include", &Member::key);
   if (found == members.end()) return {};
-  Value value = std::move(found->value);
+  const Value::List files = as_list(found->value);
   members.erase(found);
-  auto* list = std::get_if<Value::List>(&value.data);
-  return list != nullptr ? std::move(*list) : Value::List{value};
+  return files;
 }
 
 }  // namespace
@@ -78,6 +82,10 @@ void Includes::include_beneath(Value& document, const fs::path& file) {
   KeyIndex index;
   merge(beneath, index, std::move(document), "", true);
   document = std::move(beneath);
+}
+
+std::string Includes::path_of(const std::string& written, Place asked) {
+  return beside(asked.file, written).string();
 }
 
 tl::expected<std::string, std::string> Includes::attach(const std::string& written, Place asked,
@@ -137,6 +145,9 @@ void Includes::merge(Value& into, KeyIndex& index, Value from, const std::string
   } else if (lists_tables(into) && lists_tables(from) && path.find('.') == std::string::npos) {
     std::ranges::move(std::get<Value::List>(from.data),
                       std::back_inserter(std::get<Value::List>(into.data)));
+  } else if (path == "scripts") {
+    into.data = as_list(into);
+    std::ranges::move(as_list(from), std::back_inserter(std::get<Value::List>(into.data)));
   } else if (overrides) {
     into = std::move(from);
   } else {

@@ -16,8 +16,9 @@
 
 namespace riposte {
 
-/// Tables merge, and top-level lists of tables join. For any other key a file overrides those that
-/// it includes, and two that it includes must not both set it. A file is read only once.
+/// Tables merge, and top-level lists of tables join, as do `scripts`. For any other key a file
+/// overrides those that it includes, and two that it includes must not both set it. A file is read
+/// only once.
 class Includes {
  public:
   Includes() = default;
@@ -29,6 +30,8 @@ class Includes {
   /// As if the document, which came from `parse`, had included that file.
   void include_beneath(Value& document, const std::filesystem::path& file);
 
+  /// Of a file that a value names.
+  static std::string path_of(const std::string& written, Place asked);
   /// The bytes of a file that a value names, or why it has none. It counts among `files`.
   tl::expected<std::string, std::string> attach(const std::string& written, Place asked,
                                                 std::size_t most);

@@ -67,13 +67,14 @@ struct StatusesField {
       held.set_status(number(status.status));
       held.set_stacks(status.stacks);
       held.set_ends(number(status.ends.value_or(Tick{})));
+      held.set_tether(number(status.tether));
     }
   }
   static void decode(const v1::Condition& message, Condition& out) {
     for (const v1::Condition::Status& held : message.statuses()) {
-      out.statuses.push_back(
-          {StatusId{held.status()}, held.stacks(),
-           held.ends() == 0 ? std::nullopt : std::optional(tick_of(held.ends()))});
+      out.statuses.push_back({StatusId{held.status()}, held.stacks(),
+                              held.ends() == 0 ? std::nullopt : std::optional(tick_of(held.ends())),
+                              EntityId{held.tether()}});
     }
   }
 };

@@ -16,6 +16,13 @@ void write(const CastId& cast, v1::CastId& out) {
 
 void write(const Spawned& /*event*/, v1::Event& /*out*/) {}
 void write(const Despawned& /*event*/, v1::Event& /*out*/) {}
+void write(const ScriptFailed& /*event*/, v1::Event& /*out*/) {}
+void write(const ScriptReported& /*event*/, v1::Event& /*out*/) {}
+void write(const PropertyChanged& /*event*/, v1::Event& /*out*/) {}
+
+void write(const MatchEnded& event, v1::Event& out) {
+  out.mutable_match_ended()->set_winner(number(event.winner));
+}
 
 void write(const CommandRefused& event, v1::Event& out) {
   out.mutable_input_refused()->set_sequence(event.command);
@@ -240,6 +247,7 @@ std::optional<Event> decode(const v1::Event& event) {
     case v1::Event::kHitJudged: return read(event.hit_judged());
     case v1::Event::kFlagged: return read(event.flagged());
     case v1::Event::kPathPlanned: return read(event.path_planned());
+    case v1::Event::kMatchEnded: return MatchEnded{TeamId{event.match_ended().winner()}};
     case v1::Event::kMessage:
     case v1::Event::KIND_NOT_SET: break;
   }

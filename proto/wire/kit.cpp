@@ -4,31 +4,58 @@
 
 namespace riposte::wire {
 
-void encode(const Kit& kit, v1::Kit& out) {
-  for (const SkillView& view : kit.skills) {
-    v1::Kit::Skill& skill = *out.add_skills();
+namespace {
+
+using SkillMessages = google::protobuf::RepeatedPtrField<v1::Kit::Skill>;
+
+void encode_skills(std::span<const SkillView> skills, SkillMessages& out) {
+  for (const SkillView& view : skills) {
+    v1::Kit::Skill& skill = *out.Add();
     skill.set_skill(number(view.skill));
     skill.set_rank(view.rank);
     skill.set_charges(view.charges);
     skill.set_ready(number(view.ready));
     skill.set_affordable(view.affordable);
+    if (view.replaces) skill.set_replaces(number(*view.replaces));
   }
+}
+
+std::vector<SkillView> decode_skills(const SkillMessages& messages) {
+  std::vector<SkillView> skills;
+  for (const v1::Kit::Skill& skill : messages) {
+    skills.push_back(
+        {SkillId{skill.skill()}, skill.rank(), skill.charges(), tick_of(skill.ready()),
+         skill.affordable(),
+         skill.has_replaces() ? std::optional(SkillId{skill.replaces()}) : std::nullopt});
+  }
+  return skills;
+}
+
+}  // namespace
+
+void encode(const Kit& kit, v1::Kit& out) {
+  encode_skills(kit.skills, *out.mutable_skills());
   for (const PoolView& view : kit.pools) {
     v1::Kit::Pool& pool = *out.add_pools();
     pool.set_resource(number(view.resource));
     pool.set_amount(view.amount);
     pool.set_max(view.max);
   }
+  for (const SummonView& view : kit.summons) {
+    v1::Kit::Summon& summon = *out.add_summons();
+    summon.set_entity(number(view.entity));
+    summon.set_commandable(view.commandable);
+    encode_skills(view.skills, *summon.mutable_skills());
+  }
 }
 
 Kit decode(const v1::Kit& message) {
-  Kit kit;
-  for (const v1::Kit::Skill& skill : message.skills()) {
-    kit.skills.push_back({SkillId{skill.skill()}, skill.rank(), skill.charges(),
-                          tick_of(skill.ready()), skill.affordable()});
-  }
+  Kit kit{decode_skills(message.skills())};
   for (const v1::Kit::Pool& pool : message.pools())
     kit.pools.push_back({ResourceId{pool.resource()}, pool.amount(), pool.max()});
+  for (const v1::Kit::Summon& summon : message.summons())
+    kit.summons.push_back(
+        {EntityId{summon.entity()}, summon.commandable(), decode_skills(summon.skills())});
   return kit;
 }
 

@@ -25,8 +25,13 @@ namespace riposte {
 namespace {
 
 int run_check(const std::string& file) {
-  const LoadedGame game = load_game(file);
+  std::vector<Mistake> warnings;
+  const LoadedGame game = load_game(file, {.warnings = &warnings});
   if (!game) return report_mistakes(game.error());
+  for (Mistake& warning : warnings) {
+    warning.message.insert(0, "warning: ");
+    fmt::print(stderr, "{}\n", describe(warning));
+  }
   fmt::print("{}: ok (archetypes: {}, skills: {})\n", printable(file), (*game)->archetypes.size(),
              (*game)->skills.size());
   return exit_status::done;

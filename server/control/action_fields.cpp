@@ -59,6 +59,13 @@ void ActionFields::read(ActionField field, std::vector<GroundPoint>& out) {
     out.push_back({specs_.length(field.name(), spot.x()), specs_.length(field.name(), spot.z())});
 }
 
+void ActionFields::read(ActionField field, std::vector<Position>& out) {
+  for (const auto& waypoint :
+       field.message.GetReflection()->GetRepeatedFieldRef<v1::Item::AttackMove::Waypoint>(
+           field.message, &field.descriptor))
+    out.push_back(specs_.required(field.name(), specs_.position(field.name(), waypoint.at())));
+}
+
 /// A target that has gone is the world's to refuse, since that is part of play.
 void ActionFields::read(ActionField field, EntityId& out) {
   out = EntityId{field.message.GetReflection()->GetUInt64(field.message, &field.descriptor)};

@@ -60,6 +60,8 @@ class ActionFields {
   void read(ActionField field, Duration& out);
   void read(ActionField field, Position& out);
   void read(ActionField field, std::vector<GroundPoint>& out);
+  void read(ActionField field, std::vector<Position>& out);
+  static void read(ActionField field, std::string& out) { out = field.text(); }
   void read(ActionField field, EntityId& out);
   void read(ActionField field, TeamId& out) { out = team_named(field.text()); }
   void read(ActionField field, SkillId& out) { out = named<SkillId>(field, game_.skills); }

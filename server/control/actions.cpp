@@ -94,6 +94,8 @@ class ActionReader {
       spawn.attributes.emplace_back(*attribute,
                                     specs.number("attributes", value, limit_of(*attribute)));
     }
+    spawn.owner = EntityId{item.owner()};
+    spawn.lasts = specs.duration("lasts", item.lasts());
     std::ranges::sort(spawn.attributes);
     return spawn;
   }
@@ -110,7 +112,9 @@ class ActionReader {
       if (std::exchange(cast.aim, at) != AimedAt{})
         specs.fail(field, "is a second aim; give one of yaw, at and target");
     };
-    if (item.has_yaw()) aim("yaw", specs.yaw("yaw", item.yaw()));
+    const bool two_point = !specs.problem && game_[cast.skill].two_point;
+    if (item.has_yaw() && two_point) cast.yaw = specs.yaw("yaw", item.yaw());
+    if (item.has_yaw() && !two_point) aim("yaw", specs.yaw("yaw", item.yaw()));
     if (const auto at = specs.position("at", item.at())) aim("at", *at);
     if (item.has_target()) aim("target", EntityId{item.target()});
     cast.pitch = degrees(specs.number("pitch", item.pitch(), 90));

@@ -3,6 +3,7 @@
 #include "control/specs.hpp"
 #include "game_file/id_names.hpp"
 #include "results/result.hpp"
+#include "results/script_values.hpp"
 #include "wire/geometry.hpp"
 
 namespace riposte {
@@ -43,6 +44,8 @@ void describe_entity(const EntityView& entity, Room& room, v1::EntityInfo& out) 
   out.set_health(entity.health.count);
   out.set_shield(entity.shield.count);
   describe_kit(entity.id, room.world(), out);
+  write_values(room.world().variables_of(entity.id), *out.mutable_variables());
+  if (entity.owner != EntityId::none) out.set_owner(wire::number(entity.owner));
   for (const StatusView& held : entity.statuses) {
     v1::EntityInfo::Status& status = *out.add_statuses();
     status.set_status(name_in(game, held.status));
@@ -79,6 +82,7 @@ std::optional<Problem> inspect(const v1::InspectRoom& request, Room& room,
   }
   out.set_more(next != slots.end());
   for (const Wall& wall : room.world().named_walls()) out.add_walls(wall.name);
+  write_values(room.world().variables_of(EntityId::none), *out.mutable_variables());
   return std::nullopt;
 }
 

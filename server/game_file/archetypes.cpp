@@ -21,11 +21,29 @@ std::optional<GuardRules> read_guard(const Node& node) {
   return guard;
 }
 
-Behaviour read_behaviour(const Node& node) {
+std::optional<ThreatRules> read_threat(const Node& node, const Names& names) {
+  ThreatRules threat;
+  if (node.is<bool>())
+    return std::get<bool>(node.value().data) ? std::optional(threat) : std::nullopt;
+  read_table(node, "threat", [&](Fields& fields) {
+    fields.get("healing", threat.healing);
+    fields.get("margin", threat.margin);
+    if (const auto multiplier = fields.find("multiplier"))
+      threat.multiplier = names.attributes.find<AttributeId>(*multiplier);
+  });
+  return threat;
+}
+
+Behaviour read_behaviour(const Node& node, const Names& names) {
   Behaviour behaviour;
   read_table(node, "behaviour", [&](Fields& fields) {
     fields.require("aggro", behaviour.aggro);
     fields.get("leash", behaviour.leash);
+    for (const Node& tags : fields.items("priorities"))
+      behaviour.priorities.push_back(names.tags.set_of<Tags>(tags));
+    if (const auto threat = fields.find("threat")) behaviour.threat = read_threat(*threat, names);
+    fields.get("assist", behaviour.assist);
+    fields.get("resets", behaviour.resets);
   });
   return behaviour;
 }
@@ -100,12 +118,14 @@ Archetype read_archetype(const std::string& name, const Node& node, const Names&
   fields.get("jump", archetype.jump);
   fields.get("flies", archetype.flies);
   fields.get("respawn", archetype.respawn);
+  fields.get("corpse", archetype.corpse);
+  fields.get("any_attack", archetype.any_attack);
   fields.get("solid", archetype.solid);
   fields.get("playable", archetype.playable);
   if (const auto tags = fields.find("tags")) archetype.tags = names.tags.set_of<Tags>(*tags);
   if (const auto guard = fields.find("guard")) archetype.guard = read_guard(*guard);
   if (const auto behaviour = fields.find("behaviour"))
-    archetype.behaviour = read_behaviour(*behaviour);
+    archetype.behaviour = read_behaviour(*behaviour, names);
   read_kit(fields, names, archetype);
 
   const auto body = fields.require("body");

@@ -10,7 +10,7 @@ namespace {
 Zone read_zone(const Node& area, ScaledFields& fields) {
   Zone zone;
   read(area, zone.area.area, [&](const Node& size, Dimension dimension) {
-    if (!size.is<Value::List>() && !size.is<Value::Table>()) return false;
+    if (!size.is<Value::List>() && !size.is<Value::Table>() && !is_expression(size)) return false;
     zone.area.sizes.emplace_back(
         dimension,
         read_formula(size, dimension == Dimension::angle ? Measure::degrees : Measure::metres,
@@ -42,16 +42,25 @@ Swing read_swing(const Node& hitboxes, ScaledFields& fields) {
 
 bool is_ranged(const Skill& skill) { return skill.aim == Aim::point || skill.aim == Aim::unit; }
 
+bool reads_expression(const Formula& formula) {
+  return !formula.ratios.empty() && formula.ratios.front().expression;
+}
+
 Projectile read_projectile(const Node& node, const Skill& skill, const Names& names) {
   ScaledFields fields(node, "projectile", names);
   Projectile projectile;
   fields.require_scaled("speed", projectile.speed);
   fields.get("homing", projectile.homing);
   // One that flies to a point ends there, and one that homes is not easily outrun.
-  projectile.range = projectile.homing || skill.aim == Aim::point || skill.range.base.empty()
+  projectile.range = projectile.homing || skill.aim == Aim::point ||
+                             (skill.range.base.empty() && !reads_expression(skill.range))
                          ? Scaled<Length>(1000_m)
                          : skill.range;
-  if (is_ranged(skill)) {
+  if (const auto from = fields.find("from"))
+    from->choose(projectile.from_aim, "start", {{"caster", false}, {"aim", true}});
+  if (const auto tags = fields.find("stops_at"))
+    projectile.stops_at = names.tags.set_of<Tags>(*tags);
+  if (is_ranged(skill) && !(projectile.from_aim && skill.aim == Aim::point)) {
     fields.scaled("range", projectile.range);
   } else {
     fields.require_scaled("range", projectile.range);
@@ -93,8 +102,27 @@ Dash read_dash(const Node& node, const Skill& skill, const Names& names) {
   fields.scaled("reach", dash.reach);
   fields.get("stops", dash.stops);
   fields.scaled("height", dash.height);
+  fields.get("homing", dash.homing);
   fields.finish();
   return dash;
+}
+
+Summon read_summon(const Node& node, const Names& names) {
+  ScaledFields fields(node, "summon", names);
+  Summon summon;
+  bool copies = false;
+  fields.get("copy", copies);
+  if (const auto archetype = copies ? fields.find("archetype") : fields.require("archetype")) {
+    summon.archetype = names.archetypes.find<ArchetypeId>(*archetype);
+    if (copies) archetype->fail("cannot go with copy; give one or the other");
+  }
+  fields.scaled("count", summon.count);
+  fields.scaled("lasts", summon.lasts);
+  fields.scaled("max", summon.most);
+  summon.statuses = names.statuses.find_each<StatusId>(fields.items("status"));
+  fields.get("commandable", summon.commandable);
+  fields.finish();
+  return summon;
 }
 
 }  // namespace
@@ -121,6 +149,7 @@ Delivery read_delivery(ScaledFields& fields, const Skill& skill) {
   take("projectile", [&](const Node& node) { return read_projectile(node, skill, fields.names); });
   take("chain", [&](const Node& node) { return read_chain(node, fields.names); });
   take("dash", [&](const Node& node) { return read_dash(node, skill, fields.names); });
+  take("summon", [&](const Node& node) { return read_summon(node, fields.names); });
   return delivery;
 }
 

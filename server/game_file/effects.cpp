@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "text/text.hpp"
+
 namespace riposte {
 namespace {
 
@@ -10,7 +12,7 @@ using Actions = std::vector<Action>;
 void read_damage(ScaledFields& fields, Actions& actions) {
   const auto amount = fields.find("damage");
   if (!amount) {
-    fields.only_with("damage", {"damage_type", "critical", "drain"});
+    fields.only_with("damage", {"damage_type", "critical", "critical_chance", "drain"});
     return;
   }
   Damage damage;
@@ -19,6 +21,7 @@ void read_damage(ScaledFields& fields, Actions& actions) {
     damage.type = fields.names.damage_types.find<DamageTypeId>(*type);
   fields.get("critical", damage.can_be_critical);
   fields.scaled("drain", damage.drain);
+  fields.scaled("critical_chance", damage.critical_chance);
   actions.emplace_back(std::move(damage));
 }
 
@@ -29,7 +32,7 @@ void read_push(ScaledFields& fields, Actions& actions) {
   const auto& distance = pull ? pull : knockback;
   const auto height = fields.find("knock_up");
   if (!distance && !height) {
-    fields.only_with("knockback, pull or knock_up", {"push_time"});
+    fields.only_with("knockback, pull or knock_up", {"push_time", "push_yaw", "bounce"});
     return;
   }
   Push push{.pull = pull.has_value()};
@@ -39,7 +42,34 @@ void read_push(ScaledFields& fields, Actions& actions) {
     push.duration = Duration(750);
   }
   fields.scaled("push_time", push.duration);
+  fields.scaled("push_yaw", push.yaw);
+  fields.scaled("bounce", push.bounce);
   actions.emplace_back(std::move(push));
+}
+
+void read_dispel(ScaledFields& fields, Actions& actions) {
+  const auto kinds = fields.find("dispel");
+  if (!kinds) {
+    fields.only_with("dispel", {"max_dispelled"});
+    return;
+  }
+  Dispel dispel;
+  for (const Node& kind : kinds->items()) {
+    const auto* word = std::get_if<std::string>(&kind.value().data);
+    if (word == nullptr || !dispel.add_kind(lower_case(*word)) || fields.names.tags.has(*word))
+      dispel.tags |= fields.names.tags.set_of<Tags>(kind);
+  }
+  fields.scaled("max_dispelled", dispel.most);
+  actions.emplace_back(std::move(dispel));
+}
+
+void read_outcomes(const Node& list, Effect& effect) {
+  effect.if_landed = false;
+  for (const Node& word : list.items()) {
+    bool* outcome = &effect.if_landed;
+    word.choose(outcome, "outcome", {{"hit", &effect.if_landed}, {"block", &effect.if_guarded}});
+    *outcome = true;
+  }
 }
 
 /// Returns whether it adds any.
@@ -47,6 +77,7 @@ bool read_statuses(ScaledFields& fields, Actions& actions, bool has_duration) {
   const NameList& statuses = fields.names.statuses;
   for (const StatusId status : statuses.find_each<StatusId>(fields.items("remove")))
     actions.emplace_back(RemoveStatus{status});
+  read_dispel(fields, actions);
   const std::vector<Node> added = fields.items("status");
   std::optional<Scaled<Duration>> duration;
   if (has_duration && !added.empty()) fields.scaled("duration", duration);
@@ -55,8 +86,9 @@ bool read_statuses(ScaledFields& fields, Actions& actions, bool has_duration) {
   return !added.empty();
 }
 
-/// A status's own table has a `duration` of another meaning.
-Effect read_effect(ScaledFields& fields, Duration stagger, bool has_duration) {
+/// A status's own table has a `duration` of another meaning, and a strike's a `when`.
+Effect read_effect(ScaledFields& fields, Duration stagger, bool has_duration,
+                   bool of_strike = false) {
   fields.enter("effect");
   Effect effect;
   Actions& actions = effect.actions;
@@ -78,10 +110,14 @@ Effect read_effect(ScaledFields& fields, Duration stagger, bool has_duration) {
     read(amount, fields.names, gain.amount);
     if (fields.names.resources.size() > 0) actions.emplace_back(std::move(gain));
   }
+  if (const auto threat = fields.find("threat"))
+    read(*threat, fields.names, std::get<AddThreat>(actions.emplace_back(AddThreat{})).amount);
   for (const SkillId skill : fields.names.skills.find_each<SkillId>(fields.items("cast")))
     actions.emplace_back(StartSkill{skill});
 
   fields.scaled("chance", effect.chance);
+  if (const auto outcomes = fields.find("on")) read_outcomes(*outcomes, effect);
+  if (!of_strike) fields.condition("when", effect.when);
   if (const auto to = fields.find("to"))
     to->choose(effect.on_caster, "recipient", {{"victim", false}, {"caster", true}});
   return effect;
@@ -99,7 +135,7 @@ std::vector<Effect> read_effects(ScaledFields& fields, Duration stagger) {
     node.reading().rename(node.path_to(fmt::format("effect.{}", effects.size())), written);
     effects.push_back(std::move(effect));
   };
-  add(read_effect(fields, stagger, !in_status), node.path());
+  add(read_effect(fields, stagger, !in_status, !in_status), node.path());
   for (const Node& item : listed) {
     ScaledFields own(item, "effect", fields.names);
     add(read_effect(own, {}, true), item.path());

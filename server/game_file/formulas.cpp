@@ -46,9 +46,48 @@ ByRank read_ranks(const Node& node, Measure measure, bool is_base) {
   return values;
 }
 
+ExpressionId add_expression(const Node& node, bool condition, const Names& names) {
+  std::string_view text = std::get<std::string>(node.value().data);
+  if (text.starts_with('=')) text.remove_prefix(1);
+  const Place place = node.value().place;
+  names.expressions.push_back({std::string(text),
+                               {node.path(), std::string(place.file), static_cast<int>(place.line)},
+                               condition});
+  return ExpressionId{static_cast<std::uint32_t>(names.expressions.size() - 1)};
+}
+
+/// An expression counts in metres, degrees and seconds.
+double steps_in_unit(Measure measure) {
+  if (measure == Measure::metres || measure == Measure::time) return 1000;
+  return measure == Measure::degrees ? 100 : 1;
+}
+
 }  // namespace
 
+bool is_expression(const Node& node) {
+  const auto* text = std::get_if<std::string>(&node.value().data);
+  return text != nullptr && text->starts_with('=');
+}
+
+void ScaledFields::condition(std::string_view key, Predicate& out) {
+  const auto found = find(key);
+  if (!found) return;
+  if (found->is<std::string>()) {
+    out = add_expression(*found, true, names);
+  } else {
+    found->expected(R"(a Lua expression in quotes, such as "target.health < 100")");
+  }
+}
+
 Formula read_formula(const Node& node, Measure measure, const Names& names) {
+  if (is_expression(node))
+    return {{},
+            {{.per_point = {steps_in_unit(measure)},
+              .expression = add_expression(node, false, names)}}};
+  if (node.is<std::string>() && measure != Measure::time) {
+    node.expected(R"(a number, or an expression that starts with "=")");
+    return {};
+  }
   if (!node.is<Value::Table>()) return {read_ranks(node, measure, true)};
   Formula formula;
   const auto add_ratio = [&](const std::string& name, const Node& value, bool of_target) {

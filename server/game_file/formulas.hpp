@@ -1,4 +1,5 @@
-// Reads a skill's numbers: a constant, a list by rank, or a base plus ratios of attributes.
+// Reads a skill's numbers: a constant, a list by rank, a base plus ratios of attributes, or an
+// expression.
 #pragma once
 
 #include <type_traits>
@@ -18,6 +19,8 @@ constexpr Measure measure_of() {
   return std::is_same_v<Unit, double> ? Measure::plain : Measure::whole;
 }
 
+/// A text that starts with "=".
+bool is_expression(const Node& node);
 Formula read_formula(const Node& node, Measure measure, const Names& names);
 
 template <class Unit>
@@ -44,6 +47,8 @@ class ScaledFields : public Fields {
   void require_scaled(std::string_view key, T& out) {
     if (const auto found = require(key)) read(*found, names, out);
   }
+  /// A Lua expression, which needs no "=".
+  void condition(std::string_view key, Predicate& out);
   /// Reports each of those keys that is there, as out of place without `other`.
   void only_with(std::string_view other, std::initializer_list<std::string_view> keys);
 

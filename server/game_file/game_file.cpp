@@ -4,6 +4,7 @@
 #include "game_file/archetypes.hpp"
 #include "game_file/conduct.hpp"
 #include "game_file/map.hpp"
+#include "game_file/scripts.hpp"
 #include "game_file/skills.hpp"
 #include "game_file/statuses.hpp"
 
@@ -25,6 +26,10 @@ void read_settings(const Node& node, Game& game, Names& names, Duration& stagger
   fields.get("max_depth", game.max_depth);
   fields.get("max_hits", game.max_hits);
   fields.get("max_contacts", game.max_contacts);
+  fields.get("max_spawned", game.max_spawned);
+  fields.get("max_script_steps", game.max_script_steps);
+  fields.get("max_script_work", game.max_script_work);
+  fields.get("credit_last_enemy", game.credit_last_enemy);
   fields.get("max_rewind", game.max_rewind);
   fields.get("interpolation_delay", game.interpolation_delay);
   fields.get("late_defence", game.late_defence);
@@ -143,6 +148,7 @@ Game read_game(Fields& fields, Names& names, Includes& includes) {
   for (const auto& [name, node] : skills)
     game.skills.push_back(read_skill(name, node, names, stagger));
   read_map(fields, names, game);
+  read_scripts(fields, names, includes, game);
   return game;
 }
 
@@ -160,6 +166,10 @@ LoadedGame parse_with(Includes includes, std::string_view text, const std::files
   fields.finish();
   reading.add(check(game));
   if (!reading.clean()) return tl::unexpected(reading.take());
+  if (notes.warnings != nullptr) {
+    reading.add(warnings_of(game));
+    *notes.warnings = reading.take();
+  }
   if (notes.files != nullptr) *notes.files = includes.files();
   return std::make_shared<const Game>(std::move(game));
 }

@@ -20,6 +20,7 @@ using LoadedGame = tl::expected<std::shared_ptr<const Game>, std::vector<Mistake
 struct LoadNotes {
   KeyLog* keys = nullptr;
   std::vector<SourceFile>* files = nullptr;
+  std::vector<Mistake>* warnings = nullptr;  ///< Of keys that have no effect.
 };
 
 LoadedGame load_game(const std::filesystem::path& file, LoadNotes notes = {});

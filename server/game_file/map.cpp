@@ -4,6 +4,7 @@
 
 #include "config/shapes.hpp"
 #include "game_file/archetypes.hpp"
+#include "game_file/formulas.hpp"
 #include "text/text.hpp"
 
 namespace riposte {
@@ -40,6 +41,32 @@ SpawnPoint read_spawn_point(const Node& node, const Names& names) {
   return point;
 }
 
+March read_march(Fields& fields) {
+  March march;
+  fields.get("route", march.waypoints);
+  fields.get("patrol", march.patrols);
+  return march;
+}
+
+Wave read_wave(const Node& node, const Names& names) {
+  Wave wave;
+  ScaledFields fields(node, "wave", names);
+  if (const auto found = fields.require("archetypes")) {
+    wave.archetypes = names.archetypes.find_each<ArchetypeId>(found->items());
+    if (wave.archetypes.size() < found->items().size()) node.reading().give_up_on(found->path());
+  }
+  if (const auto team = fields.find("team")) wave.team = names.team_of(*team);
+  read_pose(fields, wave.pose.at, wave.pose.yaw);
+  wave.march = read_march(fields);
+  fields.get("first", wave.first);
+  fields.get("every", wave.every);
+  fields.get("interval", wave.interval);
+  fields.get("times", wave.times);
+  fields.condition("when", wave.when);
+  fields.finish();
+  return wave;
+}
+
 Npc read_npc(const Node& node, const Names& names) {
   Npc npc;
   Fields fields(node, "npc");
@@ -47,6 +74,7 @@ Npc read_npc(const Node& node, const Names& names) {
     npc.archetype = names.archetypes.find<ArchetypeId>(*found).value_or(ArchetypeId{});
   if (const auto team = fields.find("team")) npc.team = names.team_of(*team);
   read_pose(fields, npc.pose.at, npc.pose.yaw);
+  npc.march = read_march(fields);
   fields.finish();
   return npc;
 }
@@ -115,6 +143,8 @@ void read_map(Fields& fields, const Names& names, Game& game) {
   for (const Node& node : fields.items("spawn"))
     game.spawn_points.push_back(read_spawn_point(node, names));
   for (const Node& node : fields.items("npc")) game.npcs.push_back(read_npc(node, names));
+  for (const Node& node : fields.items("wave")) game.waves.push_back(read_wave(node, names));
+  for (const Node& node : fields.items("brush")) read(node, game.brush.emplace_back());
   for (const auto& [name, node] : fields.named("trigger"))
     game.triggers.push_back(read_collider(name, node, Role::trigger, names));
 }

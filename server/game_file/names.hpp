@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "config/node.hpp"
+#include "script/program.hpp"
 
 namespace riposte {
 
@@ -28,6 +29,7 @@ class NameList {
   void add_each(const std::vector<Node>& nodes);
 
   [[nodiscard]] std::vector<std::string> all() const { return {names_.begin(), names_.end()}; }
+  [[nodiscard]] const std::string& name_at(std::size_t place) const { return names_.at(place); }
   [[nodiscard]] std::size_t size() const { return names_.size(); }
 
   /// Reports a name that is not in the list.
@@ -86,6 +88,8 @@ struct Names {
   NameList skills{"skill"};
   NameList statuses{"status"};
   NameList archetypes{"archetype"};
+  /// The readers add each that they meet, and give it its place as its id.
+  mutable std::vector<script::ExpressionSource> expressions;
 
   /// Teams count from 1.
   [[nodiscard]] TeamId team_of(const Node& node) const {

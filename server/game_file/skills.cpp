@@ -2,6 +2,7 @@
 
 #include "game_file/deliveries.hpp"
 #include "game_file/effects.hpp"
+#include "game_file/statuses.hpp"
 
 namespace riposte {
 namespace {
@@ -26,6 +27,7 @@ void read_targets(ScaledFields& fields, Targets& targets) {
     targets.without_tags = fields.names.tags.set_of<Tags>(*tags);
   fields.scaled("max_targets", targets.max_targets);
   fields.get("through_walls", targets.through_walls);
+  fields.condition("only", targets.only);
 }
 
 Falloff read_falloff(const Node& node, const Names& names) {
@@ -85,13 +87,13 @@ Skill read_skill(const std::string& name, const Node& node, const Names& names, 
   Skill skill{name};
   ScaledFields fields(node, "skill", names);
   if (const auto aim = fields.find("aim")) {
-    std::optional<Aim> chosen;
-    aim->choose<std::optional<Aim>>(chosen, "aim",
-                                    {{"direction", Aim::direction},
-                                     {"point", Aim::point},
-                                     {"unit", Aim::unit},
-                                     {"self", Aim::self}});
-    skill.aim = chosen.value_or(Aim::unit);
+    // In the order of their enumerators, but for the last.
+    constexpr std::array<std::string_view, 5> aims{"direction", "point", "unit", "self",
+                                                   "two_point"};
+    const auto chosen = aim->one_of("aim", aims);
+    skill.two_point = chosen == aims.size() - 1;
+    skill.aim = chosen ? static_cast<Aim>(*chosen) : Aim::unit;
+    if (skill.two_point) skill.aim = Aim::point;
     if (!chosen) node.reading().give_up_on(node.path_to("range"));
   }
   fields.scaled("range", skill.range);
@@ -108,11 +110,18 @@ Skill read_skill(const std::string& name, const Node& node, const Names& names, 
   }
   fields.get("cancellable", skill.cancellable);
   fields.get("interruptible", skill.interruptible);
+  fields.condition("when", skill.when);
+  skill.usable_while = read_traits(fields.items("usable_while"));
+  fields.get("steered", skill.steered);
+  fields.scaled("hold", skill.hold);
+  fields.scaled("tether", skill.tether);
 
   if (const auto strikes = fields.find("strike")) {
     for (const Node& item : strikes->items()) {
       ScaledFields keys(item, "strike", names);
-      skill.strikes.push_back(read_strike(keys, skill, stagger));
+      Predicate when;
+      keys.condition("when", when);
+      skill.strikes.emplace_back(read_strike(keys, skill, stagger)).when = when;
       keys.finish();
     }
   } else {

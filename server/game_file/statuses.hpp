@@ -5,6 +5,7 @@
 
 namespace riposte {
 
+Traits read_traits(const std::vector<Node>& words);
 Status read_status(const std::string& name, const Node& node, const Names& names);
 
 /// Each trait is also a status of the same name, unless the file has one of its own.

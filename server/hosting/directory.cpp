@@ -176,6 +176,14 @@ Directory::OpenRoom& Directory::open(PreparedRoom prepared) {
       close(room, "empty", nullptr);
   };
   if (room_info->header.by_backend) close_if_unvisited = nullptr;
+  RoomHost::OnMatchEnd close_after_match = [this, room_info] {
+    const std::scoped_lock lock(mutex_);
+    const auto room = open_.find(room_info->origin.room);
+    if (room != open_.end() && room->second.room_info == room_info)
+      close(room, "match_ended", nullptr);
+  };
+  // Its backend, which alone makes its time pass, also says when it is over.
+  if (room_info->header.stepped) close_after_match = nullptr;
   RoomHost::OnFailure set_aside = [this, room_info](const std::string& reason) {
     const std::scoped_lock lock(mutex_);
     if (journal_ != nullptr) journal_->set_aside(room_info->origin.instance, reason);
@@ -186,7 +194,8 @@ Directory::OpenRoom& Directory::open(PreparedRoom prepared) {
   OpenRoom& room = open_[room_info->origin.room] = {
       room_info,
       std::make_shared<RoomHost>(pool_, options_.threads, room_info, std::move(close_if_unvisited),
-                                 std::move(set_aside), std::move(prepared.memory))};
+                                 std::move(set_aside), std::move(prepared.memory),
+                                 std::move(close_after_match))};
   room.host->start(std::move(prepared.make_controller));
   return room;
 }

@@ -56,6 +56,8 @@ std::unique_ptr<RoomController> RoomFactory::record(journal::Header header,
   if (journal_ == nullptr) return make(recording);
   header.rules_version = rules_version;
   header.release = RIPOSTE_VERSION;
+  if (const auto& game = room_info.origin.game; game && game->scripts)
+    header.language = game->scripts->language;
   recording.recorder = journal_->record(
       room_info.origin.instance, std::move(header),
       [feed = room_info.feed](journal::Mark mark) { feed->note_safe(mark.sequence); });

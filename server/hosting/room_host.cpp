@@ -16,11 +16,13 @@ Instant now() { return std::chrono::steady_clock::now(); }
 }  // namespace
 
 RoomHost::RoomHost(asio::io_context& context, unsigned threads, std::shared_ptr<RoomInfo> room_info,
-                   OnIdle on_idle, OnFailure on_failure, std::shared_ptr<MemoryBudget> memory)
+                   OnIdle on_idle, OnFailure on_failure, std::shared_ptr<MemoryBudget> memory,
+                   OnMatchEnd on_match_end)
     : strand_(context.get_executor()),
       timer_(strand_),
       room_info_(std::move(room_info)),
       on_idle_(std::move(on_idle)),
+      on_match_end_(std::move(on_match_end)),
       on_failure_(std::move(on_failure)),
       memory_(std::move(memory)),
       fanout_(fanout_over(context, threads)) {}
@@ -180,7 +182,8 @@ void RoomHost::run_tick() {
   last_tick_time_ = now();
   const std::chrono::nanoseconds taken = last_tick_time_ - start;
   const int rate = controller_->tick_rate();
-  if (Room* room = controller_->room()) room->note_tick_time(taken);
+  Room* room = controller_->room();
+  if (room != nullptr) room->note_tick_time(taken);
   load_.note_tick(std::exchange(worked_, {}) + taken,
                   start - std::max(schedule_.deadline(), last_work_), rate);
   last_work_ = last_tick_time_;
@@ -195,6 +198,10 @@ void RoomHost::run_tick() {
     empty_ticks_ = 0;
     on_idle_(arrivals_);
   }
+  constexpr int seconds_after_match = 5;
+  if (on_match_end_ && room != nullptr && room->world().ending() &&
+      ++ticks_since_match_ == seconds_after_match * rate)
+    on_match_end_();
   await_tick();
 }
 

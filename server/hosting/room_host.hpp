@@ -18,13 +18,16 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
   /// Called on the room's strand when it has stood empty for a while, with how many clients have
   /// ever been handed to it. If more have been since, one is on its way.
   using OnIdle = std::function<void(std::uint64_t arrivals)>;
+  /// Called a few seconds after a script has ended its match.
+  using OnMatchEnd = std::function<void()>;
 
   /// Called on the room's strand, once it has been stopped.
   using OnFailure = std::function<void(const std::string& reason)>;
 
   /// The last three can be empty.
   RoomHost(asio::io_context& context, unsigned threads, std::shared_ptr<RoomInfo> room_info,
-           OnIdle on_idle, OnFailure on_failure = {}, std::shared_ptr<MemoryBudget> memory = {});
+           OnIdle on_idle, OnFailure on_failure = {}, std::shared_ptr<MemoryBudget> memory = {},
+           OnMatchEnd on_match_end = {});
 
   /// The first call. The controller is made on the room's own strand, since a world can be large.
   void start(MakeController make_controller);
@@ -56,6 +59,8 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
   asio::steady_timer timer_;
   std::shared_ptr<RoomInfo> room_info_;
   OnIdle on_idle_;
+  OnMatchEnd on_match_end_;
+  int ticks_since_match_ = 0;
   OnFailure on_failure_;
   std::shared_ptr<MemoryBudget> memory_;
   std::optional<std::string> failure_;

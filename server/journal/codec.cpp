@@ -15,7 +15,7 @@ namespace journal {
 static_assert(format_version == storage::format_version);
 
 RIPOSTE_FIELDS(Header, (1, rules_version), (2, release), (3, room), (4, opened), (5, game),
-               (6, keeps_results), (7, by_backend), (8, stepped), (9, referee))
+               (6, keeps_results), (7, by_backend), (8, stepped), (9, referee), (10, language))
 RIPOSTE_FIELDS(Joined, (1, entity), (2, player), (3, archetype), (4, team), (5, name), (6, ticket))
 RIPOSTE_FIELDS(Left, (1, entity), (2, reason))
 RIPOSTE_FIELDS(Gap, (1, from), (2, undone))

@@ -30,6 +30,9 @@ void list_entities(const Event& event, std::vector<EntityId>& entities) {
         if constexpr (requires { kind.entity; }) entities.push_back(kind.entity);
         if constexpr (requires { kind.cast; }) entities.push_back(kind.cast.caster);
         if constexpr (requires { kind.target; }) entities.push_back(kind.target);
+        if constexpr (requires { kind.owner; }) {
+          if (kind.owner != EntityId::none) entities.push_back(kind.owner);
+        }
         if constexpr (requires { kind.victim; }) entities.push_back(kind.victim);
         if constexpr (requires { kind.own; })
           entities.insert(entities.end(), {kind.own.entity, kind.other.entity});

@@ -30,6 +30,7 @@ struct Header {
   bool by_backend = false;     ///< Or else a player opened it, by joining.
   bool stepped = false;
   std::optional<referee::Options> referee;  ///< Its game is then only for the map.
+  std::string language;  ///< Of its game's scripts, with its version. Empty if it has none.
 };
 
 /// A place in a room's life: its last tick, and the number of its last result.
@@ -96,6 +97,12 @@ struct PropertySet {
   std::string name;
   std::optional<Property> property;  ///< Empty if it is removed.
 };
+
+inline PropertySet property_set(const PropertyChanged& change) {
+  PropertySet set{change.entity, change.name};
+  if (change.value) set.property = {*change.value, static_cast<Visibility>(change.shown_to)};
+  return set;
+}
 
 /// A batch that had a key.
 struct Applied {

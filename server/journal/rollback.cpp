@@ -72,6 +72,7 @@ std::optional<RolledBackRoom> roll_back_to(Reader& reader, Mark mark) {
 void write_rolled_back(RolledBackRoom room, const std::string& instance, Journal& journal) {
   room.header.rules_version = rules_version;
   room.header.release = RIPOSTE_VERSION;
+  if (!room.header.language.empty()) room.header.language = script::language();
   const auto recorder = journal.record(instance, room.header);
   const Mark before{room.entry.results.tick, room.end.sequence};
   recorder->add_checkpoint([bytes = room.codec.encode(room.checkpoint)] { return bytes; }, before,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/match.hpp"
+#include "ops/limits.hpp"
 
 namespace riposte::journal {
 namespace {
@@ -61,7 +62,8 @@ void note_applied(const Applied& applied, RoomMetadata& room) {
 void note_property(const PropertySet& set, RoomMetadata& room) {
   Properties& properties = room.properties[set.entity];
   properties.erase(set.name);
-  if (set.property) properties.emplace(set.name, *set.property);
+  if (set.property && properties.size() < max_properties)
+    properties.emplace(set.name, *set.property);
   if (properties.empty()) room.properties.erase(set.entity);
 }
 
@@ -93,6 +95,8 @@ void RoomMetadata::apply(const Entry& entry) {
     if (const auto* despawned = std::get_if<Despawned>(&event)) {
       properties.erase(despawned->entity);
       leaving.erase(despawned->entity);
+    } else if (const auto* change = std::get_if<PropertyChanged>(&event)) {
+      note_property(property_set(*change), *this);
     } else if (const auto* flagged = std::get_if<Flagged>(&event)) {
       if (flagged->alarm == Alarm::kick && players.contains(flagged->entity))
         flagged_for_kick.insert(flagged->entity);

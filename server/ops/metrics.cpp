@@ -20,8 +20,8 @@ using prometheus::MetricFamily;
 using prometheus::MetricType;
 
 /// Of those that a cast can get.
-constexpr Refusal last_refusal = Refusal::unknown_wall;
-constexpr Outcome last_outcome = Outcome::immune;
+constexpr Refusal last_refusal = Refusal::not_allowed;
+constexpr Outcome last_outcome = Outcome::evaded;
 
 double in_seconds(std::chrono::nanoseconds time) {
   return std::chrono::duration<double>(time).count();
@@ -99,6 +99,10 @@ class Instruments {
   CounterBy<FailureCause> failures{
       counters("riposte_rooms_failed_total", "Rooms that were stopped or set aside."), "cause",
       FailureCause::memory, FailureCause::recovery, own_name};
+  Counter& script_failures =
+      counters("riposte_script_failures_total",
+               "Calls of scripts that have failed, at most one a tick for each handler.")
+          .Add({});
   CounterBy<Refusal> limits{counters("riposte_crowd_limits_total",
                                      "Casts that lost hits, and ticks with too many contacts."),
                             "reason", Refusal::too_many_hits, Refusal::too_many_contacts, own_name};
@@ -179,7 +183,10 @@ void count_events(const Events& events, Tick tick, int tick_rate) {
     } else if (const auto* refused = std::get_if<CastRefused>(&event)) {
       all.refused.add(refused->reason);
     } else if (const auto* limit = std::get_if<LimitReached>(&event)) {
-      if (limit->reason >= Refusal::too_many_hits) all.limits.add(limit->reason);
+      if (limit->reason == Refusal::too_many_hits || limit->reason == Refusal::too_many_contacts)
+        all.limits.add(limit->reason);
+    } else if (std::holds_alternative<ScriptFailed>(event)) {
+      all.script_failures.Increment();
     } else if (const auto* violation = std::get_if<Violation>(&event)) {
       all.violations.add(violation->offence);
     }

@@ -21,12 +21,30 @@ void Replicator::restart(std::uint64_t parcel) {
   std::ranges::fill(interest_.waits(), 0);
 }
 
+namespace {
+
+void list_summons(std::span<const Interest::Observer> owned, const TickSnapshot& snapshot,
+                  Kit& kit) {
+  Kit own;
+  for (const Interest::Observer& observer : owned) {
+    if (observer.slot == no_slot) continue;
+    const EntityView view = snapshot.entities().view(observer.slot);
+    if (view.owner == EntityId::none) continue;
+    if (view.commandable) snapshot.world().read_kit(view.id, own);
+    kit.summons.push_back({view.id, view.commandable, std::exchange(own.skills, {})});
+  }
+}
+
+}  // namespace
+
 void Replicator::append_kit(const TickSnapshot& snapshot, wire::Writer& out) {
   if (const Slot self = interest_.self();
-      self != no_slot && snapshot.stamps(self).kit > kit_read_) {
+      self != no_slot && (snapshot.stamps(self).kit > kit_read_ ||
+                          interest_.observers().size() + kit_.summons.size() > 1)) {
     static thread_local Kit kit;
     kit_read_ = snapshot.number();
     snapshot.world().read_kit(snapshot.entities().ids()[self], kit);
+    list_summons(interest_.observers().subspan(1), snapshot, kit);
     if (kit != kit_) {
       kit_ = kit;
       ++kit_version_;

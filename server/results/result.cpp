@@ -2,6 +2,8 @@
 
 #include "game_file/id_names.hpp"
 #include "journal/folder.hpp"
+#include "results/script_values.hpp"
+#include "text/text.hpp"
 #include "wire/geometry.hpp"
 
 namespace riposte {
@@ -75,6 +77,7 @@ class ResultBuilder {
   void operator()(const CommandRefused& /*event*/) const {}
   void operator()(const Spawned& event) const {
     write(event.entity, out_.mutable_spawned()->mutable_party());
+    if (event.owner != EntityId::none) write(event.owner, out_.mutable_spawned()->mutable_owner());
   }
   void operator()(const Despawned& event) const {
     write(event.entity, out_.mutable_despawned()->mutable_party());
@@ -159,6 +162,23 @@ class ResultBuilder {
     planned.set_partial(event.partial);
     for (const Position at : event.waypoints)
       write_position(at, *planned.add_waypoints()->mutable_at());
+  }
+
+  void operator()(const ScriptFailed& event) const {
+    auto& failed = *out_.mutable_script_failed();
+    failed.set_handler(printable(event.handler));
+    failed.set_file(printable(event.file));
+    failed.set_line(event.line);
+    failed.set_message(printable(event.message));
+    write(event.entity, failed.mutable_party());
+  }
+  void operator()(const ScriptReported& event) const {
+    out_.mutable_reported()->set_name(event.name);
+    write_values(event.values, *out_.mutable_reported()->mutable_values());
+  }
+  void operator()(const PropertyChanged& event) const { (*this)(journal::property_set(event)); }
+  void operator()(const MatchEnded& event) const {
+    out_.mutable_match_ended()->set_winner(name_in(game_, event.winner));
   }
 
   void operator()(const Violation& event) const {

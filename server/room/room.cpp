@@ -37,6 +37,7 @@ Room::Room(std::string name, World world, const Limits& limits, Instant now, Rec
           name_, world_.game(), std::move(recording),
           [this] { return [saved = world_.save()] { return saved.encode(); }; }, now) {
   restore(room_log_.metadata());
+  if (world_.game().scripts) scripted_walls_ = world_.named_walls();
   tick_snapshot_.capture_walls(world_);
   send_updates(no_events(), false);
 }
@@ -50,6 +51,11 @@ void Room::restore(const journal::RoomMetadata& metadata) {
     session_table_.add_session({joined, metadata.epoch,
                                 said == metadata.last_said.end() ? 0 : said->second,
                                 metadata.dropped.contains(entity)});
+  }
+  if (!metadata.players.empty()) {
+    std::vector<EntityView> entities;
+    world_.list(entities);
+    for (const EntityView& entity : entities) give_summon(entity.id, entity.owner);
   }
   for (const auto& [entity, properties] : metadata.properties) {
     for (const auto& [key, property] : properties) property_store_.set({entity, key, property});
@@ -168,16 +174,13 @@ void Room::tick(Instant now, const Hook& hook) {
   lap_(metrics::Phase::input);
   const Events& events = world_.step(command_buffer_.commands);
   lap_(metrics::Phase::step);
-  answer_commands(events);
+  answer_commands(events, now);
   if (hook) hook(events);
   room_log_.write_step(world_, command_buffer_.commands, events, now);
   metrics::count_events(events, world_.tick(), world_.game().tick_rate);
   lap_(metrics::Phase::record);
 
-  if (std::ranges::any_of(command_buffer_.commands, [](const Command& command) {
-        return std::holds_alternative<SetWall>(command);
-      }))
-    tick_snapshot_.capture_walls(world_);
+  capture_walls();
   command_buffer_.commands.clear();
   command_buffer_.origins.clear();
   startup_commands_ = 0;
@@ -241,11 +244,41 @@ void Room::gather_commands(Instant now) {
   });
 }
 
-void Room::answer_commands(const Events& events) {
+void Room::give_summon(EntityId summon, EntityId owner) {
+  Session* session = owner != EntityId::none ? session_table_.find(owner) : nullptr;
+  if (session != nullptr && session->can_own_more()) session_table_.give(*session, summon);
+}
+
+/// Each is a result too. The log has each handler's at most once a minute.
+void Room::note_failure(const ScriptFailed& failure, Instant now) {
+  const auto [logged, first] = failures_logged_.try_emplace(failure.handler, now);
+  if (!first && now - logged->second < std::chrono::minutes(1)) return;
+  logged->second = now;
+  log::warning("script_failed", {{"room", name_},
+                                 {"handler", failure.handler},
+                                 {"file", failure.file},
+                                 {"line", failure.line},
+                                 {"message", failure.message}});
+}
+
+void Room::capture_walls() {
+  const auto sets_wall = [](const Command& command) {
+    return std::holds_alternative<SetWall>(command);
+  };
+  const bool scripted = world_.game().scripts && world_.named_walls() != scripted_walls_;
+  if (scripted) scripted_walls_ = world_.named_walls();
+  if (scripted || std::ranges::any_of(command_buffer_.commands, sets_wall))
+    tick_snapshot_.capture_walls(world_);
+}
+
+void Room::answer_commands(const Events& events, Instant now) {
   std::vector<Flagged> flags;
   for (const Event& event : events) {
     if (const auto* spawned = std::get_if<Spawned>(&event)) {
-      Session* session = command_buffer_.origins[spawned->command].session;
+      give_summon(spawned->entity, spawned->owner);
+      Session* session = spawned->command != no_command
+                             ? command_buffer_.origins[spawned->command].session
+                             : nullptr;
       if (session == nullptr) continue;
       session_table_.give(*session, spawned->entity);
       room_log_.note(session->who);
@@ -258,6 +291,12 @@ void Room::answer_commands(const Events& events) {
       flags.push_back(*flagged);
     } else if (const auto* violation = std::get_if<Violation>(&event)) {
       note_violation(*violation);
+    } else if (const auto* change = std::get_if<PropertyChanged>(&event)) {
+      property_store_.set(journal::property_set(*change));
+    } else if (const auto* failure = std::get_if<ScriptFailed>(&event)) {
+      note_failure(*failure, now);
+    } else if (std::holds_alternative<MatchEnded>(event)) {
+      session_table_.for_each_session([&](Session& session) { session.tell(event); });
     } else if (const auto* judged = std::get_if<HitJudged>(&event);
                judged != nullptr && !judged->refusal) {
       if (Session* owner = session_table_.find_owner(judged->cast.caster))

@@ -94,7 +94,10 @@ class Room {
 
   void check_players(Instant now, bool ticked);
   void gather_commands(Instant now);
-  void answer_commands(const Events& events);
+  void answer_commands(const Events& events, Instant now);
+  void give_summon(EntityId summon, EntityId owner);
+  void note_failure(const ScriptFailed& failure, Instant now);
+  void capture_walls();
   void answer(const CommandRefused& refused);
   void note_violation(const Violation& violation);
   void handle_flag(const Flagged& flagged);
@@ -124,6 +127,9 @@ class Room {
   SendTimes sent_;
   Throttle throttle_;
   std::optional<Instant> stop_;
+  std::vector<Wall>
+      scripted_walls_;  ///< As last captured, in a game whose scripts can change them.
+  std::map<std::string, Instant> failures_logged_;  ///< By handler.
   Lap lap_ = [](metrics::Phase /*ended*/) {};
   Fanout fanout_ = [](std::size_t count, const Work& work) { work(0, count); };
 };

@@ -23,12 +23,28 @@ bool has_shots(const Game& game) {
          });
 }
 
+bool has_abilities(const Game& game) {
+  const auto is_new = [](const Skill& skill) {
+    return skill.two_point || skill.steered || skill.hold ||
+           std::ranges::any_of(skill.strikes, [](const Strike& strike) {
+             return std::holds_alternative<Summon>(strike.delivery);
+           });
+  };
+  return game.scripts || !game.brush.empty() || std::ranges::any_of(game.skills, is_new) ||
+         std::ranges::any_of(game.statuses, [](const Status& status) {
+           return !status.swaps.empty() || status.tether;
+         });
+}
+
 }  // namespace
 
 std::vector<ClientFeature> features_needed(const Game& game) {
   std::vector<ClientFeature> needed;
   if (game.gravity > Speed{}) needed.push_back({"ground", "gravity and maps"});
   if (has_shots(game)) needed.push_back({"shots", "rays, spheres, capsule bodies and pitch"});
+  if (has_abilities(game))
+    needed.push_back(
+        {"abilities", "summons, swapped skills, new aims, tethers, brush and scripts"});
   return needed;
 }
 

@@ -50,6 +50,7 @@ void append_commands(const v1::Input& input, EntityId entity, PlayerView view, R
   }
   if (input.has_route()) order(route_of(entity, input.route()));
   if (input.has_go_to()) order(GoTo{entity, wire::decode(input.go_to())});
+  if (input.has_attack_move()) order(AttackMove{entity, {wire::decode(input.attack_move())}});
   if (input.has_attack()) order(Attack{entity, in_sight(input.attack(), view)});
   if (input.has_face()) order(Face{entity, Angle(input.face())});
   if (input.has_guard()) order(Guard{entity, input.guard()});
@@ -60,7 +61,9 @@ void append_commands(const v1::Input& input, EntityId entity, PlayerView view, R
   };
   if (input.has_cast())
     order(Cast{entity, SkillId{input.cast().skill()}, aim_of(input.cast(), view), input.sequence(),
-               rewind_of(input.cast()), Angle(input.cast().pitch())});
+               rewind_of(input.cast()), Angle(input.cast().pitch()),
+               input.cast().has_then_yaw() ? std::optional(Angle(input.cast().then_yaw()))
+                                           : std::nullopt});
   if (!input.has_hits()) return;
   ClaimHits claim{entity,
                   input.hits().cast() == 0 ? input.sequence() : input.hits().cast(),

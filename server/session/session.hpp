@@ -16,7 +16,15 @@ class Session {
 
   /// The player steers it, sees through it and hears all about it. The first is its own for good.
   void own(EntityId entity);
-  void disown(EntityId entity) { outputs_.interest().remove_observer(entity); }
+  void disown(EntityId entity) {
+    outputs_.interest().remove_observer(entity);
+    inputs_.note_lost(entity);
+  }
+  [[nodiscard]] bool can_own_more() const {
+    return outputs_.interest().observers().size() <= max_owned_summons;
+  }
+  /// Of something that is about no entity.
+  void tell(const Event& event) { outputs_.refuse(event); }
   void for_each_owned(const auto& visit) const {
     for (const Interest::Observer& owned : outputs_.interest().observers()) visit(owned.id);
   }

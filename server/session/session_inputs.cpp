@@ -1,6 +1,7 @@
 #include "session/session_inputs.hpp"
 
 #include "ops/metrics.hpp"
+#include "riposte/script.hpp"
 #include "session/input_commands.hpp"
 
 namespace riposte {
@@ -23,12 +24,17 @@ constexpr std::chrono::milliseconds time_between_flood_offences{200};
 InputCost cost_of(const v1::Input& input) {
   const double targets = input.hits().targets_size();
   const double casts = input.has_cast() ? 1 : 0;
-  const double paths = input.has_go_to() ? 1 : 0;
+  const double paths = input.has_go_to() || input.has_attack_move() ? 1 : 0;
   const double commands = 1 + casts + (input.has_hits() ? 1 : 0) + (input.has_face() ? 1 : 0) +
                           (input.jump() && !input.stride() ? 1 : 0);
   return {casts + paths + std::min<double>(targets, max_claimed_targets),
           (commands * command_bytes) + (targets * 4) + (input.route().waypoints_size() * 12.0) +
               (paths * path_bytes)};
+}
+
+bool hears_messages(const Game& game) {
+  return game.scripts &&
+         std::ranges::count(game.scripts->handlers, Hook::on_message, &ScriptHandler::hook) > 0;
 }
 
 void refuse_input(const v1::Input& input, EntityId entity, Refusal reason, bool with_message,
@@ -60,22 +66,32 @@ void SessionInputs::accuse(Accuse accusation, int times, const InputContext& con
     commands.add(accusation, {});
 }
 
-EntityId SessionInputs::admit(const v1::Input& input, SessionOutputs& outputs) {
+void SessionInputs::note_lost(EntityId summon) {
+  if (lost_summons_.size() == max_owned_summons) lost_summons_.erase(lost_summons_.begin());
+  lost_summons_.push_back(summon);
+}
+
+EntityId SessionInputs::admit(const v1::Input& input, const InputContext& context,
+                              SessionOutputs& outputs) {
   // A client that resumes may repeat what it could not know had arrived.
   if (input.sequence() <= last_applied_) return EntityId::none;
   last_applied_ = input.sequence();
   if (input.entity() == 0) return outputs.self();
   const EntityId named{input.entity()};
-  if (std::ranges::count(outputs.interest().observers(), named, &Interest::Observer::id) > 0)
-    return named;
-  outputs.refuse(CommandRefused{input.sequence(), Refusal::unknown_entity});
-  ++forgeries_;
+  const bool owned =
+      std::ranges::count(outputs.interest().observers(), named, &Interest::Observer::id) > 0;
+  const std::optional<EntityView> view =
+      owned ? context.snapshot.world().find(named) : std::nullopt;
+  if (owned && (!view || view->owner == EntityId::none || view->commandable)) return named;
+  outputs.refuse(
+      CommandRefused{input.sequence(), owned ? Refusal::controlled : Refusal::unknown_entity});
+  if (!owned && std::ranges::count(lost_summons_, named) == 0) ++forgeries_;
   return EntityId::none;
 }
 
-void SessionInputs::pass_on_message(const v1::Input& input, const InputContext& context,
+bool SessionInputs::pass_on_message(const v1::Input& input, const InputContext& context,
                                     SessionOutputs& outputs) {
-  if (!input.has_message() || context.room_log == nullptr) return;
+  if (!input.has_message() || context.room_log == nullptr) return false;
   const auto time_for = [](double bytes) {
     return std::chrono::duration_cast<Instant::duration>(
         std::chrono::duration<double>(bytes / max_said_bytes_a_second));
@@ -84,10 +100,11 @@ void SessionInputs::pass_on_message(const v1::Input& input, const InputContext& 
       std::max(quiet_from_, context.now) + time_for(static_cast<double>(input.message().size()));
   if (paid > context.now + time_for(max_said_burst)) {
     outputs.refuse(CommandRefused{input.sequence(), Refusal::too_fast});
-    return;
+    return false;
   }
   quiet_from_ = paid;
   context.room_log->note(journal::Said{outputs.self(), input.sequence(), input.message()});
+  return true;
 }
 
 void SessionInputs::take(ClientConnection& client, const InputContext& context,
@@ -99,7 +116,7 @@ void SessionInputs::take(ClientConnection& client, const InputContext& context,
   const World& world = context.snapshot.world();
   for (auto& [input, arrived, behind, skipped] :
        client.inputs().take(world.saved_strides(self), outputs.casting(), world.game().tick_rate)) {
-    const EntityId entity = admit(input, outputs);
+    const EntityId entity = admit(input, context, outputs);
     if (entity == EntityId::none) continue;
     if (!afford(cost_of(input), self, context, commands)) {
       refuse_input(input, entity, Refusal::too_fast, true, outputs);
@@ -114,7 +131,8 @@ void SessionInputs::take(ClientConnection& client, const InputContext& context,
     append_commands(input, entity, {context.snapshot, outputs.interest()}, measured,
                     commands.commands);
     commands.origins.resize(commands.commands.size(), {client.session, input.sequence()});
-    pass_on_message(input, context, outputs);
+    if (pass_on_message(input, context, outputs) && hears_messages(world.game()))
+      commands.add(Signal{self, input.message()}, {});
   }
   accuse({self, Offence::authority}, std::exchange(forgeries_, 0), context, commands);
 }
@@ -123,7 +141,7 @@ void SessionInputs::refuse_until(Instant until, ClientConnection& client,
                                  const InputContext& context, SessionOutputs& outputs) {
   while (const auto input = client.inputs().take_oldest(until)) {
     pardon_due_ = true;
-    const EntityId entity = admit(*input, outputs);
+    const EntityId entity = admit(*input, context, outputs);
     if (entity == EntityId::none) continue;
     refuse_input(*input, entity, Refusal::paused, context.room_log == nullptr, outputs);
     pass_on_message(*input, context, outputs);

@@ -18,6 +18,9 @@ struct InputContext {
 };
 
 /// Its functions refuse an input through the session's outputs.
+/// A player sees through, and can command, no more of its summons than this.
+inline constexpr std::size_t max_owned_summons = 64;
+
 class SessionInputs {
  public:
   explicit SessionInputs(std::uint64_t last_applied) : last_applied_(last_applied) {}
@@ -35,19 +38,24 @@ class SessionInputs {
   void refuse_until(Instant until, ClientConnection& client, const InputContext& context,
                     SessionOutputs& outputs);
 
+  /// Inputs for that summon may still be on their way, and are no forgeries.
+  void note_lost(EntityId summon);
+
  private:
   /// The entity that it is for. None if it is a repeat, or is for one that is not the player's.
-  EntityId admit(const v1::Input& input, SessionOutputs& outputs);
+  EntityId admit(const v1::Input& input, const InputContext& context, SessionOutputs& outputs);
   /// Says whether the budget allows it, and if not has the player accused.
   bool afford(InputCost cost, EntityId self, const InputContext& context, CommandBuffer& commands);
   void accuse(Accuse accusation, int times, const InputContext& context, CommandBuffer& commands);
-  void pass_on_message(const v1::Input& input, const InputContext& context,
+  /// Says whether it has.
+  bool pass_on_message(const v1::Input& input, const InputContext& context,
                        SessionOutputs& outputs);
 
   std::uint64_t last_applied_;
   bool pardon_due_ = false;
   int forgeries_ = 0;
-  Instant quiet_from_;  ///< When its messages so far will have been paid for.
+  std::vector<EntityId> lost_summons_;  ///< The latest.
+  Instant quiet_from_;                  ///< When its messages so far will have been paid for.
   PlayerBudget budget_;
   Instant next_flood_offence_;
 };

@@ -47,6 +47,9 @@ void describe(const Skill& skill, const Game& game, v1::Skill& out) {
   out.set_cast_ticks(number(outline.cast_length));
   out.set_hostile(outline.hostile);
   out.set_max_pitch(skill.max_pitch.count);
+  out.set_two_point(skill.two_point);
+  out.set_steered(skill.steered);
+  out.set_hold_ticks(number(outline.hold));
   out.set_footing(static_cast<v1::Footing>(number(skill.footing) + 1));
   for (const auto& [windup, area] : outline.foreseen) {
     v1::Foreseen& foreseen = *out.add_foreseen();
@@ -75,6 +78,7 @@ void describe(const Game& game, v1::Game& out) {
   for (const Wall& wall : game.walls) {
     if (wall.name.empty()) wire::encode(wall, *out.add_walls());
   }
+  for (const Area& area : game.brush) wire::encode(area, *out.add_brush());
   wire::encode(game.bounds.min, *out.mutable_min());
   wire::encode(game.bounds.max, *out.mutable_max());
   out.set_gravity(game.gravity.count);

@@ -1,11 +1,14 @@
 #include "tools/wording.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <filesystem>
 
 #include <fmt/format.h>
 
 #include "base/match.hpp"
 #include "game_file/id_names.hpp"
+#include "text/text.hpp"
 
 namespace riposte {
 
@@ -27,6 +30,41 @@ std::string Wording::operator()(Position at) const {
   return fmt::format("[{}, {}, {}]", at.x.count / 1000.0, at.y.count / 1000.0, at.z.count / 1000.0);
 }
 
+std::string Wording::operator()(const ScriptValue& value) const {
+  return match(
+      value, [](std::monostate) { return std::string("nil"); },
+      [](bool flag) { return fmt::to_string(flag); },
+      [](double number) { return fmt::to_string((std::round(number * 1000) / 1000) + 0.0); },
+      [](const std::string& text) { return in_quotes(text); },
+      [&](const auto& other) { return (*this)(other); });
+}
+
+std::string Wording::operator()(const ScriptValues& values) const {
+  std::vector<std::string> words;
+  for (const auto& [name, value] : values) words.push_back(name + " = " + (*this)(value));
+  return fmt::format("{{{}}}", fmt::join(words, ", "));
+}
+
+std::vector<std::string> Wording::operator()(const ScriptTrace& trace) const {
+  const std::string head = fmt::format("{} ({}:{}){}: ", trace.handler,
+                                       std::filesystem::path(trace.file).filename().string(),
+                                       trace.line, trace.failed ? ", undone" : "");
+  std::vector<std::string> lines;
+  for (std::string_view step : trace.steps) {
+    std::string& line = lines.emplace_back(head);
+    for (std::size_t mark = step.find('#'); mark != std::string_view::npos; mark = step.find('#')) {
+      std::uint64_t id = 0;
+      const char* end = std::from_chars(step.data() + mark + 1, step.data() + step.size(), id).ptr;
+      const auto length = static_cast<std::size_t>(end - step.data());
+      line.append(step.substr(0, id == 0 ? length : mark))
+          .append(id == 0 ? "" : (*this)(EntityId{id}));
+      step.remove_prefix(length);
+    }
+    line += step;
+  }
+  return lines;
+}
+
 std::string Wording::joined(std::vector<std::string> words) {
   std::ranges::sort(words);
   return fmt::format("[{}]", fmt::join(words, ", "));
@@ -38,7 +76,8 @@ std::string Wording::of_hit(const Hit& hit) const {
   if (hit.cast.skill != no_skill) text += " with " + say(hit.cast.skill);
   if (hit.status) text += fmt::format(" ({})", say(*hit.status));
   if (hit.impact) text += " at " + say(*hit.impact);
-  if (hit.outcome != Outcome::landed) return fmt::format("{}: {}", text, name_of(hit.outcome));
+  if (hit.outcome != Outcome::landed) text += fmt::format(": {}", name_of(hit.outcome));
+  if (hit.outcome != Outcome::landed && hit.damage + hit.absorbed == Health{}) return text;
   text += fmt::format(": {}{} damage", hit.critical ? "critical, " : "", hit.damage.count);
   if (hit.absorbed > Health{}) text += fmt::format(", {} absorbed", hit.absorbed.count);
   if (hit.healing > Health{}) text += fmt::format(", {} healing", hit.healing.count);
@@ -86,6 +125,25 @@ std::string Wording::operator()(const Event& event) const {
                            e.assists.empty() ? "" : ", assisted by " + list(e.assists));
       },
       [&](const PathPlanned& e) { return of_path(e); },
+      [&](const Spawned& e) {
+        if (e.command != no_command) return std::string();
+        return say(e.entity) + " appears" +
+               (e.owner != EntityId::none ? ", for " + say(e.owner) : "");
+      },
+      [](const ScriptFailed& e) {
+        return fmt::format("{} fails at {}:{}: {}", e.handler, e.file, e.line, e.message);
+      },
+      [&](const ScriptReported& e) {
+        return fmt::format("a script reports {} {}", e.name, say(e.values));
+      },
+      [&](const PropertyChanged& e) {
+        return fmt::format("{}'s property {} is {}", say(e.entity), e.name,
+                           e.value ? in_quotes(*e.value) : "removed");
+      },
+      [&](const MatchEnded& e) {
+        return e.winner == TeamId::none ? "the match ends in a draw"
+                                        : name_in(*game_, e.winner) + " wins the match";
+      },
       [&](const Respawned& e) { return say(e.entity) + " respawns"; },
       [&](const Despawned& e) { return say(e.entity) + " leaves"; },
       [&](const StatusChanged& e) {

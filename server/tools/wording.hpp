@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "riposte/events.hpp"
+#include "riposte/evidence.hpp"
 
 namespace riposte {
 
@@ -19,6 +19,10 @@ class Wording {
   [[nodiscard]] std::string operator()(SkillId skill) const;
   [[nodiscard]] std::string operator()(StatusId status) const;
   [[nodiscard]] std::string operator()(Position at) const;
+  [[nodiscard]] std::string operator()(const ScriptValue& value) const;
+  [[nodiscard]] std::string operator()(const ScriptValues& values) const;
+  /// A line for each thing that it did.
+  [[nodiscard]] std::vector<std::string> operator()(const ScriptTrace& trace) const;
   /// Empty for one that a timeline leaves out.
   [[nodiscard]] std::string operator()(const Event& event) const;
   [[nodiscard]] std::string in_full(const Event& event) const;

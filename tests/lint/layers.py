@@ -22,6 +22,7 @@ LAYERS = [
     "libs/config/",
     "libs/crypto/",
     "libs/transport/",
+    "script/",
     "proto/",
     "server/ops/",
     "server/game_file/",

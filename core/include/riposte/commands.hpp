@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include <string>
 #include "riposte/game.hpp"
 #include "riposte/units.hpp"
 
@@ -22,6 +23,9 @@ struct Spawn {
   std::optional<Pose> pose;
   bool npc = false;  ///< It acts by its archetype's behaviour, if that has one.
   std::vector<std::pair<AttributeId, double>> attributes;  ///< In place of its archetype's.
+  EntityId
+      owner{};  ///< Who gets its kills, and whose player can command it. It leaves with that one.
+  std::optional<Duration> lasts;
 };
 
 struct Despawn {
@@ -176,6 +180,7 @@ struct Cast {
   std::uint64_t sequence = 0;    ///< The caller's own number, repeated in the cast's events.
   std::optional<Rewind> rewind;  ///< It is judged in the present if empty.
   Angle pitch;                   ///< With a direction. It is held within the skill's `max_pitch`.
+  std::optional<Angle> yaw;      ///< For a skill of two points. If empty, away from the caster.
   bool operator==(const Cast&) const = default;
 };
 
@@ -266,10 +271,28 @@ struct NewEpoch {
   std::uint32_t epoch = 0;  ///< Greater than any before.
 };
 
-using Command = std::variant<Spawn, Despawn, Walk, Stride, Route, Attack, Cancel, Face, Guard,
-                             Teleport, SwitchCollider, SetSkill, SetAttribute, SetHealth,
-                             SetResource, ClaimMove, Move, Pardon, Accuse, Cast, ClaimHits,
-                             DealDamage, GiveHealing, Revive, SetTeam, SetCooldown, GiveStatus,
-                             EndStatus, PoseCollider, Reveal, SetWall, NewEpoch, GoTo, Jump>;
+/// Walks to each in turn by a path, and fights the enemies that it meets on the way.
+struct AttackMove {
+  static constexpr std::string_view action = "attack_move";
+  EntityId entity{};
+  std::vector<Position> waypoints;
+  bool patrol = false;  ///< After the last, it goes to the first again.
+};
+
+inline constexpr std::size_t max_signal = 4096;
+
+/// For the game's scripts, as a message from that entity.
+struct Signal {
+  static constexpr std::string_view action = "signal";
+  EntityId entity{};
+  std::string text;
+};
+
+using Command =
+    std::variant<Spawn, Despawn, Walk, Stride, Route, Attack, Cancel, Face, Guard, Teleport,
+                 SwitchCollider, SetSkill, SetAttribute, SetHealth, SetResource, ClaimMove, Move,
+                 Pardon, Accuse, Cast, ClaimHits, DealDamage, GiveHealing, Revive, SetTeam,
+                 SetCooldown, GiveStatus, EndStatus, PoseCollider, Reveal, SetWall, NewEpoch, GoTo,
+                 Jump, AttackMove, Signal>;
 
 }  // namespace riposte

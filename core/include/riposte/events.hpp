@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include <string>
 #include "riposte/game.hpp"
 #include "riposte/units.hpp"
 
@@ -52,14 +53,21 @@ enum class Refusal : std::uint8_t {
   unknown_wall,
   too_many_hits,      ///< The tick passed `Game::max_hits`.
   too_many_contacts,  ///< The tick passed `Game::max_contacts`.
+  disarmed,
+  controlled,   ///< It takes no orders: it is feared, taunted or mind-controlled.
+  not_allowed,  ///< The skill's condition does not hold.
 };
 
 /// The enumerator's own name.
 [[nodiscard]] std::string_view name_of(Refusal refusal);
 
+/// For an entity that a wave, a skill or a script has made.
+inline constexpr std::size_t no_command = UINT32_MAX;
+
 struct Spawned {
   EntityId entity{};
   std::size_t command = 0;  ///< Its index among the step's commands.
+  EntityId owner{};
   bool operator==(const Spawned&) const = default;
 };
 
@@ -110,6 +118,7 @@ enum class Outcome : std::uint8_t {
   already_dead,  ///< Another hit of the same tick killed the victim first.
   parried,
   immune,
+  evaded,
 };
 
 [[nodiscard]] std::string_view name_of(Outcome outcome);
@@ -209,9 +218,45 @@ struct PathPlanned {
   bool operator==(const PathPlanned&) const = default;
 };
 
-using Event = std::variant<Spawned, Despawned, CommandRefused, CastStarted, CastRefused,
-                           CastInterrupted, Hit, Died, Respawned, Contact, StatusChanged,
-                           LimitReached, HitJudged, Violation, Flagged, PathPlanned>;
+/// A call that ended in an error, and so did nothing, or one of whose requests was refused.
+struct ScriptFailed {
+  std::string handler;  ///< Such as "skill.rend.on_hit", or the key that holds an expression.
+  std::string file;
+  int line = 0;
+  std::string message;
+  EntityId entity{};  ///< Whom it ran for.
+  bool operator==(const ScriptFailed&) const = default;
+};
+
+/// From a script, for the backend.
+struct ScriptReported {
+  std::string name;
+  ScriptValues values;
+  bool operator==(const ScriptReported&) const = default;
+};
+
+/// Each holds those before it.
+enum class ShownTo : std::uint8_t { owner, team, everyone };
+
+/// From a script, for the clients who see that entity.
+struct PropertyChanged {
+  EntityId entity{};
+  std::string name;
+  std::optional<std::string> value;  ///< Empty if it is removed.
+  ShownTo shown_to{};
+  bool operator==(const PropertyChanged&) const = default;
+};
+
+/// A script has ended the match. It comes once, and the world can still be stepped.
+struct MatchEnded {
+  TeamId winner{};
+  bool operator==(const MatchEnded&) const = default;
+};
+
+using Event =
+    std::variant<Spawned, Despawned, CommandRefused, CastStarted, CastRefused, CastInterrupted, Hit,
+                 Died, Respawned, Contact, StatusChanged, LimitReached, HitJudged, Violation,
+                 Flagged, PathPlanned, ScriptFailed, ScriptReported, PropertyChanged, MatchEnded>;
 using Events = std::vector<Event>;
 
 }  // namespace riposte

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <string>
 #include "riposte/events.hpp"
 
 namespace riposte {
@@ -44,9 +45,26 @@ struct Evidence {
   std::vector<Nearby> nearby;
 };
 
+/// One call of a script's handler.
+struct ScriptTrace {
+  Tick tick;
+  std::size_t event = 0;  ///< How many of its step's events came before it.
+  std::string handler;
+  std::string file;
+  int line = 0;
+  EntityId entity{};  ///< Whom it ran for.
+  EntityId caster{};  ///< Who has the credit for what it did.
+  CastId cast;        ///< That it was about, if any.
+  Tick began;         ///< That cast's first tick.
+  /// What it asked for, changed and printed, in order. An entity is "#" and its id.
+  std::vector<std::string> steps;
+  bool failed = false;  ///< So none of that took effect.
+};
+
 struct Inquiry {
   EntityId caster{};
-  std::vector<Evidence> evidence;  ///< Each step adds to it.
+  std::vector<Evidence> evidence;    ///< Each step adds to it.
+  std::vector<ScriptTrace> scripts;  ///< The same, for the calls that did or printed anything.
 };
 
 }  // namespace riposte

@@ -1,11 +1,12 @@
-// The one kind of number that a skill takes: a constant, a list by rank, or a base plus ratios of
-// attributes.
+// The one kind of number that a skill takes: a constant, a list by rank, a base plus ratios of
+// attributes, or an expression.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include <optional>
 #include "riposte/units.hpp"
 
 namespace riposte {
@@ -35,10 +36,16 @@ struct Attribute {
 /// From rank 1. A higher rank takes the last, and an empty list is 0.
 using ByRank = std::vector<double>;
 
+/// Internal: indexes the one-line expressions of a game's scripts.
+enum class ExpressionId : std::uint32_t {};
+/// Internal: an expression that must hold. With none, it always does.
+using Predicate = std::optional<ExpressionId>;
+
 struct Ratio {
   AttributeId attribute{};
   ByRank per_point;
-  bool of_target = false;  ///< Or else of the caster.
+  bool of_target = false;                  ///< Or else of the caster.
+  std::optional<ExpressionId> expression;  ///< Internal: its value stands for the attribute's.
 };
 
 /// Counts in the smallest step of its unit, such as millimetres or milliseconds.

@@ -9,13 +9,16 @@
 #include <string>
 #include <vector>
 
+#include <memory>
 #include "riposte/conduct.hpp"
 #include "riposte/map.hpp"
 #include "riposte/skill.hpp"
+#include "riposte/variables.hpp"
 
 namespace riposte {
 
-enum class ArchetypeId : std::uint32_t {};
+class ScriptProgram;
+
 /// Counts a game's teams from 1. An entity with no team is everyone's enemy.
 enum class TeamId : std::uint32_t { none = 0 };
 
@@ -58,10 +61,21 @@ struct Pool {
   std::optional<Scaled<double>> start;  ///< Of each life. Full if empty.
 };
 
+/// An NPC with these attacks whoever has done most to it.
+struct ThreatRules {
+  double healing = 0.5;                   ///< For each point that heals one in its table.
+  double margin = 1.1;                    ///< Times its target's threat, which another must pass.
+  std::optional<AttributeId> multiplier;  ///< Of whoever makes the threat.
+};
+
 /// An NPC chases the nearest enemy that it sees, and casts the first of its skills that it can.
 struct Behaviour {
   Length aggro;
-  Length leash = 50_m;  ///< It gives up and walks home when it is this far from there.
+  Length leash = 50_m;           ///< It gives up and walks home when it is this far from there.
+  std::vector<Tags> priorities;  ///< It picks one with the first of these, or else the next.
+  std::optional<ThreatRules> threat;
+  Length assist;        ///< It joins the fights that allies begin within this range.
+  bool resets = false;  ///< When it gives up, nothing can harm or turn it, and it recovers.
 };
 
 struct KnownSkill {
@@ -94,8 +108,12 @@ struct Archetype {
   Movement movement = Movement::simulated;
   Speed climb_speed{6000};  ///< For claimed moves, and for flying.
   Speed fall_speed{55'000};
-  Length jump;         ///< How high.
-  bool flies = false;  ///< Gravity does not pull it. It climbs and sinks at its `climb_speed`.
+  Length jump;              ///< How high.
+  bool flies = false;       ///< Gravity does not pull it. It climbs and sinks at its `climb_speed`.
+  bool any_attack = false;  ///< An attack order uses whichever of its attacks is ready.
+  /// How long a dead one stays if it does not respawn. If empty, for ever; but one that a wave, a
+  /// skill or a script made stays for a second.
+  std::optional<Duration> corpse;
 };
 
 /// How a resistance R, less the caster's penetration, reduces damage.
@@ -134,11 +152,32 @@ struct SpawnPoint {
   Length spacing;  ///< Widens the radius as the world fills, to keep about this much between them.
 };
 
+/// An entity walks to each in turn, and fights whom it meets on the way.
+struct March {
+  std::vector<Position> waypoints;
+  bool patrols = false;  ///< After the last, it goes to the first again.
+  bool operator==(const March&) const = default;
+};
+
 /// An entity that every world starts with.
 struct Npc {
   ArchetypeId archetype{};
   TeamId team = TeamId::none;
   Pose pose;
+  March march;
+};
+
+/// NPCs that appear on a timetable.
+struct Wave {
+  std::vector<ArchetypeId> archetypes;  ///< One of each, in turn.
+  TeamId team = TeamId::none;
+  Pose pose;
+  March march;
+  Duration first{};     ///< From the world's start.
+  Duration every{};     ///< It comes once if this is 0.
+  Duration interval{};  ///< Between one NPC and the next.
+  std::optional<int> times;
+  Predicate when;
 };
 
 struct GroundPoint {
@@ -231,6 +270,19 @@ struct Game {
   /// For one tick's path searches, and for any one of them. A unit takes about 30 ns.
   int max_path_work = 200'000;
 
+  std::vector<Wave> waves;
+  /// Those in one of these are hidden from enemies who are not in it.
+  std::vector<Area> brush;
+  /// A death that is no enemy's doing goes to the last enemy who hit within the assist window.
+  bool credit_last_enemy = false;
+  /// Of the entities that waves, skills and scripts have made, at one time.
+  int max_spawned = 10'000;
+
+  std::shared_ptr<const ScriptProgram> scripts;  ///< Internal, as are the next three.
+  std::vector<Variable> variables;
+  int max_script_steps = 100'000;   ///< Of one call of a handler.
+  int max_script_work = 2'000'000;  ///< The steps of all of a tick's calls.
+
   const Archetype& operator[](ArchetypeId id) const {
     return archetypes[static_cast<std::size_t>(id)];
   }
@@ -249,6 +301,8 @@ inline constexpr std::size_t max_colliders = 64;
 
 /// Each flaw's field is a path such as "skill.cleave.strike.0.area.radius".
 [[nodiscard]] std::vector<Flaw> check(const Game& game);
+/// Internal: what a sound game says that has no effect.
+[[nodiscard]] std::vector<Flaw> warnings_of(const Game& game);
 
 /// A strike whose victims a client can tell: it hits enemies at once, where the cast was aimed,
 /// with no filter and no formula.
@@ -267,6 +321,7 @@ struct SkillOutline {
   std::vector<Area> areas;  ///< Relative to the aim.
   std::vector<Foreseen> foreseen;
   bool hostile = false;  ///< It can affect enemies.
+  Tick hold;             ///< The longest that it can be held.
 };
 
 [[nodiscard]] SkillOutline outline_of(const Skill& skill, const Game& game);

@@ -67,6 +67,9 @@ struct Projectile {
   Scaled<int> pierce;   ///< The victims that it hits and flies on from.
   std::optional<SkillId> then;  ///< Starts wherever it ends.
   bool through_point = false;   ///< Or else it passes as high above an aimed point as it started.
+  /// It starts where the cast is aimed, or where it was set off, and not at its caster.
+  bool from_aim = false;
+  Tags stops_at = 0;  ///< It pierces nobody who has one of these.
 };
 
 /// Reaches the aimed unit, and then jumps to the nearest target that it has not yet hit.
@@ -85,9 +88,20 @@ struct Dash {
   bool stops = false;     ///< At its first victim.
   Scaled<Length> height;  ///< Makes it a leap, over whatever is lower.
   bool blink = false;     ///< It passes nothing, and arrives at the nearest place that has room.
+  bool homing = false;    ///< It follows the aimed unit.
 };
 
-using Delivery = std::variant<Direct, Zone, Swing, Projectile, Chain, Dash>;
+/// Puts entities at the aim on the next tick. The caster owns them, and gets their kills.
+struct Summon {
+  std::optional<ArchetypeId> archetype;  ///< If empty, they copy the aimed unit or else the caster.
+  Scaled<int> count = 1;
+  std::optional<Scaled<Duration>> lasts;
+  std::optional<Scaled<int>> most;  ///< Of this skill's at a time. The oldest leave.
+  std::vector<StatusId> statuses;   ///< The caster adds these to each.
+  bool commandable = false;         ///< By its owner's player.
+};
+
+using Delivery = std::variant<Direct, Zone, Swing, Projectile, Chain, Dash, Summon>;
 
 struct Targets {
   bool enemies = true;
@@ -98,6 +112,7 @@ struct Targets {
   Tags without_tags = 0;
   std::optional<Scaled<int>> max_targets;  ///< Nearest first.
   bool through_walls = false;
+  Predicate only;
 };
 
 /// Damage and healing are whole up to `from`, and fall evenly to `factor` of that at `to`.
@@ -119,6 +134,7 @@ struct Strike {
   /// It hits only those whom its caster names in a `ClaimHits`. For a swing or an instant area.
   bool claimed = false;
   std::vector<Effect> effects;
+  Predicate when;
 };
 
 /// What the caster can do with its feet.
@@ -163,6 +179,16 @@ struct Skill {
   bool interruptible = true;  ///< If not, its caster shrugs off staggers, interrupts and pushes.
   std::vector<Strike> strikes;
   Angle max_pitch;  ///< How far up or down its areas and projectiles can be aimed.
+
+  Predicate when;
+  Traits usable_while = 0;  ///< `stun` also covers a stagger.
+  bool two_point = false;   ///< It is aimed at a point, and from there along the cast's `yaw`.
+  /// Its aim turns with its caster, and casting it again while it is under way aims it again.
+  bool steered = false;
+  /// Its strikes wait until it is cast again, or for this long.
+  std::optional<Scaled<Duration>> hold;
+  /// It ends once its unit is dead, out of sight, or further off than this.
+  std::optional<Scaled<Length>> tether;
 };
 
 }  // namespace riposte

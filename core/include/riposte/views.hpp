@@ -13,6 +13,7 @@ struct StatusView {
   StatusId status{};
   int stacks = 1;
   std::optional<Tick> ends;  ///< Its last tick.
+  EntityId tether{};         ///< Whom it ties its holder to.
   bool operator==(const StatusView&) const = default;
 };
 
@@ -37,6 +38,8 @@ struct EntityView : Condition {
   EntityId id{};
   ArchetypeId archetype{};
   Pose pose;
+  EntityId owner{};  ///< Of a summon. Onlookers are not told.
+  bool commandable = false;
   bool operator==(const EntityView&) const = default;
 };
 
@@ -46,6 +49,7 @@ struct SkillView {
   int charges = 0;
   Tick ready;  ///< When its cooldown and the global one are over; 0 if they are.
   bool affordable = true;
+  std::optional<SkillId> replaces;  ///< While a status swaps it in. Casting either casts it.
   bool operator==(const SkillView&) const = default;
 };
 
@@ -57,10 +61,18 @@ struct PoolView {
   bool operator==(const PoolView&) const = default;
 };
 
+struct SummonView {
+  EntityId entity{};
+  bool commandable = false;
+  std::vector<SkillView> skills;  ///< Only one that is commandable has any.
+  bool operator==(const SummonView&) const = default;
+};
+
 /// What only an entity's owner should know of it.
 struct Kit {
   std::vector<SkillView> skills;
   std::vector<PoolView> pools;
+  std::vector<SummonView> summons;  ///< A server lists these for its player. A world does not.
   bool operator==(const Kit&) const = default;
 };
 

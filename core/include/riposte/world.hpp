@@ -81,6 +81,10 @@ class World {
   [[nodiscard]] int saved_strides(EntityId id) const;
   /// Left empty if there is no such entity.
   void read_kit(EntityId id, Kit& kit) const;
+  /// Its scripts' variables or, for no entity, the room's.
+  [[nodiscard]] ScriptValues variables_of(EntityId id) const;
+  /// Empty until a script has ended the match.
+  [[nodiscard]] std::optional<MatchEnded> ending() const;
 
   /// As they now stand. They count as coming after the game's other walls, in this order.
   [[nodiscard]] const std::vector<Wall>& named_walls() const;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <concepts>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -13,6 +14,8 @@ namespace riposte {
 template <class Value>
 class CopyOnWrite {
  public:
+  using value_type = Value;
+
   CopyOnWrite() = default;
   CopyOnWrite(const CopyOnWrite& other) : box_(other.box_) {
     if (box_ != nullptr) box_->owners.fetch_add(1, std::memory_order_relaxed);
@@ -22,12 +25,19 @@ class CopyOnWrite {
     std::swap(box_, other.box_);
     return *this;
   }
-  ~CopyOnWrite() {
+  constexpr ~CopyOnWrite() {
     if (box_ != nullptr && box_->owners.fetch_sub(1, std::memory_order_acq_rel) == 1) delete box_;
   }
 
   const Value& operator*() const { return box_ != nullptr ? box_->value : blank; }
   const Value* operator->() const { return &**this; }
+  /// It has never been changed. One that has may still hold the default value.
+  [[nodiscard]] bool untouched() const { return box_ == nullptr; }
+  friend bool operator==(const CopyOnWrite& a, const CopyOnWrite& b)
+    requires std::equality_comparable<Value>
+  {
+    return *a == *b;
+  }
 
   [[nodiscard]] bool shared() const {
     return box_ != nullptr && box_->owners.load(std::memory_order_acquire) > 1;

@@ -86,6 +86,7 @@ void check_archetype(const Archetype& archetype, Checker& checker) {
   checker.needs_gravity(path + ".jump", archetype.jump > Length{});
   checker.needs_gravity(path + ".flies", archetype.flies);
   if (archetype.respawn) checker.within(path + ".respawn", *archetype.respawn);
+  if (archetype.corpse) checker.within(path + ".corpse", *archetype.corpse);
   if (const auto& guard = archetype.guard) {
     checker.within(path + ".guard.arc", guard->arc.count, Checker::an_arc);
     checker.within(path + ".guard.parry", guard->parry);
@@ -95,6 +96,14 @@ void check_archetype(const Archetype& archetype, Checker& checker) {
   if (const auto& behaviour = archetype.behaviour) {
     checker.within(path + ".behaviour.aggro", behaviour->aggro.count, Checker::a_length);
     checker.within(path + ".behaviour.leash", behaviour->leash.count, Checker::a_distance);
+    checker.within(path + ".behaviour.assist", behaviour->assist.count, Checker::a_length);
+    if (const auto& threat = behaviour->threat) {
+      const string part = path + ".behaviour.threat";
+      checker.within(part + ".healing", threat->healing, Checker::a_factor);
+      checker.within(part + ".margin", threat->margin, {1, max_number, "at least 1"});
+      if (threat->multiplier)
+        checker.known(part + ".multiplier", *threat->multiplier, checker.game.attributes);
+    }
   }
   check_colliders(path, archetype, checker);
   check_kit(path, archetype, checker);

@@ -18,6 +18,8 @@ void check_action(const string& path, const Action& action, Checker& checker) {
         number(".damage", damage.amount, Checker::an_amount);
         number(".drain", damage.drain, Checker::a_factor);
         if (damage.type) checker.known(path + ".damage_type", *damage.type, game.damage_types);
+        if (damage.critical_chance)
+          number(".critical_chance", *damage.critical_chance, Checker::a_share);
       },
       [&](const Heal& heal) { number(".heal", heal.amount, Checker::an_amount); },
       [&](const Stagger& stagger) { number(".stagger", stagger.duration, Checker::a_time); },
@@ -27,6 +29,11 @@ void check_action(const string& path, const Action& action, Checker& checker) {
         number(".knock_up", push.height, Checker::a_length);
         checker.needs_gravity(path + ".knock_up", !is_zero(push.height));
         number(".push_time", push.duration, Checker::a_time);
+        if (push.yaw)
+          number(".push_yaw", *push.yaw,
+                 {-full_turn.count, full_turn.count, "-360 to 360 degrees"});
+        number(".bounce", push.bounce, Checker::a_share);
+        checker.require(!push.pull || !push.yaw, path + ".push_yaw", "does not go with a pull");
       },
       [&](const AddStatus& add) {
         checker.known(path + ".status", add.status, game.statuses);
@@ -37,7 +44,27 @@ void check_action(const string& path, const Action& action, Checker& checker) {
         checker.known(path + ".gain", gain.resource, game.resources);
         number(".gain", gain.amount, Checker::a_number);
       },
-      [&](StartSkill start) { checker.known(path + ".cast", start.skill, game.skills); });
+      [&](StartSkill start) { checker.known(path + ".cast", start.skill, game.skills); },
+      [&](const Dispel& dispel) {
+        if (dispel.most) number(".max_dispelled", *dispel.most, Checker::at_least_one);
+      },
+      [&](const AddThreat& threat) { number(".threat", threat.amount, Checker::a_number); });
+}
+
+void check_changes(const string& path, const Status& status, Checker& checker) {
+  for (const SkillSwap& swap : status.swaps) {
+    for (const SkillId skill : {swap.from, swap.to}) {
+      if (skill != no_skill) checker.known(path + ".swap", skill, checker.game.skills);
+    }
+  }
+  if (status.tether) {
+    checker.formula_with_target(path + ".tether", status.tether->range, Checker::a_length);
+    checker.require(!is_zero(status.tether->range), path + ".tether", "must be more than 0");
+  }
+  checker.formula_with_target(path + ".fade", status.fade, Checker::a_time);
+  checker.formula_with_target(path + ".evasion", status.evasion, Checker::a_share);
+  if (status.strength)
+    checker.formula_with_target(path + ".strength", *status.strength, Checker::a_number);
 }
 
 void check_status(const Status& status, Checker& checker) {
@@ -58,6 +85,7 @@ void check_status(const Status& status, Checker& checker) {
   checker.require(status.effects.empty() || !is_zero(status.pulse), path + ".pulse",
                   "is needed to say how often its effects come");
   check_effects(path, status.effects, checker);
+  check_changes(path, status, checker);
   for (const Reaction& reaction : status.reactions) {
     checker.known(path + ".reactions", reaction.skill, checker.game.skills);
     checker.formula(path + ".reactions.chance", reaction.chance, Checker::a_share);
@@ -70,6 +98,9 @@ void check_effects(const string& path, std::span<const Effect> effects, Checker&
   for (std::size_t i = 0; i < effects.size(); ++i) {
     const string part = path + ".effect." + std::to_string(i);
     checker.formula_with_target(part + ".chance", effects[i].chance, Checker::a_share);
+    checker.predicate(part + ".when", effects[i].when);
+    checker.require(effects[i].if_landed || effects[i].if_guarded, part + ".on",
+                    "must name hit, block or both");
     for (const Action& action : effects[i].actions) check_action(part, action, checker);
   }
 }

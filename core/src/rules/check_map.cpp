@@ -1,4 +1,4 @@
-// Finds the flaws of the map: its bounds, walls, spawn points, NPCs and triggers.
+// Finds the flaws of the map: its bounds, walls, spawn points, NPCs, waves, brush and triggers.
 #include <set>
 
 #include "riposte/world.hpp"
@@ -13,6 +13,8 @@ using std::string;
 
 constexpr std::size_t max_triggers = 65'536;
 constexpr std::size_t max_links = 4096;
+constexpr std::size_t max_brush = 4096;
+constexpr std::size_t max_waves = 1024;
 constexpr std::size_t max_wall_points = 1'000'000;
 
 bool in_world(GroundPoint point) { return in_world(Position{point.x, {}, point.z}); }
@@ -41,6 +43,31 @@ void check_team(const string& path, TeamId team, Checker& checker) {
                   "names a team that the game lacks");
 }
 
+void check_march(const string& path, const March& march, Checker& checker) {
+  checker.require(march.waypoints.size() <= max_waypoints, path + ".route",
+                  "must have at most 256 points");
+  checker.require(std::ranges::all_of(march.waypoints, [](Position at) { return in_world(at); }),
+                  path + ".route", "must lie within 1,000 km of the origin");
+  checker.require(!march.patrols || march.waypoints.size() > 1, path + ".patrol",
+                  "needs a route of two points or more");
+}
+
+void check_wave(const string& path, const Wave& wave, Checker& checker) {
+  checker.require(!wave.archetypes.empty() && wave.archetypes.size() <= 256, path + ".archetypes",
+                  "must name 1 to 256");
+  for (const ArchetypeId archetype : wave.archetypes)
+    checker.known(path + ".archetypes", archetype, checker.game.archetypes);
+  check_team(path, wave.team, checker);
+  check_march(path, wave.march, checker);
+  checker.within(path + ".first", wave.first);
+  checker.within(path + ".every", wave.every);
+  checker.within(path + ".interval", wave.interval);
+  checker.within(path + ".times", wave.times.value_or(1), {1, 1e9, "at least 1"});
+  checker.require(wave.times.value_or(1) == 1 || wave.every > Duration{}, path + ".every",
+                  "is needed to come more than once");
+  checker.predicate(path + ".when", wave.when);
+}
+
 void check_placed(Checker& checker) {
   const Game& game = checker.game;
   for (std::size_t i = 0; i < game.spawn_points.size(); ++i) {
@@ -54,7 +81,14 @@ void check_placed(Checker& checker) {
     const string path = "npc." + std::to_string(i);
     check_team(path, game.npcs[i].team, checker);
     checker.known(path + ".archetype", game.npcs[i].archetype, game.archetypes);
+    check_march(path, game.npcs[i].march, checker);
   }
+  checker.require(game.waves.size() <= max_waves, "wave", "must be at most 1,024");
+  for (std::size_t i = 0; i < game.waves.size(); ++i)
+    check_wave("wave." + std::to_string(i), game.waves[i], checker);
+  checker.require(game.brush.size() <= max_brush, "brush", "must be at most 4,096");
+  for (std::size_t i = 0; i < game.brush.size(); ++i)
+    checker.add("brush." + std::to_string(i), check(game.brush[i]));
   checker.require(game.triggers.size() <= max_triggers, "trigger", "must be at most 65,536");
   for (const Collider& trigger : game.triggers) {
     check_collider("trigger." + trigger.name, trigger, checker);
@@ -86,6 +120,12 @@ void check_room_to_stand(Checker& checker) {
   for (std::size_t i = 0; i < game.npcs.size(); ++i) {
     require_room("npc." + std::to_string(i), game.npcs[i].pose.at,
                  mobility_of(game[game.npcs[i].archetype], game));
+  }
+  for (std::size_t i = 0; i < game.waves.size(); ++i) {
+    const Wave& wave = game.waves[i];
+    const ArchetypeId largest = std::ranges::max(
+        wave.archetypes, {}, [&](ArchetypeId id) { return hull_of(game[id]).radius; });
+    require_room("wave." + std::to_string(i), wave.pose.at, mobility_of(game[largest], game));
   }
 }
 

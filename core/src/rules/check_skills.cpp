@@ -83,8 +83,7 @@ void check_delivery(const string& strike, const Chain& chain, const Skill& skill
   checker.require(skill.aim == Aim::unit, path, R"(needs aim = "unit")");
 }
 
-void check_delivery(const string& strike, const Dash& dash, const Skill& /*skill*/,
-                    Checker& checker) {
+void check_delivery(const string& strike, const Dash& dash, const Skill& skill, Checker& checker) {
   const string path = strike + ".dash";
   checker.needed(path + ".distance", dash.distance, Checker::a_length);
   checker.formula(path + ".duration", dash.duration, Checker::a_time);
@@ -95,6 +94,21 @@ void check_delivery(const string& strike, const Dash& dash, const Skill& /*skill
   checker.require(!dash.blink || !leaps, path + ".height", "does not go with a blink");
   checker.require(!dash.stops || !(dash.blink || leaps), path + ".stops",
                   "does not go with a leap or a blink");
+  checker.require(
+      !dash.homing || (skill.aim == Aim::unit && !dash.blink && !leaps && dash.yaw == Angle{}),
+      path + ".homing", R"(needs aim = "unit", and does not go with a leap, a blink or a yaw)");
+}
+
+void check_delivery(const string& strike, const Summon& summon, const Skill& /*skill*/,
+                    Checker& checker) {
+  const string path = strike + ".summon";
+  if (summon.archetype)
+    checker.known(path + ".archetype", *summon.archetype, checker.game.archetypes);
+  checker.formula(path + ".count", summon.count, Checker::a_count);
+  if (summon.lasts) checker.needed(path + ".lasts", *summon.lasts, Checker::a_time);
+  if (summon.most) checker.formula(path + ".max", *summon.most, Checker::at_least_one);
+  for (const StatusId status : summon.statuses)
+    checker.known(path + ".status", status, checker.game.statuses);
 }
 
 void check_strike(const string& path, const Strike& strike, const Skill& skill, Checker& checker) {
@@ -114,7 +128,14 @@ void check_strike(const string& path, const Strike& strike, const Skill& skill, 
       !std::holds_alternative<Direct>(strike.delivery) || !on_caster || targets.self, path,
       R"(can reach nobody: give it an area, hitboxes, a projectile, aim = "unit" or targets = ["self"])");
   const auto* zone = std::get_if<Zone>(&strike.delivery);
-  const bool stays = zone != nullptr || std::holds_alternative<Direct>(strike.delivery);
+  const bool summons = std::holds_alternative<Summon>(strike.delivery);
+  const bool stays = zone != nullptr || summons || std::holds_alternative<Direct>(strike.delivery);
+  checker.require(!summons || strike.effects.empty(), path + ".summon",
+                  "hits nobody; give the effects a [[skill.NAME.strike]] of their own");
+  checker.predicate(path + ".when", strike.when);
+  checker.predicate(path + ".only", targets.only);
+  checker.require(!strike.claimed || !(strike.when || skill.steered || skill.hold),
+                  path + ".claimed", "does not go with when, steered or hold");
   const bool instant =
       zone != nullptr && is_zero(zone->delay) && is_zero(zone->lasts) && skill.aim != Aim::unit;
   checker.require(
@@ -123,7 +144,7 @@ void check_strike(const string& path, const Strike& strike, const Skill& skill, 
       "only goes with hitboxes, or an area that is not aimed at a unit, and that strike once and "
       "at once");
   checker.require(stays || !strike.at_caster, path + ".at_caster",
-                  "only goes with an area or a direct hit");
+                  "only goes with an area, a summon or a direct hit");
   checker.require(stays || !targets.self || targets.enemies || targets.allies, path + ".targets",
                   "must name more than the caster, whom this delivery cannot hit");
   checker.require(zone == nullptr || !zone->follows || skill.aim != Aim::point || strike.at_caster,
@@ -161,7 +182,7 @@ void check_ranges(const string& path, const Skill& skill, bool known, Checker& c
                   "is needed to aim at a point or a unit");
 }
 
-/// `known` is whether any archetype has it.
+/// `known` is whether any archetype has it, or any status lends it.
 void check_skill(const Skill& skill, bool known, Checker& checker) {
   const string path = "skill." + skill.name;
   check_ranges(path, skill, known, checker);
@@ -183,6 +204,13 @@ void check_skill(const Skill& skill, bool known, Checker& checker) {
                     "must name at least one skill");
     for (const SkillId before : skill.combo->after)
       checker.known(path + ".combo.after", before, checker.game.skills);
+  }
+  checker.predicate(path + ".when", skill.when);
+  checker.require(!skill.two_point || skill.aim == Aim::point, path + ".aim", "must be a point");
+  if (skill.hold) checker.needed(path + ".hold", *skill.hold, Checker::a_time);
+  if (skill.tether) {
+    checker.needed(path + ".tether", *skill.tether, Checker::a_length);
+    checker.require(skill.aim == Aim::unit, path + ".tether", R"(needs aim = "unit")");
   }
   checker.require(skill.strikes.size() <= 256, path + ".strike", "must be at most 256");
   for (std::size_t i = 0; i < skill.strikes.size(); ++i) {
@@ -250,6 +278,9 @@ void check_skills(Checker& checker) {
   std::set<SkillId> known;
   for (const Archetype& archetype : checker.game.archetypes) {
     for (const KnownSkill& own : archetype.skills) known.insert(own.skill);
+  }
+  for (const Status& status : checker.game.statuses) {
+    for (const SkillSwap& swap : status.swaps) known.insert(swap.to);
   }
   for (std::uint32_t id = 0; const Skill& skill : checker.game.skills)
     check_skill(skill, known.contains(SkillId{id++}), checker);

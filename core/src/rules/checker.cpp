@@ -1,5 +1,6 @@
 #include "rules/checker.hpp"
 
+#include "riposte/script.hpp"
 #include "riposte/world.hpp"
 
 namespace riposte {
@@ -17,6 +18,7 @@ void Checker::formula_with_target(const string& path, const Formula& formula, Ra
   require(std::ranges::all_of(formula.base, fits), path, string("must be ") + range.words);
   for (const Ratio& ratio : formula.ratios) {
     known(path, ratio.attribute, game.attributes);
+    predicate(path, ratio.expression);
     require(std::ranges::all_of(ratio.per_point,
                                 [](double value) { return std::abs(value) <= max_health.count; }),
             path, "must have ratios within 10^15 of 0");
@@ -49,6 +51,11 @@ void Checker::settable(const string& path, AttributeId attribute) {
           "cannot change health or missing_health; use max_health, damage or heal");
 }
 
+void Checker::predicate(const string& path, Predicate expression) {
+  require(!expression || (game.scripts && index_of(*expression) < game.scripts->expressions.size()),
+          path, "names an expression that the game's scripts lack");
+}
+
 namespace {
 
 void check_settings(Checker& checker) {
@@ -70,6 +77,10 @@ void check_settings(Checker& checker) {
   checker.within("game.max_hits", game.max_hits, a_limit);
   checker.within("game.max_contacts", game.max_contacts, a_limit);
   checker.within("game.max_path_work", game.max_path_work, {1000, 1e9, "1,000 to 1,000,000,000"});
+  checker.within("game.max_spawned", game.max_spawned, {0, max_entities, "0 to 1,000,000"});
+  checker.within("game.max_script_steps", game.max_script_steps, {1000, 1e6, "1,000 to 1,000,000"});
+  checker.within("game.max_script_work", game.max_script_work,
+                 {1000, 1e9, "1,000 to 1,000,000,000"});
   checker.within("game.gravity", game.gravity.count, {0, max_speed.count, "0 to 1,000 m/s²"});
   checker.require(!game.map || game.gravity > Speed{}, "game.gravity",
                   "must be more than 0 in a game with a map");

@@ -43,6 +43,7 @@ class Checker : public Flaws {
   void offset(const std::string& path, Position at);
   void needs_gravity(const std::string& path, bool used);
   void settable(const std::string& path, AttributeId attribute);
+  void predicate(const std::string& path, Predicate expression);
 
   template <class Id, class List>
   bool known(const std::string& path, Id id, const List& list) {

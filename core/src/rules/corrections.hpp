@@ -23,6 +23,13 @@ enum class Correction : std::uint8_t {
   chases_use_paths,
   walkers_pass_each_other,
   routes_keep_pace,
+  times_do_not_drift,
+  amounts_do_not_drift,
+  attacks_follow_their_speed,
+  stacks_keep_their_pulse,
+  channels_turn,
+  idle_pulses_are_silent,
+  attacks_change_target,
 };
 
 struct CorrectionEntry {
@@ -44,6 +51,13 @@ inline constexpr std::array correction_table{
     CorrectionEntry{"chases_use_paths", 2},
     CorrectionEntry{"walkers_pass_each_other", 2},
     CorrectionEntry{"routes_keep_pace", 2},
+    CorrectionEntry{"times_do_not_drift", 2},
+    CorrectionEntry{"amounts_do_not_drift", 2},
+    CorrectionEntry{"attacks_follow_their_speed", 2},
+    CorrectionEntry{"stacks_keep_their_pulse", 2},
+    CorrectionEntry{"channels_turn", 2},
+    CorrectionEntry{"idle_pulses_are_silent", 2},
+    CorrectionEntry{"attacks_change_target", 2},
 };
 
 struct Corrections {

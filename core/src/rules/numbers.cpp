@@ -68,8 +68,11 @@ double Numbers::with_ratios(double base, std::span<const Ratio> ratios) const {
   double sum = base;
   for (const Ratio& ratio : ratios) {
     const std::span<const double> attributes = ratio.of_target ? target : caster;
-    if (!attributes.empty())
+    if (ratio.expression) {
+      sum += at_rank(ratio.per_point) * value_of(*ratio.expression);
+    } else if (!attributes.empty()) {
       sum += at_rank(ratio.per_point) * attributes[index_of(ratio.attribute)];
+    }
   }
   return sum;
 }
@@ -79,6 +82,18 @@ Sizes Numbers::operator()(const ScaledArea& area) const {
   for (const auto& [dimension, formula] : area.sizes)
     sizes[index_of(dimension)] = rounded(exactly(formula), max_size.count);
   return sizes;
+}
+
+Period Numbers::period(const Scaled<Duration>& time) const {
+  const double milliseconds =
+      std::clamp(exactly(time) / pace, 0.0, static_cast<double>(max_duration.count()));
+  const Tick ticks = game.ticks(Duration(nearest_whole(milliseconds)));
+  const double exact = milliseconds * game.tick_rate / 1000;
+  // Nothing comes more than once in a tick.
+  if (exact < 1) return {ticks};
+  return {ticks,
+          static_cast<std::int32_t>(nearest_whole((exact - static_cast<double>(ticks.count)) *
+                                                  static_cast<double>(millionths)))};
 }
 
 bool is_zero(const Formula& formula) {

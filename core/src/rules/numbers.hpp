@@ -41,12 +41,65 @@ Rep rounded(double value, Rep most) {
 /// By dimension. Those that an area does not scale are 0.
 using Sizes = std::array<std::int32_t, 6>;
 
+/// Fractions of a tick are counted in these.
+inline constexpr std::int64_t millionths = 1'000'000;
+
+/// A time that comes again and again, so that its rounding must not add up.
+struct Period {
+  Tick ticks;
+  std::int32_t excess = 0;  ///< Of its exact length over that, in millionths of a tick.
+};
+
+/// The nearest whole number of ticks to that many millionths. A half rounds up.
+constexpr Tick whole_ticks(std::int64_t parts) {
+  const std::int64_t raised = parts + (millionths / 2);
+  return Tick((raised / millionths) - (raised % millionths < 0 ? 1 : 0));
+}
+
+/// How long it lasts this time. `owed` keeps what rounding has left over, from one to the next.
+constexpr Tick take_period(Period period, std::int32_t& owed) {
+  const Tick shift = whole_ticks(std::int64_t{owed} + period.excess);
+  owed += period.excess - static_cast<std::int32_t>(shift.count * millionths);
+  return period.ticks + shift;
+}
+
+struct HitCause;
+struct Numbers;
+
+/// Works out the expressions of a game's scripts.
+class Evaluator {
+ public:
+  virtual ~Evaluator() = default;
+  /// One that fails is 0.
+  [[nodiscard]] virtual double evaluate(ExpressionId expression, const Numbers& numbers) const = 0;
+};
+
+/// Whom an expression is about. With no evaluator, each is 0.
+struct Subjects {
+  const Evaluator* evaluator = nullptr;
+  EntityId caster{};
+  EntityId target{};
+  std::uint32_t cast = 0;  ///< Its record's serial number.
+  const HitCause* hit = nullptr;
+};
+
 struct Numbers {
   const Game& game;
   int rank = 1;
   std::span<const double> caster;
   std::span<const double> target;  ///< Its ratios count for nothing if it is empty.
   double pace = 1;                 ///< Divides every time.
+  Subjects subjects;
+
+  [[nodiscard]] bool holds(Predicate predicate) const {
+    return !predicate || value_of(*predicate) != 0;
+  }
+  /// The same numbers, whose expressions have that target.
+  [[nodiscard]] Numbers aimed_at(EntityId unit) const {
+    Numbers numbers = *this;
+    numbers.subjects.target = unit;
+    return numbers;
+  }
 
   [[nodiscard]] double exactly(const Formula& formula) const {
     const double base = at_rank(formula.base);
@@ -73,8 +126,12 @@ struct Numbers {
     return game.ticks(Duration(rounded(exactly(time) / pace, max_duration.count())));
   }
   Sizes operator()(const ScaledArea& area) const;
+  [[nodiscard]] Period period(const Scaled<Duration>& time) const;
 
  private:
+  [[nodiscard]] double value_of(ExpressionId expression) const {
+    return subjects.evaluator != nullptr ? subjects.evaluator->evaluate(expression, *this) : 0;
+  }
   [[nodiscard]] double with_ratios(double base, std::span<const Ratio> ratios) const;
   [[nodiscard]] double at_rank(const ByRank& values) const {
     return values.empty() ? 0 : values[std::min(index_of(std::max(rank, 1)), values.size()) - 1];
@@ -84,7 +141,9 @@ struct Numbers {
 /// Whether it is 0 at every rank, whatever the attributes.
 bool is_zero(const Formula& formula);
 inline bool reads_target(const Formula& formula) {
-  return !formula.ratios.empty() && std::ranges::any_of(formula.ratios, &Ratio::of_target);
+  return !formula.ratios.empty() && std::ranges::any_of(formula.ratios, [](const Ratio& ratio) {
+    return ratio.of_target || ratio.expression;
+  });
 }
 
 /// The area with those sizes, even if they make no sense.

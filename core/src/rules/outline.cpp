@@ -25,9 +25,11 @@ std::int64_t reach_of(const Swing& swing, const Game& game) {
 bool is_foreseeable(const Zone& zone, const Strike& strike, const Skill& skill) {
   const Targets& targets = strike.targets;
   const bool unfiltered = targets.enemies && targets.layers == all_layers &&
-                          (targets.with_tags | targets.without_tags) == 0 && !targets.max_targets;
+                          (targets.with_tags | targets.without_tags) == 0 && !targets.max_targets &&
+                          !targets.only && !strike.when;
   const bool fixed = zone.area.sizes.empty() && strike.windup.ratios.empty() &&
-                     strike.windup.base.size() <= 1 && !skill.attack;
+                     strike.windup.base.size() <= 1 && !skill.attack && !skill.steered &&
+                     !skill.hold && !skill.two_point;
   return unfiltered && fixed && !strike.claimed && is_zero(zone.delay) && skill.aim != Aim::unit &&
          !strike.at_caster;
 }
@@ -42,7 +44,8 @@ SkillOutline outline_of(const Skill& skill, const Game& game) {
   SkillOutline outline{.range = numbers(skill.range),
                        .min_range = numbers(skill.min_range),
                        .cooldown = numbers(skill.cooldown),
-                       .cast_length = timing.ends};
+                       .cast_length = timing.ends,
+                       .hold = skill.hold ? numbers(*skill.hold) : Tick{}};
 
   std::int64_t reach = 0;
   for (const Strike& strike : skill.strikes) {

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "broadphase/level.hpp"
+#include "rules/brush_index.hpp"
+#include "rules/handler_table.hpp"
 #include "rules/skill_plan.hpp"
 #include "terrain/locomotion.hpp"
 #include "terrain/paths/navigator.hpp"
@@ -38,10 +40,15 @@ struct ArchetypePlan {
   Mobility mobility;
   Walker walker;
   std::vector<double> base_attributes;  ///< By id.
+  bool directed = false;                ///< As an NPC, it does more than chase the nearest enemy.
 };
 
 struct StatusPlan {
   std::uint32_t occasions = 0;  ///< A bit for each on which it starts a skill or ends.
+  Traits traits = 0;
+  bool swaps = false;
+  bool watched = false;  ///< It fades or is tethered, and so can change on any tick.
+  bool has_extras = false;
 
   [[nodiscard]] bool heeds(Occasion occasion) const {
     return (occasions >> index_of(occasion) & 1U) != 0;
@@ -70,6 +77,10 @@ class Rules {
   Length most_body_offset;     ///< Along the ground, of any archetype's body from its owner.
   std::size_t most_pools = 0;  ///< Of any archetype.
   std::vector<std::vector<SpawnPoint>> spawn_points;  ///< By the team that they name.
+  bool has_channels = false;                          ///< Some skill is steered, held or tethered.
+  bool has_threat = false;                            ///< Some archetype keeps a threat table.
+  BrushIndex brush;
+  HandlerTable handlers;
 
  private:
   std::vector<SkillPlan> skills_;

@@ -38,9 +38,14 @@ SkillPlan::SkillPlan(const Skill& skill, const Game& game)
     dashes |= std::holds_alternative<Dash>(delivery);
     poses_hitboxes |= swing != nullptr && !swing->keyframes.empty();
     needs_line |= needs_clear_line(skill.strikes[i], skill.aim);
+    const auto* projectile = std::get_if<Projectile>(&delivery);
+    shoots_from_aim |= projectile != nullptr && projectile->from_aim;
+    pulses_ |= !is_zero(skill.strikes[i].interval);
     if (const auto* area = std::get_if<Zone>(&delivery)) {
-      zones_[i] = {formulas_of(*area), game,
-                   [&](const Numbers& numbers) { return work_out_zone(i, numbers); }};
+      pulses_ |= !is_zero(area->pulse);
+      zones_[i] = {formulas_of(*area), game, [&](const Numbers& numbers) {
+                     return work_out_zone(i, numbers, Rounding::carried);
+                   }};
     }
   }
   const auto held = [](std::int64_t length) {
@@ -55,10 +60,11 @@ SkillPlan::SkillPlan(const Skill& skill, const Game& game)
   }
 }
 
-void SkillPlan::schedule(const Numbers& numbers, Tick start, Timing& timing) const {
+void SkillPlan::schedule(const Numbers& numbers, Tick start, Rounding rounding,
+                         Timing& timing) const {
   const Timing* known = timing_.find(numbers);
-  if (known == nullptr) {
-    timing.plan(*skill_, numbers, start);
+  if (known == nullptr || (pulses_ && rounding != Rounding::carried)) {
+    timing.plan(*skill_, numbers, start, rounding);
     return;
   }
   timing.windows.clear();
@@ -71,15 +77,22 @@ void SkillPlan::schedule(const Numbers& numbers, Tick start, Timing& timing) con
 }
 
 Recharge SkillPlan::work_out_recharge(const Numbers& numbers) const {
-  return {std::max(numbers(skill_->charges), 1), numbers(skill_->cooldown)};
+  return {std::max(numbers(skill_->charges), 1), numbers.period(skill_->cooldown)};
 }
 
-ZoneNumbers SkillPlan::work_out_zone(std::uint32_t strike, const Numbers& numbers) const {
+ZoneNumbers SkillPlan::work_out_zone(std::uint32_t strike, const Numbers& numbers,
+                                     Rounding rounding) const {
+  constexpr Tick one{1};
   const auto& area = std::get<Zone>(skill_->strikes[strike].delivery);
-  const Tick interval = std::max(numbers(area.pulse), Tick{1});
-  const std::int64_t pulses = std::clamp<std::int64_t>(
-      (numbers(area.lasts).count + interval.count - 1) / interval.count, 1, INT32_MAX);
-  return {numbers(area.area), {numbers(area.delay), interval, static_cast<int>(pulses), Tick{1}}};
+  const Period pulse = numbers.period(area.pulse);
+  StrikeWindow window{{},
+                      std::max(pulse.ticks, one),
+                      INT32_MAX,
+                      rounding == Rounding::carried ? pulse.excess : 0,
+                      one};
+  window.times = static_cast<int>(window.latest(std::max(numbers(area.lasts), one) - one)) + 1;
+  window.first = numbers(area.delay);
+  return {numbers(area.area), window};
 }
 
 }  // namespace riposte

@@ -4,7 +4,17 @@
 
 namespace riposte {
 
-void Timing::plan(const Skill& skill, const Numbers& numbers, Tick start) {
+std::int64_t StrikeWindow::latest(Tick now) const {
+  const std::int64_t elapsed = (now - first).count;
+  if (excess == 0) return std::min<std::int64_t>(elapsed / interval.count, times - 1);
+  const double exact =
+      static_cast<double>(interval.count) + (excess / static_cast<double>(millionths));
+  const std::int64_t nearest =
+      rounded<std::int64_t>(static_cast<double>(elapsed) / exact, times - 1);
+  return nearest > 0 && start_of(nearest) > now ? nearest - 1 : nearest;
+}
+
+void Timing::plan(const Skill& skill, const Numbers& numbers, Tick start, Rounding rounding) {
   constexpr Tick one{1};
   const Tick recovery = numbers(skill.recovery);
   windows.clear();
@@ -17,10 +27,14 @@ void Timing::plan(const Skill& skill, const Numbers& numbers, Tick start) {
         [&](const Dash& dash) { return std::max(numbers(dash.duration), one) + one; },
         [](const auto&) { return Tick{}; });
     const Tick active = std::max(span, one);
-    const StrikeWindow& window = windows.emplace_back(
-        StrikeWindow{start + numbers(strike.windup), std::max(numbers(strike.interval), active),
-                     std::max(numbers(strike.times), 1), active});
-    const Tick last = window.first + Tick(window.interval.count * (window.times - 1));
+    const Period interval = numbers.period(strike.interval);
+    StrikeWindow& window = windows.emplace_back(
+        StrikeWindow{start + numbers(strike.windup), std::max(interval.ticks, active),
+                     std::max(numbers(strike.times), 1), 0, active});
+    const bool overlaps = interval.ticks < active + Tick(interval.excess < 0 ? 1 : 0);
+    if (rounding == Rounding::carried && window.times > 1 && !overlaps)
+      window.excess = interval.excess;
+    const Tick last = window.last();
     recovers = std::max(recovers, last + active);
     ends = std::max({ends, recovers, last + span + recovery});
   }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/copy_on_write.hpp"
 #include "riposte/views.hpp"
 #include "rules/timing.hpp"
 
@@ -15,9 +16,25 @@ struct Source {
   CastId cast;
   TeamId team{};
   int rank = 1;
-  int depth = 0;  ///< How many skills in a row have started each other.
+  int depth = 0;             ///< How many skills in a row have started each other.
+  std::uint32_t record = 0;  ///< The serial number of its `CastRecord`, or 0.
   Tick began;
   bool operator==(const Source&) const = default;
+};
+
+/// What a cast shares with all that it sets off. Only one that is held, or a game with scripts,
+/// needs it.
+struct CastRecord {
+  CastId cast;
+  int rank = 1;
+  Position origin;  ///< Where its caster stood.
+  Pose aim;
+  EntityId target{};
+  Tick began;
+  Tick released;                    ///< Its windups count from then.
+  std::optional<Angle> move_order;  ///< The last way that its caster was told to walk during it.
+  ScriptValues variables;
+  bool operator==(const CastRecord&) const = default;
 };
 
 /// A victim that a swing or a dash has hit.
@@ -58,9 +75,7 @@ struct ZoneState {
   StrikeWindow window;
   Angle pitch;
 
-  [[nodiscard]] Tick last_pulse() const {
-    return window.first + Tick(window.interval.count * (window.times - 1));
-  }
+  [[nodiscard]] Tick last_pulse() const { return window.last(); }
   bool operator==(const ZoneState&) const = default;
 };
 
@@ -81,7 +96,21 @@ struct ProjectileState {
   EntityId homing{};
   std::vector<EntityId> victims;
   std::int64_t lag = 0;  ///< Its cast's, until it has caught up.
+  EntityId spared{};     ///< The one at whom it was set off.
   bool operator==(const ProjectileState&) const = default;
+};
+
+/// What few statuses need.
+struct StatusExtras {
+  std::uint32_t serial = 0;  ///< By which a script's call finds it again.
+  ScriptValues variables;
+  Length tether;
+  Position anchor;  ///< Of a tether to a place, or what its holder flees from.
+  Tick fade;
+  double share = 1;  ///< Of its slow and modifiers that has not yet faded.
+  double evasion = 0;
+  double strength = 0;
+  bool operator==(const StatusExtras&) const = default;
 };
 
 /// A status on an entity.
@@ -92,11 +121,14 @@ struct StatusInstance {
   std::optional<Tick> ends;  ///< Its last tick.
   Tick next_pulse;
   Tick pulse;
+  std::int32_t excess = 0;  ///< Of that, as in `Period`.
+  std::int32_t owed = 0;
   std::vector<Tick> reacts_from;  ///< For each reaction.
   // Worked out when it is added.
   double slow = 0;
   Health shield;
   std::vector<double> amounts;  ///< For each modifier.
+  CopyOnWrite<StatusExtras> extras;
   bool operator==(const StatusInstance&) const = default;
 };
 

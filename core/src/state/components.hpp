@@ -23,6 +23,7 @@ struct ForcedMove {
   bool own = false;       ///< A dash, which ends with its cast.
   std::int64_t pull = 0;  ///< A leap has some, as `Leap` says.
   bool blink = false;
+  bool rebounds = false;  ///< It ends at a wall, and goes on as its entity's `Rebound` says.
 
   [[nodiscard]] Leap leap() const { return pull > 0 ? Leap{to, left, pull} : Leap{}; }
   bool operator==(const ForcedMove&) const = default;
@@ -35,6 +36,7 @@ enum class Purpose : std::uint8_t {
   chase,   ///< It has no goal while it can go straight at its target.
   search,  ///< To where an NPC lost its target, from where it goes home.
   home,
+  march,  ///< Along its `March`, or back to its owner.
 };
 
 /// A path that an entity follows, or waits for.
@@ -99,12 +101,16 @@ struct AttackOrder {
   bool operator==(const AttackOrder&) const = default;
 };
 
+/// The rank of a slot that only keeps the cooldown of a skill that a status lends.
+inline constexpr int lent_rank = -1;
+
 /// One of an entity's skills.
 struct SkillSlot {
   SkillId skill{};
   int rank = 0;
-  int spent = 0;   ///< Charges, as of the last cast.
-  Tick recharges;  ///< When the first of those comes back.
+  int spent = 0;          ///< Charges, as of the last cast.
+  std::int32_t owed = 0;  ///< What rounding its last cooldown left over, as in `Period`.
+  Tick recharges;         ///< When the first of those comes back.
   Tick period;
   bool operator==(const SkillSlot&) const = default;
 };
@@ -141,6 +147,59 @@ struct ViolationScore {
 /// Only those that differ from what they would otherwise be, in order of name.
 using AttributeValues = std::vector<std::pair<AttributeId, double>>;
 
+/// What rounding the pulses on an entity has left over, in 60,000ths of a point of health.
+struct Fractions {
+  std::int16_t damage = 0;
+  std::int16_t healing = 0;
+  bool operator==(const Fractions&) const = default;
+};
+
+/// The rest of a push that comes back off a wall.
+struct Rebound {
+  Position to;
+  Tick left;
+  bool operator==(const Rebound&) const = default;
+};
+
+/// Who made an entity, and when it leaves by itself.
+struct Tenure {
+  bool by_game = false;  ///< A wave, a skill or a script made it, and not a command.
+  EntityId owner{};
+  SkillId skill = no_skill;  ///< That summoned it.
+  bool commandable = false;
+  bool copy = false;
+  std::optional<Tick> leaves;
+  std::optional<Tick> decays;  ///< When its corpse does.
+  bool operator==(const Tenure&) const = default;
+};
+
+struct Threat {
+  EntityId enemy{};
+  double amount = 0;
+  bool operator==(const Threat&) const = default;
+};
+
+/// What an entity remembers if it does more than chase the nearest enemy.
+struct NpcMemory {
+  March march;
+  std::uint32_t next = 0;          ///< Of its waypoints.
+  std::optional<Position> anchor;  ///< Where it left its march, from which its leash counts.
+  std::vector<Threat> threat;      ///< In order of id.
+  bool heading_on = false;  ///< It has set off for that waypoint, and nothing has stopped it.
+  bool engaged = false;
+  bool withdrawing = false;     ///< It has given up a fight, and is on its way back.
+  bool taken_over = false;      ///< By a script.
+  std::optional<Tick> ordered;  ///< When it was last told where to go.
+  bool operator==(const NpcMemory&) const = default;
+};
+
+struct EntityExtras {
+  ScriptValues variables;
+  std::optional<TeamId> own_team;  ///< While it is mind-controlled.
+  Rebound rebound;
+  bool operator==(const EntityExtras&) const = default;
+};
+
 /// What a cast reads and changes.
 struct Caster {
   std::vector<SkillSlot> skills;  ///< The archetype's, and then those that it was given.
@@ -174,6 +233,9 @@ struct Details {
   CopyOnWrite<ViolationScore> violations;
   CopyOnWrite<MoveBudget> move_budget;
   CopyOnWrite<Airtime> airtime;
+  CopyOnWrite<Tenure> tenure;
+  CopyOnWrite<NpcMemory> memory;
+  CopyOnWrite<EntityExtras> extras;
 };
 
 }  // namespace riposte

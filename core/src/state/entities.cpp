@@ -7,7 +7,8 @@ namespace riposte {
 void Entities::for_each_column(auto& entities, const auto& visit) {
   // The binding fails the build if a worklist is left out.
   auto& [casting, queued, with_orders, moving, searching, solid, posing, with_statuses, unsettled,
-         with_resources, respawning, changed, sight_changed] = entities.lists;
+         with_resources, respawning, changed, sight_changed, tenured, directed, stopped,
+         rescaling] = entities.lists;
   std::apply([&](auto&... column) { (visit(column), ...); },
              std::tie(entities.pose, entities.heading, entities.remainder, entities.saved_strides,
                       entities.turning_to, entities.colliders_on, entities.attack_order,
@@ -15,7 +16,8 @@ void Entities::for_each_column(auto& entities, const auto& visit) {
                       entities.attributes, entities.speed, entities.pace, entities.statuses_due,
                       entities.pose_before, entities.strides, entities.floor_hint, casting, queued,
                       with_orders, moving, searching, solid, posing, with_statuses, unsettled,
-                      with_resources, respawning, changed, sight_changed));
+                      with_resources, respawning, changed, sight_changed, tenured, directed,
+                      stopped, rescaling, entities.fractions));
 }
 
 Entities::Entities(const Rules& rules, EntityTable table)
@@ -55,6 +57,20 @@ void Entities::enlist(const Entity& entity) {
   if (!archetype.pools.empty()) lists.with_resources.insert(entity);
   if (details[entity].queued->has_value()) lists.queued.insert(entity);
   if (details[entity].journey.asked) lists.searching.insert(entity);
+  relist(entity);
+}
+
+void Entities::relist(const Entity& entity) {
+  const auto keep = [&](SlotSet& list, bool listed) {
+    listed ? list.insert(entity) : list.erase(entity);
+  };
+  const Details& known = details[entity];
+  keep(lists.tenured, *known.tenure != Tenure{});
+  keep(lists.directed,
+       (entity.npc && rules()[entity.archetype].directed) ||
+           !known.memory->march.waypoints.empty() ||
+           (entity.npc && (known.tenure->owner != EntityId::none || known.tenure->copy)));
+  if (lists.directed.contains(entity)) lists.with_orders.insert(entity);
 }
 
 void Entities::list_memory(WorkingSet& set) const {

@@ -32,6 +32,17 @@ struct Worklists {
   SlotSet respawning;
   SlotSet changed;        ///< Those that have been placed, or whose `Profile` may have changed.
   SlotSet sight_changed;  ///< Those that may see more than they did, other than by walking.
+  SlotSet tenured;        ///< Exact: those that have a `Tenure`.
+  SlotSet directed;       ///< Exact: those that use their `NpcMemory`.
+  SlotSet stopped;        ///< Those in hit-stop.
+  SlotSet rescaling;      ///< Exact: the unsettled that keep their share of health.
+};
+
+/// A heal in this tick, which makes threat.
+struct Healing {
+  EntityId healed{};
+  EntityId healer{};
+  Health amount;
 };
 
 class Entities : public EntityTable {
@@ -44,6 +55,8 @@ class Entities : public EntityTable {
   void remove(Entity& entity);
   /// Puts it on each worklist on which its state may call for it.
   void enlist(const Entity& entity);
+  /// After a change to its tenure or its march.
+  void relist(const Entity& entity);
   /// What a step reads of entities that only walk.
   void list_memory(WorkingSet& set) const;
 
@@ -66,7 +79,16 @@ class Entities : public EntityTable {
     return cast != nullptr && now < cast->timing.ends;
   }
   [[nodiscard]] bool guarding(const Entity& entity, Tick now) const {
-    return entity.guard_held && entity.able(now) && !busy(entity, now);
+    return (entity.guard_held || entity.has(Trait::block_stun)) && entity.able(now) &&
+           !busy(entity, now);
+  }
+  /// None unless it is a summon.
+  [[nodiscard]] EntityId owner_of(SlotRef at) const {
+    return lists.tenured.contains(at) ? details[at].tenure->owner : EntityId::none;
+  }
+  /// For its own formulas.
+  [[nodiscard]] Numbers numbers(const Entity& entity, int rank = 1) const {
+    return {game(), rank, attributes[entity], {}, 1, {evaluator, entity.id}};
   }
   /// Its first collider, as it would stand in that pose.
   [[nodiscard]] Body body(const Entity& entity, Pose where) const {
@@ -82,6 +104,7 @@ class Entities : public EntityTable {
   SlotColumn<std::optional<Angle>> turning_to;
   SlotColumn<ColliderSet> colliders_on;
   SlotColumn<AttackOrder> attack_order;
+  SlotColumn<Fractions> fractions;
   SlotRows<std::int64_t> resources;  ///< By pool, in 1/1000ths of a unit times the tick rate.
   ComponentPool<Caster> casters;
   ComponentPool<std::vector<StatusInstance>> statuses;
@@ -98,6 +121,8 @@ class Entities : public EntityTable {
   Worklists lists;
   /// At least those with an order to attack each target. It is made only when a command needs it.
   std::optional<std::unordered_multimap<EntityId, Slot>> attackers;
+  std::vector<Healing> healings;
+  const Evaluator* evaluator = nullptr;  ///< Its world sets this, if the game has scripts.
 
  private:
   static void for_each_column(auto& entities, const auto& visit);

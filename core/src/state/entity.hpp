@@ -7,6 +7,12 @@
 
 namespace riposte {
 
+/// One that has any of these takes no orders.
+inline constexpr Traits compelling =
+    bit_of(Trait::fear) | bit_of(Trait::taunt) | bit_of(Trait::mind_control);
+/// One that has either can neither move nor cast, but can guard.
+inline constexpr Traits stalling = bit_of(Trait::block_stun) | bit_of(Trait::hit_stop);
+
 /// It fills one cache line.
 struct alignas(64) Entity {
   EntityId id = EntityId::none;  ///< None in a vacant slot, which has no health either.
@@ -28,6 +34,7 @@ struct alignas(64) Entity {
   [[nodiscard]] bool able(Tick now) const {
     return alive() && !staggered(now) && !has(Trait::stun);
   }
+  [[nodiscard]] bool compelled() const { return (traits & compelling) != 0; }
   bool operator==(const Entity&) const = default;
 };
 static_assert(sizeof(Entity) == 64);

@@ -9,11 +9,13 @@
 #include "state/assist_log.hpp"
 #include "state/entities.hpp"
 #include "state/reveals.hpp"
+#include "state/scheduled.hpp"
 #include "terrain/wall_history.hpp"
 
 namespace riposte {
 
-/// Of each of a world's triggered casts, zones, projectiles and reveals.
+/// Of each of a world's triggered casts, zones, projectiles, reveals, timers and scheduled
+/// commands.
 inline constexpr std::size_t max_in_play = 65'536;
 
 struct State {
@@ -30,6 +32,14 @@ struct State {
   Reveals reveals;
   std::vector<Wall> named_walls;
   std::vector<WallChange> wall_changes;  ///< Those that a rewind can still undo. Times are ticks.
+  std::map<EntityId, EntityId> departed_owners;  ///< Of the summons among the departed.
+  std::vector<PendingSpawn> pending_spawns;
+  std::map<std::uint32_t, CastRecord> cast_records;  ///< By serial number.
+  std::uint32_t last_serial = 0;
+  ScriptState scripts;
+
+  /// Never 0. It comes round again only after four billion others.
+  std::uint32_t take_serial() { return last_serial = (last_serial % UINT32_MAX) + 1; }
 };
 
 }  // namespace riposte

@@ -42,6 +42,8 @@ class Decoder {
   bool read_field(Tag tag, Value& value) {
     if constexpr (is_a<Value, std::optional>) {
       return !next_is(tag) || read(value.emplace(typename Value::value_type{}));
+    } else if constexpr (is_a<Value, CopyOnWrite>) {
+      return !next_is(tag) || read(value.edit());
     } else if constexpr (List<Value>) {
       while (next_is(tag)) {
         if (!read_element(value)) return false;

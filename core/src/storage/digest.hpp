@@ -12,6 +12,9 @@
 
 namespace riposte::storage {
 
+template <class Struct>
+concept Literal = requires { typename std::bool_constant<(Struct{}, true)>; };
+
 class Digester {
  public:
   /// Borrows the dictionary.
@@ -31,7 +34,7 @@ class Digester {
     if constexpr (!std::is_same_v<Stored, Value>) {
       static_assert(std::is_same_v<Stored, std::optional<Value>>);
       return tagged<tag>(appended(0, of(value)));
-    } else if constexpr (std::is_trivially_copyable_v<Value>) {
+    } else if constexpr (std::is_trivially_copyable_v<Value> && Literal<Struct>) {
       constexpr Value usual = Struct{}.*member;  // So that it is folded into the code.
       return tagged<tag>(against(value, usual));
     } else {
@@ -83,6 +86,8 @@ class Digester {
       return value == usual ? 0 : digest_of_text(value);
     } else if constexpr (is_a<Value, std::optional>) {
       return value ? appended(0, of(*value)) : 0;
+    } else if constexpr (is_a<Value, CopyOnWrite>) {
+      return value.untouched() ? 0 : of(*value);
     } else if constexpr (List<Value>) {
       std::uint64_t digest = 0;
       for (const auto& element : value) digest = appended(digest, of(element));

@@ -45,6 +45,8 @@ class Encoder {
       if (value != usual || presence == Presence::always) write_text(tag, value);
     } else if constexpr (is_a<Value, std::optional>) {
       if (value) put(tag, *value);
+    } else if constexpr (is_a<Value, CopyOnWrite>) {
+      if (!value.untouched()) write(tag, *value, *usual, presence);
     } else if constexpr (List<Value>) {
       for (const auto& element : value) put(tag, element);
     } else {

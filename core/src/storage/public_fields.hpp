@@ -31,7 +31,7 @@ auto fields_of(const Kind* /*command*/) {
   return storage::fields_in_order(std::make_index_sequence<member_count<Kind>>());
 }
 
-RIPOSTE_FIELDS(Spawned, (1, entity), (2, command))
+RIPOSTE_FIELDS(Spawned, (1, entity), (2, command), (3, owner))
 RIPOSTE_FIELDS(Despawned, (1, entity))
 RIPOSTE_FIELDS(CommandRefused, (1, command), (2, reason))
 RIPOSTE_FIELDS(CastId, (1, caster), (2, skill), (3, sequence))
@@ -50,5 +50,9 @@ RIPOSTE_FIELDS(PathPlanned, (1, entity), (2, reaches), (3, partial), (4, waypoin
 RIPOSTE_FIELDS(Respawned, (1, entity))
 RIPOSTE_FIELDS(ColliderId, (1, entity), (2, index))
 RIPOSTE_FIELDS(Contact, (1, own), (2, other), (3, entered))
+RIPOSTE_FIELDS(ScriptFailed, (1, handler), (2, file), (3, line), (4, message), (5, entity))
+RIPOSTE_FIELDS(ScriptReported, (1, name), (2, values))
+RIPOSTE_FIELDS(PropertyChanged, (1, entity), (2, name), (3, value), (4, shown_to))
+RIPOSTE_FIELDS(MatchEnded, (1, winner))
 
 }  // namespace riposte

@@ -51,6 +51,7 @@ void restore_entity(const EntityRecord& record, Entities& entities) {
   entities.turning_to[entity] = record.turning_to;
   entities.colliders_on[entity] = record.colliders_on;
   entities.attack_order[entity] = record.attack_order;
+  entities.fractions[entity] = record.fractions;
   if (!record.statuses.empty()) entities.statuses.edit(entity) = record.statuses;
   Details& details = entities.details.edit(entity);
   details = {.forced_move = record.forced_move,
@@ -63,7 +64,10 @@ void restore_entity(const EntityRecord& record, Entities& entities) {
              .staggered_at = record.staggered_at,
              .parry_began = record.parry_began,
              .held_poses = record.held_poses,
-             .sidestep = record.sidestep};
+             .sidestep = record.sidestep,
+             .tenure = record.tenure,
+             .memory = record.memory,
+             .extras = record.extras};
   details.queued.assign(record.queued);
   details.violations.assign(record.violations);
   details.move_budget.assign(record.move_budget);
@@ -85,13 +89,18 @@ State restore_state(const WorldRecord& world, const Rules& rules) {
               .projectiles = globals.projectiles,
               .last_hazard = static_cast<std::uint64_t>(globals.last_hazard),
               .named_walls = globals.named_walls,
-              .wall_changes = globals.wall_changes};
+              .wall_changes = globals.wall_changes,
+              .pending_spawns = globals.pending_spawns,
+              .cast_records = globals.cast_records,
+              .last_serial = globals.last_serial,
+              .scripts = globals.scripts};
   for (const EntityRecord& record : world.entities) restore_entity(record, state.entities);
   for (const Revealed& shown : globals.revealed) state.reveals.add(shown);
   for (const DepartedRecord& record : globals.departed) {
     std::vector<double>& attributes = state.departed[record.entity] = rules.usual;
     for (const auto& [attribute, value] : record.attributes)
       attributes[index_of(attribute)] = value;
+    if (record.owner != EntityId::none) state.departed_owners[record.entity] = record.owner;
   }
   state.assists.resize(state.entities.slots().size());
   state.assists.begin_tick(state.tick);

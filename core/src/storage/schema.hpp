@@ -15,6 +15,7 @@
 #include <utility>
 #include <variant>
 
+#include "base/copy_on_write.hpp"
 #include "base/members.hpp"
 #include "riposte/units.hpp"
 #include "storage/for_each.hpp"

@@ -23,6 +23,9 @@ struct InRange {
   bool operator()(const WallChange& change) const {
     return change.before.points.empty() || (*this)(change.before);
   }
+  bool operator()(const SetWall& change) const {
+    return change.wall.points.empty() || (*this)(change.wall);
+  }
   bool operator()(StatusInstance held) const {
     const Tick ends = std::exchange(held.ends, std::nullopt).value_or(Tick{});
     return within(ends.count, last_unbounded_tick.count) && members(held);
@@ -35,6 +38,8 @@ struct InRange {
       return true;
     } else if constexpr (is_a<Value, std::optional>) {
       return !value || (*this)(*value);
+    } else if constexpr (is_a<Value, CopyOnWrite>) {
+      return (*this)(*value);
     } else if constexpr (is_a<Value, std::variant>) {
       return std::visit(*this, value);
     } else if constexpr (std::ranges::range<Value>) {
@@ -72,7 +77,8 @@ class Soundness {
     return globals_.tick >= Tick{} && slots_fit() && all(world_.entities) &&
            all(globals_.departed) && all(globals_.triggered_casts) && all(globals_.zones) &&
            all(globals_.projectiles) && frames_fit() && all(world_.past.contacts) &&
-           all(world_.past.assists);
+           all(world_.past.assists) && all(globals_.pending_spawns) && all(globals_.cast_records) &&
+           fits(globals_.scripts);
   }
 
  private:
@@ -145,7 +151,33 @@ class Soundness {
   }
 
   [[nodiscard]] static bool fits(const StrikeWindow& window) {
-    return window.times == 1 || (window.times > 1 && window.interval > Tick{}) || window.times == 0;
+    return is_fraction(window.excess) &&
+           (window.times == 1 || (window.times > 1 && window.interval > Tick{}) ||
+            window.times == 0);
+  }
+  /// Of a tick.
+  [[nodiscard]] static bool is_fraction(std::int32_t parts) {
+    return InRange::within(parts, millionths - 1);
+  }
+
+  [[nodiscard]] bool fits(StatusId id) const { return index_of(id) < game_.statuses.size(); }
+  [[nodiscard]] bool fits(const PendingSpawn& pending) const {
+    if (!fits(pending.spawn.archetype)) return false;
+    const auto can_have = [&](const SkillSlot& known) {
+      return fits(known.skill) && can_learn(game_[pending.spawn.archetype], game_[known.skill]) &&
+             known.spent == 0;
+    };
+    return fits(pending.source) && all(pending.statuses) &&
+           std::ranges::all_of(pending.skills, can_have);
+  }
+  [[nodiscard]] bool fits(const std::pair<const std::uint32_t, CastRecord>& record) const {
+    return fits(record.second.cast.skill);
+  }
+  [[nodiscard]] bool fits(const ScriptState& scripts) const {
+    const auto can_run = [&](const auto& timer) { return fits(timer.second.source); };
+    return fits(scripts.winner.value_or(TeamId::none)) &&
+           std::ranges::all_of(scripts.timers, can_run) &&
+           (game_.scripts || (scripts.timers.empty() && scripts.commands.empty()));
   }
 
   [[nodiscard]] bool fits_lag(std::int64_t lag) const {
@@ -174,7 +206,8 @@ class Soundness {
 
   [[nodiscard]] bool fits(const StatusInstance& held) const {
     return index_of(held.status) < game_.statuses.size() && fits(held.source) &&
-           held.stacks <= max_count &&
+           held.stacks <= max_count && is_fraction(held.excess) && is_fraction(held.owed) &&
+           held.extras->share > 0 && held.extras->share <= 1 &&
            held.reacts_from.size() == game_[held.status].reactions.size() &&
            held.amounts.size() == game_[held.status].modifiers.size();
   }
@@ -187,6 +220,7 @@ class Soundness {
     };
     const auto can_have = [&](const SkillSlot& skill_slot) {
       return fits(skill_slot.skill) && can_learn(archetype, game_[skill_slot.skill]) &&
+             is_fraction(skill_slot.owed) &&
              (skill_slot.spent == 0 || (skill_slot.spent > 0 && skill_slot.period > Tick{}));
     };
     const auto has_pool = [&](const auto& resource) {
@@ -195,7 +229,7 @@ class Soundness {
     const std::optional<CastState>& casting = entity.casting;
     return std::ranges::all_of(entity.skills, can_have) &&
            std::ranges::all_of(entity.resources, has_pool) &&
-           (entity.attack_order.skill == no_skill || knows(entity.attack_order.skill)) &&
+           (entity.attack_order.skill == no_skill || fits(entity.attack_order.skill)) &&
            (!casting || (knows(casting->skill()) && fits(*casting) &&
                          casting->paid.size() == game_[casting->skill()].costs.size()));
   }
@@ -214,7 +248,10 @@ class Soundness {
     const ForcedMove& forced = entity.forced_move;
     const bool leap_fits = forced.pull == 0 || (forced.pull > 0 && forced.left > Tick{} &&
                                                 forced.pull <= INT64_MAX / 2 / forced.left.count);
-    return leap_fits && (!journey.under_way() || journey.goal) &&
+    const Tick rebound = entity.extras->rebound.left;
+    const bool rebound_fits =
+        !forced.rebounds || (rebound > Tick{} && forced.pull <= INT64_MAX / 2 / rebound.count);
+    return leap_fits && rebound_fits && (!journey.under_way() || journey.goal) &&
            std::ranges::all_of(std::array{journey.stalled, journey.retries, journey.in_vain,
                                           entity.fall.patience, entity.airtime.momentum.count},
                                is_count) &&
@@ -226,7 +263,9 @@ class Soundness {
     return EntityId::none < entity.id && entity.id <= globals_.last_entity &&
            fits(entity.archetype) && fits(entity.team) && in_world(entity.pose.at) &&
            entity.placed <= globals_.tick && all(entity.attributes) && fits_kit(entity) &&
-           all(entity.statuses) && fits_stride(entity) && fits_movement(entity);
+           all(entity.statuses) && fits_stride(entity) && fits_movement(entity) &&
+           fits(entity.extras->own_team.value_or(TeamId::none)) &&
+           entity.memory->next <= entity.memory->march.waypoints.size();
   }
 
   const WorldRecord& world_;

@@ -34,6 +34,7 @@ void visit_columns(const Entity& entity, const Entities& entities, auto&& visit)
   visit(field<&Record::turning_to>, entities.turning_to[entity]);
   visit(field<&Record::colliders_on>, entities.colliders_on[entity]);
   visit(field<&Record::attack_order>, entities.attack_order[entity]);
+  visit(field<&Record::fractions>, entities.fractions[entity]);
   if (!entities.lists.with_resources.contains(entity)) return;
 
   static thread_local decltype(Record::resources) held;
@@ -70,7 +71,7 @@ void visit_details(const Entity& entity, const Entities& entities, auto&& visit)
   // The binding fails the build if a member is left out.
   const auto& [forced_move, fall, route, journey, home, respawns, displaced, staggered_at,
                parry_began, base_attributes, held_poses, sidestep, queued, violations, move_budget,
-               airtime] = entities.details[entity];
+               airtime, tenure, memory, extras] = entities.details[entity];
   visit(field<&Record::forced_move>, forced_move);
   visit(field<&Record::route>, route);
   visit(field<&Record::home>, home);
@@ -87,6 +88,9 @@ void visit_details(const Entity& entity, const Entities& entities, auto&& visit)
   visit(field<&Record::fall>, fall);
   visit(field<&Record::sidestep>, sidestep);
   visit(field<&Record::airtime>, *airtime);
+  visit(field<&Record::tenure>, tenure);
+  visit(field<&Record::memory>, memory);
+  visit(field<&Record::extras>, extras);
 }
 
 void visit_globals(const State& state, auto&& visit) {
@@ -102,10 +106,16 @@ void visit_globals(const State& state, auto&& visit) {
   visit(field<&Record::revealed>, state.reveals.list());
   visit(field<&Record::named_walls>, state.named_walls);
   visit(field<&Record::wall_changes>, state.wall_changes);
+  visit(field<&Record::pending_spawns>, state.pending_spawns);
+  visit(field<&Record::cast_records>, state.cast_records);
+  visit(field<&Record::last_serial>, state.last_serial);
+  visit(field<&Record::scripts>, state.scripts);
 
   decltype(Record::departed) departed;
   for (const auto& [entity, attributes] : state.departed) {
     AttributeValues& unusual = departed.emplace_back(DepartedRecord{entity}).attributes;
+    if (const auto owner = state.departed_owners.find(entity); owner != state.departed_owners.end())
+      departed.back().owner = owner->second;
     for (std::uint32_t id = 0; id < attributes.size(); ++id)
       set_attribute(unusual, AttributeId{id}, attributes[id], state.entities.rules().usual,
                     state.entities.game());

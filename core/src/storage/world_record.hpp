@@ -52,11 +52,16 @@ struct EntityRecord {
   Fall fall;
   Sidestep sidestep;
   Airtime airtime;
+  Fractions fractions;
+  CopyOnWrite<Tenure> tenure;
+  CopyOnWrite<NpcMemory> memory;
+  CopyOnWrite<EntityExtras> extras;
 };
 
 struct DepartedRecord {
   EntityId entity{};
   AttributeValues attributes;  ///< Where they were not the game's usual ones.
+  EntityId owner{};
 };
 
 /// All of the present but the entities.
@@ -73,6 +78,10 @@ struct GlobalsRecord {
   std::vector<Revealed> revealed;
   std::vector<Wall> named_walls;
   std::vector<WallChange> wall_changes;
+  std::vector<PendingSpawn> pending_spawns;
+  std::map<std::uint32_t, CastRecord> cast_records;
+  std::uint32_t last_serial = 0;
+  ScriptState scripts;
 };
 
 /// One entity during one tick.

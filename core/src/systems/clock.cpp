@@ -1,7 +1,10 @@
 #include "systems/clock.hpp"
 
+#include "systems/ai/threat.hpp"
 #include "systems/casts/casts.hpp"
+#include "systems/casts/channels.hpp"
 #include "systems/casts/kit.hpp"
+#include "systems/scripts/hooks.hpp"
 #include "systems/spawns/life.hpp"
 #include "systems/statuses/statuses.hpp"
 
@@ -12,12 +15,14 @@ void begin_tick(Step& step) {
   step.state.random.next();  // Draws this tick's lots.
   step.state.assists.begin_tick(step.now());
   std::ranges::copy(step.entities.pose.all(), step.entities.pose_before.all().begin());
+  apply_hit_stop(step);
   end_finished_casts(step);
+  if (step.scripts != nullptr) notify_of_time(step);
   respawn_due(step);
 }
 
 void end_tick(Step& step) {
-  expire_statuses(step);
+  spread_healing_threat(step);
   for (const Slot slot : step.lists().with_resources) {
     if (const Entity& entity = step.entities[slot]; entity.alive())
       regenerate(entity, step.entities);
@@ -27,6 +32,7 @@ void end_tick(Step& step) {
   });
   step.state.reveals.end_tick(step.now());
   forget_departed(step);
+  forget_records(step);
 }
 
 }  // namespace riposte

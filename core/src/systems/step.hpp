@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 
 #include "rules/corrections.hpp"
 #include "state/history.hpp"
@@ -9,6 +10,7 @@
 
 namespace riposte {
 
+class Scripts;
 class SharedVision;
 
 struct Step {
@@ -22,9 +24,18 @@ struct Step {
   SharedVision& shared_vision;
   PastTerrains& past_terrains;
   Corrections corrections;
+  Scripts* scripts = nullptr;  ///< Null in a game that has none.
 
   [[nodiscard]] Tick now() const { return state.tick; }
   [[nodiscard]] Worklists& lists() const { return entities.lists; }
+  /// Whether any script has a handler for it.
+  [[nodiscard]] bool wants(Hook hook) const {
+    return scripts != nullptr && rules.handlers.has(hook);
+  }
+  [[nodiscard]] Rounding rounding() const {
+    return corrections.has(Correction::times_do_not_drift) ? Rounding::carried
+                                                           : Rounding::each_time;
+  }
   [[nodiscard]] Pose& pose(SlotRef at) const { return entities.pose[at]; }
   [[nodiscard]] Hull hull(const Entity& entity) const {
     return rules[entity.archetype].mobility.hull;
@@ -75,15 +86,39 @@ struct Step {
     return entity != nullptr && entity->born <= since.began ? entity : nullptr;
   }
 
+  /// Whose kills and assists that one's are: its owner's, if it is or was a summon.
+  [[nodiscard]] EntityId credit_of(EntityId id, const Entity* present) const {
+    if (present != nullptr) {
+      const EntityId owner = std::as_const(entities).owner_of(*present);
+      return owner != EntityId::none ? owner : id;
+    }
+    const auto gone = state.departed_owners.find(id);
+    return gone != state.departed_owners.end() ? gone->second : id;
+  }
+  /// Null if it has none.
+  [[nodiscard]] CastRecord* record_of(const Source& source) const {
+    const auto found = state.cast_records.find(source.record);
+    return found != state.cast_records.end() ? &found->second : nullptr;
+  }
+
   /// With the caster's attributes as they are now or were when it left, or else the usual ones.
   [[nodiscard]] Numbers numbers(const Source& source) const {
     return numbers(source, entities.find(source.cast.caster));
   }
   /// For one who has already looked for the caster.
   [[nodiscard]] Numbers numbers(const Source& source, const Entity* caster) const {
-    if (caster != nullptr) return {game, source.rank, entities.attributes[*caster]};
-    if (source.cast.caster == EntityId::none) return {game, source.rank, rules.usual};
-    return {game, source.rank, state.departed.at(source.cast.caster)};
+    const EntityId id = source.cast.caster;
+    const std::span<const double> attributes =
+        caster != nullptr
+            ? entities.attributes[*caster]
+            : std::span<const double>(id == EntityId::none ? rules.usual : state.departed.at(id));
+    return {game, source.rank, attributes, {}, 1, {entities.evaluator, id, {}, source.record}};
+  }
+  /// With that target.
+  [[nodiscard]] Numbers numbers(const Source& source, const Entity& target) const {
+    Numbers aimed = numbers(source).aimed_at(target.id);
+    aimed.target = entities.attributes[target];
+    return aimed;
   }
 };
 

@@ -42,6 +42,9 @@ std::string_view name_of(Refusal refusal) {
     case Refusal::unknown_wall: return "unknown_wall";
     case Refusal::too_many_hits: return "too_many_hits";
     case Refusal::too_many_contacts: return "too_many_contacts";
+    case Refusal::disarmed: return "disarmed";
+    case Refusal::controlled: return "controlled";
+    case Refusal::not_allowed: return "not_allowed";
   }
   return "unknown";  // A client can hear of a reason that is newer than itself.
 }
@@ -66,6 +69,7 @@ std::string_view name_of(Outcome outcome) {
     case Outcome::already_dead: return "already_dead";
     case Outcome::parried: return "parried";
     case Outcome::immune: return "immune";
+    case Outcome::evaded: return "evaded";
   }
   return "unknown";
 }

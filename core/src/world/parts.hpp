@@ -8,6 +8,7 @@
 #include "systems/hits/rounds.hpp"
 #include "systems/movement/contacts.hpp"
 #include "systems/movement/movement.hpp"
+#include "systems/scripts/scripts.hpp"
 #include "systems/vision/shared_vision.hpp"
 #include "world/checkpoint.hpp"
 
@@ -23,8 +24,9 @@ struct World::Parts {
   Contacts contacts;
   Corrections corrections{rules_version, rules->game->rules};
   storage::StateHasher hasher;
-  SharedVision shared_vision;  ///< Only a step may use it.
-  PastTerrains past_terrains;  ///< The same.
+  SharedVision shared_vision;                          ///< Only a step may use it.
+  PastTerrains past_terrains;                          ///< The same.
+  std::unique_ptr<Scripts> scripts = start_scripts();  ///< Null in a game that has none.
   /// Tells it from every other world, even one that was restored from it.
   std::shared_ptr<const int> identity = std::make_shared<const int>();
 
@@ -37,6 +39,12 @@ struct World::Parts {
   Rounds rounds;
 
   static const Kernels& kernels_for(bool simd) { return simd ? simd_kernels() : scalar_kernels(); }
+
+  std::unique_ptr<Scripts> start_scripts() {
+    auto started = rules->game->scripts ? std::make_unique<Scripts>(state, history) : nullptr;
+    state.entities.evaluator = started.get();
+    return started;
+  }
 
   /// Carries out each `SetWall`, before the tick begins.
   void change_walls(std::span<const Command> commands);
@@ -64,8 +72,8 @@ struct World::Parts {
   }
 
   Step step() {
-    return {*rules->game, *rules,  *terrain,      state,         state.entities,
-            events,       history, shared_vision, past_terrains, corrections};
+    return {*rules->game, *rules,        *terrain,      state,       state.entities, events,
+            history,      shared_vision, past_terrains, corrections, scripts.get()};
   }
   /// Between steps, several threads may be reading, and only a const pool can be read by them all.
   [[nodiscard]] const Entities& entities() const { return state.entities; }

@@ -30,7 +30,9 @@ struct ViewInputs {
 };
 
 bool changes_with_time(const Entity& entity, Tick next, const Entities& entities) {
-  return entity.staggered(next) || entities.lists.casting.contains(entity) ||
+  // An expression in a cost or a count of charges can read anything.
+  return (entities.evaluator != nullptr && !entity.npc) || entity.staggered(next) ||
+         entities.lists.casting.contains(entity) ||
          entities.lists.with_resources.contains(entity) || is_recharging(entity, next, entities);
 }
 
@@ -222,7 +224,7 @@ void Publication::look(Slot observer, std::span<const Slot> candidates, const Sl
   seen.resize(candidates.size());
   seen.resize(simd_keep_in_range(
       {poses_, poses_[observer].at, game.view_range, farthest_sight(game), saw}, candidates, seen));
-  if (parts_->uneven || parts_->sneaking > 0 || scenery.walls_matter()) {
+  if (parts_->uneven || parts_->sneaking > 0 || scenery.walls_matter() || !game.brush.empty()) {
     const Eye eye(entities[observer], scenery);
     std::erase_if(seen, [&](Slot other) {
       return eye.by_range(poses_[other].at) < (saw.has(other) ? Sight::fringe : Sight::clear) ||

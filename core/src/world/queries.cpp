@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "systems/casts/kit.hpp"
+#include "systems/scripts/reader.hpp"
 #include "systems/vision/shared_vision.hpp"
 #include "terrain/paths/flight.hpp"
 #include "world/parts.hpp"
@@ -38,8 +39,26 @@ int World::saved_strides(EntityId id) const {
 void World::read_kit(EntityId id, Kit& kit) const {
   kit.skills.clear();
   kit.pools.clear();
+  kit.summons.clear();
   if (const Entity* entity = parts_->entities().find(id))
     fill_kit(*entity, tick() + Tick{1}, parts_->entities(), kit);
+}
+
+ScriptValues World::variables_of(EntityId id) const {
+  const VariableScope scope = id == EntityId::none ? VariableScope::room : VariableScope::entity;
+  const WorldReader reader(parts_->state, parts_->history, 0, nullptr);
+  ScriptValues values;
+  if (scope == VariableScope::entity && parts_->entities().find(id) == nullptr) return values;
+  for (const Variable& variable : game().variables) {
+    if (variable.scope == scope) values.emplace_back(variable.name, reader.get(variable, id));
+  }
+  std::ranges::sort(values, {}, &ScriptValues::value_type::first);
+  return values;
+}
+
+std::optional<MatchEnded> World::ending() const {
+  const std::optional<TeamId> winner = parts_->state.scripts.winner;
+  return winner ? std::optional(MatchEnded{*winner}) : std::nullopt;
 }
 
 const std::vector<Wall>& World::named_walls() const { return parts_->state.named_walls; }

@@ -17,11 +17,16 @@ void fill_view(const Entity& entity, Tick now, const Entities& entities, EntityV
                                              : std::nullopt;
   view.colliders_on = entities.colliders_on[entity];
   view.placed = entity.placed;
+  view.owner = entities.owner_of(entity);
+  view.commandable = view.owner != EntityId::none && entities.details[entity].tenure->commandable;
   view.shield = {};
   view.statuses.clear();
   for (const StatusInstance& held : entities.statuses[entity]) {
     view.shield += held.shield;
-    view.statuses.push_back({held.status, held.stacks, held.ends});
+    const std::optional<Tether>& tether = entities.game()[held.status].tether;
+    view.statuses.push_back(
+        {held.status, held.stacks, held.ends,
+         tether && !tether->to_place ? held.source.cast.caster : EntityId::none});
   }
 }
 
@@ -35,8 +40,8 @@ Gait gait_of(const Entity& entity, Tick now, const Entities& entities) {
       cast != nullptr && game[cast->skill()].footing == Footing::rooted)
     free = std::max(free, cast->timing.ends);
   for (const StatusInstance& held : entities.statuses[entity]) {
-    const Traits holding =
-        game[held.status].traits & entity.traits & (bit_of(Trait::stun) | bit_of(Trait::root));
+    const Traits holding = game[held.status].traits & entity.traits &
+                           (bit_of(Trait::stun) | bit_of(Trait::root) | compelling | stalling);
     if (holding != 0) free = std::max(free, held.ends.value_or(now + unknown) + Tick{1});
   }
   return {entities.speed[entity],
@@ -45,7 +50,7 @@ Gait gait_of(const Entity& entity, Tick now, const Entities& entities) {
           entity.alive() ? free - next : unknown,
           details.displaced,
           details.fall.rise,
-          details.forced_move.leap()};
+          entity.has(Trait::hit_stop) ? Leap{} : details.forced_move.leap()};
 }
 
 void list_hazards(const State& state, const Game& game, std::vector<HazardView>& hazards) {

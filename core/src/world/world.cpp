@@ -3,14 +3,19 @@
 
 #include "rules/rewind.hpp"
 #include "systems/ai/attack_orders.hpp"
+#include "systems/ai/npcs.hpp"
 #include "systems/anticheat/claimed_hits.hpp"
 #include "systems/casts/casts.hpp"
+#include "systems/casts/channels.hpp"
 #include "systems/clock.hpp"
 #include "systems/hits/evidence.hpp"
 #include "systems/hits/projectiles.hpp"
 #include "systems/hits/strikes.hpp"
 #include "systems/hits/swings.hpp"
 #include "systems/hits/zones.hpp"
+#include "systems/scripts/hooks.hpp"
+#include "systems/scripts/requests.hpp"
+#include "systems/spawns/summons.hpp"
 #include "systems/statuses/statuses.hpp"
 #include "terrain/named_walls.hpp"
 #include "world/parts.hpp"
@@ -47,23 +52,35 @@ void World::Parts::change_walls(std::span<const Command> commands) {
 const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
   Parts& world = *parts_;
   world.clear_events();
+  const ScheduledCommands scheduled(world.state);
+  world.change_walls(scheduled.commands);
+  const std::vector<CommandRefused> refused_walls =
+      ScheduledCommands::take_refusals(0, world.events);
   world.change_walls(commands);
   Step step = world.step();
+  Scripts* const scripts = step.scripts;
   HitCollector collector{step, world.gathering, inquiry};
   Deferred& deferred = world.deferred;
+  deferred.clear();
 
+  if (scripts != nullptr) scripts->begin_step(inquiry, step);
   begin_tick(step);
+  if (scripts != nullptr) scheduled.accept(refused_walls, collector, world.rounds, deferred);
   accept(commands, collector, world.rounds, deferred);
-  finish_spawning(deferred.spawns, step);
+  spawn_queued(deferred.spawns, step);
+  spawn_scheduled(step);
+  step.entities.tidy();
   steer_attackers(step, world.gathering.found, world.movement.slots);
   move_entities(world.movement, step);
   world.shared_vision.forget();
   start_casts(deferred.casts, step);
+  steer_casts(step);
   pose_colliders(world.posed, step);
   world.history.record(step.entities, world.posed, step.now());
   world.contacts.find(step);
 
   note_aims(deferred.casts, collector);
+  if (scripts != nullptr) scripts->run(collector);
   collector.begin_first_round();
   gather_projectiles(collector);
   gather_zones(collector);
@@ -71,10 +88,16 @@ const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
   collector.end_round();
   gather_claimed_hits(deferred.claims, collector);
   gather_status_pulses(collector.hits, step);
+  const std::size_t first_contact = world.events.size();
   world.contacts.report(step);
+  if (step.wants(Hook::on_enter) || step.wants(Hook::on_exit))
+    notify_of_contacts(first_contact, step);
 
   world.rounds.apply_all(collector);  // After all gathering, so that two lethal hits trade.
+  expire_statuses(step);
+  if (scripts != nullptr) world.rounds.apply_all(collector);
   end_tick(step);
+  if (scripts != nullptr) scripts->end_step(step);
   return world.events;
 }
 
@@ -94,7 +117,7 @@ tl::expected<World, std::vector<Flaw>> World::create(std::shared_ptr<const Game>
       std::move(state), History(*rules, Parts::kernels_for(options.simd)));
   Step step = parts->step();
   for (const Npc& npc : step.game.npcs)
-    create_entity({npc.archetype, npc.team, npc.pose, true}, step);
+    set_march(create_entity({npc.archetype, npc.team, npc.pose, true}, step), npc.march, step);
   parts->history.record(step.entities, {}, {});
   return World(std::move(parts));
 }

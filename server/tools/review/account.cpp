@@ -160,8 +160,23 @@ std::string account_of_strike(const Case& found, const Evidence& strike) {
   return strike.nearby.empty() && strike.strike ? text + "  Nobody was near.\n" : text;
 }
 
-std::string_view origin_of(const Hit& hit) {
+std::string account_of_scripts(const Case& found) {
+  constexpr std::size_t most_lines = 100;
+  std::vector<std::string> lines;
+  for (const ScriptTrace& trace : found.scripts) {
+    for (const std::string& line : wording_of(found)(trace))
+      lines.push_back(fmt::format("  tick {}, {}\n", trace.tick.count, printable(line)));
+  }
+  if (lines.empty()) return "";
+  const std::size_t left_out = lines.size() - std::min(lines.size(), most_lines);
+  lines.resize(lines.size() - left_out);
+  return fmt::format("\nScripts:\n{}{}", fmt::join(lines, ""),
+                     left_out > 0 ? fmt::format("  and {} more\n", left_out) : "");
+}
+
+std::string_view origin_of(const Hit& hit, bool scripted) {
   if (hit.status) return "is the pulse of a status";
+  if (scripted) return "was dealt by a script, or came back from another hit";
   if (hit.cast.skill == no_skill && hit.damage + hit.absorbed + hit.healing > Health{})
     return "was ordered by the backend";
   return hit.cast.skill == no_skill ? "is a parry's stagger, or a backend's order"
@@ -231,8 +246,9 @@ std::string account_of(const Case& found) {
   text += account_of_walls(found);
   if (const auto* hit = std::get_if<Hit>(&subject.event);
       hit != nullptr && found.strikes.empty() && found.replayed && !found.difference) {
-    text += fmt::format("\nIt {}, and has no area.\n", origin_of(*hit));
+    text += fmt::format("\nIt {}, and has no area.\n", origin_of(*hit, !found.scripts.empty()));
   }
+  text += account_of_scripts(found);
 
   text += found.outcomes.empty() ? "\nIt hit nobody.\n" : "\nAs recorded:\n";
   for (std::size_t i = 0; i < std::min(found.outcomes.size(), most_outcomes); ++i) {

@@ -4,6 +4,7 @@
 
 #include "game_file/id_names.hpp"
 #include "text/text.hpp"
+#include "tools/wording.hpp"
 
 namespace riposte::review {
 namespace {
@@ -93,6 +94,7 @@ class Investigation {
       for (const Nearby& nearby : found.nearby) named.push_back(nearby.entity);
       evidence_.push_back(std::move(found));
     }
+    for (ScriptTrace& trace : std::exchange(inquiry_.scripts, {})) take(std::move(trace), named);
     results.for_each([&](std::uint64_t sequence, const auto& result) {
       if constexpr (std::is_same_v<decltype(result), const Event&>) {
         if (!concerns_cast(result)) return;
@@ -107,6 +109,24 @@ class Investigation {
     if (entry.inputs && results.tick == case_.subject.tick) note_scene();
     if (const auto& world = replay_.world(); world && entry.inputs)
       note_named_walls(results.tick, world->named_walls());
+  }
+
+  [[nodiscard]] bool ran_for_subject(const ScriptTrace& trace) const {
+    const auto* hit = std::get_if<Hit>(&case_.subject.event);
+    // One that belongs to the room, or to a status from nobody, has no caster.
+    return trace.tick == case_.subject.tick &&
+           (trace.entity == cast_.caster || trace.caster == cast_.caster ||
+            (hit != nullptr && trace.entity == hit->victim));
+  }
+
+  void take(ScriptTrace trace, std::vector<EntityId>& named) {
+    if (trace.cast != cast_ && !ran_for_subject(trace)) return;
+    const Wording note_names(*case_.game, [&](EntityId entity) {
+      named.push_back(entity);
+      return std::string();
+    });
+    static_cast<void>(note_names(trace));
+    case_.scripts.push_back(std::move(trace));
   }
 
   void note_named_walls(Tick tick, std::span<const Wall> walls) {
@@ -190,6 +210,9 @@ class Investigation {
   void pick_out_cast() {
     const std::optional<Tick> began = find_beginning();
     std::erase_if(evidence_, [&](const Evidence& found) { return found.began != began; });
+    std::erase_if(case_.scripts, [&](const ScriptTrace& trace) {
+      return !ran_for_subject(trace) && (trace.began != began || cast_.skill == no_skill);
+    });
     const bool refused = std::holds_alternative<CastRefused>(case_.subject.event);
     bool current = false;  // No other cast of its id has begun since.
     bool belongs = false;

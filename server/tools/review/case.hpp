@@ -49,6 +49,8 @@ struct Case {
   std::optional<Cover> cover;
   /// One for each strike, with each entity as it was when hit, or else when nearest.
   std::vector<Evidence> strikes;
+  /// The calls that were about its cast, or that ran for its caster or its victim on its tick.
+  std::vector<ScriptTrace> scripts;
 
   bool replayed = false;
   std::optional<journal::Difference> difference;

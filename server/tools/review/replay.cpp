@@ -8,6 +8,7 @@
 #include "config/exit_status.hpp"
 #include "results/message_json.hpp"
 #include "results/result.hpp"
+#include "script/program.hpp"
 #include "text/text.hpp"
 #include "tools/wording.hpp"
 
@@ -65,6 +66,13 @@ class Run {
 
  private:
   void note_rules(const journal::Header& header) {
+    if (verify_ && !header.language.empty() && header.language != script::language() &&
+        !std::exchange(other_language_, true)) {
+      trouble_.note(fmt::format("{} ran its scripts under {}. This build has {}, which may count "
+                                "their steps otherwise.",
+                                title_of(room_), printable(header.language), script::language()),
+                    exit_status::done);
+    }
     if (!verify_ || journal::knows_rules(header.rules_version) || std::exchange(other_rules_, true))
       return;
     trouble_.note(fmt::format("{} was recorded by riposte {} under rules version {}. This release "
@@ -112,6 +120,7 @@ class Run {
   std::uint64_t results_ = 0;
   bool whole_ = true;
   bool other_rules_ = false;
+  bool other_language_ = false;
   std::string verdict_;
 };
 

@@ -1,10 +1,14 @@
 #include "tools/scenario/expectations.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
 #include "base/match.hpp"
+#include "game_file/id_names.hpp"
+#include "game_file/scripts.hpp"
+#include "text/text.hpp"
 #include "tools/scenario/states.hpp"
 
 namespace riposte::scenario {
@@ -55,6 +59,23 @@ Facts facts_of(const Event& event, const Script& script, const Wording& say) {
                      {"assists", say.list(e.assists)}};
       },
       [&](const Respawned& e) { return Facts{{"respawned", say(e.entity)}}; },
+      [&](const Spawned& e) { return Facts{{"appeared", say(e.entity)}, {"by", say(e.owner)}}; },
+      [&](const Despawned& e) { return Facts{{"left", say(e.entity)}}; },
+      [](const ScriptFailed& e) {
+        return Facts{{"failed", e.handler}, {"line", fmt::to_string(e.line)}};
+      },
+      [&](const ScriptReported& e) {
+        Facts facts{{"reported", e.name}};
+        for (const auto& [name, value] : e.values) facts["values." + name] = say(value);
+        return facts;
+      },
+      [&](const PropertyChanged& e) {
+        return Facts{
+            {"property", say(e.entity)}, {"name", e.name}, {"value", e.value.value_or("")}};
+      },
+      [&](const MatchEnded& e) {
+        return Facts{{"winner", e.winner == TeamId::none ? "none" : name_in(game, e.winner)}};
+      },
       [&](const PathPlanned& e) {
         return Facts{{"path", say(e.entity)}, {"reaches", fmt::to_string(e.reaches)}};
       },
@@ -92,6 +113,15 @@ std::string read_fact(std::string_view key, const Node& node, const Script& scri
     return std::string(words.at(node.one_of(key, words).value_or(0)));
   };
   if (key == "by") return say(script.entity_of(node));
+  if (key == "failed" || key == "reported" || key == "name" || key == "value") {
+    std::string text;
+    read(node, text);
+    return text;
+  }
+  if (key == "winner") {
+    const bool draw = node.is<std::string>() && std::get<std::string>(node.value().data) == "none";
+    return draw ? "none" : name_in(script.game, script.names.team_of(node));
+  }
   if (key == "skill") return say(script.names.skills.find<SkillId>(node).value_or(no_skill));
   if (key == "status") return say(script.names.statuses.find<StatusId>(node).value_or(StatusId{}));
   if (key == "outcome") return word(names_in<Outcome>());
@@ -134,6 +164,12 @@ const std::map<std::string_view, std::vector<std::string_view>>& facts_by_kind()
       {"refused", {"skill", "reason"}},
       {"died", {"by", "skill", "assists"}},
       {"respawned", {}},
+      {"appeared", {"by"}},
+      {"left", {}},
+      {"property", {"name", "value"}},
+      {"failed", {"line"}},
+      {"reported", {}},
+      {"winner", {}},
       {"path", {"reaches"}},
       {"entered", {"trigger"}},
       {"exited", {"trigger"}}};
@@ -151,7 +187,13 @@ void read_event(const Node& node, Script& script, const Wording& say,
       subject->fail(
           fmt::format("cannot go with \"{}\"; make it an expectation of its own", event.kind));
     event.kind = kind;
-    event.facts[event.kind] = say(script.entity_of(*subject));
+    const bool about_entity = kind != "failed" && kind != "reported" && kind != "winner";
+    event.facts[event.kind] =
+        about_entity ? say(script.entity_of(*subject)) : read_fact(kind, *subject, script, say);
+    if (kind == "reported") {
+      for (const auto& [name, value] : fields.named("values"))
+        event.facts["values." + name] = say(read_expected_value(value, script));
+    }
     for (const std::string_view key : keys) {
       if (const auto fact = fields.find(key))
         event.facts[std::string(key)] = read_fact(key, *fact, script, say);
@@ -165,8 +207,9 @@ void read_event(const Node& node, Script& script, const Wording& say,
   if (event.kind.empty()) {
     fields.allow_others();
     node.fail(
-        "must have one of the keys entity, hit, started, refused, interrupted, died, respawned, "
-        "path, entered or exited");
+        "must have one of the keys entity, room, hit, started, refused, interrupted, died, "
+        "respawned, "
+        "appeared, left, path, entered, exited, property, reported, failed or winner");
   }
   fields.finish();
   events.push_back(std::move(event));
@@ -196,8 +239,13 @@ Expectations read_expectations(Fields& fields, Script& script, const Wording& sa
   if (list->items().empty()) list->fail("must not be empty");
   for (const Node& node : list->items()) {
     const auto* table = std::get_if<Value::Table>(&node.value().data);
-    if (table != nullptr && std::ranges::count(*table, "entity", &Member::key) > 0) {
+    const auto has = [&](const char* key) {
+      return table != nullptr && std::ranges::count(*table, key, &Member::key) > 0;
+    };
+    if (has("entity")) {
       read_state(node, script, say, expectations.states);
+    } else if (has("room") || has("living")) {
+      read_room_state(node, script, say, expectations.states);
     } else {
       read_event(node, script, say, expectations.events);
     }
@@ -207,11 +255,12 @@ Expectations read_expectations(Fields& fields, Script& script, const Wording& sa
 
 std::optional<Failure> try_state(const StateExpectation& expectation, const World& world,
                                  const Wording& say) {
-  const auto entity = world.find(expectation.entity);
+  const bool of_room = expectation.entity == EntityId::none;
+  const auto entity = of_room ? EntityView{} : world.find(expectation.entity);
   const auto actual = entity ? expectation.mismatch(world, *entity) : "it has left";
   if (!actual) return std::nullopt;
-  const std::string prefix =
-      fmt::format("at {}, {}: ", say(world.tick() - set_up), say(expectation.entity));
+  const std::string prefix = fmt::format("at {}, {}: ", say(world.tick() - set_up),
+                                         of_room ? "the room" : say(expectation.entity));
   return Failure{expectation.place, prefix + expectation.expected, prefix + *actual};
 }
 
@@ -244,9 +293,12 @@ std::vector<Failure> try_events(const std::vector<EventExpectation>& expectation
     failures.push_back(
         {event.place, in_words(event, say), fmt::format("{} of those{}", count, seen)});
   }
+  std::set<Facts> failed;
   for (std::size_t i = 0; i < timeline.size(); ++i) {
     if (!expected[i] && facts[i].contains("refused"))
       failures.push_back({{}, "no refusal but those listed", line(i)});
+    if (!expected[i] && facts[i].contains("failed") && failed.insert(facts[i]).second)
+      failures.push_back({{}, "no script to fail but those listed", line(i)});
   }
   return failures;
 }

@@ -32,7 +32,7 @@ struct EventExpectation {
 
 struct StateExpectation {
   Place place;
-  EntityId entity{};
+  EntityId entity{};         ///< None for the room.
   std::optional<Tick> time;  ///< The end if empty.
   std::string expected;
   /// Gives what it found instead, if the expectation fails.
@@ -50,7 +50,7 @@ Expectations read_expectations(Fields& fields, Script& script, const Wording& sa
 std::optional<Failure> try_state(const StateExpectation& expectation, const World& world,
                                  const Wording& say);
 
-/// A refusal that nothing expects is a failure too.
+/// A refusal or a script's failure that nothing expects is a failure too.
 std::vector<Failure> try_events(const std::vector<EventExpectation>& expectations,
                                 const Timeline& timeline, const Script& script, const Wording& say);
 

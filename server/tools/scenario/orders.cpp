@@ -89,6 +89,17 @@ void read_actions(Fields& fields, const Script& script, const CommandReader& fil
   if (const auto node = fields.find("route"))
     file(Route{who, value_of<std::vector<GroundPoint>>(*node)}, *node);
   if (const auto node = fields.find("go_to")) file(GoTo{who, value_of<Position>(*node)}, *node);
+  if (const auto node = fields.find("attack_move")) {
+    const bool patrols = asked("patrol");
+    const std::vector<Node> items = node->items();
+    const bool one = !items.empty() && !items.front().is<Value::List>();
+    file(AttackMove{who,
+                    one ? std::vector{value_of<Position>(*node)}
+                        : value_of<std::vector<Position>>(*node),
+                    patrols},
+         *node);
+  }
+  if (const auto node = fields.find("say")) file(Signal{who, value_of<std::string>(*node)}, *node);
   if (asked("jump")) file(Jump{who}, fields.node());
   if (const auto node = fields.find("attack")) file(Attack{who, script.entity_of(*node)}, *node);
   if (const auto node = fields.find("face")) file(Face{who, yaw_of(*node)}, *node);
@@ -99,6 +110,7 @@ void read_actions(Fields& fields, const Script& script, const CommandReader& fil
     Cast cast{who, script.names.skills.find<SkillId>(*node).value_or(no_skill),
               aim ? read_aim(*aim, script) : AimedAt{}};
     if (pitch) read(*pitch, cast.pitch);
+    if (const auto yaw = fields.find("then_yaw")) cast.yaw = yaw_of(*yaw);
     file(cast, *node);
   } else if (const auto& stray = aim ? aim : pitch) {
     stray->fail("only goes with a cast");
@@ -112,7 +124,7 @@ Value with_ids(const Node& node, const Script& script) {
   auto* fields = std::get_if<Value::Table>(&action.data);
   if (fields == nullptr) return action;
   for (Member& field : *fields) {
-    if (field.key == "source" || field.key == "target")
+    if (field.key == "source" || field.key == "target" || field.key == "owner")
       field.value.data =
           static_cast<std::int64_t>(script.entity_of(node.child(field.key, field.value)));
   }

@@ -35,9 +35,18 @@ std::optional<fs::path> nearest_game(const fs::path& file) {
   }
 }
 
+std::string words_of(const Failure& failure) {
+  const std::string place =
+      failure.place.line == 0
+          ? ""
+          : fmt::format("  {}:{}\n", printable(failure.place.file), failure.place.line);
+  return fmt::format("{}    expected  {}\n    actual    {}", place, printable(failure.expected),
+                     printable(failure.actual));
+}
+
 class Run {
  public:
-  Run(World world, const Script& script, const Orders& orders, const Expectations& expectations,
+  Run(World world, Script& script, const Orders& orders, const Expectations& expectations,
       const Wording& say)
       : world_(std::move(world)),
         script_(script),
@@ -59,14 +68,45 @@ class Run {
     }
     for (const Failure& failure : try_events(expectations_.events, timeline_, script_, say_))
       fail(failure);
-    for (const auto& [time, event] : timeline_) {
-      if (const std::string words = say_(event); !words.empty())
-        result_.timeline.push_back(printable(fmt::format("{:>8}  {}", say_(time), words)));
-    }
+    write_timeline();
     return result_;
   }
 
+  /// Those that have appeared, by name.
+  [[nodiscard]] const std::map<std::string, EntityId>& spawned() const { return spawned_; }
+
  private:
+  void write_timeline() {
+    const auto write = [&](Tick time, const std::string& words) {
+      if (!words.empty())
+        result_.timeline.push_back(printable(fmt::format("{:>8}  {}", say_(time), words)));
+    };
+    auto trace = traces_.begin();
+    for (std::size_t i = 0; i <= timeline_.size(); ++i) {
+      for (; trace != traces_.end() && trace->event <= i; ++trace) {
+        for (const std::string& line : say_(*trace)) write(trace->tick, line);
+      }
+      if (i < timeline_.size()) write(timeline_[i].first, say_(timeline_[i].second));
+    }
+  }
+
+  void note_spawned(const Event& event) {
+    const auto* spawned = std::get_if<Spawned>(&event);
+    const auto view = spawned != nullptr ? world_.find(spawned->entity) : std::nullopt;
+    if (!view || !script_.archetypes.emplace(view->id, view->archetype).second) return;
+    script_.spawned.try_emplace(script_.name(view->id, view->archetype, spawned_), view->id);
+  }
+
+  /// What scripts and waves do while the entities are set up counts as done at time 0.
+  static bool outlasts_set_up(const Event& event) {
+    const auto* spawned = std::get_if<Spawned>(&event);
+    return (spawned != nullptr && spawned->command == no_command) ||
+           std::holds_alternative<ScriptFailed>(event) ||
+           std::holds_alternative<ScriptReported>(event) ||
+           std::holds_alternative<PropertyChanged>(event) ||
+           std::holds_alternative<MatchEnded>(event);
+  }
+
   /// Empty if it is refused at once, or is a mistake.
   std::optional<Command> command_for(const Order& order, Tick time) {
     const auto* item = std::get_if<v1::Item>(&order.what);
@@ -98,11 +138,25 @@ class Run {
         origins.push_back(&order->second);
       }
     }
-    for (const Event& event : world_.step(commands)) {
+    Inquiry inquiry;
+    const Events& events = world_.step(commands, &inquiry);
+    // Each trace then has its time, and its place in the timeline.
+    auto trace = inquiry.scripts.begin();
+    const auto keep_traces = [&](std::size_t before) {
+      for (; trace != inquiry.scripts.end() && trace->event <= before; ++trace) {
+        trace->tick = std::max(time, Tick{});
+        trace->event = timeline_.size();
+        traces_.push_back(std::move(*trace));
+      }
+    };
+    for (std::size_t i = 0; const Event& event : events) {
+      keep_traces(i++);
+      note_spawned(event);
       const auto* refused = std::get_if<CommandRefused>(&event);
       const Order* order = refused != nullptr ? origins[refused->command] : nullptr;
       if (order == nullptr) {
-        if (time >= Tick{}) timeline_.emplace_back(time, event);
+        if (time >= Tick{} || outlasts_set_up(event))
+          timeline_.emplace_back(std::max(time, Tick{}), event);
       } else if (time >= Tick{}) {
         timeline_.emplace_back(time, CastRefused{{order->who, no_skill}, refused->reason});
       } else {
@@ -112,28 +166,32 @@ class Run {
                                    name_of(refused->reason)))});
       }
     }
+    keep_traces(SIZE_MAX);
   }
 
   void fail(const std::optional<Failure>& failure) {
-    if (!failure) return;
-    const std::string place =
-        failure->place.line == 0
-            ? ""
-            : fmt::format("  {}:{}\n", printable(failure->place.file), failure->place.line);
-    result_.failures.push_back(fmt::format("{}    expected  {}\n    actual    {}", place,
-                                           printable(failure->expected),
-                                           printable(failure->actual)));
+    if (failure) result_.failures.push_back(words_of(*failure));
   }
 
   World world_;
   NameIndex names_;
-  const Script& script_;
+  Script& script_;
   const Orders& orders_;
   const Expectations& expectations_;
   const Wording& say_;
   Timeline timeline_;
+  std::vector<ScriptTrace> traces_;
+  std::map<std::string, EntityId> spawned_;
   Result result_;
 };
+
+Tick read_end(Fields& fields, Script& script) {
+  const auto duration = fields.find("duration");
+  if (!duration) return script.latest + script.game.ticks(time_to_settle);
+  const Tick end = script.time_of(*duration);
+  if (end < script.latest) duration->fail("ends before the last time that the scenario names");
+  return end;
+}
 
 Result run_document(const Value& root, Includes& includes, KeyLog* keys) {
   Reading reading(root, Writer::person, keys);
@@ -146,28 +204,39 @@ Result run_document(const Value& root, Includes& includes, KeyLog* keys) {
   fields.enter("scenario");
   bool keeps_npcs = true;
   fields.get("npcs", keeps_npcs);
-  if (!keeps_npcs) game->npcs.clear();
+  if (!keeps_npcs) {
+    game->npcs.clear();
+    game->waves.clear();
+  }
   int seed = 0;
   fields.get("seed", seed);
-  Script script{*game, names};
-  const Orders orders = read_orders(fields, script);
-  const Wording say(*game, [entities = script.entities.all()](EntityId entity) {
-    const auto number = static_cast<std::size_t>(entity);
-    if (number > entities.size()) return fmt::format("#{}", number);  // An action has spawned it.
-    return number == 0 ? std::string("the map") : entities[number - 1];
-  });
-  const Expectations expectations = read_expectations(fields, script, say);
 
-  Tick end = script.latest + game->ticks(time_to_settle);
-  if (const auto duration = fields.find("duration")) {
-    end = script.time_of(*duration);
-    if (end < script.latest) duration->fail("ends before the last time that the scenario names");
+  // An entity that appears has its id only once the scenario has run that far. So one that names
+  // any is run again with the ids of the run before, until they stay the same.
+  constexpr int most_runs = 32;
+  std::map<std::string, EntityId> spawned;
+  for (int runs = 1;; ++runs) {
+    Script script{.game = *game, .names = names, .spawned = spawned};
+    const Orders orders = read_orders(fields, script);
+    const Wording say(*game, [&script](EntityId entity) { return script.name_of(entity); });
+    const Expectations expectations = read_expectations(fields, script, say);
+    const Tick end = read_end(fields, script);
+    fields.finish();
+    if (!reading.clean()) return {reading.take()};
+
+    Run run(World::create(game, {static_cast<std::uint64_t>(seed)}).value(), script, orders,
+            expectations, say);
+    Result result = run.until(end);
+    if (script.names_spawned && std::exchange(spawned, run.spawned()) != run.spawned() &&
+        runs < most_runs)
+      continue;
+    for (const auto& [name, place] : script.awaited) {
+      result.failures.insert(
+          result.failures.begin(),
+          words_of({place, "an entity named " + name, "none was placed, and none has appeared"}));
+    }
+    return result;
   }
-  fields.finish();
-  if (!reading.clean()) return {reading.take()};
-  return Run(World::create(game, {static_cast<std::uint64_t>(seed)}).value(), script, orders,
-             expectations, say)
-      .until(end);
 }
 
 }  // namespace

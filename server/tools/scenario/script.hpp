@@ -21,13 +21,19 @@ struct Script {
   /// The map's NPCs, as "ARCHETYPE" or "ARCHETYPE#2", and then the scenario's own. Ids count
   /// from 1.
   NameList entities{"entity"};
+  /// Those that appear later are named in the same way. These are as an earlier run has found them.
+  std::map<std::string, EntityId> spawned;
+  /// The names that no run has yet found, each where it is first used.
+  mutable std::map<std::string, Place> awaited;
+  mutable bool names_spawned = false;
   Tick latest;                                 ///< Of the times that it names.
   std::map<EntityId, ArchetypeId> archetypes;  ///< Of those entities.
 
-  [[nodiscard]] EntityId entity_of(const Node& node) const {
-    const auto index = entities.find(node);
-    return index ? EntityId{*index + 1} : EntityId::none;
-  }
+  [[nodiscard]] EntityId entity_of(const Node& node) const;
+  [[nodiscard]] std::string name_of(EntityId entity) const;
+  /// Gives one that has appeared the first free name of its archetype's.
+  std::string name(EntityId entity, ArchetypeId archetype,
+                   std::map<std::string, EntityId>& given) const;
 
   /// In ticks from time 0.
   Tick time_of(const Node& node) {

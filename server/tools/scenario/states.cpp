@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include "config/shapes.hpp"
+#include "game_file/id_names.hpp"
+#include "game_file/scripts.hpp"
 
 namespace riposte::scenario {
 namespace {
@@ -29,6 +31,12 @@ struct StateReader {
 };
 
 std::string to_thousandths(double value) { return fmt::to_string(std::round(value * 1000) / 1000); }
+
+Kit kit_of(const World& world, const EntityView& view) {
+  Kit kit;
+  world.read_kit(view.id, kit);
+  return kit;
+}
 
 void read_amounts(Fields& fields, const Names& names, const StateReader& file) {
   for (const auto& [key, member] :
@@ -56,8 +64,7 @@ void read_amounts(Fields& fields, const Names& names, const StateReader& file) {
     read(node, wanted);
     file(node, name, std::to_string(wanted.count),
          [id](const World& world, const EntityView& view) {
-           Kit kit;
-           world.read_kit(view.id, kit);
+           const Kit kit = kit_of(world, view);
            const auto pool = std::ranges::find(kit.pools, id, &PoolView::resource);
            return pool == kit.pools.end() ? "none" : std::to_string(pool->amount);
          });
@@ -115,7 +122,91 @@ void read_place(Fields& fields, const Wording& say, const StateReader& file) {
   }
 }
 
+void read_kit(Fields& fields, const Script& script, const Wording& say, const StateReader& file) {
+  if (const auto node = fields.find("skills")) {
+    file(*node, "skills", say.list(script.names.skills.find_each<SkillId>(node->items())),
+         [&say](const World& world, const EntityView& view) {
+           std::vector<SkillId> usable;
+           for (const SkillView& known : kit_of(world, view).skills) {
+             if (known.rank > 0) usable.push_back(known.skill);
+           }
+           return say.list(usable);
+         });
+  }
+  for (const auto& [name, node] : fields.named("cooldowns")) {
+    const SkillId id = script.names.skills.find_key<SkillId>(name, node).value_or(no_skill);
+    Duration wanted{};
+    read(node, wanted);
+    file(node, "the cooldown of " + name, say(script.game.ticks(wanted)),
+         [&say, id](const World& world, const EntityView& view) {
+           const Kit kit = kit_of(world, view);
+           const auto known = std::ranges::find(kit.skills, id, &SkillView::skill);
+           return known == kit.skills.end()
+                      ? "none"
+                      : say(std::max(known->ready - world.tick() - Tick{1}, Tick{}));
+         });
+  }
+  if (const auto node = fields.find("team")) {
+    file(*node, "team", name_in(script.game, script.names.team_of(*node)),
+         [](const World& world, const EntityView& view) {
+           return name_in(world.game(), view.team);
+         });
+  }
+}
+
+void read_variables(const std::vector<std::pair<std::string, Node>>& wanted, VariableScope scope,
+                    const Script& script, const Wording& say, const StateReader& file) {
+  std::vector<std::string_view> known;
+  for (const Variable& variable : script.game.variables) {
+    if (variable.scope == scope) known.push_back(variable.name);
+  }
+  for (const auto& [key, node] : wanted) {
+    if (std::ranges::count(known, key) == 0) node.report_unknown("variable", key, known);
+    file(node, key, say(read_expected_value(node, script)),
+         [&say, name = key](const World& world, const EntityView& view) {
+           const ScriptValues values = world.variables_of(view.id);
+           return say(std::ranges::find(values, name, &ScriptValues::value_type::first)->second);
+         });
+  }
+}
+
 }  // namespace
+
+ScriptValue read_expected_value(const Node& node, const Script& script) {
+  if (node.is<Value::List>()) {
+    Position at;
+    read(node, at);
+    return at;
+  }
+  const auto* text = std::get_if<std::string>(&node.value().data);
+  if (text != nullptr && (script.entities.has(*text) || script.spawned.contains(*text)))
+    return script.entity_of(node);
+  script.names_spawned |= text != nullptr;
+  return read_script_value(node);
+}
+
+void read_room_state(const Node& node, Script& script, const Wording& say,
+                     std::vector<StateExpectation>& states) {
+  Fields fields(node, "room");
+  const auto time = fields.find("time");
+  const StateReader file{states, EntityId::none,
+                         time ? std::optional(script.time_of(*time)) : std::nullopt};
+  read_variables(fields.named("room"), VariableScope::room, script, say, file);
+  for (const auto& [name, count] : fields.named("living")) {
+    const auto id = script.names.archetypes.find_key<ArchetypeId>(name, count);
+    int wanted = 0;
+    read(count, wanted);
+    file(count, "living " + name, std::to_string(wanted),
+         [id](const World& world, const EntityView&) {
+           std::vector<EntityView> entities;
+           world.list(entities);
+           return std::to_string(std::ranges::count_if(entities, [&](const EntityView& one) {
+             return one.archetype == id && one.health > Health{};
+           }));
+         });
+  }
+  fields.finish();
+}
 
 void read_state(const Node& node, Script& script, const Wording& say,
                 std::vector<StateExpectation>& states) {
@@ -128,6 +219,8 @@ void read_state(const Node& node, Script& script, const Wording& say,
   read_amounts(fields, script.names, file);
   read_condition(fields, script, say, file);
   read_place(fields, say, file);
+  read_kit(fields, script, say, file);
+  read_variables(fields.named("variables"), VariableScope::entity, script, say, file);
   fields.finish();
   if (states.size() == before && node.reading().clean()) node.fail("expects nothing of its entity");
 }

@@ -9,4 +9,10 @@ namespace riposte::scenario {
 void read_state(const Node& node, Script& script, const Wording& say,
                 std::vector<StateExpectation>& states);
 
+void read_room_state(const Node& node, Script& script, const Wording& say,
+                     std::vector<StateExpectation>& states);
+
+/// Of a script's. A text that names an entity stands for that entity, and a list for a position.
+ScriptValue read_expected_value(const Node& node, const Script& script);
+
 }  // namespace riposte::scenario

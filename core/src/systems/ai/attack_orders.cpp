@@ -2,10 +2,13 @@
 
 #include "base/prefetch.hpp"
 #include "systems/ai/chase.hpp"
+#include "systems/ai/compulsion.hpp"
 #include "systems/ai/enemy_search.hpp"
+#include "systems/ai/npcs.hpp"
 #include "systems/casts/casts.hpp"
 #include "systems/casts/kit.hpp"
 #include "systems/movement/motion.hpp"
+#include "systems/scripts/hooks.hpp"
 #include "systems/statuses/attributes.hpp"
 #include "systems/vision/targeting.hpp"
 
@@ -15,74 +18,40 @@ namespace {
 /// A chaser comes this much closer than it must, so that its target's next step leaves it in reach.
 constexpr double closeness = 0.8;
 
-double reach_of(const Entity& entity, SkillId id, const Step& step) {
-  const Skill& skill = step.game[id];
-  if (skill.aim != Aim::point && skill.aim != Aim::unit) return real(step.rules[id].outline.reach);
-  return real(cast_numbers(entity, skill, find_skill(step.entities.casters[entity], id)->rank,
-                           step.entities)(skill.range));
+double reach_of(const Entity& entity, const BarSlot& slot, const Step& step) {
+  const Skill& skill = step.game[slot.skill];
+  if (skill.aim != Aim::point && skill.aim != Aim::unit)
+    return real(step.rules[slot.skill].outline.reach);
+  Numbers numbers = cast_numbers(entity, skill, slot.rank, step.entities);
+  numbers.subjects.target = step.entities.attack_order[entity].target;
+  return real(numbers(skill.range));
 }
 
 /// That of its attack, or else the shortest of an NPC's hostile skills.
 double fighting_reach(const Entity& entity, const Step& step) {
-  if (step.entities.attack_order[entity].skill != no_skill)
-    return reach_of(entity, step.entities.attack_order[entity].skill, step);
+  if (const SkillId ordered = step.entities.attack_order[entity].skill; ordered != no_skill)
+    return reach_of(entity, find_on_bar(entity, ordered, step.entities), step);
+  // One that is taunted and has no attack still comes up to its taunter.
+  if (entity.has(Trait::taunt)) return real(1_m);
   double shortest = real(max_reach);
-  for (const SkillSlot& known : step.entities.casters[entity].skills) {
-    if (known.rank == 0) continue;
-    if (step.game[known.skill].attack) return reach_of(entity, known.skill, step);
-    if (step.rules[known.skill].outline.hostile)
-      shortest = std::min(shortest, reach_of(entity, known.skill, step));
-  }
+  any_on_bar(entity, step.entities, [&](const BarSlot& slot) {
+    if (slot.rank == 0) return false;
+    const bool attack = step.game[slot.skill].attack;
+    if (attack || step.rules[slot.skill].outline.hostile)
+      shortest =
+          attack ? reach_of(entity, slot, step) : std::min(shortest, reach_of(entity, slot, step));
+    return attack;
+  });
   return shortest;
 }
 
-/// Where a target that has just gone out of sight stood when its pursuer last looked.
-std::optional<Position> last_seen(const Entity* target, const Entity& npc, Tick last_tick,
-                                  const Step& step) {
-  if (target == nullptr || target->born > last_tick || is_undetected(npc, *target, step))
-    return std::nullopt;
-  return HistoryFrame(step.history.poses(), last_tick).start_pose(target->slot).at;
-}
-
-Position home_of(const Entity& npc, const Step& step) {
-  return step.entities.details[npc].home.value_or(step.pose(npc)).at;
-}
-
-void think(Entity& npc, const Behaviour& behaviour, EnemySearch& enemies, const Step& step) {
-  const Position home = home_of(npc, step);
-  const bool waited = std::exchange(step.entities.attack_order[npc].distant, false);
-  if (const Entity* target = step.living(step.entities.attack_order[npc].target);
-      target != nullptr && !hidden_from(npc, *target, step)) {
-    const bool strayed = step.distance(home, step.pose(npc).at) > real(behaviour.leash);
-    const bool escaped =
-        step.entities.speed[npc] == Speed{} &&
-        (range_to(step.entities.body(*target), step.pose(npc).at) > real(behaviour.aggro) ||
-         !in_view(npc, *target, step));
-    if (!strayed && !escaped) return;
-    halt(npc, step);
-    if (strayed) send_home(npc, home, std::nullopt, step);
-  } else if (step.entities.attack_order[npc].target != EntityId::none) {
-    halt(npc, step);
-    const EntityId next = enemies.nearest(npc, behaviour.aggro);
-    if (next == EntityId::none && step.entities.speed[npc] != Speed{}) {
-      const auto lost =
-          last_seen(target, npc, step.now() - Tick(waited ? ticks_between_turns : 1), step);
-      const bool worth_it = lost && step.distance(home, *lost) <= real(behaviour.leash);
-      send_home(npc, home, worth_it ? lost : std::nullopt, step);
-    }
-  }
-  // On its way home, it takes no notice of passers-by.
-  if (has_route(npc, step) && !is_searching(npc, home, step)) return;
-  const EntityId enemy = enemies.nearest(npc, behaviour.aggro);
-  if (enemy == EntityId::none) return;
-  if (has_route(npc, step)) halt(npc, step);
-  order_attack(npc, {enemy, no_skill, true}, step);
-}
-
-/// One that `thinks` has already made sure that it sees its target.
-void steer(Entity& entity, bool thinks, const Step& step) {
+/// One with a behaviour has already made sure that it sees its target.
+void steer(Entity& entity, const Behaviour* behaviour, std::vector<Slot>& resetting,
+           const Step& step) {
+  const bool thinks = behaviour != nullptr;
   const Entity* target = step.living(step.entities.attack_order[entity].target);
-  if (target == nullptr || (!thinks && hidden_from(entity, *target, step))) {
+  if (target == nullptr ||
+      (!thinks && (target->has(Trait::untargetable) || hidden_from(entity, *target, step)))) {
     give_up(entity, step);
     return;
   }
@@ -104,13 +73,16 @@ void steer(Entity& entity, bool thinks, const Step& step) {
       there || move != ChaseMove::straight ? Heading{} : heading_of(toward);
   if (move == ChaseMove::straight) turn_to(entity, toward, step);
   if (!thinks || !uses_paths(step)) return;
-  step.entities.attack_order[entity].distant = can_await_turn(entity, *target, range - reach, step);
+  step.entities.attack_order[entity].distant =
+      entity.npc && can_await_turn(entity, *target, range - reach, step);
   if (move != ChaseMove::unreachable) return;
   // Or else it could be shot dead from where it cannot follow.
   halt(entity, step);
-  entity.health = step.entities.full_health(entity);
-  settle_health(entity, step.entities);
-  send_home(entity, home_of(entity, step), std::nullopt, step);
+  if (entity.npc && !step.lists().tenured.contains(entity)) {
+    entity.health = step.entities.full_health(entity);
+    settle_health(entity, step.entities);
+  }
+  withdraw(entity, *behaviour, std::nullopt, resetting, step);
 }
 
 AimedAt aim_for(Aim aim, Pose own, const Entity& target, const Step& step) {
@@ -123,37 +95,78 @@ AimedAt aim_for(Aim aim, Pose own, const Entity& target, const Step& step) {
   return {};
 }
 
-bool cast_at(const Entity& target, SkillId id, Entity& entity, Step& step) {
-  if (!could_cast(entity, id, step)) return false;
+bool is_ready_for(const Entity& target, const BarSlot& slot, const Entity& entity,
+                  const Step& step) {
+  if (!could_cast(entity, slot, target.id, step)) return false;
+  const double reach = reach_of(entity, slot, step);
+  return reach == 0 || range_to(step.entities.body(target), step.pose(entity).at) <= reach;
+}
+
+bool cast_at(const Entity& target, const BarSlot& slot, Entity& entity, Step& step) {
+  if (!is_ready_for(target, slot, entity, step)) return false;
   const Pose own = step.pose(entity);
-  const double reach = reach_of(entity, id, step);
-  if (reach != 0 && range_to(step.entities.body(target), own.at) > reach) return false;
-  Cast cast{entity.id, id, aim_for(step.game[id].aim, own, target, step)};
-  if (step.game[id].max_pitch > Angle{}) cast.pitch = elevation(own.at, step.pose(target).at);
+  const Skill& skill = step.game[slot.skill];
+  Cast cast{entity.id, slot.skill, aim_for(skill.aim, own, target, step)};
+  if (skill.max_pitch > Angle{}) cast.pitch = elevation(own.at, step.pose(target).at);
   return try_cast(cast, entity, step);
 }
 
-void think_and_steer(Slot slot, EnemySearch& enemies, const Step& step) {
+/// An NPC casts a skill that harms nobody on itself.
+const Entity& recipient(const BarSlot& slot, const Entity& npc, const Entity& target,
+                        const Step& step) {
+  return step.rules[slot.skill].outline.hostile ? target : npc;
+}
+
+/// Says whether its scripts have decided otherwise than it would have.
+bool let_scripts_cast(Entity& npc, const Entity& target, Step& step) {
+  if (step.entities.busy(npc, step.now())) return true;
+  SkillId first = no_skill;
+  any_on_bar(npc, step.entities, [&](const BarSlot& slot) {
+    if (is_ready_for(recipient(slot, npc, target, step), slot, npc, step)) first = slot.skill;
+    return first != no_skill;
+  });
+  if (first == no_skill) return true;
+  Occurrence occurrence = about(Hook::choose_skill, npc);
+  occurrence.event.decision = {.target = target.id, .skill = first};
+  step.scripts->consult(occurrence, &npc, step);
+  const Decision& decision = occurrence.event.decision;
+  if (decision.skill == first && decision.target == target.id) return false;
+  const BarSlot slot = find_on_bar(npc, decision.skill, step.entities);
+  const Entity* unit = step.living(decision.target);
+  if (slot.rank > 0 && unit != nullptr)
+    cast_at(unit == &target ? recipient(slot, npc, target, step) : *unit, slot, npc, step);
+  return true;
+}
+
+void think_and_steer(Slot slot, EnemySearch& enemies, std::vector<Slot>& resetting,
+                     const Step& step) {
   Entity& entity = step.entities[slot];
-  const std::optional<Behaviour>& behaviour = step.game[entity.archetype].behaviour;
-  const bool thinks = entity.npc && behaviour;
-  if (thinks && entity.alive()) think(entity, *behaviour, enemies, step);
+  const Behaviour* behaviour = behaviour_of(entity, step);
+  if (entity.compelled()) {
+    obey_compulsion(entity, enemies, step);
+  } else if (behaviour != nullptr && entity.alive()) {
+    think(entity, *behaviour, enemies, resetting, step);
+  }
   if (step.entities.attack_order[slot].target != EntityId::none) {
-    steer(entity, thinks && entity.alive(), step);
-  } else if (thinks) {
-    step.entities.attack_order[slot].distant = entity.alive() && has_route(entity, step) &&
-                                               step.entities.details[entity].journey.under_way() &&
-                                               is_turn_of(slot, step);
-  } else if (!step.lists().queued.contains(slot)) {
+    const bool decides =
+        entity.alive() && !entity.compelled() &&
+        !(step.lists().directed.contains(slot) && step.entities.details[slot].memory->taken_over);
+    steer(entity, decides ? behaviour : nullptr, resetting, step);
+  } else if (behaviour != nullptr) {
+    step.entities.attack_order[slot].distant =
+        entity.alive() && entity.npc && !entity.compelled() && has_route(entity, step) &&
+        step.entities.details[entity].journey.under_way() && is_turn_of(slot, step);
+  } else if (!step.lists().queued.contains(slot) && !entity.compelled()) {
     step.lists().with_orders.erase(slot);
   }
 }
 
 }  // namespace
 
-void steer_attackers(const Step& step, Column<std::uint32_t>& scratch, std::vector<Slot>& slots) {
+void steer_attackers(Step& step, Column<std::uint32_t>& scratch, std::vector<Slot>& slots) {
   EnemySearch enemies(step, scratch);
   const Entities& entities = step.entities;
+  std::vector<Slot> resetting;
   slots.clear();
   for (const Slot slot : step.lists().with_orders) {
     if (!awaits_turn(slot, step)) slots.push_back(slot);
@@ -176,36 +189,48 @@ void steer_attackers(const Step& step, Column<std::uint32_t>& scratch, std::vect
       },
       [&](Slot slot) { prefetch_chase<LookupStage::entries>(slot, target_of(slot), step); },
       [&](Slot slot) { prefetch_chase<LookupStage::things>(slot, target_of(slot), step); },
-      [&](Slot slot) { think_and_steer(slot, enemies, step); });
+      [&](Slot slot) { think_and_steer(slot, enemies, resetting, step); });
+  for (const Slot slot : resetting) reset(step.entities[slot], step);
 }
 
 void attack_target(Entity& entity, Step& step) {
   if (awaits_turn(entity.slot, step) || !entity.able(step.now())) return;
   const Entity* target = step.living(step.entities.attack_order[entity].target);
   if (target == nullptr) return;
-  if (step.entities.attack_order[entity].skill != no_skill) {
-    // One who walks away of its own accord is not stopped by its own attack.
-    const bool walking = step.entities.heading[entity] != Heading{} || has_route(entity, step) ||
-                         step.pose(entity).at != step.entities.pose_before[entity].at;
-    const bool leaves =
-        walking && !step.entities.attack_order[entity].chases &&
-        step.game[step.entities.attack_order[entity].skill].footing != Footing::free;
-    if (!leaves) cast_at(*target, step.entities.attack_order[entity].skill, entity, step);
+  const AttackOrder order = step.entities.attack_order[entity];
+  if (order.skill == no_skill) {
+    if (step.wants(Hook::choose_skill) && let_scripts_cast(entity, *target, step)) return;
+    any_on_bar(entity, step.entities, [&](const BarSlot& slot) {
+      return cast_at(recipient(slot, entity, *target, step), slot, entity, step);
+    });
     return;
   }
-  for (const SkillSlot& known : step.entities.casters[entity].skills) {
-    if (cast_at(step.rules[known.skill].outline.hostile ? *target : entity, known.skill, entity,
-                step))
-      return;
+  // One who walks away of its own accord is not stopped by its own attack.
+  const bool leaves =
+      !order.chases && (step.entities.heading[entity] != Heading{} || has_route(entity, step) ||
+                        step.pose(entity).at != step.entities.pose_before[entity].at);
+  const auto attack_with = [&](const BarSlot& slot) {
+    const Skill& skill = step.game[slot.skill];
+    return skill.attack && !(leaves && skill.footing != Footing::free) &&
+           cast_at(*target, slot, entity, step);
+  };
+  if (step.game[entity.archetype].any_attack) {
+    any_on_bar(entity, step.entities, attack_with);
+  } else {
+    attack_with(find_on_bar(entity, order.skill, step.entities));
   }
 }
 
-void provoke(const Entity& npc, const Entity& attacker, const Step& step) {
-  if (!step.game[npc.archetype].behaviour ||
-      step.entities.attack_order[npc].target != EntityId::none || !can_fight(npc, attacker, step))
-    return;
-  halt(npc, step);
-  order_attack(npc, {attacker.id, no_skill, true}, step);
+SkillId attack_for(const Entity& entity, const Entity& target, const Step& step) {
+  SkillId found = no_skill;
+  any_on_bar(entity, step.entities, [&](const BarSlot& slot) {
+    const Skill& skill = step.game[slot.skill];
+    if (slot.rank > 0 && skill.attack &&
+        can_affect(skill, entity, target, cast_numbers(entity, skill, slot.rank, step.entities)))
+      found = slot.original;
+    return found != no_skill;
+  });
+  return found;
 }
 
 }  // namespace riposte

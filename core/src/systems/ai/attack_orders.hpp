@@ -1,4 +1,4 @@
-// Attacks that repeat, orders to chase a unit, and the NPCs' choice of whom to chase.
+// Attacks that repeat, and orders to chase a unit.
 #pragma once
 
 #include "systems/step.hpp"
@@ -6,12 +6,13 @@
 namespace riposte {
 
 /// Before anyone moves, so that all of them see the same positions.
-void steer_attackers(const Step& step, Column<std::uint32_t>& scratch, std::vector<Slot>& slots);
+void steer_attackers(Step& step, Column<std::uint32_t>& scratch, std::vector<Slot>& slots);
 
 /// Casts at its target, if a skill is ready and in reach.
 void attack_target(Entity& entity, Step& step);
 
-/// An idle NPC turns on whoever hits it.
-void provoke(const Entity& npc, const Entity& attacker, const Step& step);
+/// The first of its attacks that can affect that unit, as an order names it. `no_skill` if none
+/// can.
+SkillId attack_for(const Entity& entity, const Entity& target, const Step& step);
 
 }  // namespace riposte

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "systems/casts/aim.hpp"
+#include "systems/casts/skill_bar.hpp"
 #include "systems/vision/shadows.hpp"
 #include "systems/vision/targeting.hpp"
 
@@ -15,8 +16,8 @@ constexpr std::size_t few_colliders = 32;
 constexpr std::size_t tries_to_index_enemies = 4;
 
 bool can_affect_any(const Entity& npc, const Entity& other, const Step& step) {
-  return std::ranges::any_of(step.entities.casters[npc].skills, [&](const SkillSlot& known) {
-    return can_affect(step.game[known.skill], npc, other);
+  return any_on_bar(npc, step.entities, [&](const BarSlot& slot) {
+    return can_affect(step.game[slot.skill], npc, other);
   });
 }
 
@@ -34,7 +35,8 @@ bool can_fight(const Entity& npc, const Entity& other, const Step& step) {
 
 EnemySearch::NpcKind EnemySearch::kind_of(const Entity& npc) const {
   return {npc.team, npc.archetype,
-          step_.entities.casters[npc].skills.size() == step_.game[npc.archetype].skills.size()};
+          step_.entities.casters[npc].skills.size() == step_.game[npc.archetype].skills.size() &&
+              !step_.rules.any_status.swaps};
 }
 
 /// No slot holds two entities on consecutive ticks.
@@ -47,6 +49,7 @@ void EnemySearch::for_each_hurtbox(const Entity& entity, const auto& visit) cons
 }
 
 bool EnemySearch::consider(const Entity& npc, const Entity& other) {
+  if (tags_ != 0 && (other.tags & tags_) == 0) return false;
   const Position from = step_.pose(npc).at;
   const Position to = step_.pose(other).at;
   if (from.y != to.y && step_.corrections.has(Correction::ranges_count_height) &&
@@ -110,9 +113,10 @@ void EnemySearch::search(const std::array<PointTree, 3>& trees, const Entity& np
   }
 }
 
-EntityId EnemySearch::nearest(const Entity& npc, Length aggro) {
+EntityId EnemySearch::nearest(const Entity& npc, Length aggro, Tags tags) {
   best_.reset();
   aggro_ = aggro;
+  tags_ = tags;
   const Area circle{Circle{aggro}, step_.pose(npc).at};
   const PlacedArea around(circle);
   const auto known = by_kind_.empty() ? by_kind_.end() : by_kind_.find(kind_of(npc));

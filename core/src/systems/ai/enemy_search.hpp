@@ -26,8 +26,9 @@ class EnemySearch {
   /// Borrows both.
   EnemySearch(const Step& step, Column<std::uint32_t>& found) : step_(step), found_(found) {}
 
-  /// Of those in view that it can fight, and that ended the last tick within that range.
-  EntityId nearest(const Entity& npc, Length aggro);
+  /// Of those in view that it can fight, and that ended the last tick within that range. If there
+  /// are any tags, it must have one of them.
+  EntityId nearest(const Entity& npc, Length aggro, Tags tags = 0);
 
  private:
   /// Within what range an enemy can be seen.
@@ -55,6 +56,7 @@ class EnemySearch {
   Column<std::uint32_t>& found_;
   std::map<NpcKind, Enemies> by_kind_;  ///< Only of those that have met a crowd.
   Length aggro_;
+  Tags tags_ = 0;
   std::optional<EnemyRank> best_;
 };
 

@@ -38,7 +38,8 @@ AimResult aim_at_unit(EntityId id, const Entity& caster, SkillId skill, const Nu
   const Entity* unit = step.living(id);
   if (unit == nullptr || is_undetected(caster, *unit, step))
     return tl::unexpected(Refusal::no_target);
-  if (!can_affect(step.game[skill], caster, *unit)) return tl::unexpected(Refusal::wrong_target);
+  if (!can_affect(step.game[skill], caster, *unit, numbers))
+    return tl::unexpected(Refusal::wrong_target);
   if (unit == &caster) return Aimed{step.pose(caster), id};
   const std::optional<Pose> seen = seen_pose(*unit, lag, step);
   if (!seen) return tl::unexpected(Refusal::no_target);
@@ -88,12 +89,27 @@ bool can_affect(const Skill& skill, const Entity& caster, const Entity& unit) {
   });
 }
 
-AimResult take_aim(const AimedAt& aim, const Entity& caster, SkillId skill, const Numbers& numbers,
+bool can_affect(const Skill& skill, const Entity& caster, const Entity& unit,
+                const Numbers& numbers) {
+  return std::ranges::any_of(skill.strikes, [&](const Strike& strike) {
+    return !strike.at_caster && affects(strike.targets, caster.id, caster.team, unit) &&
+           numbers.aimed_at(unit.id).holds(strike.targets.only);
+  });
+}
+
+AimResult take_aim(const Cast& cast, const Entity& caster, SkillId id, const Numbers& numbers,
                    std::int64_t lag, const Step& step) {
-  const AimResult aimed = resolve(aim, caster, skill, numbers, lag, step);
-  const std::optional<Scaled<Angle>>& facing = step.game[skill].facing;
-  if (aimed && facing && !within_arc(aimed->pose.yaw, step.pose(caster).yaw, numbers(*facing))) {
+  AimResult aimed = resolve(cast.aim, caster, id, numbers, lag, step);
+  if (!aimed) return aimed;
+  const Skill& skill = step.game[id];
+  if (skill.facing && !within_arc(aimed->pose.yaw, step.pose(caster).yaw, numbers(*skill.facing)))
     return tl::unexpected(Refusal::not_facing);
+  if (skill.two_point && cast.yaw) aimed->pose.yaw = normalized(*cast.yaw);
+  if (skill.max_pitch > Angle{}) {
+    const bool by_place = skill.aim == Aim::point || skill.aim == Aim::unit;
+    aimed->pitch =
+        std::clamp(by_place ? elevation(step.pose(caster).at, aimed->pose.at) : cast.pitch,
+                   -skill.max_pitch, skill.max_pitch);
   }
   return aimed;
 }

@@ -14,7 +14,7 @@ struct Aimed {
 };
 
 /// It sees a unit as it was `lag` 256ths of a tick ago.
-tl::expected<Aimed, Refusal> take_aim(const AimedAt& aim, const Entity& caster, SkillId skill,
+tl::expected<Aimed, Refusal> take_aim(const Cast& cast, const Entity& caster, SkillId skill,
                                       const Numbers& numbers, std::int64_t lag, const Step& step);
 
 /// From a position to the nearest part of a body, heights included, in millimetres.
@@ -23,15 +23,19 @@ double range_to(const Body& body, Position from);
 /// Whether a yaw lies within an arc that is centred on another.
 bool within_arc(Angle yaw, Angle center, Angle arc);
 
-/// By side and by tag.
+/// By side and by tag, and leaving aside the strike's condition.
 inline bool affects(const Targets& targets, EntityId caster, TeamId team, const Entity& other) {
   const bool tagged = (targets.with_tags == 0 || (other.tags & targets.with_tags) != 0) &&
                       (other.tags & targets.without_tags) == 0;
   if (caster == other.id) return tagged && targets.self;
-  return tagged && (allied(caster, team, other) ? targets.allies : targets.enemies);
+  return tagged && !other.has(Trait::untargetable) &&
+         (allied(caster, team, other) ? targets.allies : targets.enemies);
 }
 
 /// Whether any of the strikes that go to its aim affects that unit.
 bool can_affect(const Skill& skill, const Entity& caster, const Entity& unit);
+/// The same, with their conditions.
+bool can_affect(const Skill& skill, const Entity& caster, const Entity& unit,
+                const Numbers& numbers);
 
 }  // namespace riposte

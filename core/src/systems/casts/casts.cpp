@@ -6,54 +6,33 @@
 #include "rules/rewind.hpp"
 #include "systems/ai/attack_orders.hpp"
 #include "systems/anticheat/score.hpp"
+#include "systems/casts/blockers.hpp"
+#include "systems/casts/channels.hpp"
 #include "systems/casts/kit.hpp"
 #include "systems/movement/motion.hpp"
+#include "systems/scripts/hooks.hpp"
 #include "systems/statuses/statuses.hpp"
 #include "systems/vision/targeting.hpp"
 
 namespace riposte {
 namespace {
 
-/// Why a cast cannot start now, and when that will pass, if it is known.
-struct Blocker {
-  Refusal reason;
-  std::optional<Tick> until;
-};
-
 CastId id_of(const Cast& cast) { return {cast.entity, cast.skill, cast.sequence}; }
 
-bool follows_combo(const CastState& last, const Skill& skill, const Numbers& numbers, Tick now) {
-  return skill.combo && last.source.cast.caster != EntityId::none &&
-         std::ranges::find(skill.combo->after, last.skill()) != skill.combo->after.end() &&
-         now <= last.timing.ends + numbers(skill.combo->window);
+EntityId unit_of(const Cast& cast) {
+  const auto* unit = std::get_if<EntityId>(&cast.aim);
+  return unit != nullptr ? *unit : EntityId::none;
 }
 
-std::optional<Blocker> find_blocker(const Entity& entity, const Caster& caster,
-                                    const SkillSlot& known, const Numbers& numbers,
-                                    const Step& step) {
-  const Skill& skill = step.game[known.skill];
-  const SkillPlan& plan = step.rules[known.skill];
-  const Tick now = step.now();
-  if (entity.has(Trait::stun)) return {{Refusal::stunned}};
-  if (entity.has(Trait::silence) && !skill.attack) return {{Refusal::silenced}};
-  if (entity.has(Trait::root) && plan.dashes) return {{Refusal::rooted}};
-  const bool combo = follows_combo(caster.cast, skill, numbers, now);
-  if (skill.combo && !combo) return {{Refusal::no_combo}};
-
-  const Timing& last = caster.cast.timing;
-  const Tick free = combo ? last.recovers : last.ends;
-  const std::array<std::pair<Refusal, Tick>, 4> waits{
-      {{Refusal::staggered, entity.staggered_until},
-       {Refusal::busy, caster.cast ? free : Tick{}},
-       {Refusal::cooldown, charged_at(known, plan.recharge(numbers).charges, now)},
-       {Refusal::global_cooldown, uses_global_cooldown(skill) ? caster.global_ready : Tick{}}}};
-  for (const auto& [reason, until] : waits) {
-    if (now < until)
-      return {{reason, std::ranges::max(waits, {}, [](auto wait) { return wait.second; }).second}};
-  }
-  if (entity.guard_held) return {{Refusal::guarding}};
-  if (!can_afford(entity, skill, numbers, step.entities)) return {{Refusal::no_resource}};
-  return std::nullopt;
+void announce(const CastState& cast, const std::optional<Rewind>& rewind, const Step& step) {
+  auto& started = std::get<CastStarted>(step.events.emplace_back(std::in_place_type<CastStarted>));
+  prefetch_beyond(&started, 2);
+  started.cast = cast.source.cast;
+  started.aim = cast.aim;
+  started.target = cast.target;
+  started.pitch = cast.pitch;
+  if (rewind) started.claimed = rewind->claimed;
+  started.used = moment_before(step.now(), cast.lag);
 }
 
 void begin(CastState& cast, const Source& source, const Aimed& aimed, const Numbers& numbers,
@@ -66,60 +45,95 @@ void begin(CastState& cast, const Source& source, const Aimed& aimed, const Numb
   cast.target = aimed.target;
   cast.pitch = aimed.pitch;
   cast.touches.clear();
-  step.rules[cast.skill()].schedule(numbers, step.now(), cast.timing);
+  const bool has_record = step.scripts != nullptr || step.rules.has_channels;
+  step.rules[cast.skill()].schedule(numbers,
+                                    has_record ? open_record(cast, numbers, step) : step.now(),
+                                    step.rounding(), cast.timing);
+  announce(cast, rewind, step);
+  if (step.wants(Hook::on_cast)) notify_of_cast(Hook::on_cast, cast, step);
+}
 
-  auto& started = std::get<CastStarted>(step.events.emplace_back(std::in_place_type<CastStarted>));
-  prefetch_beyond(&started, 2);
-  started.cast = source.cast;
-  started.aim = aimed.pose;
-  started.target = aimed.target;
-  started.pitch = aimed.pitch;
-  if (rewind) started.claimed = rewind->claimed;
-  started.used = moment_before(step.now(), lag);
+/// An attack that takes longer than its cooldown repeats at the rate of its own length, whose
+/// rounding must not add up either. `owed` is from the attack that has just ended, if one has.
+void carry_rounding(CastState& cast, SkillSlot& known, std::int32_t owed, const Numbers& numbers,
+                    const Step& step) {
+  const Skill& skill = step.game[cast.skill()];
+  Timing& timing = cast.timing;
+  if (timing.ends <= std::max(timing.recovers, known.recharges) || skill.strikes.empty()) return;
+  const Tick shift = take_period({{}, numbers.period(skill.recovery).excess}, owed) +
+                     take_period({{}, numbers.period(skill.strikes.back().windup).excess}, owed);
+  timing.ends = std::max(timing.ends + shift, timing.recovers);
+  known.owed = owed;
 }
 
 /// What starting a cast does to its caster's stance and orders.
-void take_stance(const Entity& entity, SkillId id, const Aimed& aimed, const Step& step) {
-  const Skill& skill = step.game[id];
+void take_stance(const Entity& entity, const BarSlot& slot, const Aimed& aimed, const Step& step) {
+  const Skill& skill = step.game[slot.skill];
   Entities& entities = step.entities;
   entities.lists.casting.insert(entity);
-  if (step.rules[id].poses_hitboxes) entities.lists.posing.insert(entity);
+  if (step.rules[slot.skill].poses_hitboxes) entities.lists.posing.insert(entity);
   if (skill.footing != Footing::free) entities.lists.moving.insert(entity);
   if (skill.footing == Footing::still) entities.heading[entity] = {};
-  if (!skill.facing) entities.pose[entity].yaw = aimed.pose.yaw;
+  Pose& pose = entities.pose[entity];
+  if (!skill.facing)
+    pose.yaw = skill.two_point ? bearing_or(pose.yaw, pose.at, aimed.pose.at) : aimed.pose.yaw;
   if (skill.attack && aimed.target != EntityId::none && !entity.npc &&
       aimed.target != entities.attack_order[entity].target) {
     give_up(entity, step);
-    order_attack(entity, {aimed.target, id}, step);
+    order_attack(entity, {aimed.target, slot.original}, step);
   }
 }
 
 std::optional<Blocker> start(const Cast& cast, const Entity& entity, Step& step) {
   if (!entity.alive()) return {{Refusal::dead}};
-  const Caster& caster = step.entities.casters[entity];
-  const SkillSlot* known = find_skill(caster, cast.skill);
-  if (known == nullptr || known->rank == 0) return {{Refusal::unknown_skill}};
-  const Skill& skill = step.game[cast.skill];
-  const Numbers numbers = cast_numbers(entity, skill, known->rank, step.entities);
-  if (const auto blocker = find_blocker(entity, caster, *known, numbers, step)) return blocker;
+  const BarSlot slot = find_on_bar(entity, cast.skill, step.entities);
+  if (slot.rank == 0) return {{Refusal::unknown_skill}};
+  const Skill& skill = step.game[slot.skill];
+  Numbers numbers = cast_numbers(entity, skill, slot.rank, step.entities);
+  numbers.subjects.target = unit_of(cast);
+  const bool again = step.rules.has_channels && takes_new_aim(entity, slot.skill, step);
+  if (const auto blocker = again ? std::nullopt : find_blocker(entity, slot.skill, numbers, step))
+    return blocker;
   const std::int64_t lag = cast.rewind ? grant_lag(*cast.rewind, skill, step.now(), step.game) : 0;
-  auto aimed = take_aim(cast.aim, entity, cast.skill, numbers, lag, step);
+  const auto aimed = take_aim(cast, entity, slot.skill, numbers, lag, step);
   if (!aimed) return {{aimed.error()}};
-  if (skill.max_pitch > Angle{}) {
-    const bool by_place = skill.aim == Aim::point || skill.aim == Aim::unit;
-    aimed->pitch =
-        std::clamp(by_place ? elevation(step.pose(entity).at, aimed->pose.at) : cast.pitch,
-                   -skill.max_pitch, skill.max_pitch);
-  }
 
-  CastState& started = step.entities.casters.edit(entity).cast;
+  Caster& caster = step.entities.casters.edit(entity);
+  CastState& started = caster.cast;
+  take_stance(entity, slot, *aimed, step);
+  if (again) {
+    started.source.cast.sequence = cast.sequence;
+    started.lag = lag;
+    aim_again(entity, *aimed, numbers, step);
+    announce(started, cast.rewind, step);
+    return std::nullopt;
+  }
+  const bool carries = skill.attack && step.rounding() == Rounding::carried;
+  const std::int32_t owed =
+      carries && started.timing.ends == step.now() ? slot_for(caster, slot.skill).owed : 0;
   started.owed = started ? started.timing.ends : Tick{};
-  pay(entity, cast.skill, numbers, step.now(), step.entities);
-  take_stance(entity, cast.skill, *aimed, step);
-  begin(started, {id_of(cast), entity.team, numbers.rank}, *aimed, numbers, step, lag, cast.rewind);
+  pay(entity, slot.skill, numbers, step.now(), step.rounding(), step.entities);
+  begin(started, {{entity.id, slot.skill, cast.sequence}, entity.team, slot.rank}, *aimed, numbers,
+        step, lag, cast.rewind);
+  if (carries) carry_rounding(started, slot_for(caster, slot.skill), owed, numbers, step);
   if (reacts_to(entity, Occasion::cast, step))
     react(entity, Occasion::cast, started.source, aimed->pose, aimed->target, step);
   return std::nullopt;
+}
+
+/// An attack that has to wait still turns its caster from the unit that it was attacking.
+void change_target(const Cast& cast, const Entity& entity, const Step& step) {
+  const AttackOrder order = step.entities.attack_order[entity];
+  const Entity* unit = step.living(unit_of(cast));
+  if (order.target == EntityId::none || unit == nullptr || unit->id == order.target || entity.npc ||
+      !step.corrections.has(Correction::attacks_change_target))
+    return;
+  const BarSlot slot = find_on_bar(entity, cast.skill, step.entities);
+  const Skill& skill = step.game[slot.skill];
+  if (!skill.attack || !can_affect(skill, entity, *unit) || hidden_from(entity, *unit, step))
+    return;
+  give_up(entity, step);
+  order_attack(entity, {unit->id, slot.original}, step);
 }
 
 /// Only a client's cast, which has a rewind, can be an offence.
@@ -132,9 +146,9 @@ void blame(const Cast& cast, const Blocker& blocker, const Entity& entity, Step&
   const auto* point = std::get_if<Position>(&cast.aim);
   if (blocker.reason != Refusal::out_of_range || point == nullptr) return;
   // One who was pushed or stopped unawares can be a little out, but not by half its range and more.
-  const Skill& skill = step.game[cast.skill];
-  const int rank = find_skill(step.entities.casters[entity], cast.skill)->rank;
-  const double range = real(cast_numbers(entity, skill, rank, step.entities)(skill.range));
+  const BarSlot slot = find_on_bar(entity, cast.skill, step.entities);
+  const Skill& skill = step.game[slot.skill];
+  const double range = real(cast_numbers(entity, skill, slot.rank, step.entities)(skill.range));
   const double excess = range_to({.at = *point}, step.pose(entity).at) - range;
   if (excess > (range / 2) + real(5_m) &&
       step.entities.details[entity].displaced + Tick(step.game.tick_rate) < step.now())
@@ -149,6 +163,7 @@ void queue(Cast cast, Tick expires, const Entity& entity, Step& step) {
   }
   if (auto* yaw = std::get_if<Angle>(&cast.aim)) *yaw = normalized(*yaw);
   cast.pitch = std::clamp(cast.pitch, -90_deg, 90_deg);
+  if (cast.yaw) cast.yaw = normalized(*cast.yaw);
   if (cast.rewind)
     cast.rewind->claimed.tick = std::clamp(cast.rewind->claimed.tick, Tick{}, expires);
   drop_queued(entity, Refusal::replaced, step);
@@ -163,9 +178,17 @@ std::optional<QueuedCast> take_queued(const Entity& entity, const Step& step) {
   return std::exchange(step.entities.details.edit(entity).queued.edit(), std::nullopt);
 }
 
+bool overrides_control(const Cast& cast, const Entity& entity, const Step& step) {
+  const BarSlot slot = find_on_bar(entity, cast.skill, step.entities);
+  return slot.rank == 0 || (entity.traits & compelling & ~step.game[slot.skill].usable_while) == 0;
+}
+
 void start_or_queue(const Cast& cast, Tick expires, const Entity& entity, Step& step) {
-  const auto blocker = start(cast, entity, step);
+  const auto blocker = entity.compelled() && !overrides_control(cast, entity, step)
+                           ? Blocker{Refusal::controlled}
+                           : start(cast, entity, step);
   if (!blocker) return;
+  if (blocker->until) change_target(cast, entity, step);
   // A stagger that its client had not yet shown would have interrupted it, but for the lag.
   const bool overtaken = blocker->reason == Refusal::staggered && cast.rewind &&
                          cast.rewind->claimed.tick < step.entities.details[entity].staggered_at;
@@ -231,6 +254,7 @@ void handle_casts(std::span<const Cast* const> casts, Step& step) {
 /// A cast that is cut short opens no combo.
 void cut_short(const Entity& entity, CastState& cast, Step& step) {
   step.events.emplace_back(CastInterrupted{cast.source.cast});
+  if (step.wants(Hook::on_interrupt)) notify_of_cast(Hook::on_interrupt, cast, step);
   cast.source.cast.caster = EntityId::none;
   cast.under_way = false;
   end_dash(entity, step);
@@ -250,12 +274,11 @@ void start_casts(std::span<const Cast* const> casts, Step& step) {
   for (const Slot slot : step.lists().unsettled) settle(step.entities[slot], step);
 }
 
-bool could_cast(const Entity& entity, SkillId skill, const Step& step) {
-  const Caster& caster = step.entities.casters[entity];
-  const SkillSlot* known = find_skill(caster, skill);
-  return known != nullptr && known->rank > 0 &&
-         !find_blocker(entity, caster, *known,
-                       cast_numbers(entity, step.game[skill], known->rank, step.entities), step);
+bool could_cast(const Entity& entity, const BarSlot& slot, EntityId target, const Step& step) {
+  if (slot.rank == 0) return false;
+  Numbers numbers = cast_numbers(entity, step.game[slot.skill], slot.rank, step.entities);
+  numbers.subjects.target = target;
+  return !find_blocker(entity, slot.skill, numbers, step);
 }
 
 bool try_cast(const Cast& cast, Entity& entity, Step& step) { return !start(cast, entity, step); }
@@ -275,12 +298,14 @@ void start_triggered_cast(SkillId skill, Source source, Pose at, EntityId unit, 
   ++source.depth;
   const Aim aim = step.game[skill].aim;
   const Entity* caster = step.entities.find(source.cast.caster);
-  if (caster != nullptr && (aim == Aim::self || aim == Aim::direction)) {
+  const bool in_place = step.rules[skill].shoots_from_aim;
+  if (caster != nullptr && !in_place && (aim == Aim::self || aim == Aim::direction)) {
     const Pose own = step.pose(*caster);
     at = {own.at, aim == Aim::self ? own.yaw : bearing_or(at.yaw, own.at, at.at)};
   }
   begin(step.state.triggered_casts.emplace_back(), source,
-        {at, aim == Aim::unit ? unit : EntityId::none}, step.numbers(source, caster), step);
+        {at, aim == Aim::unit || in_place ? unit : EntityId::none},
+        step.numbers(source, caster).aimed_at(unit), step);
 }
 
 void end_finished_casts(Step& step) {
@@ -306,7 +331,8 @@ bool cancel(const Entity& entity, Step& step) {
   if (!skill.cancellable) return false;
 
   CastState& cast = step.entities.casters.edit(entity).cast;
-  const Numbers numbers = cast_numbers(entity, skill, cast.source.rank, step.entities);
+  const Numbers numbers =
+      cast_numbers(entity, skill, cast.source.rank, step.entities).aimed_at(cast.target);
   // A claimed hit can land a little before its strike is due.
   const bool struck = !cast.touches.empty() ||
                       std::ranges::any_of(cast.timing.windows, [&](const StrikeWindow& window) {
@@ -329,6 +355,10 @@ void interrupt(const Entity& entity, Step& step) {
   const bool cancelled = cast.source.cast.caster == EntityId::none;
   if (step.now() + Tick{1} < cast.timing.ends && !cancelled) cut_short(entity, cast, step);
   cast.under_way = false;
+}
+
+void break_off(const Entity& entity, Step& step) {
+  cut_short(entity, step.entities.casters.edit(entity).cast, step);
 }
 
 void drop_queued(const Entity& entity, Refusal reason, Step& step) {

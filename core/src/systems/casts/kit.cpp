@@ -1,5 +1,7 @@
 #include "systems/casts/kit.hpp"
 
+#include "systems/casts/skill_bar.hpp"
+
 namespace riposte {
 namespace {
 
@@ -12,8 +14,7 @@ std::int64_t in_steps(double amount, const Game& game) {
 class Pools {
  public:
   Pools(const Entity& entity, const Entities& entities)
-      : pools_(entities.game()[entity.archetype].pools),
-        numbers_{entities.game(), 1, entities.attributes[entity]} {}
+      : pools_(entities.game()[entity.archetype].pools), numbers_(entities.numbers(entity)) {}
 
   [[nodiscard]] std::size_t size() const { return pools_.size(); }
   /// `size()` if it has none of that resource.
@@ -41,6 +42,23 @@ class Pools {
   Numbers numbers_;
 };
 
+/// That many ticks, with what rounding owes, times the factor.
+Tick stretched(Tick time, std::int32_t& owed, double factor) {
+  const double exact =
+      (static_cast<double>(time.count) + (owed / static_cast<double>(millionths))) * factor;
+  const Tick ticks(std::max<std::int64_t>(rounded(exact, last_tick.count / 4), 1));
+  owed = static_cast<std::int32_t>(
+      nearest_whole(std::clamp(exact - static_cast<double>(ticks.count), -0.5, 0.5) * millionths));
+  return ticks;
+}
+
+}  // namespace
+
+SkillSlot& slot_for(Caster& caster, SkillId skill) {
+  SkillSlot* known = find_skill(caster, skill);
+  return known != nullptr ? *known : caster.skills.emplace_back(SkillSlot{skill, lent_rank});
+}
+
 SkillSlot recharged(SkillSlot known, Tick now) {
   if (known.spent == 0 || now < known.recharges) return known;
   const std::int64_t back =
@@ -49,8 +67,6 @@ SkillSlot recharged(SkillSlot known, Tick now) {
   known.recharges += Tick(back * known.period.count);
   return known;
 }
-
-}  // namespace
 
 bool can_learn(const Archetype& archetype, const Skill& skill) {
   const auto has_hitbox = [&](const std::string& name) {
@@ -82,7 +98,8 @@ bool can_afford(const Entity& entity, const Skill& skill, const Numbers& numbers
   });
 }
 
-void pay(const Entity& entity, SkillId id, const Numbers& numbers, Tick now, Entities& entities) {
+void pay(const Entity& entity, SkillId id, const Numbers& numbers, Tick now, Rounding rounding,
+         Entities& entities) {
   const Game& game = entities.game();
   Caster& caster = entities.casters.edit(entity);
   caster.cast.paid.clear();
@@ -92,12 +109,16 @@ void pay(const Entity& entity, SkillId id, const Numbers& numbers, Tick now, Ent
   }
   if (uses_global_cooldown(game[id])) caster.global_ready = now + game.ticks(game.global_cooldown);
 
-  const Tick cooldown = entities.rules()[id].recharge(numbers).cooldown;
-  if (cooldown == Tick{}) return;
-  SkillSlot& known = *find_skill(caster, id);
+  SkillSlot& known = slot_for(caster, id);
+  const Period cooldown = entities.rules()[id].recharge(numbers).cooldown;
+  if (cooldown.ticks == Tick{}) return;
+  // Rounding is carried only from one cast to the next that follows it as soon as it can.
+  if (known.recharges != now) known.owed = 0;
   known = recharged(known, now);
-  known.period = cooldown;
-  if (++known.spent == 1) known.recharges = now + cooldown;
+  known.period = cooldown.ticks;
+  if (++known.spent == 1)
+    known.recharges =
+        now + (rounding == Rounding::carried ? take_period(cooldown, known.owed) : cooldown.ticks);
 }
 
 void refund(const Entity& entity, Tick now, Entities& entities) {
@@ -108,6 +129,39 @@ void refund(const Entity& entity, Tick now, Entities& entities) {
   SkillSlot& known = *find_skill(caster, caster.cast.skill());
   known = recharged(known, now);
   known.spent = std::max(known.spent - 1, 0);
+}
+
+void stretch_attacks(const Entity& entity, double factor, Tick now, Entities& entities) {
+  const Game& game = entities.game();
+  const auto stretch = [&](Tick& time, std::int32_t owed = 0) {
+    if (time > now) time = now + stretched(time - now, owed, factor);
+    return owed;
+  };
+  Caster& caster = entities.casters.edit(entity);
+  for (SkillSlot& known : caster.skills) {
+    if (!game[known.skill].attack || recharged(known, now).spent == 0) continue;
+    known = recharged(known, now);
+    known.owed = stretch(known.recharges, known.owed);
+  }
+  if (!caster.cast || !game[caster.cast.skill()].attack) return;
+  Timing& timing = caster.cast.timing;
+  Tick recovery = now + (timing.ends - std::max(timing.recovers, now));
+  stretch(recovery);
+  for (StrikeWindow& window : timing.windows) {
+    if (&window == timing.windows.data()) timing.recovers = {};
+    stretch(window.first);
+    timing.recovers = std::max(timing.recovers, window.last() + window.active);
+  }
+  timing.ends = std::max(timing.recovers, now) + (recovery - now);
+}
+
+std::optional<double> amount_of(const Entity& entity, ResourceId resource,
+                                const Entities& entities) {
+  const Pools pools(entity, entities);
+  const std::size_t pool = pools.find(resource);
+  if (pool == pools.size()) return std::nullopt;
+  return static_cast<double>(entities.resources[entity][pool]) /
+         static_cast<double>(in_steps(1, entities.game()));
 }
 
 void fill_pools(const Entity& entity, Entities& entities) {
@@ -147,17 +201,21 @@ bool is_recharging(const Entity& entity, Tick now, const Entities& entities) {
 void fill_kit(const Entity& entity, Tick now, const Entities& entities, Kit& kit) {
   const Game& game = entities.game();
   const Caster& caster = entities.casters[entity];
-  for (const SkillSlot& last_cast : caster.skills) {
-    const SkillSlot known = recharged(last_cast, now);
+  any_on_bar(entity, entities, [&](const BarSlot& slot) {
+    const SkillSlot* last_cast = find_skill(caster, slot.skill);
+    const SkillSlot known =
+        last_cast != nullptr ? recharged(*last_cast, now) : SkillSlot{slot.skill};
     const Skill& skill = game[known.skill];
-    const Numbers numbers = cast_numbers(entity, skill, known.rank, entities);
+    const Numbers numbers = cast_numbers(entity, skill, slot.rank, entities);
     const int charges = entities.rules()[known.skill].recharge(numbers).charges;
     const Tick ready = std::max(charged_at(known, charges, now),
                                 uses_global_cooldown(skill) ? caster.global_ready : Tick{});
-    kit.skills.push_back({known.skill, known.rank, std::max(charges - known.spent, 0),
-                          ready > now ? ready : Tick{},
-                          can_afford(entity, skill, numbers, entities)});
-  }
+    kit.skills.push_back(
+        {known.skill, slot.rank, std::max(charges - known.spent, 0), ready > now ? ready : Tick{},
+         can_afford(entity, skill, numbers, entities),
+         slot.original != slot.skill ? std::optional(slot.original) : std::nullopt});
+    return false;
+  });
   const Pools pools(entity, entities);
   const std::int64_t unit = in_steps(1, game);
   for (std::size_t i = 0; i < pools.size(); ++i) {

@@ -16,15 +16,35 @@ auto* find_skill(std::convertible_to<const Caster&> auto& caster, SkillId skill)
 /// Whether it has the hitboxes and the resources that the skill needs.
 bool can_learn(const Archetype& archetype, const Skill& skill);
 
+/// One is made for a skill that a status lends, which has none until then.
+SkillSlot& slot_for(Caster& caster, SkillId skill);
+
+/// What divides the times of its attacks.
+inline double attack_pace(const Entity& entity, const Entities& entities) {
+  constexpr double slowest = 0.01;
+  return std::max(entities.attribute(entity, AttributeId::attack_speed), slowest);
+}
+
 /// For a cast of the entity's own, with its attack speed if the skill is an attack.
 inline Numbers cast_numbers(const Entity& entity, const Skill& skill, int rank,
                             const Entities& entities) {
-  constexpr double slowest = 0.01;
-  const double pace =
-      skill.attack ? std::max(entities.attribute(entity, AttributeId::attack_speed), slowest) : 1;
-  return {entities.game(), rank, entities.attributes[entity], {}, pace};
+  Numbers numbers = entities.numbers(entity, rank);
+  if (skill.attack) numbers.pace = attack_pace(entity, entities);
+  return numbers;
 }
 
+/// An entity with any of these may be kept from some skill.
+inline constexpr Traits disabling = bit_of(Trait::stun) | bit_of(Trait::root) |
+                                    bit_of(Trait::silence) | bit_of(Trait::disarm) | compelling |
+                                    stalling;
+/// Those that end its cast, unless the skill is usable with them.
+constexpr Traits traits_barring(const Skill& skill) {
+  return bit_of(Trait::stun) | bit_of(Trait::fear) |
+         (skill.attack ? bit_of(Trait::disarm) : bit_of(Trait::silence) | bit_of(Trait::taunt));
+}
+
+/// With the charges that have come back by then.
+SkillSlot recharged(SkillSlot known, Tick now);
 /// When the skill next has a charge. No later than `now` if it has one.
 Tick charged_at(const SkillSlot& known, int charges, Tick now);
 
@@ -35,10 +55,17 @@ Tick charged_at(const SkillSlot& known, int charges, Tick now);
 bool can_afford(const Entity& entity, const Skill& skill, const Numbers& numbers,
                 const Entities& entities);
 /// With resources, a charge and the global cooldown.
-void pay(const Entity& entity, SkillId id, const Numbers& numbers, Tick now, Entities& entities);
+void pay(const Entity& entity, SkillId id, const Numbers& numbers, Tick now, Rounding rounding,
+         Entities& entities);
 /// What its latest cast paid.
 void refund(const Entity& entity, Tick now, Entities& entities);
 
+/// Multiplies what is left of its attacks' cooldowns, and of an attack under way.
+void stretch_attacks(const Entity& entity, double factor, Tick now, Entities& entities);
+
+/// Empty if it has no pool of that resource.
+std::optional<double> amount_of(const Entity& entity, ResourceId resource,
+                                const Entities& entities);
 void fill_pools(const Entity& entity, Entities& entities);
 void regenerate(const Entity& entity, Entities& entities);
 /// These return false if it has no pool of that resource.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "systems/ai/compulsion.hpp"
 #include "systems/casts/kit.hpp"
 #include "systems/commands/commands.hpp"
 #include "systems/commands/direct_hits.hpp"
@@ -50,11 +51,11 @@ inline MaybeRefusal obey(const PoseCollider& command, Entity& entity, Step& step
 
 inline MaybeRefusal obey(const SetTeam& command, Entity& entity, Step& step) {
   if (index_of(command.team) > step.game.teams.size()) return Refusal::unknown_team;
-  if (std::exchange(entity.team, command.team) == command.team) return {};
-  // Its quarrels end, or an NPC would chase a new ally for ever.
-  give_up(entity, step);
-  end_attacks_on(entity.id, step);
-  step.lists().sight_changed.insert(entity);
+  if (step.entities.details[entity].extras->own_team) {
+    step.entities.details.edit(entity).extras.edit().own_team = command.team;
+  } else {
+    change_team(entity, command.team, step);
+  }
   return {};
 }
 
@@ -73,11 +74,17 @@ inline MaybeRefusal obey(const SetSkill& command, Entity& entity, Step& step) {
 }
 
 inline MaybeRefusal obey(const SetCooldown& command, Entity& entity, Step& step) {
-  SkillSlot* skill_slot = find_skill(step.entities.casters.edit(entity), command.skill);
+  Caster& caster = step.entities.casters.edit(entity);
+  const bool lent = index_of(command.skill) < step.game.skills.size() &&
+                    step.rules[command.skill].lent &&
+                    can_learn(step.game[entity.archetype], step.game[command.skill]);
+  SkillSlot* skill_slot =
+      lent ? &slot_for(caster, command.skill) : find_skill(caster, command.skill);
   if (skill_slot == nullptr) return Refusal::unknown_skill;
   if (!is_usable(command.left)) return Refusal::bad_value;
   const Skill& skill = step.game[command.skill];
-  const Numbers numbers = cast_numbers(entity, skill, skill_slot->rank, step.entities);
+  const Numbers numbers = cast_numbers(entity, skill, std::max(skill_slot->rank, 1), step.entities);
+  skill_slot->owed = 0;
   skill_slot->spent = command.left == Duration{} ? 0 : std::max(numbers(skill.charges), 1);
   skill_slot->recharges = step.now() + step.game.ticks(command.left);
   skill_slot->period = std::max(numbers(skill.cooldown), Tick{1});
@@ -114,14 +121,7 @@ inline MaybeRefusal obey(const GiveStatus& command, Entity& entity, Step& step) 
       command.rank > max_rank || !is_usable(command.duration.value_or(Duration{})))
     return Refusal::bad_value;
   source->rank = command.rank;
-  Numbers numbers = step.numbers(*source);
-  numbers.target = step.entities.attributes[entity];
-  const auto duration =
-      command.duration ? Scaled<Duration>(*command.duration) : step.game[command.status].duration;
-  // Unlike a hit's status, it already holds in this tick.
-  add_status(entity, command.status, *source,
-             duration ? std::optional(numbers(*duration)) : std::nullopt, numbers, step);
-  settle_if_changed(entity, step);
+  give_status(entity, command.status, *source, command.duration, step);
   return {};
 }
 

@@ -1,13 +1,17 @@
 #include "systems/commands/commands.hpp"
 
 #include "base/match.hpp"
+#include "systems/ai/attack_orders.hpp"
+#include "systems/ai/npcs.hpp"
 #include "systems/anticheat/claimed_moves.hpp"
 #include "systems/anticheat/score.hpp"
 #include "systems/casts/casts.hpp"
+#include "systems/casts/channels.hpp"
 #include "systems/commands/actions.hpp"
 #include "systems/commands/direct_hits.hpp"
 #include "systems/movement/journeys.hpp"
 #include "systems/movement/motion.hpp"
+#include "systems/scripts/hooks.hpp"
 #include "systems/spawns/life.hpp"
 #include "systems/vision/targeting.hpp"
 
@@ -21,11 +25,22 @@ MaybeRefusal begin_epoch(const NewEpoch& command, State& state) {
   return {};
 }
 
-/// Walking cancels a cast that needs its caster still.
-void start_walking(Entity& entity, Step& step) {
+void drop_plans(const Entity& entity, const Step& step) {
   halt(entity, step);
+  if (step.lists().directed.contains(entity)) heed_order(entity, step);
+}
+
+/// Walking cancels a cast that needs its caster still.
+void start_walking(Entity& entity, std::optional<Angle> direction, Step& step) {
+  drop_plans(entity, step);
+  if (step.scripts != nullptr && direction) note_move_order(entity, *direction, step);
   const CastState* cast = step.entities.cast_of(entity);
   if (cast != nullptr && step.game[cast->skill()].footing == Footing::still) cancel(entity, step);
+}
+
+std::optional<Angle> toward(Position goal, const Entity& entity, const Step& step) {
+  return is_over(step.pose(entity).at, goal) ? std::nullopt
+                                             : std::optional(bearing(step.pose(entity).at, goal));
 }
 
 bool moves_by(Movement movement, const Entity& entity, const Step& step) {
@@ -42,7 +57,7 @@ MaybeRefusal obey(const ClaimMove& command, Entity& entity, Step& step) {
   if (step.pose(entity).at == before) return refusal;
   // It can walk on while it waits to be told a path.
   const Journey asked = step.entities.details[entity].journey;
-  start_walking(entity, step);
+  start_walking(entity, std::nullopt, step);
   if (asked.asked) step.entities.details.edit(entity).journey = asked;
   return refusal;
 }
@@ -73,11 +88,11 @@ MaybeRefusal obey(const Despawn& /*command*/, Entity& entity, Step& step) {
 
 MaybeRefusal obey(const Walk& command, Entity& entity, Step& step) {
   if (!command.direction) {
-    halt(entity, step);
+    drop_plans(entity, step);
     return {};
   }
   if (!moves_by(Movement::simulated, entity, step)) return Refusal::wrong_movement;
-  start_walking(entity, step);
+  start_walking(entity, command.direction, step);
   step.entities.heading[entity] = heading_of(*command.direction);
   return {};
 }
@@ -92,7 +107,7 @@ MaybeRefusal obey(const Stride& command, Entity& entity, Step& step) {
     return Refusal::too_fast;
   }
   if (command.direction || command.jump || command.dive) {
-    start_walking(entity, step);
+    start_walking(entity, command.direction, step);
   } else {
     step.entities.heading[entity] = {};
   }
@@ -109,7 +124,11 @@ MaybeRefusal obey(const Route& command, Entity& entity, Step& step) {
     return step.terrain.in_bounds({point.x, {}, point.z});
   };
   if (!std::ranges::all_of(command.waypoints, on_map)) return Refusal::out_of_world;
-  start_walking(entity, step);
+  const GroundPoint first = command.waypoints.empty() ? GroundPoint{} : command.waypoints.front();
+  start_walking(
+      entity,
+      command.waypoints.empty() ? std::nullopt : toward({first.x, {}, first.z}, entity, step),
+      step);
   set_route(entity, command.waypoints, step);
   return {};
 }
@@ -118,7 +137,8 @@ MaybeRefusal obey(const GoTo& command, Entity& entity, Step& step) {
   if (moves_by(Movement::backend, entity, step)) return Refusal::wrong_movement;
   if (!entity.alive()) return Refusal::dead;
   if (!in_world(command.at)) return Refusal::out_of_world;
-  if (moves_by(Movement::simulated, entity, step)) start_walking(entity, step);
+  if (moves_by(Movement::simulated, entity, step))
+    start_walking(entity, toward(command.at, entity, step), step);
   ask_for_path(entity, Purpose::order, command.at, step);
   return {};
 }
@@ -126,7 +146,7 @@ MaybeRefusal obey(const GoTo& command, Entity& entity, Step& step) {
 MaybeRefusal obey(const Jump& /*command*/, Entity& entity, Step& step) {
   if (!moves_by(Movement::simulated, entity, step)) return Refusal::wrong_movement;
   const CastState* cast = step.entities.cast_of(entity);
-  if (!entity.able(step.now()) || entity.has(Trait::root) ||
+  if (!entity.able(step.now()) || (entity.traits & (stalling | bit_of(Trait::root))) != 0 ||
       step.entities.details[entity].forced_move.left > Tick{} ||
       (cast != nullptr && step.game[cast->skill()].footing != Footing::free))
     return {};
@@ -144,17 +164,39 @@ MaybeRefusal obey(const Attack& command, Entity& entity, Step& step) {
   if (!entity.alive()) return Refusal::dead;
   const Entity* target = step.living(command.target);
   if (target == nullptr || hidden_from(entity, *target, step)) return Refusal::no_target;
-  for (const SkillSlot& known : step.entities.casters[entity].skills) {
-    const Skill& skill = step.game[known.skill];
-    if (known.rank == 0 || !skill.attack || !can_affect(skill, entity, *target)) continue;
-    halt(entity, step);
-    order_attack(entity, {command.target, known.skill, true}, step);
-    return {};
-  }
-  return Refusal::wrong_target;
+  const SkillId attack = attack_for(entity, *target, step);
+  if (attack == no_skill) return Refusal::wrong_target;
+  // An NPC's march goes on after the fight.
+  entity.npc ? halt(entity, step) : drop_plans(entity, step);
+  order_attack(entity, {command.target, attack, true}, step);
+  return {};
+}
+
+MaybeRefusal obey(const AttackMove& command, Entity& entity, Step& step) {
+  if (!moves_by(Movement::simulated, entity, step)) return Refusal::wrong_movement;
+  if (!entity.alive()) return Refusal::dead;
+  if (command.waypoints.size() > max_waypoints ||
+      command.waypoints.size() < (command.patrol ? 2U : 1U))
+    return Refusal::bad_value;
+  if (!std::ranges::all_of(command.waypoints, [](Position at) { return in_world(at); }))
+    return Refusal::out_of_world;
+  start_walking(entity, toward(command.waypoints.front(), entity, step), step);
+  give_up(entity, step);
+  set_march(entity, {command.waypoints, command.patrol}, step);
+  return {};
+}
+
+MaybeRefusal obey(const Signal& command, Entity& entity, Step& step) {
+  if (command.text.size() > max_signal) return Refusal::bad_value;
+  if (!step.wants(Hook::on_message)) return {};
+  Occurrence occurrence = about(Hook::on_message, entity);
+  occurrence.event.value = command.text;
+  step.scripts->notify(occurrence, &entity, step);
+  return {};
 }
 
 MaybeRefusal obey(const Cancel& /*command*/, Entity& entity, Step& step) {
+  if (step.lists().directed.contains(entity)) drop_plans(entity, step);
   give_up(entity, step);
   drop_queued(entity, Refusal::replaced, step);
   return cancel(entity, step) ? MaybeRefusal{} : Refusal::busy;
@@ -178,6 +220,22 @@ MaybeRefusal obey(const Guard& command, Entity& entity, Step& step) {
   return {};
 }
 
+template <class Kind, class... Kinds>
+constexpr bool is_among = (std::is_same_v<Kind, Kinds> || ...);
+
+template <class Kind>
+MaybeRefusal dispatch(const Kind& command, Step& step) {
+  Entity* entity = step.entities.find(command.entity);
+  if (entity == nullptr) return Refusal::unknown_entity;
+  // A client sends some of these on every tick, and needs no answer to each.
+  if constexpr (is_among<Kind, Stride, Face, ClaimMove>) {
+    if (entity->compelled()) return {};
+  } else if constexpr (is_among<Kind, Walk, Route, GoTo, Jump, Attack, AttackMove, Cancel, Guard>) {
+    if (entity->compelled()) return Refusal::controlled;
+  }
+  return obey(command, *entity, step);
+}
+
 /// A room's players each send one on every tick.
 void prefetch_if_stride(const Command& command, const Entities& entities) {
   const auto* stride = std::get_if<Stride>(&command);
@@ -189,11 +247,22 @@ void prefetch_if_stride(const Command& command, const Entities& entities) {
 
 }  // namespace
 
+MaybeRefusal obey_at_once(const Command& command, Step& step) {
+  return std::visit(
+      [&]<class Kind>(const Kind& kind) -> MaybeRefusal {
+        if constexpr (is_among<Kind, Spawn, Cast, ClaimHits, DealDamage, GiveHealing, SetWall,
+                               NewEpoch>) {
+          return Refusal::bad_value;
+        } else {
+          return dispatch(kind, step);
+        }
+      },
+      command);
+}
+
 void accept(std::span<const Command> commands, HitCollector& collector, Rounds& rounds,
             Deferred& deferred) {
   Step& step = collector.step;
-  deferred.casts.clear();
-  deferred.claims.clear();
   for (std::size_t index = 0; index < commands.size(); ++index) {
     if (constexpr std::size_t lead = 16; index + lead < commands.size())
       prefetch_if_stride(commands[index + lead], step.entities);
@@ -219,10 +288,7 @@ void accept(std::span<const Command> commands, HitCollector& collector, Rounds& 
         [&](const GiveHealing& command) { return deal(command, collector, rounds); },
         [](const SetWall& /*done_already*/) { return MaybeRefusal{}; },
         [&](const NewEpoch& command) { return begin_epoch(command, step.state); },
-        [&](const auto& command) {
-          Entity* entity = step.entities.find(command.entity);
-          return entity == nullptr ? Refusal::unknown_entity : obey(command, *entity, step);
-        });
+        [&](const auto& command) { return dispatch(command, step); });
     if (refusal) step.events.emplace_back(CommandRefused{index, *refusal});
   }
   step.entities.attackers.reset();

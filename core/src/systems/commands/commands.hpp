@@ -18,9 +18,17 @@ struct Deferred {
   SpawnQueue spawns;
   std::vector<const Cast*> casts;
   std::vector<const ClaimHits*> claims;
+
+  void clear() {
+    casts.clear();
+    claims.clear();
+  }
 };
 
-/// Carries out, refuses or defers each command.
+/// For one that names an entity, and has no phase of its own.
+MaybeRefusal obey_at_once(const Command& command, Step& step);
+
+/// Carries out, refuses or defers each command. It adds to those that wait already.
 void accept(std::span<const Command> commands, HitCollector& collector, Rounds& rounds,
             Deferred& deferred);
 

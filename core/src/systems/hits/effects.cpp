@@ -1,11 +1,13 @@
 #include "systems/hits/effects.hpp"
 
-#include "systems/ai/attack_orders.hpp"
+#include "systems/ai/npcs.hpp"
+#include "systems/ai/threat.hpp"
 #include "systems/casts/casts.hpp"
 #include "systems/casts/kit.hpp"
 #include "systems/hits/damage.hpp"
-#include "systems/movement/leaps.hpp"
 #include "systems/movement/motion.hpp"
+#include "systems/movement/pushes.hpp"
+#include "systems/scripts/hit_hooks.hpp"
 #include "systems/spawns/life.hpp"
 #include "systems/statuses/statuses.hpp"
 
@@ -22,10 +24,6 @@ const Effect& unit_stagger() {
   return effect;
 }
 
-DamageNumbers work_out(const Damage& damage, const Numbers& numbers) {
-  return {&damage, numbers.exactly(damage.amount), numbers(damage.drain)};
-}
-
 class Impact {
  public:
   Impact(PendingHit pending, const HitCause& cause, const Striker& striker, Aftermath aftermath,
@@ -37,8 +35,7 @@ class Impact {
         aftermath_(aftermath),
         step_(step),
         victim_(step.entities[pending.victim()]),
-        numbers_{step.game, cause_.source.rank, striker.attributes,
-                 step.entities.attributes[victim_]},
+        numbers_(hit_numbers(cause, striker, victim_, step)),
         event_(step.events.size()) {}
 
   void run() {
@@ -49,13 +46,46 @@ class Impact {
     begun.hurtbox = pending_.hurtbox.index();
     begun.status = cause_.status;
     if (cause_.impact) begun.impact = cause_.impact;
-    const Outcome result = begun.outcome = outcome();
-    if (result == Outcome::parried) stagger_caster();
-    if (result == Outcome::landed) land();
+    outcome_ = begun.outcome = outcome();
+    if (step_.scripts != nullptr && cause_.strikes() && victim_.alive()) consult_scripts();
+    if (outcome_ == Outcome::parried) stagger_caster();
+    if (outcome_ == Outcome::landed || (outcome_ == Outcome::guarded &&
+                                        std::ranges::any_of(cause_.effects, &Effect::if_guarded))) {
+      if (!land()) return;
+    }
     hit().health = victim_.health;
+    if (step_.scripts != nullptr && cause_.strikes()) hooks().after_strike(hit());
   }
 
  private:
+  [[nodiscard]] HitHooks hooks() const { return {cause_, victim_, caster_, hostile(), step_}; }
+
+  /// Of the damage of the effects that will be tried, before any critical hit or resistance.
+  [[nodiscard]] double intended_damage() const {
+    double sum = 0;
+    for (const Effect& effect : cause_.effects) {
+      if (effect.on_caster || !applies(effect)) continue;
+      for (const Action& action : effect.actions) {
+        if (const auto* damage = std::get_if<Damage>(&action))
+          sum += raw(numbers_.exactly(damage->amount));
+      }
+    }
+    return sum;
+  }
+
+  [[gnu::noinline]] void consult_scripts() {
+    if (!step_.wants(Hook::before_hit) && !step_.wants(Hook::before_struck)) return;
+    const double intended = intended_damage();
+    const Decision decision = hooks().before_strike({.damage = intended, .outcome = outcome_});
+    outcome_ = hit().outcome = decision.outcome;
+    critical_ = decision.critical;
+    if (intended > 0) {
+      boost_ = decision.damage / intended;
+    } else {
+      added_ = decision.damage;
+    }
+  }
+
   /// A later event can move it.
   Hit& hit() { return std::get<Hit>(step_.events[event_]); }
   [[nodiscard]] EntityId caster() const { return cause_.source.cast.caster; }
@@ -64,8 +94,8 @@ class Impact {
   }
   /// Whether the attacker could see that defence, or did not need to.
   [[nodiscard]] bool counts(bool Profile::* defence) const {
-    if (!cause_.defences_seen) return true;
-    const HistoryFrame seen(step_.history.poses(), *cause_.defences_seen);
+    if (step_.game.late_defence || !cause_.strikes()) return true;
+    const HistoryFrame seen(step_.history.poses(), step_.now() - Tick(cause_.lag / parts_of_tick));
     return victim_.slot >= seen.slot_count() || seen.profile(victim_.slot).*defence;
   }
   [[nodiscard]] bool invulnerable() const {
@@ -78,6 +108,10 @@ class Impact {
     if (!victim_.alive()) return Outcome::already_dead;
     if (!hostile() || cause_.kind == HitKind::recoil) return Outcome::landed;
     if (invulnerable()) return Outcome::immune;
+    if (victim_.has(Trait::evasion) && cause_.strikes() &&
+        step_.game[cause_.source.cast.skill].attack &&
+        step_.state.random.chance(evasion_of(victim_, step_)))
+      return Outcome::evaded;
     if (!cause_.guardable || !step_.entities.guarding(victim_, step_.now()) ||
         !counts(&Profile::guarding))
       return Outcome::landed;
@@ -103,8 +137,18 @@ class Impact {
            {{victim_.id, no_skill}, victim_.team});
   }
 
-  void take_effects() {
+  /// A recoil's effect has passed this already, when it was the victim's turn.
+  [[nodiscard]] bool applies(const Effect& effect) const {
+    return cause_.kind == HitKind::recoil ||
+           ((outcome_ == Outcome::guarded ? effect.if_guarded : effect.if_landed) &&
+            numbers_.holds(effect.when));
+  }
+
+  /// Says whether any has taken place.
+  bool take_effects() {
+    bool any = false;
     for (const Effect& effect : cause_.effects) {
+      if (!applies(effect)) continue;
       if (effect.on_caster && cause_.kind != HitKind::recoil) {
         recoil({&effect, 1}, 1, cause_.source);
       } else if (step_.state.random.chance(numbers_(effect.chance))) {
@@ -113,36 +157,70 @@ class Impact {
           if (victim_.alive() || std::holds_alternative<StartSkill>(action))
             std::visit([this](const auto& kind) { take(kind); }, action);
         }
+      } else {
+        continue;
       }
+      any = true;
     }
+    return any;
   }
 
-  void land() {
-    if (striker_.sole_damage.damage != nullptr) {
-      deal(striker_.sole_damage);
-    } else {
-      take_effects();
+  /// Says whether it counts as a hit. If not, it has taken its event back.
+  bool land() {
+    if (added_ > 0) deal(Damage{}, added_, 0);
+    if (const DamageNumbers& sole = striker_.sole_damage;
+        sole.damage != nullptr && outcome_ == Outcome::landed) {
+      deal(*sole.damage, raw(sole.amount), sole.drain);
+    } else if (!take_effects() && !cause_.strikes() &&
+               step_.corrections.has(Correction::idle_pulses_are_silent)) {
+      step_.events.pop_back();
+      return false;
     }
     if (hostile()) {
-      step_.state.assists.note(victim_.slot, caster());
-      if (victim_.npc && caster_ != nullptr) provoke(victim_, *caster_, step_);
+      step_.state.assists.note(victim_.slot, striker_.credited);
+      if (victim_.npc && caster_ != nullptr)
+        provoke(victim_, *caster_, hit().damage + hit().absorbed, step_);
     }
-    const bool struck = cause_.kind != HitKind::pulse && cause_.kind != HitKind::recoil && hurt_;
-    if (struck) react_to(Occasion::hit);
-    if (victim_.alive()) return;
-    react_to(Occasion::kill);
-    die(victim_, cause_.source.cast, step_);
+    if (hurt_) react_to_damage();
+    if (!victim_.alive()) kill();
+    return true;
   }
 
-  /// The caster's reaction waits for the round's end, so that it cannot matter whose hit came
-  /// first.
-  void react_to(Occasion occasion) {
-    if (caster_ == nullptr || caster_ == &victim_) return;
+  void react_to_damage() {
+    const bool by_another = caster_ != nullptr && caster_ != &victim_;
+    const auto react_as_victim = [&](Occasion occasion) {
+      if (!step_.rules.any_status.heeds(occasion) || !reacts_to(victim_, occasion, step_)) return;
+      react(victim_, occasion, cause_.source,
+            {step_.pose(by_another ? *caster_ : victim_).at, at_victim().yaw + half_turn}, caster(),
+            step_);
+    };
+    if (by_another && cause_.strikes() && outcome_ == Outcome::landed) {
+      add_proc(*caster_, Occasion::hit);
+      react_as_victim(Occasion::hurt);
+    }
+    react_as_victim(Occasion::damage);
+  }
+
+  /// The doer's reaction waits for the round's end, so that it cannot matter whose hit came first.
+  void add_proc(const Entity& doer, Occasion occasion) {
     if (step_.rules.any_status.heeds(occasion))
-      aftermath_.procs.push_back({pending_.cause, victim_.slot, occasion});
-    if (occasion != Occasion::hit || !reacts_to(victim_, Occasion::hurt, step_)) return;
-    react(victim_, Occasion::hurt, cause_.source,
-          {step_.pose(*caster_).at, at_victim().yaw + half_turn}, caster(), step_);
+      aftermath_.procs.push_back({pending_.cause, victim_.slot, doer.slot, occasion});
+  }
+
+  void kill() {
+    EntityId killer = striker_.credited;
+    if (step_.game.credit_last_enemy && !hostile())
+      killer = last_enemy_of(victim_, step_).value_or(killer);
+    if (step_.wants(Hook::before_death)) {
+      const Decision decision = hooks().before_death(killer);
+      victim_.health = Health(rounded(decision.health, step_.entities.full_health(victim_).count));
+      if (victim_.alive()) return;
+      killer = decision.killer;
+    }
+    const Entity* doer = killer == caster() ? caster_ : step_.entities.find(killer);
+    if (doer != nullptr && doer != &victim_) add_proc(*doer, Occasion::kill);
+    if (step_.scripts != nullptr) hooks().after_death(killer, assists_in(victim_, killer, step_));
+    die(victim_, {killer, cause_.source.cast.skill}, step_);
   }
 
   [[nodiscard]] bool uninterruptible() const {
@@ -160,23 +238,44 @@ class Impact {
     interrupt(victim_, step_);
   }
 
-  void take(const Damage& damage) { deal(work_out(damage, numbers_)); }
+  void take(const Damage& damage) {
+    deal(damage, raw(numbers_.exactly(damage.amount)), numbers_(damage.drain));
+  }
 
-  [[gnu::always_inline]] void deal(const DamageNumbers& numbers) {
-    if (invulnerable()) return;
-    const Damage& damage = *numbers.damage;
-    const bool strikes = cause_.kind == HitKind::close || cause_.kind == HitKind::distant;
+  /// With falloff and the hurtbox's multiplier.
+  [[nodiscard]] double raw(double amount) const {
     const double multiplier =
-        strikes ? step_.rules.collider(victim_.archetype, pending_.hurtbox.index()).multiplier : 1;
-    const bool critical =
-        damage.can_be_critical && step_.state.random.chance(striker_.critical_chance);
-    const double raw = std::max(numbers.amount, 0.0) * pending_.scale * multiplier;
-    Health amount = usual_damage(raw * striker_.damage_dealt, damage.type, critical, numbers_);
+        cause_.strikes()
+            ? step_.rules.collider(victim_.archetype, pending_.hurtbox.index()).multiplier
+            : 1;
+    return std::max(amount, 0.0) * pending_.scale * multiplier * boost_;
+  }
+
+  [[nodiscard]] Health whole(double amount, std::int16_t Fractions::* left_over) const {
+    return cause_.periodic && step_.corrections.has(Correction::amounts_do_not_drift)
+               ? round_in_series(amount, step_.entities.fractions[victim_].*left_over)
+               : Health(rounded(amount, max_health.count));
+  }
+
+  [[nodiscard]] bool is_critical(const Damage& damage) const {
+    if (critical_) return *critical_;
+    return damage.can_be_critical &&
+           step_.state.random.chance(damage.critical_chance ? numbers_(*damage.critical_chance)
+                                                            : striker_.critical_chance);
+  }
+
+  [[gnu::always_inline]] void deal(const Damage& damage, double raw, double drain) {
+    if (invulnerable()) return;
+    const bool critical = is_critical(damage);
+    Health amount =
+        whole(usual_damage(raw * striker_.damage_dealt, damage.type, critical, numbers_),
+              &Fractions::damage);
     if (const auto& custom = step_.game.damage_function) {
       amount = std::clamp(custom({caster(), victim_.id, cause_.source.cast.skill, damage.type,
                                   numbers_.caster, numbers_.target, critical, raw, amount}),
                           Health{}, max_health);
     }
+    if (step_.wants(Hook::before_hurt)) amount = hooks().before_hurt(amount, damage.type, critical);
     const Health absorbed =
         has_statuses(victim_, step_) ? absorb(victim_, amount, step_) : Health{};
     amount = std::min(amount - absorbed, victim_.health);
@@ -186,7 +285,9 @@ class Impact {
     event.absorbed += absorbed;
     event.critical |= critical;
     hurt_ |= amount + absorbed > Health{};
-    const double drained = numbers.drain * static_cast<double>(amount.count);
+    if (step_.wants(Hook::on_hurt) && amount + absorbed > Health{})
+      hooks().after_hurt(amount, absorbed, damage.type, critical);
+    const double drained = drain * static_cast<double>(amount.count);
     if (drained > 0 && cause_.kind != HitKind::recoil)
       recoil({&unit_heal(), 1}, drained, cause_.source);
   }
@@ -194,8 +295,10 @@ class Impact {
   void take(const Heal& heal) {
     const double amount = numbers_.exactly(heal.amount) * pending_.scale *
                           step_.entities.attribute(victim_, AttributeId::healing_taken);
-    const Health healed(
-        rounded(amount, (step_.entities.full_health(victim_) - victim_.health).count));
+    const Health healed = std::min(whole(amount, &Fractions::healing),
+                                   step_.entities.full_health(victim_) - victim_.health);
+    if (step_.rules.has_threat && caster_ != nullptr && healed > Health{})
+      step_.entities.healings.push_back({victim_.id, caster_->id, healed});
     victim_.health += healed;
     hit().healing += healed;
   }
@@ -222,7 +325,12 @@ class Impact {
   void take(const Push& push) {
     if (uninterruptible()) return;
     double distance = real(numbers_(push.distance));
-    Vec way = rotation(facing_away(victim_pose(), push_origin()).yaw).forward();
+    constexpr double many_turns = 1e9;
+    const Angle yaw = push.yaw
+                          ? normalized(Angle(static_cast<std::int32_t>(nearest_whole(
+                                std::clamp(numbers_.exactly(*push.yaw), -many_turns, many_turns)))))
+                          : facing_away(victim_pose(), push_origin()).yaw;
+    Vec way = rotation(yaw).forward();
     if (push.pull) {
       // A hook draws its victim to the caster, and an area to its own origin.
       const Entity* puller = cause_.center ? nullptr : caster_;
@@ -234,14 +342,12 @@ class Impact {
       distance = std::clamp(length(offset(victim_pose().at, goal)) - room, 0.0, distance);
     }
     const Tick time = std::max(numbers_(push.duration), Tick{1});
-    stagger(time);
-    const Position goal = shifted(victim_pose().at, way * distance);
-    if (const Length height = numbers_(push.height);
-        height > Length{} || step_.entities.details[victim_].forced_move.pull > 0) {
-      start_leap(victim_, goal, height, time, step_);
-    } else {
-      force_move(victim_, {goal, time}, step_);
-    }
+    // A stagger would take its guard down.
+    if (outcome_ != Outcome::guarded) stagger(time);
+    start_push(
+        victim_,
+        {way * distance, numbers_(push.height), time, std::clamp(numbers_(push.bounce), 0.0, 1.0)},
+        step_);
   }
 
   void take(const AddStatus& add) {
@@ -253,6 +359,20 @@ class Impact {
   void take(RemoveStatus remove) {
     end_statuses(victim_, step_,
                  [&](const StatusInstance& held) { return held.status == remove.status; });
+  }
+
+  void take(const Dispel& kinds) {
+    dispel(victim_, kinds, numbers_, step_);
+    if (!kinds.staggers || !victim_.staggered(step_.now() + Tick{1})) return;
+    victim_.staggered_until = step_.now() + Tick{1};
+    // One that has been thrown still has to come down.
+    const ForcedMove& forced = step_.entities.details[victim_].forced_move;
+    if (!forced.own && forced.pull == 0) force_move(victim_, {}, step_);
+  }
+
+  void take(const AddThreat& threat) {
+    if (caster_ != nullptr && hostile())
+      add_threat(victim_, *caster_, numbers_(threat.amount), step_);
   }
 
   void take(const Gain& more) {
@@ -273,6 +393,11 @@ class Impact {
   Numbers numbers_;
   std::size_t event_;  ///< Its place among the step's.
   bool hurt_ = false;  ///< It has taken any health or shield.
+  Outcome outcome_{};
+  // What scripts have decided.
+  std::optional<bool> critical_;
+  double boost_ = 1;
+  double added_ = 0;  ///< To a hit that had no damage.
 };
 
 }  // namespace
@@ -282,10 +407,11 @@ DamageNumbers sole_damage(std::span<const Effect> effects, const Numbers& number
   const Effect& effect = effects.front();
   const Damage* damage =
       effect.actions.size() == 1 ? std::get_if<Damage>(&effect.actions.front()) : nullptr;
-  if (damage == nullptr || effect.on_caster || reads_target(effect.chance) ||
-      reads_target(damage->amount) || reads_target(damage->drain) || numbers(effect.chance) < 1)
+  if (damage == nullptr || effect.on_caster || !effect.if_landed || effect.when ||
+      reads_target(effect.chance) || reads_target(damage->amount) || reads_target(damage->drain) ||
+      numbers(effect.chance) < 1)
     return {};
-  return work_out(*damage, numbers);
+  return {damage, numbers.exactly(damage->amount), numbers(damage->drain)};
 }
 
 void apply_hit(PendingHit pending, const HitCause& cause, const Striker& striker,

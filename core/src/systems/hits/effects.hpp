@@ -27,12 +27,14 @@ struct Striker {
   double critical_chance = 0;
   double damage_dealt = 0;
   DamageNumbers sole_damage;
+  EntityId credited{};  ///< With its kills and assists.
 };
 
 /// A hit or a kill, to which its doer's statuses react when the round is over.
 struct Proc {
   std::uint32_t cause = 0;
   Slot victim = 0;
+  Slot doer = 0;
   Occasion occasion{};
 };
 
@@ -45,6 +47,18 @@ struct Aftermath {
 /// At the victim, facing away from where a hit came from.
 inline Pose facing_away(Pose victim, Position from) {
   return {victim.at, bearing_or(victim.yaw + half_turn, from, victim.at)};
+}
+
+/// For a hit's formulas.
+inline Numbers hit_numbers(const HitCause& cause, const Striker& striker, const Entity& victim,
+                           const Step& step) {
+  return {
+      step.game,
+      cause.source.rank,
+      striker.attributes,
+      step.entities.attributes[victim],
+      1,
+      {step.entities.evaluator, cause.source.cast.caster, victim.id, cause.source.record, &cause}};
 }
 
 /// Reports one `Hit`, and then the events that it causes.

@@ -6,6 +6,8 @@
 #include "rules/rewind.hpp"
 #include "systems/casts/aim.hpp"
 #include "systems/casts/kit.hpp"
+#include "systems/casts/skill_bar.hpp"
+#include "systems/scripts/scripts.hpp"
 
 namespace riposte {
 namespace {
@@ -28,9 +30,11 @@ bool is_about_aim(Refusal reason) {
 Evidence of_aim(const Cast& cast, Moment seen, std::optional<Refusal> reason, Entity& caster,
                 const HitCollector& collector) {
   const Step& step = collector.step;
-  const Skill& skill = step.game[cast.skill];
-  const Numbers numbers = cast_numbers(
-      caster, skill, find_skill(step.entities.casters[caster], cast.skill)->rank, step.entities);
+  const BarSlot slot = find_on_bar(caster, cast.skill, step.entities);
+  const Skill& skill = step.game[slot.skill];
+  const auto* id = std::get_if<EntityId>(&cast.aim);
+  const Numbers numbers = cast_numbers(caster, skill, slot.rank, step.entities)
+                              .aimed_at(id != nullptr ? *id : EntityId::none);
   const RewindView then = collector.step.history.at(seen);
   const Length reach = step.rules[cast.skill].outline.reach;
   const Length range =
@@ -47,7 +51,6 @@ Evidence of_aim(const Cast& cast, Moment seen, std::optional<Refusal> reason, En
 
   Nearby aimed{.finding = reason ? Finding::missed : Finding::in_range};
   if (reason == Refusal::blocked) aimed.finding = Finding::shielded;
-  const auto* id = std::get_if<EntityId>(&cast.aim);
   if (const Entity* unit = id != nullptr ? step.entities.find(*id) : nullptr) {
     aimed.entity = *id;
     aimed.now = step.entities.body(*unit);
@@ -147,6 +150,7 @@ std::optional<Nearby> EvidenceRecorder::examine(const Entity& entity, Position o
 void EvidenceRecorder::note(Position origin, std::vector<Area> areas,
                             const MeasureHurtbox& measure) const {
   const Step& step = collector_.step;
+  const Scripts::Muted muted(step.scripts);
   Evidence evidence{context_.source.cast,   context_.source.began, step.now(),
                     context_.then.moment(), context_.index,        origin};
   for (const Entity& entity : step.entities.slots()) {
@@ -221,6 +225,7 @@ void note_aims(std::span<const Cast* const> casts, const HitCollector& collector
   Inquiry* inquiry = collector.inquiry;
   Entity* caster = inquiry == nullptr ? nullptr : step.entities.find(inquiry->caster);
   if (caster == nullptr) return;
+  const Scripts::Muted muted(step.scripts);
   const CastState& casting = step.entities.casters[*caster].cast;
   if (casting && casting.source.began == step.now()) {
     const Aim aim = step.game[casting.skill()].aim;

@@ -15,7 +15,8 @@ HitCause& HitCollector::add_cause(const StrikeContext& context, HitKind kind,
   cause.kind = kind;
   cause.guardable = context.strike.guardable;
   cause.from = from;
-  if (!step.game.late_defence) cause.defences_seen = context.then.tick();
+  cause.periodic = context.periodic;
+  cause.lag = context.lag;
   return cause;
 }
 
@@ -52,7 +53,8 @@ inline bool HitCollector::is_target(const Entity& entity, std::uint32_t collider
   const Targets& targets = context.strike.targets;
   const ColliderPlan& plan = step.rules.collider(entity.archetype, collider);
   return plan.hurtbox && (plan.layers & targets.layers) != 0 &&
-         affects(targets, context.source.cast.caster, context.source.team, entity);
+         affects(targets, context.source.cast.caster, context.source.team, entity) &&
+         (!targets.only || context.numbers.aimed_at(entity.id).holds(targets.only));
 }
 
 const Entity* HitCollector::victim(ColliderHandle handle, const StrikeContext& context) const {
@@ -114,8 +116,9 @@ void HitCollector::find_in(const PlacedArea& area, const StrikeContext& context,
   }
   if (const DueCast* next = std::exchange(upcoming, nullptr))
     next->grid->prefetch_discs(next->search, Grid::Half::second);
-  // `consider` needs each entity's colliders to come together.
-  if (detail == Detail::distance_and_order || ColliderHandle(all_bits).index() != 0)
+  // `consider` needs each entity's colliders to come together, and a condition's errors a set
+  // order.
+  if (detail == Detail::distance_and_order || targets.only || ColliderHandle(all_bits).index() != 0)
     std::ranges::sort(found);
 
   const bool needs_bodies =

@@ -58,7 +58,8 @@ struct HitCollector {
             step.game[source.cast.skill].strikes[index],
             index,
             step.numbers(source, caster),
-            step.history.at(moment_before(step.now(), lag))};
+            step.history.at(moment_before(step.now(), lag)),
+            static_cast<std::int32_t>(lag)};
   }
 
   [[nodiscard]] RewindView present() const { return step.history.at({step.now()}); }

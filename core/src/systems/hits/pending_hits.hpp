@@ -9,6 +9,7 @@
 
 #include "base/prefetch.hpp"
 #include "broadphase/column.hpp"
+#include "geometry/plane.hpp"
 #include "state/cast_state.hpp"
 #include "state/collider_handle.hpp"
 
@@ -17,7 +18,7 @@ namespace riposte {
 enum class HitKind : std::uint8_t {
   close,    ///< A parry staggers its caster.
   distant,  ///< From a projectile, or from an area that waited.
-  pulse,    ///< From a status or a command.
+  pulse,    ///< From a status, a command or a script.
   recoil,   ///< Back on a caster, from one of its own hits.
 };
 
@@ -26,12 +27,19 @@ struct HitCause {
   std::span<const Effect> effects;
   HitKind kind{};
   bool guardable = false;
+  bool periodic = false;           ///< One of a series, whose rounding must not add up.
   Position from;                   ///< What a victim guards against, and is pushed from.
   std::optional<Position> center;  ///< To which it pulls, if not to its caster.
   std::optional<StatusId> status;  ///< Whose pulse it is.
-  /// If set, a guard or invulnerability counts only if the victim also had it in this tick.
-  std::optional<Tick> defences_seen;
+  std::int32_t lag = 0;            ///< By which it saw its victims, in 256ths of a tick.
+  std::int32_t ordinal = 0;        ///< Among a projectile's victims, from 1. Nothing else has one.
+  float flown = 0;                 ///< The millimetres that a projectile has come.
   std::optional<Position> impact;  ///< Of a ray, which has a cause for each victim.
+
+  [[nodiscard]] bool strikes() const { return kind == HitKind::close || kind == HitKind::distant; }
+  [[nodiscard]] double distance_to(Position victim) const {
+    return ordinal > 0 ? flown : length(offset(from, victim));
+  }
 };
 
 struct PendingHit {

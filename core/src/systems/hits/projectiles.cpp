@@ -2,6 +2,7 @@
 
 #include "systems/casts/casts.hpp"
 #include "systems/hits/evidence.hpp"
+#include "systems/scripts/hooks.hpp"
 #include "systems/vision/targeting.hpp"
 
 namespace riposte {
@@ -86,7 +87,7 @@ void find_touched(const ProjectileState& shot, const Leg& leg, const StrikeConte
   for (const std::uint32_t bits : collector.memory.found) {
     const ColliderHandle handle(bits);
     const Entity* victim = collector.victim(handle, context);
-    if (victim == nullptr || victim->id == shot.source.cast.caster ||
+    if (victim == nullptr || victim->id == shot.source.cast.caster || victim->id == shot.spared ||
         std::ranges::binary_search(pierced, victim->id))
       continue;
     Moving hurtbox = then.moving(handle);
@@ -102,21 +103,48 @@ void find_touched(const ProjectileState& shot, const Leg& leg, const StrikeConte
   collector.keep_nearest(SIZE_MAX);
 }
 
+/// `stopper` is the victim that has stopped it, if any.
+void end_flight(const ProjectileState& shot, const Projectile& projectile, EntityId stopper,
+                Step& step) {
+  const Pose pose{shot.at, bearing(shot.from, shot.to)};
+  if (step.wants(Hook::on_end)) {
+    const CastId& cast = shot.source.cast;
+    step.scripts->notify({Hook::on_end,
+                          {.self = cast.caster,
+                           .caster = cast.caster,
+                           .target = stopper,
+                           .skill = cast.skill,
+                           .pose = pose,
+                           .distance = shot.flown,
+                           .units = shot.victims},
+                          shot.source,
+                          shot.lag,
+                          shot.source.depth,
+                          true},
+                         nullptr, step);
+  }
+  if (!projectile.then) return;
+  // The next one then starts as high as this one has ended, unless it says otherwise.
+  const Length drop =
+      step.rules[*projectile.then].shoots_from_aim ? -projectile.start.at.y : Length{};
+  start_triggered_cast(*projectile.then, shot.source, {raised(pose.at, drop), pose.yaw}, stopper,
+                       step);
+}
+
 /// Returns whether it has ended.
 bool fly(ProjectileState& shot, HitCollector& collector) {
   Step& step = collector.step;
 
   const StrikeContext context = collector.context(shot.source, shot.strike, shot.lag);
+  const auto& projectile = std::get<Projectile>(context.strike.delivery);
   const auto end = [&](EntityId stopper) {
-    const auto then = std::get<Projectile>(context.strike.delivery).then;
-    if (then)
-      start_triggered_cast(*then, shot.source, {shot.at, bearing(shot.from, shot.to)}, stopper,
-                           step);
+    end_flight(shot, projectile, stopper, step);
     return true;
   };
   if (shot.homing != EntityId::none) {
     const Entity* target = step.living(shot.homing, shot.source);
-    if (target == nullptr) return end(EntityId::none);
+    if (target == nullptr || (target->has(Trait::untargetable) && target != context.caster))
+      return end(EntityId::none);
     // It flies on along the line that it is on.
     if (context.caster != nullptr && is_out_of_sight(*context.caster, *target, step))
       shot.homing = EntityId::none;
@@ -127,21 +155,26 @@ bool fly(ProjectileState& shot, HitCollector& collector) {
   const EvidenceRecorder recorder(context, collector);
   shot.at = leg.path.to.at;
   EntityId stopper = EntityId::none;
+  double share = 1;  // Of the leg, that it has flown.
   for (const Candidate& touched : collector.memory.candidates) {
     const Entity& victim = step.entities[touched.slot];
-    const bool pierces = victim.id != shot.homing && shot.pierce > 0;
+    const bool pierces =
+        victim.id != shot.homing && shot.pierce > 0 && (victim.tags & projectile.stops_at) == 0;
     if (!pierces && shot.homing != EntityId::none && victim.id != shot.homing) continue;
-    collector.add_hit(context, touched, HitKind::distant, shot.from,
-                      shot.flown + (leg.length * touched.distance));
+    const double flown = shot.flown + (leg.length * touched.distance);
+    collector.add_hit(context, touched, HitKind::distant, shot.from, flown);
     shot.victims.push_back(victim.id);
+    collector.hits.causes.back().ordinal = static_cast<std::int32_t>(shot.victims.size());
+    collector.hits.causes.back().flown = static_cast<float>(flown);
     --shot.pierce;
     if (pierces && shot.victims.size() < context.most()) continue;
     shot.at = partway(leg.path, touched.distance).at;
     stopper = victim.id;
+    share = touched.distance;
     break;
   }
   if (recorder) note_leg(shot, leg, recorder);
-  shot.flown += leg.length;
+  shot.flown += leg.length * share;
   return (stopper != EntityId::none || leg.last) && end(stopper);
 }
 
@@ -150,27 +183,27 @@ bool fly(ProjectileState& shot, HitCollector& collector) {
 void launch(const Projectile& projectile, const CastState& casting, const StrikeContext& context,
             Step& step) {
   const Entity* caster = context.caster;
-  const Entity* unit = aimed_unit(casting, step);
-  if (caster == nullptr || (projectile.homing && unit == nullptr)) return;
+  const Aim aim = step.game[casting.skill()].aim;
+  const Entity* unit = aim == Aim::unit ? aimed_unit(casting, step) : nullptr;
+  if ((caster == nullptr && !projectile.from_aim) || (projectile.homing && unit == nullptr)) return;
   if (step.state.projectiles.size() >= max_in_play) {
     step.events.emplace_back(LimitReached{casting.source.cast, Refusal::world_full});
     return;
   }
   const Numbers& numbers = context.numbers;
-  const Aim aim = step.game[casting.skill()].aim;
   const Length range = numbers(projectile.range);
   const Position goal =
       unit != nullptr
           ? middle_of(
                 step.entities.body(*unit, context.then.pose_of(*unit).value_or(step.pose(*unit))))
           : raised(casting.aim.at, projectile.through_point ? Length{} : projectile.start.at.y);
-  const bool has_goal = aim == Aim::point || aim == Aim::unit;
-  Pose start = carried(
-      projectile.start,
-      {step.pose(*caster).at,
-       has_goal ? bearing_or(casting.aim.yaw, step.pose(*caster).at, goal) : casting.aim.yaw});
+  const Position feet = projectile.from_aim ? casting.aim.at : step.pose(*caster).at;
+  const bool has_goal =
+      projectile.from_aim ? unit != nullptr : aim == Aim::point || aim == Aim::unit;
+  Pose start = carried(projectile.start, {feet, has_goal ? bearing_or(casting.aim.yaw, feet, goal)
+                                                         : casting.aim.yaw});
   // A muzzle that reaches through a wall fires from this side of it.
-  const Position chest = raised(step.pose(*caster).at, projectile.start.at.y);
+  const Position chest = raised(feet, projectile.start.at.y);
   if (!context.strike.targets.through_walls &&
       step.terrain_at(context.then.tick()).cuts(chest, start.at))
     start.at = chest;
@@ -198,7 +231,8 @@ void launch(const Projectile& projectile, const CastState& casting, const Strike
                                     .radius = numbers(projectile.radius),
                                     .pierce = numbers(projectile.pierce),
                                     .homing = projectile.homing ? casting.target : EntityId::none,
-                                    .lag = projectile.homing ? 0 : casting.lag});
+                                    .lag = projectile.homing ? 0 : casting.lag,
+                                    .spared = aim == Aim::unit ? EntityId::none : casting.target});
 }
 
 void gather_projectiles(HitCollector& collector) {

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 #include <tuple>
 
-#include <set>
 #include "base/prefetch.hpp"
 #include "systems/hits/strikes.hpp"
+#include "systems/scripts/scripts.hpp"
 #include "systems/statuses/statuses.hpp"
 
 namespace riposte {
@@ -23,6 +24,8 @@ std::optional<double> raw_damage(std::span<const Effect> effects, const Numbers&
     for (const Action& action : effect.actions) {
       const auto* damage = std::get_if<Damage>(&action);
       if (damage == nullptr) continue;
+      if (effect.when && numbers.target.empty()) return std::nullopt;
+      if (!effect.if_landed || !numbers.holds(effect.when)) continue;
       if (numbers.target.empty() && reads_target(damage->amount)) return std::nullopt;
       sum += numbers.exactly(damage->amount);
     }
@@ -74,6 +77,7 @@ void Rounds::resolve_causes(const HitCollector& collector) {
         const Numbers numbers = step.numbers(cause.source, caster);
         Striker& striker = strikers_.emplace_back();
         striker.entity = caster;
+        striker.credited = step.credit_of(cause.source.cast.caster, caster);
         striker.attributes = numbers.caster;
         striker.critical_chance = numbers.caster[index_of(AttributeId::critical_chance)];
         striker.damage_dealt = std::max(numbers.caster[index_of(AttributeId::damage_dealt)], 0.0);
@@ -92,8 +96,8 @@ void Rounds::put_in_order(std::span<PendingHit> hits, const Step& step) {
   const Slot victim = hits.front().victim();
   const auto damage_to_victim = [&](std::uint32_t index) {
     const HitCause& cause = applying_.causes[index];
-    return raw_damage(cause.effects, {step.game, cause.source.rank, strikers_[index].attributes,
-                                      step.entities.attributes[victim]})
+    return raw_damage(cause.effects,
+                      hit_numbers(cause, strikers_[index], step.entities[victim], step))
         .value_or(0);
   };
   ranked_.reset(hits.size());
@@ -112,14 +116,13 @@ void Rounds::put_in_order(std::span<PendingHit> hits, const Step& step) {
 
 void Rounds::react_to_procs(Step& step) {
   for (const Proc& proc : procs_) {
-    const Entity& doer = *strikers_[proc.cause].entity;
+    const Entity& doer = step.entities[proc.doer];
     if (!reacts_to(doer, proc.occasion, step)) continue;
     const HitCause& cause = applying_.causes[proc.cause];
     react(doer, proc.occasion, cause.source, facing_away(step.pose(proc.victim), cause.from),
           step.entities[proc.victim].id, step);
   }
-  for (const Proc& proc : procs_)
-    settle_if_changed(step.entities[strikers_[proc.cause].entity->slot], step);
+  for (const Proc& proc : procs_) settle_if_changed(step.entities[proc.doer], step);
 }
 
 /// Settling can interrupt a cast, so its order shows in the events.
@@ -200,9 +203,10 @@ void Rounds::apply_all(HitCollector& collector) {
   const bool shared = step.corrections.has(Correction::crowds_are_bounded);
   const std::size_t most = shared ? index_of(step.game.max_hits) : former_max_triggered_hits;
   std::size_t triggered_hits = 0;
-  while (collector.hits.size() > 0) {
+  while (collector.hits.size() > 0 || (step.scripts != nullptr && !step.scripts->idle())) {
     std::size_t next = triggered_casts.size();
-    apply_round(collector);
+    if (collector.hits.size() > 0) apply_round(collector);
+    if (step.scripts != nullptr) step.scripts->run(collector);
     collector.begin_round(triggered_casts.size() - next, most - std::min(triggered_hits, most));
     // A round's casts share what is left. They used to take it in turn.
     for (; next < triggered_casts.size() &&

@@ -24,7 +24,8 @@ struct RankedHit {
 /// Its members are kept from one round to the next only for their capacity.
 class Rounds {
  public:
-  /// Applies the gathered hits, then those that they set off, and so on, round by round.
+  /// Applies the gathered hits, then those that they set off, and so on, round by round. The
+  /// handlers that wait are called between rounds.
   void apply_all(HitCollector& collector);
   /// For a hit that comes before any is gathered. The casts that it sets off strike with the rest.
   void apply_at_once(HitCollector& collector);

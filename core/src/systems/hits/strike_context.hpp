@@ -14,7 +14,9 @@ struct StrikeContext {
   const Strike& strike;
   std::uint32_t index;
   Numbers numbers;
-  RewindView then;  ///< At which it sees others.
+  RewindView then;       ///< At which it sees others.
+  std::int32_t lag = 0;  ///< Of that moment, in 256ths of a tick.
+  bool periodic = false;
 
   /// The share of its damage and healing that is left at that distance.
   [[nodiscard]] double falloff_at(double distance) const {

@@ -9,6 +9,8 @@
 #include "systems/hits/projectiles.hpp"
 #include "systems/hits/swings.hpp"
 #include "systems/hits/zones.hpp"
+#include "systems/scripts/hooks.hpp"
+#include "systems/spawns/summons.hpp"
 #include "systems/vision/targeting.hpp"
 
 namespace riposte {
@@ -124,7 +126,11 @@ void gather_zone(const Zone& zone, const CastState& casting, const StrikeContext
     if (same_life && entity != context.caster && has_lost_sight(casting, *entity, collector.step)) {
       subject = EntityId::none;  // It falls where the unit was when the cast began.
     } else if (same_life) {
-      aim.at = seen_or_present(*entity, context, collector).at;
+      const Pose seen = seen_or_present(*entity, context, collector);
+      aim.at = seen.at;
+      if (zone.follows && collector.step.now() > casting.source.began &&
+          collector.step.corrections.has(Correction::channels_turn))
+        aim.yaw = seen.yaw;
     }
   }
   open_zone(aim, casting.pitch, zone.follows && !at_point ? subject : EntityId::none, context,
@@ -136,6 +142,9 @@ void plan_search(DueCast& due, const Step& step) {
   const auto is_active = [&](const StrikeWindow& window) { return window.is_active(step.now()); };
   const CastState& cast = std::as_const(step.entities).casters[due.caster].cast;
   if (!cast || std::ranges::none_of(cast.timing.windows, is_active)) return;
+  if (step.lists().stopped.contains(due.caster) && step.entities[due.caster].has(Trait::hit_stop) &&
+      (step.game[cast.skill()].usable_while & bit_of(Trait::hit_stop)) == 0)
+    return;
   const SkillPlan& plan = step.rules[cast.skill()];
   const auto [x, y, z] =
       shifted(cast.aim.at, rotation(cast.aim.yaw).forward() * real(plan.search_ahead));
@@ -154,7 +163,12 @@ void gather_cast(CastState& casting, HitCollector& collector) {
   for (std::uint32_t i = 0; i < casting.timing.windows.size(); ++i) {
     const StrikeWindow& window = casting.timing.windows[i];
     if (!window.is_active(step.now()) || step.game[casting.skill()].strikes[i].claimed) continue;
-    const StrikeContext context = collector.context(casting.source, i, casting.lag);
+    StrikeContext context = collector.context(casting.source, i, casting.lag);
+    context.numbers.subjects.target = casting.target;
+    context.periodic = window.times > 1;
+    if (!context.numbers.holds(context.strike.when)) continue;
+    if (step.wants(Hook::on_strike) && window.age(step.now()) == Tick{})
+      notify_of_cast(Hook::on_strike, casting, step, i);
     const std::size_t first = collector.hits.size();
     match(
         context.strike.delivery, [&](Direct) { gather_direct(casting, context, collector); },
@@ -166,7 +180,8 @@ void gather_cast(CastState& casting, HitCollector& collector) {
         [&](const Chain& chain) { gather_chain(chain, casting, context, collector); },
         [&](const Dash& dash) {
           gather_dash(dash, window.age(step.now()), casting, context, collector);
-        });
+        },
+        [&](const Summon& summon) { call_summons(summon, casting, context, step); });
     collector.end_strike(first, casting.source.cast,
                          std::holds_alternative<Chain>(context.strike.delivery));
   }

@@ -171,7 +171,10 @@ void forget_touches(CastState& casting, std::uint32_t strike) {
 void start_dash(const Dash& dash, Entity& caster, const CastState& casting,
                 const StrikeContext& context, const Step& step) {
   const ForcedMove& forced = step.entities.details[caster].forced_move;
-  if (!caster.able(step.now()) || caster.has(Trait::root) || (forced.left > Tick{} && !forced.own))
+  const Traits excused = step.game[casting.skill()].usable_while;
+  const bool able = caster.able(step.now()) || (excused & bit_of(Trait::stun)) != 0;
+  if (!able || (caster.traits & bit_of(Trait::root) & ~excused) != 0 ||
+      (forced.left > Tick{} && !forced.own))
     return;
   double distance = real(context.numbers(dash.distance));
   Angle yaw = casting.aim.yaw;
@@ -202,6 +205,34 @@ void start_dash(const Dash& dash, Entity& caster, const CastState& casting,
                height, time, step);
   } else {
     force_move(caster, {to, time, true}, step);
+  }
+}
+
+/// Bends the rest of a dash towards its unit, or the way that its caster has been steered.
+void bend_dash(const Dash& dash, const Entity& caster, const CastState& casting,
+               const StrikeContext& context, const Step& step) {
+  const ForcedMove forced = step.entities.details[caster].forced_move;
+  if (!forced.own || forced.left == Tick{}) return;
+  const Position at = step.pose(caster).at;
+  if (const Entity* unit = dash.homing ? aimed_unit(casting, step) : nullptr) {
+    const double touching = step.hull(*unit).radius + step.hull(caster).radius - 2;
+    // It allows for the step that its unit will take, or it would always end one step short.
+    const Position goal = shifted(step.pose(*unit).at,
+                                  offset(step.entities.pose_before[*unit].at, step.pose(*unit).at));
+    const double fastest = 2 * real(context.numbers(dash.distance)) *
+                           static_cast<double>(forced.left.count) /
+                           static_cast<double>(std::max<std::int64_t>(
+                               casting.timing.windows[context.index].active.count - 1, 1));
+    const double distance = std::clamp(length(offset(at, goal)) - touching, 0.0, fastest);
+    force_move(caster,
+               {shifted(at, rotation(bearing_or(casting.aim.yaw, at, goal)).forward() * distance),
+                forced.left, true},
+               step);
+  } else if (const Skill& skill = step.game[casting.skill()];
+             skill.steered && skill.aim == Aim::direction) {
+    const Vec way =
+        rotation(casting.aim.yaw + normalized(dash.yaw)).forward() * length(offset(at, forced.to));
+    force_move(caster, {shifted(at, way), forced.left, true}, step);
   }
 }
 
@@ -300,6 +331,8 @@ void gather_dash(const Dash& dash, Tick age, CastState& casting, const StrikeCon
     start_dash(dash, *caster, casting, context, step);
     return;
   }
+  if (dash.homing || step.game[casting.skill()].steered)
+    bend_dash(dash, *caster, casting, context, step);
   const bool stopped =
       dash.stops && std::ranges::count(casting.touches, context.index, &Touch::strike) > 0;
   if (stopped || (context.strike.effects.empty() && !dash.stops)) return;

@@ -61,7 +61,11 @@ void pulse(const ZoneState& open, HitKind kind, const StrikeContext& context,
   const Pose pose = carried(area.at, area.yaw, open.aim);
   const PlacedArea placed(area, pose);
   const EvidenceRecorder recorder(context, collector);
+  const std::size_t first = collector.hits.causes.size();
   (placed.is_ray() ? add_rays_victims : add_victims)(placed, kind, context, collector);
+  if (open.window.times > 1) {
+    for (HitCause& cause : std::span(collector.hits.causes).subspan(first)) cause.periodic = true;
+  }
   if (recorder) recorder.note(pose.at, {area_at(area, pose)});
 }
 
@@ -71,7 +75,7 @@ void open_zone(const Pose& aim, Angle pitch, EntityId follows, const StrikeConte
                HitCollector& collector) {
   Step& step = collector.step;
   const auto [sizes, window] =
-      step.rules[context.source.cast.skill].zone(context.index, context.numbers);
+      step.rules[context.source.cast.skill].zone(context.index, context.numbers, step.rounding());
   ZoneState open{{}, context.source, context.index, aim, follows, sizes, window, pitch};
   open.window.first += step.now();
   const bool lingers = open.last_pulse() > step.now();

@@ -195,7 +195,9 @@ void find_paths(PathWaits& waits, const Step& step) {
                path.reaches ? 0 : journey.in_vain,
                journey.jammed_until};
     report_path(entity, journey, step);
-    if (step.game[entity.archetype].movement == Movement::claimed) journey = {};
+    if (step.game[entity.archetype].movement == Movement::claimed && !entity.npc &&
+        !entity.compelled())
+      journey = {};
     if (journey.waypoints.empty()) arrive(entity, step);
   }
 }

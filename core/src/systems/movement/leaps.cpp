@@ -10,12 +10,6 @@ constexpr int arc_pieces = 8;
 /// How far from where it was aimed a leap can land.
 constexpr std::int64_t landing_range = 2000;
 
-ForcedMove arc_to(Position to, Length height, Tick time) {
-  const auto ticks = static_cast<double>(time.count);
-  return {to, time, false,
-          std::max<std::int64_t>(nearest_whole(real(height) * 8 * 256 / (ticks * ticks)), 1)};
-}
-
 /// The map's floors are only about where its solids are, so feet and head get a little slack there.
 bool is_arc_clear(Position from, Position to, Length height, Hull hull, const Terrain& terrain) {
   constexpr double slack = 250;
@@ -82,6 +76,12 @@ std::vector<Position> landings_at(Position aim, Length height, const Entity& ent
 }
 
 }  // namespace
+
+ForcedMove arc_to(Position to, Length height, Tick time) {
+  const auto ticks = static_cast<double>(time.count);
+  return {to, time, false,
+          std::max<std::int64_t>(nearest_whole(real(height) * 8 * 256 / (ticks * ticks)), 1)};
+}
 
 void start_leap(const Entity& entity, Position toward, Length height, Tick time, const Step& step) {
   const Position from = step.pose(entity).at;

@@ -5,6 +5,8 @@
 
 namespace riposte {
 
+ForcedMove arc_to(Position to, Length height, Tick time);
+
 /// It falls short of that place, or goes less high, if the whole arc is not clear.
 void start_leap(const Entity& entity, Position toward, Length height, Tick time, const Step& step);
 /// Along one of a path's links, which is taken to be clear.

@@ -11,6 +11,11 @@ namespace {
 
 int most_saved_strides(const Game& game) { return game.tick_rate / 2; }
 
+void rebound(Details& details) {
+  const auto [to, left] = std::exchange(details.extras.edit().rebound, {});
+  details.forced_move = {to, left, false, details.forced_move.pull};
+}
+
 void carry_on_forced_move(Entity& entity, const Step& step) {
   Details& details = step.entities.details.edit(entity);
   ForcedMove& forced = details.forced_move;
@@ -23,7 +28,11 @@ void carry_on_forced_move(Entity& entity, const Step& step) {
   if (Leap leap = forced.leap(); leap.left > Tick{}) {
     pose.at = leap_on(pose.at, leap);
     details.fall.loose = step.locomotion(entity).falls();
-    forced = {leap.to, leap.left, false, leap.pull};
+    if (leap.left == Tick{} && forced.rebounds) {
+      rebound(details);
+    } else {
+      forced = {leap.to, leap.left, false, leap.pull, false, forced.rebounds};
+    }
     return;
   }
   const Locomotion locomotion = step.locomotion(entity);
@@ -35,7 +44,12 @@ void carry_on_forced_move(Entity& entity, const Step& step) {
   details.fall = {body.rise, 0, locomotion.falls()};
   if (step.game.gravity > Speed{}) goal.y = pose.at.y;
   forced.left -= Tick{1};
-  if (forced.left == Tick{} || pose.at != goal) forced = {};
+  if (forced.left > Tick{} && pose.at == goal) return;
+  if (forced.rebounds) {
+    rebound(details);
+  } else {
+    forced = {};
+  }
 }
 
 void follow_route(const Entity& entity, Mover& mover, const Step& step) {
@@ -110,8 +124,11 @@ bool move_one(Entity& entity, const Solids& solids, const Step& step) {
   const CastState* cast = entities.cast_of(entity);
   const Footing footing = cast != nullptr ? step.game[cast->skill()].footing : Footing::free;
   const bool forced = details.forced_move.left > Tick{};
-  const bool turns = !forced && entity.able(step.now()) && footing != Footing::rooted;
-  const bool walks = turns && !entity.has(Trait::root) &&
+  const bool steers_dash =
+      details.forced_move.own && cast != nullptr && step.game[cast->skill()].steered;
+  const bool turns = (!forced || steers_dash) && entity.able(step.now()) &&
+                     (entity.traits & stalling) == 0 && footing != Footing::rooted;
+  const bool walks = turns && !forced && !entity.has(Trait::root) &&
                      (footing != Footing::still || cast->timing.recovers <= step.now());
   const bool claimed = step.game[entity.archetype].movement == Movement::claimed;
   Mover mover(entity, solids, step);
@@ -131,7 +148,7 @@ bool move_one(Entity& entity, const Solids& solids, const Step& step) {
     return true;
   }
   entities.pace[entity] = {};
-  if (forced) carry_on_forced_move(entity, step);
+  if (forced && !entity.has(Trait::hit_stop)) carry_on_forced_move(entity, step);
   if (!forced && !claimed && !walks) mover.end();
   const bool occupied = !walks || walk(entity, mover, step);
   if (claimed) earn_distance(entity, !occupied, forced, step);
@@ -219,8 +236,8 @@ void make_room(const Solids& solids, const Step& step) {
   solids.for_each_squeezed([&](Slot slot, Vec way) {
     const Entity& entity = step.entities[slot];
     const Details& details = step.entities.details[entity];
-    if (!entity.able(step.now()) || entity.has(Trait::root) || details.fall.loose ||
-        details.forced_move.left > Tick{})
+    if (!entity.able(step.now()) || (entity.traits & (stalling | bit_of(Trait::root))) != 0 ||
+        details.fall.loose || details.forced_move.left > Tick{})
       return;
     const double stride = step.entities.speed[entity].count / (4.0 * step.game.tick_rate);
     const Locomotion locomotion = step.locomotion(entity);

@@ -11,6 +11,7 @@ bool can_set(AttributeId attribute, double value, const Game& game);
 /// Sets one in a list that leaves out those that are as in `usual`, which is by id.
 void set_attribute(AttributeValues& values, AttributeId attribute, double value,
                    std::span<const double> usual, const Game& game);
+double base_attribute(const Entity& entity, AttributeId attribute, const Entities& entities);
 /// It counts from the next settling.
 void set_base_attribute(const Entity& entity, AttributeId attribute, double value,
                         Entities& entities);
@@ -27,7 +28,7 @@ inline void settle_health(Entity& entity, Entities& entities) {
 
 /// All of them.
 void settle_attributes(Entity& entity, Entities& entities);
-/// Does that, and ends a cast or a dash that they now forbid.
+/// Does that, and what follows from any change: it ends a cast or a dash that they now forbid.
 void settle(Entity& entity, Step& step);
 
 inline void settle_if_changed(Entity& entity, Step& step) {

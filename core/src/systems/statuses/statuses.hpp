@@ -12,21 +12,39 @@ inline constexpr std::size_t max_statuses = 256;
 void add_status(Entity& entity, StatusId id, const Source& source, std::optional<Tick> duration,
                 const Numbers& numbers, Step& step);
 
+/// Outside a hit, and so it holds at once. It lasts for its own duration if none is given.
+void give_status(Entity& entity, StatusId id, const Source& source,
+                 std::optional<Duration> duration, Step& step);
+
+/// By its serial number. Null if it has ended.
+StatusInstance* find_status(EntityId holder, std::uint32_t serial, const Step& step);
+void edit_status(const Entity& holder, StatusInstance& held, const EditStatus& edit, Step& step);
+
 /// It spares reading the statuses of most of those that have none.
 inline bool has_statuses(SlotRef at, const Step& step) {
   return step.lists().with_statuses.contains(at) && !step.entities.statuses[at].empty();
 }
 
-template <class Predicate>
-void end_statuses(const Entity& entity, Step& step, const Predicate& is_over) {
+/// For one that is about to be taken off its holder.
+void note_status_end(const Entity& holder, const StatusInstance& held, StatusEnd reason,
+                     const Step& step);
+
+template <class Test>
+void end_statuses(const Entity& entity, const Step& step, const Test& is_over,
+                  StatusEnd reason = StatusEnd::removed) {
   if (std::ranges::none_of(step.entities.statuses[entity], is_over)) return;
   std::erase_if(step.entities.statuses.edit(entity), [&](const StatusInstance& held) {
     if (!is_over(held)) return false;
-    step.events.emplace_back(StatusChanged{entity.id, held.status, 0});
+    note_status_end(entity, held, reason, step);
     return true;
   });
   step.lists().unsettled.insert(entity);
 }
+
+void dispel(const Entity& entity, const Dispel& kinds, const Numbers& numbers, const Step& step);
+
+/// The chance that an attack misses it.
+double evasion_of(const Entity& entity, const Step& step);
 
 /// Takes damage from its shields, the soonest to end first. Returns how much they took.
 Health absorb(const Entity& entity, Health damage, Step& step);
@@ -44,7 +62,7 @@ void react(const Entity& entity, Occasion occasion, const Source& cause, Pose at
            Step& step);
 
 void gather_status_pulses(PendingHits& hits, const Step& step);
-/// Ends those whose last tick this is.
+/// Ends those whose last tick this is or whose tether has broken, and fades those that fade.
 void expire_statuses(Step& step);
 
 }  // namespace riposte

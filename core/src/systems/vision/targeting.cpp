@@ -5,10 +5,6 @@
 namespace riposte {
 namespace {
 
-Scenery scenery_of(const Step& step) {
-  return {step.state, step.terrain, step.corrections.has(Correction::ranges_count_height)};
-}
-
 SharedVision& current_shared_vision(const Step& step) {
   if (step.game.shared_vision) step.shared_vision.note_changes(step.lists().sight_changed);
   return step.shared_vision;

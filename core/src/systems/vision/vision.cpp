@@ -18,9 +18,17 @@ bool Eye::is_walled_off(Position place) const {
          scenery_.terrain.cuts(middle_of(scenery_.entities().body(owner_)), place);
 }
 
+bool Eye::is_in_brush(const Entity& other) const {
+  const Entities& entities = scenery_.entities();
+  const BrushIndex& brush = entities.rules().brush;
+  return !brush.empty() && !other.has(Trait::reveal) && !allied(owner_.id, owner_.team, other) &&
+         brush.hides(entities.pose[other].at, at_);
+}
+
 bool Eye::is_concealed(const Entity& other) const {
-  return !detects(other) || (scenery_.walls_matter() && &other != &owner_ &&
-                             is_walled_off(middle_of(scenery_.entities().body(other))));
+  return !detects(other) || is_in_brush(other) ||
+         (scenery_.walls_matter() && &other != &owner_ &&
+          is_walled_off(middle_of(scenery_.entities().body(other))));
 }
 
 bool Eye::sees(const HazardView& hazard) const {

@@ -1,5 +1,5 @@
-// The one rule of who sees whom, given range, walls, stealth, reveals and shared vision. Whatever
-// tells a client of an entity, or picks a target, asks it.
+// The one rule of who sees whom, given range, walls, brush, stealth, reveals and shared vision.
+// Whatever tells a client of an entity, or picks a target, asks it.
 #pragma once
 
 #include <vector>
@@ -20,6 +20,10 @@ struct Scenery {
     return game().walls_block_vision && terrain.has_obstacles();
   }
 };
+
+inline Scenery scenery_of(const Step& step) {
+  return {step.state, step.terrain, step.corrections.has(Correction::ranges_count_height)};
+}
 
 inline bool shares_vision(const Entity& entity, const Game& game) {
   return game.shared_vision && entity.team != TeamId::none;
@@ -59,7 +63,7 @@ class Eye {
     return static_cast<Sight>(static_cast<int>(distance <= farthest_) +
                               static_cast<int>(distance <= clear_));
   }
-  /// By stealth or by a wall.
+  /// By stealth, by brush or by a wall.
   [[nodiscard]] bool is_concealed(const Entity& other) const;
 
   [[nodiscard]] bool detects(const Entity& other) const;
@@ -75,6 +79,7 @@ class Eye {
   [[nodiscard]] double distance_to(Position place) const {
     return scenery_.counts_height ? distance3(at_, place) : length(offset(at_, place));
   }
+  [[nodiscard]] bool is_in_brush(const Entity& other) const;
   [[nodiscard]] bool is_walled_off(Position place) const;
 
   const Entity& owner_;

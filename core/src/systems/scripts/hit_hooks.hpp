@@ -1,0 +1,27 @@
+// Tells a game's scripts of one hit, and takes their decisions.
+#pragma once
+
+#include "systems/scripts/hooks.hpp"
+
+namespace riposte {
+
+/// It borrows them all.
+struct HitHooks {
+  const HitCause& cause;
+  const Entity& victim;
+  const Entity* caster;  ///< Null if there is none, or it has left.
+  bool hostile;
+  const Step& step;
+
+  [[nodiscard]] Decision before_strike(Decision decision) const;
+  void after_strike(const Hit& hit) const;
+  [[nodiscard]] Health before_hurt(Health amount, std::optional<DamageTypeId> type,
+                                   bool critical) const;
+  void after_hurt(Health amount, Health absorbed, std::optional<DamageTypeId> type,
+                  bool critical) const;
+  [[nodiscard]] Decision before_death(EntityId killer) const;
+  /// While the victim still has its statuses.
+  void after_death(EntityId killer, std::vector<EntityId> assists) const;
+};
+
+}  // namespace riposte
