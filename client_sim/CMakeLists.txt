@@ -9,6 +9,7 @@ add_library(riposte_sim STATIC
   latencies.cpp
   map_cache.cpp
   network_simulator.cpp
+  objective.cpp
   path_follower.cpp
   plan.cpp
   plan_file.cpp

@@ -57,7 +57,7 @@ void Bot::act(Instant due) {
   // A slow reader is there to burden the server, and none of its times would be the server's.
   if (role_.behaviour == Behaviour::slow_reader) {
     session_.send({});
-  } else if (role_.behaviour != Behaviour::idle) {
+  } else if (role_.behaviour != Behaviour::idle && !match_is_over_) {
     session_.advance();
     const client::Input input = tactics_.decide(session_, turn_ += Tick{1});
     const std::uint64_t sequence = session_.stride(input);
@@ -87,7 +87,7 @@ void Bot::note_end(const client::Ending& ending) {
   const bool dropped = ending.reason == "not_reading" || ending.reason == "lost";
   if (role_.behaviour == Behaviour::slow_reader && dropped) {
     ++surroundings_->tally.slow_readers_dropped;
-  } else {
+  } else if (!match_is_over_ || ending.reason != "room_closed") {
     surroundings_->tally.fail(ending.reason, ending.detail);
   }
   casts_due_.clear();
@@ -109,6 +109,7 @@ void Bot::observe(const Event& event, Tick tick) {
         if (surroundings_->show_hit) show(hit);
       },
       [&](const PathPlanned& planned) { tactics_.take(planned); },
+      [&](const MatchEnded& end) { note_match_end(end); },
       [&](const Flagged&) { ++tally.honest_flagged; },
       [&](const Died& died) { tally.kills += died.killer == session_.id() ? 1 : 0; },
       [](const auto&) {});
@@ -133,6 +134,17 @@ void Bot::show(const Hit& hit) const {
       fmt::format("tick {}: {} hits {} with {}: {}", session_.tick().count, who(hit.cast.caster),
                   who(hit.victim), by_skill ? session_.game()[hit.cast.skill].name : "a passive",
                   result_of(hit))));
+}
+
+void Bot::note_match_end(const MatchEnded& end) {
+  match_is_over_ = true;
+  ++surroundings_->tally.match_ends;
+  const std::vector<std::string>& teams = session_.game().teams;
+  const std::size_t team = static_cast<std::size_t>(end.winner) - 1;
+  if (!surroundings_->show_hit || !role_.times_ticks) return;
+  surroundings_->show_hit(
+      printable(fmt::format("tick {}: the match is over, and {} has won", session_.tick().count,
+                            team < teams.size() ? teams[team] : "nobody")));
 }
 
 void Bot::count_traffic() {

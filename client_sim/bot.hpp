@@ -40,6 +40,7 @@ class Bot {
   /// Sends the input that was due at that time.
   void act(Instant due);
   [[nodiscard]] bool awaits_answers() const { return !casts_due_.empty() || !inputs_due_.empty(); }
+  [[nodiscard]] bool match_is_over() const { return match_is_over_; }
   /// Counts whatever the server has failed to answer.
   void finish();
 
@@ -48,6 +49,7 @@ class Bot {
   void observe(const Event& event, Tick tick);
   void answered(const CastId& cast);
   void show(const Hit& hit) const;
+  void note_match_end(const MatchEnded& end);
   void count_traffic();
   void note_end(const client::Ending& ending);
 
@@ -58,6 +60,7 @@ class Bot {
   HitChecker hit_checker_;
   MapCache::Lease map_lease_;
   Tick turn_;
+  bool match_is_over_ = false;
   std::uint64_t bytes_counted_ = 0;
   std::deque<std::pair<std::uint64_t, Instant>> inputs_due_;  ///< With their sequences.
   std::map<std::uint64_t, Instant> casts_due_;                ///< By sequence.

@@ -190,7 +190,10 @@ class BotWorker {
     const auto time = due - context_.start;
     const bool wanted = member.number < wanted_;
     count_join(member);
-    if (!visit.leaves_by && (!wanted || plan_.match_of(member.number, time) != visit.match))
+    // Once a match has been won and its room has closed, the same name opens a new one.
+    const bool played_out = visit.bot && visit.bot->match_is_over() && visit.session().ending();
+    if (!visit.leaves_by &&
+        (!wanted || played_out || plan_.match_of(member.number, time) != visit.match))
       visit.leaves_by = due + time_for_last_answers;
     if (visit.leaves_by) {
       if (!visit.settled() && due < *visit.leaves_by) return;

@@ -89,6 +89,7 @@ Json figures_of(const Tally& all) {
            {{"target_died", all.seen.target_died},
             {"target_teleported", all.seen.target_teleported},
             {"caster_interrupted", all.seen.caster_interrupted}}},
+          {"match_ends", all.match_ends},
           {"honest_flagged", all.honest_flagged},
           {"stuck", all.stuck},
           {"cheats_sent", all.all_cheats().sent},

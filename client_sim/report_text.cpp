@@ -124,6 +124,8 @@ std::vector<std::pair<std::string, std::string>> figures_in_words(const Report& 
          fmt::format("{} dropped", all.slow_readers_dropped));
   add_if(all.honest_flagged > 0, "honest bots",
          fmt::format("flagged {} times", all.honest_flagged));
+  add_if(all.match_ends > 0, "matches",
+         fmt::format("bots played to the end {} times", all.match_ends));
   add_if(all.stuck > 0, "stuck", fmt::format("{} times", all.stuck));
   add_if(!all.cheats.empty(), "cheats",
          fmt::format("{} of {} landed; cheaters were warned {} times, and {} kicked",

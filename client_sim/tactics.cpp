@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/match.hpp"
+#include "client_sim/objective.hpp"
 #include "riposte/map_data.hpp"
 
 namespace riposte::sim {
@@ -24,6 +25,8 @@ constexpr Length way_out_length = 10_m;
 constexpr int seconds_between_jumps = 3;
 constexpr double stuck_within = 2000;
 constexpr int stuck_after_seconds = 10;
+/// On its way to an objective, it passes enemies who are further off.
+constexpr double farthest_diversion = 9000;
 
 /// Of its first collider.
 Position middle_of(const EntityView& entity, const Session& session) {
@@ -69,11 +72,13 @@ bool allied(const EntityView& a, const EntityView& b) {
   return a.id == b.id || (a.team != TeamId::none && a.team == b.team);
 }
 
-const EntityView* nearest_enemy(std::span<const EntityView> screen, const EntityView& self) {
+const EntityView* nearest_enemy(std::span<const EntityView> screen, const EntityView& self,
+                                Traits passed_over = 0) {
   const EntityView* nearest = nullptr;
   double least = 0;
   for (const EntityView& other : screen) {
-    if (allied(self, other) || other.health == Health{}) continue;
+    if (allied(self, other) || other.health == Health{} || (other.traits & passed_over) != 0)
+      continue;
     const double way = distance(self.pose.at, other.pose.at);
     if (nearest == nullptr || way < least) {
       nearest = &other;
@@ -138,7 +143,17 @@ void Tactics::look(const Session& session) {
     if (pose) screen_.emplace_back(*entity).pose = *pose;
   };
   screen_.emplace_back(*self).pose = session.predicted();
-  add(nearest_enemy(session.entities(), *self));
+  if (const auto objective = objective_of(session);
+      std::exchange(objective_, objective) != objective)
+    path_.forget();
+  const EntityView* enemy =
+      nearest_enemy(session.entities(), *self,
+                    objective_ ? bit_of(Trait::invulnerable) | bit_of(Trait::untargetable) : 0);
+  const auto on_the_way = [&] {
+    return distance(self->pose.at, enemy->pose.at) - radius_of(*enemy, session) <
+           farthest_diversion;
+  };
+  if (enemy != nullptr && (!objective_ || on_the_way())) add(enemy);
   for (const SkillView& known : session.kit().skills) {
     if (const SkillInfo& skill = session.game()[known.skill];
         !skill.hostile && known.ready == Tick{})
@@ -197,7 +212,7 @@ client::Input Tactics::choose_input(const Session& session, const EntityView& se
   const bool close =
       enemy != nullptr && range_between(self.pose.at, enemy->pose.at, session) <
                               (0.7 * shortest_reach(session, self)) + radius_of(*enemy, session);
-  if (session.game().map) {
+  if (session.game().map || objective_) {
     if (!close || !in_plain_sight(self, *enemy, session)) return travel(session, self, enemy, turn);
     path_.forget();
   }
@@ -235,7 +250,8 @@ client::Input Tactics::travel(const Session& session, const EntityView& self,
     asks_from_ = turn + Tick(game.tick_rate);
     heading_ = Angle(draw(full_turn.count));  // In case the path leads nowhere.
     chased_ = chases ? std::optional(enemy->pose.at) : std::nullopt;
-    const Position elsewhere = std::exchange(way_out_, {}).value_or(anywhere_on(*game.map));
+    const Position elsewhere =
+        std::exchange(way_out_, {}).value_or(objective_ ? *objective_ : anywhere_on(*game.map));
     return path_.ask(chased_.value_or(elsewhere), turn);
   }
   if (!input) input = {.walk = chases ? bearing(self.pose.at, enemy->pose.at) : heading_};

@@ -49,7 +49,7 @@ class Tactics {
  private:
   void look(const client::Session& session);
   client::Input choose_input(const client::Session& session, const EntityView& self, Tick turn);
-  /// By a path: to the enemy, or with none to anywhere on the map.
+  /// By a path: to the enemy, or with none to its objective, or else to anywhere on the map.
   client::Input travel(const client::Session& session, const EntityView& self,
                        const EntityView* enemy, Tick turn);
   void begin_detour(Tick turn, int tick_rate);
@@ -68,6 +68,7 @@ class Tactics {
   std::mt19937_64 random_;
   Behaviour behaviour_;
   std::optional<Position> home_;  ///< Round which it roams.
+  std::optional<Position> objective_;
 
   Angle heading_;
   Tick next_turn_;

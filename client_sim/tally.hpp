@@ -42,6 +42,7 @@ struct Tally {
   std::uint64_t casts = 0;
   std::uint64_t hits = 0;  ///< Each counted once, by its caster.
   std::uint64_t kills = 0;
+  std::uint64_t match_ends = 0;  ///< Each counted by every bot that was told of it.
   SeenHits seen;
   std::uint64_t honest_flagged = 0;
   std::uint64_t stuck = 0;  ///< Times that a bot on a map has tried to travel, and got nowhere.
@@ -85,6 +86,7 @@ void for_each_sum(const auto& visit, auto&... tally) {
   visit("casts", tally.casts...);
   visit("hits", tally.hits...);
   visit("kills", tally.kills...);
+  visit("match_ends", tally.match_ends...);
   visit("seen_confirmed", tally.seen.confirmed...);
   visit("seen_missed", tally.seen.missed...);
   visit("seen_target_died", tally.seen.target_died...);

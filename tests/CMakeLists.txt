@@ -95,6 +95,10 @@ riposte_tests(riposte_server_tests LABEL server
     libs/seal_test.cpp
     compat/fixtures_test.cpp
     proto/wire_test.cpp
+    script/match_test.cpp
+    script/reference_test.cpp
+    script/sandbox_test.cpp
+    server/abilities_room_test.cpp
     server/batch_test.cpp
     server/crowd_test.cpp
     server/delta_test.cpp
@@ -140,10 +144,12 @@ target_link_libraries(riposte_embedded_example PRIVATE riposte::core)
 
 add_test(NAME Scenarios.Examples COMMAND riposte test examples WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME Scenarios.Rules COMMAND riposte test tests/scenarios WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME Scenarios.Release1 COMMAND riposte test tests/data/release-1/games
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME Schema.FitsTheReferenceAndTheExamples
   COMMAND /usr/bin/python3 -B tests/schema_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-foreach(name agones control failure fanout ground lane match operate recovery referee sim tls tokens websocket)
+foreach(name agones control failure fanout ground lane match operate recovery referee scripts sim tls tokens websocket)
   riposte_python_test(Backend ${name} LABEL threaded)
 endforeach()
 # Another project cannot link a core that was built with sanitizers.

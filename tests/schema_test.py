@@ -23,6 +23,11 @@ class SchemaTest(unittest.TestCase):
         self.assertTrue(made == SCHEMA, "run: python3 schema/make_schema.py > the schema's file")
         Draft7Validator.check_schema(json.loads(SCHEMA))
 
+    def test_the_annotations_are_what_the_script_reference_gives(self):
+        made = subprocess.check_output([sys.executable, "schema/make_annotations.py"])
+        kept = Path("schema/riposte.lua").read_bytes()
+        self.assertTrue(made == kept, "run: python3 schema/make_annotations.py > that file")
+
     def test_accepts_every_game_and_scenario(self):
         files = [*Path("examples").rglob("*.toml"), *Path("tests").rglob("*.toml")]
         files.remove(Path("tests/bench/soak.toml"))  # A plan of the load tester's.

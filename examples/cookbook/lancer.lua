@@ -19,19 +19,16 @@ function archetype.lancer.on_cast(e)
   end
 end
 
+function status.flurry.before_hit(e)
+  if not e.attack or e.status.attacks < 3 then return end
+  local bonus = 20 + 0.04 * e.target.max_health
+  e.damage = e.damage + (e.target:is("monster") and math.min(bonus, 200) or bonus)
+end
+
 function status.flurry.on_strike(e)
   if not e.attack then return end
   e.status.attacks = e.status.attacks + 1
-  if e.status.attacks == 4 then
-    e.cast.finisher = true
-    e.status:remove()
-  end
-end
-
-function archetype.lancer.before_hit(e)
-  if not e.cast.finisher then return end
-  local bonus = 20 + 0.04 * e.target.max_health
-  e.damage = e.damage + (e.target:is("monster") and math.min(bonus, 200) or bonus)
+  if e.status.attacks == 4 then e.status:remove() end
 end
 
 local LONGEST_RUN = 35

@@ -10,6 +10,7 @@ add_executable(riposte-bench
   countryside.cpp
   detour_paths.cpp
   floor.cpp
+  handlers.cpp
   local_server.cpp
   main.cpp
   memory.cpp

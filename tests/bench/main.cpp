@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "bench/collision.hpp"
+#include "bench/handlers.hpp"
 #include "bench/network.hpp"
 #include "bench/paths.hpp"
 #include "bench/pile.hpp"
@@ -96,6 +97,7 @@ int main(int argc, char** argv) {
   riposte::bench::register_walls();
   riposte::bench::register_paths(map_file);
   riposte::bench::register_chases();
+  riposte::bench::register_handlers();
   riposte::bench::register_referee();
   Recorder recorder;
   if (benchmark::RunSpecifiedBenchmarks(&recorder) == 0) return 2;

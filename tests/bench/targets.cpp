@@ -92,6 +92,8 @@ bool print_targets(const Figures& figures) {
     card.at_least(name + ": % of searches within five ticks",
                   card.of(name + "/terrain", "in_five_ticks"), 99);
   }
+  card.at_most("handler: to a bare Lua call",
+               (card.of("handler/riposte") - card.of("handler/none")) / card.of("handler/lua"), 5);
   card.at_most("network/tcp: CPU to the floor's", card.of("network/tcp", "ratio"), 1.6);
   card.at_most("network/udp: CPU to the floor's", card.of("network/udp", "ratio"), 2.4);
   card.at_most("network/100_rooms: CPU to the floor's", card.of("network/100_rooms", "ratio"), 1.6);

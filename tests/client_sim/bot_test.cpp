@@ -69,6 +69,26 @@ TEST(ExampleGames, ArePlayableByBots) {
   }
 }
 
+TEST(ExampleGames, ThatCanBeWonAreWonByBots) {
+  for (const auto& [name, players] : {std::pair{"moba", 10U}, {"raid", 40U}}) {
+    const auto game =
+        load_game(source_file(std::string("examples/") + name + "/game.toml")).value();
+    TestRoom harness(game);
+    sim::Tally report;
+    const sim::Bot::Surroundings surroundings{report, [&] { return harness.now(); }};
+    std::deque<sim::Bot> bots;
+    for (std::uint64_t seed = 0; seed < players; ++seed)
+      harness.connect(bots.emplace_back(client::Join{}, seed, surroundings).session());
+    while (report.match_ends == 0 && harness.room().world().tick() < game->ticks(20min)) {
+      for (sim::Bot& bot : bots) bot.act(harness.now());
+      harness.step();
+    }
+    RecordProperty(name, std::to_string(harness.room().world().tick().count));
+    EXPECT_EQ(report.match_ends, players) << name;
+    EXPECT_EQ(report.errors() + report.honest_flagged, 0) << name;
+  }
+}
+
 TEST(Latencies, GiveQuantilesWithinOnePercent) {
   sim::Latencies latencies;
   EXPECT_FALSE(latencies.quantile(0.5));

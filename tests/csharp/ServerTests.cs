@@ -21,6 +21,20 @@ static class ServerTests
         Expect.Equal(printed, "hit for 10 damage");
     }
 
+    public static void ItCommandsItsSummonAndGetsTheKill()
+    {
+        using var server = new Server("tests/data/kennel.toml");
+        using var player = new Player(server.Address(Transport.Udp), Udp, archetype: "keeper");
+        var session = player.Session;
+        session.Send(new V1.Input { Cast = new() { Skill = session.Skill("call_wolf") } });
+        player.Until(() => session.Kit.Summons.Count == 1);
+        var before = session.Predicted;
+        session.Stride(new V1.Input { Entity = session.Kit.Summons[0].Entity, AttackMove = new() { Z = 18_000 } });
+        player.Until(() => player.Events.Any(one => one.Died != null));
+        Expect.Equal(player.Events.First(one => one.Died != null).Died.Killer, session.Id);
+        Expect.Equal(session.Predicted, before);
+    }
+
     public static void ItsPredictionEndsWhereTheServerDoesOnEveryTransport()
     {
         foreach (var transport in Enum.GetValues<Transport>())

@@ -50,10 +50,12 @@ void run_game_file(std::string_view input) {
 }
 
 Inputs game_file_seeds() {
-  Inputs seeds{std::string(default_arena())};
+  Inputs seeds{std::string(default_arena()),
+               test::contents_of(test::source_file("tests/data/verbs.toml"))};
   for (const char* name : {"moba", "raid", "brawler", "proving_ground"}) {
     std::vector<SourceFile> files;
-    load_game(test::source_file("examples/" + std::string(name) + "/game.toml"), {.files = &files})
+    load_game(test::source_file("tests/data/release-1/games/" + std::string(name) + "/game.toml"),
+              {.files = &files})
         .value();
     std::string& text = seeds.emplace_back();
     for (const SourceFile& file : files) text += file.text;

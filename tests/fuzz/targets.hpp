@@ -28,10 +28,11 @@ Target game_files();
 Target judge_lines();
 Target journals();
 Target map_files();
+Target scripts();
 
-inline std::array<Target, 9> all_targets() {
-  return {frames(),     messages(),    datagrams(), tokens(),   control(),
-          game_files(), judge_lines(), journals(),  map_files()};
+inline std::array<Target, 10> all_targets() {
+  return {frames(),     messages(),    datagrams(), tokens(),    control(),
+          game_files(), judge_lines(), journals(),  map_files(), scripts()};
 }
 
 /// An input with several parts has a mark between them, which survives mutation better than a

@@ -145,9 +145,10 @@ class RandomRoom {
 TEST(RoundTrip, RestoresWhateverStateAnyActionOrInputLeadsTo) {
   std::set<int> taken{v1::Item::kPlace, v1::Item::kJudge};  // These two are a referee's.
   for (const std::uint64_t seed : seeds_or("1")) {
-    for (const char* game : {game_of_everything, "tests/data/release-1/games/extremes/game.toml",
-                             "examples/brawler/game.toml", "examples/moba/game.toml",
-                             "examples/proving_ground/game.toml", "examples/raid/game.toml"}) {
+    for (const char* game :
+         {game_of_everything, "tests/data/release-1/games/extremes/game.toml",
+          "examples/brawler/game.toml", "examples/cookbook/game.toml", "examples/moba/game.toml",
+          "examples/proving_ground/game.toml", "examples/raid/game.toml"}) {
       SCOPED_TRACE("RIPOSTE_SEEDS=" + std::to_string(seed) + ", " + game);
       RandomRoom room(game, seed);
       taken.merge(room.play(500));

@@ -40,12 +40,25 @@ Command random_decree(EntityId entity, EntityId other, const Game& game, std::mt
 
 }  // namespace
 
-std::shared_ptr<const Game> game_of(std::string_view toml) {
-  const LoadedGame game = parse_game(toml, "test.toml");
+namespace {
+
+std::shared_ptr<const Game> value_or_throw(const LoadedGame& game) {
   if (game) return *game;
   std::string mistakes;
   for (const Mistake& mistake : game.error()) mistakes += describe(mistake) + "\n";
   throw std::invalid_argument(mistakes);
+}
+
+}  // namespace
+
+std::shared_ptr<const Game> game_of(std::string_view toml) {
+  return value_or_throw(parse_game(toml, "test.toml"));
+}
+
+std::shared_ptr<const Game> game_of(std::string_view toml, std::string_view lua) {
+  const std::array files{SourceFile{"test.toml", "scripts = ['main.lua']\n" + std::string(toml)},
+                         SourceFile{"main.lua", std::string(lua)}};
+  return value_or_throw(restore_game(files));
 }
 
 std::shared_ptr<const Game> duel() {

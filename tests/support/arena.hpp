@@ -18,6 +18,8 @@ using namespace std::chrono_literals;
 
 /// From the text of a game file. Throws its mistakes.
 std::shared_ptr<const Game> game_of(std::string_view toml);
+/// With that text as its one script, main.lua.
+std::shared_ptr<const Game> game_of(std::string_view toml, std::string_view lua);
 /// tests/data/duel.toml
 std::shared_ptr<const Game> duel();
 

@@ -120,7 +120,7 @@ std::string RandomMessages::text_for(const Field& field) {
   if (name == "team") return chance(0.5) ? pick(game_.teams) : "";
   if (name == "type") return pick(names_in(game_.damage_types));
   if (name == "audience") return pick(Texts{"", "owner", "team", "everyone"});
-  if (name == "duration" || name == "left")
+  if (name == "duration" || name == "left" || name == "lasts")
     return pick(extreme_ ? Texts{"1ms", "525600min"} : Texts{"0s", "300ms", "2s"});
   return pick(Texts{"a", "b", "騎士"});
 }

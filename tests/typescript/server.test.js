@@ -31,6 +31,19 @@ test("the example lands a hit", async (t) => {
   assert.match(example.output, /hit for 10 damage/);
 });
 
+test("it commands its summon, and gets the kill", async (t) => {
+  const stack = new Stack(t);
+  const server = await stack.serve(["tests/data/kennel.toml"]);
+  const { session, all } = await join(stack, server.url, { team: "red" });
+  session.send({ cast: { skill: session.skill("call_wolf") } });
+  const { entity } = await eventually(() => session.kit.summons[0]);
+  const before = session.predicted;
+  session.stride({ summon: entity, walk: { goTo: { x: 0, y: 0, z: 18_000 }, fights: true } });
+  const died = await eventually(() => all("died")[0]);
+  assert.equal(died.killer, session.id);
+  assert.deepEqual(session.predicted, before);
+});
+
 test("its prediction ends where the server does, and its casts carry the moment shown", async (t) => {
   const stack = new Stack(t);
   const server = await stack.serve(["tests/data/courtyard.toml"]);

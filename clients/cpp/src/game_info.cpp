@@ -32,13 +32,16 @@ SkillInfo decode(const v1::Skill& skill) {
                   .reach = Length(skill.reach()),
                   .cooldown = wire::tick_of(skill.cooldown_ticks()),
                   .cast_length = wire::tick_of(skill.cast_ticks()),
-                  .hostile = skill.hostile()},
+                  .hostile = skill.hostile(),
+                  .hold = wire::tick_of(skill.hold_ticks())},
                  skill.name(),
                  static_cast<Aim>(skill.aim() - 1),
                  skill.attack(),
                  static_cast<Footing>(skill.footing() - 1),
                  skill.claimed(),
-                 Angle(skill.max_pitch())};
+                 Angle(skill.max_pitch()),
+                 skill.two_point(),
+                 skill.steered()};
   for (const v1::Area& area : skill.areas()) info.areas.push_back(wire::decode(area));
   for (const v1::Foreseen& strike : skill.foreseen()) {
     if (strike.area() < info.areas.size())
@@ -57,6 +60,7 @@ GameInfo decode_game(const v1::Game& game) {
   for (const v1::Skill& skill : game.skills()) info.skills.push_back(decode(skill));
   for (const v1::Collider& trigger : game.triggers()) info.triggers.push_back(decode(trigger));
   for (const v1::Wall& wall : game.walls()) info.walls.push_back(wire::decode(wall));
+  for (const v1::Area& area : game.brush()) info.brush.push_back(wire::decode(area));
   info.statuses.assign(game.statuses().begin(), game.statuses().end());
   info.resources.assign(game.resources().begin(), game.resources().end());
   info.interpolation_delay = Duration(game.interpolation_delay_ms());

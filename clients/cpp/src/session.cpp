@@ -87,6 +87,7 @@ class Session::State {
     hello.set_lane(static_cast<bool>(carrier_.datagram));
     hello.add_features("ground");
     hello.add_features("shots");
+    hello.add_features("abilities");
     if (ticket_.empty()) {
       hello.set_name(join_.name);
       hello.set_team(join_.team);
@@ -343,7 +344,7 @@ void Session::ping() {
 std::uint64_t Session::last_input() const { return state_->last_input_; }
 
 std::uint64_t Session::stride(const Input& input) {
-  return joined() ? state_->send(input, true) : 0;
+  return joined() ? state_->send(input, input.summon == EntityId::none) : 0;
 }
 
 void Session::play(std::chrono::duration<double> elapsed, const std::function<Input()>& decide) {

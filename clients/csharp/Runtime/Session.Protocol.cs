@@ -18,7 +18,7 @@ namespace Riposte.Client
         // Beside a lane, only pongs show that the stream is alive.
         const uint LongestQuietMs = 2500;
 
-        static readonly string[] Features = { "ground", "shots" };
+        static readonly string[] Features = { "ground", "shots", "abilities" };
 
         enum Phase { Connecting, Welcomed, Playing, Dropped }
 

@@ -67,7 +67,7 @@ namespace Riposte.Client
         /// <summary>The game's map file, once it is here. Until then you are shown where the server has you.</summary>
         public byte[]? Map => download.Map?.File.Bytes;
 
-        /// <summary>Your own cooldowns and resources.</summary>
+        /// <summary>Your own cooldowns, resources and summons.</summary>
         public V1.Kit Kit => room.Kit;
 
         /// <summary>Its Displaced changes when a client that moves itself must take the server's pose.</summary>
@@ -121,7 +121,7 @@ namespace Riposte.Client
         }
 
         /// <summary>Like Send, but its Walk holds for this tick only, and casts are judged as they were shown.</summary>
-        public ulong Stride(V1.Input input) => Joined ? SendInput(input.Clone(), true) : 0;
+        public ulong Stride(V1.Input input) => Joined ? SendInput(input.Clone(), input.Entity == 0 || input.Entity == Id) : 0;
 
         /// <summary>As the server would rewind it. Null if it was out of sight, or the moment is not recent.</summary>
         public EntityPose? PoseAt(ulong id, V1.Moment moment) => room.Playback.PoseAt(id, (long)moment.Tick * PartsOfTick + moment.Fraction);

@@ -12,6 +12,7 @@ export type {
   HitJudged,
   InputRefused,
   LimitReached,
+  MatchEnded,
   PathPlanned,
   Respawned,
   StatusChanged,

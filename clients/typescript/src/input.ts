@@ -10,11 +10,15 @@ export interface CastOrder {
   readonly aim?: number | Position | bigint;
   /** With a direction: how far up, within the skill's `maxPitch`. */
   readonly pitch?: number;
+  /** For a skill of two points: the way from the first. Away from its caster if left out. */
+  readonly thenYaw?: number;
 }
 
 /** The server finds a path, and gives it in a `pathPlanned`. It walks it unless you claim moves. */
 export interface Destination {
   readonly goTo: Position;
+  /** An attack-move: it attacks the enemies that it meets on the way. */
+  readonly fights?: boolean;
 }
 
 /** A part that is left out stays as it was. Lengths and angles are rounded to whole units. */
@@ -32,8 +36,10 @@ export interface Input {
   readonly cancel?: boolean;
   /** `cast` is the sequence of the input that cast it; this one's own if left out. */
   readonly hits?: { readonly cast?: bigint; readonly targets: readonly bigint[] };
-  /** For your backend. It is sent again on resuming, unless the server had taken it. */
+  /** For your backend and the game's scripts. It is sent again on resuming, unless the server had taken it. */
   readonly message?: Uint8Array;
+  /** One of your kit's commandable summons, in place of your own entity. Nothing is predicted. */
+  readonly summon?: bigint;
 }
 
 const { round } = Math;
@@ -47,7 +53,8 @@ export function movementOf(walk: Input["walk"]): wire.Input["movement"] {
   if (typeof walk === "number") return { case: "walk", value: round(walk) };
   if (typeof walk === "bigint") return { case: "attack", value: walk };
   if (walk === "stand") return of({ movement: { case: "stand", value: {} } });
-  if ("goTo" in walk) return of({ movement: { case: "goTo", value: whole(walk.goTo) } });
+  if ("goTo" in walk)
+    return of({ movement: { case: walk.fights ? "attackMove" : "goTo", value: whole(walk.goTo) } });
   if (!Array.isArray(walk))
     return of({ movement: { case: "claim", value: { at: whole(walk), yaw: round(walk.yaw) } } });
   const waypoints = walk.map(({ x, z }) => ({ x: round(x), z: round(z) }));
@@ -67,11 +74,19 @@ function castOf({ skill, aim }: CastOrder): wire.Cast {
 export function encodeInput(input: Input, moment?: Moment): wire.Input {
   const shown = moment && { tick: BigInt(moment.tick), fraction: moment.fraction };
   const cast = input.cast && castOf(input.cast);
+  const { pitch = 0, thenYaw } = input.cast ?? {};
   return create(wire.InputSchema, {
+    entity: input.summon,
     movement: movementOf(input.walk),
     face: input.face === undefined ? undefined : round(input.face),
     guard: input.guard,
-    cast: cast && { skill: cast.skill, aim: cast.aim, shown, pitch: round(input.cast.pitch ?? 0) },
+    cast: cast && {
+      skill: cast.skill,
+      aim: cast.aim,
+      shown,
+      pitch: round(pitch),
+      thenYaw: thenYaw && round(thenYaw),
+    },
     cancel: input.cancel,
     jump: input.jump,
     dive: input.dive,

@@ -65,7 +65,7 @@ export interface Endpoint {
 }
 
 const protocolVersion = 1;
-const features = ["ground", "shots"];
+const features = ["ground", "shots", "abilities"];
 const firstBackOffMs = 50;
 const longestBackOffMs = 2000;
 
@@ -133,7 +133,7 @@ export class Session implements Endpoint {
   get map(): Uint8Array | undefined {
     return this.#download.map?.bytes;
   }
-  /** Your own cooldowns and resources. */
+  /** Your own cooldowns, resources and summons. */
   get kit(): Kit {
     return this.#room.kit;
   }
@@ -186,6 +186,7 @@ export class Session implements Endpoint {
 
   /** Like `send`, but a yaw holds for this tick only, and casts are judged as they were shown. */
   stride(input: Input): bigint {
+    if (input.summon) return this.send(input);
     return this.joined ? this.#sendInput(encodeInput(input, this.shown)) : 0n;
   }
 

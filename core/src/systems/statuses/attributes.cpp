@@ -104,7 +104,9 @@ void settle_attributes(Entity& entity, Entities& entities) {
 void settle(Entity& entity, Step& step) {
   Entities& entities = step.entities;
   const Traits traits_before = entity.traits;
-  const double pace_before = attack_pace(entity, entities);
+  // Only a pace below the usual one changes an attack that has already begun.
+  const auto slowed_pace = [&] { return std::min(attack_pace(entity, entities), 1.0); };
+  const double pace_before = slowed_pace();
   const double health_share = static_cast<double>(entity.health.count) /
                               static_cast<double>(entities.full_health(entity).count);
   settle_attributes(entity, entities);
@@ -116,9 +118,8 @@ void settle(Entity& entity, Step& step) {
           rounded(health_share * static_cast<double>(full.count), full.count), 1));
     settle_health(entity, entities);
   }
-  if (attack_pace(entity, entities) != pace_before &&
-      step.corrections.has(Correction::attacks_follow_their_speed))
-    stretch_attacks(entity, pace_before / attack_pace(entity, entities), step.now(), entities);
+  if (slowed_pace() != pace_before && step.corrections.has(Correction::attacks_follow_their_speed))
+    stretch_attacks(entity, pace_before / slowed_pace(), step.now(), entities);
   if (((traits_before | entity.traits) & compelling) != 0)
     settle_compulsion(entity, traits_before, step);
   if ((entity.traits & disabling) == 0) return;

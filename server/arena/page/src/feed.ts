@@ -1,7 +1,7 @@
 // The list of verdicts, and the kill feed.
 import { type CastId, Refusal } from "riposte-client";
 import type { VerdictRef } from "./api.js";
-import { byId, find, make, named } from "./dom.js";
+import { byId, find, make, named, notify } from "./dom.js";
 import { resultOf } from "./flashes.js";
 import type { Violation } from "./generated/riposte/viewer/v1/viewer_pb.js";
 import { clockTime, colours, inWords, nameOf, teamColour } from "./looks.js";
@@ -45,6 +45,9 @@ export class Feed {
       this.#addVerdict(timed, cast, resultOf(event.value), victim);
     } else if (event.case === "castRefused" && event.value.cast) {
       this.#addVerdict(timed, event.value.cast, `refused: ${inWords(Refusal[event.value.reason])}`);
+    } else if (event.case === "matchEnded") {
+      const winner = timed.game.teams[event.value.winner - 1];
+      notify(`The match is over: ${winner === undefined ? "it is a draw" : `${winner} has won`}.`);
     }
   }
 

@@ -91,6 +91,7 @@ export class Play implements Mode {
     const aim =
       aimed && health > 0n ? { ...aimed.preview, ready: waitOf(session, slot) === 0 } : undefined;
     const facts: Record<string, string> = {
+      ...Object.fromEntries(self.entity.properties),
       "cast answered": this.#answerMs === undefined ? "–" : `${Math.round(this.#answerMs)} ms`,
     };
     if (game.skills.some(({ maxPitch }) => maxPitch > 0))
@@ -135,7 +136,11 @@ export class Play implements Mode {
     this.#guarding = guard;
     // The server would score a cast that is too early even to be queued.
     const soonReady = waitOf(this.#session, this.#controls.slot) * 10 <= game.tickRate;
-    const cast = this.#controls.takeClick() && soonReady ? this.#order : undefined;
+    // Casting a held or a steered skill again releases it or aims it, whatever its cooldown.
+    const casting = entities.get(id)?.condition.casting;
+    const { steered, holdTicks } = game.skills[casting ?? -1] ?? {};
+    const again = casting === this.#order?.skill && (steered === true || !!holdTicks);
+    const cast = this.#controls.takeClick() && (soonReady || again) ? this.#order : undefined;
     if (cast) this.#castAt = performance.now();
     return {
       ...this.#move(archetype?.movement === Movement.CLAIMED),

@@ -23,6 +23,7 @@ export class SkillBar {
 
   show(session: Session, picked: number): void {
     const { game, kit } = session;
+    for (const { button } of this.#slots.splice(kit.skills.length)) button.remove();
     for (const [i, { skill, rank, affordable, charges }] of kit.skills.entries()) {
       const { button, name, state } = (this.#slots[i] ??= this.#addSlot(i));
       const wait = waitOf(session, i);

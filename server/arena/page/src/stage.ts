@@ -74,6 +74,8 @@ export class Stage {
           dashed: true,
         });
     }
+    for (const area of game.brush)
+      drawShape(camera, area, { colour: colours.good, fill: 0.12, edge: 0.3 });
     this.flashes.drawCasts(scene);
     for (const { area, team, projectile } of scene.hazards.values()) {
       if (area)
@@ -86,6 +88,7 @@ export class Stage {
     if (scene.aim) this.#drawAim(scene.aim);
     drawWalls(camera, scene.walls);
     this.#drawPath(scene);
+    this.#drawTethers(scene);
     drawFigures(camera, scene, this.#colliders.checked);
     this.flashes.drawNumbers();
     drawScale(camera, camera.height - 110);
@@ -109,6 +112,15 @@ export class Stage {
     paint(camera, pathThrough(camera, [self.pose, ...path]), { colour: colours.path, edge: 1 });
     for (const point of path)
       drawRing(camera, point, point === path.at(-1) ? 5 : 3, { colour: colours.path, fill: 1 });
+  }
+
+  #drawTethers({ figures }: Scene): void {
+    for (const { entity, pose } of figures) {
+      for (const { tether } of entity.condition.statuses) {
+        const end = tether ? figures.find((other) => other.entity.id === tether) : undefined;
+        if (end) drawLine(this.camera, pose, end.pose, { colour: colours.accent, edge: 0.9 });
+      }
+    }
   }
 
   #drawAim({ from, at, areas, range, reach, target, ready }: AimPreview): void {

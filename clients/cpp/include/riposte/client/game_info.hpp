@@ -37,8 +37,10 @@ struct SkillInfo : SkillOutline {
   Aim aim{};
   bool attack = false;  ///< It repeats at its unit, and an attack order uses it.
   Footing footing{};
-  bool claimed = false;  ///< It has a strike that hits only those whom you claim.
-  Angle max_pitch;       ///< How far up or down it can be aimed.
+  bool claimed = false;    ///< It has a strike that hits only those whom you claim.
+  Angle max_pitch;         ///< How far up or down it can be aimed.
+  bool two_point = false;  ///< It is aimed at a point, and from there along a cast's `then_yaw`.
+  bool steered = false;    ///< Casting it again while it is under way aims it again.
 };
 
 struct GameInfo {
@@ -58,6 +60,7 @@ struct GameInfo {
   Speed gravity;  ///< What a fall gains each second. With none, nothing falls.
   std::optional<std::uint64_t> map_hash;  ///< Empty if the game has no map.
   std::shared_ptr<const Map> map;  ///< Null until it has come. Nothing is predicted till then.
+  std::vector<Area> brush;         ///< Those in one are hidden from enemies who are not.
 
   /// These throw for an id that the game lacks, such as `no_skill`.
   const ArchetypeInfo& operator[](ArchetypeId id) const {

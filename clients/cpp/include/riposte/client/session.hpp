@@ -40,12 +40,14 @@ using Waypoints = std::vector<GroundPoint>;
 /// is claimed.
 struct Destination {
   Position at;
+  bool fights = false;  ///< An attack-move: it attacks the enemies that it meets on the way.
 };
 
 struct CastOrder {
   SkillId skill{};
   AimedAt aim;
-  Angle pitch;  ///< With a direction: how far up, within the skill's `max_pitch`.
+  Angle pitch;                    ///< With a direction: how far up, within the skill's `max_pitch`.
+  std::optional<Angle> then_yaw;  ///< For a skill of two points. If empty, away from its caster.
 };
 
 struct HitClaim {
@@ -63,10 +65,13 @@ struct Input {
   std::optional<CastOrder> cast;
   bool cancel = false;  ///< Before the other parts.
   std::optional<HitClaim> hits;
-  /// For your backend. It is sent again on resuming, unless the server had taken it.
+  /// For your backend and the game's scripts. It is sent again on resuming, unless the server had
+  /// taken it.
   std::optional<std::string> message;
   bool jump = false;  ///< In a stride, one that flies climbs for that tick.
   bool dive = false;  ///< In a stride, one that flies sinks for that tick.
+  /// One of your kit's commandable summons, in place of your own entity. Nothing is predicted.
+  EntityId summon{};
 };
 
 /// Why a session ended.
@@ -183,13 +188,13 @@ class Session final : public Endpoint {
   /// Those in sight, in order of id.
   [[nodiscard]] std::span<const EntityView> entities() const;
   [[nodiscard]] std::span<const HazardView> hazards() const;
-  /// Your own cooldowns and resources.
+  /// Your own cooldowns, resources and summons.
   [[nodiscard]] const Kit& kit() const;
   /// Null if it is out of sight.
   [[nodiscard]] const EntityView* find(EntityId id) const;
   /// Its player's; empty if it has none or is out of sight.
   [[nodiscard]] std::string_view name_of(EntityId id) const;
-  /// What your backend has said of one that is in sight, as far as you may know it.
+  /// What your backend or a script has said of one that is in sight, as far as you may know it.
   [[nodiscard]] std::optional<std::string_view> property(EntityId id, std::string_view name) const;
   [[nodiscard]] bool paused() const;
   /// Whether it is playing by datagrams, and has not fallen back on its stream.
