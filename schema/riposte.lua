@@ -20,7 +20,7 @@ function string.split(text, separators) end
 
 ---@class SkillHandlers
 ---@field on_cast? Handler Runs when a cast has started, before its first strike. A unit hears only of those that it makes itself, and not of those that are started for it
----@field on_strike? Handler Runs when one of its strikes goes off, whether or not it hits
+---@field on_strike? Handler Runs when one of its strikes has gone off, whether or not it hit. Hits of that same tick come first
 ---@field on_interrupt? Handler Runs when it is interrupted or cancelled
 ---@field before_hit? Handler Runs when its strike is about to land. It can change `damage`, `critical` and `outcome`. A unit hears only of its hits on enemies
 ---@field on_hit? Handler Runs when its strike has landed. A unit hears only of its hits on enemies
@@ -41,7 +41,7 @@ projectile = {}
 
 ---@class StatusHandlers
 ---@field on_cast? Handler Runs when a cast has started, before its first strike. A unit hears only of those that it makes itself, and not of those that are started for it
----@field on_strike? Handler Runs when one of its strikes goes off, whether or not it hits
+---@field on_strike? Handler Runs when one of its strikes has gone off, whether or not it hit. Hits of that same tick come first
 ---@field on_interrupt? Handler Runs when it is interrupted or cancelled
 ---@field before_hit? Handler Runs when its strike is about to land. It can change `damage`, `critical` and `outcome`. A unit hears only of its hits on enemies
 ---@field before_struck? Handler Runs when an enemy's strike is about to land on it. It can change the same, after the attacker has
@@ -68,7 +68,7 @@ status = {}
 
 ---@class ArchetypeHandlers
 ---@field on_cast? Handler Runs when a cast has started, before its first strike. A unit hears only of those that it makes itself, and not of those that are started for it
----@field on_strike? Handler Runs when one of its strikes goes off, whether or not it hits
+---@field on_strike? Handler Runs when one of its strikes has gone off, whether or not it hit. Hits of that same tick come first
 ---@field on_interrupt? Handler Runs when it is interrupted or cancelled
 ---@field before_hit? Handler Runs when its strike is about to land. It can change `damage`, `critical` and `outcome`. A unit hears only of its hits on enemies
 ---@field before_struck? Handler Runs when an enemy's strike is about to land on it. It can change the same, after the attacker has
@@ -101,7 +101,7 @@ trigger = {}
 
 ---@class RoomHandlers
 ---@field on_cast? Handler Runs when a cast has started, before its first strike. A unit hears only of those that it makes itself, and not of those that are started for it
----@field on_strike? Handler Runs when one of its strikes goes off, whether or not it hits
+---@field on_strike? Handler Runs when one of its strikes has gone off, whether or not it hit. Hits of that same tick come first
 ---@field on_interrupt? Handler Runs when it is interrupted or cancelled
 ---@field before_hit? Handler Runs when its strike is about to land. It can change `damage`, `critical` and `outcome`. A unit hears only of its hits on enemies
 ---@field before_struck? Handler Runs when an enemy's strike is about to land on it. It can change the same, after the attacker has

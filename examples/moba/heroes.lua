@@ -17,7 +17,16 @@ local function on_hurt(e)
   if e.caster and e.caster:is("hero") then call_towers(e.self, e.caster) end
 end
 
+local function on_death(e)
+  e.self:after(4 + 2 * e.self.level, "respawn")
+end
+
+function timer.respawn(e)
+  e.self:revive{ at = e.self.home }
+end
+
 for _, name in ipairs{ "warden", "ranger", "mage", "assassin", "cleric" } do
   archetype[name].on_spawn = on_spawn
   archetype[name].on_hurt = on_hurt
+  archetype[name].on_death = on_death
 end

@@ -54,9 +54,9 @@ function room.on_message(e)
   e.self:add_attribute(item.attribute, item.amount)
 end
 
--- Minions grow by 10% a minute, so that no match lasts for ever.
+-- Minions grow by 25% a minute, so that no match lasts for ever.
 for _, name in ipairs{ "soldier", "archer" } do
   archetype[name].on_spawn = function(e)
-    e.self:add_attribute("attack_damage", e.self.attack_damage * room.time / 600)
+    e.self:add_attribute("attack_damage", e.self.attack_damage * room.time / 240)
   end
 end

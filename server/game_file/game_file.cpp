@@ -42,7 +42,10 @@ void read_settings(const Node& node, Game& game, Names& names, Duration& stagger
   if (const auto bounds = fields.find("bounds")) read_bounds(*bounds, game.bounds);
   read_ground(fields, includes, game);
   names.teams.add_each(fields.items("teams"));
+  const std::size_t player_teams = names.teams.size();
+  names.teams.add_each(fields.items("npc_teams"));
   game.teams = names.teams.all();
+  game.npc_teams = game.teams.size() - player_teams;
   if (const auto layers = fields.find("layers")) {
     names.layers.add_each(layers->items());
     if (names.layers.size() > 32) layers->fail("must be at most 29, beside the three built in");

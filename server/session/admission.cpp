@@ -137,8 +137,9 @@ Spawn Admission::spawn_for(SpawnRequest wanted) {
     session_table_.for_each_session(
         [&](const Session& session) { ++team_sizes_.at(wire::number(session.who.team)); });
   }
-  const auto first_team = team_sizes_.begin() + (team_sizes_.size() > 1 ? 1 : 0);
-  const auto smallest = std::min_element(first_team, team_sizes_.end()) - team_sizes_.begin();
+  const auto last_team = team_sizes_.end() - static_cast<std::ptrdiff_t>(game_.npc_teams);
+  const auto first_team = team_sizes_.begin() + (last_team - team_sizes_.begin() > 1 ? 1 : 0);
+  const auto smallest = std::min_element(first_team, last_team) - team_sizes_.begin();
   Spawn spawn{.team = wanted.team.value_or(static_cast<TeamId>(smallest)),
               .attributes = std::move(wanted.attributes)};
   const std::size_t rank = team_sizes_[wire::number(spawn.team)]++;

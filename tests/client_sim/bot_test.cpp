@@ -84,7 +84,12 @@ TEST(ExampleGames, ThatCanBeWonAreWonByBots) {
       harness.step();
     }
     RecordProperty(name, std::to_string(harness.room().world().tick().count));
-    EXPECT_EQ(report.match_ends, players) << name;
+    std::ostringstream standing;
+    for (const EntityView& entity : harness.entities())
+      standing << "\n"
+               << (*game)[entity.archetype].name << " " << entity.health << " at "
+               << entity.pose.at;
+    EXPECT_EQ(report.match_ends, players) << name << standing.str();
     EXPECT_EQ(report.errors() + report.honest_flagged, 0) << name;
   }
 }

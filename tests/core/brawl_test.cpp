@@ -102,8 +102,8 @@ TEST(Brawl, HoldsItsInvariants) {
           << "seed " << seed << ", tick " << tick;
     }
     EXPECT_GT(inspector.kinds[Event(Died{}).index()], 50);
-    // These commands are release 1's, so they ask for no path. The brawl on a map does.
-    EXPECT_EQ(inspector.kinds.size(), std::variant_size_v<Event> - 1);
+    // These commands are release 1's, so they ask for no path, and no script runs.
+    EXPECT_EQ(inspector.kinds.size(), Event(PathPlanned{}).index());
   }
 }
 
@@ -136,9 +136,9 @@ TEST(Brawl, EndsInThePinnedStateWithAndWithoutSimd) {
   for (const bool simd : {true, false}) {
     World world = World::create(brawl_game(), {7, simd}).value();
     const std::uint64_t events = play_brawl(world);
-    EXPECT_EQ(events, 0x64a73f2152c6fdabU) << std::hex << events;
-    EXPECT_EQ(world.hash(), 0x05f3912080554c2fU) << std::hex << world.hash();
-    EXPECT_EQ(digest(0, world.save().encode()), 0x2dd2503b7564299cU)
+    EXPECT_EQ(events, 0x628fec1e31fdb0fdU) << std::hex << events;
+    EXPECT_EQ(world.hash(), 0x79f37cb4415d5dfaU) << std::hex << world.hash();
+    EXPECT_EQ(digest(0, world.save().encode()), 0x3609ecb574d728b1U)
         << std::hex << digest(0, world.save().encode());
   }
 }

@@ -84,7 +84,7 @@ TEST_F(GroundBrawl, EndsInThePinnedStateWithAndWithoutSimd) {
     random.seed(3);
     World world = World::create(game, {3, simd}).value();
     for (int tick = 0; tick < 1500; ++tick) world.step(commands_for(world));
-    EXPECT_EQ(world.hash(), 0xa90acd0eea3ddd55U) << std::hex << world.hash();
+    EXPECT_EQ(world.hash(), 0x259bb2ee84ae4b58U) << std::hex << world.hash();
   }
 }
 

@@ -145,9 +145,9 @@ TEST(Sandbox, ShowsNoAddressAndNoOrderOfLuasOwn) {
 // These two fail if script/redirect.cmake no longer reaches into Lua's library.
 
 TEST(Sandbox, RaisesToPowersWithOurOwnFunction) {
-  const double ours = script::portable_pow(1.7, 2.3);
-  EXPECT_NE(ours, std::pow(1.7, 2.3)) << "choose operands that tell the two apart";
-  EXPECT_EQ(value_of("(e.rank + 0.7) ^ 2.3"), ScriptValue(ours));
+  const double ours = script::portable_pow(1.7, 90.3);
+  EXPECT_NE(ours, std::pow(1.7, 90.3)) << "choose operands that tell the two apart";
+  EXPECT_EQ(value_of("(e.rank + 0.7) ^ 90.3 / 2 ^ 60"), ScriptValue(std::ldexp(ours, -60)));
 }
 
 TEST(Sandbox, HashesStringsAlikeInEveryState) {

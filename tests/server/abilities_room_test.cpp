@@ -47,16 +47,24 @@ TEST_F(Kennel, NobodyElseCanCommandItOrLearnWhoseItIs) {
 
 TEST_F(Kennel, ASummonSeesForItsOwnerAndLeavesWithIt) {
   const EntityId wolf = call_wolf(ann);
-  harness.ask("/batch", R"({"items": [{"spawn": {"archetype": "hare", "at": [300, 0, 0]}}]})");
+  harness.ask("/batch", R"({"items": [{"spawn": {"archetype": "hare", "at": [90, 0, 0]}}]})");
   const EntityId hare = harness.entities().back().id;
   EXPECT_EQ(ann.session.find(hare), nullptr);
-  ann.session.send({.walk = client::Destination{at(240, 0)}, .summon = wolf});
-  harness.ask("/batch", R"({"items": [{"player": "ann", "teleport": {"at": [200, 0, 0]}}]})");
-  harness.step(700);
+  ann.session.send({.walk = client::Destination{at(15, 0)}, .summon = wolf});
+  harness.step(60);
   EXPECT_NE(ann.session.find(hare), nullptr);
   ann.session.leave();
   harness.step(3);
   EXPECT_EQ(harness.room().world().find(wolf), std::nullopt);
+}
+
+TEST(NpcTeams, AreNeitherFilledNorChosen) {
+  TestRoom harness(game_of(R"(game = { teams = ["red"], npc_teams = ["wild"] }
+    archetype.monk = { health = 100, body.shape = "point" })"));
+  harness.join({});
+  const Player& second = harness.join({});
+  EXPECT_EQ(second.session.find(second.session.id())->team, red);
+  EXPECT_EQ(harness.join({.team = "wild"}).ending(), "bad_hello");
 }
 
 constexpr std::string_view shifters = R"(

@@ -298,7 +298,8 @@ TEST(RoomLimits, DropAClientThatStopsReading) {
   const Player& sleeper = harness.join({.resume_for = {}});
   sleeper.pipe->reading = false;
   harness.step(200);
-  EXPECT_LT(sleeper.pipe->unread.size(), 1400);  // With the room that a welcome is allowed.
+  // With the room that its welcome is allowed.
+  EXPECT_LT(sleeper.pipe->unread.size(), 1000 + sleeper.session.bytes_received());
   sleeper.pipe->reading = true;
   harness.step();
   EXPECT_EQ(sleeper.ending(), "not_reading");

@@ -22,7 +22,10 @@ Command random_decree(EntityId entity, EntityId other, const Game& game, std::mt
   };
   const auto team = [&] { return TeamId{draw(game.teams.size() + 1)}; };
   const auto skill = [&] { return SkillId{draw(game.skills.size())}; };
-  const auto status = [&] { return StatusId{draw(game.statuses.size())}; };
+  // A game with no scripts gets the draws that it got in release 1, which had fewer traits.
+  constexpr std::size_t later_traits = 8;
+  const std::size_t statuses = game.statuses.size() - (game.scripts ? 0 : later_traits);
+  const auto status = [&] { return StatusId{draw(statuses)}; };
   switch (draw(10)) {
     case 0: return DealDamage{entity, Health(draw(60)), {}, other};
     case 1: return GiveHealing{entity, Health(draw(60)), other};

@@ -19,7 +19,7 @@ namespace riposte {
 
 class ScriptProgram;
 
-/// Counts a game's teams from 1. An entity with no team is everyone's enemy.
+/// Counts a game's teams from 1. An entity with no team is the enemy of all but its summons.
 enum class TeamId : std::uint32_t { none = 0 };
 
 enum class Role : std::uint8_t {
@@ -277,6 +277,8 @@ struct Game {
   bool credit_last_enemy = false;
   /// Of the entities that waves, skills and scripts have made, at one time.
   int max_spawned = 10'000;
+  /// How many of the last teams no player joins, unless its backend says so.
+  std::size_t npc_teams = 0;
 
   std::shared_ptr<const ScriptProgram> scripts;  ///< Internal, as are the next three.
   std::vector<Variable> variables;

@@ -66,6 +66,7 @@ void Entities::relist(const Entity& entity) {
   };
   const Details& known = details[entity];
   keep(lists.tenured, *known.tenure != Tenure{});
+  has_had_summons |= known.tenure->owner != EntityId::none;
   keep(lists.directed,
        (entity.npc && rules()[entity.archetype].directed) ||
            !known.memory->march.waypoints.empty() ||

@@ -119,6 +119,7 @@ class Entities : public EntityTable {
   SlotColumn<std::vector<QueuedStride>> strides;  ///< This tick's.
   SlotColumn<FloorHint> floor_hint;
   Worklists lists;
+  bool has_had_summons = false;  ///< It only saves looking for owners, so it is not stored.
   /// At least those with an order to attack each target. It is made only when a command needs it.
   std::optional<std::unordered_multimap<EntityId, Slot>> attackers;
   std::vector<Healing> healings;

@@ -40,6 +40,25 @@ struct State {
 
   /// Never 0. It comes round again only after four billion others.
   std::uint32_t take_serial() { return last_serial = (last_serial % UINT32_MAX) + 1; }
+
+  /// Who has the credit for what that one does: its owner, or else itself. `present` is null if it
+  /// has left.
+  [[nodiscard]] EntityId credit_of(EntityId id, const Entity* present) const {
+    if (present != nullptr) {
+      const EntityId owner = entities.owner_of(*present);
+      return owner != EntityId::none ? owner : id;
+    }
+    const auto gone = departed_owners.find(id);
+    return gone != departed_owners.end() ? gone->second : id;
+  }
+
+  /// An entity with no team is still the ally of its summons, and they are each other's.
+  [[nodiscard]] bool allied(EntityId id, TeamId team, const Entity& other) const {
+    if (riposte::allied(id, team, other)) return true;
+    return (entities.has_had_summons || !departed_owners.empty()) && team == TeamId::none &&
+           other.team == TeamId::none &&
+           credit_of(id, entities.find(id)) == credit_of(other.id, &other);
+  }
 };
 
 }  // namespace riposte

@@ -88,12 +88,7 @@ struct Step {
 
   /// Whose kills and assists that one's are: its owner's, if it is or was a summon.
   [[nodiscard]] EntityId credit_of(EntityId id, const Entity* present) const {
-    if (present != nullptr) {
-      const EntityId owner = std::as_const(entities).owner_of(*present);
-      return owner != EntityId::none ? owner : id;
-    }
-    const auto gone = state.departed_owners.find(id);
-    return gone != state.departed_owners.end() ? gone->second : id;
+    return state.credit_of(id, present);
   }
   /// Null if it has none.
   [[nodiscard]] CastRecord* record_of(const Source& source) const {

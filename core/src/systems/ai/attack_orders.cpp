@@ -226,7 +226,8 @@ SkillId attack_for(const Entity& entity, const Entity& target, const Step& step)
   any_on_bar(entity, step.entities, [&](const BarSlot& slot) {
     const Skill& skill = step.game[slot.skill];
     if (slot.rank > 0 && skill.attack &&
-        can_affect(skill, entity, target, cast_numbers(entity, skill, slot.rank, step.entities)))
+        can_affect(skill, entity, target, cast_numbers(entity, skill, slot.rank, step.entities),
+                   step.state))
       found = slot.original;
     return found != no_skill;
   });

@@ -17,7 +17,7 @@ constexpr std::size_t tries_to_index_enemies = 4;
 
 bool can_affect_any(const Entity& npc, const Entity& other, const Step& step) {
   return any_on_bar(npc, step.entities, [&](const BarSlot& slot) {
-    return can_affect(step.game[slot.skill], npc, other);
+    return can_affect(step.game[slot.skill], npc, other, step.state);
   });
 }
 
@@ -29,7 +29,7 @@ bool in_view(const Entity& entity, const Entity& other, const Step& step) {
 }
 
 bool can_fight(const Entity& npc, const Entity& other, const Step& step) {
-  return !allied(npc.id, npc.team, other) && can_affect_any(npc, other, step) &&
+  return !step.state.allied(npc.id, npc.team, other) && can_affect_any(npc, other, step) &&
          !hidden_from(npc, other, step, Sight::clear);
 }
 

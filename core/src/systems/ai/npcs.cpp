@@ -241,7 +241,7 @@ void withdraw(const Entity& npc, const Behaviour& behaviour, std::optional<Posit
 void reset(Entity& npc, Step& step) {
   end_statuses(npc, step, [&](const StatusInstance& held) {
     return held.source.cast.caster != EntityId::none &&
-           !allied(held.source.cast.caster, held.source.team, npc);
+           !step.state.allied(held.source.cast.caster, held.source.team, npc);
   });
   npc.health = max_health;  // Settling brings it down to its greatest.
   step.lists().rescaling.erase(npc);

@@ -56,8 +56,8 @@ class Judge {
     const auto [hurtbox, gap] =
         target != nullptr && target != &caster_ ? nearest_hurtbox(*target) : std::pair{0U, far_off};
     if (target == nullptr || gap == far_off) {
-      const bool unfit =
-          target != nullptr && !affects(context_.strike.targets, caster_.id, caster_.team, *target);
+      const bool unfit = target != nullptr && !affects(context_.strike.targets, caster_.id,
+                                                       caster_.team, *target, step_.state);
       verdict.refusal = unfit ? Refusal::wrong_target : Refusal::no_target;
       return verdict;
     }

@@ -38,7 +38,7 @@ AimResult aim_at_unit(EntityId id, const Entity& caster, SkillId skill, const Nu
   const Entity* unit = step.living(id);
   if (unit == nullptr || is_undetected(caster, *unit, step))
     return tl::unexpected(Refusal::no_target);
-  if (!can_affect(step.game[skill], caster, *unit, numbers))
+  if (!can_affect(step.game[skill], caster, *unit, numbers, step.state))
     return tl::unexpected(Refusal::wrong_target);
   if (unit == &caster) return Aimed{step.pose(caster), id};
   const std::optional<Pose> seen = seen_pose(*unit, lag, step);
@@ -83,16 +83,16 @@ bool within_arc(Angle yaw, Angle center, Angle arc) {
   return 2 * std::abs(turn_between(center, yaw).count) <= arc.count;
 }
 
-bool can_affect(const Skill& skill, const Entity& caster, const Entity& unit) {
+bool can_affect(const Skill& skill, const Entity& caster, const Entity& unit, const State& state) {
   return std::ranges::any_of(skill.strikes, [&](const Strike& strike) {
-    return !strike.at_caster && affects(strike.targets, caster.id, caster.team, unit);
+    return !strike.at_caster && affects(strike.targets, caster.id, caster.team, unit, state);
   });
 }
 
 bool can_affect(const Skill& skill, const Entity& caster, const Entity& unit,
-                const Numbers& numbers) {
+                const Numbers& numbers, const State& state) {
   return std::ranges::any_of(skill.strikes, [&](const Strike& strike) {
-    return !strike.at_caster && affects(strike.targets, caster.id, caster.team, unit) &&
+    return !strike.at_caster && affects(strike.targets, caster.id, caster.team, unit, state) &&
            numbers.aimed_at(unit.id).holds(strike.targets.only);
   });
 }

@@ -24,18 +24,19 @@ double range_to(const Body& body, Position from);
 bool within_arc(Angle yaw, Angle center, Angle arc);
 
 /// By side and by tag, and leaving aside the strike's condition.
-inline bool affects(const Targets& targets, EntityId caster, TeamId team, const Entity& other) {
+inline bool affects(const Targets& targets, EntityId caster, TeamId team, const Entity& other,
+                    const State& state) {
   const bool tagged = (targets.with_tags == 0 || (other.tags & targets.with_tags) != 0) &&
                       (other.tags & targets.without_tags) == 0;
   if (caster == other.id) return tagged && targets.self;
   return tagged && !other.has(Trait::untargetable) &&
-         (allied(caster, team, other) ? targets.allies : targets.enemies);
+         (state.allied(caster, team, other) ? targets.allies : targets.enemies);
 }
 
 /// Whether any of the strikes that go to its aim affects that unit.
-bool can_affect(const Skill& skill, const Entity& caster, const Entity& unit);
+bool can_affect(const Skill& skill, const Entity& caster, const Entity& unit, const State& state);
 /// The same, with their conditions.
 bool can_affect(const Skill& skill, const Entity& caster, const Entity& unit,
-                const Numbers& numbers);
+                const Numbers& numbers, const State& state);
 
 }  // namespace riposte

@@ -130,7 +130,8 @@ void change_target(const Cast& cast, const Entity& entity, const Step& step) {
     return;
   const BarSlot slot = find_on_bar(entity, cast.skill, step.entities);
   const Skill& skill = step.game[slot.skill];
-  if (!skill.attack || !can_affect(skill, entity, *unit) || hidden_from(entity, *unit, step))
+  if (!skill.attack || !can_affect(skill, entity, *unit, step.state) ||
+      hidden_from(entity, *unit, step))
     return;
   give_up(entity, step);
   order_attack(entity, {unit->id, slot.original}, step);

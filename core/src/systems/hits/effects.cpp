@@ -90,7 +90,7 @@ class Impact {
   Hit& hit() { return std::get<Hit>(step_.events[event_]); }
   [[nodiscard]] EntityId caster() const { return cause_.source.cast.caster; }
   [[nodiscard]] bool hostile() const {
-    return caster() != EntityId::none && !allied(caster(), cause_.source.team, victim_);
+    return caster() != EntityId::none && !step_.state.allied(caster(), cause_.source.team, victim_);
   }
   /// Whether the attacker could see that defence, or did not need to.
   [[nodiscard]] bool counts(bool Profile::* defence) const {
@@ -192,7 +192,7 @@ class Impact {
       if (!step_.rules.any_status.heeds(occasion) || !reacts_to(victim_, occasion, step_)) return;
       react(victim_, occasion, cause_.source,
             {step_.pose(by_another ? *caster_ : victim_).at, at_victim().yaw + half_turn}, caster(),
-            step_);
+            step_, cause_.status.has_value());
     };
     if (by_another && cause_.strikes() && outcome_ == Outcome::landed) {
       add_proc(*caster_, Occasion::hit);

@@ -53,7 +53,7 @@ inline bool HitCollector::is_target(const Entity& entity, std::uint32_t collider
   const Targets& targets = context.strike.targets;
   const ColliderPlan& plan = step.rules.collider(entity.archetype, collider);
   return plan.hurtbox && (plan.layers & targets.layers) != 0 &&
-         affects(targets, context.source.cast.caster, context.source.team, entity) &&
+         affects(targets, context.source.cast.caster, context.source.team, entity, step.state) &&
          (!targets.only || context.numbers.aimed_at(entity.id).holds(targets.only));
 }
 

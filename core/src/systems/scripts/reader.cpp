@@ -116,7 +116,7 @@ Traits WorldReader::traits(EntityId unit) const {
 bool WorldReader::are_enemies(EntityId unit, EntityId other) const {
   const Entity* first = entities_.find(unit);
   const Entity* second = entities_.find(other);
-  return first != nullptr && second != nullptr && !allied(unit, first->team, *second);
+  return first != nullptr && second != nullptr && !state_.allied(unit, first->team, *second);
 }
 
 StatusTotal WorldReader::status(EntityId unit, StatusId id, EntityId caster) const {

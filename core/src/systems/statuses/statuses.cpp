@@ -263,7 +263,7 @@ Health absorb(const Entity& entity, Health damage, Step& step) {
 }
 
 void react(const Entity& entity, Occasion occasion, const Source& cause, Pose at, EntityId other,
-           Step& step) {
+           Step& step, bool by_pulse) {
   for (StatusInstance& held : step.entities.statuses.edit(entity)) {
     for (std::size_t i = 0; i < held.reacts_from.size(); ++i) {
       const Reaction& reaction = step.game[held.status].reactions[i];
@@ -279,8 +279,9 @@ void react(const Entity& entity, Occasion occasion, const Source& cause, Pose at
     }
   }
   end_statuses(entity, step, [&](const StatusInstance& held) {
-    // The cast that adds a status does not also end it.
-    return held.source != cause && std::ranges::count(step.game[held.status].ends_on, occasion) > 0;
+    // The cast that adds a status does not also end it, except by a pulse.
+    return (held.source != cause || by_pulse) &&
+           std::ranges::count(step.game[held.status].ends_on, occasion) > 0;
   });
 }
 

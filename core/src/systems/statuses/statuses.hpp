@@ -59,7 +59,7 @@ inline bool reacts_to(SlotRef at, Occasion occasion, const Step& step) {
 /// Lets its statuses start skills at the other party, and ends those that end on this occasion.
 /// `cause` is the cast or the hit.
 void react(const Entity& entity, Occasion occasion, const Source& cause, Pose at, EntityId other,
-           Step& step);
+           Step& step, bool by_pulse = false);
 
 void gather_status_pulses(PendingHits& hits, const Step& step);
 /// Ends those whose last tick this is or whose tether has broken, and fades those that fade.
