@@ -50,6 +50,7 @@ projectile = {}
 ---@field on_help? Handler Runs when its strike has landed on an ally, or on itself
 ---@field before_hurt? Handler Runs when it is about to take damage from anything, after resistances and before shields. It can change `damage`
 ---@field on_hurt? Handler Runs when it has lost health or shield
+---@field before_heal? Handler Runs when it is about to be healed by anything, even at full health. It can change `healing`
 ---@field before_death? Handler Runs when it is about to die. It can change `killer`, or set `health` to live on
 ---@field on_death? Handler Runs when it has died
 ---@field on_kill? Handler Runs when it has the credit for a kill
@@ -77,6 +78,7 @@ status = {}
 ---@field on_help? Handler Runs when its strike has landed on an ally, or on itself
 ---@field before_hurt? Handler Runs when it is about to take damage from anything, after resistances and before shields. It can change `damage`
 ---@field on_hurt? Handler Runs when it has lost health or shield
+---@field before_heal? Handler Runs when it is about to be healed by anything, even at full health. It can change `healing`
 ---@field before_death? Handler Runs when it is about to die. It can change `killer`, or set `health` to live on
 ---@field on_death? Handler Runs when it has died
 ---@field on_kill? Handler Runs when it has the credit for a kill
@@ -110,6 +112,7 @@ trigger = {}
 ---@field on_help? Handler Runs when its strike has landed on an ally, or on itself
 ---@field before_hurt? Handler Runs when it is about to take damage from anything, after resistances and before shields. It can change `damage`
 ---@field on_hurt? Handler Runs when it has lost health or shield
+---@field before_heal? Handler Runs when it is about to be healed by anything, even at full health. It can change `healing`
 ---@field before_death? Handler Runs when it is about to die. It can change `killer`, or set `health` to live on
 ---@field on_death? Handler Runs when it has died
 ---@field on_kill? Handler Runs when it has the credit for a kill
@@ -135,13 +138,14 @@ trigger = {}
 ---@field distance? number That a projectile has flown; or from the hit to its victim
 ---@field index? integer Of a strike in its skill, or of a victim among a projectile's, from 1
 ---@field damage? number Before a strike, its whole damage before any critical hit or resistance. Afterwards, the health lost
+---@field raw_damage? number For `before_hurt` and `on_hurt`: before `damage_dealt`, any critical hit and resistance
 ---@field damage_type? string For `before_hurt` and `on_hurt`
 ---@field critical? boolean Before a strike it is nil, which leaves it to chance
 ---@field outcome? string landed, guarded, parried, immune or evaded
 ---@field absorbed? number By shields
----@field healing? number That the strike has done
+---@field healing? number That the strike has done. In `before_heal`, all that is offered
 ---@field strike? boolean The hit is a skill's strike, and not a pulse or what a script or a backend has dealt
----@field pulse? string The status whose pulse has done the damage
+---@field pulse? string The status whose pulse has done the damage or the healing
 ---@field killer? Unit Who has the credit
 ---@field health? number In `before_death`: more than 0 keeps it alive with that much
 ---@field assists? Unit[] In a death
@@ -215,6 +219,14 @@ function Unit:cooldown_of(skill) end
 ---@param enemy Unit
 ---@return number
 function Unit:threat_of(enemy) end
+
+---Those that it can cast, as its statuses swap them
+---@return string[]
+function Unit:skills() end
+
+---Each once, oldest first
+---@return string[]
+function Unit:statuses() end
 
 ---Deals it an effect
 ---@param effect Effect
@@ -429,19 +441,19 @@ function report(name, values) end
 function end_match(winner) end
 
 ---@class Effect
----@field damage? number As in the game file's effects
----@field drain? number As in the game file's effects
----@field heal? number As in the game file's effects
----@field stagger? number As in the game file's effects
----@field knockback? number As in the game file's effects
----@field pull? number As in the game file's effects
----@field knock_up? number As in the game file's effects
----@field push_time? number As in the game file's effects
----@field push_yaw? number As in the game file's effects
----@field bounce? number As in the game file's effects
----@field max_dispelled? number As in the game file's effects
----@field duration? number As in the game file's effects
----@field threat? number As in the game file's effects
+---@field damage? number As in the game file's effects. Damage or healing below 0 counts as 0
+---@field drain? number As in the game file's effects. Damage or healing below 0 counts as 0
+---@field heal? number As in the game file's effects. Damage or healing below 0 counts as 0
+---@field stagger? number As in the game file's effects. Damage or healing below 0 counts as 0
+---@field knockback? number As in the game file's effects. Damage or healing below 0 counts as 0
+---@field pull? number As in the game file's effects. Damage or healing below 0 counts as 0
+---@field knock_up? number As in the game file's effects. Damage or healing below 0 counts as 0
+---@field push_time? number As in the game file's effects. Damage or healing below 0 counts as 0
+---@field push_yaw? number As in the game file's effects. Damage or healing below 0 counts as 0
+---@field bounce? number As in the game file's effects. Damage or healing below 0 counts as 0
+---@field max_dispelled? number As in the game file's effects. Damage or healing below 0 counts as 0
+---@field duration? number As in the game file's effects. Damage or healing below 0 counts as 0
+---@field threat? number As in the game file's effects. Damage or healing below 0 counts as 0
 ---@field damage_type? string The same
 ---@field critical? boolean The same
 ---@field interrupt? boolean The same
@@ -462,7 +474,7 @@ function end_match(winner) end
 ---@field length? number As for the game file's areas
 ---@field width? number As for the game file's areas
 ---@field yaw? number As for the game file's areas
----@field enemies_of? Unit It leaves out the untargetable
+---@field enemies_of? Unit It leaves out the untargetable. As with any option, nil is no filter at all
 ---@field allies_of? Unit It leaves out that unit itself
 ---@field owner? Unit Only its summons
 ---@field with_tags? Names

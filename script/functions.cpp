@@ -57,14 +57,15 @@ int find_units(Machine& machine) {
   const std::span<const EntityId> near = host.find(area ? &*area : nullptr);
   machine.charge(50 + ((area ? 8 : 2) * near.size()));
   std::vector<EntityId> found;
-  std::ranges::copy_if(near, std::back_inserter(found), [&](EntityId unit) {
-    const Tags tags = (with | without) != 0 ? world.tags(unit) : 0;
+  std::ranges::copy_if(near, std::back_inserter(found), [&](EntityId other) {
+    const Tags tags = (with | without) != 0 ? world.tags(other) : 0;
     return (with == 0 || (tags & with) != 0) && (tags & without) == 0 &&
-           (enemy == EntityId::none || (world.are_enemies(enemy, unit) &&
-                                        (world.traits(unit) & bit_of(Trait::untargetable)) == 0)) &&
-           (ally == EntityId::none || (unit != ally && !world.are_enemies(ally, unit))) &&
-           (owner == EntityId::none || world.read(unit, UnitField::owner) == ScriptValue(owner)) &&
-           (archetype.index() == 0 || world.read(unit, UnitField::archetype) == archetype);
+           (enemy == EntityId::none ||
+            (world.are_enemies(enemy, other) &&
+             (world.traits(other) & bit_of(Trait::untargetable)) == 0)) &&
+           (ally == EntityId::none || (other != ally && !world.are_enemies(ally, other))) &&
+           (owner == EntityId::none || world.read(other, UnitField::owner) == ScriptValue(owner)) &&
+           (archetype.index() == 0 || world.read(other, UnitField::archetype) == archetype);
   });
   if (most)
     found.resize(std::min(found.size(), static_cast<std::size_t>(most.count(0, INT32_MAX))));

@@ -10,11 +10,11 @@ namespace riposte::script {
 
 /// In the order of their enumerators.
 inline constexpr std::array<std::string_view, hook_count> hook_names{
-    "on_cast",      "on_strike",     "on_interrupt", "before_hit", "on_hit",       "on_miss",
-    "on_help",      "before_struck", "before_hurt",  "on_hurt",    "before_death", "on_death",
-    "on_kill",      "on_spawn",      "on_add",       "on_pulse",   "on_end",       "on_enter",
-    "on_exit",      "on_start",      "on_message",   "on_timer",   "on_think",     "choose_target",
-    "choose_skill", "on_reset"};
+    "on_cast",       "on_strike",     "on_interrupt", "before_hit", "on_hit",      "on_miss",
+    "on_help",       "before_struck", "before_hurt",  "on_hurt",    "before_heal", "before_death",
+    "on_death",      "on_kill",       "on_spawn",     "on_add",     "on_pulse",    "on_end",
+    "on_enter",      "on_exit",       "on_start",     "on_message", "on_timer",    "on_think",
+    "choose_target", "choose_skill",  "on_reset"};
 
 /// One bit for each.
 using HookSet = std::uint32_t;
@@ -32,7 +32,8 @@ inline constexpr HookSet striking_hooks = hooks<Hook::before_hit, Hook::on_hit, 
 inline constexpr HookSet strike_hooks = striking_hooks | hooks<Hook::on_help, Hook::before_struck>;
 inline constexpr HookSet hurt_hooks = hooks<Hook::before_hurt, Hook::on_hurt>;
 inline constexpr HookSet death_hooks = hooks<Hook::before_death, Hook::on_death, Hook::on_kill>;
-inline constexpr HookSet hit_hooks = strike_hooks | hurt_hooks | death_hooks;
+inline constexpr HookSet hit_hooks =
+    strike_hooks | hurt_hooks | death_hooks | hooks<Hook::before_heal>;
 inline constexpr HookSet contact_hooks = hooks<Hook::on_enter, Hook::on_exit>;
 /// Those that an entity's statuses, its archetype and the room can all have.
 inline constexpr HookSet unit_hooks =

@@ -49,6 +49,8 @@ inline void make_metatable(lua_State* lua, const char* name, lua_CFunction index
 }
 
 [[noreturn]] void fail_member(Machine& machine, std::string_view what);
+/// For a key that is assigned to. The holder is named as its variables are declared.
+FoundMember find_variable(Machine& machine, std::string_view holder);
 
 /// For a metamethod's key. A method is left on top of the stack.
 inline FoundMember find_member(Machine& machine, std::string_view what) {

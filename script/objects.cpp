@@ -42,7 +42,7 @@ struct EventField {
 };
 
 // clang-format off
-constexpr std::array<EventField, 29> event_fields{{
+constexpr std::array<EventField, 30> event_fields{{
   {"self", every_hook, [](Machine& m, const ScriptEvent& e) { push_unit(m.lua, e.self); }},
   {"caster", every_hook, [](Machine& m, const ScriptEvent& e) { push_unit(m.lua, e.caster); }},
   {"target", every_hook,
@@ -63,6 +63,7 @@ constexpr std::array<EventField, 29> event_fields{{
   {"index", strike_hooks | hooks<Hook::on_strike>, [](Machine& m, const ScriptEvent& e) { push_value(m.lua, e.index > 0 ? static_cast<double>(e.index) : ScriptValue()); }},
   {"damage", strike_hooks | hurt_hooks, [](Machine& m, const ScriptEvent& e) { push_number(m.lua, e.decision.damage); },
    ruling_hooks | hooks<Hook::before_hurt>, [](const Argument& value, Decision& d) { d.damage = std::max(value.number(), 0.0); }},
+  {"raw_damage", hurt_hooks, [](Machine& m, const ScriptEvent& e) { push_number(m.lua, e.raw_damage); }},
   {"damage_type", hurt_hooks, [](Machine& m, const ScriptEvent& e) { push_name(m, m.names.damage_types, e.damage_type); }},
   {"critical", strike_hooks | hurt_hooks,
    [](Machine& m, const ScriptEvent& e) { push_value(m.lua, e.decision.critical ? *e.decision.critical : ScriptValue()); },
@@ -74,9 +75,10 @@ constexpr std::array<EventField, 29> event_fields{{
      d.outcome = std::array{landed, guarded, parried, immune, evaded}.at(value.one_of(words));
    }},
   {"absorbed", hooks<Hook::on_hit, Hook::on_miss, Hook::on_hurt>, [](Machine& m, const ScriptEvent& e) { lua_pushinteger(m.lua, e.absorbed.count); }},
-  {"healing", hooks<Hook::on_hit, Hook::on_help>, [](Machine& m, const ScriptEvent& e) { lua_pushinteger(m.lua, e.healing.count); }},
+  {"healing", hooks<Hook::on_hit, Hook::on_help, Hook::before_heal>, [](Machine& m, const ScriptEvent& e) { push_number(m.lua, e.decision.healing); },
+   hooks<Hook::before_heal>, [](const Argument& value, Decision& d) { d.healing = std::max(value.number(), 0.0); }},
   {"strike", hit_hooks, [](Machine& m, const ScriptEvent& e) { push_flag(m, e.strike); }},
-  {"pulse", hurt_hooks | death_hooks, [](Machine& m, const ScriptEvent& e) { push_name(m, m.names.statuses, e.pulse_of); }},
+  {"pulse", hurt_hooks | death_hooks | hooks<Hook::before_heal>, [](Machine& m, const ScriptEvent& e) { push_name(m, m.names.statuses, e.pulse_of); }},
   {"killer", death_hooks, [](Machine& m, const ScriptEvent& e) { push_unit(m.lua, e.decision.killer); },
    hooks<Hook::before_death>, [](const Argument& value, Decision& d) { d.killer = value.unit_or_none(); }},
   {"health", hooks<Hook::before_death>, [](Machine& m, const ScriptEvent& e) { push_number(m.lua, e.decision.health); },
@@ -143,7 +145,7 @@ int read_fields(Machine& machine, std::string_view what, const auto& fields) {
 }
 
 int write_variable(Machine& machine, std::string_view holder) {
-  const FoundMember member = find_member(machine, fmt::format("{} variable", holder));
+  const FoundMember member = find_variable(machine, holder);
   if (member.kind != MemberKind::variable)
     machine.fail(fmt::format("{}.{} can only be read", holder, lua_tostring(machine.lua, 2)));
   assign(machine, member.index, {}, 3, holder);
@@ -215,6 +217,17 @@ void fail_member(Machine& machine, std::string_view what) {
     known.insert(lua_tostring(lua, -2));
   machine.fail(
       unknown_name(what, describe_value(lua, 2, false), std::vector(known.begin(), known.end())));
+}
+
+FoundMember find_variable(Machine& machine, std::string_view holder) {
+  lua_State* lua = machine.lua;
+  lua_pushvalue(lua, 2);
+  if (lua_rawget(lua, lua_upvalueindex(1)) == LUA_TNIL) {
+    machine.fail(
+        fmt::format("no {0} variable \"{1}\"; declare it in the game file, as variable.{0}.{1} = 0",
+                    holder, describe_value(lua, 2, false)));
+  }
+  return find_member(machine, holder);
 }
 
 void open_objects(Machine& machine) {

@@ -92,6 +92,7 @@ class LuaProgram final : public ScriptProgram {
  private:
   static tl::expected<double, ScriptError> result_of(lua_State* lua,
                                                      const ExpressionSource& source) {
+    if (source.condition && lua_type(lua, -1) == LUA_TNUMBER) return lua_tonumber(lua, -1) != 0;
     if (source.condition || lua_isboolean(lua, -1)) return lua_toboolean(lua, -1);
     if (lua_type(lua, -1) == LUA_TNUMBER && std::isfinite(lua_tonumber(lua, -1)))
       return std::clamp(lua_tonumber(lua, -1), -max_script_number, max_script_number);

@@ -112,6 +112,25 @@ ScriptValue threat_of(const MethodCall& call) {
   return call.machine.world().threat(call.unit, call.at(1, "the enemy").unit());
 }
 
+int push_names(Machine& machine, const Lexicon& lexicon, const auto& ids) {
+  machine.charge(5 + (5 * ids.size()));
+  lua_createtable(machine.lua, static_cast<int>(ids.size()), 0);
+  for (lua_Integer i = 1; const auto id : ids) {
+    push_text(machine.lua, lexicon.names().at(static_cast<std::size_t>(id)));
+    lua_rawseti(machine.lua, -2, i++);
+  }
+  return 1;
+}
+
+int list_skills(Machine& machine) {
+  return push_names(machine, machine.names.skills,
+                    machine.world().skills(MethodCall(machine).unit));
+}
+int list_statuses(Machine& machine) {
+  return push_names(machine, machine.names.statuses,
+                    machine.world().statuses(MethodCall(machine).unit));
+}
+
 ScriptRequest apply(const MethodCall& call) {
   return read_effect(call.unit, call.at(1, "the effect"));
 }
@@ -138,6 +157,10 @@ ScriptRequest start(const MethodCall& call) {
   trigger.target = options["target"].unit_or_none();
   if (const Argument rank = options["rank"]) trigger.rank = rank.count(1, max_rank);
   options.finish();
+  if (trigger.target == EntityId::none &&
+      call.machine.world().game()[trigger.skill].aim == Aim::unit)
+    call.machine.fail(
+        "that skill is aimed at a unit, so it needs a target, as in {target = e.target}");
   return trigger;
 }
 
@@ -290,6 +313,8 @@ constexpr std::array unit_methods{RIPOSTE_METHOD(query, has),
                                   RIPOSTE_METHOD(query, rank_of),
                                   RIPOSTE_METHOD(query, cooldown_of),
                                   RIPOSTE_METHOD(query, threat_of),
+                                  Function{"skills", native<list_skills>},
+                                  Function{"statuses", native<list_statuses>},
                                   RIPOSTE_METHOD(action, apply),
                                   RIPOSTE_METHOD(action, add_status),
                                   RIPOSTE_METHOD(action, remove_status),
@@ -343,7 +368,7 @@ int read_unit(Machine& machine) {
 }
 
 int write_unit(Machine& machine) {
-  const FoundMember member = find_member(machine, "entity variable");
+  const FoundMember member = find_variable(machine, "entity");
   if (member.kind != MemberKind::variable) {
     machine.fail(
         fmt::format("a unit's {} is no variable; change it with a method, such as set_attribute, "

@@ -120,6 +120,7 @@ Archetype read_archetype(const std::string& name, const Node& node, const Names&
   fields.get("respawn", archetype.respawn);
   fields.get("corpse", archetype.corpse);
   fields.get("any_attack", archetype.any_attack);
+  fields.get("stops_projectiles", archetype.stops_projectiles);
   fields.get("solid", archetype.solid);
   fields.get("playable", archetype.playable);
   if (const auto tags = fields.find("tags")) archetype.tags = names.tags.set_of<Tags>(*tags);

@@ -60,7 +60,7 @@ Projectile read_projectile(const Node& node, const Skill& skill, const Names& na
     from->choose(projectile.from_aim, "start", {{"caster", false}, {"aim", true}});
   if (const auto tags = fields.find("stops_at"))
     projectile.stops_at = names.tags.set_of<Tags>(*tags);
-  if (is_ranged(skill) && !(projectile.from_aim && skill.aim == Aim::point)) {
+  if (is_ranged(skill) && (!projectile.from_aim || skill.aim != Aim::point)) {
     fields.scaled("range", projectile.range);
   } else {
     fields.require_scaled("range", projectile.range);

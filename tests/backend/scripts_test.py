@@ -96,7 +96,7 @@ class Scripts(Case):
         self.assertEqual(server.stop(), 0)
         self.verified_results()
         ids = {}
-        return [renumbered({**result, "sequence": 0, "cursor": 0}, ids) for result in results]
+        return [(result["tick"], renumbered(result[result["kind"]], ids)) for result in results]
 
     def test_a_match_gives_the_same_events_after_kill_9(self):
         whole = self.play_moba([])

@@ -53,6 +53,7 @@ World pulsing(std::string_view lua) {
                                             lua))
                     .value();
   std::vector<Command> spawns;
+  spawns.reserve(calls);
   for (int i = 0; i < calls; ++i) spawns.emplace_back(Spawn{.pose = Pose{{Length(10'000 * i)}}});
   world.step(spawns);
   return world;

@@ -2,8 +2,11 @@
 set(release ${PROJECT_SOURCE_DIR}/tests/data/release-1)
 
 add_executable(riposte-release-1-library ${release}/programs/library.cpp)
-target_link_libraries(riposte-release-1-library PRIVATE riposte::core)
-target_compile_options(riposte-release-1-library PRIVATE -O0)
+add_executable(riposte-release-1-library-pinned pinned_library.cpp)
+foreach(program riposte-release-1-library riposte-release-1-library-pinned)
+  target_link_libraries(${program} PRIVATE riposte::core)
+  target_compile_options(${program} PRIVATE -O0)
+endforeach()
 
 file(GLOB protos ${release}/proto/riposte/v1/*.proto)
 set(messages ${CMAKE_CURRENT_BINARY_DIR}/release-1)

@@ -132,8 +132,18 @@ class Programs(FixtureCase):
         self.assertIn("hit (margin 1.00 m)", backend.output())
 
     def test_its_use_of_the_library_reads_its_checkpoints_and_plays_alike(self):
-        program = Path(RIPOSTE).with_name("riposte-release-1-library")
+        program = Path(RIPOSTE).with_name("riposte-release-1-library-pinned")
         expected = (RELEASE / "library/output.txt").read_text()
         runs = [("read", RELEASE / "library"), ("write", self.folder), ("read", self.folder)]
         for arguments in runs:
             self.assertEqual(run(program, *arguments).stdout, expected, arguments)
+
+    def test_its_use_of_the_library_plays_on_under_the_corrected_rules(self):
+        program = Path(RIPOSTE).with_name("riposte-release-1-library")
+        expected = (RELEASE / "library/output.txt").read_text().splitlines()
+        got = run(program, "read", RELEASE / "library").stdout.splitlines()
+        # The tenth line is the first pulse of an area that has opened since.
+        self.assertEqual((got[:9], got[-1]), (expected[:9], expected[-1]))
+        written = run(program, "write", self.folder).stdout
+        self.assertIn("dies", written)
+        self.assertEqual(run(program, "read", self.folder).stdout, written)

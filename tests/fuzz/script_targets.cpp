@@ -40,7 +40,7 @@ Inputs script_seeds() {
   constexpr std::array handlers{"room.on_hurt",          "status.burn.on_pulse",
                                 "skill.poke.before_hit", "archetype.imp.choose_target",
                                 "room.before_death",     "room.on_message",
-                                "status.burn.on_end"};
+                                "room.before_heal",      "status.burn.on_end"};
   Inputs seeds;
   for (const std::string& line :
        test::lines_of(test::contents_of(test::source_file("tests/data/script_calls.txt")))) {

@@ -4,6 +4,7 @@
 #include "game_file/game_file.hpp"
 #include "support/arena.hpp"
 #include "support/files.hpp"
+#include "support/seeds.hpp"
 
 namespace riposte::test {
 namespace {
@@ -32,19 +33,26 @@ std::uint64_t hash_after(const std::shared_ptr<const Game>& game, int ticks) {
   return world.hash();
 }
 
+void play_restoring(const std::string& name, std::uint64_t seed) {
+  // Each has a Lua state of its own, so that neither can lean on what the other left there.
+  const auto game = example_game(name);
+  const auto twin = example_game(name);
+  std::mt19937_64 random(seed);
+  World original = World::create(game, {seed}).value();
+  World restored = World::create(twin, {seed}).value();
+  for (int tick = 0; tick < 1200; ++tick) {
+    const std::vector<Command> commands = commands_for(original, random);
+    ASSERT_TRUE(restored.step(commands) == original.step(commands)) << tick;
+    ASSERT_EQ(restored.hash(), original.hash()) << tick;
+    restored = World(Checkpoint::decode(restored.save().encode(), twin).value());
+  }
+}
+
 TEST(ScriptedMatch, RunsOnAlikeAfterARestoreOnEveryTick) {
-  for (const char* name : {"cookbook", "moba", "raid"}) {
-    // Each has a Lua state of its own, so that neither can lean on what the other left there.
-    const auto game = example_game(name);
-    const auto twin = example_game(name);
-    std::mt19937_64 random(2);
-    World original = World::create(game, {2}).value();
-    World restored = World::create(twin, {2}).value();
-    for (int tick = 0; tick < 1200; ++tick) {
-      const std::vector<Command> commands = commands_for(original, random);
-      ASSERT_EQ(restored.step(commands), original.step(commands)) << name << " " << tick;
-      ASSERT_EQ(restored.hash(), original.hash()) << name << " " << tick;
-      restored = World(Checkpoint::decode(restored.save().encode(), twin).value());
+  for (const std::uint64_t seed : seeds_or("2")) {
+    for (const char* name : {"cookbook", "moba", "raid"}) {
+      SCOPED_TRACE("RIPOSTE_SEEDS=" + std::to_string(seed) + ", " + name);
+      play_restoring(name, seed);
     }
   }
 }

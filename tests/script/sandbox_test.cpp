@@ -68,7 +68,8 @@ TEST(Sandbox, StopsAndNamesAHandlerAndPlaysOnWithoutItsEffects) {
            {"table.insert(shared, 1)", "keeps nothing between calls"},
            {"local m = math m.pi = 3", "keeps nothing between calls"},
            {"room.note = {}", "note"},
-           {"e.self.luck = 1", "luck"},
+           {"e.self.luck = 1", "variable.entity.luck"},
+           {"e.self:start('poke')", "needs a target"},
            {"e.self:add_status('dizzy')", "dizzy"},
            {"e.self:apply{ damage = 0 / 0 }", "damage"},
            {"error('on purpose')", "on purpose"}}) {
@@ -91,7 +92,7 @@ TEST(Sandbox, UndoesTheVariablesOfACallThatFails) {
 }
 
 TEST(Sandbox, EndsHandlersThatSetEachOtherOffWithoutEnd) {
-  Arena arena = poked_with("", "function room.on_hurt(e) e.self:apply{ damage = 1 } end");
+  const Arena arena = poked_with("", "function room.on_hurt(e) e.self:apply{ damage = 1 } end");
   EXPECT_EQ(arena.all<ScriptFailed>().at(0).handler, "room.on_hurt");
   EXPECT_GT(arena[EntityId{2}].health, 0_hp);
 }

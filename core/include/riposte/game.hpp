@@ -114,6 +114,7 @@ struct Archetype {
   /// How long a dead one stays if it does not respawn. If empty, for ever; but one that a wave, a
   /// skill or a script made stays for a second.
   std::optional<Duration> corpse;
+  bool stops_projectiles = false;  ///< An enemy's ends at it, and does not hit it.
 };
 
 /// How a resistance R, less the caster's penetration, reduces damage.

@@ -40,6 +40,7 @@ enum class Hook : std::uint8_t {
   before_struck,
   before_hurt,
   on_hurt,
+  before_heal,
   before_death,
   on_death,
   on_kill,
@@ -57,7 +58,7 @@ enum class Hook : std::uint8_t {
   choose_skill,
   on_reset,
 };
-inline constexpr std::size_t hook_count = 26;
+inline constexpr std::size_t hook_count = 27;
 
 /// Where a handler or an expression is written.
 struct ScriptPlace {
@@ -85,6 +86,7 @@ struct Decision {
   EntityId target{};
   SkillId skill = no_skill;  ///< That an NPC is about to cast.
   bool taken_over = false;   ///< An NPC does not think for itself until its next turn.
+  double healing = 0;
 };
 
 /// What a handler is told. Each hook sets the members that make sense for it.
@@ -101,7 +103,7 @@ struct ScriptEvent {
   std::optional<StatusId> pulse_of;
   bool strike = false;  ///< It is no pulse, and no script or command dealt it.
   Health absorbed;
-  Health healing;
+  double raw_damage = 0;  ///< Before any critical hit or resistance.
   StatusEnd reason{};
   std::vector<EntityId> units;  ///< A kill's assists, or a projectile's victims.
   ScriptValue value;            ///< A message's text, a collider's name, or what a timer was given.
@@ -235,6 +237,10 @@ class ScriptReader {
   /// Only that caster's, unless it is none.
   [[nodiscard]] virtual StatusTotal status(EntityId unit, StatusId id, EntityId caster) const = 0;
   [[nodiscard]] virtual int rank(EntityId unit, SkillId skill) const = 0;
+  /// Those that it can cast, as its statuses swap them.
+  [[nodiscard]] virtual std::vector<SkillId> skills(EntityId unit) const = 0;
+  /// Each once, oldest first.
+  [[nodiscard]] virtual std::vector<StatusId> statuses(EntityId unit) const = 0;
   /// Until its next charge comes back.
   [[nodiscard]] virtual Tick cooldown(EntityId unit, SkillId skill) const = 0;
   [[nodiscard]] virtual double threat(EntityId npc, EntityId enemy) const = 0;

@@ -155,7 +155,7 @@ struct Combo {
   Scaled<Duration> window;  ///< From the end of that cast.
 };
 
-struct Skill {
+struct Skill {  // NOLINT(*.Padding): new fields come last
   std::string name;
   Aim aim = Aim::direction;
   Scaled<Length> range;  ///< For a point or a unit.

@@ -9,8 +9,7 @@ std::int64_t StrikeWindow::latest(Tick now) const {
   if (excess == 0) return std::min<std::int64_t>(elapsed / interval.count, times - 1);
   const double exact =
       static_cast<double>(interval.count) + (excess / static_cast<double>(millionths));
-  const std::int64_t nearest =
-      rounded<std::int64_t>(static_cast<double>(elapsed) / exact, times - 1);
+  const auto nearest = rounded<std::int64_t>(static_cast<double>(elapsed) / exact, times - 1);
   return nearest > 0 && start_of(nearest) > now ? nearest - 1 : nearest;
 }
 

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "base/flaws.hpp"
+#include "riposte/script.hpp"
 #include "rules/numbers.hpp"
 
 namespace riposte {
@@ -84,6 +85,24 @@ bool needs_living_unit(const Skill& skill) {
          });
 }
 
+void warn_of_handlers(const Game& game, Flaws& warnings) {
+  for (const auto& [owner, index, hook, place] : game.scripts->handlers) {
+    const string idle = ", so " + place.name + " at " + place.file + ":" +
+                        std::to_string(place.line) + " never runs";
+    if (owner == HandlerOwner::projectile) {
+      const auto shoots = [](const Strike& strike) {
+        return std::holds_alternative<Projectile>(strike.delivery);
+      };
+      const Skill& skill = game.skills[index];
+      warnings.require(std::ranges::any_of(skill.strikes, shoots), "skill." + skill.name,
+                       "has no projectile" + idle);
+    } else if (hook == Hook::on_pulse) {
+      const Status& status = game.statuses[index];
+      warnings.require(!is_zero(status.pulse), "status." + status.name, "has no pulse" + idle);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Flaw> warnings_of(const Game& game) {
@@ -104,6 +123,7 @@ std::vector<Flaw> warnings_of(const Game& game) {
               "\" at a unit that has just died, which it cannot hit; use an area, or at_caster");
     }
   }
+  if (game.scripts) warn_of_handlers(game, warnings);
   return warnings.take();
 }
 

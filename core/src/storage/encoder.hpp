@@ -31,18 +31,17 @@ class Encoder {
 
   template <class Value>
   void write(Tag tag, const Value& value, const Value& usual, Presence presence) {
+    [[maybe_unused]] const bool always = presence == Presence::always;
     if constexpr (NamedId<Value>) {
       write_id(tag, kind_of(value), static_cast<std::uint32_t>(value),
                value != usual ? Presence::always : presence);
     } else if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value> ||
                          is_a<Value, Quantity> || is_a<Value, std::chrono::duration>) {
-      if (value != usual || presence == Presence::always) write_number(tag, number_of(value));
+      if (always || value != usual) write_number(tag, number_of(value));
     } else if constexpr (std::is_floating_point_v<Value>) {
-      const auto bits = std::bit_cast<std::uint64_t>(value);
-      if (bits != std::bit_cast<std::uint64_t>(usual) || presence == Presence::always)
-        write_fixed64(tag, bits);
+      write_real(tag, value, usual, always);
     } else if constexpr (std::is_same_v<Value, std::string>) {
-      if (value != usual || presence == Presence::always) write_text(tag, value);
+      if (always || value != usual) write_text(tag, value);
     } else if constexpr (is_a<Value, std::optional>) {
       if (value) put(tag, *value);
     } else if constexpr (is_a<Value, CopyOnWrite>) {
@@ -52,6 +51,11 @@ class Encoder {
     } else {
       write_group(tag, value, usual, presence);
     }
+  }
+
+  void write_real(Tag tag, double value, double usual, bool always) {
+    const auto bits = std::bit_cast<std::uint64_t>(value);
+    if (always || bits != std::bit_cast<std::uint64_t>(usual)) write_fixed64(tag, bits);
   }
 
   template <class Value>

@@ -113,6 +113,7 @@ class Investigation {
 
   [[nodiscard]] bool ran_for_subject(const ScriptTrace& trace) const {
     const auto* hit = std::get_if<Hit>(&case_.subject.event);
+    if (cast_.skill != no_skill && trace.cast.skill == no_skill) return false;
     // One that belongs to the room, or to a status from nobody, has no caster.
     return trace.tick == case_.subject.tick &&
            (trace.entity == cast_.caster || trace.caster == cast_.caster ||

@@ -14,6 +14,27 @@
 namespace riposte::scenario {
 namespace {
 
+Facts facts_from_scripts(const Event& event, const Game& game, const Wording& say) {
+  return match(
+      event,
+      [](const ScriptFailed& e) {
+        return Facts{{"failed", e.handler}, {"line", fmt::to_string(e.line)}};
+      },
+      [&](const ScriptReported& e) {
+        Facts facts{{"reported", e.name}};
+        for (const auto& [name, value] : e.values) facts["values." + name] = say(value);
+        return facts;
+      },
+      [&](const PropertyChanged& e) {
+        return Facts{
+            {"property", say(e.entity)}, {"name", e.name}, {"value", e.value.value_or("")}};
+      },
+      [&](const MatchEnded& e) {
+        return Facts{{"winner", e.winner == TeamId::none ? "none" : name_in(game, e.winner)}};
+      },
+      [](const auto&) { return Facts{}; });
+}
+
 Facts facts_of(const Event& event, const Script& script, const Wording& say) {
   const Game& game = script.game;
   const auto hurtbox_of = [&](const Hit& hit) {
@@ -61,21 +82,6 @@ Facts facts_of(const Event& event, const Script& script, const Wording& say) {
       [&](const Respawned& e) { return Facts{{"respawned", say(e.entity)}}; },
       [&](const Spawned& e) { return Facts{{"appeared", say(e.entity)}, {"by", say(e.owner)}}; },
       [&](const Despawned& e) { return Facts{{"left", say(e.entity)}}; },
-      [](const ScriptFailed& e) {
-        return Facts{{"failed", e.handler}, {"line", fmt::to_string(e.line)}};
-      },
-      [&](const ScriptReported& e) {
-        Facts facts{{"reported", e.name}};
-        for (const auto& [name, value] : e.values) facts["values." + name] = say(value);
-        return facts;
-      },
-      [&](const PropertyChanged& e) {
-        return Facts{
-            {"property", say(e.entity)}, {"name", e.name}, {"value", e.value.value_or("")}};
-      },
-      [&](const MatchEnded& e) {
-        return Facts{{"winner", e.winner == TeamId::none ? "none" : name_in(game, e.winner)}};
-      },
       [&](const PathPlanned& e) {
         return Facts{{"path", say(e.entity)}, {"reaches", fmt::to_string(e.reaches)}};
       },
@@ -84,7 +90,7 @@ Facts facts_of(const Event& event, const Script& script, const Wording& say) {
         return Facts{{e.entered ? "entered" : "exited", say(e.own.entity)},
                      {"trigger", game.triggers[e.other.index].name}};
       },
-      [](const auto&) { return Facts{}; });
+      [&](const auto&) { return facts_from_scripts(event, game, say); });
 }
 
 /// The names of an enumeration that counts from 1.

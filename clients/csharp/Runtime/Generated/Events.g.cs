@@ -25,7 +25,7 @@ namespace Riposte.V1 {
       byte[] descriptorData = global::System.Convert.FromBase64String(
           string.Concat(
             "ChdyaXBvc3RlL3YxL2V2ZW50cy5wcm90bxIKcmlwb3N0ZS52MRoZcmlwb3N0",
-            "ZS92MS9nZW9tZXRyeS5wcm90byL0BAoFRXZlbnQSLwoMY2FzdF9zdGFydGVk",
+            "ZS92MS9nZW9tZXRyeS5wcm90byKjBQoFRXZlbnQSLwoMY2FzdF9zdGFydGVk",
             "GAEgASgLMhcucmlwb3N0ZS52MS5DYXN0U3RhcnRlZEgAEi8KDGNhc3RfcmVm",
             "dXNlZBgCIAEoCzIXLnJpcG9zdGUudjEuQ2FzdFJlZnVzZWRIABI3ChBjYXN0",
             "X2ludGVycnVwdGVkGAMgASgLMhsucmlwb3N0ZS52MS5DYXN0SW50ZXJydXB0",
@@ -39,66 +39,70 @@ namespace Riposte.V1 {
             "dF9qdWRnZWQYCyABKAsyFS5yaXBvc3RlLnYxLkhpdEp1ZGdlZEgAEiYKB2Zs",
             "YWdnZWQYDCABKAsyEy5yaXBvc3RlLnYxLkZsYWdnZWRIABIRCgdtZXNzYWdl",
             "GA0gASgMSAASLwoMcGF0aF9wbGFubmVkGA4gASgLMhcucmlwb3N0ZS52MS5Q",
-            "YXRoUGxhbm5lZEgAQgYKBGtpbmQiOQoGQ2FzdElkEg4KBmNhc3RlchgBIAEo",
-            "BBINCgVza2lsbBgCIAEoDRIQCghzZXF1ZW5jZRgDIAEoBCK0AQoLQ2FzdFN0",
-            "YXJ0ZWQSIAoEY2FzdBgBIAEoCzISLnJpcG9zdGUudjEuQ2FzdElkEh0KA2Fp",
-            "bRgCIAEoCzIQLnJpcG9zdGUudjEuUG9zZRIOCgZ0YXJnZXQYAyABKAQSIwoH",
-            "Y2xhaW1lZBgEIAEoCzISLnJpcG9zdGUudjEuTW9tZW50EiAKBHVzZWQYBSAB",
-            "KAsyEi5yaXBvc3RlLnYxLk1vbWVudBINCgVwaXRjaBgGIAEoESJUCgtDYXN0",
-            "UmVmdXNlZBIgCgRjYXN0GAEgASgLMhIucmlwb3N0ZS52MS5DYXN0SWQSIwoG",
-            "cmVhc29uGAIgASgOMhMucmlwb3N0ZS52MS5SZWZ1c2FsIjMKD0Nhc3RJbnRl",
-            "cnJ1cHRlZBIgCgRjYXN0GAEgASgLMhIucmlwb3N0ZS52MS5DYXN0SWQiRQoM",
-            "SW5wdXRSZWZ1c2VkEhAKCHNlcXVlbmNlGAEgASgEEiMKBnJlYXNvbhgCIAEo",
-            "DjITLnJpcG9zdGUudjEuUmVmdXNhbCKJAgoDSGl0EiAKBGNhc3QYASABKAsy",
-            "Ei5yaXBvc3RlLnYxLkNhc3RJZBIOCgZ2aWN0aW0YAiABKAQSDwoHaHVydGJv",
-            "eBgDIAEoDRIkCgdvdXRjb21lGAQgASgOMhMucmlwb3N0ZS52MS5PdXRjb21l",
-            "Eg4KBmRhbWFnZRgFIAEoAxIOCgZoZWFsdGgYBiABKAMSEAoIYWJzb3JiZWQY",
-            "ByABKAMSDwoHaGVhbGluZxgIIAEoAxIQCghjcml0aWNhbBgJIAEoCBITCgZz",
-            "dGF0dXMYCiABKA1IAIgBARIkCgZpbXBhY3QYCyABKAsyFC5yaXBvc3RlLnYx",
-            "LlBvc2l0aW9uQgkKB19zdGF0dXMiRgoERGllZBIOCgZlbnRpdHkYASABKAQS",
-            "DgoGa2lsbGVyGAIgASgEEg0KBXNraWxsGAMgASgNEg8KB2Fzc2lzdHMYBCAD",
-            "KAQiPwoNU3RhdHVzQ2hhbmdlZBIOCgZlbnRpdHkYASABKAQSDgoGc3RhdHVz",
-            "GAIgASgNEg4KBnN0YWNrcxgDIAEoBSJVCgxMaW1pdFJlYWNoZWQSIAoEY2Fz",
-            "dBgBIAEoCzISLnJpcG9zdGUudjEuQ2FzdElkEiMKBnJlYXNvbhgCIAEoDjIT",
-            "LnJpcG9zdGUudjEuUmVmdXNhbCJxCglIaXRKdWRnZWQSIAoEY2FzdBgBIAEo",
-            "CzISLnJpcG9zdGUudjEuQ2FzdElkEg4KBnRhcmdldBgCIAEoBBIkCgdyZWZ1",
-            "c2FsGAMgASgOMhMucmlwb3N0ZS52MS5SZWZ1c2FsEgwKBG1pc3MYBCABKAUi",
-            "GQoHRmxhZ2dlZBIOCgZlbnRpdHkYASABKAQiGwoJUmVzcGF3bmVkEg4KBmVu",
-            "dGl0eRgBIAEoBCJjCgdDb250YWN0Eg4KBmVudGl0eRgBIAEoBBIQCghjb2xs",
-            "aWRlchgCIAEoDRINCgVvdGhlchgDIAEoBBIWCg5vdGhlcl9jb2xsaWRlchgE",
-            "IAEoDRIPCgdlbnRlcmVkGAUgASgIImgKC1BhdGhQbGFubmVkEg4KBmVudGl0",
-            "eRgBIAEoBBIPCgdyZWFjaGVzGAIgASgIEg8KB3BhcnRpYWwYAyABKAgSJwoJ",
-            "d2F5cG9pbnRzGAQgAygLMhQucmlwb3N0ZS52MS5Qb3NpdGlvbiq0BwoHUmVm",
-            "dXNhbBIXChNSRUZVU0FMX1VOU1BFQ0lGSUVEEAASGgoWUkVGVVNBTF9VTktO",
-            "T1dOX0VOVElUWRABEhAKDFJFRlVTQUxfREVBRBACEhUKEVJFRlVTQUxfU1RB",
-            "R0dFUkVEEAMSFAoQUkVGVVNBTF9HVUFSRElORxAEEhAKDFJFRlVTQUxfQlVT",
-            "WRAFEhkKFVJFRlVTQUxfVU5LTk9XTl9TS0lMTBAGEhQKEFJFRlVTQUxfQ09P",
-            "TERPV04QBxIVChFSRUZVU0FMX1dST05HX0FJTRAIEhUKEVJFRlVTQUxfTk9f",
-            "VEFSR0VUEAkSGAoUUkVGVVNBTF9XUk9OR19UQVJHRVQQChIYChRSRUZVU0FM",
-            "X09VVF9PRl9SQU5HRRALEhgKFFJFRlVTQUxfT1VUX09GX1dPUkxEEAwSHQoZ",
-            "UkVGVVNBTF9VTktOT1dOX0FSQ0hFVFlQRRANEhgKFFJFRlVTQUxfVU5LTk9X",
-            "Tl9URUFNEA4SHAoYUkVGVVNBTF9VTktOT1dOX0NPTExJREVSEA8SGAoUUkVG",
-            "VVNBTF9DQU5OT1RfR1VBUkQQEBIWChJSRUZVU0FMX1dPUkxEX0ZVTEwQERIT",
-            "Cg9SRUZVU0FMX1NUVU5ORUQQEhIUChBSRUZVU0FMX1NJTEVOQ0VEEBMSEgoO",
-            "UkVGVVNBTF9ST09URUQQFBIbChdSRUZVU0FMX0dMT0JBTF9DT09MRE9XThAV",
-            "EhcKE1JFRlVTQUxfTk9fUkVTT1VSQ0UQFhIVChFSRUZVU0FMX1RPT19DTE9T",
-            "RRAXEhYKElJFRlVTQUxfTk9UX0ZBQ0lORxAYEhMKD1JFRlVTQUxfQkxPQ0tF",
-            "RBAZEhQKEFJFRlVTQUxfTk9fQ09NQk8QGhIUChBSRUZVU0FMX1JFUExBQ0VE",
-            "EBsSFAoQUkVGVVNBTF9UT09fREVFUBAcEhUKEVJFRlVTQUxfQkFEX1ZBTFVF",
-            "EB0SFAoQUkVGVVNBTF9UT09fRkFTVBAeEhoKFlJFRlVTQUxfV1JPTkdfTU9W",
-            "RU1FTlQQHxIVChFSRUZVU0FMX05PX1NUUklLRRAgEhcKE1JFRlVTQUxfQUxS",
-            "RUFEWV9ISVQQIRIRCg1SRUZVU0FMX0FMSVZFECISEgoOUkVGVVNBTF9QQVVT",
-            "RUQQIxIYChRSRUZVU0FMX1VOS05PV05fV0FMTBAkEhkKFVJFRlVTQUxfVE9P",
-            "X01BTllfSElUUxAlEh0KGVJFRlVTQUxfVE9PX01BTllfQ09OVEFDVFMQJiqO",
-            "AQoHT3V0Y29tZRIXChNPVVRDT01FX1VOU1BFQ0lGSUVEEAASEgoOT1VUQ09N",
-            "RV9MQU5ERUQQARITCg9PVVRDT01FX0dVQVJERUQQAhIYChRPVVRDT01FX0FM",
-            "UkVBRFlfREVBRBADEhMKD09VVENPTUVfUEFSUklFRBAEEhIKDk9VVENPTUVf",
-            "SU1NVU5FEAVCNQoOZGV2LnJpcG9zdGUudjFQAVoUcmlwb3N0ZS92MTtyaXBv",
-            "c3RldjGqAgpSaXBvc3RlLlYxYgZwcm90bzM="));
+            "YXRoUGxhbm5lZEgAEi0KC21hdGNoX2VuZGVkGA8gASgLMhYucmlwb3N0ZS52",
+            "MS5NYXRjaEVuZGVkSABCBgoEa2luZCI5CgZDYXN0SWQSDgoGY2FzdGVyGAEg",
+            "ASgEEg0KBXNraWxsGAIgASgNEhAKCHNlcXVlbmNlGAMgASgEIrQBCgtDYXN0",
+            "U3RhcnRlZBIgCgRjYXN0GAEgASgLMhIucmlwb3N0ZS52MS5DYXN0SWQSHQoD",
+            "YWltGAIgASgLMhAucmlwb3N0ZS52MS5Qb3NlEg4KBnRhcmdldBgDIAEoBBIj",
+            "CgdjbGFpbWVkGAQgASgLMhIucmlwb3N0ZS52MS5Nb21lbnQSIAoEdXNlZBgF",
+            "IAEoCzISLnJpcG9zdGUudjEuTW9tZW50Eg0KBXBpdGNoGAYgASgRIlQKC0Nh",
+            "c3RSZWZ1c2VkEiAKBGNhc3QYASABKAsyEi5yaXBvc3RlLnYxLkNhc3RJZBIj",
+            "CgZyZWFzb24YAiABKA4yEy5yaXBvc3RlLnYxLlJlZnVzYWwiMwoPQ2FzdElu",
+            "dGVycnVwdGVkEiAKBGNhc3QYASABKAsyEi5yaXBvc3RlLnYxLkNhc3RJZCJF",
+            "CgxJbnB1dFJlZnVzZWQSEAoIc2VxdWVuY2UYASABKAQSIwoGcmVhc29uGAIg",
+            "ASgOMhMucmlwb3N0ZS52MS5SZWZ1c2FsIokCCgNIaXQSIAoEY2FzdBgBIAEo",
+            "CzISLnJpcG9zdGUudjEuQ2FzdElkEg4KBnZpY3RpbRgCIAEoBBIPCgdodXJ0",
+            "Ym94GAMgASgNEiQKB291dGNvbWUYBCABKA4yEy5yaXBvc3RlLnYxLk91dGNv",
+            "bWUSDgoGZGFtYWdlGAUgASgDEg4KBmhlYWx0aBgGIAEoAxIQCghhYnNvcmJl",
+            "ZBgHIAEoAxIPCgdoZWFsaW5nGAggASgDEhAKCGNyaXRpY2FsGAkgASgIEhMK",
+            "BnN0YXR1cxgKIAEoDUgAiAEBEiQKBmltcGFjdBgLIAEoCzIULnJpcG9zdGUu",
+            "djEuUG9zaXRpb25CCQoHX3N0YXR1cyJGCgREaWVkEg4KBmVudGl0eRgBIAEo",
+            "BBIOCgZraWxsZXIYAiABKAQSDQoFc2tpbGwYAyABKA0SDwoHYXNzaXN0cxgE",
+            "IAMoBCI/Cg1TdGF0dXNDaGFuZ2VkEg4KBmVudGl0eRgBIAEoBBIOCgZzdGF0",
+            "dXMYAiABKA0SDgoGc3RhY2tzGAMgASgFIlUKDExpbWl0UmVhY2hlZBIgCgRj",
+            "YXN0GAEgASgLMhIucmlwb3N0ZS52MS5DYXN0SWQSIwoGcmVhc29uGAIgASgO",
+            "MhMucmlwb3N0ZS52MS5SZWZ1c2FsInEKCUhpdEp1ZGdlZBIgCgRjYXN0GAEg",
+            "ASgLMhIucmlwb3N0ZS52MS5DYXN0SWQSDgoGdGFyZ2V0GAIgASgEEiQKB3Jl",
+            "ZnVzYWwYAyABKA4yEy5yaXBvc3RlLnYxLlJlZnVzYWwSDAoEbWlzcxgEIAEo",
+            "BSIZCgdGbGFnZ2VkEg4KBmVudGl0eRgBIAEoBCIcCgpNYXRjaEVuZGVkEg4K",
+            "Bndpbm5lchgBIAEoDSIbCglSZXNwYXduZWQSDgoGZW50aXR5GAEgASgEImMK",
+            "B0NvbnRhY3QSDgoGZW50aXR5GAEgASgEEhAKCGNvbGxpZGVyGAIgASgNEg0K",
+            "BW90aGVyGAMgASgEEhYKDm90aGVyX2NvbGxpZGVyGAQgASgNEg8KB2VudGVy",
+            "ZWQYBSABKAgiaAoLUGF0aFBsYW5uZWQSDgoGZW50aXR5GAEgASgEEg8KB3Jl",
+            "YWNoZXMYAiABKAgSDwoHcGFydGlhbBgDIAEoCBInCgl3YXlwb2ludHMYBCAD",
+            "KAsyFC5yaXBvc3RlLnYxLlBvc2l0aW9uKvsHCgdSZWZ1c2FsEhcKE1JFRlVT",
+            "QUxfVU5TUEVDSUZJRUQQABIaChZSRUZVU0FMX1VOS05PV05fRU5USVRZEAES",
+            "EAoMUkVGVVNBTF9ERUFEEAISFQoRUkVGVVNBTF9TVEFHR0VSRUQQAxIUChBS",
+            "RUZVU0FMX0dVQVJESU5HEAQSEAoMUkVGVVNBTF9CVVNZEAUSGQoVUkVGVVNB",
+            "TF9VTktOT1dOX1NLSUxMEAYSFAoQUkVGVVNBTF9DT09MRE9XThAHEhUKEVJF",
+            "RlVTQUxfV1JPTkdfQUlNEAgSFQoRUkVGVVNBTF9OT19UQVJHRVQQCRIYChRS",
+            "RUZVU0FMX1dST05HX1RBUkdFVBAKEhgKFFJFRlVTQUxfT1VUX09GX1JBTkdF",
+            "EAsSGAoUUkVGVVNBTF9PVVRfT0ZfV09STEQQDBIdChlSRUZVU0FMX1VOS05P",
+            "V05fQVJDSEVUWVBFEA0SGAoUUkVGVVNBTF9VTktOT1dOX1RFQU0QDhIcChhS",
+            "RUZVU0FMX1VOS05PV05fQ09MTElERVIQDxIYChRSRUZVU0FMX0NBTk5PVF9H",
+            "VUFSRBAQEhYKElJFRlVTQUxfV09STERfRlVMTBAREhMKD1JFRlVTQUxfU1RV",
+            "Tk5FRBASEhQKEFJFRlVTQUxfU0lMRU5DRUQQExISCg5SRUZVU0FMX1JPT1RF",
+            "RBAUEhsKF1JFRlVTQUxfR0xPQkFMX0NPT0xET1dOEBUSFwoTUkVGVVNBTF9O",
+            "T19SRVNPVVJDRRAWEhUKEVJFRlVTQUxfVE9PX0NMT1NFEBcSFgoSUkVGVVNB",
+            "TF9OT1RfRkFDSU5HEBgSEwoPUkVGVVNBTF9CTE9DS0VEEBkSFAoQUkVGVVNB",
+            "TF9OT19DT01CTxAaEhQKEFJFRlVTQUxfUkVQTEFDRUQQGxIUChBSRUZVU0FM",
+            "X1RPT19ERUVQEBwSFQoRUkVGVVNBTF9CQURfVkFMVUUQHRIUChBSRUZVU0FM",
+            "X1RPT19GQVNUEB4SGgoWUkVGVVNBTF9XUk9OR19NT1ZFTUVOVBAfEhUKEVJF",
+            "RlVTQUxfTk9fU1RSSUtFECASFwoTUkVGVVNBTF9BTFJFQURZX0hJVBAhEhEK",
+            "DVJFRlVTQUxfQUxJVkUQIhISCg5SRUZVU0FMX1BBVVNFRBAjEhgKFFJFRlVT",
+            "QUxfVU5LTk9XTl9XQUxMECQSGQoVUkVGVVNBTF9UT09fTUFOWV9ISVRTECUS",
+            "HQoZUkVGVVNBTF9UT09fTUFOWV9DT05UQUNUUxAmEhQKEFJFRlVTQUxfRElT",
+            "QVJNRUQQJxIWChJSRUZVU0FMX0NPTlRST0xMRUQQKBIXChNSRUZVU0FMX05P",
+            "VF9BTExPV0VEECkqogEKB091dGNvbWUSFwoTT1VUQ09NRV9VTlNQRUNJRklF",
+            "RBAAEhIKDk9VVENPTUVfTEFOREVEEAESEwoPT1VUQ09NRV9HVUFSREVEEAIS",
+            "GAoUT1VUQ09NRV9BTFJFQURZX0RFQUQQAxITCg9PVVRDT01FX1BBUlJJRUQQ",
+            "BBISCg5PVVRDT01FX0lNTVVORRAFEhIKDk9VVENPTUVfRVZBREVEEAZCNQoO",
+            "ZGV2LnJpcG9zdGUudjFQAVoUcmlwb3N0ZS92MTtyaXBvc3RldjGqAgpSaXBv",
+            "c3RlLlYxYgZwcm90bzM="));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { global::Riposte.V1.GeometryReflection.Descriptor, },
           new pbr::GeneratedClrTypeInfo(new[] {typeof(global::Riposte.V1.Refusal), typeof(global::Riposte.V1.Outcome), }, null, new pbr::GeneratedClrTypeInfo[] {
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Event), global::Riposte.V1.Event.Parser, new[]{ "CastStarted", "CastRefused", "CastInterrupted", "Hit", "Died", "Respawned", "Contact", "InputRefused", "StatusChanged", "LimitReached", "HitJudged", "Flagged", "Message", "PathPlanned" }, new[]{ "Kind" }, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Event), global::Riposte.V1.Event.Parser, new[]{ "CastStarted", "CastRefused", "CastInterrupted", "Hit", "Died", "Respawned", "Contact", "InputRefused", "StatusChanged", "LimitReached", "HitJudged", "Flagged", "Message", "PathPlanned", "MatchEnded" }, new[]{ "Kind" }, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.CastId), global::Riposte.V1.CastId.Parser, new[]{ "Caster", "Skill", "Sequence" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.CastStarted), global::Riposte.V1.CastStarted.Parser, new[]{ "Cast", "Aim", "Target", "Claimed", "Used", "Pitch" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.CastRefused), global::Riposte.V1.CastRefused.Parser, new[]{ "Cast", "Reason" }, null, null, null, null),
@@ -110,6 +114,7 @@ namespace Riposte.V1 {
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.LimitReached), global::Riposte.V1.LimitReached.Parser, new[]{ "Cast", "Reason" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.HitJudged), global::Riposte.V1.HitJudged.Parser, new[]{ "Cast", "Target", "Refusal", "Miss" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Flagged), global::Riposte.V1.Flagged.Parser, new[]{ "Entity" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.MatchEnded), global::Riposte.V1.MatchEnded.Parser, new[]{ "Winner" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Respawned), global::Riposte.V1.Respawned.Parser, new[]{ "Entity" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Contact), global::Riposte.V1.Contact.Parser, new[]{ "Entity", "Collider", "Other", "OtherCollider", "Entered" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.PathPlanned), global::Riposte.V1.PathPlanned.Parser, new[]{ "Entity", "Reaches", "Partial", "Waypoints" }, null, null, null, null)
@@ -210,6 +215,15 @@ namespace Riposte.V1 {
     /// No client is sent this.
     /// </summary>
     [pbr::OriginalName("REFUSAL_TOO_MANY_CONTACTS")] TooManyContacts = 38,
+    [pbr::OriginalName("REFUSAL_DISARMED")] Disarmed = 39,
+    /// <summary>
+    /// It takes no orders: it is feared, taunted or mind-controlled, or is a summon that acts by itself.
+    /// </summary>
+    [pbr::OriginalName("REFUSAL_CONTROLLED")] Controlled = 40,
+    /// <summary>
+    /// The skill's condition does not hold.
+    /// </summary>
+    [pbr::OriginalName("REFUSAL_NOT_ALLOWED")] NotAllowed = 41,
   }
 
   public enum Outcome {
@@ -222,6 +236,7 @@ namespace Riposte.V1 {
     [pbr::OriginalName("OUTCOME_ALREADY_DEAD")] AlreadyDead = 3,
     [pbr::OriginalName("OUTCOME_PARRIED")] Parried = 4,
     [pbr::OriginalName("OUTCOME_IMMUNE")] Immune = 5,
+    [pbr::OriginalName("OUTCOME_EVADED")] Evaded = 6,
   }
 
   #endregion
@@ -306,6 +321,9 @@ namespace Riposte.V1 {
           break;
         case KindOneofCase.PathPlanned:
           PathPlanned = other.PathPlanned.Clone();
+          break;
+        case KindOneofCase.MatchEnded:
+          MatchEnded = other.MatchEnded.Clone();
           break;
       }
 
@@ -489,6 +507,18 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "match_ended" field.</summary>
+    public const int MatchEndedFieldNumber = 15;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.MatchEnded MatchEnded {
+      get { return kindCase_ == KindOneofCase.MatchEnded ? (global::Riposte.V1.MatchEnded) kind_ : null; }
+      set {
+        kind_ = value;
+        kindCase_ = value == null ? KindOneofCase.None : KindOneofCase.MatchEnded;
+      }
+    }
+
     private object kind_;
     /// <summary>Enum of possible cases for the "kind" oneof.</summary>
     public enum KindOneofCase {
@@ -507,6 +537,7 @@ namespace Riposte.V1 {
       Flagged = 12,
       Message = 13,
       PathPlanned = 14,
+      MatchEnded = 15,
     }
     private KindOneofCase kindCase_ = KindOneofCase.None;
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -551,6 +582,7 @@ namespace Riposte.V1 {
       if (!object.Equals(Flagged, other.Flagged)) return false;
       if (Message != other.Message) return false;
       if (!object.Equals(PathPlanned, other.PathPlanned)) return false;
+      if (!object.Equals(MatchEnded, other.MatchEnded)) return false;
       if (KindCase != other.KindCase) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
@@ -573,6 +605,7 @@ namespace Riposte.V1 {
       if (kindCase_ == KindOneofCase.Flagged) hash ^= Flagged.GetHashCode();
       if (kindCase_ == KindOneofCase.Message) hash ^= Message.GetHashCode();
       if (kindCase_ == KindOneofCase.PathPlanned) hash ^= PathPlanned.GetHashCode();
+      if (kindCase_ == KindOneofCase.MatchEnded) hash ^= MatchEnded.GetHashCode();
       hash ^= (int) kindCase_;
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
@@ -648,6 +681,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(114);
         output.WriteMessage(PathPlanned);
       }
+      if (kindCase_ == KindOneofCase.MatchEnded) {
+        output.WriteRawTag(122);
+        output.WriteMessage(MatchEnded);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -714,6 +751,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(114);
         output.WriteMessage(PathPlanned);
       }
+      if (kindCase_ == KindOneofCase.MatchEnded) {
+        output.WriteRawTag(122);
+        output.WriteMessage(MatchEnded);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -765,6 +806,9 @@ namespace Riposte.V1 {
       }
       if (kindCase_ == KindOneofCase.PathPlanned) {
         size += 1 + pb::CodedOutputStream.ComputeMessageSize(PathPlanned);
+      }
+      if (kindCase_ == KindOneofCase.MatchEnded) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(MatchEnded);
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -859,6 +903,12 @@ namespace Riposte.V1 {
             PathPlanned = new global::Riposte.V1.PathPlanned();
           }
           PathPlanned.MergeFrom(other.PathPlanned);
+          break;
+        case KindOneofCase.MatchEnded:
+          if (MatchEnded == null) {
+            MatchEnded = new global::Riposte.V1.MatchEnded();
+          }
+          MatchEnded.MergeFrom(other.MatchEnded);
           break;
       }
 
@@ -998,6 +1048,15 @@ namespace Riposte.V1 {
             PathPlanned = subBuilder;
             break;
           }
+          case 122: {
+            global::Riposte.V1.MatchEnded subBuilder = new global::Riposte.V1.MatchEnded();
+            if (kindCase_ == KindOneofCase.MatchEnded) {
+              subBuilder.MergeFrom(MatchEnded);
+            }
+            input.ReadMessage(subBuilder);
+            MatchEnded = subBuilder;
+            break;
+          }
         }
       }
     #endif
@@ -1132,6 +1191,15 @@ namespace Riposte.V1 {
             }
             input.ReadMessage(subBuilder);
             PathPlanned = subBuilder;
+            break;
+          }
+          case 122: {
+            global::Riposte.V1.MatchEnded subBuilder = new global::Riposte.V1.MatchEnded();
+            if (kindCase_ == KindOneofCase.MatchEnded) {
+              subBuilder.MergeFrom(MatchEnded);
+            }
+            input.ReadMessage(subBuilder);
+            MatchEnded = subBuilder;
             break;
           }
         }
@@ -4416,6 +4484,201 @@ namespace Riposte.V1 {
 
   }
 
+  /// <summary>
+  /// The room closes a few seconds later.
+  /// </summary>
+  public sealed partial class MatchEnded : pb::IMessage<MatchEnded>
+  #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      , pb::IBufferMessage
+  #endif
+  {
+    private static readonly pb::MessageParser<MatchEnded> _parser = new pb::MessageParser<MatchEnded>(() => new MatchEnded());
+    private pb::UnknownFieldSet _unknownFields;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pb::MessageParser<MatchEnded> Parser { get { return _parser; } }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pbr::MessageDescriptor Descriptor {
+      get { return global::Riposte.V1.EventsReflection.Descriptor.MessageTypes[12]; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    pbr::MessageDescriptor pb::IMessage.Descriptor {
+      get { return Descriptor; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public MatchEnded() {
+      OnConstruction();
+    }
+
+    partial void OnConstruction();
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public MatchEnded(MatchEnded other) : this() {
+      winner_ = other.winner_;
+      _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public MatchEnded Clone() {
+      return new MatchEnded(this);
+    }
+
+    /// <summary>Field number for the "winner" field.</summary>
+    public const int WinnerFieldNumber = 1;
+    private uint winner_;
+    /// <summary>
+    /// 0 for a draw.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public uint Winner {
+      get { return winner_; }
+      set {
+        winner_ = value;
+      }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override bool Equals(object other) {
+      return Equals(other as MatchEnded);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Equals(MatchEnded other) {
+      if (ReferenceEquals(other, null)) {
+        return false;
+      }
+      if (ReferenceEquals(other, this)) {
+        return true;
+      }
+      if (Winner != other.Winner) return false;
+      return Equals(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override int GetHashCode() {
+      int hash = 1;
+      if (Winner != 0) hash ^= Winner.GetHashCode();
+      if (_unknownFields != null) {
+        hash ^= _unknownFields.GetHashCode();
+      }
+      return hash;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override string ToString() {
+      return pb::JsonFormatter.ToDiagnosticString(this);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void WriteTo(pb::CodedOutputStream output) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      output.WriteRawMessage(this);
+    #else
+      if (Winner != 0) {
+        output.WriteRawTag(8);
+        output.WriteUInt32(Winner);
+      }
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(output);
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+      if (Winner != 0) {
+        output.WriteRawTag(8);
+        output.WriteUInt32(Winner);
+      }
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(ref output);
+      }
+    }
+    #endif
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int CalculateSize() {
+      int size = 0;
+      if (Winner != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeUInt32Size(Winner);
+      }
+      if (_unknownFields != null) {
+        size += _unknownFields.CalculateSize();
+      }
+      return size;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(MatchEnded other) {
+      if (other == null) {
+        return;
+      }
+      if (other.Winner != 0) {
+        Winner = other.Winner;
+      }
+      _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(pb::CodedInputStream input) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      input.ReadRawMessage(this);
+    #else
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+            break;
+          case 8: {
+            Winner = input.ReadUInt32();
+            break;
+          }
+        }
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+            break;
+          case 8: {
+            Winner = input.ReadUInt32();
+            break;
+          }
+        }
+      }
+    }
+    #endif
+
+  }
+
   public sealed partial class Respawned : pb::IMessage<Respawned>
   #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
       , pb::IBufferMessage
@@ -4430,7 +4693,7 @@ namespace Riposte.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Riposte.V1.EventsReflection.Descriptor.MessageTypes[12]; }
+      get { return global::Riposte.V1.EventsReflection.Descriptor.MessageTypes[13]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -4622,7 +4885,7 @@ namespace Riposte.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Riposte.V1.EventsReflection.Descriptor.MessageTypes[13]; }
+      get { return global::Riposte.V1.EventsReflection.Descriptor.MessageTypes[14]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -4965,7 +5228,7 @@ namespace Riposte.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Riposte.V1.EventsReflection.Descriptor.MessageTypes[14]; }
+      get { return global::Riposte.V1.EventsReflection.Descriptor.MessageTypes[15]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]

@@ -25,7 +25,7 @@ namespace Riposte.V1 {
       byte[] descriptorData = global::System.Convert.FromBase64String(
           string.Concat(
             "ChVyaXBvc3RlL3YxL2dhbWUucHJvdG8SCnJpcG9zdGUudjEaGXJpcG9zdGUv",
-            "djEvZ2VvbWV0cnkucHJvdG8ivwMKBEdhbWUSDAoEbmFtZRgBIAEoCRIRCgl0",
+            "djEvZ2VvbWV0cnkucHJvdG8i4AMKBEdhbWUSDAoEbmFtZRgBIAEoCRIRCgl0",
             "aWNrX3JhdGUYAiABKA0SDQoFdGVhbXMYAyADKAkSKQoKYXJjaGV0eXBlcxgE",
             "IAMoCzIVLnJpcG9zdGUudjEuQXJjaGV0eXBlEiEKBnNraWxscxgFIAMoCzIR",
             "LnJpcG9zdGUudjEuU2tpbGwSJgoIdHJpZ2dlcnMYBiADKAsyFC5yaXBvc3Rl",
@@ -35,45 +35,47 @@ namespace Riposte.V1 {
             "CyADKAsyEC5yaXBvc3RlLnYxLldhbGwSHgoWaW50ZXJwb2xhdGlvbl9kZWxh",
             "eV9tcxgMIAEoDRIVCg1tYXhfcmV3aW5kX21zGA0gASgNEhUKDW1vdmVfYnVy",
             "c3RfbXMYDiABKA0SDwoHZ3Jhdml0eRgPIAEoBRIgCgNtYXAYECABKAsyEy5y",
-            "aXBvc3RlLnYxLk1hcEluZm8iJQoHTWFwSW5mbxIMCgRoYXNoGAEgASgGEgwK",
-            "BHNpemUYAiABKA0iawoEV2FsbBInCgZwb2ludHMYASADKAsyFy5yaXBvc3Rl",
-            "LnYxLkdyb3VuZFBvaW50EhEKCXRoaWNrbmVzcxgCIAEoBRIMCgRiYXNlGAMg",
-            "ASgREgsKA3RvcBgEIAEoERIMCgRuYW1lGAUgASgJIvgBCglBcmNoZXR5cGUS",
-            "DAoEbmFtZRgBIAEoCRIOCgZoZWFsdGgYAiABKAMSDQoFc3BlZWQYAyABKAUS",
-            "JwoJY29sbGlkZXJzGAQgAygLMhQucmlwb3N0ZS52MS5Db2xsaWRlchIOCgZz",
-            "a2lsbHMYBSADKA0SEQoJY2FuX2d1YXJkGAYgASgIEiYKCG1vdmVtZW50GAcg",
-            "ASgOMhQucmlwb3N0ZS52MS5Nb3ZlbWVudBISCgpqdW1wX3NwZWVkGAggASgF",
-            "EhMKC2NsaW1iX3NwZWVkGAkgASgFEhIKCmZhbGxfc3BlZWQYCiABKAUSDQoF",
-            "ZmxpZXMYCyABKAgiWAoIQ29sbGlkZXISDAoEbmFtZRgBIAEoCRIeCgRyb2xl",
-            "GAIgASgOMhAucmlwb3N0ZS52MS5Sb2xlEh4KBGJvZHkYAyABKAsyEC5yaXBv",
-            "c3RlLnYxLkJvZHkixAIKBVNraWxsEgwKBG5hbWUYASABKAkSHAoDYWltGAIg",
-            "ASgOMg8ucmlwb3N0ZS52MS5BaW0SDQoFcmFuZ2UYAyABKAUSFgoOY29vbGRv",
-            "d25fdGlja3MYBCABKAQSEgoKY2FzdF90aWNrcxgFIAEoBBIfCgVhcmVhcxgG",
-            "IAMoCzIQLnJpcG9zdGUudjEuQXJlYRINCgVyZWFjaBgHIAEoBRIPCgdob3N0",
-            "aWxlGAggASgIEhEKCW1pbl9yYW5nZRgJIAEoBRIOCgZhdHRhY2sYCiABKAgS",
-            "JAoHZm9vdGluZxgLIAEoDjITLnJpcG9zdGUudjEuRm9vdGluZxImCghmb3Jl",
-            "c2VlbhgMIAMoCzIULnJpcG9zdGUudjEuRm9yZXNlZW4SDwoHY2xhaW1lZBgN",
-            "IAEoCBIRCgltYXhfcGl0Y2gYDiABKAUiLgoIRm9yZXNlZW4SFAoMd2luZHVw",
-            "X3RpY2tzGAEgASgEEgwKBGFyZWEYAiABKA0qaAoITW92ZW1lbnQSGAoUTU9W",
-            "RU1FTlRfVU5TUEVDSUZJRUQQABIWChJNT1ZFTUVOVF9TSU1VTEFURUQQARIU",
-            "ChBNT1ZFTUVOVF9DTEFJTUVEEAISFAoQTU9WRU1FTlRfQkFDS0VORBADKlEK",
-            "BFJvbGUSFAoQUk9MRV9VTlNQRUNJRklFRBAAEhAKDFJPTEVfSFVSVEJPWBAB",
-            "Eg8KC1JPTEVfSElUQk9YEAISEAoMUk9MRV9UUklHR0VSEAMqWAoDQWltEhMK",
-            "D0FJTV9VTlNQRUNJRklFRBAAEhEKDUFJTV9ESVJFQ1RJT04QARINCglBSU1f",
-            "UE9JTlQQAhIMCghBSU1fVU5JVBADEgwKCEFJTV9TRUxGEAQqWwoHRm9vdGlu",
-            "ZxIXChNGT09USU5HX1VOU1BFQ0lGSUVEEAASEAoMRk9PVElOR19GUkVFEAES",
-            "EgoORk9PVElOR19ST09URUQQAhIRCg1GT09USU5HX1NUSUxMEANCNQoOZGV2",
-            "LnJpcG9zdGUudjFQAVoUcmlwb3N0ZS92MTtyaXBvc3RldjGqAgpSaXBvc3Rl",
-            "LlYxYgZwcm90bzM="));
+            "aXBvc3RlLnYxLk1hcEluZm8SHwoFYnJ1c2gYESADKAsyEC5yaXBvc3RlLnYx",
+            "LkFyZWEiJQoHTWFwSW5mbxIMCgRoYXNoGAEgASgGEgwKBHNpemUYAiABKA0i",
+            "awoEV2FsbBInCgZwb2ludHMYASADKAsyFy5yaXBvc3RlLnYxLkdyb3VuZFBv",
+            "aW50EhEKCXRoaWNrbmVzcxgCIAEoBRIMCgRiYXNlGAMgASgREgsKA3RvcBgE",
+            "IAEoERIMCgRuYW1lGAUgASgJIvgBCglBcmNoZXR5cGUSDAoEbmFtZRgBIAEo",
+            "CRIOCgZoZWFsdGgYAiABKAMSDQoFc3BlZWQYAyABKAUSJwoJY29sbGlkZXJz",
+            "GAQgAygLMhQucmlwb3N0ZS52MS5Db2xsaWRlchIOCgZza2lsbHMYBSADKA0S",
+            "EQoJY2FuX2d1YXJkGAYgASgIEiYKCG1vdmVtZW50GAcgASgOMhQucmlwb3N0",
+            "ZS52MS5Nb3ZlbWVudBISCgpqdW1wX3NwZWVkGAggASgFEhMKC2NsaW1iX3Nw",
+            "ZWVkGAkgASgFEhIKCmZhbGxfc3BlZWQYCiABKAUSDQoFZmxpZXMYCyABKAgi",
+            "WAoIQ29sbGlkZXISDAoEbmFtZRgBIAEoCRIeCgRyb2xlGAIgASgOMhAucmlw",
+            "b3N0ZS52MS5Sb2xlEh4KBGJvZHkYAyABKAsyEC5yaXBvc3RlLnYxLkJvZHki",
+            "/AIKBVNraWxsEgwKBG5hbWUYASABKAkSHAoDYWltGAIgASgOMg8ucmlwb3N0",
+            "ZS52MS5BaW0SDQoFcmFuZ2UYAyABKAUSFgoOY29vbGRvd25fdGlja3MYBCAB",
+            "KAQSEgoKY2FzdF90aWNrcxgFIAEoBBIfCgVhcmVhcxgGIAMoCzIQLnJpcG9z",
+            "dGUudjEuQXJlYRINCgVyZWFjaBgHIAEoBRIPCgdob3N0aWxlGAggASgIEhEK",
+            "CW1pbl9yYW5nZRgJIAEoBRIOCgZhdHRhY2sYCiABKAgSJAoHZm9vdGluZxgL",
+            "IAEoDjITLnJpcG9zdGUudjEuRm9vdGluZxImCghmb3Jlc2VlbhgMIAMoCzIU",
+            "LnJpcG9zdGUudjEuRm9yZXNlZW4SDwoHY2xhaW1lZBgNIAEoCBIRCgltYXhf",
+            "cGl0Y2gYDiABKAUSEQoJdHdvX3BvaW50GA8gASgIEg8KB3N0ZWVyZWQYECAB",
+            "KAgSEgoKaG9sZF90aWNrcxgRIAEoBCIuCghGb3Jlc2VlbhIUCgx3aW5kdXBf",
+            "dGlja3MYASABKAQSDAoEYXJlYRgCIAEoDSpoCghNb3ZlbWVudBIYChRNT1ZF",
+            "TUVOVF9VTlNQRUNJRklFRBAAEhYKEk1PVkVNRU5UX1NJTVVMQVRFRBABEhQK",
+            "EE1PVkVNRU5UX0NMQUlNRUQQAhIUChBNT1ZFTUVOVF9CQUNLRU5EEAMqUQoE",
+            "Um9sZRIUChBST0xFX1VOU1BFQ0lGSUVEEAASEAoMUk9MRV9IVVJUQk9YEAES",
+            "DwoLUk9MRV9ISVRCT1gQAhIQCgxST0xFX1RSSUdHRVIQAypYCgNBaW0SEwoP",
+            "QUlNX1VOU1BFQ0lGSUVEEAASEQoNQUlNX0RJUkVDVElPThABEg0KCUFJTV9Q",
+            "T0lOVBACEgwKCEFJTV9VTklUEAMSDAoIQUlNX1NFTEYQBCpbCgdGb290aW5n",
+            "EhcKE0ZPT1RJTkdfVU5TUEVDSUZJRUQQABIQCgxGT09USU5HX0ZSRUUQARIS",
+            "Cg5GT09USU5HX1JPT1RFRBACEhEKDUZPT1RJTkdfU1RJTEwQA0I1Cg5kZXYu",
+            "cmlwb3N0ZS52MVABWhRyaXBvc3RlL3YxO3JpcG9zdGV2MaoCClJpcG9zdGUu",
+            "VjFiBnByb3RvMw=="));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { global::Riposte.V1.GeometryReflection.Descriptor, },
           new pbr::GeneratedClrTypeInfo(new[] {typeof(global::Riposte.V1.Movement), typeof(global::Riposte.V1.Role), typeof(global::Riposte.V1.Aim), typeof(global::Riposte.V1.Footing), }, null, new pbr::GeneratedClrTypeInfo[] {
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Game), global::Riposte.V1.Game.Parser, new[]{ "Name", "TickRate", "Teams", "Archetypes", "Skills", "Triggers", "Statuses", "Resources", "Min", "Max", "Walls", "InterpolationDelayMs", "MaxRewindMs", "MoveBurstMs", "Gravity", "Map" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Game), global::Riposte.V1.Game.Parser, new[]{ "Name", "TickRate", "Teams", "Archetypes", "Skills", "Triggers", "Statuses", "Resources", "Min", "Max", "Walls", "InterpolationDelayMs", "MaxRewindMs", "MoveBurstMs", "Gravity", "Map", "Brush" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.MapInfo), global::Riposte.V1.MapInfo.Parser, new[]{ "Hash", "Size" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Wall), global::Riposte.V1.Wall.Parser, new[]{ "Points", "Thickness", "Base", "Top", "Name" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Archetype), global::Riposte.V1.Archetype.Parser, new[]{ "Name", "Health", "Speed", "Colliders", "Skills", "CanGuard", "Movement", "JumpSpeed", "ClimbSpeed", "FallSpeed", "Flies" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Collider), global::Riposte.V1.Collider.Parser, new[]{ "Name", "Role", "Body" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Skill), global::Riposte.V1.Skill.Parser, new[]{ "Name", "Aim", "Range", "CooldownTicks", "CastTicks", "Areas", "Reach", "Hostile", "MinRange", "Attack", "Footing", "Foreseen", "Claimed", "MaxPitch" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Skill), global::Riposte.V1.Skill.Parser, new[]{ "Name", "Aim", "Range", "CooldownTicks", "CastTicks", "Areas", "Reach", "Hostile", "MinRange", "Attack", "Footing", "Foreseen", "Claimed", "MaxPitch", "TwoPoint", "Steered", "HoldTicks" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Foreseen), global::Riposte.V1.Foreseen.Parser, new[]{ "WindupTicks", "Area" }, null, null, null, null)
           }));
     }
@@ -175,6 +177,7 @@ namespace Riposte.V1 {
       moveBurstMs_ = other.moveBurstMs_;
       gravity_ = other.gravity_;
       map_ = other.map_ != null ? other.map_.Clone() : null;
+      brush_ = other.brush_.Clone();
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -393,6 +396,20 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "brush" field.</summary>
+    public const int BrushFieldNumber = 17;
+    private static readonly pb::FieldCodec<global::Riposte.V1.Area> _repeated_brush_codec
+        = pb::FieldCodec.ForMessage(138, global::Riposte.V1.Area.Parser);
+    private readonly pbc::RepeatedField<global::Riposte.V1.Area> brush_ = new pbc::RepeatedField<global::Riposte.V1.Area>();
+    /// <summary>
+    /// Those in one of these are hidden from enemies who are not in it.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public pbc::RepeatedField<global::Riposte.V1.Area> Brush {
+      get { return brush_; }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -424,6 +441,7 @@ namespace Riposte.V1 {
       if (MoveBurstMs != other.MoveBurstMs) return false;
       if (Gravity != other.Gravity) return false;
       if (!object.Equals(Map, other.Map)) return false;
+      if(!brush_.Equals(other.brush_)) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -447,6 +465,7 @@ namespace Riposte.V1 {
       if (MoveBurstMs != 0) hash ^= MoveBurstMs.GetHashCode();
       if (Gravity != 0) hash ^= Gravity.GetHashCode();
       if (map_ != null) hash ^= Map.GetHashCode();
+      hash ^= brush_.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -508,6 +527,7 @@ namespace Riposte.V1 {
         output.WriteRawTag(130, 1);
         output.WriteMessage(Map);
       }
+      brush_.WriteTo(output, _repeated_brush_codec);
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -561,6 +581,7 @@ namespace Riposte.V1 {
         output.WriteRawTag(130, 1);
         output.WriteMessage(Map);
       }
+      brush_.WriteTo(ref output, _repeated_brush_codec);
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -605,6 +626,7 @@ namespace Riposte.V1 {
       if (map_ != null) {
         size += 2 + pb::CodedOutputStream.ComputeMessageSize(Map);
       }
+      size += brush_.CalculateSize(_repeated_brush_codec);
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
       }
@@ -660,6 +682,7 @@ namespace Riposte.V1 {
         }
         Map.MergeFrom(other.Map);
       }
+      brush_.Add(other.brush_);
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
 
@@ -748,6 +771,10 @@ namespace Riposte.V1 {
             input.ReadMessage(Map);
             break;
           }
+          case 138: {
+            brush_.AddEntriesFrom(input, _repeated_brush_codec);
+            break;
+          }
         }
       }
     #endif
@@ -834,6 +861,10 @@ namespace Riposte.V1 {
               Map = new global::Riposte.V1.MapInfo();
             }
             input.ReadMessage(Map);
+            break;
+          }
+          case 138: {
+            brush_.AddEntriesFrom(ref input, _repeated_brush_codec);
             break;
           }
         }
@@ -2282,6 +2313,9 @@ namespace Riposte.V1 {
       foreseen_ = other.foreseen_.Clone();
       claimed_ = other.claimed_;
       maxPitch_ = other.maxPitch_;
+      twoPoint_ = other.twoPoint_;
+      steered_ = other.steered_;
+      holdTicks_ = other.holdTicks_;
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -2481,6 +2515,51 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "two_point" field.</summary>
+    public const int TwoPointFieldNumber = 15;
+    private bool twoPoint_;
+    /// <summary>
+    /// It is aimed at a point, and from there along a cast's `then_yaw`.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool TwoPoint {
+      get { return twoPoint_; }
+      set {
+        twoPoint_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "steered" field.</summary>
+    public const int SteeredFieldNumber = 16;
+    private bool steered_;
+    /// <summary>
+    /// Its aim turns with you, and casting it again while it is under way aims it again.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Steered {
+      get { return steered_; }
+      set {
+        steered_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "hold_ticks" field.</summary>
+    public const int HoldTicksFieldNumber = 17;
+    private ulong holdTicks_;
+    /// <summary>
+    /// Its strikes wait until you cast it again, or for this long. 0 if they do not.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public ulong HoldTicks {
+      get { return holdTicks_; }
+      set {
+        holdTicks_ = value;
+      }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -2510,6 +2589,9 @@ namespace Riposte.V1 {
       if(!foreseen_.Equals(other.foreseen_)) return false;
       if (Claimed != other.Claimed) return false;
       if (MaxPitch != other.MaxPitch) return false;
+      if (TwoPoint != other.TwoPoint) return false;
+      if (Steered != other.Steered) return false;
+      if (HoldTicks != other.HoldTicks) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -2531,6 +2613,9 @@ namespace Riposte.V1 {
       hash ^= foreseen_.GetHashCode();
       if (Claimed != false) hash ^= Claimed.GetHashCode();
       if (MaxPitch != 0) hash ^= MaxPitch.GetHashCode();
+      if (TwoPoint != false) hash ^= TwoPoint.GetHashCode();
+      if (Steered != false) hash ^= Steered.GetHashCode();
+      if (HoldTicks != 0UL) hash ^= HoldTicks.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -2599,6 +2684,18 @@ namespace Riposte.V1 {
         output.WriteRawTag(112);
         output.WriteInt32(MaxPitch);
       }
+      if (TwoPoint != false) {
+        output.WriteRawTag(120);
+        output.WriteBool(TwoPoint);
+      }
+      if (Steered != false) {
+        output.WriteRawTag(128, 1);
+        output.WriteBool(Steered);
+      }
+      if (HoldTicks != 0UL) {
+        output.WriteRawTag(136, 1);
+        output.WriteUInt64(HoldTicks);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -2659,6 +2756,18 @@ namespace Riposte.V1 {
         output.WriteRawTag(112);
         output.WriteInt32(MaxPitch);
       }
+      if (TwoPoint != false) {
+        output.WriteRawTag(120);
+        output.WriteBool(TwoPoint);
+      }
+      if (Steered != false) {
+        output.WriteRawTag(128, 1);
+        output.WriteBool(Steered);
+      }
+      if (HoldTicks != 0UL) {
+        output.WriteRawTag(136, 1);
+        output.WriteUInt64(HoldTicks);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -2706,6 +2815,15 @@ namespace Riposte.V1 {
       }
       if (MaxPitch != 0) {
         size += 1 + pb::CodedOutputStream.ComputeInt32Size(MaxPitch);
+      }
+      if (TwoPoint != false) {
+        size += 1 + 1;
+      }
+      if (Steered != false) {
+        size += 2 + 1;
+      }
+      if (HoldTicks != 0UL) {
+        size += 2 + pb::CodedOutputStream.ComputeUInt64Size(HoldTicks);
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -2756,6 +2874,15 @@ namespace Riposte.V1 {
       }
       if (other.MaxPitch != 0) {
         MaxPitch = other.MaxPitch;
+      }
+      if (other.TwoPoint != false) {
+        TwoPoint = other.TwoPoint;
+      }
+      if (other.Steered != false) {
+        Steered = other.Steered;
+      }
+      if (other.HoldTicks != 0UL) {
+        HoldTicks = other.HoldTicks;
       }
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
@@ -2828,6 +2955,18 @@ namespace Riposte.V1 {
             MaxPitch = input.ReadInt32();
             break;
           }
+          case 120: {
+            TwoPoint = input.ReadBool();
+            break;
+          }
+          case 128: {
+            Steered = input.ReadBool();
+            break;
+          }
+          case 136: {
+            HoldTicks = input.ReadUInt64();
+            break;
+          }
         }
       }
     #endif
@@ -2897,6 +3036,18 @@ namespace Riposte.V1 {
           }
           case 112: {
             MaxPitch = input.ReadInt32();
+            break;
+          }
+          case 120: {
+            TwoPoint = input.ReadBool();
+            break;
+          }
+          case 128: {
+            Steered = input.ReadBool();
+            break;
+          }
+          case 136: {
+            HoldTicks = input.ReadUInt64();
             break;
           }
         }

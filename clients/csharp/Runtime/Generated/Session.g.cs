@@ -51,12 +51,13 @@ namespace Riposte.V1 {
             "ZXJfa2V5GAMgASgMIlYKDkNsaWVudERhdGFncmFtEhEKCWNoYWxsZW5nZRgB",
             "IAEoBhIOCgZzZXJpYWwYAiABKAQSIQoGaW5wdXRzGAMgAygLMhEucmlwb3N0",
             "ZS52MS5JbnB1dCJHCg5TZXJ2ZXJEYXRhZ3JhbRIRCgljaGFsbGVuZ2UYASAB",
-            "KAYSIgoGdXBkYXRlGAIgASgLMhIucmlwb3N0ZS52MS5VcGRhdGUipQQKBUlu",
+            "KAYSIgoGdXBkYXRlGAIgASgLMhIucmlwb3N0ZS52MS5VcGRhdGUi0gQKBUlu",
             "cHV0EhAKCHNlcXVlbmNlGAEgASgEEg4KBmVudGl0eRgCIAEoBBIOCgR3YWxr",
             "GAMgASgRSAASKAoFc3RhbmQYBCABKAsyFy5yaXBvc3RlLnYxLklucHV0LlN0",
             "YW5kSAASKAoFcm91dGUYCCABKAsyFy5yaXBvc3RlLnYxLklucHV0LlJvdXRl",
             "SAASEAoGYXR0YWNrGAkgASgESAASIQoFY2xhaW0YDSABKAsyEC5yaXBvc3Rl",
             "LnYxLlBvc2VIABIlCgVnb190bxgQIAEoCzIULnJpcG9zdGUudjEuUG9zaXRp",
+            "b25IABIrCgthdHRhY2tfbW92ZRgTIAEoCzIULnJpcG9zdGUudjEuUG9zaXRp",
             "b25IABIRCgRmYWNlGAUgASgRSAGIAQESEgoFZ3VhcmQYBiABKAhIAogBARIe",
             "CgRjYXN0GAcgASgLMhAucmlwb3N0ZS52MS5DYXN0Eg4KBmNhbmNlbBgKIAEo",
             "CBIOCgZzdHJpZGUYCyABKAgSFAoMYWNrbm93bGVkZ2VkGAwgASgEEiIKBGhp",
@@ -65,43 +66,44 @@ namespace Riposte.V1 {
             "MwoFUm91dGUSKgoJd2F5cG9pbnRzGAEgAygLMhcucmlwb3N0ZS52MS5Hcm91",
             "bmRQb2ludEIKCghtb3ZlbWVudEIHCgVfZmFjZUIICgZfZ3VhcmRCCgoIX21l",
             "c3NhZ2UiTAoISGl0Q2xhaW0SDAoEY2FzdBgBIAEoBBIPCgd0YXJnZXRzGAIg",
-            "AygEEiEKBXNob3duGAMgASgLMhIucmlwb3N0ZS52MS5Nb21lbnQilAEKBENh",
+            "AygEEiEKBXNob3duGAMgASgLMhIucmlwb3N0ZS52MS5Nb21lbnQiuAEKBENh",
             "c3QSDQoFc2tpbGwYASABKA0SDQoDeWF3GAIgASgRSAASJQoFcG9pbnQYAyAB",
             "KAsyFC5yaXBvc3RlLnYxLlBvc2l0aW9uSAASDgoEdW5pdBgEIAEoBEgAEiEK",
             "BXNob3duGAUgASgLMhIucmlwb3N0ZS52MS5Nb21lbnQSDQoFcGl0Y2gYBiAB",
-            "KBFCBQoDYWltItYDCgZVcGRhdGUSDAoEdGljaxgBIAEoBBISCgpsYXN0X2lu",
-            "cHV0GAIgASgEEiYKCHNuYXBzaG90GAMgASgLMhQucmlwb3N0ZS52MS5TbmFw",
-            "c2hvdBIhCgZldmVudHMYBCADKAsyES5yaXBvc3RlLnYxLkV2ZW50EhUKDWhp",
-            "dHNfbGVmdF9vdXQYBSABKA0SHAoDa2l0GAYgASgLMg8ucmlwb3N0ZS52MS5L",
-            "aXQSHgoEZ2FpdBgHIAEoCzIQLnJpcG9zdGUudjEuR2FpdBIOCgZwYXJjZWwY",
-            "CCABKAQSKQoGbWlzc2VkGAkgAygLMhkucmlwb3N0ZS52MS5VcGRhdGUuTWlz",
-            "c2VkEicKBXdhbGxzGAogASgLMhgucmlwb3N0ZS52MS5VcGRhdGUuV2FsbHMS",
-            "DgoGcGF1c2VkGAsgASgIEg4KBnNlcmlhbBgMIAEoBBIRCglsYW5lX29wZW4Y",
-            "DSABKAgaSQoGTWlzc2VkEgwKBHRpY2sYASABKAQSDgoGcGFyY2VsGAIgASgE",
-            "EiEKBmV2ZW50cxgEIAMoCzIRLnJpcG9zdGUudjEuRXZlbnQaKAoFV2FsbHMS",
-            "HwoFd2FsbHMYASADKAsyEC5yaXBvc3RlLnYxLldhbGwijgEKBEdhaXQSDQoF",
-            "c3BlZWQYASABKAUSEwoLcmVtYWluZGVyX3gYAiABKBISEwoLcmVtYWluZGVy",
-            "X3oYAyABKBISDAoEaGVsZBgEIAEoBBIRCglkaXNwbGFjZWQYBSABKAQSDAoE",
-            "cmlzZRgGIAEoERIeCgRsZWFwGAcgASgLMhAucmlwb3N0ZS52MS5MZWFwIkQK",
-            "BExlYXASIAoCdG8YASABKAsyFC5yaXBvc3RlLnYxLlBvc2l0aW9uEgwKBGxl",
-            "ZnQYAiABKAQSDAoEcHVsbBgDIAEoAyIcCgpNYXBSZXF1ZXN0Eg4KBm9mZnNl",
-            "dBgBIAEoDSIoCghNYXBQaWVjZRIOCgZvZmZzZXQYASABKA0SDAoEZGF0YRgC",
-            "IAEoDCIrCgRQaW5nEg0KBXRva2VuGAEgASgEEhQKDGFja25vd2xlZGdlZBgC",
-            "IAEoBCIuCgRQb25nEg0KBXRva2VuGAEgASgEEhcKD3Nsb3dlc3RfdGlja191",
-            "cxgCIAEoBCIdCgZOb3RpY2USEwoLc3RvcHNfaW5fbXMYASABKAQihwQKCEZh",
-            "cmV3ZWxsEisKBnJlYXNvbhgBIAEoDjIbLnJpcG9zdGUudjEuRmFyZXdlbGwu",
-            "UmVhc29uEg4KBmRldGFpbBgCIAEoCRIRCglyZXN1bWFibGUYAyABKAgSKQoG",
-            "bWlzc2VkGAkgAygLMhkucmlwb3N0ZS52MS5VcGRhdGUuTWlzc2VkIv8CCgZS",
-            "ZWFzb24SFgoSUkVBU09OX1VOU1BFQ0lGSUVEEAASEwoPUkVBU09OX1NIVVRE",
-            "T1dOEAESFAoQUkVBU09OX01BTEZPUk1FRBACEhQKEFJFQVNPTl9PVkVSU0la",
-            "RUQQAxITCg9SRUFTT05fRkxPT0RJTkcQBBIRCg1SRUFTT05fU0lMRU5UEAUS",
-            "FgoSUkVBU09OX05PVF9SRUFESU5HEAYSGAoUUkVBU09OX1dST05HX1ZFUlNJ",
-            "T04QBxIUChBSRUFTT05fQkFEX0hFTExPEAgSDwoLUkVBU09OX0ZVTEwQCRIT",
-            "Cg9SRUFTT05fQ0hFQVRJTkcQChIXChNSRUFTT05fVU5BVVRIT1JJWkVEEAsS",
-            "FQoRUkVBU09OX05PX1NFU1NJT04QDBITCg9SRUFTT05fUkVQTEFDRUQQDRIR",
-            "Cg1SRUFTT05fS0lDS0VEEA4SFgoSUkVBU09OX1JPT01fQ0xPU0VEEA8SFgoS",
-            "UkVBU09OX1JPT01fRkFJTEVEEBBCNQoOZGV2LnJpcG9zdGUudjFQAVoUcmlw",
-            "b3N0ZS92MTtyaXBvc3RldjGqAgpSaXBvc3RlLlYxYgZwcm90bzM="));
+            "KBESFQoIdGhlbl95YXcYByABKBFIAYgBAUIFCgNhaW1CCwoJX3RoZW5feWF3",
+            "ItYDCgZVcGRhdGUSDAoEdGljaxgBIAEoBBISCgpsYXN0X2lucHV0GAIgASgE",
+            "EiYKCHNuYXBzaG90GAMgASgLMhQucmlwb3N0ZS52MS5TbmFwc2hvdBIhCgZl",
+            "dmVudHMYBCADKAsyES5yaXBvc3RlLnYxLkV2ZW50EhUKDWhpdHNfbGVmdF9v",
+            "dXQYBSABKA0SHAoDa2l0GAYgASgLMg8ucmlwb3N0ZS52MS5LaXQSHgoEZ2Fp",
+            "dBgHIAEoCzIQLnJpcG9zdGUudjEuR2FpdBIOCgZwYXJjZWwYCCABKAQSKQoG",
+            "bWlzc2VkGAkgAygLMhkucmlwb3N0ZS52MS5VcGRhdGUuTWlzc2VkEicKBXdh",
+            "bGxzGAogASgLMhgucmlwb3N0ZS52MS5VcGRhdGUuV2FsbHMSDgoGcGF1c2Vk",
+            "GAsgASgIEg4KBnNlcmlhbBgMIAEoBBIRCglsYW5lX29wZW4YDSABKAgaSQoG",
+            "TWlzc2VkEgwKBHRpY2sYASABKAQSDgoGcGFyY2VsGAIgASgEEiEKBmV2ZW50",
+            "cxgEIAMoCzIRLnJpcG9zdGUudjEuRXZlbnQaKAoFV2FsbHMSHwoFd2FsbHMY",
+            "ASADKAsyEC5yaXBvc3RlLnYxLldhbGwijgEKBEdhaXQSDQoFc3BlZWQYASAB",
+            "KAUSEwoLcmVtYWluZGVyX3gYAiABKBISEwoLcmVtYWluZGVyX3oYAyABKBIS",
+            "DAoEaGVsZBgEIAEoBBIRCglkaXNwbGFjZWQYBSABKAQSDAoEcmlzZRgGIAEo",
+            "ERIeCgRsZWFwGAcgASgLMhAucmlwb3N0ZS52MS5MZWFwIkQKBExlYXASIAoC",
+            "dG8YASABKAsyFC5yaXBvc3RlLnYxLlBvc2l0aW9uEgwKBGxlZnQYAiABKAQS",
+            "DAoEcHVsbBgDIAEoAyIcCgpNYXBSZXF1ZXN0Eg4KBm9mZnNldBgBIAEoDSIo",
+            "CghNYXBQaWVjZRIOCgZvZmZzZXQYASABKA0SDAoEZGF0YRgCIAEoDCIrCgRQ",
+            "aW5nEg0KBXRva2VuGAEgASgEEhQKDGFja25vd2xlZGdlZBgCIAEoBCIuCgRQ",
+            "b25nEg0KBXRva2VuGAEgASgEEhcKD3Nsb3dlc3RfdGlja191cxgCIAEoBCId",
+            "CgZOb3RpY2USEwoLc3RvcHNfaW5fbXMYASABKAQihwQKCEZhcmV3ZWxsEisK",
+            "BnJlYXNvbhgBIAEoDjIbLnJpcG9zdGUudjEuRmFyZXdlbGwuUmVhc29uEg4K",
+            "BmRldGFpbBgCIAEoCRIRCglyZXN1bWFibGUYAyABKAgSKQoGbWlzc2VkGAkg",
+            "AygLMhkucmlwb3N0ZS52MS5VcGRhdGUuTWlzc2VkIv8CCgZSZWFzb24SFgoS",
+            "UkVBU09OX1VOU1BFQ0lGSUVEEAASEwoPUkVBU09OX1NIVVRET1dOEAESFAoQ",
+            "UkVBU09OX01BTEZPUk1FRBACEhQKEFJFQVNPTl9PVkVSU0laRUQQAxITCg9S",
+            "RUFTT05fRkxPT0RJTkcQBBIRCg1SRUFTT05fU0lMRU5UEAUSFgoSUkVBU09O",
+            "X05PVF9SRUFESU5HEAYSGAoUUkVBU09OX1dST05HX1ZFUlNJT04QBxIUChBS",
+            "RUFTT05fQkFEX0hFTExPEAgSDwoLUkVBU09OX0ZVTEwQCRITCg9SRUFTT05f",
+            "Q0hFQVRJTkcQChIXChNSRUFTT05fVU5BVVRIT1JJWkVEEAsSFQoRUkVBU09O",
+            "X05PX1NFU1NJT04QDBITCg9SRUFTT05fUkVQTEFDRUQQDRIRCg1SRUFTT05f",
+            "S0lDS0VEEA4SFgoSUkVBU09OX1JPT01fQ0xPU0VEEA8SFgoSUkVBU09OX1JP",
+            "T01fRkFJTEVEEBBCNQoOZGV2LnJpcG9zdGUudjFQAVoUcmlwb3N0ZS92MTty",
+            "aXBvc3RldjGqAgpSaXBvc3RlLlYxYgZwcm90bzM="));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { global::Riposte.V1.EventsReflection.Descriptor, global::Riposte.V1.GameReflection.Descriptor, global::Riposte.V1.GeometryReflection.Descriptor, global::Riposte.V1.SnapshotReflection.Descriptor, },
           new pbr::GeneratedClrTypeInfo(null, null, new pbr::GeneratedClrTypeInfo[] {
@@ -113,10 +115,10 @@ namespace Riposte.V1 {
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Lane), global::Riposte.V1.Lane.Parser, new[]{ "Id", "ClientKey", "ServerKey" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.ClientDatagram), global::Riposte.V1.ClientDatagram.Parser, new[]{ "Challenge", "Serial", "Inputs" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.ServerDatagram), global::Riposte.V1.ServerDatagram.Parser, new[]{ "Challenge", "Update" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Input), global::Riposte.V1.Input.Parser, new[]{ "Sequence", "Entity", "Walk", "Stand", "Route", "Attack", "Claim", "GoTo", "Face", "Guard", "Cast", "Cancel", "Stride", "Acknowledged", "Hits", "Message", "Jump", "Dive" }, new[]{ "Movement", "Face", "Guard", "Message" }, null, null, new pbr::GeneratedClrTypeInfo[] { new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Input.Types.Stand), global::Riposte.V1.Input.Types.Stand.Parser, null, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Input), global::Riposte.V1.Input.Parser, new[]{ "Sequence", "Entity", "Walk", "Stand", "Route", "Attack", "Claim", "GoTo", "AttackMove", "Face", "Guard", "Cast", "Cancel", "Stride", "Acknowledged", "Hits", "Message", "Jump", "Dive" }, new[]{ "Movement", "Face", "Guard", "Message" }, null, null, new pbr::GeneratedClrTypeInfo[] { new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Input.Types.Stand), global::Riposte.V1.Input.Types.Stand.Parser, null, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Input.Types.Route), global::Riposte.V1.Input.Types.Route.Parser, new[]{ "Waypoints" }, null, null, null, null)}),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.HitClaim), global::Riposte.V1.HitClaim.Parser, new[]{ "Cast", "Targets", "Shown" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Cast), global::Riposte.V1.Cast.Parser, new[]{ "Skill", "Yaw", "Point", "Unit", "Shown", "Pitch" }, new[]{ "Aim" }, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Cast), global::Riposte.V1.Cast.Parser, new[]{ "Skill", "Yaw", "Point", "Unit", "Shown", "Pitch", "ThenYaw" }, new[]{ "Aim", "ThenYaw" }, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Update), global::Riposte.V1.Update.Parser, new[]{ "Tick", "LastInput", "Snapshot", "Events", "HitsLeftOut", "Kit", "Gait", "Parcel", "Missed", "Walls", "Paused", "Serial", "LaneOpen" }, null, null, null, new pbr::GeneratedClrTypeInfo[] { new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Update.Types.Missed), global::Riposte.V1.Update.Types.Missed.Parser, new[]{ "Tick", "Parcel", "Events" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Update.Types.Walls), global::Riposte.V1.Update.Types.Walls.Parser, new[]{ "Walls_" }, null, null, null, null)}),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Gait), global::Riposte.V1.Gait.Parser, new[]{ "Speed", "RemainderX", "RemainderZ", "Held", "Displaced", "Rise", "Leap" }, null, null, null, null),
@@ -1274,8 +1276,8 @@ namespace Riposte.V1 {
         = pb::FieldCodec.ForString(82);
     private readonly pbc::RepeatedField<string> features_ = new pbc::RepeatedField<string>();
     /// <summary>
-    /// What your client can do beyond release 1: "ground" and "shots". A game that needs one that you
-    /// leave out sends you away, and names it.
+    /// What your client can do beyond release 1: "ground", "shots" and "abilities". A game that needs
+    /// one that you leave out sends you away, and names it.
     /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
@@ -3179,6 +3181,9 @@ namespace Riposte.V1 {
         case MovementOneofCase.GoTo:
           GoTo = other.GoTo.Clone();
           break;
+        case MovementOneofCase.AttackMove:
+          AttackMove = other.AttackMove.Clone();
+          break;
       }
 
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
@@ -3209,7 +3214,7 @@ namespace Riposte.V1 {
     public const int EntityFieldNumber = 2;
     private ulong entity_;
     /// <summary>
-    /// The one named in the welcome if 0.
+    /// One of your kit's commandable summons, or the one named in the welcome if 0.
     /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
@@ -3304,6 +3309,21 @@ namespace Riposte.V1 {
       set {
         movement_ = value;
         movementCase_ = value == null ? MovementOneofCase.None : MovementOneofCase.GoTo;
+      }
+    }
+
+    /// <summary>Field number for the "attack_move" field.</summary>
+    public const int AttackMoveFieldNumber = 19;
+    /// <summary>
+    /// Walk there by a path, and attack the enemies that you meet.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.Position AttackMove {
+      get { return movementCase_ == MovementOneofCase.AttackMove ? (global::Riposte.V1.Position) movement_ : null; }
+      set {
+        movement_ = value;
+        movementCase_ = value == null ? MovementOneofCase.None : MovementOneofCase.AttackMove;
       }
     }
 
@@ -3430,7 +3450,7 @@ namespace Riposte.V1 {
     public const int MessageFieldNumber = 15;
     private pb::ByteString message_;
     /// <summary>
-    /// For the backend, which alone knows what it means.
+    /// For the backend and the game's scripts, which alone know what it means.
     /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
@@ -3493,6 +3513,7 @@ namespace Riposte.V1 {
       Attack = 9,
       Claim = 13,
       GoTo = 16,
+      AttackMove = 19,
     }
     private MovementOneofCase movementCase_ = MovementOneofCase.None;
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -3531,6 +3552,7 @@ namespace Riposte.V1 {
       if (Attack != other.Attack) return false;
       if (!object.Equals(Claim, other.Claim)) return false;
       if (!object.Equals(GoTo, other.GoTo)) return false;
+      if (!object.Equals(AttackMove, other.AttackMove)) return false;
       if (Face != other.Face) return false;
       if (Guard != other.Guard) return false;
       if (!object.Equals(Cast, other.Cast)) return false;
@@ -3557,6 +3579,7 @@ namespace Riposte.V1 {
       if (movementCase_ == MovementOneofCase.Attack) hash ^= Attack.GetHashCode();
       if (movementCase_ == MovementOneofCase.Claim) hash ^= Claim.GetHashCode();
       if (movementCase_ == MovementOneofCase.GoTo) hash ^= GoTo.GetHashCode();
+      if (movementCase_ == MovementOneofCase.AttackMove) hash ^= AttackMove.GetHashCode();
       if (HasFace) hash ^= Face.GetHashCode();
       if (HasGuard) hash ^= Guard.GetHashCode();
       if (cast_ != null) hash ^= Cast.GetHashCode();
@@ -3658,6 +3681,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(144, 1);
         output.WriteBool(Dive);
       }
+      if (movementCase_ == MovementOneofCase.AttackMove) {
+        output.WriteRawTag(154, 1);
+        output.WriteMessage(AttackMove);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -3740,6 +3767,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(144, 1);
         output.WriteBool(Dive);
       }
+      if (movementCase_ == MovementOneofCase.AttackMove) {
+        output.WriteRawTag(154, 1);
+        output.WriteMessage(AttackMove);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -3773,6 +3804,9 @@ namespace Riposte.V1 {
       }
       if (movementCase_ == MovementOneofCase.GoTo) {
         size += 2 + pb::CodedOutputStream.ComputeMessageSize(GoTo);
+      }
+      if (movementCase_ == MovementOneofCase.AttackMove) {
+        size += 2 + pb::CodedOutputStream.ComputeMessageSize(AttackMove);
       }
       if (HasFace) {
         size += 1 + pb::CodedOutputStream.ComputeSInt32Size(Face);
@@ -3889,6 +3923,12 @@ namespace Riposte.V1 {
           }
           GoTo.MergeFrom(other.GoTo);
           break;
+        case MovementOneofCase.AttackMove:
+          if (AttackMove == null) {
+            AttackMove = new global::Riposte.V1.Position();
+          }
+          AttackMove.MergeFrom(other.AttackMove);
+          break;
       }
 
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
@@ -4004,6 +4044,15 @@ namespace Riposte.V1 {
             Dive = input.ReadBool();
             break;
           }
+          case 154: {
+            global::Riposte.V1.Position subBuilder = new global::Riposte.V1.Position();
+            if (movementCase_ == MovementOneofCase.AttackMove) {
+              subBuilder.MergeFrom(AttackMove);
+            }
+            input.ReadMessage(subBuilder);
+            AttackMove = subBuilder;
+            break;
+          }
         }
       }
     #endif
@@ -4115,6 +4164,15 @@ namespace Riposte.V1 {
           }
           case 144: {
             Dive = input.ReadBool();
+            break;
+          }
+          case 154: {
+            global::Riposte.V1.Position subBuilder = new global::Riposte.V1.Position();
+            if (movementCase_ == MovementOneofCase.AttackMove) {
+              subBuilder.MergeFrom(AttackMove);
+            }
+            input.ReadMessage(subBuilder);
+            AttackMove = subBuilder;
             break;
           }
         }
@@ -4738,6 +4796,7 @@ namespace Riposte.V1 {
   {
     private static readonly pb::MessageParser<Cast> _parser = new pb::MessageParser<Cast>(() => new Cast());
     private pb::UnknownFieldSet _unknownFields;
+    private int _hasBits0;
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pb::MessageParser<Cast> Parser { get { return _parser; } }
@@ -4765,9 +4824,11 @@ namespace Riposte.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public Cast(Cast other) : this() {
+      _hasBits0 = other._hasBits0;
       skill_ = other.skill_;
       shown_ = other.shown_ != null ? other.shown_.Clone() : null;
       pitch_ = other.pitch_;
+      thenYaw_ = other.thenYaw_;
       switch (other.AimCase) {
         case AimOneofCase.Yaw:
           Yaw = other.Yaw;
@@ -4867,6 +4928,34 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "then_yaw" field.</summary>
+    public const int ThenYawFieldNumber = 7;
+    private int thenYaw_;
+    /// <summary>
+    /// With the point of a skill of two points: the way from there. Away from you if absent.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int ThenYaw {
+      get { if ((_hasBits0 & 1) != 0) { return thenYaw_; } else { return 0; } }
+      set {
+        _hasBits0 |= 1;
+        thenYaw_ = value;
+      }
+    }
+    /// <summary>Gets whether the "then_yaw" field is set</summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool HasThenYaw {
+      get { return (_hasBits0 & 1) != 0; }
+    }
+    /// <summary>Clears the value of the "then_yaw" field</summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void ClearThenYaw() {
+      _hasBits0 &= ~1;
+    }
+
     private object aim_;
     /// <summary>Enum of possible cases for the "aim" oneof.</summary>
     public enum AimOneofCase {
@@ -4910,6 +4999,7 @@ namespace Riposte.V1 {
       if (Unit != other.Unit) return false;
       if (!object.Equals(Shown, other.Shown)) return false;
       if (Pitch != other.Pitch) return false;
+      if (ThenYaw != other.ThenYaw) return false;
       if (AimCase != other.AimCase) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
@@ -4924,6 +5014,7 @@ namespace Riposte.V1 {
       if (aimCase_ == AimOneofCase.Unit) hash ^= Unit.GetHashCode();
       if (shown_ != null) hash ^= Shown.GetHashCode();
       if (Pitch != 0) hash ^= Pitch.GetHashCode();
+      if (HasThenYaw) hash ^= ThenYaw.GetHashCode();
       hash ^= (int) aimCase_;
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
@@ -4967,6 +5058,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(48);
         output.WriteSInt32(Pitch);
       }
+      if (HasThenYaw) {
+        output.WriteRawTag(56);
+        output.WriteSInt32(ThenYaw);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -5001,6 +5096,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(48);
         output.WriteSInt32(Pitch);
       }
+      if (HasThenYaw) {
+        output.WriteRawTag(56);
+        output.WriteSInt32(ThenYaw);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -5029,6 +5128,9 @@ namespace Riposte.V1 {
       if (Pitch != 0) {
         size += 1 + pb::CodedOutputStream.ComputeSInt32Size(Pitch);
       }
+      if (HasThenYaw) {
+        size += 1 + pb::CodedOutputStream.ComputeSInt32Size(ThenYaw);
+      }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
       }
@@ -5052,6 +5154,9 @@ namespace Riposte.V1 {
       }
       if (other.Pitch != 0) {
         Pitch = other.Pitch;
+      }
+      if (other.HasThenYaw) {
+        ThenYaw = other.ThenYaw;
       }
       switch (other.AimCase) {
         case AimOneofCase.Yaw:
@@ -5115,6 +5220,10 @@ namespace Riposte.V1 {
             Pitch = input.ReadSInt32();
             break;
           }
+          case 56: {
+            ThenYaw = input.ReadSInt32();
+            break;
+          }
         }
       }
     #endif
@@ -5160,6 +5269,10 @@ namespace Riposte.V1 {
           }
           case 48: {
             Pitch = input.ReadSInt32();
+            break;
+          }
+          case 56: {
+            ThenYaw = input.ReadSInt32();
             break;
           }
         }

@@ -42,23 +42,27 @@ namespace Riposte.V1 {
             "bBgEIAEoDRISCgpwcm9qZWN0aWxlGAUgASgIEh4KBGFyZWEYBiABKAsyEC5y",
             "aXBvc3RlLnYxLkFyZWESDwoHc3RyaWtlcxgHIAEoBBIMCgRlbmRzGAggASgE",
             "IjgKCkhhemFyZE1vdmUSCgoCaWQYASABKAQSHgoEcG9zZRgCIAEoCzIQLnJp",
-            "cG9zdGUudjEuUG9zZSLiAQoDS2l0EiUKBnNraWxscxgBIAMoCzIVLnJpcG9z",
+            "cG9zdGUudjEuUG9zZSKFAwoDS2l0EiUKBnNraWxscxgBIAMoCzIVLnJpcG9z",
             "dGUudjEuS2l0LlNraWxsEiMKBXBvb2xzGAIgAygLMhQucmlwb3N0ZS52MS5L",
-            "aXQuUG9vbBpYCgVTa2lsbBINCgVza2lsbBgBIAEoDRIMCgRyYW5rGAIgASgF",
-            "Eg8KB2NoYXJnZXMYAyABKAUSDQoFcmVhZHkYBCABKAQSEgoKYWZmb3JkYWJs",
-            "ZRgFIAEoCBo1CgRQb29sEhAKCHJlc291cmNlGAEgASgNEg4KBmFtb3VudBgC",
-            "IAEoAxILCgNtYXgYAyABKAMicwoGRW50aXR5EhEKCWFyY2hldHlwZRgBIAEo",
-            "DRIMCgRuYW1lGAIgASgJEh4KBHBvc2UYAyABKAsyEC5yaXBvc3RlLnYxLlBv",
-            "c2USKAoJY29uZGl0aW9uGAQgASgLMhUucmlwb3N0ZS52MS5Db25kaXRpb24i",
-            "wgIKCUNvbmRpdGlvbhIOCgZlbnRpdHkYASABKAQSDAoEdGVhbRgCIAEoDRIO",
-            "CgZoZWFsdGgYAyABKAMSEQoJc3RhZ2dlcmVkGAQgASgIEhAKCGd1YXJkaW5n",
-            "GAUgASgIEhQKB2Nhc3RpbmcYBiABKA1IAIgBARIUCgxjb2xsaWRlcnNfb24Y",
-            "ByABKAQSDgoGcGxhY2VkGAggASgEEhIKCm1heF9oZWFsdGgYCSABKAMSDgoG",
-            "c2hpZWxkGAogASgDEg4KBnRyYWl0cxgLIAEoDRIuCghzdGF0dXNlcxgMIAMo",
-            "CzIcLnJpcG9zdGUudjEuQ29uZGl0aW9uLlN0YXR1cxo2CgZTdGF0dXMSDgoG",
-            "c3RhdHVzGAEgASgNEg4KBnN0YWNrcxgCIAEoBRIMCgRlbmRzGAMgASgEQgoK",
-            "CF9jYXN0aW5nQjUKDmRldi5yaXBvc3RlLnYxUAFaFHJpcG9zdGUvdjE7cmlw",
-            "b3N0ZXYxqgIKUmlwb3N0ZS5WMWIGcHJvdG8z"));
+            "aXQuUG9vbBInCgdzdW1tb25zGAMgAygLMhYucmlwb3N0ZS52MS5LaXQuU3Vt",
+            "bW9uGnwKBVNraWxsEg0KBXNraWxsGAEgASgNEgwKBHJhbmsYAiABKAUSDwoH",
+            "Y2hhcmdlcxgDIAEoBRINCgVyZWFkeRgEIAEoBBISCgphZmZvcmRhYmxlGAUg",
+            "ASgIEhUKCHJlcGxhY2VzGAYgASgNSACIAQFCCwoJX3JlcGxhY2VzGjUKBFBv",
+            "b2wSEAoIcmVzb3VyY2UYASABKA0SDgoGYW1vdW50GAIgASgDEgsKA21heBgD",
+            "IAEoAxpUCgZTdW1tb24SDgoGZW50aXR5GAEgASgEEhMKC2NvbW1hbmRhYmxl",
+            "GAIgASgIEiUKBnNraWxscxgDIAMoCzIVLnJpcG9zdGUudjEuS2l0LlNraWxs",
+            "InMKBkVudGl0eRIRCglhcmNoZXR5cGUYASABKA0SDAoEbmFtZRgCIAEoCRIe",
+            "CgRwb3NlGAMgASgLMhAucmlwb3N0ZS52MS5Qb3NlEigKCWNvbmRpdGlvbhgE",
+            "IAEoCzIVLnJpcG9zdGUudjEuQ29uZGl0aW9uItICCglDb25kaXRpb24SDgoG",
+            "ZW50aXR5GAEgASgEEgwKBHRlYW0YAiABKA0SDgoGaGVhbHRoGAMgASgDEhEK",
+            "CXN0YWdnZXJlZBgEIAEoCBIQCghndWFyZGluZxgFIAEoCBIUCgdjYXN0aW5n",
+            "GAYgASgNSACIAQESFAoMY29sbGlkZXJzX29uGAcgASgEEg4KBnBsYWNlZBgI",
+            "IAEoBBISCgptYXhfaGVhbHRoGAkgASgDEg4KBnNoaWVsZBgKIAEoAxIOCgZ0",
+            "cmFpdHMYCyABKA0SLgoIc3RhdHVzZXMYDCADKAsyHC5yaXBvc3RlLnYxLkNv",
+            "bmRpdGlvbi5TdGF0dXMaRgoGU3RhdHVzEg4KBnN0YXR1cxgBIAEoDRIOCgZz",
+            "dGFja3MYAiABKAUSDAoEZW5kcxgDIAEoBBIOCgZ0ZXRoZXIYBCABKARCCgoI",
+            "X2Nhc3RpbmdCNQoOZGV2LnJpcG9zdGUudjFQAVoUcmlwb3N0ZS92MTtyaXBv",
+            "c3RldjGqAgpSaXBvc3RlLlYxYgZwcm90bzM="));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { global::Riposte.V1.GeometryReflection.Descriptor, },
           new pbr::GeneratedClrTypeInfo(null, null, new pbr::GeneratedClrTypeInfo[] {
@@ -66,10 +70,11 @@ namespace Riposte.V1 {
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Properties), global::Riposte.V1.Properties.Parser, new[]{ "Entity", "Values" }, null, null, null, new pbr::GeneratedClrTypeInfo[] { null, }),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Hazard), global::Riposte.V1.Hazard.Parser, new[]{ "Id", "Caster", "Team", "Skill", "Projectile", "Area", "Strikes", "Ends" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.HazardMove), global::Riposte.V1.HazardMove.Parser, new[]{ "Id", "Pose" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Kit), global::Riposte.V1.Kit.Parser, new[]{ "Skills", "Pools" }, null, null, null, new pbr::GeneratedClrTypeInfo[] { new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Kit.Types.Skill), global::Riposte.V1.Kit.Types.Skill.Parser, new[]{ "Skill_", "Rank", "Charges", "Ready", "Affordable" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Kit.Types.Pool), global::Riposte.V1.Kit.Types.Pool.Parser, new[]{ "Resource", "Amount", "Max" }, null, null, null, null)}),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Kit), global::Riposte.V1.Kit.Parser, new[]{ "Skills", "Pools", "Summons" }, null, null, null, new pbr::GeneratedClrTypeInfo[] { new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Kit.Types.Skill), global::Riposte.V1.Kit.Types.Skill.Parser, new[]{ "Skill_", "Rank", "Charges", "Ready", "Affordable", "Replaces" }, new[]{ "Replaces" }, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Kit.Types.Pool), global::Riposte.V1.Kit.Types.Pool.Parser, new[]{ "Resource", "Amount", "Max" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Kit.Types.Summon), global::Riposte.V1.Kit.Types.Summon.Parser, new[]{ "Entity", "Commandable", "Skills" }, null, null, null, null)}),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Entity), global::Riposte.V1.Entity.Parser, new[]{ "Archetype", "Name", "Pose", "Condition" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Condition), global::Riposte.V1.Condition.Parser, new[]{ "Entity", "Team", "Health", "Staggered", "Guarding", "Casting", "CollidersOn", "Placed", "MaxHealth", "Shield", "Traits", "Statuses" }, new[]{ "Casting" }, null, null, new pbr::GeneratedClrTypeInfo[] { new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Condition.Types.Status), global::Riposte.V1.Condition.Types.Status.Parser, new[]{ "Status_", "Stacks", "Ends" }, null, null, null, null)})
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Condition), global::Riposte.V1.Condition.Parser, new[]{ "Entity", "Team", "Health", "Staggered", "Guarding", "Casting", "CollidersOn", "Placed", "MaxHealth", "Shield", "Traits", "Statuses" }, new[]{ "Casting" }, null, null, new pbr::GeneratedClrTypeInfo[] { new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Condition.Types.Status), global::Riposte.V1.Condition.Types.Status.Parser, new[]{ "Status_", "Stacks", "Ends", "Tether" }, null, null, null, null)})
           }));
     }
     #endregion
@@ -1721,6 +1726,7 @@ namespace Riposte.V1 {
     public Kit(Kit other) : this() {
       skills_ = other.skills_.Clone();
       pools_ = other.pools_.Clone();
+      summons_ = other.summons_.Clone();
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -1752,6 +1758,20 @@ namespace Riposte.V1 {
       get { return pools_; }
     }
 
+    /// <summary>Field number for the "summons" field.</summary>
+    public const int SummonsFieldNumber = 3;
+    private static readonly pb::FieldCodec<global::Riposte.V1.Kit.Types.Summon> _repeated_summons_codec
+        = pb::FieldCodec.ForMessage(26, global::Riposte.V1.Kit.Types.Summon.Parser);
+    private readonly pbc::RepeatedField<global::Riposte.V1.Kit.Types.Summon> summons_ = new pbc::RepeatedField<global::Riposte.V1.Kit.Types.Summon>();
+    /// <summary>
+    /// Those that you own, oldest first. You see what they see.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public pbc::RepeatedField<global::Riposte.V1.Kit.Types.Summon> Summons {
+      get { return summons_; }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -1769,6 +1789,7 @@ namespace Riposte.V1 {
       }
       if(!skills_.Equals(other.skills_)) return false;
       if(!pools_.Equals(other.pools_)) return false;
+      if(!summons_.Equals(other.summons_)) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -1778,6 +1799,7 @@ namespace Riposte.V1 {
       int hash = 1;
       hash ^= skills_.GetHashCode();
       hash ^= pools_.GetHashCode();
+      hash ^= summons_.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -1798,6 +1820,7 @@ namespace Riposte.V1 {
     #else
       skills_.WriteTo(output, _repeated_skills_codec);
       pools_.WriteTo(output, _repeated_pools_codec);
+      summons_.WriteTo(output, _repeated_summons_codec);
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -1810,6 +1833,7 @@ namespace Riposte.V1 {
     void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
       skills_.WriteTo(ref output, _repeated_skills_codec);
       pools_.WriteTo(ref output, _repeated_pools_codec);
+      summons_.WriteTo(ref output, _repeated_summons_codec);
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -1822,6 +1846,7 @@ namespace Riposte.V1 {
       int size = 0;
       size += skills_.CalculateSize(_repeated_skills_codec);
       size += pools_.CalculateSize(_repeated_pools_codec);
+      size += summons_.CalculateSize(_repeated_summons_codec);
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
       }
@@ -1836,6 +1861,7 @@ namespace Riposte.V1 {
       }
       skills_.Add(other.skills_);
       pools_.Add(other.pools_);
+      summons_.Add(other.summons_);
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
 
@@ -1857,6 +1883,10 @@ namespace Riposte.V1 {
           }
           case 18: {
             pools_.AddEntriesFrom(input, _repeated_pools_codec);
+            break;
+          }
+          case 26: {
+            summons_.AddEntriesFrom(input, _repeated_summons_codec);
             break;
           }
         }
@@ -1882,6 +1912,10 @@ namespace Riposte.V1 {
             pools_.AddEntriesFrom(ref input, _repeated_pools_codec);
             break;
           }
+          case 26: {
+            summons_.AddEntriesFrom(ref input, _repeated_summons_codec);
+            break;
+          }
         }
       }
     }
@@ -1899,6 +1933,7 @@ namespace Riposte.V1 {
       {
         private static readonly pb::MessageParser<Skill> _parser = new pb::MessageParser<Skill>(() => new Skill());
         private pb::UnknownFieldSet _unknownFields;
+        private int _hasBits0;
         [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
         [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
         public static pb::MessageParser<Skill> Parser { get { return _parser; } }
@@ -1926,11 +1961,13 @@ namespace Riposte.V1 {
         [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
         [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
         public Skill(Skill other) : this() {
+          _hasBits0 = other._hasBits0;
           skill_ = other.skill_;
           rank_ = other.rank_;
           charges_ = other.charges_;
           ready_ = other.ready_;
           affordable_ = other.affordable_;
+          replaces_ = other.replaces_;
           _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
         }
 
@@ -2006,6 +2043,34 @@ namespace Riposte.V1 {
           }
         }
 
+        /// <summary>Field number for the "replaces" field.</summary>
+        public const int ReplacesFieldNumber = 6;
+        private uint replaces_;
+        /// <summary>
+        /// The skill whose place it has, while a status swaps it in. Casting either casts this one.
+        /// </summary>
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public uint Replaces {
+          get { if ((_hasBits0 & 1) != 0) { return replaces_; } else { return 0; } }
+          set {
+            _hasBits0 |= 1;
+            replaces_ = value;
+          }
+        }
+        /// <summary>Gets whether the "replaces" field is set</summary>
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public bool HasReplaces {
+          get { return (_hasBits0 & 1) != 0; }
+        }
+        /// <summary>Clears the value of the "replaces" field</summary>
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void ClearReplaces() {
+          _hasBits0 &= ~1;
+        }
+
         [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
         [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
         public override bool Equals(object other) {
@@ -2026,6 +2091,7 @@ namespace Riposte.V1 {
           if (Charges != other.Charges) return false;
           if (Ready != other.Ready) return false;
           if (Affordable != other.Affordable) return false;
+          if (Replaces != other.Replaces) return false;
           return Equals(_unknownFields, other._unknownFields);
         }
 
@@ -2038,6 +2104,7 @@ namespace Riposte.V1 {
           if (Charges != 0) hash ^= Charges.GetHashCode();
           if (Ready != 0UL) hash ^= Ready.GetHashCode();
           if (Affordable != false) hash ^= Affordable.GetHashCode();
+          if (HasReplaces) hash ^= Replaces.GetHashCode();
           if (_unknownFields != null) {
             hash ^= _unknownFields.GetHashCode();
           }
@@ -2076,6 +2143,10 @@ namespace Riposte.V1 {
             output.WriteRawTag(40);
             output.WriteBool(Affordable);
           }
+          if (HasReplaces) {
+            output.WriteRawTag(48);
+            output.WriteUInt32(Replaces);
+          }
           if (_unknownFields != null) {
             _unknownFields.WriteTo(output);
           }
@@ -2106,6 +2177,10 @@ namespace Riposte.V1 {
             output.WriteRawTag(40);
             output.WriteBool(Affordable);
           }
+          if (HasReplaces) {
+            output.WriteRawTag(48);
+            output.WriteUInt32(Replaces);
+          }
           if (_unknownFields != null) {
             _unknownFields.WriteTo(ref output);
           }
@@ -2130,6 +2205,9 @@ namespace Riposte.V1 {
           }
           if (Affordable != false) {
             size += 1 + 1;
+          }
+          if (HasReplaces) {
+            size += 1 + pb::CodedOutputStream.ComputeUInt32Size(Replaces);
           }
           if (_unknownFields != null) {
             size += _unknownFields.CalculateSize();
@@ -2157,6 +2235,9 @@ namespace Riposte.V1 {
           }
           if (other.Affordable != false) {
             Affordable = other.Affordable;
+          }
+          if (other.HasReplaces) {
+            Replaces = other.Replaces;
           }
           _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
         }
@@ -2193,6 +2274,10 @@ namespace Riposte.V1 {
                 Affordable = input.ReadBool();
                 break;
               }
+              case 48: {
+                Replaces = input.ReadUInt32();
+                break;
+              }
             }
           }
         #endif
@@ -2226,6 +2311,10 @@ namespace Riposte.V1 {
               }
               case 40: {
                 Affordable = input.ReadBool();
+                break;
+              }
+              case 48: {
+                Replaces = input.ReadUInt32();
                 break;
               }
             }
@@ -2489,6 +2578,264 @@ namespace Riposte.V1 {
               }
               case 24: {
                 Max = input.ReadInt64();
+                break;
+              }
+            }
+          }
+        }
+        #endif
+
+      }
+
+      public sealed partial class Summon : pb::IMessage<Summon>
+      #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          , pb::IBufferMessage
+      #endif
+      {
+        private static readonly pb::MessageParser<Summon> _parser = new pb::MessageParser<Summon>(() => new Summon());
+        private pb::UnknownFieldSet _unknownFields;
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public static pb::MessageParser<Summon> Parser { get { return _parser; } }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public static pbr::MessageDescriptor Descriptor {
+          get { return global::Riposte.V1.Kit.Descriptor.NestedTypes[2]; }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        pbr::MessageDescriptor pb::IMessage.Descriptor {
+          get { return Descriptor; }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Summon() {
+          OnConstruction();
+        }
+
+        partial void OnConstruction();
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Summon(Summon other) : this() {
+          entity_ = other.entity_;
+          commandable_ = other.commandable_;
+          skills_ = other.skills_.Clone();
+          _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Summon Clone() {
+          return new Summon(this);
+        }
+
+        /// <summary>Field number for the "entity" field.</summary>
+        public const int EntityFieldNumber = 1;
+        private ulong entity_;
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public ulong Entity {
+          get { return entity_; }
+          set {
+            entity_ = value;
+          }
+        }
+
+        /// <summary>Field number for the "commandable" field.</summary>
+        public const int CommandableFieldNumber = 2;
+        private bool commandable_;
+        /// <summary>
+        /// An input can name it.
+        /// </summary>
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public bool Commandable {
+          get { return commandable_; }
+          set {
+            commandable_ = value;
+          }
+        }
+
+        /// <summary>Field number for the "skills" field.</summary>
+        public const int SkillsFieldNumber = 3;
+        private static readonly pb::FieldCodec<global::Riposte.V1.Kit.Types.Skill> _repeated_skills_codec
+            = pb::FieldCodec.ForMessage(26, global::Riposte.V1.Kit.Types.Skill.Parser);
+        private readonly pbc::RepeatedField<global::Riposte.V1.Kit.Types.Skill> skills_ = new pbc::RepeatedField<global::Riposte.V1.Kit.Types.Skill>();
+        /// <summary>
+        /// Only one that is commandable has any.
+        /// </summary>
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public pbc::RepeatedField<global::Riposte.V1.Kit.Types.Skill> Skills {
+          get { return skills_; }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override bool Equals(object other) {
+          return Equals(other as Summon);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public bool Equals(Summon other) {
+          if (ReferenceEquals(other, null)) {
+            return false;
+          }
+          if (ReferenceEquals(other, this)) {
+            return true;
+          }
+          if (Entity != other.Entity) return false;
+          if (Commandable != other.Commandable) return false;
+          if(!skills_.Equals(other.skills_)) return false;
+          return Equals(_unknownFields, other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override int GetHashCode() {
+          int hash = 1;
+          if (Entity != 0UL) hash ^= Entity.GetHashCode();
+          if (Commandable != false) hash ^= Commandable.GetHashCode();
+          hash ^= skills_.GetHashCode();
+          if (_unknownFields != null) {
+            hash ^= _unknownFields.GetHashCode();
+          }
+          return hash;
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override string ToString() {
+          return pb::JsonFormatter.ToDiagnosticString(this);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void WriteTo(pb::CodedOutputStream output) {
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          output.WriteRawMessage(this);
+        #else
+          if (Entity != 0UL) {
+            output.WriteRawTag(8);
+            output.WriteUInt64(Entity);
+          }
+          if (Commandable != false) {
+            output.WriteRawTag(16);
+            output.WriteBool(Commandable);
+          }
+          skills_.WriteTo(output, _repeated_skills_codec);
+          if (_unknownFields != null) {
+            _unknownFields.WriteTo(output);
+          }
+        #endif
+        }
+
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+          if (Entity != 0UL) {
+            output.WriteRawTag(8);
+            output.WriteUInt64(Entity);
+          }
+          if (Commandable != false) {
+            output.WriteRawTag(16);
+            output.WriteBool(Commandable);
+          }
+          skills_.WriteTo(ref output, _repeated_skills_codec);
+          if (_unknownFields != null) {
+            _unknownFields.WriteTo(ref output);
+          }
+        }
+        #endif
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public int CalculateSize() {
+          int size = 0;
+          if (Entity != 0UL) {
+            size += 1 + pb::CodedOutputStream.ComputeUInt64Size(Entity);
+          }
+          if (Commandable != false) {
+            size += 1 + 1;
+          }
+          size += skills_.CalculateSize(_repeated_skills_codec);
+          if (_unknownFields != null) {
+            size += _unknownFields.CalculateSize();
+          }
+          return size;
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void MergeFrom(Summon other) {
+          if (other == null) {
+            return;
+          }
+          if (other.Entity != 0UL) {
+            Entity = other.Entity;
+          }
+          if (other.Commandable != false) {
+            Commandable = other.Commandable;
+          }
+          skills_.Add(other.skills_);
+          _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void MergeFrom(pb::CodedInputStream input) {
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          input.ReadRawMessage(this);
+        #else
+          uint tag;
+          while ((tag = input.ReadTag()) != 0) {
+            switch(tag) {
+              default:
+                _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+                break;
+              case 8: {
+                Entity = input.ReadUInt64();
+                break;
+              }
+              case 16: {
+                Commandable = input.ReadBool();
+                break;
+              }
+              case 26: {
+                skills_.AddEntriesFrom(input, _repeated_skills_codec);
+                break;
+              }
+            }
+          }
+        #endif
+        }
+
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+          uint tag;
+          while ((tag = input.ReadTag()) != 0) {
+            switch(tag) {
+              default:
+                _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+                break;
+              case 8: {
+                Entity = input.ReadUInt64();
+                break;
+              }
+              case 16: {
+                Commandable = input.ReadBool();
+                break;
+              }
+              case 26: {
+                skills_.AddEntriesFrom(ref input, _repeated_skills_codec);
                 break;
               }
             }
@@ -3030,7 +3377,8 @@ namespace Riposte.V1 {
     public const int TraitsFieldNumber = 11;
     private uint traits_;
     /// <summary>
-    /// Bits from the lowest: stun, root, silence, invulnerable, stealth, reveal, unstoppable.
+    /// Bits from the lowest: stun, root, silence, invulnerable, stealth, reveal, unstoppable, fear, taunt,
+    /// mind_control, disarm, untargetable, evasion, block_stun, hit_stop.
     /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
@@ -3479,6 +3827,7 @@ namespace Riposte.V1 {
           status_ = other.status_;
           stacks_ = other.stacks_;
           ends_ = other.ends_;
+          tether_ = other.tether_;
           _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
         }
 
@@ -3527,6 +3876,21 @@ namespace Riposte.V1 {
           }
         }
 
+        /// <summary>Field number for the "tether" field.</summary>
+        public const int TetherFieldNumber = 4;
+        private ulong tether_;
+        /// <summary>
+        /// The entity to which it ties its holder, if any.
+        /// </summary>
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public ulong Tether {
+          get { return tether_; }
+          set {
+            tether_ = value;
+          }
+        }
+
         [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
         [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
         public override bool Equals(object other) {
@@ -3545,6 +3909,7 @@ namespace Riposte.V1 {
           if (Status_ != other.Status_) return false;
           if (Stacks != other.Stacks) return false;
           if (Ends != other.Ends) return false;
+          if (Tether != other.Tether) return false;
           return Equals(_unknownFields, other._unknownFields);
         }
 
@@ -3555,6 +3920,7 @@ namespace Riposte.V1 {
           if (Status_ != 0) hash ^= Status_.GetHashCode();
           if (Stacks != 0) hash ^= Stacks.GetHashCode();
           if (Ends != 0UL) hash ^= Ends.GetHashCode();
+          if (Tether != 0UL) hash ^= Tether.GetHashCode();
           if (_unknownFields != null) {
             hash ^= _unknownFields.GetHashCode();
           }
@@ -3585,6 +3951,10 @@ namespace Riposte.V1 {
             output.WriteRawTag(24);
             output.WriteUInt64(Ends);
           }
+          if (Tether != 0UL) {
+            output.WriteRawTag(32);
+            output.WriteUInt64(Tether);
+          }
           if (_unknownFields != null) {
             _unknownFields.WriteTo(output);
           }
@@ -3607,6 +3977,10 @@ namespace Riposte.V1 {
             output.WriteRawTag(24);
             output.WriteUInt64(Ends);
           }
+          if (Tether != 0UL) {
+            output.WriteRawTag(32);
+            output.WriteUInt64(Tether);
+          }
           if (_unknownFields != null) {
             _unknownFields.WriteTo(ref output);
           }
@@ -3625,6 +3999,9 @@ namespace Riposte.V1 {
           }
           if (Ends != 0UL) {
             size += 1 + pb::CodedOutputStream.ComputeUInt64Size(Ends);
+          }
+          if (Tether != 0UL) {
+            size += 1 + pb::CodedOutputStream.ComputeUInt64Size(Tether);
           }
           if (_unknownFields != null) {
             size += _unknownFields.CalculateSize();
@@ -3646,6 +4023,9 @@ namespace Riposte.V1 {
           }
           if (other.Ends != 0UL) {
             Ends = other.Ends;
+          }
+          if (other.Tether != 0UL) {
+            Tether = other.Tether;
           }
           _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
         }
@@ -3674,6 +4054,10 @@ namespace Riposte.V1 {
                 Ends = input.ReadUInt64();
                 break;
               }
+              case 32: {
+                Tether = input.ReadUInt64();
+                break;
+              }
             }
           }
         #endif
@@ -3699,6 +4083,10 @@ namespace Riposte.V1 {
               }
               case 24: {
                 Ends = input.ReadUInt64();
+                break;
+              }
+              case 32: {
+                Tether = input.ReadUInt64();
                 break;
               }
             }

@@ -112,9 +112,9 @@ bool cast_at(const Entity& target, const BarSlot& slot, Entity& entity, Step& st
 }
 
 /// An NPC casts a skill that harms nobody on itself.
-const Entity& recipient(const BarSlot& slot, const Entity& npc, const Entity& target,
+const Entity* recipient(const BarSlot& slot, const Entity& npc, const Entity& target,
                         const Step& step) {
-  return step.rules[slot.skill].outline.hostile ? target : npc;
+  return step.rules[slot.skill].outline.hostile ? &target : &npc;
 }
 
 /// Says whether its scripts have decided otherwise than it would have.
@@ -122,7 +122,7 @@ bool let_scripts_cast(Entity& npc, const Entity& target, Step& step) {
   if (step.entities.busy(npc, step.now())) return true;
   SkillId first = no_skill;
   any_on_bar(npc, step.entities, [&](const BarSlot& slot) {
-    if (is_ready_for(recipient(slot, npc, target, step), slot, npc, step)) first = slot.skill;
+    if (is_ready_for(*recipient(slot, npc, target, step), slot, npc, step)) first = slot.skill;
     return first != no_skill;
   });
   if (first == no_skill) return true;
@@ -134,7 +134,7 @@ bool let_scripts_cast(Entity& npc, const Entity& target, Step& step) {
   const BarSlot slot = find_on_bar(npc, decision.skill, step.entities);
   const Entity* unit = step.living(decision.target);
   if (slot.rank > 0 && unit != nullptr)
-    cast_at(unit == &target ? recipient(slot, npc, target, step) : *unit, slot, npc, step);
+    cast_at(unit == &target ? *recipient(slot, npc, target, step) : *unit, slot, npc, step);
   return true;
 }
 
@@ -201,7 +201,7 @@ void attack_target(Entity& entity, Step& step) {
   if (order.skill == no_skill) {
     if (step.wants(Hook::choose_skill) && let_scripts_cast(entity, *target, step)) return;
     any_on_bar(entity, step.entities, [&](const BarSlot& slot) {
-      return cast_at(recipient(slot, entity, *target, step), slot, entity, step);
+      return cast_at(*recipient(slot, entity, *target, step), slot, entity, step);
     });
     return;
   }
@@ -211,7 +211,7 @@ void attack_target(Entity& entity, Step& step) {
                         step.pose(entity).at != step.entities.pose_before[entity].at);
   const auto attack_with = [&](const BarSlot& slot) {
     const Skill& skill = step.game[slot.skill];
-    return skill.attack && !(leaves && skill.footing != Footing::free) &&
+    return skill.attack && (!leaves || skill.footing == Footing::free) &&
            cast_at(*target, slot, entity, step);
   };
   if (step.game[entity.archetype].any_attack) {

@@ -24,7 +24,7 @@ void settle_team(Entity& entity, const Step& step) {
   const StatusInstance* control = cause_of(Trait::mind_control, entity, step);
   const std::optional<TeamId> own = step.entities.details[entity].extras->own_team;
   if (control == nullptr && !own) return;
-  const TeamId team = control != nullptr ? control->source.team : *own;
+  const TeamId team = control != nullptr ? control->source.team : own.value_or(entity.team);
   step.entities.details.edit(entity).extras.edit().own_team =
       control != nullptr ? std::optional(own.value_or(entity.team)) : std::nullopt;
   change_team(entity, team, step);

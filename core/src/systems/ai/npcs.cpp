@@ -136,6 +136,7 @@ class Thought {
       return false;
     }
     if (memory.ordered && (step_.entities.heading[npc_] != Heading{} ||
+                           (has_route(npc_, step_) && !is_roaming(npc_, step_)) ||
                            step_.now() < *memory.ordered + Tick(step_.game.tick_rate / 2)))
       return true;
     // Its search has ended, or something else has ended its fight.
@@ -213,7 +214,9 @@ class Thought {
 
 const Behaviour* behaviour_of(const Entity& entity, const Step& step) {
   static const Behaviour borrowed{.aggro = 8_m, .leash = 20_m};
-  if (has_own_behaviour(entity, step)) return &*step.game[entity.archetype].behaviour;
+  if (const std::optional<Behaviour>& own = step.game[entity.archetype].behaviour;
+      entity.npc && own)
+    return &*own;
   return step.lists().directed.contains(entity) ? &borrowed : nullptr;
 }
 
@@ -298,7 +301,10 @@ void set_march(const Entity& entity, March march, const Step& step) {
 
 void heed_order(const Entity& entity, const Step& step) {
   set_march(entity, {}, step);
-  if (step.lists().directed.contains(entity)) edit_memory(entity, step).ordered = step.now();
+  if (!step.lists().directed.contains(entity)) return;
+  NpcMemory& memory = edit_memory(entity, step);
+  memory.ordered = step.now();
+  memory.engaged = false;
 }
 
 void forget_fight(const Entity& entity, const Step& step) {

@@ -62,7 +62,9 @@ EntityId greatest_threat(const Entity& npc, EntityId present, const Step& step) 
 void spread_healing_threat(const Step& step) {
   std::vector<Healing>& healings = step.entities.healings;
   if (healings.empty()) return;
-  std::ranges::stable_sort(healings, {}, &Healing::healed);
+  std::ranges::sort(healings, {}, [](const Healing& one) {
+    return std::tuple(one.healed, one.healer, one.amount);
+  });
   for (const Slot slot : step.lists().directed) {
     const Entity& npc = step.entities[slot];
     const ThreatRules* rules = threat_rules(npc, step);

@@ -14,7 +14,7 @@ struct Aimed {
 };
 
 /// It sees a unit as it was `lag` 256ths of a tick ago.
-tl::expected<Aimed, Refusal> take_aim(const Cast& cast, const Entity& caster, SkillId skill,
+tl::expected<Aimed, Refusal> take_aim(const Cast& cast, const Entity& caster, SkillId id,
                                       const Numbers& numbers, std::int64_t lag, const Step& step);
 
 /// From a position to the nearest part of a body, heights included, in millimetres.

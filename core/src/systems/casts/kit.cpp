@@ -55,8 +55,9 @@ Tick stretched(Tick time, std::int32_t& owed, double factor) {
 }  // namespace
 
 SkillSlot& slot_for(Caster& caster, SkillId skill) {
-  SkillSlot* known = find_skill(caster, skill);
-  return known != nullptr ? *known : caster.skills.emplace_back(SkillSlot{skill, lent_rank});
+  const auto known = std::ranges::find(caster.skills, skill, &SkillSlot::skill);
+  return known != caster.skills.end() ? *known
+                                      : caster.skills.emplace_back(SkillSlot{skill, lent_rank});
 }
 
 SkillSlot recharged(SkillSlot known, Tick now) {

@@ -275,7 +275,8 @@ class Impact {
                                   numbers_.caster, numbers_.target, critical, raw, amount}),
                           Health{}, max_health);
     }
-    if (step_.wants(Hook::before_hurt)) amount = hooks().before_hurt(amount, damage.type, critical);
+    if (step_.wants(Hook::before_hurt))
+      amount = hooks().before_hurt(amount, {raw, damage.type, critical});
     const Health absorbed =
         has_statuses(victim_, step_) ? absorb(victim_, amount, step_) : Health{};
     amount = std::min(amount - absorbed, victim_.health);
@@ -286,15 +287,16 @@ class Impact {
     event.critical |= critical;
     hurt_ |= amount + absorbed > Health{};
     if (step_.wants(Hook::on_hurt) && amount + absorbed > Health{})
-      hooks().after_hurt(amount, absorbed, damage.type, critical);
+      hooks().after_hurt(amount, absorbed, {raw, damage.type, critical});
     const double drained = drain * static_cast<double>(amount.count);
     if (drained > 0 && cause_.kind != HitKind::recoil)
       recoil({&unit_heal(), 1}, drained, cause_.source);
   }
 
   void take(const Heal& heal) {
-    const double amount = numbers_.exactly(heal.amount) * pending_.scale *
-                          step_.entities.attribute(victim_, AttributeId::healing_taken);
+    double amount = numbers_.exactly(heal.amount) * pending_.scale *
+                    step_.entities.attribute(victim_, AttributeId::healing_taken);
+    if (step_.wants(Hook::before_heal)) amount = hooks().before_heal(amount);
     const Health healed = std::min(whole(amount, &Fractions::healing),
                                    step_.entities.full_health(victim_) - victim_.health);
     if (step_.rules.has_threat && caster_ != nullptr && healed > Health{})

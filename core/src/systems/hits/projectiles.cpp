@@ -73,6 +73,28 @@ void note_leg(const ProjectileState& shot, const Leg& leg, const EvidenceRecorde
                 [&](const Path& path) { return Path{path.from, partway(path, leg.tick_share)}; });
 }
 
+bool stops(const Entity& entity, const ProjectileState& shot, const Step& step) {
+  return step.game[entity.archetype].stops_projectiles &&
+         !step.state.allied(shot.source.cast.caster, shot.source.team, entity);
+}
+
+/// Null unless the projectile can hit that collider, or is stopped by it.
+const Entity* in_the_way(ColliderHandle handle, const ProjectileState& shot,
+                         const StrikeContext& context, const HitCollector& collector) {
+  if (const Entity* victim = collector.victim(handle, context)) {
+    // Only one that is on its way back from elsewhere can meet its own caster.
+    const bool returns =
+        shot.homing == victim->id && std::get<Projectile>(context.strike.delivery).from_aim;
+    return victim->id != shot.source.cast.caster || returns ? victim : nullptr;
+  }
+  if (handle.fixed()) return nullptr;
+  const Entity& entity = collector.step.entities[handle.slot()];
+  return entity.alive() && stops(entity, shot, collector.step) && context.then.shows(entity) &&
+                 context.then.is_live_hurtbox(handle)
+             ? &entity
+             : nullptr;
+}
+
 /// Leaves in the candidates the first hurtbox touched of each new victim, in the order touched.
 void find_touched(const ProjectileState& shot, const Leg& leg, const StrikeContext& context,
                   HitCollector& collector) {
@@ -86,8 +108,8 @@ void find_touched(const ProjectileState& shot, const Leg& leg, const StrikeConte
   touched.clear();
   for (const std::uint32_t bits : collector.memory.found) {
     const ColliderHandle handle(bits);
-    const Entity* victim = collector.victim(handle, context);
-    if (victim == nullptr || victim->id == shot.source.cast.caster || victim->id == shot.spared ||
+    const Entity* victim = in_the_way(handle, shot, context, collector);
+    if (victim == nullptr || victim->id == shot.spared ||
         std::ranges::binary_search(pierced, victim->id))
       continue;
     Moving hurtbox = then.moving(handle);
@@ -131,6 +153,21 @@ void end_flight(const ProjectileState& shot, const Projectile& projectile, Entit
                        step);
 }
 
+/// It hits that one, unless it homes on another and cannot pierce. Says whether it flies on.
+bool flies_past(const Candidate& touched, double flown, ProjectileState& shot,
+                const StrikeContext& context, HitCollector& collector) {
+  const Entity& victim = collector.step.entities[touched.slot];
+  const Tags stops_at = std::get<Projectile>(context.strike.delivery).stops_at;
+  const bool pierces = victim.id != shot.homing && shot.pierce > 0 && (victim.tags & stops_at) == 0;
+  if (!pierces && shot.homing != EntityId::none && victim.id != shot.homing) return true;
+  collector.add_hit(context, touched, HitKind::distant, shot.from, flown);
+  shot.victims.push_back(victim.id);
+  collector.hits.causes.back().ordinal = static_cast<std::int32_t>(shot.victims.size());
+  collector.hits.causes.back().flown = static_cast<float>(flown);
+  --shot.pierce;
+  return pierces && shot.victims.size() < context.most();
+}
+
 /// Returns whether it has ended.
 bool fly(ProjectileState& shot, HitCollector& collector) {
   Step& step = collector.step;
@@ -158,16 +195,9 @@ bool fly(ProjectileState& shot, HitCollector& collector) {
   double share = 1;  // Of the leg, that it has flown.
   for (const Candidate& touched : collector.memory.candidates) {
     const Entity& victim = step.entities[touched.slot];
-    const bool pierces =
-        victim.id != shot.homing && shot.pierce > 0 && (victim.tags & projectile.stops_at) == 0;
-    if (!pierces && shot.homing != EntityId::none && victim.id != shot.homing) continue;
     const double flown = shot.flown + (leg.length * touched.distance);
-    collector.add_hit(context, touched, HitKind::distant, shot.from, flown);
-    shot.victims.push_back(victim.id);
-    collector.hits.causes.back().ordinal = static_cast<std::int32_t>(shot.victims.size());
-    collector.hits.causes.back().flown = static_cast<float>(flown);
-    --shot.pierce;
-    if (pierces && shot.victims.size() < context.most()) continue;
+    if (!stops(victim, shot, step) && flies_past(touched, flown, shot, context, collector))
+      continue;
     shot.at = partway(leg.path, touched.distance).at;
     stopper = victim.id;
     share = touched.distance;

@@ -23,7 +23,7 @@ bool start_bounce(const Entity& entity, const PushNumbers& push, const Step& ste
   const Locomotion locomotion = step.locomotion(entity);
   const Position from = step.pose(entity).at;
   const double distance = length(push.way);
-  Position wall = walked(from, push.way, AtWall::stop, locomotion);
+  const Position wall = walked(from, push.way, AtWall::stop, locomotion);
   const double left = distance - length(offset(from, wall));
   if (left < least_left || push.time < Tick{2}) return false;
 

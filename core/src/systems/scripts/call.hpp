@@ -28,6 +28,7 @@ struct ScriptCall {
 struct AskedRequest {
   ScriptRequest request;
   CallContext context;
+  bool waits = false;  ///< For a teleport or a revival of its unit that the same call asked for.
 };
 
 /// Kept from one call to the next only for its capacity.

@@ -26,28 +26,36 @@ void HitHooks::after_strike(const Hit& hit) const {
   if (hit.outcome == Outcome::already_dead || (!step.wants(hook) && !helps)) return;
   Occurrence occurrence = about(hook, cause, victim, cause.source.cast.caster, step);
   occurrence.event.absorbed = hit.absorbed;
-  occurrence.event.healing = hit.healing;
   occurrence.event.decision = {as_number(hit.damage), hit.critical, hit.outcome};
+  occurrence.event.decision.healing = as_number(hit.healing);
   step.scripts->notify(occurrence, hostile ? caster : nullptr, step);
   occurrence.hook = Hook::on_help;
   if (helps) step.scripts->notify(occurrence, caster, step);
 }
 
-Health HitHooks::before_hurt(Health amount, std::optional<DamageTypeId> type, bool critical) const {
+Health HitHooks::before_hurt(Health amount, const Harm& harm) const {
   Occurrence occurrence = about(Hook::before_hurt, cause, victim, victim.id, step);
-  occurrence.event.damage_type = type;
-  occurrence.event.decision = {as_number(amount), critical};
+  occurrence.event.damage_type = harm.type;
+  occurrence.event.raw_damage = harm.raw;
+  occurrence.event.decision = {as_number(amount), harm.critical};
   step.scripts->consult(occurrence, &victim, step);
   return Health(rounded(occurrence.event.decision.damage, max_health.count));
 }
 
-void HitHooks::after_hurt(Health amount, Health absorbed, std::optional<DamageTypeId> type,
-                          bool critical) const {
+void HitHooks::after_hurt(Health amount, Health absorbed, const Harm& harm) const {
   Occurrence occurrence = about(Hook::on_hurt, cause, victim, victim.id, step);
-  occurrence.event.damage_type = type;
+  occurrence.event.damage_type = harm.type;
+  occurrence.event.raw_damage = harm.raw;
   occurrence.event.absorbed = absorbed;
-  occurrence.event.decision = {as_number(amount), critical};
+  occurrence.event.decision = {as_number(amount), harm.critical};
   step.scripts->notify(occurrence, &victim, step);
+}
+
+double HitHooks::before_heal(double amount) const {
+  Occurrence occurrence = about(Hook::before_heal, cause, victim, victim.id, step);
+  occurrence.event.decision.healing = amount;
+  step.scripts->consult(occurrence, &victim, step);
+  return occurrence.event.decision.healing;
 }
 
 Decision HitHooks::before_death(EntityId killer) const {

@@ -140,6 +140,26 @@ int WorldReader::rank(EntityId unit, SkillId skill) const {
   return own != nullptr && own->rank > 0 ? own->rank : find_on_bar(*entity, skill, entities_).rank;
 }
 
+std::vector<SkillId> WorldReader::skills(EntityId unit) const {
+  std::vector<SkillId> known;
+  if (const Entity* entity = entities_.find(unit)) {
+    for (const BarSlot& slot : swapped_bar(*entity, entities_)) {
+      if (slot.rank > 0) known.push_back(slot.skill);
+    }
+  }
+  return known;
+}
+
+std::vector<StatusId> WorldReader::statuses(EntityId unit) const {
+  std::vector<StatusId> kinds;
+  if (const Entity* entity = entities_.find(unit)) {
+    for (const StatusInstance& held : entities_.statuses[*entity]) {
+      if (std::ranges::find(kinds, held.status) == kinds.end()) kinds.push_back(held.status);
+    }
+  }
+  return kinds;
+}
+
 Tick WorldReader::cooldown(EntityId unit, SkillId skill) const {
   const Entity* entity = entities_.find(unit);
   const SkillSlot* known =

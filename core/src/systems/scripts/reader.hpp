@@ -36,6 +36,8 @@ class WorldReader final : public ScriptReader {
   [[nodiscard]] bool are_enemies(EntityId unit, EntityId other) const override;
   [[nodiscard]] StatusTotal status(EntityId unit, StatusId id, EntityId caster) const override;
   [[nodiscard]] int rank(EntityId unit, SkillId skill) const override;
+  [[nodiscard]] std::vector<SkillId> skills(EntityId unit) const override;
+  [[nodiscard]] std::vector<StatusId> statuses(EntityId unit) const override;
   [[nodiscard]] Tick cooldown(EntityId unit, SkillId skill) const override;
   [[nodiscard]] double threat(EntityId npc, EntityId enemy) const override;
 

@@ -17,8 +17,16 @@ bool is_ordinary(Refusal refusal) {
          refusal == Refusal::controlled || refusal == Refusal::busy;
 }
 
-std::string words_of(Refusal refusal) {
-  return "asked for something that was refused: " + std::string(name_of(refusal));
+/// The command is null for any other request.
+std::string words_of(Refusal refusal, const Command* command) {
+  const auto name = []<class Kind>(const Kind&) -> std::string_view {
+    if constexpr (requires { Kind::action; })
+      return Kind::action;
+    else
+      return std::is_same_v<Kind, Teleport> ? "teleport" : "a command";
+  };
+  return "asked for " + std::string(command != nullptr ? std::visit(name, *command) : "something") +
+         ", which was refused: " + std::string(name_of(refusal));
 }
 
 template <class... Kinds>
@@ -28,11 +36,21 @@ bool is_one_of(const Command& command) {
 
 class Executor {
  public:
-  Executor(const CallContext& context, std::deque<Effect>& effects, HitCollector& collector)
-      : context_(context), effects_(effects), collector_(collector), step_(collector.step) {}
+  Executor(const AskedRequest& asked, std::deque<Effect>& effects, HitCollector& collector)
+      : context_(asked.context),
+        waits_(asked.waits),
+        effects_(effects),
+        collector_(collector),
+        step_(collector.step) {}
 
   MaybeRefusal operator()(Command& command) const {
-    if (is_one_of<Despawn, Teleport, Revive, SwitchCollider, SetWall, Cast>(command)) {
+    if (waits_ || is_one_of<Despawn, Teleport, Revive, SwitchCollider, SetWall, Cast>(command)) {
+      if (auto* status = std::get_if<GiveStatus>(&command)) {
+        if (status->rank == 0) status->rank = context_.source.rank;
+        if (status->source == EntityId::none &&
+            step_.entities.find(context_.source.cast.caster) != nullptr)
+          status->source = context_.source.cast.caster;
+      }
       std::vector<ScheduledCommand>& scheduled = step_.state.scripts.commands;
       if (scheduled.size() >= max_in_play) return Refusal::world_full;
       scheduled.push_back(
@@ -87,10 +105,8 @@ class Executor {
   MaybeRefusal operator()(const DropStatus& request) const {
     Entity* entity = step_.entities.find(request.entity);
     if (entity == nullptr) return {};
-    end_statuses(*entity, step_, [&](const StatusInstance& held) {
-      return held.status == request.status &&
-             (request.caster == EntityId::none || held.source.cast.caster == request.caster);
-    });
+    end_statuses(*entity, step_,
+                 [&](const StatusInstance& held) { return is_dropped(held, request); });
     settle_if_changed(*entity, step_);
     return {};
   }
@@ -185,6 +201,7 @@ class Executor {
   }
 
   const CallContext& context_;
+  bool waits_;
   std::deque<Effect>& effects_;
   HitCollector& collector_;
   Step& step_;
@@ -192,11 +209,33 @@ class Executor {
 
 }  // namespace
 
+bool is_dropped(const StatusInstance& held, const DropStatus& request) {
+  return held.status == request.status &&
+         (request.caster == EntityId::none || held.source.cast.caster == request.caster);
+}
+
+bool change_resource(const ScriptRequest& request, const Step& step) {
+  const auto change = [&](EntityId id, ResourceId resource, double amount, bool sets) {
+    const Entity* entity = step.entities.find(id);
+    const auto present =
+        entity != nullptr ? amount_of(*entity, resource, step.entities) : std::nullopt;
+    if (present) gain(*entity, resource, sets ? amount - *present : amount, step.entities);
+    return present.has_value();
+  };
+  if (const auto* adjust = std::get_if<Adjust>(&request)) {
+    const auto* resource = std::get_if<ResourceId>(&adjust->what);
+    return resource != nullptr && change(adjust->entity, *resource, adjust->amount, false);
+  }
+  const auto* set = std::get_if<SetResource>(std::get_if<Command>(&request));
+  return set != nullptr && change(set->entity, set->resource, set->amount, true);
+}
+
 std::optional<std::string> carry_out(AskedRequest& asked, std::deque<Effect>& effects,
                                      HitCollector& collector) {
-  const MaybeRefusal refusal =
-      std::visit(Executor(asked.context, effects, collector), asked.request);
-  return refusal && !is_ordinary(*refusal) ? std::optional(words_of(*refusal)) : std::nullopt;
+  const MaybeRefusal refusal = std::visit(Executor(asked, effects, collector), asked.request);
+  return refusal && !is_ordinary(*refusal)
+             ? std::optional(words_of(*refusal, std::get_if<Command>(&asked.request)))
+             : std::nullopt;
 }
 
 ScheduledCommands::ScheduledCommands(State& state) {
@@ -231,7 +270,7 @@ void ScheduledCommands::accept(std::vector<CommandRefused> refusals, HitCollecto
                                            [](const ScriptHandler& one) { return one.place.name; });
     if (handler != known.end())
       step.scripts->report(static_cast<std::uint32_t>(handler - known.begin()),
-                           {.message = words_of(reason)}, EntityId::none, step);
+                           {.message = words_of(reason, &commands[command])}, EntityId::none, step);
   }
 }
 

@@ -8,6 +8,10 @@
 
 namespace riposte {
 
+bool is_dropped(const StatusInstance& held, const DropStatus& request);
+/// Carries it out if it changes a resource, which is safe at any time, and says whether it has.
+bool change_resource(const ScriptRequest& request, const Step& step);
+
 /// Gives the words for a refusal. One whose unit has died or left meanwhile is dropped in silence.
 /// `effects` keeps what its hits point at.
 std::optional<std::string> carry_out(AskedRequest& asked, std::deque<Effect>& effects,

@@ -15,6 +15,31 @@ Source own_source(const Entity& unit, Tick now) {
   return {.cast = {unit.id, no_skill}, .team = unit.team, .began = now};
 }
 
+bool is_within_hit(Hook hook) {
+  return hook == Hook::before_hit || hook == Hook::before_struck || hook == Hook::before_hurt ||
+         hook == Hook::before_heal || hook == Hook::before_death;
+}
+
+/// How many events come before a call. A hit's is begun before the calls that decide it.
+std::size_t place_among(const Events& events, Hook hook) {
+  std::size_t place = events.size();
+  if (!is_within_hit(hook)) return place;
+  while (place > 0 && !std::holds_alternative<Hit>(events[--place])) {
+  }
+  return place;
+}
+
+EntityId subject_of(const Command& command) {
+  return std::visit(
+      []<class Kind>(const Kind& kind) {
+        if constexpr (requires { kind.entity; })
+          return kind.entity;
+        else
+          return EntityId::none;
+      },
+      command);
+}
+
 }  // namespace
 
 void Scripts::begin_step(Inquiry* inquiry, const Step& step) {
@@ -30,6 +55,7 @@ void Scripts::end_step(const Step& step) {
   failed_expressions_.clear();
   effects_.clear();
   ended_.clear();
+  removed_.clear();
   stepping_ = false;
 }
 
@@ -134,6 +160,8 @@ void Scripts::report(std::uint32_t handler, ScriptError error, EntityId entity, 
 
 void Scripts::make(ScriptCall& call, const Step& step) {
   const CallContext& context = call.context;
+  const Hook hook = program_.handlers[context.handler].hook;
+  if (hook != Hook::on_end && removed_.contains(context.status)) return;
   if (context.source.depth > step.game.max_depth + most_nested_calls) {
     report(context.handler,
            {.message = "was not called: too many handlers in a row have set each other off"},
@@ -156,8 +184,8 @@ void Scripts::make(ScriptCall& call, const Step& step) {
   if (!trace.empty()) {
     const ScriptPlace& place = program_.handlers[context.handler].place;
     const CastRecord* cast = step.record_of({.record = call.cast});
-    inquiry_->scripts.push_back({step.now(), step.events.size(), place.name, place.file, place.line,
-                                 context.self, context.source.cast.caster,
+    inquiry_->scripts.push_back({step.now(), place_among(step.events, hook), place.name, place.file,
+                                 place.line, context.self, context.source.cast.caster,
                                  cast != nullptr ? cast->cast : CastId{EntityId::none, no_skill},
                                  cast != nullptr ? cast->began : Tick{}, std::move(trace),
                                  !result});
@@ -168,8 +196,36 @@ void Scripts::make(ScriptCall& call, const Step& step) {
     return;
   }
   host.commit(call);
-  for (ScriptRequest& request : memory_.requests)
-    requests_.push_back({std::move(request), context});
+  take_requests(call, step);
+}
+
+void Scripts::take_requests(const ScriptCall& call, const Step& step) {
+  const bool within_hit = is_within_hit(program_.handlers[call.context.handler].hook);
+  std::set<EntityId> moving;
+  for (ScriptRequest& request : memory_.requests) {
+    note_removal(request, call.context);
+    // So that the next hit of this round finds what is left.
+    if (within_hit && change_resource(request, step)) continue;
+    const auto* command = std::get_if<Command>(&request);
+    const EntityId unit = command != nullptr ? subject_of(*command) : EntityId::none;
+    const bool waits = moving.contains(unit);
+    if (command != nullptr &&
+        (std::holds_alternative<Teleport>(*command) || std::holds_alternative<Revive>(*command)))
+      moving.insert(unit);
+    requests_.push_back({std::move(request), call.context, waits});
+  }
+}
+
+void Scripts::note_removal(const ScriptRequest& request, const CallContext& context) {
+  if (const auto* edit = std::get_if<EditStatus>(&request);
+      edit != nullptr && edit->stacks == 0 && context.status != 0)
+    removed_.insert(context.status);
+  const auto* drop = std::get_if<DropStatus>(&request);
+  const Entity* holder = drop != nullptr ? state_.entities.find(drop->entity) : nullptr;
+  if (holder == nullptr) return;
+  for (const StatusInstance& held : state_.entities.statuses[*holder]) {
+    if (is_dropped(held, *drop) && held.extras->serial != 0) removed_.insert(held.extras->serial);
+  }
 }
 
 void Scripts::carry_out_requests(HitCollector& collector) {

@@ -6,6 +6,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 
 #include "riposte/evidence.hpp"
 #include "systems/scripts/call.hpp"
@@ -79,6 +80,8 @@ class Scripts : public Evaluator {
   [[nodiscard]] ScriptCall call_of(std::uint32_t handler, const Occurrence& occurrence,
                                    const Source& source) const;
   void make(ScriptCall& call, const Step& step);
+  void take_requests(const ScriptCall& call, const Step& step);
+  void note_removal(const ScriptRequest& request, const CallContext& context);
   void carry_out_requests(HitCollector& collector);
   [[nodiscard]] const StatusInstance* status_of(const ScriptCall& call) const;
 
@@ -95,7 +98,8 @@ class Scripts : public Evaluator {
   std::deque<AskedRequest> requests_;
   std::deque<Effect> effects_;                     ///< Pending hits point at these.
   std::map<std::uint32_t, StatusInstance> ended_;  ///< In this step, by serial number.
-  std::vector<bool> failed_;                       ///< By handler.
+  std::set<std::uint32_t> removed_;  ///< The same, of those that a handler has asked to remove.
+  std::vector<bool> failed_;         ///< By handler.
   mutable std::map<ExpressionId, ScriptFailed> failed_expressions_;
   CallMemory memory_;
 };

@@ -28,8 +28,8 @@ void remove_expired(Step& step) {
 /// Each time is rounded to its own nearest tick, so that rounding never adds up.
 bool is_due(const Wave& wave, Duration first, const Step& step) {
   const Tick elapsed = step.now() - Tick{1};
-  const auto since =
-      static_cast<double>((elapsed.count * 1000) / step.game.tick_rate - first.count());
+  const std::int64_t elapsed_ms = elapsed.count * 1000 / step.game.tick_rate;
+  const auto since = static_cast<double>(elapsed_ms - first.count());
   const std::int64_t time =
       wave.every > Duration{}
           ? rounded<std::int64_t>(since / static_cast<double>(wave.every.count()), INT32_MAX)
