@@ -85,8 +85,8 @@ TEST(ScriptedMatch, IsTheSameOnThreadsThatShareItsGame) {
 // `./dev test --all` runs this as built by GCC and by Clang. Only a change of the rules, or of
 // these examples, may change it.
 TEST(ScriptedMatch, EndsInThePinnedState) {
-  EXPECT_EQ(hash_after(example_game("cookbook"), 3000), 0xC00C);
-  EXPECT_EQ(hash_after(example_game("moba"), 3000), 0x30BA);
+  EXPECT_EQ(hash_after(example_game("cookbook"), 3000), 0x991cb7e5635df0feU);
+  EXPECT_EQ(hash_after(example_game("moba"), 3000), 0xb264f088db330c61U);
 }
 
 }  // namespace

@@ -145,10 +145,10 @@ class RandomRoom {
 TEST(RoundTrip, RestoresWhateverStateAnyActionOrInputLeadsTo) {
   std::set<int> taken{v1::Item::kPlace, v1::Item::kJudge};  // These two are a referee's.
   for (const std::uint64_t seed : seeds_or("1")) {
-    for (const char* game :
-         {game_of_everything, "tests/data/release-1/games/extremes/game.toml",
-          "examples/brawler/game.toml", "examples/cookbook/game.toml", "examples/moba/game.toml",
-          "examples/proving_ground/game.toml", "examples/raid/game.toml"}) {
+    for (const char* game : {game_of_everything, "tests/data/release-1/games/extremes/game.toml",
+                             "examples/brawler/game.toml", "examples/cookbook/game.toml",
+                             "examples/moba/game.toml", "examples/proving_ground/game.toml",
+                             "examples/raid/game.toml", "tests/data/verbs.toml"}) {
       SCOPED_TRACE("RIPOSTE_SEEDS=" + std::to_string(seed) + ", " + game);
       RandomRoom room(game, seed);
       taken.merge(room.play(500));
@@ -159,6 +159,13 @@ TEST(RoundTrip, RestoresWhateverStateAnyActionOrInputLeadsTo) {
   const auto& actions = *v1::Item::descriptor()->FindOneofByName("action");
   for (int i = 0; i < actions.field_count(); ++i)
     EXPECT_TRUE(taken.contains(actions.field(i)->number())) << actions.field(i)->name();
+}
+
+TEST(RoundTrip, RestoresAWalkFromOneEndOfTheWorldToTheOther) {
+  Arena arena;
+  const EntityId walker = arena.spawn("knight", at(-900'000, 0));
+  arena.order(GoTo{walker, at(900'000, 0)}).step(3);
+  EXPECT_EQ(restored(arena.world(), duel()).hash(), arena.world().hash());
 }
 
 /// The bytes of each tick's entry, with its hash, and of a checkpoint after each.

@@ -26,6 +26,10 @@ struct InRange {
   bool operator()(const SetWall& change) const {
     return change.wall.points.empty() || (*this)(change.wall);
   }
+  /// Its way can be longer than the world is wide.
+  bool operator()(Journey journey) const {
+    return std::exchange(journey.nearest, {}) >= Length{} && members(journey);
+  }
   bool operator()(StatusInstance held) const {
     const Tick ends = std::exchange(held.ends, std::nullopt).value_or(Tick{});
     return within(ends.count, last_unbounded_tick.count) && members(held);

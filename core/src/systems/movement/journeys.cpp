@@ -100,7 +100,7 @@ void note_progress(const Entity& entity, Journey& journey, const Step& step) {
   const Length left(
       rounded(distance3(step.pose(entity).at, journey.waypoints.front().at), INT32_MAX));
   const Length enough(step.entities.speed[entity].count / step.game.tick_rate / 4);
-  if (journey.nearest == Length{} || left + enough < journey.nearest) {
+  if (journey.nearest == Length{} || left < journey.nearest - enough) {
     journey.nearest = left;
     journey.stalled = 0;
     return;
