@@ -143,6 +143,8 @@ riposte_target(riposte_core)
 set_target_properties(riposte_core PROPERTIES EXPORT_NAME core)
 # A unity build takes it whole, so that one phase can be inlined into another.
 set_target_properties(riposte_core PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+# In so large a unit, GCC would use up its allowance for inlining before it came to the hot loops.
+target_compile_options(riposte_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=100>)
 target_include_directories(riposte_core
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(riposte_core PUBLIC tl::expected PRIVATE hwy::hwy)

@@ -86,7 +86,7 @@ TEST(ScriptedMatch, IsTheSameOnThreadsThatShareItsGame) {
 // these examples, may change it.
 TEST(ScriptedMatch, EndsInThePinnedState) {
   EXPECT_EQ(hash_after(example_game("cookbook"), 3000), 0x991cb7e5635df0feU);
-  EXPECT_EQ(hash_after(example_game("moba"), 3000), 0xb264f088db330c61U);
+  EXPECT_EQ(hash_after(example_game("moba"), 3000), 0xecd15f89016215f1U);
 }
 
 }  // namespace

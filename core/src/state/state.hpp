@@ -54,9 +54,12 @@ struct State {
 
   /// An entity with no team is still the ally of its summons, and they are each other's.
   [[nodiscard]] bool allied(EntityId id, TeamId team, const Entity& other) const {
-    if (riposte::allied(id, team, other)) return true;
-    return (entities.has_had_summons || !departed_owners.empty()) && team == TeamId::none &&
-           other.team == TeamId::none &&
+    return riposte::allied(id, team, other) ||
+           ((entities.has_had_summons || !departed_owners.empty()) && share_owner(id, team, other));
+  }
+  [[nodiscard, gnu::noinline]] bool share_owner(EntityId id, TeamId team,
+                                                const Entity& other) const {
+    return team == TeamId::none && other.team == TeamId::none &&
            credit_of(id, entities.find(id)) == credit_of(other.id, &other);
   }
 };

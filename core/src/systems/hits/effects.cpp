@@ -24,6 +24,8 @@ const Effect& unit_stagger() {
   return effect;
 }
 
+/// A game with no scripts has code of its own, which never asks about them.
+template <bool scripted>
 class Impact {
  public:
   Impact(PendingHit pending, const HitCause& cause, const Striker& striker, Aftermath aftermath,
@@ -36,7 +38,9 @@ class Impact {
         step_(step),
         victim_(step.entities[pending.victim()]),
         numbers_(hit_numbers(cause, striker, victim_, step)),
-        event_(step.events.size()) {}
+        event_(step.events.size()),
+        hostile_(caster() != EntityId::none &&
+                 !step.state.allied(caster(), cause.source.team, victim_)) {}
 
   void run() {
     Hit& begun = std::get<Hit>(step_.events.emplace_back(std::in_place_type<Hit>));
@@ -47,18 +51,19 @@ class Impact {
     begun.status = cause_.status;
     if (cause_.impact) begun.impact = cause_.impact;
     outcome_ = begun.outcome = outcome();
-    if (step_.scripts != nullptr && cause_.strikes() && victim_.alive()) consult_scripts();
+    if (scripted && cause_.strikes() && victim_.alive()) consult_scripts();
     if (outcome_ == Outcome::parried) stagger_caster();
     if (outcome_ == Outcome::landed || (outcome_ == Outcome::guarded &&
                                         std::ranges::any_of(cause_.effects, &Effect::if_guarded))) {
       if (!land()) return;
     }
     hit().health = victim_.health;
-    if (step_.scripts != nullptr && cause_.strikes()) hooks().after_strike(hit());
+    if (scripted && cause_.strikes()) hooks().after_strike(hit());
   }
 
  private:
-  [[nodiscard]] HitHooks hooks() const { return {cause_, victim_, caster_, hostile(), step_}; }
+  [[nodiscard]] bool wants(Hook hook) const { return scripted && step_.wants(hook); }
+  [[nodiscard]] HitHooks hooks() const { return {cause_, victim_, caster_, hostile_, step_}; }
 
   /// Of the damage of the effects that will be tried, before any critical hit or resistance.
   [[nodiscard]] double intended_damage() const {
@@ -74,7 +79,7 @@ class Impact {
   }
 
   [[gnu::noinline]] void consult_scripts() {
-    if (!step_.wants(Hook::before_hit) && !step_.wants(Hook::before_struck)) return;
+    if (!wants(Hook::before_hit) && !wants(Hook::before_struck)) return;
     const double intended = intended_damage();
     const Decision decision = hooks().before_strike({.damage = intended, .outcome = outcome_});
     outcome_ = hit().outcome = decision.outcome;
@@ -89,9 +94,6 @@ class Impact {
   /// A later event can move it.
   Hit& hit() { return std::get<Hit>(step_.events[event_]); }
   [[nodiscard]] EntityId caster() const { return cause_.source.cast.caster; }
-  [[nodiscard]] bool hostile() const {
-    return caster() != EntityId::none && !step_.state.allied(caster(), cause_.source.team, victim_);
-  }
   /// Whether the attacker could see that defence, or did not need to.
   [[nodiscard]] bool counts(bool Profile::* defence) const {
     if (step_.game.late_defence || !cause_.strikes()) return true;
@@ -106,7 +108,7 @@ class Impact {
 
   [[nodiscard]] Outcome outcome() const {
     if (!victim_.alive()) return Outcome::already_dead;
-    if (!hostile() || cause_.kind == HitKind::recoil) return Outcome::landed;
+    if (!hostile_ || cause_.kind == HitKind::recoil) return Outcome::landed;
     if (invulnerable()) return Outcome::immune;
     if (victim_.has(Trait::evasion) && cause_.strikes() &&
         step_.game[cause_.source.cast.skill].attack &&
@@ -145,7 +147,7 @@ class Impact {
   }
 
   /// Says whether any has taken place.
-  bool take_effects() {
+  [[gnu::noinline]] bool take_effects() {
     bool any = false;
     for (const Effect& effect : cause_.effects) {
       if (!applies(effect)) continue;
@@ -166,8 +168,8 @@ class Impact {
   }
 
   /// Says whether it counts as a hit. If not, it has taken its event back.
-  bool land() {
-    if (added_ > 0) deal(Damage{}, added_, 0);
+  [[gnu::always_inline]] bool land() {
+    if (scripted && added_ > 0) deal(Damage{}, added_, 0);
     if (const DamageNumbers& sole = striker_.sole_damage;
         sole.damage != nullptr && outcome_ == Outcome::landed) {
       deal(*sole.damage, raw(sole.amount), sole.drain);
@@ -176,7 +178,7 @@ class Impact {
       step_.events.pop_back();
       return false;
     }
-    if (hostile()) {
+    if (hostile_) {
       step_.state.assists.note(victim_.slot, striker_.credited);
       if (victim_.npc && caster_ != nullptr)
         provoke(victim_, *caster_, hit().damage + hit().absorbed, step_);
@@ -207,11 +209,11 @@ class Impact {
       aftermath_.procs.push_back({pending_.cause, victim_.slot, doer.slot, occasion});
   }
 
-  void kill() {
+  [[gnu::noinline]] void kill() {
     EntityId killer = striker_.credited;
-    if (step_.game.credit_last_enemy && !hostile())
+    if (step_.game.credit_last_enemy && !hostile_)
       killer = last_enemy_of(victim_, step_).value_or(killer);
-    if (step_.wants(Hook::before_death)) {
+    if (wants(Hook::before_death)) {
       const Decision decision = hooks().before_death(killer);
       victim_.health = Health(rounded(decision.health, step_.entities.full_health(victim_).count));
       if (victim_.alive()) return;
@@ -219,7 +221,7 @@ class Impact {
     }
     const Entity* doer = killer == caster() ? caster_ : step_.entities.find(killer);
     if (doer != nullptr && doer != &victim_) add_proc(*doer, Occasion::kill);
-    if (step_.scripts != nullptr) hooks().after_death(killer, assists_in(victim_, killer, step_));
+    if (scripted) hooks().after_death(killer, assists_in(victim_, killer, step_));
     die(victim_, {killer, cause_.source.cast.skill}, step_);
   }
 
@@ -248,17 +250,18 @@ class Impact {
         cause_.strikes()
             ? step_.rules.collider(victim_.archetype, pending_.hurtbox.index()).multiplier
             : 1;
-    return std::max(amount, 0.0) * pending_.scale * multiplier * boost_;
+    return std::max(amount, 0.0) * pending_.scale * multiplier * (scripted ? boost_ : 1);
   }
 
-  [[nodiscard]] Health whole(double amount, std::int16_t Fractions::* left_over) const {
+  [[nodiscard, gnu::always_inline]] Health whole(double amount,
+                                                 std::int16_t Fractions::* left_over) const {
     return cause_.periodic && step_.corrections.has(Correction::amounts_do_not_drift)
                ? round_in_series(amount, step_.entities.fractions[victim_].*left_over)
                : Health(rounded(amount, max_health.count));
   }
 
   [[nodiscard]] bool is_critical(const Damage& damage) const {
-    if (critical_) return *critical_;
+    if (scripted && critical_) return *critical_;
     return damage.can_be_critical &&
            step_.state.random.chance(damage.critical_chance ? numbers_(*damage.critical_chance)
                                                             : striker_.critical_chance);
@@ -275,7 +278,7 @@ class Impact {
                                   numbers_.caster, numbers_.target, critical, raw, amount}),
                           Health{}, max_health);
     }
-    if (step_.wants(Hook::before_hurt))
+    if (wants(Hook::before_hurt))
       amount = hooks().before_hurt(amount, {raw, damage.type, critical});
     const Health absorbed =
         has_statuses(victim_, step_) ? absorb(victim_, amount, step_) : Health{};
@@ -286,7 +289,7 @@ class Impact {
     event.absorbed += absorbed;
     event.critical |= critical;
     hurt_ |= amount + absorbed > Health{};
-    if (step_.wants(Hook::on_hurt) && amount + absorbed > Health{})
+    if (wants(Hook::on_hurt) && amount + absorbed > Health{})
       hooks().after_hurt(amount, absorbed, {raw, damage.type, critical});
     const double drained = drain * static_cast<double>(amount.count);
     if (drained > 0 && cause_.kind != HitKind::recoil)
@@ -296,7 +299,7 @@ class Impact {
   void take(const Heal& heal) {
     double amount = numbers_.exactly(heal.amount) * pending_.scale *
                     step_.entities.attribute(victim_, AttributeId::healing_taken);
-    if (step_.wants(Hook::before_heal)) amount = hooks().before_heal(amount);
+    if (wants(Hook::before_heal)) amount = hooks().before_heal(amount);
     const Health healed = std::min(whole(amount, &Fractions::healing),
                                    step_.entities.full_health(victim_) - victim_.health);
     if (step_.rules.has_threat && caster_ != nullptr && healed > Health{})
@@ -373,7 +376,7 @@ class Impact {
   }
 
   void take(const AddThreat& threat) {
-    if (caster_ != nullptr && hostile())
+    if (caster_ != nullptr && hostile_)
       add_threat(victim_, *caster_, numbers_(threat.amount), step_);
   }
 
@@ -394,6 +397,7 @@ class Impact {
   Entity& victim_;
   Numbers numbers_;
   std::size_t event_;  ///< Its place among the step's.
+  bool hostile_;
   bool hurt_ = false;  ///< It has taken any health or shield.
   Outcome outcome_{};
   // What scripts have decided.
@@ -418,7 +422,11 @@ DamageNumbers sole_damage(std::span<const Effect> effects, const Numbers& number
 
 void apply_hit(PendingHit pending, const HitCause& cause, const Striker& striker,
                Aftermath aftermath, Step& step) {
-  Impact(pending, cause, striker, aftermath, step).run();
+  if (step.scripts != nullptr) [[unlikely]] {
+    Impact<true>(pending, cause, striker, aftermath, step).run();
+  } else {
+    Impact<false>(pending, cause, striker, aftermath, step).run();
+  }
 }
 
 }  // namespace riposte
