@@ -67,7 +67,11 @@ void Interest::find(const TickSnapshot& snapshot, std::vector<Slot>& found) {
   for (Observer& pet : std::span(observers_).subspan(1)) {
     static thread_local std::vector<Slot> by_pet;
     static thread_local std::vector<Slot> by_any;
-    look_from(pet, by_pet);
+    if (is_dead_pet(pet, entities)) {
+      by_pet.assign(1, pet.slot);
+    } else {
+      look_from(pet, by_pet);
+    }
     by_any.clear();
     const auto id_of = [&](Slot slot) { return entities.ids()[slot]; };
     std::ranges::set_union(found, by_pet, std::back_inserter(by_any), {}, id_of, id_of);
@@ -103,9 +107,15 @@ void Interest::look(const TickSnapshot& snapshot) {
   looked_before_ = std::exchange(looked_, snapshot.number());
 }
 
+bool Interest::is_dead_pet(const Observer& observer, const Publication& entities) const {
+  return &observer != observers_.data() && observer.slot != no_slot &&
+         entities.condition(observer.slot).health == Health{};
+}
+
 bool Interest::would_see(Slot slot, const TickSnapshot& snapshot) const {
   return is_spectator() || std::ranges::any_of(observers_, [&](const Observer& observer) {
            if (observer.slot == no_slot) return false;
+           if (is_dead_pet(observer, snapshot.entities())) return observer.slot == slot;
            const Sight sight = snapshot.entities().sight(observer.slot, slot);
            return sight == Sight::clear || (sight == Sight::fringe && seen_bits_.has(slot) &&
                                             snapshot.stamps(slot).entity <= looked_);
@@ -122,7 +132,8 @@ void Interest::list_hazards(const TickSnapshot& snapshot,
   hazards.clear();
   for (const HazardView& hazard : entities.hazards()) {
     const auto sees_it = [&](const Observer& observer) {
-      return observer.slot != no_slot && entities.in_sight(observer.slot, hazard);
+      return observer.slot != no_slot && !is_dead_pet(observer, entities) &&
+             entities.in_sight(observer.slot, hazard);
     };
     if (!is_spectator() && std::ranges::none_of(observers_, sees_it)) continue;
     const Slot tracked = entities.slot_of(entities.tracked_by(hazard));

@@ -60,6 +60,8 @@ class Interest {
 
  private:
   [[nodiscard]] bool owns_pet(Slot slot) const;
+  /// Such a one sees only itself.
+  [[nodiscard]] bool is_dead_pet(const Observer& observer, const Publication& entities) const;
   [[nodiscard]] bool would_see(Slot slot, const TickSnapshot& snapshot) const;
   [[nodiscard]] bool has_lost(Slot slot, const TickSnapshot& snapshot) const;
   /// Those whose slots have passed to other entities.

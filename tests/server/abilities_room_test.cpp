@@ -58,6 +58,20 @@ TEST_F(Kennel, ASummonSeesForItsOwnerAndLeavesWithIt) {
   EXPECT_EQ(harness.room().world().find(wolf), std::nullopt);
 }
 
+TEST_F(Kennel, ADeadSummonSeesNothing) {
+  const EntityId wolf = call_wolf(ann);
+  harness.ask("/batch", R"({"items": [{"spawn": {"archetype": "hare", "at": [90, 0, 0]}}]})");
+  const EntityId hare = harness.entities().back().id;
+  ann.session.send({.walk = client::Destination{at(15, 0)}, .summon = wolf});
+  harness.step(60);
+  ASSERT_NE(ann.session.find(hare), nullptr);
+  harness.ask("/batch", R"({"items": [{"damage": {"amount": 50}, "entity": )" +
+                            std::to_string(static_cast<std::uint64_t>(wolf)) + "}]}");
+  harness.step();
+  EXPECT_EQ(ann.session.find(wolf)->health, 0_hp);
+  EXPECT_EQ(ann.session.find(hare), nullptr);
+}
+
 TEST(NpcTeams, AreNeitherFilledNorChosen) {
   TestRoom harness(game_of(R"(game = { teams = ["red"], npc_teams = ["wild"] }
     archetype.monk = { health = 100, body.shape = "point" })"));

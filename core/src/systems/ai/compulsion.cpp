@@ -5,6 +5,7 @@
 #include "systems/ai/threat.hpp"
 #include "systems/casts/casts.hpp"
 #include "systems/movement/motion.hpp"
+#include "systems/vision/targeting.hpp"
 
 namespace riposte {
 namespace {
@@ -34,6 +35,7 @@ void flee(const Entity& entity, const StatusInstance& fear, const Step& step) {
   give_up(entity, step);
   if (step.game[entity.archetype].movement == Movement::backend) return;
   const Entity* feared = step.living(fear.source.cast.caster);
+  if (feared != nullptr && hidden_from(entity, *feared, step)) feared = nullptr;
   const Pose pose = step.pose(entity);
   const Angle away = bearing_or(
       pose.yaw, feared != nullptr ? step.pose(*feared).at : fear.extras->anchor, pose.at);

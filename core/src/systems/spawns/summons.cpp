@@ -5,6 +5,7 @@
 #include "systems/spawns/life.hpp"
 #include "systems/spawns/spawning.hpp"
 #include "systems/statuses/statuses.hpp"
+#include "systems/vision/targeting.hpp"
 
 namespace riposte {
 namespace {
@@ -125,6 +126,9 @@ void call_summons(const Summon& summon, const CastState& casting, const StrikeCo
   if (context.caster == nullptr) return;
   const Aim aim = context.strike.at_caster ? Aim::self : step.game[casting.skill()].aim;
   const Entity* subject = aim == Aim::unit ? step.entities.find(casting.target) : context.caster;
+  if (subject != nullptr && subject != context.caster && subject->alive() &&
+      has_lost_sight(casting, *subject, step))
+    subject = nullptr;
   if (subject == nullptr && !summon.archetype) return;
   const Numbers& numbers = context.numbers;
   PendingSpawn pending{
