@@ -157,7 +157,7 @@ class Impact {
         for (const Action& action : effect.actions) {
           // A skill still starts at a victim that this hit has killed.
           if (victim_.alive() || std::holds_alternative<StartSkill>(action))
-            std::visit([this](const auto& kind) { take(kind); }, action);
+            std::visit([this](const auto& kind) { this->take(kind); }, action);
         }
       } else {
         continue;

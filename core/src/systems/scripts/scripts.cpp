@@ -22,10 +22,9 @@ bool is_within_hit(Hook hook) {
 
 /// How many events come before a call. A hit's is begun before the calls that decide it.
 std::size_t place_among(const Events& events, Hook hook) {
-  std::size_t place = events.size();
-  if (!is_within_hit(hook)) return place;
-  while (place > 0 && !std::holds_alternative<Hit>(events[--place])) {
-  }
+  if (!is_within_hit(hook)) return events.size();
+  std::size_t place = events.size() - 1;
+  while (place > 0 && !std::holds_alternative<Hit>(events[place])) --place;
   return place;
 }
 
