@@ -80,8 +80,9 @@ tl::expected<SpawnRequest, Disconnection> spawn_request_of(const JoinRequest& jo
                                                            const Game& game) {
   SpawnRequest wanted;
   if (!join_request.team.empty()) {
-    const std::size_t open = game.teams.size() - (join_request.vouched ? 0 : game.npc_teams);
-    const auto team = look_up("team", join_request.team, std::span(game.teams).first(open));
+    const auto open = std::span(game.teams)
+                          .first(game.teams.size() - (join_request.vouched ? 0 : game.npc_teams));
+    const auto team = look_up("team", join_request.team, open);
     if (!team) return bad_hello(team.error().with_hint());
     wanted.team = TeamId{*team + 1};
   }

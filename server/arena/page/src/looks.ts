@@ -23,10 +23,10 @@ const namedColours = new Map(
 
 /** A team that is called "blue" must not be drawn red. */
 export function teamColour(game: Game, team: number): string {
-  const byName = game.teams.every((name) => namedColours.has(name));
-  const index = byName
-    ? namedColours.get(game.teams[team - 1] ?? "")
-    : team && 1 + ((team - 1) % (teamColours.length - 1));
+  const named = game.teams.map((name) => namedColours.get(name));
+  const spare = [...namedColours.values()].filter((colour) => !named.includes(colour));
+  const place = named.slice(0, team - 1).filter((colour) => colour === undefined).length;
+  const index = team && (named[team - 1] ?? spare[place % spare.length]);
   return teamColours[index ?? 0] ?? colours.dim;
 }
 
