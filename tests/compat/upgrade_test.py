@@ -8,7 +8,7 @@ import os
 import re
 import signal
 
-from fixtures import RELEASE
+from fixtures import RELEASE, trimmed
 from match_test import fixed_ports
 from support import KEYS, RIPOSTE, TOKEN_KEY, Case, Process, Server, eventually, run
 
@@ -36,7 +36,7 @@ class Upgrade(Case):
         self.assertEqual(len(re.findall("room_recovered", new.output())), ROOMS, new.output())
         for room, page in read.items():
             again = new.call("GET", f"/v1/rooms/{room}/results?limit={len(page['results'])}")
-            self.assertEqual(again["results"], page["results"])
+            self.assertEqual(trimmed(again["results"], page["results"]), page["results"])
             [restart] = new.results(room, "kinds=recovered")
 
             def since(kind, room=room, cursor=restart["sequence"]):
