@@ -3,7 +3,7 @@ stds.riposte = {
   globals = { "skill", "projectile", "status", "archetype", "trigger", "timer", "room" },
   read_globals = {
     "find", "distance", "bearing", "ahead", "is_clear", "spawn", "set_wall", "after", "cancel_timer",
-    "report", "end_match",
+    "report", "end_match", "set_relation",
     "assert", "error", "ipairs", "pairs", "print", "select", "tonumber", "tostring", "type",
     "math", "string", "table",
   },

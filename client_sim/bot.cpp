@@ -34,18 +34,14 @@ Bot::Bot(client::Join join, std::uint64_t seed, const Surroundings& surroundings
                 .on_event = [this](const Event& event, Tick tick) { observe(event, tick); },
                 .on_tick = [this] { count_update(); },
                 .on_end = [this](const client::Ending& ending) { note_end(ending); },
-                .on_drop =
-                    [this](const client::Ending&) {
-                      casts_due_.clear();
-                      inputs_due_.clear();
-                      hit_checker_ = {};
-                    },
-                .on_resume = [this](bool) { ++surroundings_->tally.resumes; },
+                .on_drop = [this](const client::Ending& why) { note_drop(why); },
+                .on_resume = [this](bool) { note_resume(); },
                 .on_pong =
                     [this](std::chrono::microseconds slowest) {
                       if (role_.times_ticks && slowest.count() > 0)
                         surroundings_->tally.tick_time.add(slowest);
                     }}),
+      seed_(seed),
       tactics_(seed, role.behaviour) {}
 
 void Bot::act(Instant due) {
@@ -75,10 +71,28 @@ void Bot::count_update() {
   if (role_.behaviour != Behaviour::slow_reader) surroundings_->maps->serve(session_, map_lease_);
   hit_checker_.settle(session_, tally.seen);
   ++tally.updates;
+  last_update_ = surroundings_->now();
   tally.updates_on_lane += session_.on_lane() ? 1U : 0U;
   for (; !inputs_due_.empty() && inputs_due_.front().first <= session_.last_input();
        inputs_due_.pop_front())
     tally.input_latency.add(surroundings_->now() - inputs_due_.front().second);
+}
+
+void Bot::note_drop(const client::Ending& why) {
+  casts_due_.clear();
+  inputs_due_.clear();
+  hit_checker_ = {};
+  moving_ = why.reason == "moved" || why.reason == "patched";
+}
+
+void Bot::note_resume() {
+  Tally& tally = surroundings_->tally;
+  ++(moving_ ? tally.moves : tally.resumes);
+  if (moving_) tally.move_pause.add(surroundings_->now() - last_update_);
+  // It may have been moved while its connection was down, and its plans would name the wrong
+  // things.
+  tactics_ = Tactics(++seed_, role_.behaviour);
+  map_lease_.reset();
 }
 
 void Bot::note_end(const client::Ending& ending) {

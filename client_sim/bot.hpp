@@ -51,16 +51,21 @@ class Bot {
   void show(const Hit& hit) const;
   void note_match_end(const MatchEnded& end);
   void count_traffic();
+  void note_drop(const client::Ending& why);
+  void note_resume();
   void note_end(const client::Ending& ending);
 
   const Surroundings* surroundings_;
   Role role_;
   client::Session session_;
+  std::uint64_t seed_;
   Tactics tactics_;
   HitChecker hit_checker_;
   MapCache::Lease map_lease_;
   Tick turn_;
   bool match_is_over_ = false;
+  bool moving_ = false;
+  Instant last_update_;
   std::uint64_t bytes_counted_ = 0;
   std::deque<std::pair<std::uint64_t, Instant>> inputs_due_;  ///< With their sequences.
   std::map<std::uint64_t, Instant> casts_due_;                ///< By sequence.

@@ -26,6 +26,9 @@ class Cheater final : public client::Endpoint {
   void open(client::Carrier carrier) override;
   void receive_datagram(std::string_view /*datagram*/) override {}
   void receive(std::string_view bytes) override { session_.receive(bytes); }
+  [[nodiscard]] std::optional<client::ServerAddress> server() const override {
+    return session_.server();
+  }
   std::optional<Duration> lose(client::Ending ending) override {
     return session_.lose(std::move(ending));
   }

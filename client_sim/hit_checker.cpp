@@ -53,10 +53,9 @@ void HitChecker::look(const Session& session, const Area& area, Watched& cast) {
   const Angle pitch = std::clamp(area.pitch + cast.pitch, -steepest, steepest);
   const Area here{area.shape, pose.at, pose.yaw, area.height, pitch, area.test};
   for (const EntityView& entity : session.entities()) {
-    const bool enemy = self != nullptr && &entity != self &&
-                       (entity.team != self->team || entity.team == TeamId::none);
     const auto shown = session.pose_at(entity.id, session.shown());
-    if (enemy && entity.health > Health{} && shown && hits(here, entity, *shown, session))
+    if (self != nullptr && entity.health > Health{} && shown &&
+        hits(here, entity, *shown, session) && session.stance_of(entity.id) == Stance::hostile)
       cast.seen.push_back({entity.id, session.shown().tick, cast.age});
   }
 }

@@ -33,6 +33,9 @@ class NetworkSimulator final : public client::Endpoint {
   void open(client::Carrier carrier) override;
   void receive(std::string_view bytes) override;
   void receive_datagram(std::string_view datagram) override;
+  [[nodiscard]] std::optional<client::ServerAddress> server() const override {
+    return inner_->server();
+  }
   std::optional<Duration> lose(client::Ending ending) override;
   void leave() override;
   [[nodiscard]] const std::optional<client::Ending>& ending() const override {

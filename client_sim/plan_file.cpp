@@ -157,7 +157,8 @@ void read_whole(Fields& fields, Plan& plan, PlanFiles& files) {
 
 /// Without its port, any word would pass for a host.
 bool is_address(const std::string& word) {
-  return word.size() <= 100 && word.find(':') != std::string::npos && parse_address(word);
+  return word.size() <= 100 && word.find(':') != std::string::npos &&
+         parse_server_address(word, true);
 }
 
 tl::expected<Seat, std::string> seat_of(std::string line) {

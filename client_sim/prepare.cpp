@@ -43,7 +43,7 @@ Checked check_connections(const Plan& plan) {
   }
   if (plan.addresses.empty()) return blame("--connect", "must name a server");
   for (const std::string& address : plan.addresses) {
-    if (const auto parsed = parse_address(address); !parsed)
+    if (const auto parsed = parse_server_address(address, true); !parsed)
       return blame("--connect", parsed.error());
   }
   for (const std::string& source : plan.sources) {

@@ -68,19 +68,14 @@ Angle pitch_at(const EntityView& target, const EntityView& self, const SkillInfo
   return elevation(muzzle.at, middle_of(target, session)) - ray.pitch;
 }
 
-bool allied(const EntityView& a, const EntityView& b) {
-  return a.id == b.id || (a.team != TeamId::none && a.team == b.team);
-}
-
 const EntityView* nearest_enemy(std::span<const EntityView> screen, const EntityView& self,
-                                Traits passed_over = 0) {
+                                const client::Session& session, Traits passed_over = 0) {
   const EntityView* nearest = nullptr;
   double least = 0;
   for (const EntityView& other : screen) {
-    if (allied(self, other) || other.health == Health{} || (other.traits & passed_over) != 0)
-      continue;
+    if (other.health == Health{} || (other.traits & passed_over) != 0) continue;
     const double way = distance(self.pose.at, other.pose.at);
-    if (nearest == nullptr || way < least) {
+    if ((nearest == nullptr || way < least) && session.stance_of(other.id) == Stance::hostile) {
       nearest = &other;
       least = way;
     }
@@ -89,14 +84,16 @@ const EntityView* nearest_enemy(std::span<const EntityView> screen, const Entity
 }
 
 /// The most wounded ally in reach, which may be the bot itself.
-const EntityView& patient(std::span<const EntityView> screen, const EntityView& self,
-                          Length reach) {
+const EntityView& patient(std::span<const EntityView> screen, const EntityView& self, Length reach,
+                          const client::Session& session) {
   const auto wounds = [](const EntityView& entity) { return entity.max_health - entity.health; };
   const EntityView* worst = &self;
   for (const EntityView& other : screen) {
     const bool reachable =
         other.health > Health{} && distance(self.pose.at, other.pose.at) <= reach.count;
-    if (reachable && allied(self, other) && wounds(other) > wounds(*worst)) worst = &other;
+    if (reachable && wounds(other) > wounds(*worst) &&
+        session.stance_of(other.id) == Stance::friendly)
+      worst = &other;
   }
   return *worst;
 }
@@ -147,7 +144,7 @@ void Tactics::look(const Session& session) {
       std::exchange(objective_, objective) != objective)
     path_.forget();
   const EntityView* enemy =
-      nearest_enemy(session.entities(), *self,
+      nearest_enemy(session.entities(), *self, session,
                     objective_ ? bit_of(Trait::invulnerable) | bit_of(Trait::untargetable) : 0);
   const auto on_the_way = [&] {
     return distance(self->pose.at, enemy->pose.at) - radius_of(*enemy, session) <
@@ -157,7 +154,7 @@ void Tactics::look(const Session& session) {
   for (const SkillView& known : session.kit().skills) {
     if (const SkillInfo& skill = session.game()[known.skill];
         !skill.hostile && known.ready == Tick{})
-      add(&patient(session.entities(), *self, skill.reach));
+      add(&patient(session.entities(), *self, skill.reach, session));
   }
 }
 
@@ -197,7 +194,7 @@ void Tactics::jump_now_and_then(const Session& session, const EntityView& self,
 }
 
 client::Input Tactics::choose_input(const Session& session, const EntityView& self, Tick turn) {
-  const EntityView* enemy = nearest_enemy(screen_, self);
+  const EntityView* enemy = nearest_enemy(screen_, self, session);
   if (behaviour_ == Behaviour::roam || behaviour_ == Behaviour::pile) {
     home_ = behaviour_ == Behaviour::pile ? Position{} : home_.value_or(self.pose.at);
     const Angle heading = roam(self, turn, session.game().tick_rate);
@@ -297,7 +294,7 @@ std::optional<CastOrder> Tactics::choose_cast(const Session& session, const Enti
     const auto [id, rank, charges, ready, affordable, replaces] =
         skills[(first + i) % skills.size()];
     const SkillInfo& skill = session.game()[id];
-    const EntityView& target = skill.hostile ? enemy : patient(screen_, self, skill.reach);
+    const EntityView& target = skill.hostile ? enemy : patient(screen_, self, skill.reach, session);
     const double way = range_between(self.pose.at, target.pose.at, session);
     const bool in_reach =
         skill.reach == Length{} || (skill.min_range.count <= way &&

@@ -35,6 +35,7 @@ struct Tally {
   std::uint64_t connected = 0;  ///< Clients that joined for the first time.
   std::uint64_t joins = 0;
   std::uint64_t resumes = 0;
+  std::uint64_t moves = 0;                ///< To another room or server, or to a patched game.
   std::uint64_t client_microseconds = 0;  ///< Spent in a room, summed over the clients.
   std::uint64_t bytes = 0;
   std::uint64_t updates = 0;
@@ -57,6 +58,7 @@ struct Tally {
   Latencies cast_latency;
   Latencies input_latency;
   Latencies join_latency;
+  Latencies move_pause;  ///< From the last update in one room to the first in the next.
   Latencies tick_time;   ///< As the server reports it.
   Latencies send_delay;  ///< How late the tester itself was.
 
@@ -79,6 +81,7 @@ void for_each_sum(const auto& visit, auto&... tally) {
   visit("connected", tally.connected...);
   visit("joins", tally.joins...);
   visit("resumes", tally.resumes...);
+  visit("moves", tally.moves...);
   visit("client_us", tally.client_microseconds...);
   visit("bytes", tally.bytes...);
   visit("updates", tally.updates...);
@@ -100,6 +103,7 @@ void for_each_sum(const auto& visit, auto&... tally) {
   visit("cast_latency", tally.cast_latency...);
   visit("input_latency", tally.input_latency...);
   visit("join_latency", tally.join_latency...);
+  visit("move_pause", tally.move_pause...);
   visit("tick_time", tally.tick_time...);
   visit("send_delay", tally.send_delay...);
 }

@@ -18,13 +18,18 @@ endif()
 install(TARGETS riposte riposte-sim COMPONENT programs)
 # These keep their places in the tree, so that the docs' links to them work.
 set(data_folder ${CMAKE_INSTALL_DATADIR}/riposte)
-foreach(folder docker/kubernetes docker/monitoring docs examples proto/riposte/v1)
+foreach(folder docker/kubernetes docker/monitoring docs examples proto/riposte/v1
+    clients/csharp/Runtime clients/csharp/Project~ clients/csharp/Samples~ clients/typescript/src tests/data/client_vectors
+    tests/scenarios)
   install(DIRECTORY ${folder}/ DESTINATION ${data_folder}/${folder} COMPONENT programs
-    PATTERN __pycache__ EXCLUDE REGEX "/python_[a-z]+/riposte$" EXCLUDE)
+    PATTERN __pycache__ EXCLUDE PATTERN generated EXCLUDE REGEX "/python_[a-z]+/riposte$" EXCLUDE)
 endforeach()
-install(FILES .luacheckrc LICENSE README.md DESTINATION ${data_folder} COMPONENT programs)
-install(FILES client_sim/launch_day.toml DESTINATION ${data_folder}/client_sim COMPONENT programs)
-install(FILES schema/riposte.lua schema/riposte.schema.json DESTINATION ${data_folder}/schema COMPONENT programs)
+foreach(file .luacheckrc LICENSE README.md client_sim/launch_day.toml clients/csharp/package.json
+    core/include/riposte/referee.hpp core/src/storage/v1/decoder.hpp core/src/storage/world_record.hpp
+    schema/riposte.lua schema/riposte.schema.json server/journal/entry.hpp tests/data/level_fight.toml)
+  cmake_path(GET file PARENT_PATH folder)
+  install(FILES ${file} DESTINATION ${data_folder}/${folder} COMPONENT programs)
+endforeach()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/riposte RENAME copyright COMPONENT programs)
 install(FILES packaging/riposte.service DESTINATION lib/systemd/system COMPONENT programs)
 

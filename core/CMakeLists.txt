@@ -41,12 +41,15 @@ add_library(riposte_core STATIC
   src/state/grid_input.cpp
   src/state/history.cpp
   src/state/pose_history.cpp
+  src/state/relations.cpp
   src/state/rewind_view.cpp
   src/storage/capture.cpp
+  src/storage/character_record.cpp
   src/storage/decoder.cpp
   src/storage/dictionary.cpp
   src/storage/encoder.cpp
   src/storage/map_file.cpp
+  src/storage/migration.cpp
   src/storage/referee_record.cpp
   src/storage/restore.cpp
   src/storage/soundness.cpp
@@ -75,6 +78,7 @@ add_library(riposte_core STATIC
   src/systems/clock.cpp
   src/systems/commands/commands.cpp
   src/systems/commands/direct_hits.cpp
+  src/systems/commands/relations.cpp
   src/systems/hits/damage.cpp
   src/systems/hits/effects.cpp
   src/systems/hits/evidence.cpp
@@ -132,8 +136,10 @@ add_library(riposte_core STATIC
   src/terrain/terrain.cpp
   src/terrain/wall_history.cpp
   src/terrain/wall_index.cpp
+  src/world/characters.cpp
   src/world/checkpoint.cpp
   src/world/events.cpp
+  src/world/patch.cpp
   src/world/publication.cpp
   src/world/queries.cpp
   src/world/views.cpp

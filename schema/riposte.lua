@@ -196,9 +196,19 @@ function Unit:time_left(status, caster) end
 ---@return boolean
 function Unit:is(name) end
 
+---They are hostile
 ---@param other Unit
 ---@return boolean
 function Unit:is_enemy(other) end
+
+---They are friendly. Neutrals are neither
+---@param other Unit
+---@return boolean
+function Unit:is_friend(other) end
+
+---@param group string
+---@return boolean
+function Unit:in_group(group) end
 
 ---With its own eyes, and not by its team's. Not in an expression
 ---@param other Unit
@@ -291,6 +301,13 @@ function Unit:set_health(health) end
 
 ---@param team? string
 function Unit:set_team(team) end
+
+---Such as a party or a faction
+---@param group string
+function Unit:join_group(group) end
+
+---@param group string
+function Unit:leave_group(group) end
 
 ---@param enemy Unit
 ---@param threat number
@@ -421,6 +438,12 @@ function spawn(options) end
 ---Adds, replaces or removes a named wall
 ---@param wall WallOptions
 function set_wall(wall) end
+
+---Each side is a unit, or the name of a group or a team. The stance is `"friendly"`, `"neutral"` or `"hostile"`; with none, the relation ends
+---@param first any
+---@param second any
+---@param stance? string
+function set_relation(first, second, stance) end
 
 ---Sets one of the room's timers
 ---@param time number

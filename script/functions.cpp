@@ -61,9 +61,10 @@ int find_units(Machine& machine) {
     const Tags tags = (with | without) != 0 ? world.tags(other) : 0;
     return (with == 0 || (tags & with) != 0) && (tags & without) == 0 &&
            (enemy == EntityId::none ||
-            (world.are_enemies(enemy, other) &&
+            (world.stance(enemy, other) == Stance::hostile &&
              (world.traits(other) & bit_of(Trait::untargetable)) == 0)) &&
-           (ally == EntityId::none || (other != ally && !world.are_enemies(ally, other))) &&
+           (ally == EntityId::none ||
+            (other != ally && world.stance(ally, other) == Stance::friendly)) &&
            (owner == EntityId::none || world.read(other, UnitField::owner) == ScriptValue(owner)) &&
            (archetype.index() == 0 || world.read(other, UnitField::archetype) == archetype);
   });
@@ -224,18 +225,32 @@ int report_result(Machine& machine) {
   return 0;
 }
 
+int set_relation(Machine& machine) {
+  const auto side = [](const Argument& given) {
+    return given.type() == LUA_TSTRING ? RelationSide(given.group()) : RelationSide(given.unit());
+  };
+  SetRelation command{side(Argument(machine, 1, "the first side")),
+                      side(Argument(machine, 2, "the second side"))};
+  if (const Argument stance(machine, 3, "the stance"); stance)
+    command.stance = static_cast<Stance>(stance.one_of(stance_names));
+  machine.charge(100);
+  ask(machine, lua_gettop(machine.lua), std::move(command));
+  return 0;
+}
+
 int end_match(Machine& machine) {
   ask(machine, lua_gettop(machine.lua), MatchEnded{Argument(machine, 1, "the winner").team()});
   return 0;
 }
 
-constexpr std::array<Function, 11> world_functions{{{"find", native<find_units>},
+constexpr std::array<Function, 12> world_functions{{{"find", native<find_units>},
                                                     {"distance", native<distance_between>},
                                                     {"bearing", native<bearing_between>},
                                                     {"ahead", native<place_ahead>},
                                                     {"is_clear", native<is_line_clear>},
                                                     {"spawn", native<spawn_unit>},
                                                     {"set_wall", native<change_wall>},
+                                                    {"set_relation", native<set_relation>},
                                                     {"after", native<set_room_timer>},
                                                     {"cancel_timer", native<cancel_room_timer>},
                                                     {"report", native<report_result>},

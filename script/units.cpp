@@ -94,7 +94,15 @@ ScriptValue is(const MethodCall& call) {
 }
 
 ScriptValue is_enemy(const MethodCall& call) {
-  return call.machine.world().are_enemies(call.unit, call.at(1, "the other").unit());
+  return call.machine.world().stance(call.unit, call.at(1, "the other").unit()) == Stance::hostile;
+}
+
+ScriptValue is_friend(const MethodCall& call) {
+  return call.machine.world().stance(call.unit, call.at(1, "the other").unit()) == Stance::friendly;
+}
+
+ScriptValue in_group(const MethodCall& call) {
+  return call.machine.world().is_in_group(call.unit, call.at(1, "the group").text());
 }
 
 ScriptValue sees(const MethodCall& call) {
@@ -214,6 +222,12 @@ ScriptRequest set_health(const MethodCall& call) {
 ScriptRequest set_team(const MethodCall& call) {
   return SetTeam{call.unit, call.at(1, "the team").team()};
 }
+ScriptRequest join_group(const MethodCall& call) {
+  return JoinGroup{call.unit, call.at(1, "the group").group()};
+}
+ScriptRequest leave_group(const MethodCall& call) {
+  return LeaveGroup{call.unit, call.at(1, "the group").group()};
+}
 ScriptRequest set_threat(const MethodCall& call) {
   return SetThreat{call.unit, call.at(1, "the enemy").unit(), call.at(2, "the threat").number()};
 }
@@ -309,6 +323,8 @@ constexpr std::array unit_methods{RIPOSTE_METHOD(query, has),
                                   RIPOSTE_METHOD(query, time_left),
                                   RIPOSTE_METHOD(query, is),
                                   RIPOSTE_METHOD(query, is_enemy),
+                                  RIPOSTE_METHOD(query, is_friend),
+                                  RIPOSTE_METHOD(query, in_group),
                                   RIPOSTE_METHOD(query, sees),
                                   RIPOSTE_METHOD(query, rank_of),
                                   RIPOSTE_METHOD(query, cooldown_of),
@@ -329,6 +345,8 @@ constexpr std::array unit_methods{RIPOSTE_METHOD(query, has),
                                   RIPOSTE_METHOD(action, gain),
                                   RIPOSTE_METHOD(action, set_health),
                                   RIPOSTE_METHOD(action, set_team),
+                                  RIPOSTE_METHOD(action, join_group),
+                                  RIPOSTE_METHOD(action, leave_group),
                                   RIPOSTE_METHOD(action, set_threat),
                                   RIPOSTE_METHOD(action, reveal),
                                   RIPOSTE_METHOD(action, set_property),

@@ -199,6 +199,13 @@ std::vector<Position> Argument::positions() const {
   return all;
 }
 
+std::string Argument::group() const {
+  const std::string_view name = text(max_group_name);
+  if (name.empty()) expected("a name");
+  require_utf8(*machine_, name);
+  return std::string(name);
+}
+
 TeamId Argument::team() const {
   return flag() ? TeamId{named<std::uint32_t>(machine_->names.teams) + 1} : TeamId::none;
 }

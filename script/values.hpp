@@ -53,6 +53,8 @@ class Argument {
   [[nodiscard]] Position position() const;
   [[nodiscard]] std::vector<Position> positions() const;
   [[nodiscard]] TeamId team() const;
+  /// Any name that a group could have.
+  [[nodiscard]] std::string group() const;
   [[nodiscard]] Tags tags() const;
   /// What a variable can hold.
   [[nodiscard]] ScriptValue value() const;

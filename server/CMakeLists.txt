@@ -33,11 +33,14 @@ target_link_libraries(riposte_log PRIVATE riposte_document spdlog::spdlog)
 
 riposte_server_library(riposte_journal
   journal/block.cpp
+  journal/character_table.cpp
   journal/codec.cpp
   journal/entry.cpp
   journal/file.cpp
   journal/folder.cpp
   journal/journal.cpp
+  journal/moved_room.cpp
+  journal/parcel.cpp
   journal/reader.cpp
   journal/recorder.cpp
   journal/recovery.cpp
@@ -50,7 +53,8 @@ riposte_server_library(riposte_journal
 target_link_libraries(riposte_journal
   PUBLIC riposte_game_file riposte_log PRIVATE Boost::headers Threads::Threads zstd::libzstd_shared)
 
-riposte_server_library(riposte_results results/feed.cpp results/message_json.cpp results/result.cpp results/script_values.cpp)
+riposte_server_library(riposte_results results/feed.cpp results/message_json.cpp results/parcels.cpp
+  results/result.cpp results/script_values.cpp)
 target_link_libraries(riposte_results PUBLIC riposte_journal riposte_proto)
 
 riposte_server_library(riposte_metrics ops/metrics.cpp ops/process.cpp)
@@ -74,7 +78,9 @@ riposte_server_library(riposte_room
   results/room_log.cpp
   room/room.cpp
   session/admission.cpp
+  session/characters.cpp
   session/client_connection.cpp
+  session/departures.cpp
   session/features.cpp
   session/hello.cpp
   session/input_commands.cpp
@@ -90,6 +96,7 @@ riposte_server_library(riposte_room
   session/transport.cpp
   session/update_order.cpp
   session/update_sessions.cpp
+  session/waiting_clients.cpp
   session/welcome.cpp)
 target_link_libraries(riposte_room PUBLIC riposte_crypto riposte_metrics riposte_results PRIVATE hwy::hwy)
 # Nothing reads errno, and without it a square root is one instruction.
@@ -104,6 +111,7 @@ riposte_server_library(riposte_control
   control/game_items.cpp
   control/inspect.cpp
   control/pages.cpp
+  control/parcel_items.cpp
   control/read_message.cpp
   control/receipts.cpp
   control/referee_controller.cpp
@@ -129,6 +137,7 @@ riposte_server_library(riposte_net
   admin/probes.cpp
   admin/request_router.cpp
   admin/stream.cpp
+  app/game_watcher.cpp
   app/lifetime.cpp
   app/server.cpp
   app/view.cpp

@@ -52,7 +52,7 @@ function(riposte_python_test suite name)
   add_test(NAME ${suite}.${name}
     COMMAND /usr/bin/python3 -B -m unittest ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${suite}.${name} PROPERTIES LABELS ${arg_LABEL} TIMEOUT 900 ENVIRONMENT
-    "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/tests/backend:${arg_MESSAGES};RIPOSTE_BIN=${PROJECT_BINARY_DIR}/bin")
+    "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/tests/backend:${PROJECT_SOURCE_DIR}/examples/world:${arg_MESSAGES};RIPOSTE_BIN=${PROJECT_BINARY_DIR}/bin")
 endfunction()
 
 riposte_tests(riposte_core_tests LABEL core
@@ -60,6 +60,7 @@ riposte_tests(riposte_core_tests LABEL core
     core/brawl_test.cpp
     core/broadphase_test.cpp
     core/casts_test.cpp
+    core/characters_test.cpp
     core/colliders_test.cpp
     core/conduct_test.cpp
     core/corrections_test.cpp
@@ -68,6 +69,7 @@ riposte_tests(riposte_core_tests LABEL core
     core/geometry_test.cpp
     core/ground_brawl_test.cpp
     core/map_index_test.cpp
+    core/patch_test.cpp
     core/paths_test.cpp
     core/pile_test.cpp
     core/referee_test.cpp
@@ -90,6 +92,7 @@ riposte_tests(riposte_server_tests LABEL server
     client_sim/report_test.cpp
     clients/ground_test.cpp
     clients/ground_vectors_test.cpp
+    clients/sight_vectors_test.cpp
     clients/vectors_test.cpp
     libs/base64_test.cpp
     libs/seal_test.cpp
@@ -111,6 +114,7 @@ riposte_tests(riposte_server_tests LABEL server
     server/message_test.cpp
     server/path_test.cpp
     server/reference_test.cpp
+    server/relations_room_test.cpp
     server/restart_test.cpp
     server/resume_test.cpp
     server/room_test.cpp
@@ -149,7 +153,8 @@ add_test(NAME Scenarios.Release1 COMMAND riposte test tests/data/release-1/games
 add_test(NAME Schema.FitsTheReferenceAndTheExamples
   COMMAND /usr/bin/python3 -B tests/schema_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-foreach(name agones control failure fanout ground lane match operate recovery referee scripts sim tls tokens websocket)
+foreach(name agones control failure fanout ground hand_off lane linger match operate parcels patch recovery
+    referee room_move scripts sim tls tokens websocket world)
   riposte_python_test(Backend ${name} LABEL threaded)
 endforeach()
 # Another project cannot link a core that was built with sanitizers.

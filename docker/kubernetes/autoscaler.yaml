@@ -1,4 +1,4 @@
-# Keeps space for 200 more matches.
+# Keeps space for 200 more matches. A server that takes none reports all of its slots as used.
 apiVersion: autoscaling.agones.dev/v1
 kind: FleetAutoscaler
 metadata:
@@ -6,5 +6,5 @@ metadata:
 spec:
   fleetName: riposte
   policy:
-    type: List
-    list: { key: rooms, bufferSize: 200, minCapacity: 200, maxCapacity: 20000 }
+    type: Counter
+    counter: { key: slots, bufferSize: 200, minCapacity: 200, maxCapacity: 20000 }

@@ -6,10 +6,17 @@ metadata:
   name: riposte
 spec:
   replicas: 2
+  # After an update, the old servers take no more matches, and so they empty and shut down.
+  allocationOverflow:
+    labels: { version: retired }
   template:
+    metadata:
+      labels: { version: current }
     spec:
+      # The server drains on SIGTERM. Without this, `kubectl drain` would wait for ever.
+      eviction: { safe: Always }
       ports:
-        # Lanes need TCP and UDP under one number.
+        # Lanes need TCP and UDP under one number. An allocation calls it game-tcp and game-udp.
         - { name: game, portPolicy: Dynamic, containerPort: 7777, protocol: TCPUDP }
         - { name: web, portPolicy: Dynamic, containerPort: 7778, protocol: TCP }
       health: { initialDelaySeconds: 30, periodSeconds: 5, failureThreshold: 3 }
@@ -17,6 +24,8 @@ spec:
         rooms: { count: 0, capacity: 1000 }
         players: { count: 0, capacity: 20000 }
         accepting: { count: 1, capacity: 1 }
+        # For the autoscaler. Give it the same capacity as the list.
+        slots: { count: 0, capacity: 100 }
       lists:
         # The matches that one server takes at a time.
         rooms: { capacity: 100 }

@@ -2,7 +2,8 @@ groups:
   - name: riposte
     rules:
       - alert: RiposteDown
-        expr: up{job="riposte"} == 0
+        # Its job can have any name, so a server is also known by what it has lately reported.
+        expr: up{job="riposte"} == 0 or (up == 0 and on (job, instance) last_over_time(riposte_rooms[1d]))
         for: 1m
         labels: { severity: critical }
         annotations: { summary: The server does not answer. }
@@ -30,7 +31,7 @@ groups:
         labels: { severity: warning }
         annotations: { summary: Load or a limit keeps new players out. }
       - alert: RiposteDescriptorsLow
-        expr: process_open_fds{job="riposte"} / process_max_fds > 0.9
+        expr: process_open_fds / process_max_fds > 0.9 and on (job, instance) riposte_rooms
         for: 1m
         labels: { severity: warning }
         annotations: { summary: Over 90% of the file descriptors are in use. }

@@ -135,8 +135,13 @@ tl::expected<Claims, std::string> check_token(std::string_view token,
   const std::string signature = from_base64(token.substr(text.size() + 1)).value_or("");
   if (std::ranges::none_of(keys, [&](const TokenKey& key) {
         return algorithm.get<std::string>() == key.algorithm() && key.has_signed(text, signature);
-      }))
-    return refuse("is not signed by any of this server's keys");
+      })) {
+    const bool as_file = std::ranges::any_of(
+        keys, [&](const TokenKey& key) { return key.has_signed_as_file(text, signature); });
+    return refuse(
+        as_file ? "is signed with the key's file as it is; leave out the line break at its end"
+                : "is not signed by any of this server's keys");
+  }
   const Json payload = decode_part(text.substr(text.find('.') + 1));
   if (!payload.is_object()) return refuse("has claims that are not a JSON object");
   return read_claims(payload, now);

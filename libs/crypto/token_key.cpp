@@ -120,6 +120,14 @@ bool TokenKey::has_signed(std::string_view text, std::string_view signature) con
   return holds;
 }
 
+bool TokenKey::has_signed_as_file(std::string_view text, std::string_view signature) const {
+  return !pair_ && std::ranges::any_of(std::array{"\n", "\r\n"}, [&](const char* line_break) {
+    TokenKey whole = *this;
+    whole.secret_ += line_break;
+    return whole.has_signed(text, signature);
+  });
+}
+
 tl::expected<std::vector<TokenKey>, std::string> read_token_keys(
     std::span<const std::string> files) {
   const auto secrets = read_secrets("--token-key", files, "RIPOSTE_TOKEN_KEY");

@@ -21,6 +21,8 @@ class TokenKey {
   [[nodiscard]] bool can_sign() const { return can_sign_; }
   [[nodiscard]] std::string sign(std::string_view text) const;
   [[nodiscard]] bool has_signed(std::string_view text, std::string_view signature) const;
+  /// Whether it was signed with this secret and a line break, as the secret's file has it.
+  [[nodiscard]] bool has_signed_as_file(std::string_view text, std::string_view signature) const;
 
  private:
   std::string secret_;

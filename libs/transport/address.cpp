@@ -28,6 +28,19 @@ tl::expected<Address, std::string> parse_address(std::string_view text, std::uin
   return address;
 }
 
+tl::expected<std::pair<Address, std::string>, std::string> parse_server_address(
+    std::string_view text, bool websocket) {
+  const std::size_t slash = websocket ? std::min(text.find('/'), text.size()) : text.size();
+  const std::string_view path = text.substr(slash);
+  const auto address =
+      parse_address(text.substr(0, slash), websocket ? default_web_port : default_game_port);
+  if (!address || path.starts_with("//"))
+    return tl::unexpected(in_quotes(text) + " is not HOST:PORT, such as 127.0.0.1:7777");
+  if (std::ranges::any_of(path, [](char letter) { return letter <= ' ' || letter > '~'; }))
+    return tl::unexpected("the path of " + in_quotes(text) + " must be percent-encoded");
+  return std::pair(*address, std::string(path.empty() ? "/" : path));
+}
+
 std::string format_address(const Address& address) {
   if (address.host.find(':') == std::string::npos)
     return fmt::format("{}:{}", address.host, address.port);

@@ -45,7 +45,7 @@ bool is_local_page(std::string_view origin) {
 class WebSocket::Handshake {
  public:
   explicit Handshake(Pages pages) : pages_(pages) {}
-  explicit Handshake(std::string host) : host_(std::move(host)) {}
+  Handshake(std::string host, std::string path) : host_(std::move(host)), path_(std::move(path)) {}
 
   [[nodiscard]] bool of_client() const { return !host_.empty(); }
 
@@ -76,9 +76,9 @@ class WebSocket::Handshake {
     if (key_.empty()) {
       key_ = to_base64(random_bytes(16));
       wire += fmt::format(
-          "GET / HTTP/1.1\r\nHost: {}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+          "GET {} HTTP/1.1\r\nHost: {}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
           "Sec-WebSocket-Key: {}\r\nSec-WebSocket-Version: 13\r\n\r\n",
-          host_, key_);
+          path_, host_, key_);
     }
     const auto error = read(response_, "HTTP/");
     if (error == http::error::need_more) return false;
@@ -122,6 +122,7 @@ class WebSocket::Handshake {
 
   Pages pages_{};
   std::string host_;
+  std::string path_;
   std::string key_;
   http::request_parser<http::empty_body> request_;
   http::response_parser<http::empty_body> response_;
@@ -224,7 +225,8 @@ class WebSocket::Frames {
 };
 
 WebSocket::WebSocket(Pages pages) : handshake_(std::make_unique<Handshake>(pages)) {}
-WebSocket::WebSocket(std::string host) : handshake_(std::make_unique<Handshake>(std::move(host))) {}
+WebSocket::WebSocket(std::string host, std::string path)
+    : handshake_(std::make_unique<Handshake>(std::move(host), std::move(path))) {}
 WebSocket::~WebSocket() = default;
 
 tl::expected<void, std::string> WebSocket::receive(std::string_view bytes, std::string& plain,

@@ -17,7 +17,7 @@ class WebSocket {
   /// A server's end.
   explicit WebSocket(Pages pages);
   /// A client's end, for that "HOST:PORT".
-  explicit WebSocket(std::string host);
+  explicit WebSocket(std::string host, std::string path = "/");
   WebSocket(const WebSocket&) = delete;
   WebSocket& operator=(const WebSocket&) = delete;
   ~WebSocket();

@@ -52,6 +52,17 @@ HttpAnswer answer_of(const Problem& problem) {
 
 std::string last_response(const Problem& problem) { return answer_of(problem).text(false); }
 
+/// A target such as http://host/v1/rooms names its host itself, in place of the header.
+void use_origin_form(http::request<http::string_body>& request) {
+  const std::string target(request.target());
+  const std::string start = lower_case(target.substr(0, 8));
+  if (!start.starts_with("http://") && start != "https://") return;
+  const std::size_t host = target.find("//") + 2;
+  const std::size_t path = std::min(target.find_first_of("/?", host), target.size());
+  request.set(http::field::host, target.substr(host, path - host));
+  request.target((target[path] == '/' ? "" : "/") + target.substr(path));
+}
+
 Problem problem_of_parser(const ErrorCode& error) {
   if (error == http::error::body_limit)
     return {"too_large", "", "the body is longer than the limit of 16 MiB"};
@@ -115,7 +126,9 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
   }
 
   void hear(std::string_view bytes) {
-    if (bytes.empty() || unread_.size() > max_request_bytes) {
+    if (bytes.empty() && busy_ && !spectating_) {
+      finished_ = true;  // It has sent all that it will, and waits for its answers.
+    } else if (bytes.empty() || unread_.size() > max_request_bytes) {
       close();
     } else if (stream_) {
       stream_->hear(bytes);
@@ -163,6 +176,7 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
 
   /// Returns whether the request goes on. No stranger gets to send a body.
   bool take_header() {
+    use_origin_form(parser_->get());
     const AccessHeaders headers{header("Authorization"), header("Host"), header("Origin"),
                                 header("Sec-Fetch-Site")};
     const std::string target(parser_->get().target());
@@ -214,6 +228,7 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
       if (const auto problem = port_.site_.stream(target, connection_)) {
         reply(answer_of(*problem));
       } else {
+        spectating_ = true;
         deadline_.cancel();
         port_.callers_.erase(shared_from_this());
       }
@@ -262,6 +277,7 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
     asio::post(port_.strand_, [self = shared_from_this()] {
       self->busy_ = false;
       self->or_close([&] { self->parse(); });
+      if (self->finished_ && (!self->busy_ || self->spectating_)) self->close();
     });
   }
 
@@ -273,6 +289,8 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
   std::size_t body_size_ = 0;  ///< As the port has counted it.
   std::shared_ptr<Stream> stream_;
   bool busy_ = false;
+  bool spectating_ = false;
+  bool finished_ = false;
   bool closed_ = false;
 };
 
@@ -280,9 +298,12 @@ void AdminPort::take(tcp::socket socket, bool affordable) {
   if (!affordable) return;
   static const std::string not_tls =
       last_response({"invalid", "", "this port speaks TLS; use https"});
-  const Connection::Options options{credential_store_.current()->tls, not_tls,
-                                    std::size_t{64} << 10U, 4 * max_request_bytes,
-                                    std::chrono::seconds(2)};
+  const Connection::Options options{.tls = credential_store_.current()->tls,
+                                    .not_tls = not_tls,
+                                    .read_size = std::size_t{64} << 10U,
+                                    .max_discarded = 4 * max_request_bytes,
+                                    .linger = std::chrono::seconds(2),
+                                    .half_closes = true};
   const auto caller = std::make_shared<Caller>(
       *this, std::make_shared<Connection>(std::move(socket), strand_, options));
   if (callers_.size() >= max_callers) {

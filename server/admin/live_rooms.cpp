@@ -7,6 +7,7 @@ namespace riposte::viewer {
 v1::Lobby LiveRooms::lobby() const {
   v1::Lobby lobby;
   lobby.set_web_port(web_port);
+  lobby.set_web_address(web_address);
   lobby.set_needs_token(!credential_store_.current()->token_keys.empty());
   const std::shared_ptr<const Game> game = directory_.game();
   lobby.set_title(game->name);
@@ -36,7 +37,7 @@ v1::Lobby LiveRooms::lobby() const {
 
 std::shared_ptr<const Game> LiveRooms::game_of(const std::string& room) const {
   const auto room_info = directory_.find(room);
-  return room_info ? room_info->origin.game : nullptr;
+  return room_info ? room_info->game() : nullptr;
 }
 
 void LiveRooms::find_folder(const std::string& room, OnFolder then) {

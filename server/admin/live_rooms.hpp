@@ -19,6 +19,7 @@ class LiveRooms final : public RoomSource {
                                   std::shared_ptr<Transport> transport) override;
 
   std::uint16_t web_port = 0;
+  std::string web_address;
 
  private:
   Directory& directory_;

@@ -33,6 +33,8 @@ void RequestRouter::take(const ControlRequestPtr& pending) {
     pending->finish();
   } else if (request.has_reload_game()) {
     reload_game(pending);
+  } else if (!request.create_room().checkpoint().empty()) {
+    take_over_room(pending);
   } else if (request.has_create_room()) {
     delegate(pending, nullptr, [&] { return directory_.create(pending); });
   } else if (const RoomInfoPtr room = directory_.find(request.room())) {
@@ -157,6 +159,27 @@ void RequestRouter::end_reading(const PageRead& reading, const std::optional<Pro
     problem->write(*response.mutable_error());
   }
   reading.pending->finish();
+}
+
+void RequestRouter::take_over_room(const ControlRequestPtr& pending) {
+  aside([this, pending]() -> Work {
+    const v1::CreateRoom& request = pending->request.create_room();
+    const auto moved = std::make_shared<tl::expected<journal::MovedRoom, std::string>>(
+        journal::decode_moved_room(request.checkpoint()));
+    std::vector<const google::protobuf::FieldDescriptor*> given;
+    v1::CreateRoom::GetReflection()->ListFields(request, &given);
+
+    std::optional<Problem> problem;
+    if (!*moved) {
+      problem = {"invalid", "checkpoint", printable(moved->error())};
+    } else if (given.size() > (request.id() == (*moved)->header.room ? 2U : 1U)) {
+      problem = {"invalid", "checkpoint", "has the room's id and settings, so give no others"};
+    }
+    if (problem) return [pending, problem] { pending->fail(*problem); };
+    return [this, pending, moved] {
+      delegate(pending, nullptr, [&] { return directory_.create(pending, std::move(**moved)); });
+    };
+  });
 }
 
 void RequestRouter::reload_game(const ControlRequestPtr& pending) {

@@ -46,6 +46,7 @@ class RequestRouter {
                      const v1::ReadResults& request, v1::ResultPage& page);
   void read_on(const std::shared_ptr<PageRead>& reading);
   static void end_reading(const PageRead& reading, const std::optional<Problem>& problem);
+  void take_over_room(const ControlRequestPtr& pending);
   void reload_game(const ControlRequestPtr& pending);
 
   /// Goes on when that result is safe, or when there will be none, or at the deadline.

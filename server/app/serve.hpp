@@ -39,6 +39,10 @@ class ServeCommand {
   int run() {
     if (options_.game.port == 0 && app_.count("--admin-port") == 0) options_.admin.port = 0;
     if (options_.game.port == 0 && app_.count("--web-port") == 0) options_.web_port = 0;
+    if (options_.watch && !options_.game_file) {
+      fmt::print(stderr, "--watch requires a game file\n");
+      return exit_status::unusable_input;
+    }
     if (options_.keep_results && options_.journal.folder.empty()) {
       fmt::print(stderr, "--keep-results requires --journal\n");
       return exit_status::unusable_input;
@@ -58,6 +62,13 @@ class ServeCommand {
                     "The players' TCP and UDP port; 0 picks free ones for all");
     app_.add_option("--web-port", options_.web_port,
                     "The players' WebSocket port; 0 picks a free one");
+    app_.add_option(
+            "--web-address", options_.web_address,
+            "Where the arena reaches that port behind a mapping or a proxy: HOST:PORT[/PATH]")
+        ->check([](const std::string& text) {
+          const auto parsed = parse_server_address(text, true);
+          return parsed ? "" : parsed.error();
+        });
     app_.add_flag("--no-udp", options_.no_udp, "Keep every player on its stream");
     app_.add_option("--admin-bind", options_.admin.host,
                     "The address to listen on for the backend");
@@ -111,6 +122,8 @@ class ServeCommand {
   }
 
   void add_lifetime_flags() {
+    app_.add_flag("--watch", options_.watch,
+                  "Patch every open room whenever a file of the game is saved");
     add_duration(app_, "--drain", options_.drain, "How long matches can go on after SIGTERM", true);
     add_duration(app_, "--hang-timeout", options_.hang_timeout,
                  "A room with no tick for this long fails the health check");

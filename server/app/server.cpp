@@ -2,6 +2,7 @@
 
 #include "admin/admin_port.hpp"
 #include "admin/live_rooms.hpp"
+#include "app/game_watcher.hpp"
 #include "hosting/lobby.hpp"
 #include "net/lane_port.hpp"
 #include "net/ports.hpp"
@@ -52,6 +53,7 @@ struct Server::Parts {
   Directory directory;
   Lobby lobby{door.strand, options.limits, *credential_store, directory};
   RequestRouter router{admin.strand, options, directory};
+  GameWatcher watcher{admin.strand, router};
   viewer::LiveRooms room_source{directory, router, *credential_store};
   viewer::Site site{admin.strand, room_source};
   AdminPort admin_port{admin.strand, *credential_store, site, &router};
@@ -98,6 +100,7 @@ bool Server::Parts::listen_on_all_ports() {
                         std::bind_front(&Lobby::take_websocket, &lobby, options.insecure));
   if (!web_listener) return false;
   room_source.web_port = web_listener->endpoint().port();
+  room_source.web_address = options.web_address;
   admin_listener = listen(
       {options.admin, !keys->admin_keys.empty(), "--admin-bind or --admin-port", "--admin-key"},
       options.insecure, keys->tls != nullptr, admin.strand, admin.context,
@@ -144,6 +147,7 @@ std::unique_ptr<Server> Server::start(ServerOptions options, ServedGame game) {
                           {"tls", keys->tls ? "on" : "off"}});
   parts->door.start(lobby_niceness);
   parts->lanes.start();
+  if (parts->options.watch) parts->watcher.start();
   parts->admin.start();
   return std::unique_ptr<Server>(new Server(std::move(parts)));
 }
@@ -169,6 +173,7 @@ bool Server::stop() {
   // The admin port comes last, so that its backends get the last results.
   const bool written = !parts.journal || parts.journal->finish();
   parts.admin.finish([&] {
+    parts.watcher.stop();
     parts.admin_listener->close();
     parts.admin_port.close();
   });

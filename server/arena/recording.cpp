@@ -179,7 +179,9 @@ Found read_clip(const journal::fs::path& room, Tick from) {
   journal::Reader reader(room);
   reader.seek_checkpoint(from - Tick{1});
   while (const auto item = reader.next()) {
+    const std::shared_ptr<const Game> game = replay.game();
     replay.take(*item);
+    if (projector && replay.game() != game) break;  // After a patch, a clip needs another welcome.
     const auto* entry = std::get_if<journal::Entry>(&*item);
     const std::optional<World>& world = replay.world();
     if (entry == nullptr || !entry->inputs || !world || entry->results.tick < from) continue;

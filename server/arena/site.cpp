@@ -115,6 +115,7 @@ std::optional<Problem> Site::stream(std::string_view target,
   if (!problem)
     connection->send(
         "HTTP/1.1 200 OK\r\nContent-Type: application/octet-stream\r\n"
+        "X-Accel-Buffering: no\r\n"  // Or nginx would hold the stream back.
         "X-Content-Type-Options: nosniff\r\nCache-Control: no-store\r\nConnection: close\r\n\r\n");
   return problem;
 }

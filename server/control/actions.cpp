@@ -44,6 +44,7 @@ class ActionReader {
  public:
   ActionReader(const World& world, const EntityView& subject, NameIndex& names)
       : specs{&names},
+        world_(world),
         game_(world.game()),
         self_(subject),
         id_(subject.id),
@@ -61,6 +62,9 @@ class ActionReader {
       case Item::kPoseCollider: return read(item.pose_collider());
       case Item::kSetWall: return SetWall{specs.wall(item.set_wall())};
       case Item::kRemoveWall: return SetWall{{.name = item.remove_wall().name()}};
+      case Item::kSetRelation: return read(item.set_relation());
+      case Item::kJoinGroup: return JoinGroup{id_, group("group", item.join_group().group())};
+      case Item::kLeaveGroup: return LeaveGroup{id_, group("group", item.leave_group().group())};
       default: break;
     }
     static const auto described = list_described(std::type_identity<Command>());
@@ -146,6 +150,28 @@ class ActionReader {
         {specs.position("at", item.at()).value_or(Position{}), specs.yaw("yaw", item.yaw())}};
   }
 
+  std::string group(std::string_view field, const std::string& name) {
+    if (name.empty() || name.size() > max_group_name)
+      specs.fail(field, "must be 1 to 64 bytes long");
+    return name;
+  }
+
+  Command read(const Item::SetRelation& item) {
+    if (item.has_target() == !item.to_group().empty())
+      specs.fail("", "needs either a target or a to_group");
+    SetRelation command{id_, EntityId{item.target()}};
+    if (!item.group().empty()) command.first = group("group", item.group());
+    if (!item.has_target()) command.second = group("to_group", item.to_group());
+    if (item.has_target() && command.first == command.second)
+      specs.fail("target", "is the entity itself");
+    if (item.has_target() && !world_.find(EntityId{item.target()}))
+      specs.fail("target", "is not in the room", "unknown_entity");
+    if (!item.stance().empty())
+      command.stance = specs.named<Stance>("stance", item.stance(), stance_names);
+    return command;
+  }
+
+  const World& world_;
   const Game& game_;
   const EntityView& self_;
   EntityId id_;
@@ -155,7 +181,9 @@ class ActionReader {
 }  // namespace
 
 bool needs_subject(const Item& item) {
-  return !item.has_spawn() && !item.has_set_wall() && !item.has_remove_wall();
+  return !item.has_spawn() && !item.has_set_wall() && !item.has_remove_wall() &&
+         item.set_relation().group().empty() && !item.has_import_parcel() &&
+         !item.has_cancel_hand_off() && !item.has_settle_hand_off();
 }
 
 tl::expected<std::optional<Command>, Problem> command_of(const Item& item,

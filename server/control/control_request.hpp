@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "game_file/lookup.hpp"
+#include "game_file/served_game.hpp"
 #include "riposte/v1/control.pb.h"
 
 namespace riposte {
@@ -56,7 +57,6 @@ class ControlRequest : public std::enable_shared_from_this<ControlRequest> {
     if (problem.hint && hints_.size() < most_hints)
       hints_.emplace_back(answer.mutable_error(), problem.hint);
   }
-  /// The room's game must still exist.
   void add_hints() {
     for (const auto& [error, hint] : std::exchange(hints_, {}))
       error->set_message(UnknownName{error->message(), hint}.with_hint());
@@ -70,6 +70,8 @@ class ControlRequest : public std::enable_shared_from_this<ControlRequest> {
   v1::Response& response = *google::protobuf::Arena::CreateMessage<v1::Response>(&arena_);
   /// The response waits until that result of its room is on the disk.
   std::uint64_t safe_after = 0;
+  /// For a reload, the one to move to. For a batch, the one that its hints read.
+  ServedGame game;
 
  private:
   static constexpr std::size_t most_hints = 8;
@@ -88,6 +90,10 @@ inline constexpr int max_batch_items = 100'000;
 inline Problem too_many_items() { return {"too_large", "items", "must be at most 100,000"}; }
 inline Problem room_is_stalled() {
   return {"unavailable", "room", "waits for the journal's disk, and has not applied the batch"};
+}
+inline Problem room_is_frozen() {
+  return {"conflict", "room",
+          "is frozen for a move to another server; unpause it to let it go on here"};
 }
 inline Problem server_is_stopping() { return {"unavailable", "", "the server is stopping"}; }
 

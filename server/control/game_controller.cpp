@@ -4,8 +4,11 @@
 
 #include "control/game_items.hpp"
 #include "control/inspect.hpp"
+#include "control/parcel_items.hpp"
 #include "control/receipts.hpp"
 #include "control/specs.hpp"
+#include "journal/moved_room.hpp"
+#include "text/text.hpp"
 #include "wire/geometry.hpp"
 
 namespace riposte {
@@ -13,6 +16,8 @@ namespace {
 
 constexpr std::size_t large_answer_bytes = std::size_t{16} << 10U;
 constexpr std::size_t max_unsent_bytes = std::size_t{96} << 20U;
+/// As text, it must fit in a request.
+constexpr std::size_t max_exported_room_bytes = std::size_t{11} << 20U;
 
 /// A backend's casts are numbered well clear of any client's, and afresh in each epoch.
 std::uint64_t before_first_cast(std::uint32_t epoch) {
@@ -58,6 +63,10 @@ void GameController::answer(const ControlRequestPtr& pending, Instant now) {
   } else if (request.has_inspect_room()) {
     problem = inspect(request.inspect_room(), room_,
                       *pending->response.mutable_room()->mutable_contents());
+  } else if (request.has_reload_room()) {
+    problem = reload(*pending, now);
+  } else if (request.has_export_room()) {
+    problem = export_room(*pending, now);
   } else {
     room_.pause(request.has_pause(), now);
     pending->response.mutable_room();
@@ -69,14 +78,64 @@ void GameController::answer(const ControlRequestPtr& pending, Instant now) {
   pending->finish();
 }
 
+std::optional<Problem> GameController::reload(ControlRequest& pending, Instant now) {
+  const ServedGame& served = pending.game;
+  const journal::Header* header = room_log().header();
+  v1::ReloadAnswer& answer = *pending.response.mutable_game();
+  answer.set_name(served.game->name);
+  pending.safe_after = room_log().covering();
+  if (served.game == room_.world().shared_game() ||
+      (header != nullptr && header->game == served.files)) {
+    answer.add_notes("the room already has the game that the server last read from its files");
+    return std::nullopt;
+  }
+  if (room_.frozen()) return room_is_frozen();
+  if (room_log().stalled() || room_log().in_gap())
+    return Problem{"unavailable", "room", "waits for the journal's disk"};
+  if (!room_.messages().empty() && served.game->teams != room_.world().game().teams)
+    return Problem{"unavailable", "room", "is still sending messages to its teams"};
+
+  const auto notes = room_.patch(served, now);
+  if (!notes) {
+    std::string text = "the room keeps its game:";
+    for (const auto& [field, problem] : notes.error())
+      text += "\n" + printable(field + " " + problem);
+    Problem{"conflict", "", text}.write(*pending.response.mutable_error());
+    pending.response.mutable_error()->set_field(printable(notes.error().front().field));
+    return std::nullopt;
+  }
+  names_ = {};
+  for (const std::string& note : *notes) answer.add_notes(printable(note));
+  pending.safe_after = room_log().covering();
+  return std::nullopt;
+}
+
+std::optional<Problem> GameController::export_room(ControlRequest& pending, Instant now) {
+  if (room_log().header() == nullptr)
+    return Problem{"invalid", "", "an export needs a server with a --journal"};
+  if (room_log().stalled()) return Problem{"unavailable", "room", "waits for the journal's disk"};
+  if (!room_.frozen() && room_.needs_tick()) room_.tick(now);
+  room_log().write_notes(now);
+  journal::RoomMetadata metadata = room_log().metadata();
+  metadata.paused = metadata.frozen = true;
+  std::string bytes = journal::encode_moved_room(*room_log().header(), room_.world(), metadata);
+  if (bytes.size() > max_exported_room_bytes)
+    return Problem{"too_large", "room",
+                   "takes over 11 MiB with its game; hand its characters off instead"};
+  room_.freeze(now);
+  pending.response.mutable_exported_room()->set_checkpoint(std::move(bytes));
+  pending.safe_after = room_log().covering();
+  return std::nullopt;
+}
+
 void GameController::take_batch(const ControlRequestPtr& pending, Instant now) {
   if (pending->request.batch().has_time_ms()) {
     pending->fail({"invalid", "time_ms", "is for a referee's room"});
     return;
   }
   if (settle_at_once(*pending, room_log())) return;
-  if (room_log().stalled()) {
-    pending->fail(room_is_stalled());
+  if (room_log().stalled() || room_.frozen()) {
+    pending->fail(room_.frozen() ? room_is_frozen() : room_is_stalled());
     return;
   }
   waiting_.push_back(pending);
@@ -84,8 +143,8 @@ void GameController::take_batch(const ControlRequestPtr& pending, Instant now) {
 }
 
 void GameController::run_tick(Instant now) {
-  if (room_log().stalled()) {
-    fail_waiting(room_is_stalled());
+  if (room_log().stalled() || room_.frozen()) {
+    fail_waiting(room_.frozen() ? room_is_frozen() : room_is_stalled());
     room_.idle(now);
   } else if (!stepped_) {
     apply_waiting(now);
@@ -110,6 +169,8 @@ void GameController::apply_waiting(Instant now) {
     read_answers(events);
     for (const ControlRequestPtr& pending : batches) {
       pending->response.mutable_batch()->set_tick(wire::number(room_.world().tick()));
+      for (v1::ItemAnswer& item : *pending->response.mutable_batch()->mutable_items())
+        add_imported_entity(room_, item);
       note_receipt(*pending, room_log());
     }
   };
@@ -121,7 +182,8 @@ void GameController::apply_waiting(Instant now) {
 
   for (const ControlRequestPtr& pending : batches) {
     const v1::Batch& batch = pending->request.batch();
-    if (!batch.key().empty() || batch.has_results_after())
+    if (!batch.key().empty() || batch.has_results_after() ||
+        std::ranges::any_of(batch.items(), is_about_parcel))
       pending->safe_after = room_log().covering();
     pending->finish();
   }
@@ -132,10 +194,11 @@ void GameController::apply_waiting(Instant now) {
 
 void GameController::order(ControlRequest& pending) {
   v1::BatchAnswer& answers = *pending.response.mutable_batch();
+  pending.game.game = room_.world().shared_game();
   for (const v1::Item& item : pending.request.batch().items()) {
     const int index = answers.items_size();
     v1::ItemAnswer& answer = *answers.add_items();
-    auto taken = carry_out(item, room_, names_);
+    auto taken = carry_out(item, room_, names_, answer);
     answer.set_ok(true);
     if (!taken) pending.refuse_item(taken.error().within(item_path(index)), answer);
     std::optional<Command> command = std::move(taken).value_or(std::nullopt);
@@ -179,12 +242,15 @@ void GameController::fail_waiting(const Problem& problem) {
 }
 
 void GameController::end(const Closure& closure, Instant now) {
-  const auto& [ending, reason, stopping] = closure;
-  if (!stopping && !waiting_.empty() && !room_log().stalled()) apply_waiting(now);
+  const auto& [ending, reason, stopping, moved_to] = closure;
+  if (!stopping && !waiting_.empty() && !room_log().stalled() && !room_.frozen())
+    apply_waiting(now);
   fail_waiting(stopping ? server_is_stopping() : room_is_closed());
   answer_behind(now);
   if (ending == journal::Ending::suspended) {
     room_.suspend(now);
+  } else if (room_.frozen()) {
+    room_.close_frozen(moved_to, reason, now);
   } else {
     room_.close(
         stopping ? shutting_down() : Disconnection{v1::Farewell::REASON_ROOM_CLOSED, reason},
@@ -198,6 +264,7 @@ RoomStats GameController::stats() {
                   room_log().metadata().epoch};
   stats.grid_cell = room_.world().grid_cell();
   stats.thinned = room_.thinned();
+  if (room_.frozen()) stats.state = "frozen";
   if (room_log().stalled()) stats.state = "stalled";
   return stats;
 }

@@ -36,6 +36,8 @@ class GameController final : public RoomController {
   };
 
   void answer(const ControlRequestPtr& pending, Instant now);
+  std::optional<Problem> reload(ControlRequest& pending, Instant now);
+  std::optional<Problem> export_room(ControlRequest& pending, Instant now);
   /// Whether it must refuse a read, as too many answers have yet to be sent.
   bool is_backed_up();
   void answer_behind(Instant now);

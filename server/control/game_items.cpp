@@ -2,6 +2,7 @@
 
 #include "control/action_fields.hpp"
 #include "control/actions.hpp"
+#include "control/parcel_items.hpp"
 
 namespace riposte {
 namespace {
@@ -103,15 +104,22 @@ tl::expected<std::optional<EntityView>, Problem> subject_of(const Item& item, Ro
 
 }  // namespace
 
-tl::expected<ItemCommand, Problem> carry_out(const Item& item, Room& room, NameIndex& names) {
+tl::expected<ItemCommand, Problem> carry_out(const Item& item, Room& room, NameIndex& names,
+                                             v1::ItemAnswer& answer) {
   if (item.action_case() == Item::ACTION_NOT_SET)
     return tl::unexpected(Problem{"invalid", "", "has no action"});
+  if (repeat_hand_off(item, room, answer)) return std::nullopt;
   auto subject = subject_of(item, room);
   if (!subject) return tl::unexpected(subject.error());
   const EntityView view = std::move(*subject).value_or(EntityView{});
   if (item.has_despawn() && room.session_table().find(view.id) != nullptr)
     return tl::unexpected(
         Problem{"invalid", "despawn", "is not for a player's entity; kick the player"});
+  if (is_about_parcel(item)) {
+    if (auto problem = carry_out_parcel_item(item, view, room, answer))
+      return tl::unexpected(problem->within(action_of(item)));
+    return std::nullopt;
+  }
   auto command = command_of(item, view, room.world(), names);
   if (!command || *command) return command;
 
@@ -133,6 +141,11 @@ Problem problem_of(Refusal refusal, const Item& item) {
     return {code, action_of(item), "the entity has no attack skill that can affect that target"};
   if (refusal == Refusal::world_full && item.has_set_wall())
     return {code, action_of(item), "a room holds at most 1,024 walls with names"};
+  if (refusal == Refusal::world_full && item.has_join_group())
+    return {code, action_of(item), "an entity is in at most 16 groups"};
+  if (refusal == Refusal::world_full && item.has_set_relation())
+    return {code, action_of(item),
+            "an entity has at most 64 relations, and a room 4,096 between groups"};
   return {code, action_of(item), "was refused: " + code};
 }
 

@@ -2,6 +2,7 @@
 
 #include "control/specs.hpp"
 #include "game_file/id_names.hpp"
+#include "results/parcels.hpp"
 #include "results/result.hpp"
 #include "results/script_values.hpp"
 #include "wire/geometry.hpp"
@@ -46,6 +47,7 @@ void describe_entity(const EntityView& entity, Room& room, v1::EntityInfo& out) 
   describe_kit(entity.id, room.world(), out);
   write_values(room.world().variables_of(entity.id), *out.mutable_variables());
   if (entity.owner != EntityId::none) out.set_owner(wire::number(entity.owner));
+  for (const std::string& group : room.world().groups_of(entity.id)) out.add_groups(group);
   for (const StatusView& held : entity.statuses) {
     v1::EntityInfo::Status& status = *out.add_statuses();
     status.set_status(name_in(game, held.status));
@@ -59,6 +61,20 @@ void describe_entity(const EntityView& entity, Room& room, v1::EntityInfo& out) 
   if (const auto properties = all.find(entity.id); properties != all.end()) {
     for (const auto& [name, property] : properties->second)
       (*out.mutable_properties())[name] = property.value;
+  }
+}
+
+void describe_characters(const journal::CharacterTable& table, v1::RoomInfo::Contents& out) {
+  std::size_t bytes = 0;
+  for (const auto& [character, frozen] : table.frozen) {
+    if (out.hand_offs_size() == most_entities_listed || bytes > most_bytes_listed) break;
+    write_parcel(frozen, *out.add_hand_offs());
+    bytes += frozen.parcel.size();
+  }
+  for (const auto& [character, staged] : table.staged) {
+    if (out.staged_size() == most_entities_listed) break;
+    write_parcel({character, table.known.at(character).generation}, staged.player,
+                 *out.add_staged());
   }
 }
 
@@ -81,6 +97,7 @@ std::optional<Problem> inspect(const v1::InspectRoom& request, Room& room,
     bytes += entity.ByteSizeLong();
   }
   out.set_more(next != slots.end());
+  if (request.after() == 0) describe_characters(room.characters().table(), out);
   for (const Wall& wall : room.world().named_walls()) out.add_walls(wall.name);
   write_values(room.world().variables_of(EntityId::none), *out.mutable_variables());
   return std::nullopt;

@@ -95,12 +95,15 @@ tl::expected<PageReader::Progress, Problem> PageReader::read_memory() {
     add(cached);
     return Progress::read;
   }
+  // If it still holds the next result afterwards, this is that one's game.
+  const std::shared_ptr<const Game> game = room_info_->feed->game_after(cursor());
   const auto held = room_info_->feed->copy(cursor(), bytes_a_read);
   if (const auto* forgotten = std::get_if<std::uint64_t>(&held)) {
     if (!room_info_->folder.empty()) return Progress::needs_disk;
     return tl::unexpected(
         gone_until(*forgotten, "with no journal a room holds only its latest (--results-memory)"));
   }
+  if (std::exchange(origin_.game, game) != game) codec_.reset();
   const journal::Codec& codec = codec_ ? *codec_ : codec_.emplace(*origin_.game);
   for (const std::string& bytes : std::get<std::vector<std::string>>(held)) {
     auto results = done() ? std::nullopt : codec.decode_results(bytes);
@@ -112,6 +115,9 @@ tl::expected<PageReader::Progress, Problem> PageReader::read_memory() {
 std::optional<Problem> PageReader::read_disk() {
   const std::uint64_t start = cursor();
   std::string why = "the journal has rotated them away (--journal-size)";
+  journal::Replay replay(false);
+  codec_.reset();
+  origin_.game = room_info_->game();  // In case the header is damaged.
   journal::Reader reader(room_info_->folder);
   reader.seek_result(start);
   while (!done() && cursor() - start < results_a_disk_read) {
@@ -120,8 +126,7 @@ std::optional<Problem> PageReader::read_disk() {
     if (const auto* fault = std::get_if<journal::Fault>(&*item);
         fault != nullptr && !fault->expected())
       why = "the journal is damaged: " + fault->text;
-    if (!origin_.game && std::holds_alternative<journal::Header>(*item)) {
-      journal::Replay replay(false);
+    if (std::holds_alternative<journal::Header>(*item)) {
       if (const auto failure = replay.take(*item)) why = failure->what;
       origin_.game = replay.game();
     }

@@ -109,9 +109,12 @@ void RefereeController::take(const ControlRequestPtr& pending, Instant now) {
     pending->response.mutable_room();
     pending->finish();
   } else {
+    const v1::Request& request = pending->request;
     pending->fail({"invalid", "room",
-                   pending->request.has_query() ? "is a referee's; ask it with a `judge` item"
-                                                : "is a referee's, which has no clock to pause"});
+                   request.has_query()         ? "is a referee's; ask it with a `judge` item"
+                   : request.has_reload_room() ? "is a referee's, which has no game"
+                   : request.has_export_room() ? "is a referee's, which cannot move; open another"
+                                               : "is a referee's, which has no clock to pause"});
   }
 }
 

@@ -13,6 +13,7 @@ struct Closure {
   journal::Ending ending = journal::Ending::closed;
   std::string reason;
   bool server_stops = false;
+  std::optional<journal::Redirect> moved_to;
 };
 
 class RoomController {

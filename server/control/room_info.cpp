@@ -15,10 +15,12 @@ journal::Header without_files(journal::Header header) {
 RoomInfo::RoomInfo(journal::Header facts, std::string instance, std::shared_ptr<const Game> game,
                    journal::fs::path place, std::shared_ptr<Feed> results)
     : header(without_files(std::move(facts))),
-      origin{header.room, std::move(instance), std::move(game)},
+      origin{header.room, std::move(instance)},
       folder(std::move(place)),
       feed(std::move(results)),
-      stats_{.last_tick_time = std::chrono::steady_clock::now()} {}
+      stats_{.last_tick_time = std::chrono::steady_clock::now()} {
+  if (feed) feed->set_game(std::move(game));
+}
 
 void RoomInfo::update(const RoomStats& stats) {
   const std::scoped_lock lock(mutex_);
@@ -43,6 +45,16 @@ std::optional<std::string> RoomInfo::failure() const {
   return failure_;
 }
 
+void RoomInfo::note_move(journal::Redirect redirect) {
+  const std::scoped_lock lock(mutex_);
+  moved_to_ = std::move(redirect);
+}
+
+std::optional<journal::Redirect> RoomInfo::moved_to() const {
+  const std::scoped_lock lock(mutex_);
+  return moved_to_;
+}
+
 RoomStats RoomInfo::stats() const {
   const std::scoped_lock lock(mutex_);
   return stats_;
@@ -56,9 +68,9 @@ void RoomInfo::describe(v1::RoomInfo& out) const {
   out.set_stepped(header.stepped);
   out.set_keep_results(header.keeps_results);
   out.set_last_result(feed->extent().readable);
-  if (origin.game && !header.referee) {
-    out.set_game(origin.game->name);
-    out.set_tick_rate(static_cast<std::uint32_t>(origin.game->tick_rate));
+  if (const auto latest = game(); latest && !header.referee) {
+    out.set_game(latest->name);
+    out.set_tick_rate(static_cast<std::uint32_t>(latest->tick_rate));
   }
   const std::scoped_lock lock(mutex_);
   out.set_state(std::string(stats_.state));

@@ -39,11 +39,18 @@ class RoomInfo {
   void note_failure(std::string reason);
   /// Empty unless it has failed.
   [[nodiscard]] std::optional<std::string> failure() const;
+  void note_move(journal::Redirect redirect);
+  /// Empty unless it has closed, and goes on elsewhere.
+  [[nodiscard]] std::optional<journal::Redirect> moved_to() const;
+  /// Its latest. Null for a room that had closed before this server started.
+  [[nodiscard]] std::shared_ptr<const Game> game() const {
+    return feed ? feed->game_after() : nullptr;
+  }
   void describe(v1::RoomInfo& out) const;
   [[nodiscard]] RoomStats stats() const;
 
-  const journal::Header header;  ///< Without its game's files.
-  const Origin origin;
+  const journal::Header header;    ///< Without its game's files.
+  const Origin origin;             ///< With no game, since a patch can change that.
   const journal::fs::path folder;  ///< Empty if there is no journal.
   const std::shared_ptr<Feed> feed;
 
@@ -51,6 +58,7 @@ class RoomInfo {
   mutable std::mutex mutex_;
   RoomStats stats_;
   std::optional<std::string> failure_;
+  std::optional<journal::Redirect> moved_to_;
 };
 
 }  // namespace riposte

@@ -34,6 +34,8 @@ constexpr std::array http_routes{
     HttpRoute{"POST", "/v1/rooms/{room}/query", v1::Request::kQuery},
     HttpRoute{"GET", "/v1/rooms/{room}/results", v1::Request::kReadResults},
     HttpRoute{"POST", "/v1/rooms/{room}/acknowledge", v1::Request::kAcknowledge},
+    HttpRoute{"POST", "/v1/rooms/{room}/reload", v1::Request::kReloadRoom},
+    HttpRoute{"POST", "/v1/rooms/{room}/export", v1::Request::kExportRoom},
     HttpRoute{"POST", "/v1/game/reload", v1::Request::kReloadGame}};
 
 /// Takes what comes before the mark off the text, and the mark too.

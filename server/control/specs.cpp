@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cmath>
+#include "text/text.hpp"
+#include "transport/address.hpp"
 
 namespace riposte {
 namespace {
@@ -198,6 +200,19 @@ Wall Specs::wall(const v1::Item::SetWall& spec) {
   if (spec.has_height()) wall.top = wall.base + length("height", spec.height());
   add("", check(wall));
   return wall;
+}
+
+journal::Redirect Specs::server(const std::string& field, const v1::ServerAddress& spec) {
+  const auto check_address = [&](const std::string& name, const std::string& text,
+                                 bool takes_path) {
+    if (text.empty()) return;
+    if (text.size() > 512 || printable(text) != text || !parse_server_address(text, takes_path))
+      fail(field + "." + name,
+           takes_path ? "must be HOST:PORT or HOST:PORT/PATH" : "must be HOST:PORT");
+  };
+  check_address("address", spec.address(), false);
+  check_address("web_address", spec.web_address(), true);
+  return {spec.address(), spec.web_address()};
 }
 
 std::string item_path(int index) { return fmt::format("items.{}", index); }

@@ -5,6 +5,7 @@
 
 #include "control/control_request.hpp"
 #include "control/name_index.hpp"
+#include "journal/entry.hpp"
 #include "riposte/referee.hpp"
 
 namespace riposte {
@@ -33,6 +34,8 @@ class Specs {
   /// A capsule's `to` is in the same frame as `at`.
   BodyShape body(const v1::BodySpec& spec, const std::string& path = "body", Position at = {});
   Wall wall(const v1::Item::SetWall& spec);
+  /// With no room.
+  journal::Redirect server(const std::string& field, const v1::ServerAddress& spec);
 
   template <class Value>
   Value required(std::string_view field, std::optional<Value> value) {

@@ -30,6 +30,7 @@ void read_settings(const Node& node, Game& game, Names& names, Duration& stagger
   fields.get("max_script_steps", game.max_script_steps);
   fields.get("max_script_work", game.max_script_work);
   fields.get("credit_last_enemy", game.credit_last_enemy);
+  fields.get("linger", game.linger);
   fields.get("max_rewind", game.max_rewind);
   fields.get("interpolation_delay", game.interpolation_delay);
   fields.get("late_defence", game.late_defence);

@@ -5,6 +5,7 @@
 #include <future>
 #include <random>
 
+#include "control/specs.hpp"
 #include "text/text.hpp"
 
 namespace riposte {
@@ -59,12 +60,20 @@ void Directory::recover() {
 
 void Directory::set_game(ServedGame game) {
   const std::scoped_lock lock(mutex_);
-  std::swap(game_, game);
+  if (game.files != game_.files) std::swap(game_, game);
 }
 
 std::shared_ptr<const Game> Directory::game() const {
   const std::scoped_lock lock(mutex_);
   return game_.game;
+}
+
+std::vector<std::string> Directory::game_paths() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::string> paths;
+  paths.reserve(game_.files.size());
+  for (const SourceFile& file : game_.files) paths.push_back(file.path);
+  return paths;
 }
 
 void Directory::drain(Instant stop) {
@@ -133,8 +142,10 @@ std::optional<Disconnection> Directory::admit(const std::shared_ptr<Connection>&
   join_request.unwelcome = objection_to_newcomer(join_request.room);
   const auto room = room_for(join_request);
   if (!room) return room.error();
-  if (join_request.ticket.empty())
-    join_request.wanted = spawn_request_of(join_request, *(*room)->room_info->origin.game);
+  if (join_request.ticket.empty()) {
+    join_request.wanted_in = (*room)->room_info->game();
+    join_request.wanted = spawn_request_of(join_request, *join_request.wanted_in);
+  }
   ++(*room)->arrivals;
   (*room)->vouched |= join_request.vouched;
   connection->hold(token_);
@@ -150,10 +161,13 @@ tl::expected<Directory::OpenRoom*, Disconnection> Directory::room_for(
     return tl::unexpected(Disconnection{v1::Farewell::REASON_BAD_HELLO,
                                         "that room is a referee's, and takes no players"});
   }
+  const std::shared_ptr<RoomInfo> last = room_index_.latest(join_request.room);
+  if (auto redirect = last ? last->moved_to() : std::nullopt)
+    return tl::unexpected(moved(std::move(*redirect)));
   if (!join_request.ticket.empty()) return tl::unexpected(no_session());
   if (join_request.unwelcome) return tl::unexpected(*join_request.unwelcome);
   // A match that is over must not start again because a token for it is still good.
-  if (const auto last = room_index_.latest(join_request.room); last && last->header.by_backend) {
+  if (last && last->header.by_backend) {
     if (auto reason = last->failure()) return tl::unexpected(room_failed(std::move(*reason)));
     return tl::unexpected(Disconnection{v1::Farewell::REASON_ROOM_CLOSED, "the room has closed"});
   }
@@ -201,11 +215,34 @@ Directory::OpenRoom& Directory::open(PreparedRoom prepared) {
 }
 
 void Directory::close(OpenRooms::iterator room, const std::string& reason,
-                      const ControlRequestPtr& pending) {
-  room->second.host->end({.reason = reason}, pending);
+                      const ControlRequestPtr& pending,
+                      const std::optional<journal::Redirect>& moved_to) {
+  room->second.host->end({.reason = reason, .moved_to = moved_to}, pending);
   std::erase_if(closing_, [](const auto& room_info) { return !room_info->stats().open(); });
   closing_.push_back(room->second.room_info);
   forget_open(room);
+}
+
+std::optional<Problem> Directory::close_for_backend(OpenRooms::iterator room,
+                                                    const ControlRequestPtr& pending) {
+  const v1::CloseRoom& request = pending->request.close_room();
+  RoomInfo& room_info = *room->second.room_info;
+  std::optional<journal::Redirect> moved_to;
+  if (request.has_moved_to()) {
+    Specs specs;
+    moved_to = specs.server("moved_to", request.moved_to());
+    moved_to->room = room_info.origin.room;
+    if (moved_to->address.empty() && moved_to->web_address.empty())
+      specs.fail("moved_to", "needs an address");
+    if (room_info.stats().state != "frozen")
+      specs.fail("moved_to", "is for a room that an export has frozen", "conflict");
+    if (specs.problem) return specs.problem;
+    room_info.note_move(*moved_to);
+    if (journal_ != nullptr) journal_->note_move(room_info.origin.instance, *moved_to);
+  }
+  const char* usual_reason = moved_to ? "moved" : "closed";
+  close(room, request.reason().empty() ? usual_reason : request.reason(), pending, moved_to);
+  return std::nullopt;
 }
 
 void Directory::forget_open(OpenRooms::iterator room) {
@@ -242,8 +279,10 @@ std::vector<std::shared_ptr<RoomInfo>> Directory::list(bool closed_too) const {
   return rooms;
 }
 
-std::optional<Problem> Directory::create(const ControlRequestPtr& pending) {
+std::optional<Problem> Directory::create(const ControlRequestPtr& pending,
+                                         std::optional<journal::MovedRoom> moved) {
   v1::CreateRoom& request = *pending->request.mutable_create_room();
+  if (moved) request.set_id(moved->header.room);
   if (request.id().empty()) request.set_id(fmt::format("room-{:08x}", std::random_device()()));
   if (request.id().size() > max_name_bytes)
     return Problem{"invalid", "id", "must be at most 64 bytes long"};
@@ -254,10 +293,13 @@ std::optional<Problem> Directory::create(const ControlRequestPtr& pending) {
                    fmt::format("a room {} is open already", in_quotes(request.id()))};
   if (open_.size() >= options_.limits.max_rooms)
     return Problem{"limit", "", fmt::format("the server has {} rooms (--max-rooms)", open_.size())};
-  auto prepared = factory_.create(request, true, game_);
+  auto prepared =
+      moved ? factory_.take_over(std::move(*moved)) : factory_.create(request, true, game_);
   if (!prepared) return prepared.error();
   pending->request.set_room(prepared->room_info->origin.instance);
-  open(std::move(*prepared)).host->take(pending);
+  OpenRoom& room = open(std::move(*prepared));
+  room.vouched = true;
+  room.host->take(pending);
   return std::nullopt;
 }
 
@@ -269,11 +311,11 @@ std::optional<Problem> Directory::forward(const RoomInfo& room, const ControlReq
   if (stopping_) return server_is_stopping();
   const auto found = open_.find(room.origin.room);
   if (found == open_.end() || found->second.room_info.get() != &room) return why_not_open(room);
-  if (pending->request.has_close_room()) {
-    close(found, reason.empty() ? "closed" : reason, pending);
-  } else {
-    found->second.host->take(pending);
-  }
+  if (pending->request.has_close_room()) return close_for_backend(found, pending);
+  if (pending->request.has_reload_room()) pending->game = game_;
+  // Once it is frozen, only its backend may end it.
+  found->second.vouched |= pending->request.has_export_room();
+  found->second.host->take(pending);
   return std::nullopt;
 }
 

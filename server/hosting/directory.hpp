@@ -18,9 +18,11 @@ class Directory {
 
   /// Takes up the journal's rooms. It comes before any other call, and does wait for the disk.
   void recover();
-  /// For the rooms that open from now on.
+  /// For the rooms that open or are reloaded from now on.
   void set_game(ServedGame game);
   [[nodiscard]] std::shared_ptr<const Game> game() const;
+  /// Of the files that it came from.
+  [[nodiscard]] std::vector<std::string> game_paths() const;
   /// Takes no more players or rooms, and tells those who are here when the server stops.
   void drain(Instant stop);
   /// Ends every room. With a journal, those that a backend made or signed a token for are left for
@@ -38,7 +40,8 @@ class Directory {
   [[nodiscard]] std::vector<std::shared_ptr<RoomInfo>> list(bool closed_too) const;
   /// Unless it fails, the new room finishes the request. Its request then names the room's
   /// instance.
-  std::optional<Problem> create(const ControlRequestPtr& pending);
+  std::optional<Problem> create(const ControlRequestPtr& pending,
+                                std::optional<journal::MovedRoom> moved = {});
   /// Unless it fails, the room finishes the request.
   std::optional<Problem> forward(const RoomInfo& room, const ControlRequestPtr& pending);
   std::optional<Problem> spectate(const RoomInfo& room,
@@ -63,7 +66,10 @@ class Directory {
   std::optional<Disconnection> objection_to_newcomer(const std::string& room);
   tl::expected<OpenRoom*, Disconnection> room_for(const JoinRequest& join_request);
   OpenRoom& open(PreparedRoom prepared);
-  void close(OpenRooms::iterator room, const std::string& reason, const ControlRequestPtr& pending);
+  void close(OpenRooms::iterator room, const std::string& reason, const ControlRequestPtr& pending,
+             const std::optional<journal::Redirect>& moved_to = {});
+  std::optional<Problem> close_for_backend(OpenRooms::iterator room,
+                                           const ControlRequestPtr& pending);
   void forget_open(OpenRooms::iterator room);
   void file(const std::shared_ptr<RoomInfo>& room_info);
   void note_closed(const std::shared_ptr<RoomInfo>& room_info);

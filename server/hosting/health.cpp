@@ -11,6 +11,7 @@ ServerHealth assess(std::span<const std::shared_ptr<RoomInfo>> open, const Serve
     health.players += stats.players;
     health.entities += stats.entities;
     health.hung_rooms += is_hung(stats, options, now) ? 1U : 0U;
+    health.any_ticking |= stats.load.working > 0 && !is_hung(stats, options, now);
     // However slow it is, a room counts as one thread's load.
     health.load += std::min(stats.load.working, 1.0) / options.threads;
     waiting += stats.load.waiting / static_cast<double>(open.size());

@@ -12,6 +12,7 @@ namespace riposte {
 struct ServerHealth : metrics::Levels {
   /// No player is left, and no room that a backend may still need.
   bool deserted = true;
+  bool any_ticking = false;  ///< Some open room has ticked, and is not hung.
 };
 
 /// It leaves `clients`, `draining` and `journal_lag` to the caller.

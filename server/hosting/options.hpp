@@ -23,8 +23,10 @@ struct AgonesOptions {
 
 struct ServerOptions {
   std::optional<std::string> game_file;  ///< The built-in game if empty.
+  bool watch = false;
   Address game{"127.0.0.1", default_game_port};
   std::uint16_t web_port = default_web_port;
+  std::string web_address;  ///< At which the arena's page reaches that port, if something maps it.
   bool no_udp = false;
   Address admin{"127.0.0.1", default_admin_port};
   CredentialFiles credentials;

@@ -32,7 +32,7 @@ referee::Options referee_options(const v1::CreateRoom& request, Specs& specs) {
 
 referee::Referee new_referee(const referee::Options& options, const RoomInfo& room_info) {
   referee::Referee referee = referee::Referee::create(options).value();
-  referee.set_map(room_info.origin.game->map);
+  referee.set_map(room_info.game()->map);
   return referee;
 }
 
@@ -53,10 +53,11 @@ std::unique_ptr<RoomController> RoomFactory::record(journal::Header header,
                                                     const MakeRecorded& make) const {
   Recording recording{nullptr, options_.journal.checkpoint_interval, wall_time(), room_info.feed,
                       header.keeps_results};
+  recording.instance = room_info.origin.instance;
   if (journal_ == nullptr) return make(recording);
   header.rules_version = rules_version;
   header.release = RIPOSTE_VERSION;
-  if (const auto& game = room_info.origin.game; game && game->scripts)
+  if (const auto game = room_info.game(); game && game->scripts)
     header.language = game->scripts->language;
   recording.recorder = journal_->record(
       room_info.origin.instance, std::move(header),
@@ -95,8 +96,8 @@ tl::expected<PreparedRoom, Problem> RoomFactory::create(const v1::CreateRoom& re
   auto room_info = open_room_info(
       header, journal::new_instance(header.room, header.opened),
       header.referee ? journal::game_of_referee(has_map ? game.game->map : nullptr) : game.game, 0);
-  const auto make_controller = [this, header, room_info, seed,
-                                paused = request.paused()](Instant now) {
+  const auto make_controller = [this, header, room_info, seed, paused = request.paused(),
+                                saves = request.save_characters()](Instant now) {
     return record(header, *room_info, [&](Recording recording) {
       std::unique_ptr<RoomController> controller;
       if (header.referee) {
@@ -105,10 +106,10 @@ tl::expected<PreparedRoom, Problem> RoomFactory::create(const v1::CreateRoom& re
             options_.limits);
       } else {
         controller = std::make_unique<GameController>(
-            header.room, World::create(room_info->origin.game, {seed}).value(), options_.limits,
+            header.room, World::create(room_info->game(), {seed}).value(), options_.limits,
             header.stepped, std::move(recording), now);
       }
-      controller->room_log().note(journal::Created{});
+      controller->room_log().note(journal::Created{saves});
       if (paused) controller->room_log().note(journal::Paused{});
       controller->room_log().write_notes(now);
       log::info("room_opened", {{"room", header.room}, {"instance", room_info->origin.instance}});
@@ -118,10 +119,37 @@ tl::expected<PreparedRoom, Problem> RoomFactory::create(const v1::CreateRoom& re
   return PreparedRoom{room_info, make_controller, MemoryBudget::create(options_.room_memory)};
 }
 
+tl::expected<PreparedRoom, Problem> RoomFactory::take_over(journal::MovedRoom moved) const {
+  if (journal_ == nullptr)
+    return tl::unexpected(Problem{"invalid", "checkpoint", "needs a server with a --journal"});
+  moved.header.opened = wall_time();
+  const auto room_info =
+      open_room_info(moved.header, journal::new_instance(moved.header.room, moved.header.opened),
+                     moved.world.shared_game(), 0);
+  const auto make_controller =
+      [this, room_info,
+       room = std::make_shared<journal::MovedRoom>(std::move(moved))](Instant now) {
+        return record(room->header, *room_info, [&](Recording recording) {
+          recording.recovered.emplace(journal::Mark{room->world.tick()}, std::move(room->metadata));
+          log::info("room_opened",
+                    {{"room", room->header.room}, {"instance", room_info->origin.instance}});
+          return std::make_unique<GameController>(room->header.room, std::move(room->world),
+                                                  options_.limits, room->header.stepped,
+                                                  std::move(recording), now);
+        });
+      };
+  return PreparedRoom{room_info, make_controller, MemoryBudget::create(options_.room_memory)};
+}
+
 PreparedRoom RoomFactory::archive(const journal::Header& header, const journal::fs::path& folder,
                                   std::uint64_t last_result, std::string_view state) const {
   const auto room_info = open_room_info(header, folder.filename(), nullptr, last_result);
   room_info->note_end(state);
+  if (const auto line = journal::read_line(folder / journal::moved_file)) {
+    const std::size_t space = std::min(line->find(' '), line->size());
+    room_info->note_move(
+        {line->substr(0, space), line->substr(std::min(space + 1, line->size())), header.room});
+  }
   room_info->feed->end();
   return {room_info};
 }
@@ -199,8 +227,9 @@ PreparedRoom RoomFactory::take_up(const journal::Header& header,
     controller->run_tick(now);
     return controller;
   };
-  const auto made =
-      std::make_shared<std::unique_ptr<RoomController>>(record(header, *room_info, make));
+  // The last header has the game of its last patch.
+  const auto made = std::make_shared<std::unique_ptr<RoomController>>(record(
+      recovery.replay.header() != nullptr ? *recovery.replay.header() : header, *room_info, make));
   log::info(
       "room_recovered",
       {{"room", header.room},

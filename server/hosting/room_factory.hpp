@@ -5,6 +5,7 @@
 #include "game_file/served_game.hpp"
 #include "hosting/failure.hpp"
 #include "hosting/options.hpp"
+#include "journal/moved_room.hpp"
 
 namespace riposte {
 
@@ -26,6 +27,8 @@ class RoomFactory {
   [[nodiscard]] tl::expected<PreparedRoom, Problem> create(const v1::CreateRoom& request,
                                                            bool by_backend,
                                                            const ServedGame& game) const;
+  /// One that another server has exported.
+  [[nodiscard]] tl::expected<PreparedRoom, Problem> take_over(journal::MovedRoom moved) const;
   /// Empty if the folder is not a room's at all. A room is set aside if that fails, or has killed
   /// the last server.
   [[nodiscard]] std::optional<PreparedRoom> recover(const journal::fs::path& folder) const;

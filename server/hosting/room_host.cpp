@@ -199,7 +199,7 @@ void RoomHost::run_tick() {
     on_idle_(arrivals_);
   }
   constexpr int seconds_after_match = 5;
-  if (on_match_end_ && room != nullptr && room->world().ending() &&
+  if (on_match_end_ && room != nullptr && room->world().ending() && !room->frozen() &&
       ++ticks_since_match_ == seconds_after_match * rate)
     on_match_end_();
   await_tick();

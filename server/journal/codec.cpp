@@ -1,42 +1,11 @@
 #include "journal/codec.hpp"
 
+#include "journal/entry_fields.hpp"
 #include "journal/v1/blocks.hpp"
 #include "storage/decoder.hpp"
 #include "storage/encoder.hpp"
-#include "storage/format.hpp"
-#include "storage/referee_fields.hpp"
 
-namespace riposte {
-
-RIPOSTE_FIELDS(SourceFile, (1, path), (2, text))
-
-namespace journal {
-
-static_assert(format_version == storage::format_version);
-
-RIPOSTE_FIELDS(Header, (1, rules_version), (2, release), (3, room), (4, opened), (5, game),
-               (6, keeps_results), (7, by_backend), (8, stepped), (9, referee), (10, language))
-RIPOSTE_FIELDS(Joined, (1, entity), (2, player), (3, archetype), (4, team), (5, name), (6, ticket))
-RIPOSTE_FIELDS(Left, (1, entity), (2, reason))
-RIPOSTE_FIELDS(Gap, (1, from), (2, undone))
-RIPOSTE_FIELDS(Closed, (1, reason), (2, failed))
-RIPOSTE_FIELDS(Dropped, (1, entity))
-RIPOSTE_FIELDS(Resumed, (1, entity), (2, ticket))
-RIPOSTE_FIELDS(Said, (1, entity), (2, input), (3, data))
-RIPOSTE_FIELDS(Property, (1, value), (2, shown_to))
-RIPOSTE_FIELDS(PropertySet, (1, entity), (2, name), (3, property))
-RIPOSTE_FIELDS(Applied, (1, key), (2, digest), (3, answer))
-RIPOSTE_FIELDS(Paused, (1, paused))
-RIPOSTE_FIELDS(Recovered, (1, epoch))
-RIPOSTE_FIELDS(Judged, (1, label), (2, caster), (3, time), (4, ruling))
-RIPOSTE_FIELDS(Results, (1, tick), (2, time), (3, first), (4, notes), (5, events), (6, players))
-RIPOSTE_FIELDS(Inputs, (1, commands), (2, hash), (3, calls))
-RIPOSTE_FIELDS(Departure, (1, player), (2, tick))
-RIPOSTE_FIELDS(Receipt, (1, number), (2, digest), (3, answer))
-RIPOSTE_FIELDS(RoomMetadata, (1, players), (2, departed), (3, last_said), (4, kicked),
-               (5, properties), (6, receipts), (7, last_receipt), (8, receipt_bytes), (9, paused),
-               (10, epoch), (11, dropped), (12, leaving), (13, flagged_for_kick))
-RIPOSTE_FIELDS(RoomCheckpoint, (1, world), (2, room))
+namespace riposte::journal {
 
 namespace {
 
@@ -116,5 +85,4 @@ bool Codec::decode(const Label& label, std::string_view content, const OnRecord&
   return true;
 }
 
-}  // namespace journal
-}  // namespace riposte
+}  // namespace riposte::journal

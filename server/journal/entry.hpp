@@ -1,4 +1,4 @@
-// What a journal stores of a room. Each field has its tag in codec.cpp.
+// What a journal stores of a room. Each field has its tag in entry_fields.hpp.
 #pragma once
 
 #include <chrono>
@@ -49,9 +49,92 @@ struct Joined {
   std::string ticket;  ///< Its digest, which is of no use to one who reads it.
 };
 
+/// Names one of a character's parcels.
+struct ParcelId {
+  std::string character;  ///< Empty if there is no parcel.
+  std::uint64_t generation = 0;
+};
+
+/// Where a player goes on. With neither address, it is on the same server.
+struct Redirect {
+  std::string address;
+  std::string web_address;
+  std::string room;
+};
+
 struct Left {
+  EntityId entity{};  ///< None for a character that was not in the world.
+  std::string reason;
+  std::string player;  ///< Only with a parcel.
+  ParcelId id;
+  std::string parcel;
+  double score = 0;
+  std::optional<WallTime> issued;  ///< The "iat" of the player's token, if that is known.
+};
+
+/// The player has left, and its entity stays.
+struct Lingering {
   EntityId entity{};
   std::string reason;
+  Tick until;
+  std::optional<WallTime> issued;
+};
+
+struct Exported {
+  EntityId entity{};
+  std::string player;
+  ParcelId id;
+  // Only a hand-off has these three.
+  std::string to;
+  std::string parcel;
+  std::string ticket;
+};
+
+enum class ParcelVerdict : std::uint8_t { accepted, refused, superseded, lost };
+inline constexpr std::array<std::string_view, 4> parcel_verdict_names{"accepted", "refused",
+                                                                      "superseded", "lost"};
+/// Whether the source of a hand-off takes its character back.
+constexpr bool thaws(ParcelVerdict verdict) {
+  return verdict == ParcelVerdict::refused || verdict == ParcelVerdict::lost;
+}
+
+/// One that a room has accepted, and that is not yet in its world.
+struct StagedCharacter {
+  std::string parcel;
+  std::string player;
+  std::string ticket;
+  std::optional<Pose> pose;
+  std::optional<std::string> team;
+  bool waits = false;  ///< For its player. Or else it enters in the next tick.
+  Tick since;
+};
+
+struct Imported {
+  ParcelId id;
+  std::string player;
+  ParcelVerdict verdict{};
+  std::string reason;
+  std::vector<std::string> notes;
+  std::optional<StagedCharacter> staged;  ///< If it is accepted.
+};
+
+struct Entered {
+  EntityId entity{};
+  ParcelId id;
+  /// The ids that stand here for players elsewhere, who cast its statuses.
+  std::vector<std::pair<EntityId, std::string>> credited;
+};
+
+struct Settled {
+  ParcelId id;
+  std::string player;
+  ParcelVerdict verdict{};
+  Redirect redirect;
+};
+
+struct Patched {
+  std::string game;
+  std::vector<std::string> notes;
 };
 
 /// The disk took nothing from that tick until this one.
@@ -63,9 +146,12 @@ struct Gap {
 struct Closed {
   std::string reason;
   bool failed = false;
+  std::optional<Redirect> moved_to;
 };
 
-struct Created {};
+struct Created {
+  bool saves_characters = false;
+};
 
 struct Dropped {
   EntityId entity{};
@@ -113,6 +199,7 @@ struct Applied {
 
 struct Paused {
   bool paused = true;
+  bool frozen = false;  ///< It has been exported, so its world must not change.
 };
 
 struct Recovered {
@@ -128,7 +215,8 @@ struct Judged {
 
 /// What happens to a room, outside its world. A new kind must come last.
 using Note = std::variant<Joined, Left, Gap, Closed, Created, Dropped, Resumed, Said, PropertySet,
-                          Applied, Paused, Recovered, Judged>;
+                          Applied, Paused, Recovered, Judged, Lingering, Exported, Imported,
+                          Entered, Settled, Patched>;
 
 /// Its notes and then its events are numbered from `first`, but for refused commands.
 struct Results {

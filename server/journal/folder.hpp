@@ -21,6 +21,8 @@ inline constexpr const char* closed_file = "closed";
 inline constexpr const char* acknowledged_file = "acknowledged";
 /// Why it was stopped or set aside. No server takes it up while this is there.
 inline constexpr const char* failed_file = "failed";
+/// The two addresses of the server that it has moved to, with a space between them.
+inline constexpr const char* moved_file = "moved";
 /// Only there during its recovery, so one that is left over shows that a server died during that.
 inline constexpr const char* recovering_file = "recovering";
 

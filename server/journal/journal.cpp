@@ -40,7 +40,7 @@ class Journal::JournalWriter {
       writers.splice(writers.end(), arrivals_);
       std::erase_if(recorders_, [](const auto& recorder) { return recorder.expired(); });
       const auto acknowledged = std::exchange(acknowledged_, {});
-      const auto failed = std::exchange(failed_, {});
+      const auto lines = std::exchange(lines_, {});
       std::ranges::move(retention.take_deleted(), std::back_inserter(deleted_));
       const bool stopping = stopping_;
       lock.unlock();
@@ -54,8 +54,7 @@ class Journal::JournalWriter {
         retention.trim();
       }
       writers.remove_if([&](RoomWriter& writer) { return writer.work(retention, now, due); });
-      for (const auto& [instance, reason] : failed)
-        write_line(options.folder / instance / failed_file, reason);
+      for (const auto& [file, line] : lines) write_line(options.folder / file, line);
       last = stopping && writers.empty();
       if (abandoned_) return;
     }
@@ -88,8 +87,8 @@ class Journal::JournalWriter {
     change([&] { acknowledged_[instance] = std::max(acknowledged_[instance], sequence); });
   }
 
-  void set_aside(const std::string& instance, const std::string& reason) {
-    change([&] { failed_[instance] = reason; });
+  void write_later(const fs::path& file, const std::string& line) {
+    change([&] { lines_[file] = line; });
   }
 
   std::vector<std::string> take_deleted() {
@@ -121,7 +120,7 @@ class Journal::JournalWriter {
   std::list<RoomWriter> arrivals_;
   std::vector<std::weak_ptr<Recorder>> recorders_;
   std::map<std::string, std::uint64_t> acknowledged_;
-  std::map<std::string, std::string> failed_;
+  std::map<fs::path, std::string> lines_;
   std::vector<std::string> deleted_;
   bool woken_ = false;
   bool stopping_ = false;
@@ -162,13 +161,15 @@ const Options& Journal::options() const { return writer_->options; }
 
 std::shared_ptr<Recorder> Journal::record(const std::string& instance, Header header,
                                           Recorder::OnDisk on_disk) {
-  auto recorder =
-      std::make_shared<Recorder>(options().max_backlog, [writer = std::weak_ptr(writer_)] {
+  auto recorder = std::make_shared<Recorder>(
+      options().max_backlog,
+      [writer = std::weak_ptr(writer_)] {
         if (const auto alive = writer.lock()) alive->wake();
-      });
+      },
+      std::move(header));
   std::list<RoomWriter> writer;
-  writer.emplace_back(options().folder / instance, std::move(header), options().segment_size,
-                      recorder, std::move(on_disk));
+  writer.emplace_back(options().folder / instance, options().segment_size, recorder,
+                      std::move(on_disk));
   writer_->add(std::move(writer), recorder);
   return recorder;
 }
@@ -178,7 +179,12 @@ void Journal::acknowledge(const std::string& instance, std::uint64_t sequence) {
 }
 
 void Journal::set_aside(const std::string& instance, const std::string& reason) {
-  writer_->set_aside(instance, reason);
+  writer_->write_later(fs::path(instance) / failed_file, reason);
+}
+
+void Journal::note_move(const std::string& instance, const Redirect& redirect) {
+  writer_->write_later(fs::path(instance) / moved_file,
+                       redirect.address + " " + redirect.web_address);
 }
 
 std::vector<std::string> Journal::take_deleted() { return writer_->take_deleted(); }

@@ -40,6 +40,8 @@ class Journal {
   void acknowledge(const std::string& instance, std::uint64_t sequence);
   /// Keeps later servers from taking that room up. Its recorder must have been finished.
   void set_aside(const std::string& instance, const std::string& reason);
+  /// So that later servers too send that room's players after it.
+  void note_move(const std::string& instance, const Redirect& redirect);
   /// The instances of the rooms that have been rotated away whole, since it was last asked.
   std::vector<std::string> take_deleted();
   /// When the oldest entry of any room's that is not yet written was added.

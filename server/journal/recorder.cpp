@@ -27,7 +27,13 @@ void Recorder::add_entry(std::string_view bytes, Mark before, Mark after, Instan
 void Recorder::add_checkpoint(std::function<std::string()> encode, Mark mark, BlockKind kind) {
   ++checkpoints_;
   const std::scoped_lock lock(mutex_);
-  pieces_.push_back({kind, mark, mark, "", std::move(encode)});
+  pieces_.push_back({kind, mark, mark, "", std::move(encode),
+                     std::exchange(header_changed_, false) ? header_ : nullptr});
+}
+
+void Recorder::change_header(Header header) {
+  header_ = std::make_shared<const Header>(std::move(header));
+  header_changed_ = true;
 }
 
 void Recorder::finish(Ending ending) {

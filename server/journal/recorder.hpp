@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 
+#include <memory>
 #include "journal/block.hpp"
 
 namespace riposte::journal {
@@ -19,7 +20,8 @@ struct Piece {
   Mark before;
   Mark after;
   std::string content;
-  std::function<std::string()> encode;  ///< Gives a checkpoint's content, off the tick's thread.
+  std::function<std::string()> encode;   ///< Gives a checkpoint's content, off the tick's thread.
+  std::shared_ptr<const Header> header;  ///< If it is the first checkpoint under a new one.
 };
 
 enum class Ending : std::uint8_t {
@@ -34,8 +36,14 @@ class Recorder {
   /// Called on the journal's thread, with all that is now safe on the disk.
   using OnDisk = std::function<void(Mark)>;
 
-  Recorder(std::size_t max_backlog, std::function<void()> wake)
-      : max_backlog_(max_backlog), wake_(std::move(wake)) {}
+  Recorder(std::size_t max_backlog, std::function<void()> wake, Header header = {})
+      : max_backlog_(max_backlog),
+        wake_(std::move(wake)),
+        header_(std::make_shared<const Header>(std::move(header))) {}
+
+  [[nodiscard]] const std::shared_ptr<const Header>& header() const { return header_; }
+  /// From the next checkpoint on, which starts a segment. That must come next.
+  void change_header(Header header);
 
   /// If it throws, nothing has been added.
   void add_entry(std::string_view bytes, Mark before, Mark after, Instant now);
@@ -65,6 +73,8 @@ class Recorder {
  private:
   std::size_t max_backlog_;
   std::function<void()> wake_;
+  std::shared_ptr<const Header> header_;
+  bool header_changed_ = false;
   std::atomic<std::size_t> backlog_ = 0;
   std::atomic<int> checkpoints_ = 0;
 

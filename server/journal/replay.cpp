@@ -35,15 +35,28 @@ void Replay::follow_rules() {
 
 std::optional<Difference> Replay::load(const Header& header) {
   const bool same_game = header_ && header_->game == header.game;
-  if (!same_game) lose_track();
   header_ = header;
   follow_rules();
   if (same_game) return std::nullopt;
+
   LoadedGame game = restore_game(header.game);
   if (game && header.referee) game = game_of_referee((*game)->map);
-  game_ = game.value_or(nullptr);
-  if (game) return std::nullopt;
-  return Difference{{}, "its game does not load: " + describe(game.error().front())};
+  const std::shared_ptr<const Game> before = std::exchange(game_, game.value_or(nullptr));
+  const std::optional<World> world = std::move(world_);
+  lose_track();
+  if (!game) return Difference{{}, "its game does not load: " + describe(game.error().front())};
+  if (before) room_.renumber(*before, *game_);
+  if (!world) return std::nullopt;
+
+  // The room was patched here. The checkpoint that follows must be what that gives.
+  std::vector<std::string> notes;
+  auto patched = world->patched(game_, notes);
+  if (!patched) {
+    const Flaw& flaw = patched.error().front();
+    return Difference{world->tick(), "its patch is refused: " + flaw.field + " " + flaw.problem};
+  }
+  world_ = std::move(*patched);
+  return std::nullopt;
 }
 
 std::optional<Difference> Replay::restore(const RoomCheckpoint& checkpoint) {

@@ -17,11 +17,17 @@ struct RolledBackRoom {
   Mark end;
 };
 
-/// Who has gone, which tickets are good and which ids have been used must stay as they last were.
+template <class... Kinds>
+bool is_any_of(const Note& note) {
+  return (std::holds_alternative<Kinds>(note) || ...);
+}
+
+/// Who has gone or been sent here, which tickets are good and which ids have been used must stay as
+/// they last were.
 Entry lasting_part_of(Entry entry) {
   std::erase_if(entry.results.notes, [](const Note& note) {
-    return !std::holds_alternative<Left>(note) && !std::holds_alternative<Resumed>(note) &&
-           !std::holds_alternative<Recovered>(note) && !std::holds_alternative<Paused>(note);
+    return !is_any_of<Left, Resumed, Recovered, Paused, Lingering, Exported, Imported, Settled>(
+        note);
   });
   entry.results.events.clear();
   return entry;

@@ -3,6 +3,9 @@
 #include <algorithm>
 
 #include "base/match.hpp"
+#include "game_file/id_names.hpp"
+#include "game_file/lookup.hpp"
+#include "journal/forget_oldest.hpp"
 #include "ops/limits.hpp"
 
 namespace riposte::journal {
@@ -13,37 +16,60 @@ constexpr std::size_t players_kept = 8192;
 constexpr std::size_t receipts_kept = 4096;
 constexpr std::size_t receipt_bytes_kept = std::size_t{4} << 20U;
 
-/// Erases the oldest entry for as long as `too_many` says so of it.
-template <class Map, class Age, class TooMany>
-void forget_oldest(Map& map, const Age& age_of, const TooMany& too_many) {
-  std::vector<typename Map::iterator> order;
-  order.reserve(map.size());
-  for (auto entry = map.begin(); entry != map.end(); ++entry) order.push_back(entry);
-  std::ranges::sort(order, {}, [&](auto entry) { return std::invoke(age_of, entry->second); });
-  for (const auto entry : order) {
-    if (!too_many(entry->second)) return;
-    map.erase(entry);
-  }
-}
-
 template <class Map, class Age>
 void limit_players(Map& map, const Age& age_of) {
   if (map.size() > 2 * players_kept)
     forget_oldest(map, age_of, [&](const auto&) { return map.size() > players_kept; });
 }
 
+/// Most tokens give their time in whole seconds. One of the kick's own second is let in, unless it
+/// is as old as the one that was kicked.
+void note_kick(const std::string& player, const auto& departure, WallTime time,
+               RoomMetadata& room) {
+  if (departure.reason != "kicked" && departure.reason != "cheating") return;
+  const WallTime second_before = std::chrono::floor<std::chrono::seconds>(time) - WallTime{1};
+  room.kicked[player] = departure.issued ? std::max(second_before, *departure.issued) : time;
+  limit_players(room.kicked, std::identity());
+}
+
 void note_left(const Left& left, const Results& results, RoomMetadata& room) {
-  const auto player = room.players.extract(left.entity);
-  if (!player) return;
+  const auto node = room.players.extract(left.entity);
+  if (!node) return;
+  const std::string& player = node.mapped().player;
   room.last_said.erase(left.entity);
   room.dropped.erase(left.entity);
   room.flagged_for_kick.erase(left.entity);
   room.leaving.insert(left.entity);
-  room.departed[left.entity] = {player.mapped().player, results.tick};
+  room.departed[left.entity] = {player, results.tick};
   limit_players(room.departed, &Departure::tick);
-  if (left.reason != "kicked" && left.reason != "cheating") return;
-  room.kicked[player.mapped().player] = results.time;
-  limit_players(room.kicked, std::identity());
+  if (left.score > 0) room.scores[player] = {left.score, results.tick};
+  limit_players(room.scores, &PlayerScore::tick);
+  // One who has lingered was barred when it began to.
+  const auto lingered = room.lingering.extract(left.entity);
+  if (!lingered || lingered.mapped().reason != left.reason)
+    note_kick(player, left, results.time, room);
+}
+
+void note_lingering(const Lingering& lingering, WallTime time, RoomMetadata& room) {
+  const auto player = room.players.find(lingering.entity);
+  if (player == room.players.end()) return;
+  player->second.ticket.clear();
+  room.flagged_for_kick.erase(lingering.entity);
+  room.lingering[lingering.entity] = lingering;
+  note_kick(player->second.player, lingering, time, room);
+}
+
+void note_entered(const Entered& entered, Tick tick, RoomMetadata& room) {
+  for (const auto& [entity, player] : entered.credited) room.departed[entity] = {player, tick};
+  limit_players(room.departed, &Departure::tick);
+}
+
+template <class Id, class Things>
+Id renumbered(Id id, const Game& from, const Things& things, std::uint32_t first) {
+  const auto found = std::ranges::find(things, name_in(from, id),
+                                       [](const auto& thing) { return name_of_thing(thing); });
+  return found != things.end() ? Id{static_cast<std::uint32_t>(found - things.begin()) + first}
+                               : Id{};
 }
 
 void note_applied(const Applied& applied, RoomMetadata& room) {
@@ -71,12 +97,14 @@ void note_property(const PropertySet& set, RoomMetadata& room) {
 
 void RoomMetadata::apply(const Entry& entry) {
   for (const Note& note : entry.results.notes) {
+    characters.apply(note, entry.results.time, entry.results.tick);
     match(
         note, [&](const Joined& joined) { players[joined.entity] = joined; },
         [&](const Left& left) { note_left(left, entry.results, *this); },
         [&](const Dropped& drop) { dropped[drop.entity] = entry.results.tick; },
         [&](const Resumed& resumed) {
           dropped.erase(resumed.entity);
+          lingering.erase(resumed.entity);
           const auto player = players.find(resumed.entity);
           // With a new ticket, its inputs are numbered afresh.
           if (player != players.end() &&
@@ -88,13 +116,22 @@ void RoomMetadata::apply(const Entry& entry) {
         },
         [&](const PropertySet& set) { note_property(set, *this); },
         [&](const Applied& applied) { note_applied(applied, *this); },
-        [&](const Paused& change) { paused = change.paused; },
+        [&](const Paused& change) {
+          std::tie(paused, frozen) = std::tie(change.paused, change.frozen);
+        },
+        [&](const Created& created) { saves_characters |= created.saves_characters; },
+        [&](const Lingering& stays) { note_lingering(stays, entry.results.time, *this); },
+        [&](const Entered& entered) { note_entered(entered, entry.results.tick, *this); },
+        [&](const Exported& exported) {
+          if (!exported.to.empty()) leaving.insert(exported.entity);
+        },
         [&](const Recovered& recovered) { epoch = recovered.epoch; }, [](const auto&) {});
   }
   for (const Event& event : entry.results.events) {
     if (const auto* despawned = std::get_if<Despawned>(&event)) {
       properties.erase(despawned->entity);
       leaving.erase(despawned->entity);
+      characters.present.erase(despawned->entity);
     } else if (const auto* change = std::get_if<PropertyChanged>(&event)) {
       note_property(property_set(*change), *this);
     } else if (const auto* flagged = std::get_if<Flagged>(&event)) {
@@ -102,6 +139,15 @@ void RoomMetadata::apply(const Entry& entry) {
         flagged_for_kick.insert(flagged->entity);
     }
   }
+}
+
+void RoomMetadata::renumber(const Game& from, const Game& to) {
+  for (auto& [entity, joined] : players) renumber_player(joined, from, to);
+}
+
+void renumber_player(Joined& joined, const Game& from, const Game& to) {
+  joined.archetype = renumbered(joined.archetype, from, to.archetypes, 0);
+  joined.team = renumbered(joined.team, from, to.teams, 1);
 }
 
 const std::string* RoomMetadata::player_of(EntityId entity) const {

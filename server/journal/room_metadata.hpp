@@ -4,12 +4,19 @@
 #include <map>
 #include <set>
 
+#include "journal/character_table.hpp"
 #include "journal/entry.hpp"
 
 namespace riposte::journal {
 
 struct Departure {
   std::string player;
+  Tick tick;
+};
+
+/// Of its violations, as it left.
+struct PlayerScore {
+  double score = 0;
   Tick tick;
 };
 
@@ -39,10 +46,20 @@ struct RoomMetadata {
   std::set<EntityId> leaving;           ///< Their players have left, and they are yet to despawn.
   std::set<EntityId> flagged_for_kick;  ///< Their players are yet to leave.
 
+  std::map<EntityId, Lingering> lingering;
+  std::map<std::string, PlayerScore> scores;  ///< The latest few thousand.
+  CharacterTable characters;
+  bool saves_characters = false;
+  bool frozen = false;
+
   void apply(const Entry& entry);
+  /// When the room moves to another game.
+  void renumber(const Game& from, const Game& to);
   /// Null if no player has or had that entity.
   [[nodiscard]] const std::string* player_of(EntityId entity) const;
 };
+
+void renumber_player(Joined& joined, const Game& from, const Game& to);
 
 /// Fills in the players of the entities that the results name.
 void name_players(Results& results, const RoomMetadata& room);

@@ -20,10 +20,10 @@ std::string words_for(int error) { return error == 0 ? "" : system_message(error
 
 }  // namespace
 
-RoomWriter::RoomWriter(fs::path folder, Header header, std::uint64_t segment_size,
+RoomWriter::RoomWriter(fs::path folder, std::uint64_t segment_size,
                        std::shared_ptr<Recorder> recorder, Recorder::OnDisk on_disk)
     : folder_(std::move(folder)),
-      header_(std::move(header)),
+      header_(recorder->header()),
       segment_size_(segment_size),
       recorder_(std::move(recorder)),
       on_disk_(std::move(on_disk)) {}
@@ -32,7 +32,7 @@ bool RoomWriter::work(Retention& retention, Instant now, bool due) {
   const Recorder::Requests requests = recorder_->take(waiting_, due);
   requests_ = {requests_.hurried || requests.hurried, requests.ending};
   if ((!due && !requests_.hurried) || now < next_try_) return false;
-  if (number_ == 0) retention.open(folder_, header_.keeps_results);
+  if (number_ == 0) retention.open(folder_, header_->keeps_results);
 
   std::string failure;
   try {
@@ -63,8 +63,9 @@ std::string RoomWriter::write_waiting(Retention& retention) {
   while (failure.empty() && !waiting_.empty()) {
     if (!encode_front()) continue;
     const Piece& piece = waiting_.front();
-    const bool rotates =
-        !file_.is_open() || synced_ + tail_.size() >= segment_size_ || retention.over_cap();
+    if (piece.header) header_ = piece.header;
+    const bool rotates = piece.header || !file_.is_open() ||
+                         synced_ + tail_.size() >= segment_size_ || retention.over_cap();
     if (piece.kind != BlockKind::entries && rotates) {
       failure = sync(retention);
       if (failure.empty() && retention.over_cap() && retention.waits_for_backend(folder_))
@@ -89,10 +90,10 @@ bool RoomWriter::encode_front() {
     return true;
   } catch (const std::bad_alloc&) {
     // The entries after any other can be replayed from an earlier one.
-    if (!file_.is_open() || piece.kind != BlockKind::checkpoint) throw;
+    if (!file_.is_open() || piece.header || piece.kind != BlockKind::checkpoint) throw;
   }
   log::error("checkpoint_skipped",
-             {{"room", header_.room}, {"error", "the server is out of memory"}});
+             {{"room", header_->room}, {"error", "the server is out of memory"}});
   recorder_->note_written(piece);
   waiting_.pop_front();
   return false;
@@ -110,7 +111,7 @@ std::string RoomWriter::start_segment(Mark mark) {
   number_ = number;
   synced_ = 0;
   segment_start_ = mark;
-  append_block(tail_, BlockKind::header, mark, encode(header_));
+  append_block(tail_, BlockKind::header, mark, encode(*header_));
   return "";
 }
 
@@ -148,9 +149,9 @@ void RoomWriter::note_health(const std::string& failure, Instant now) {
   if (std::exchange(failing_, !failure.empty()) == !failure.empty()) return;
   if (failing_) {
     log::error("journal_failed",
-               {{"room", header_.room}, {"folder", folder_.string()}, {"error", failure}});
+               {{"room", header_->room}, {"folder", folder_.string()}, {"error", failure}});
   } else {
-    log::info("journal_mended", {{"room", header_.room}});
+    log::info("journal_mended", {{"room", header_->room}});
   }
 }
 

@@ -15,13 +15,13 @@ class RoomWriter {
   using Instant = std::chrono::steady_clock::time_point;
 
   /// It starts a new segment, after any that the folder holds.
-  RoomWriter(fs::path folder, Header header, std::uint64_t segment_size,
-             std::shared_ptr<Recorder> recorder, Recorder::OnDisk on_disk);
+  RoomWriter(fs::path folder, std::uint64_t segment_size, std::shared_ptr<Recorder> recorder,
+             Recorder::OnDisk on_disk);
 
   /// Returns whether the room has ended and all of it is safe.
   bool work(Retention& retention, Instant now, bool due);
 
-  [[nodiscard]] const std::string& room() const { return header_.room; }
+  [[nodiscard]] const std::string& room() const { return header_->room; }
 
  private:
   /// These give what went wrong, or nothing.
@@ -34,7 +34,7 @@ class RoomWriter {
   void note_health(const std::string& failure, Instant now);
 
   fs::path folder_;
-  Header header_;
+  std::shared_ptr<const Header> header_;
   std::uint64_t segment_size_;
   std::shared_ptr<Recorder> recorder_;
   Recorder::OnDisk on_disk_;

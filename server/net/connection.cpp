@@ -156,7 +156,7 @@ void Connection::take(const ErrorCode& error, std::size_t size) {
   Reader reader = std::exchange(reader_, nullptr);
   if (!bytes) {
     reader({});
-    close();
+    if (!options_.half_closes || (error && error != asio::error::eof)) close();
   } else if (reader(*bytes)) {
     if (!closing_) reader_ = std::move(reader);
     read();

@@ -34,6 +34,8 @@ class Connection final : public Transport, public std::enable_shared_from_this<C
     std::chrono::seconds linger{1};
     std::optional<WebSocket::Pages> websocket;  ///< Empty for none.
     LanePort* lanes = nullptr;
+    /// It stays open for sending when the other end has finished, until its reader closes it.
+    bool half_closes = false;
   };
 
   Connection(tcp::socket socket, Strand strand, Options options);

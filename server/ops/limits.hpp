@@ -42,5 +42,7 @@ inline constexpr double max_said_burst = 65'536;
 inline constexpr std::size_t max_outbox_bytes = std::size_t{256} << 10U;
 inline constexpr std::size_t max_properties = 64;
 inline constexpr std::size_t max_property_bytes = 1024;
+/// Of one room, that are not yet settled.
+inline constexpr std::size_t max_open_hand_offs = 8192;
 
 }  // namespace riposte

@@ -39,8 +39,8 @@ void Comparison::make(const TickSnapshot& snapshot, const Interest& interest,
   compare_poses(snapshot, interest.self(), baseline);
   old_properties.clear();
   new_properties.clear();
-  if (!snapshot.property_store().empty() || !baseline.properties.empty() ||
-      !sent.latest().properties.empty())
+  if (!snapshot.property_store().empty() || snapshot.entities().has_relations() ||
+      !baseline.properties.empty() || !sent.latest().properties.empty())
     compare_properties(snapshot, interest, baseline);
   if (sent.unacknowledged() > 0) note_promises(snapshot, sent.latest());
 }
@@ -79,8 +79,10 @@ void Comparison::compare_properties(const TickSnapshot& snapshot, const Interest
   }
   for (std::size_t i = 0; i < rows.size; ++i) {
     const Slot slot = rows.slots[i];
-    new_properties.push_back(static_cast<std::uint32_t>(snapshot.property_store().version(
-        snapshot.entities().ids()[slot], interest.visibility_of(slot, snapshot))));
+    const std::uint64_t version = snapshot.property_store().version(
+        snapshot.entities().ids()[slot], interest.visibility_of(slot, snapshot));
+    new_properties.push_back(static_cast<std::uint32_t>(version * v1::Stance_ARRAYSIZE) +
+                             static_cast<std::uint32_t>(interest.stance_of(slot, snapshot)));
     if (new_properties[i] != old_properties[i]) rows.flags[i] |= row::has_properties;
   }
 }

@@ -16,7 +16,8 @@ struct Comparison {
 
   RowTable rows;
   std::vector<std::uint64_t> left;  ///< The ids of those that are no longer in sight.
-  /// The versions of each row's properties. Both are empty if there are none in the room.
+  /// The versions of each row's properties and stance. Both are empty if there are none in the
+  /// room.
   std::vector<std::uint32_t> old_properties, new_properties;
 
  private:

@@ -220,6 +220,7 @@ class EntityDelta {
     memory_.properties.Clear();
     snapshot_.property_store().encode(entities_.ids()[slot],
                                       interest_.visibility_of(slot, snapshot_), memory_.properties);
+    memory_.properties.set_stance(interest_.stance_of(slot, snapshot_));
     return memory_.properties;
   }
 

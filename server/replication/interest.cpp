@@ -23,6 +23,11 @@ journal::Visibility Interest::visibility_of(Slot slot, const TickSnapshot& snaps
              : journal::Visibility::everyone;
 }
 
+v1::Stance Interest::stance_of(Slot slot, const TickSnapshot& snapshot) const {
+  const std::optional<Stance> stance = snapshot.entities().unusual_stance(self_, slot);
+  return stance ? static_cast<v1::Stance>(static_cast<int>(*stance) + 1) : v1::STANCE_UNSPECIFIED;
+}
+
 void Interest::follow(const TickSnapshot& snapshot) {
   const Publication& entities = snapshot.entities();
   for (Observer& observer : observers_) {

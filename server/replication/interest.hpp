@@ -30,6 +30,9 @@ class Interest {
   /// How much of that entity's properties it may know.
   [[nodiscard]] journal::Visibility visibility_of(Slot slot, const TickSnapshot& snapshot) const;
 
+  /// As its client is told it.
+  [[nodiscard]] v1::Stance stance_of(Slot slot, const TickSnapshot& snapshot) const;
+
   /// With each snapshot, before anything below.
   void follow(const TickSnapshot& snapshot);
   /// Takes stock of all that it sees. A snapshot can go without.

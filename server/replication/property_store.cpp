@@ -21,6 +21,11 @@ bool PropertyStore::set(const journal::PropertySet& change) {
   return true;
 }
 
+journal::Properties PropertyStore::all_of(EntityId entity) const {
+  const auto own = by_entity_.find(entity);
+  return own == by_entity_.end() ? journal::Properties() : own->second.properties;
+}
+
 std::uint64_t PropertyStore::version(EntityId entity, journal::Visibility visibility) const {
   const auto own = by_entity_.find(entity);
   return own == by_entity_.end() ? 0 : own->second.versions.at(wire::number(visibility));

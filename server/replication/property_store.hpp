@@ -15,6 +15,7 @@ class PropertyStore {
   bool set(const journal::PropertySet& change);
   void forget(EntityId entity) { by_entity_.erase(entity); }
 
+  [[nodiscard]] journal::Properties all_of(EntityId entity) const;
   /// Changes with the properties that have that visibility or a wider one. 0 if none ever has.
   [[nodiscard]] std::uint64_t version(EntityId entity, journal::Visibility visibility) const;
   void encode(EntityId entity, journal::Visibility visibility, v1::Properties& out) const;

@@ -10,9 +10,20 @@ void Feed::on_impatience(std::function<void()> hurry) {
   hurry_ = std::move(hurry);
 }
 
+void Feed::set_game(std::shared_ptr<const Game> game) {
+  const std::scoped_lock lock(mutex_);
+  std::swap(game_, game);
+}
+
+std::shared_ptr<const Game> Feed::game_after(std::uint64_t sequence) const {
+  const std::scoped_lock lock(mutex_);
+  const auto held = std::ranges::upper_bound(held_, sequence, {}, &Encoded::last);
+  return held != held_.end() ? held->game : game_;
+}
+
 void Feed::add(std::string_view bytes, std::uint64_t last) {
   std::unique_lock lock(mutex_);
-  held_.push_back({last, std::string(bytes)});
+  held_.push_back({last, std::string(bytes), game_});
   bytes_ += sizeof(Encoded) + bytes.size();
   for (; bytes_ > max_bytes_ && held_.size() > 1; held_.pop_front()) {
     bytes_ -= sizeof(Encoded) + held_.front().bytes.size();
@@ -59,8 +70,8 @@ std::variant<std::vector<std::string>, std::uint64_t> Feed::copy(std::uint64_t a
   if (after < forgotten_) return forgotten_;
   std::vector<std::string> copies;
   std::size_t size = 0;
-  for (auto held = std::ranges::upper_bound(held_, after, {}, &Encoded::last);
-       held != held_.end() && size < most; ++held)
+  const auto first = std::ranges::upper_bound(held_, after, {}, &Encoded::last);
+  for (auto held = first; held != held_.end() && held->game == first->game && size < most; ++held)
     size += copies.emplace_back(held->bytes).size();
   return copies;
 }

@@ -4,11 +4,13 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
+#include "riposte/game.hpp"
 
 namespace riposte {
 
@@ -29,6 +31,10 @@ class Feed {
   Feed(std::size_t max_bytes, std::uint64_t last, bool journaled)
       : max_bytes_(max_bytes), journaled_(journaled), added_(last), safe_(last), forgotten_(last) {}
 
+  /// For the results that are added from now on, which name things as it does.
+  void set_game(std::shared_ptr<const Game> game);
+  /// Of the result after that one, if it holds that, and by default of the latest. It can be null.
+  [[nodiscard]] std::shared_ptr<const Game> game_after(std::uint64_t sequence = UINT64_MAX) const;
   /// For when someone waits for a result that is not yet safe.
   void on_impatience(std::function<void()> hurry);
   /// `bytes` is an encoded `Results`, which ends with that one.
@@ -41,8 +47,8 @@ class Feed {
   [[nodiscard]] Extent extent() const;
   /// Safe or not.
   [[nodiscard]] std::uint64_t added() const;
-  /// About that many bytes of what was added, from the result after that one. If it no longer holds
-  /// that result, it gives the last that it has forgotten.
+  /// About that many bytes of what was added, from the result after that one, and all of one game.
+  /// If it no longer holds that result, it gives the last that it has forgotten.
   [[nodiscard]] std::variant<std::vector<std::string>, std::uint64_t> copy(std::uint64_t after,
                                                                            std::size_t most) const;
 
@@ -54,6 +60,7 @@ class Feed {
   struct Encoded {
     std::uint64_t last = 0;
     std::string bytes;
+    std::shared_ptr<const Game> game;
   };
 
   /// Makes the calls that a change has made due, having let go of the lock.
@@ -63,6 +70,7 @@ class Feed {
   bool journaled_;
   mutable std::mutex mutex_;
   std::function<void()> hurry_;
+  std::shared_ptr<const Game> game_;
   std::deque<Encoded> held_;
   std::size_t bytes_ = 0;
   std::uint64_t added_;

@@ -2,6 +2,7 @@
 
 #include "game_file/id_names.hpp"
 #include "journal/folder.hpp"
+#include "results/parcels.hpp"
 #include "results/script_values.hpp"
 #include "text/text.hpp"
 #include "wire/geometry.hpp"
@@ -26,6 +27,35 @@ class ResultBuilder {
   void operator()(const journal::Left& note) const {
     write(note.entity, out_.mutable_left()->mutable_party());
     out_.mutable_left()->set_reason(note.reason);
+    if (note.id.character.empty()) return;
+    out_.mutable_left()->mutable_party()->set_player(note.player);
+    write_parcel(note.id, note.player, *out_.mutable_left()->mutable_parcel());
+    out_.mutable_left()->mutable_parcel()->set_data(note.parcel);
+  }
+  void operator()(const journal::Lingering& note) const {
+    auto& lingering = *out_.mutable_lingering();
+    write(note.entity, lingering.mutable_party());
+    lingering.set_reason(note.reason);
+    lingering.set_until_tick(number(note.until));
+  }
+  void operator()(const journal::Exported& note) const {
+    write(note.entity, out_.mutable_exported()->mutable_party());
+    write_parcel(note, *out_.mutable_exported()->mutable_parcel());
+  }
+  void operator()(const journal::Imported& note) const {
+    write_verdict(note, *out_.mutable_imported());
+  }
+  void operator()(const journal::Entered& note) const {
+    auto& entered = *out_.mutable_entered();
+    write(note.entity, entered.mutable_party());
+    write_parcel(note.id, entered.party().player(), *entered.mutable_parcel());
+  }
+  void operator()(const journal::Settled& note) const {
+    write_verdict({note.id, note.player, note.verdict}, *out_.mutable_settled());
+  }
+  void operator()(const journal::Patched& note) const {
+    out_.mutable_patched()->set_game(note.game);
+    for (const std::string& text : note.notes) out_.mutable_patched()->add_notes(printable(text));
   }
   void operator()(const journal::Gap& note) const {
     out_.mutable_gap()->set_from_tick(number(note.from));
@@ -34,6 +64,9 @@ class ResultBuilder {
   void operator()(const journal::Closed& note) const {
     out_.mutable_closed()->set_reason(note.reason);
     out_.mutable_closed()->set_failed(note.failed);
+    if (!note.moved_to) return;
+    out_.mutable_closed()->mutable_moved_to()->set_address(note.moved_to->address);
+    out_.mutable_closed()->mutable_moved_to()->set_web_address(note.moved_to->web_address);
   }
 
   void operator()(const journal::Created& /*note*/) const { out_.mutable_created(); }
@@ -62,6 +95,7 @@ class ResultBuilder {
   void operator()(const journal::Applied& note) const { out_.mutable_applied()->set_key(note.key); }
   void operator()(const journal::Paused& note) const {
     out_.mutable_paused()->set_paused(note.paused);
+    out_.mutable_paused()->set_frozen(note.frozen);
   }
   void operator()(const journal::Recovered& note) const {
     out_.mutable_recovered()->set_epoch(note.epoch);

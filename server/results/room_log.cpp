@@ -14,8 +14,10 @@ RoomLog::RoomLog(std::string room, const Game& game, Recording recording, SaveSt
   auto recovered = std::exchange(recording_.recovered, std::nullopt);
   if (recovered) std::tie(mark_, metadata_) = std::move(*recovered);
   entry_.results.tick = mark_.tick;
+  entry_.results.time = wall_time(now);
   if (recording_.recorder) write_checkpoint(now);
   if (!recovered) return;
+  if (mark_.sequence == 0) note(journal::Created{});  // It has come from another server.
   note(journal::Recovered{metadata_.epoch + 1});
   write_notes(now);
 }
@@ -62,6 +64,19 @@ void RoomLog::abandon(const std::string& reason, Instant now) {
   note(journal::Closed{reason, true});
   commit(now);
   if (recording_.recorder) recording_.recorder->finish(journal::Ending::closed);
+}
+
+void RoomLog::change_game(const Game& before, const ServedGame& served, Instant now) {
+  const Game& game = *served.game;
+  codec_ = std::make_shared<journal::Codec>(game);
+  metadata_.renumber(before, game);
+  if (recording_.feed) recording_.feed->set_game(served.game);
+  if (!recording_.recorder) return;
+  journal::Header next = *header();
+  next.game = served.files;
+  next.language = game.scripts ? game.scripts->language : "";
+  recording_.recorder->change_header(std::move(next));
+  write_checkpoint(now);
 }
 
 bool RoomLog::stalled() {

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "game_file/served_game.hpp"
 #include "journal/codec.hpp"
 #include "journal/recorder.hpp"
 #include "ops/schedule.hpp"
@@ -19,6 +20,7 @@ struct Recording {
   bool keeps_results = false;
   /// Where an earlier server left the room, if one did.
   std::optional<std::pair<journal::Mark, journal::RoomMetadata>> recovered;
+  std::string instance;
 };
 
 class RoomLog {
@@ -42,6 +44,18 @@ class RoomLog {
   /// touch the room's state.
   void abandon(const std::string& reason, Instant now);
 
+  /// Between two ticks, once the room's world has the new game. There must be no gap.
+  void change_game(const Game& before, const ServedGame& served, Instant now);
+
+  /// Null if there is no journal.
+  [[nodiscard]] const journal::Header* header() const {
+    return recording_.recorder ? recording_.recorder->header().get() : nullptr;
+  }
+  [[nodiscard]] const std::string& instance() const { return recording_.instance; }
+  /// Whether the journal is leaving ticks out.
+  [[nodiscard]] bool in_gap() const { return gap_from_.has_value(); }
+  /// As of its last entry.
+  [[nodiscard]] journal::WallTime time() const { return entry_.results.time; }
   /// Whether the room must wait for the disk, as it keeps its results and its backlog is full.
   [[nodiscard]] bool stalled();
   [[nodiscard]] const journal::RoomMetadata& metadata() const { return metadata_; }

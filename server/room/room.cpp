@@ -18,6 +18,8 @@ constexpr std::size_t most_in_small_room = 64;
 constexpr std::size_t most_welcome_bytes = std::size_t{4} << 20U;
 /// How long an input can wait for a backend to step its room.
 constexpr std::chrono::seconds longest_wait{1};
+/// For a staged character, even on a server that lets nobody resume.
+constexpr Duration least_wait_for_player{5000};
 
 const Events& no_events() {
   static const Events none;
@@ -48,9 +50,11 @@ void Room::restore(const journal::RoomMetadata& metadata) {
   startup_commands_ = command_buffer_.commands.size();
   for (const auto& [entity, joined] : metadata.players) {
     const auto said = metadata.last_said.find(entity);
-    session_table_.add_session({joined, metadata.epoch,
-                                said == metadata.last_said.end() ? 0 : said->second,
-                                metadata.dropped.contains(entity)});
+    Session& session = session_table_.add_session(
+        {joined, metadata.epoch, said == metadata.last_said.end() ? 0 : said->second,
+         metadata.dropped.contains(entity)});
+    if (const auto stays = metadata.lingering.find(entity); stays != metadata.lingering.end())
+      session.linger(stays->second);
   }
   if (!metadata.players.empty()) {
     std::vector<EntityView> entities;
@@ -90,12 +94,12 @@ void Room::disconnect(ConnectionId connection_id) {
 void Room::hang_up(ClientConnection& client, const std::optional<Disconnection>& disconnection,
                    bool for_good) {
   // A new player costs a paused room a tick, which nobody may force by leaving and joining again.
-  admission_.hang_up(client, disconnection, !paused() && (for_good || limits_.grace == Duration{}));
+  departures_.hang_up(client, disconnection,
+                      !paused() && (for_good || limits_.grace == Duration{}));
 }
 
 void Room::kick(Session& session, const std::string& detail) {
-  admission_.end(session, Disconnection{v1::Farewell::REASON_KICKED, detail}, "kicked");
-  kicked_ = true;
+  departures_.end(session, Disconnection{v1::Farewell::REASON_KICKED, detail}, "kicked");
 }
 
 bool Room::set_property(journal::PropertySet change) {
@@ -110,6 +114,50 @@ void Room::pause(bool paused, Instant now) {
   room_log_.write_notes(now);
 }
 
+void Room::freeze(Instant now) {
+  if (!frozen()) room_log_.note(journal::Paused{.paused = true, .frozen = true});
+  room_log_.write_notes(now);
+}
+
+tl::expected<std::vector<std::string>, std::vector<Flaw>> Room::patch(const ServedGame& served,
+                                                                      Instant now) {
+  std::vector<std::string> notes;
+  auto patched = world_.patched(served.game, notes);
+  if (!patched) return tl::unexpected(patched.error());
+
+  const Disconnection disconnection{v1::Farewell::REASON_PATCHED, "the room has a new game", true};
+  session_table_.for_each_client([&](ClientConnection& client) {
+    if (client.session != nullptr) departures_.hang_up(client, disconnection, false);
+  });
+  spectators_.close(disconnection);
+  room_log_.write_notes(now);
+
+  const World before = std::exchange(world_, std::move(*patched));
+  const Game& game = world_.game();
+  room_log_.change_game(before.game(), served, now);
+  room_log_.note(journal::Patched{game.name, notes});
+  room_log_.write_notes(now);
+
+  session_table_.for_each_session(
+      [&](Session& session) { session.change_game(before.game(), game); });
+  admission_.change_game();
+  shared_welcome_ = SharedWelcome(name_, game, limits_);
+  scripted_walls_ = world_.named_walls();
+  failures_logged_.clear();
+  update_order_ = {};
+  tick_snapshot_ = {};
+  tick_snapshot_.capture_walls(world_);
+  send_updates(no_events(), false);
+  log::info("room_patched", {{"room", name_}, {"game", game.name}, {"tick", world_.tick().count}});
+  return notes;
+}
+
+std::optional<std::string> Room::objection_to_import() const {
+  if (stop_) return "the server is stopping";
+  const std::optional<Disconnection> objection = admission_.objection_to_one_more();
+  return objection ? std::optional(objection->detail) : std::nullopt;
+}
+
 bool Room::thinned() const {
   if (throttle_.thinning() == 1) return false;
   for (std::size_t place = 0; place < session_table_.sessions(); ++place) {
@@ -119,18 +167,31 @@ bool Room::thinned() const {
 }
 
 bool Room::needs_tick() const {
-  return command_buffer_.commands.size() > startup_commands_ || kicked_ || admission_.has_joins();
+  return command_buffer_.commands.size() > startup_commands_ || departures_.any_pending() ||
+         admission_.has_joins();
 }
 
 void Room::close(const Disconnection& disconnection, const std::string& reason, Instant now) {
   session_table_.for_each_session([&](Session& session) {
-    admission_.end(session, disconnection, wire::name_of(disconnection.reason));
+    departures_.end(session, disconnection, wire::name_of(disconnection.reason));
   });
   session_table_.for_each_client(
-      [&](ClientConnection& client) { admission_.hang_up(client, disconnection, true); });
+      [&](ClientConnection& client) { departures_.hang_up(client, disconnection, true); });
   spectators_.close(disconnection);
-  admission_.remove_departed(room_log_, nullptr);
+  departures_.remove_departed(nullptr);
+  characters_.give_up_on_all(wire::name_of(disconnection.reason));
   room_log_.note(journal::Closed{reason});
+  room_log_.finish(journal::Ending::closed, now);
+}
+
+void Room::close_frozen(const std::optional<journal::Redirect>& moved_to, const std::string& reason,
+                        Instant now) {
+  const Disconnection disconnection =
+      moved_to ? moved(*moved_to) : Disconnection{v1::Farewell::REASON_ROOM_CLOSED, reason};
+  session_table_.for_each_client(
+      [&](ClientConnection& client) { departures_.hang_up(client, disconnection, false); });
+  spectators_.close(disconnection);
+  room_log_.note(journal::Closed{.reason = reason, .moved_to = moved_to});
   room_log_.finish(journal::Ending::closed, now);
 }
 
@@ -139,9 +200,9 @@ void Room::suspend(Instant now) {
   spectators_.close(disconnection);
   disconnection.resumable = true;
   session_table_.for_each_client(
-      [&](ClientConnection& client) { admission_.hang_up(client, disconnection, false); });
+      [&](ClientConnection& client) { departures_.hang_up(client, disconnection, false); });
   session_table_.for_each_session([&](Session& session) { session.note_presence(room_log_); });
-  admission_.remove_departed(room_log_, nullptr);  // The next server despawns them.
+  departures_.remove_departed(nullptr);  // The next server despawns them.
   room_log_.finish(journal::Ending::suspended, now);
 }
 
@@ -220,19 +281,28 @@ void Room::check_players(Instant now, bool ticked) {
       hang_up(client, disconnection, false);
     }
   });
-  if (paused() || (!ticked && room_log_.stalled()) || !session_table_.any_away()) return;
+  if (paused() || (!ticked && room_log_.stalled())) return;
+  if (session_table_.any_away()) check_absences(elapsed);
+  characters_.give_up_on_staged(
+      world_.tick() - world_.game().ticks(std::max(limits_.grace, least_wait_for_player)),
+      "timed_out");
+}
+
+void Room::check_absences(std::chrono::nanoseconds elapsed) {
   session_table_.for_each_session([&](Session& session) {
-    if (session.client() == nullptr && session.stay_away(elapsed) > limits_.grace) {
+    if (const journal::Lingering* lingering = session.lingering()) {
+      if (lingering->until <= world_.tick())
+        departures_.end(session, std::nullopt, lingering->reason);
+    } else if (session.client() == nullptr && session.stay_away(elapsed) > limits_.grace) {
       log::info("timed_out", {{"room", name_}, {"player", session.who.player}});
-      admission_.end(session, std::nullopt, "timed_out");
+      departures_.leave(session, std::nullopt, "timed_out");
     }
   });
 }
 
 void Room::gather_commands(Instant now) {
   admission_.admit(welcomes_a_tick(), &command_buffer_, now);
-  admission_.remove_departed(room_log_, &command_buffer_);
-  kicked_ = false;
+  departures_.remove_departed(&command_buffer_);
   const bool late = now - sent_.latest().value_or(now) > Schedule::max_catch_up * period();
   const InputContext context{tick_snapshot_, limits_, now, &room_log_};
   session_table_.for_each_session([&](Session& session) {
@@ -279,13 +349,17 @@ void Room::answer_commands(const Events& events, Instant now) {
       Session* session = spawned->command != no_command
                              ? command_buffer_.origins[spawned->command].session
                              : nullptr;
-      if (session == nullptr) continue;
-      session_table_.give(*session, spawned->entity);
-      room_log_.note(session->who);
+      if (session != nullptr) {
+        session_table_.give(*session, spawned->entity);
+        room_log_.note(session->who);
+      }
+      characters_.finish_entry(*spawned);
     } else if (const auto* despawned = std::get_if<Despawned>(&event)) {
       session_table_.forget(despawned->entity);
       property_store_.forget(despawned->entity);
+      characters_.forget(despawned->entity);
     } else if (const auto* refused = std::get_if<CommandRefused>(&event)) {
+      characters_.fail_entry(*refused);
       answer(*refused);
     } else if (const auto* flagged = std::get_if<Flagged>(&event)) {
       flags.push_back(*flagged);
@@ -313,14 +387,14 @@ void Room::answer(const CommandRefused& refused) {
   if (session->who.entity != EntityId::none) {
     session->refuse(input, refused.reason);
   } else if (refused.reason == Refusal::bad_value) {
-    admission_.end(
+    departures_.end(
         *session,
         Disconnection{v1::Farewell::REASON_BAD_HELLO,
                       "its token has an attribute that cannot be set, or is out of range"},
         "");
   } else {
-    admission_.end(*session, full(fmt::format("it cannot be spawned: {}", name_of(refused.reason))),
-                   "");
+    departures_.end(*session,
+                    full(fmt::format("it cannot be spawned: {}", name_of(refused.reason))), "");
   }
 }
 
@@ -338,7 +412,7 @@ void Room::handle_flag(const Flagged& flagged) {
   Session* session = session_table_.find(flagged.entity);
   if (session == nullptr) return;
   if (flagged.alarm == Alarm::kick) {
-    admission_.end(
+    departures_.leave(
         *session,
         Disconnection{v1::Farewell::REASON_CHEATING, "it broke the game's rules too often"},
         "cheating");

@@ -56,6 +56,9 @@ class Room {
   void give_notice(Instant stop) { stop_ = stop; }
   /// Disconnects everyone.
   void close(const Disconnection& disconnection, const std::string& reason, Instant now);
+  /// Its other copy goes on, so its players have not left, and it gives out no parcels.
+  void close_frozen(const std::optional<journal::Redirect>& moved_to, const std::string& reason,
+                    Instant now);
   /// Leaves its sessions for the next server to take up.
   void suspend(Instant now);
   /// For a room that has thrown. It tells every client, and touches nothing else.
@@ -68,7 +71,20 @@ class Room {
   /// Fails if the entity has too many.
   [[nodiscard]] bool set_property(journal::PropertySet change);
   [[nodiscard]] MessageLog& messages() { return messages_; }
+  [[nodiscard]] Characters& characters() { return characters_; }
+  [[nodiscard]] Departures& departures() { return departures_; }
+  /// Why it can take no more characters, if it cannot.
+  [[nodiscard]] std::optional<std::string> objection_to_import() const;
+
+  // These take effect at once.
+  /// Unpausing thaws it too.
   void pause(bool paused, Instant now);
+  /// Pauses it, so that not even a batch or a new player makes it tick.
+  void freeze(Instant now);
+  /// Moves it to that game, and gives the notes of what it has lost. Its clients resume.
+  tl::expected<std::vector<std::string>, std::vector<Flaw>> patch(const ServedGame& served,
+                                                                  Instant now);
+  [[nodiscard]] bool frozen() const { return room_log_.metadata().frozen; }
 
   [[nodiscard]] bool paused() const { return room_log_.metadata().paused; }
   /// Whether any player is getting fewer updates.
@@ -77,8 +93,12 @@ class Room {
   [[nodiscard]] bool needs_tick() const;
   /// It has no player, not even one who is away or who waits to join.
   [[nodiscard]] bool empty() const {
-    return session_table_.sessions() + session_table_.clients() == 0;
+    return session_table_.sessions() + session_table_.clients() +
+                   characters_.table().staged.size() + characters_.table().frozen.size() ==
+               0 &&
+           !frozen();
   }
+  [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] const TickSnapshot& tick_snapshot() const { return tick_snapshot_; }
   [[nodiscard]] SessionTable& session_table() { return session_table_; }
@@ -93,6 +113,7 @@ class Room {
                bool for_good);
 
   void check_players(Instant now, bool ticked);
+  void check_absences(std::chrono::nanoseconds elapsed);
   void gather_commands(Instant now);
   void answer_commands(const Events& events, Instant now);
   void give_summon(EntityId summon, EntityId owner);
@@ -115,11 +136,12 @@ class Room {
   RoomLog room_log_;
   SessionTable session_table_;
   UpdateOrder update_order_;
-  Admission admission_{name_, world_.game(), limits_, session_table_, room_log_};
-  Spectators spectators_;
   PropertyStore property_store_;
+  Characters characters_{world_, room_log_, session_table_, property_store_};
+  Departures departures_{name_, world_, session_table_, room_log_, characters_};
+  Admission admission_{name_, world_, limits_, session_table_, room_log_, characters_, departures_};
+  Spectators spectators_;
   MessageLog messages_{limits_.max_backlog};
-  bool kicked_ = false;  ///< Since the last step.
   CommandBuffer command_buffer_;
   std::size_t startup_commands_ =
       0;  ///< How many of its commands can wait for a tick that is due anyway.

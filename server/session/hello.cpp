@@ -16,6 +16,16 @@ auto bad_hello(std::string detail) {
   return tl::unexpected(Disconnection{v1::Farewell::REASON_BAD_HELLO, std::move(detail)});
 }
 
+/// A name is only for show, so one that is too long is cut, between two letters.
+std::string shortened(std::string name) {
+  std::size_t size = std::min(name.size(), max_name_bytes);
+  while (size > 0 && size < name.size() &&
+         (static_cast<unsigned char>(name[size]) & 0xC0U) == 0x80U)
+    --size;
+  name.resize(size);
+  return name;
+}
+
 tl::expected<JoinRequest, Disconnection> identify(const v1::Hello& hello,
                                                   std::span<const TokenKey> keys, double now) {
   const auto refuse = [](std::string why) { return tl::unexpected(unauthorized(std::move(why))); };
@@ -33,7 +43,7 @@ tl::expected<JoinRequest, Disconnection> identify(const v1::Hello& hello,
   if (!claims) return refuse("its token " + claims.error());
   if (!hello.room().empty() && hello.room() != claims->room)
     return refuse(fmt::format("its token is for the room {}", in_quotes(claims->room)));
-  if (claims->name.empty()) claims->name = claims->player;
+  claims->name = claims->name.empty() ? claims->player : shortened(std::move(claims->name));
   return JoinRequest{std::move(*claims), true};
 }
 

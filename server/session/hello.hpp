@@ -29,6 +29,7 @@ struct JoinRequest : Claims {
   std::optional<Disconnection> unwelcome;
   /// If it has been worked out ahead, to spare the room's thread.
   std::optional<tl::expected<SpawnRequest, Disconnection>> wanted;
+  std::shared_ptr<const Game> wanted_in;  ///< A patch may since have replaced it.
 };
 
 /// A server with no keys is open to all. `now` is in seconds since 1970.

@@ -35,6 +35,17 @@ void Outbox::acknowledge(Tick tick) {
   while (first_ < parcels_.size() && parcels_[first_].proof <= tick) drop_oldest();
 }
 
+std::uint64_t Outbox::number_after(std::uint64_t received) {
+  const std::uint64_t shift =
+      std::clamp(received, dropped_, std::max(dropped_, UINT64_MAX / 2)) - dropped_;
+  for (auto& [number, bytes] : messages_) number += shift;
+  return dropped_ += shift;
+}
+
+void Outbox::drop_all() {
+  while (first_ < parcels_.size()) drop_oldest();
+}
+
 void Outbox::drop_oldest() {
   ++first_;
   ++dropped_;

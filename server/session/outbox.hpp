@@ -22,6 +22,10 @@ class Outbox {
   void add(Tick tick, Tick proof, std::string_view events,
            std::span<const SharedMessages> messages);
   void acknowledge(Tick tick);
+  /// For a client whose numbers are another room's. Gives the last that it need not be sent.
+  std::uint64_t number_after(std::uint64_t received);
+  /// What it holds counts as lost.
+  void drop_all();
   /// The number of the last parcel.
   [[nodiscard]] std::uint64_t last() const { return dropped_ + parcels_.size() - first_; }
   [[nodiscard]] bool holds_all_after(std::uint64_t parcel) const { return parcel >= dropped_; }

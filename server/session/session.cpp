@@ -20,6 +20,7 @@ void Session::attach(ClientConnection& client, std::string ticket, std::uint64_t
   ticket_ = std::move(ticket);
   received_ = received;
   away_ = {};
+  lingering_.reset();
 }
 
 void Session::detach() {

@@ -40,6 +40,21 @@ class Session {
   /// Gives how long it has now been away.
   std::chrono::nanoseconds stay_away(std::chrono::nanoseconds elapsed) { return away_ += elapsed; }
 
+  [[nodiscard]] std::chrono::nanoseconds away_for() const { return away_; }
+  /// Its player has left, and its entity stays. That ends if a client is attached.
+  void linger(journal::Lingering lingering) {
+    lingering_ = std::make_unique<journal::Lingering>(std::move(lingering));
+    noted_present_ = false;
+  }
+  /// Null unless it does.
+  [[nodiscard]] const journal::Lingering* lingering() const { return lingering_.get(); }
+  void note_import() { outputs_.note_import(); }
+  /// It must be away.
+  void change_game(const Game& from, const Game& to) {
+    journal::renumber_player(who, from, to);
+    outputs_.forget_all();
+  }
+  [[nodiscard]] std::uint64_t last_input() const { return inputs_.last_applied(); }
   /// The room has lost time, in which the client played on.
   void note_stall() { inputs_.pardon(); }
   void take_orders(const InputContext& context, CommandBuffer& command_buffer);
@@ -81,7 +96,8 @@ class Session {
     if (stage_ == Stage::playing) outputs_.append_unsure_events(out);
   }
 
-  journal::Joined who;  ///< With its present team.
+  journal::Joined who;                      ///< With its present team.
+  std::optional<journal::WallTime> issued;  ///< Of its latest token.
 
  private:
   enum class Stage : std::uint8_t { away, let_in, playing };
@@ -98,6 +114,7 @@ class Session {
   std::chrono::nanoseconds away_{};
   SessionInputs inputs_;
   SessionOutputs outputs_;
+  std::unique_ptr<journal::Lingering> lingering_;
 };
 
 }  // namespace riposte

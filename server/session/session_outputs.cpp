@@ -6,9 +6,23 @@
 namespace riposte {
 
 bool SessionOutputs::restart(const UpdateContext& context, std::uint64_t received) {
+  if (std::exchange(imported_, false) || received > outbox_.last())
+    received = outbox_.number_after(received);
   replicator_.restart(received);
   budget_ = Budget(context.budget, context.tick_snapshot.world().game().tick_rate);
-  return has_looked() && !outbox_.holds_all_after(received);
+  return (std::exchange(forgot_, false) || has_looked()) && !outbox_.holds_all_after(received);
+}
+
+void SessionOutputs::forget_all() {
+  Replicator fresh;
+  for (const Interest::Observer& owned : interest().observers())
+    fresh.interest().add_observer(owned.id);
+  replicator_ = std::move(fresh);
+  outbox_.drop_all();
+  refusals_ = {};
+  own_read_ = 0;
+  team_.reset();
+  forgot_ = true;
 }
 
 void SessionOutputs::append_unsure_events(std::string& out) {

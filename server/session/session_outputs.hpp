@@ -47,6 +47,11 @@ class SessionOutputs {
   /// For a new connection, whose client has had the parcels up to that one. Says whether it has
   /// missed any that are no longer kept.
   bool restart(const UpdateContext& context, std::uint64_t received);
+  /// Its client's first connection here may follow one to another room.
+  void note_import() { imported_ = true; }
+  /// When the room has a new game and new snapshots. It keeps only what the player owns.
+  void forget_all();
+
   /// With each snapshot. It appends to `stream` what goes by the client's stream. With no client,
   /// it only keeps what the player must not miss. It prefetches `next` as it goes.
   void update(const UpdateContext& context, ClientConnection* client, std::uint64_t last_input,
@@ -74,6 +79,8 @@ class SessionOutputs {
   Outbox outbox_;
   SnapshotNumber own_read_ = 0;  ///< When the next two were.
   bool casting_ = false;
+  bool imported_ = false;
+  bool forgot_ = false;
   std::optional<TeamId> team_;
   wire::Writer refusals_;  ///< Fields of an update.
   MessageReader messages_;

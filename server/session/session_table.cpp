@@ -19,11 +19,14 @@ ClientConnection& SessionTable::add_client(std::shared_ptr<Transport> transport,
                       ClientConnection(connection_id, std::move(transport), std::move(unread)));
 }
 
+void SessionTable::detach(ClientConnection& client) {
+  if (client.session == nullptr) return;
+  std::exchange(client.session, nullptr)->detach();
+  --attached_;
+}
+
 void SessionTable::remove(ClientConnection& client) {
-  if (client.session != nullptr) {
-    client.session->detach();
-    --attached_;
-  }
+  detach(client);
   clients_.remove(client.connection_id);
 }
 
@@ -78,6 +81,13 @@ Session* SessionTable::find(EntityId entity) const {
 
 Session* SessionTable::find_player(const std::string& player) const {
   return session_in(by_player_, player);
+}
+
+Session* SessionTable::find_unattended(const std::string& player) const {
+  const auto [first, last] = by_player_.equal_range(player);
+  const auto found =
+      std::find_if(first, last, [](const auto& entry) { return entry.second->who.ticket.empty(); });
+  return found != last ? found->second : nullptr;
 }
 
 Session* SessionTable::find_ticket(std::string_view ticket) const {

@@ -24,6 +24,9 @@ class SessionTable {
   /// The session must be away.
   void attach(Session& session, ClientConnection& client, std::string ticket,
               std::uint64_t received);
+  /// The client stays, with no session.
+  void detach(ClientConnection& client);
+  void revoke_ticket(Session& session) { by_ticket_.erase(std::exchange(session.who.ticket, {})); }
   void remove(Session& session);
 
   // Each is null if there is none.
@@ -34,6 +37,8 @@ class SessionTable {
   [[nodiscard]] Session* find(EntityId entity) const;
   [[nodiscard]] Session* find_owner(EntityId entity) const;
   [[nodiscard]] Session* find_player(const std::string& player) const;
+  /// One that has no ticket: it lingers, or it came in a saved parcel.
+  [[nodiscard]] Session* find_unattended(const std::string& player) const;
   [[nodiscard]] Session* find_ticket(std::string_view ticket) const;
 
   [[nodiscard]] std::size_t clients() const { return clients_.size(); }

@@ -6,6 +6,7 @@
 #include "crypto/seal.hpp"
 #include "ops/log.hpp"
 #include "ops/metrics.hpp"
+#include "text/text.hpp"
 #include "wire/events.hpp"
 #include "wire/framing.hpp"
 
@@ -24,6 +25,11 @@ std::string farewell_of(const Disconnection& disconnection) {
   farewell.set_reason(disconnection.reason);
   farewell.set_detail(disconnection.detail);
   farewell.set_resumable(disconnection.resumable);
+  if (const auto& redirect = disconnection.redirect) {
+    farewell.mutable_redirect()->set_address(redirect->address);
+    farewell.mutable_redirect()->set_web_address(redirect->web_address);
+    farewell.mutable_redirect()->set_room(redirect->room);
+  }
   std::string bytes;
   wire::append_spliced_frame(bytes, v1::ServerMessage::kFarewellFieldNumber, farewell,
                              disconnection.missed);
@@ -32,7 +38,9 @@ std::string farewell_of(const Disconnection& disconnection) {
 
 void disconnect_client(Transport& transport, const Disconnection& disconnection,
                        std::string_view room, std::string_view player) {
-  const bool routine = disconnection.reason == v1::Farewell::REASON_SHUTDOWN ||
+  const bool routine = disconnection.redirect ||
+                       disconnection.reason == v1::Farewell::REASON_PATCHED ||
+                       disconnection.reason == v1::Farewell::REASON_SHUTDOWN ||
                        disconnection.reason == v1::Farewell::REASON_ROOM_CLOSED ||
                        disconnection.reason == v1::Farewell::REASON_ROOM_FAILED;
   log::write(routine ? log::Level::debug : log::Level::warning, "dropped",
@@ -63,6 +71,16 @@ Disconnection unauthorized(std::string detail) {
 
 Disconnection no_session() {
   return {v1::Farewell::REASON_NO_SESSION, "the session that it would resume has ended"};
+}
+
+Disconnection replaced() {
+  return {v1::Farewell::REASON_REPLACED, "another connection has taken its place"};
+}
+
+Disconnection moved(journal::Redirect redirect) {
+  return {.reason = v1::Farewell::REASON_MOVED,
+          .detail = "it goes on in the room " + in_quotes(redirect.room),
+          .redirect = std::move(redirect)};
 }
 
 Disconnection room_failed(std::string reason) {

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/working_set.hpp"
+#include "journal/entry.hpp"
 #include "ops/schedule.hpp"
 #include "riposte/units.hpp"
 #include "riposte/v1/session.pb.h"
@@ -101,6 +102,7 @@ struct Disconnection {
   std::string detail;
   bool resumable = false;  ///< Its session lives on.
   std::string missed;      ///< Encoded, as fields of the farewell.
+  std::optional<journal::Redirect> redirect;
 };
 
 /// Framed.
@@ -114,6 +116,8 @@ Disconnection oversized();
 Disconnection full(std::string detail);
 Disconnection unauthorized(std::string detail);
 Disconnection no_session();
+Disconnection replaced();
+Disconnection moved(journal::Redirect redirect);
 Disconnection room_failed(std::string reason);
 Disconnection shutting_down();
 

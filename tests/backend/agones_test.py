@@ -41,7 +41,7 @@ class Agones(Case):
         eventually(lambda: sidecar.rooms == ['два "2"', "three"])
         self.await_pings(sidecar)
         self.assertCountEqual(self.open_rooms(server), sidecar.rooms)
-        self.assertEqual(sidecar.counts, {"rooms": 2, "players": 0, "accepting": 1})
+        self.assertEqual(sidecar.counts, {"rooms": 2, "players": 0, "accepting": 1, "slots": 2})
         self.assertEqual(sidecar.calls.count("/ready"), 1)
 
         self.assertEqual(server.stop(), 0)
@@ -84,7 +84,21 @@ class Agones(Case):
         self.assertEqual(server.wait(), 0)
         self.assertEqual(sidecar.calls[-1], "/shutdown")
 
-    def test_a_hung_room_stops_the_health_pings(self):
+    def test_a_server_that_takes_no_matches_shows_the_autoscaler_no_free_slot(self):
+        for cause in ("overload", "retirement"):
+            with self.subTest(cause):
+                sidecar = Sidecar(self).start()
+                limit = "0.0000001" if cause == "overload" else "0"
+                server = self.serve_beside(sidecar, "--max-load", limit)
+                sidecar.allocate("match")
+                if cause == "retirement":
+                    eventually(lambda sidecar=sidecar: sidecar.counts["slots"] == 1)
+                    sidecar.retire()
+                eventually(lambda sidecar=sidecar: sidecar.counts["slots"] == 100)
+                self.assertEqual(sidecar.counts["accepting"], 0)
+                self.assertEqual(self.open_rooms(server), ["match"])
+
+    def test_the_health_pings_stop_when_no_room_ticks(self):
         sidecar = Sidecar(self).start()
         server = self.serve_beside(sidecar, "--hang-timeout", "500ms")
         sidecar.allocate("match")

@@ -1,5 +1,6 @@
 """The control API, over HTTP and the stream."""
 
+import socket
 from pathlib import Path
 
 from riposte.v1.batch_pb2 import Batch, Item
@@ -128,6 +129,18 @@ class Rooms(Case):
                 text = answers.read()
             self.assertEqual((text.count(b" 100 Continue"), text.count(b" 200 OK")), (1, 2), text)
             server.call("DELETE", "/v1/rooms/a")
+
+    def test_answers_a_caller_that_half_closes_or_gives_a_whole_url(self):
+        server = self.serve()
+        server.create()
+        body = b'{"items": [{"spawn": {"archetype": "knight"}}]}'
+        for origin in ("", f"http://{server.admin}"):
+            connection = server.connect(server.admin)
+            head = f"POST {origin}/v1/rooms/r/batch HTTP/1.1\r\nContent-Length: {len(body)}\r\n\r\n"
+            connection.sendall(head.encode() + body)
+            connection.shutdown(socket.SHUT_WR)
+            with connection.makefile("rb") as answer:
+                self.assertRegex(answer.read(), rb'(?s)^HTTP/1.1 200 .*"ok":true')
 
 
 class Results(Case):

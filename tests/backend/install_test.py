@@ -33,6 +33,13 @@ class Install(Case):
         self.build_example(f"-DCMAKE_PREFIX_PATH={prefix}")
         tested = self.succeed(prefix / "bin/riposte", "test", prefix / "share/riposte/examples")
         self.assertRegex(tested, r"[1-9]\d* passed, 0 failed")
+        links = [
+            (page.parent / target).resolve()
+            for page in (prefix / "share/riposte").rglob("*.md")
+            for target in re.findall(r"\]\(([^):#]+)[)#]", page.read_text(encoding="utf-8"))
+        ]
+        self.assertGreater(len(links), 200)
+        self.assertEqual([str(link) for link in links if not link.exists()], [])
 
         with contextlib.chdir("/"):
             server = Process(self, [prefix / "bin/riposte", "serve", "--port", "0"])

@@ -4,7 +4,6 @@ import contextlib
 import http.client
 import random
 import signal
-import socket
 import sqlite3
 import threading
 import time
@@ -12,22 +11,11 @@ import urllib.request
 from collections import Counter
 from json import load
 
-from support import ADMIN_KEY, KEYS, SIM, Case, Process, Server, eventually
+from support import ADMIN_KEY, KEYS, SIM, Case, Process, Server, eventually, fixed_ports
 
 GAME = "examples/python_backend/game.toml"
 SEED = 5
 CRASHES = 50
-
-
-def fixed_ports():
-    """Two free ones, below those that the system gives to outgoing connections."""
-    with contextlib.ExitStack() as held:
-        ports = []
-        while len(ports) < 2:
-            with contextlib.suppress(OSError):
-                address = ("127.0.0.1", random.randrange(20_000, 30_000))
-                ports.append(held.enter_context(socket.create_server(address)).getsockname()[1])
-        return "--port", str(ports[0]), "--admin-port", str(ports[1])
 
 
 class Witness(threading.Thread):

@@ -54,8 +54,9 @@ class Sidecar(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler, bind_and_activate=False)
         self.server_bind()
         self.case, self.state, self.rooms, self.calls, self.refusals = case, state, [], [], []
-        self.counts = {"rooms": 0, "players": 0, "accepting": 1}
-        self.capacities = {"rooms": 100, "players": players, "accepting": 1}
+        self.counts = {"rooms": 0, "players": 0, "accepting": 1, "slots": 0}
+        self.capacities = {"rooms": 100, "players": players, "accepting": 1, "slots": 100}
+        self.labels = {"version": "current"}
         self.changed, self.watches = threading.Condition(), 0
         case.addCleanup(self.server_close)
 
@@ -72,6 +73,11 @@ class Sidecar(ThreadingHTTPServer):
             self.rooms += rooms
             self.changed.notify_all()
 
+    def retire(self):
+        with self.changed:
+            self.labels = {"version": "retired"}
+            self.changed.notify_all()
+
     def cut_watches(self):
         with self.changed:
             self.watches += 1
@@ -84,7 +90,8 @@ class Sidecar(ThreadingHTTPServer):
         }
         lists = {"rooms": {"capacity": "100", "values": self.rooms}}
         status = {"state": self.state, "counters": counters, "lists": lists}
-        return json.dumps({"result": {"object_meta": {}, "status": status}}).encode() + b"\n"
+        server = {"object_meta": {"labels": self.labels}, "status": status}
+        return json.dumps({"result": server}).encode() + b"\n"
 
     def watch(self):
         sent, mine = None, self.watches

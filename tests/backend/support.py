@@ -5,6 +5,7 @@ import ctypes
 import http.client
 import json
 import os
+import random
 import re
 import resource
 import signal
@@ -23,6 +24,7 @@ from riposte.v1.session_pb2 import ClientMessage, Hello, ServerMessage
 RIPOSTE = os.environ["RIPOSTE_BIN"] + "/riposte"
 SIM = os.environ.get("RIPOSTE_SIM_BIN", os.environ["RIPOSTE_BIN"]) + "/riposte-sim"
 DUEL = "tests/data/duel.toml"
+TRAVELLER = "tests/data/traveller/game.toml"
 TOKEN_KEY = "a token key that is used only in these tests"
 ADMIN_KEY = "an-admin-key-only-for-these-tests"
 KEYS = {"RIPOSTE_TOKEN_KEY": TOKEN_KEY, "RIPOSTE_ADMIN_KEY": ADMIN_KEY}
@@ -54,6 +56,17 @@ def run(*command, env=None):
 def token(key=TOKEN_KEY, algorithm="HS256", **changes):
     claims = {"sub": "ann", "room": "main", "exp": int(time.time()) + 3600, **changes}
     return jwt.encode({name: v for name, v in claims.items() if v is not None}, key, algorithm)
+
+
+def fixed_ports():
+    """Two free ones, below those that the system gives to outgoing connections."""
+    with contextlib.ExitStack() as held:
+        ports = []
+        while len(ports) < 2:
+            with contextlib.suppress(OSError):
+                address = ("127.0.0.1", random.randrange(20_000, 30_000))
+                ports.append(held.enter_context(socket.create_server(address)).getsockname()[1])
+        return "--port", str(ports[0]), "--admin-port", str(ports[1]), "--web-port", "0"
 
 
 def framed(message):
@@ -189,6 +202,22 @@ class Server(Process):
     def batch(self, *items, room="r", **options):
         return self.call("POST", f"/v1/rooms/{room}/batch", {"items": items, **options})
 
+    def do(self, *items, room="r", **options):
+        """Gives the last item's answer. All must succeed."""
+        answers = self.batch(*items, room=room, **options)["items"]
+        assert all(answer["ok"] for answer in answers), answers
+        return answers[-1]
+
+    def contents(self, room="r"):
+        return self.call("GET", f"/v1/rooms/{room}")["contents"]
+
+    def entity_of(self, player, room="r"):
+        return next((e for e in self.contents(room)["entities"] if e.get("player") == player), None)
+
+    def result(self, kind, room="r"):
+        """Waits for one of that kind, and gives the latest."""
+        return eventually(lambda: self.results(room, f"kinds={kind}"))[-1][kind]
+
     def results(self, room="r", query="", cursor=0):
         found = []
         path = f"/v1/rooms/{room}/results?{query}&after="
@@ -222,6 +251,11 @@ class Player:
         return self.farewell.Reason.Name(self.farewell.reason).removeprefix("REASON_").lower()
 
 
+def modern_player(server, **hello):
+    """One that can play games with summons or scripts."""
+    return Player(server, features=["abilities"], **hello)
+
+
 class Case(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="riposte-test-")))
@@ -238,8 +272,8 @@ class Case(unittest.TestCase):
         script = f"examples/python_backend/{name}.py"
         return Process(self, [sys.executable, "-B", script, *map(str, flags)], KEYS)
 
-    def verified_results(self):
-        replay = run(RIPOSTE, "replay", self.journal, "--verify", "--events", "-")
+    def verified_results(self, journal=None):
+        replay = run(RIPOSTE, "replay", journal or self.journal, "--verify", "--events", "-")
         self.assertEqual(replay.returncode, 0, replay.stderr)
         self.assertRegex(replay.stderr, r"[1-9]\d* ticks verified")
         return [json.loads(line) for line in replay.stdout.splitlines()]

@@ -70,6 +70,7 @@ class Tokens(Case):
             (token(None, "none"), "not signed with HS256 or ES256"),
             (token().rpartition(".")[0] + ".", "not signed by any"),
             (token("another key that is just as long as the right one"), "not signed by any"),
+            (token(TOKEN_KEY + "\n"), "line break"),
             (token(key_pair()[0], "ES256"), "not signed by any"),
             (signed({"alg": "HS256"}, good, public), "not signed by any"),
             (signed({"alg": "HS256"}, good, public.strip()), "not signed by any"),
@@ -94,6 +95,20 @@ class Tokens(Case):
         for attributes in ({"sped": 1}, {"health": 1}):
             player = Player(server, token=token(sub="bob", attributes=attributes))
             self.assertEqual(player.ending(), "bad_hello")
+
+    def test_a_long_name_is_cut_between_characters(self):
+        server = self.serve(DUEL, env=KEYS)
+        self.assertTrue(Player(server, token=token(name="騎" * 30)).welcome.entity)
+        self.assertEqual(server.result("joined", "main")["name"], "騎" * 21)
+
+    def test_a_token_from_the_second_of_a_kick_gets_in_but_not_the_kicked_one(self):
+        server = self.serve(DUEL, env=KEYS)
+        server.create("main")
+        kicked = token(iat=int(time.time()) - 5)
+        Player(server, token=kicked)
+        server.do({"player": "ann", "kick": {}}, room="main")
+        self.assertEqual(Player(server, token=kicked).ending(), "unauthorized")
+        self.assertTrue(Player(server, token=token(iat=int(time.time()))).welcome.entity)
 
     def test_an_open_server_does_not_pretend_to_check_a_token(self):
         self.assertEqual(Player(self.serve(), token=token()).ending(), "unauthorized")

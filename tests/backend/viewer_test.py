@@ -47,6 +47,7 @@ class Viewer(Case):
 
         seats = [watch()[0] for _ in range(16)]
         self.assertEqual(len(read_frame(seats[0], ServerMessage).update.snapshot.entered), 3)
+        self.assertEqual(seats[0].headers["X-Accel-Buffering"], "no")
         self.assertIn("16 spectators", watch()[1].farewell.detail)
         self.assertEqual(server.call("GET", "/v1/rooms/r")["players"], 0)
         seats.pop().close()

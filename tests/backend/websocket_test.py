@@ -1,9 +1,10 @@
 """The WebSocket port's handshake and frames, byte by byte."""
 
 import io
+import socket
 
 from riposte.v1.session_pb2 import ClientMessage, Hello, ServerMessage
-from support import DUEL, KEYS, SIM, Case, framed, read_frame, run
+from support import DUEL, KEYS, SIM, Case, Process, framed, read_frame, run
 
 HELLO = framed(ClientMessage(hello=Hello(protocol_version=1, name="ann")))
 BINARY, CONTINUATION, TEXT, CLOSE, PING, PONG = 2, 0, 1, 8, 9, 10
@@ -88,6 +89,13 @@ class WebSockets(Case):
         for origin in ("https://example.com", "null", "http://127.0.0.1.example.com"):
             self.assertEqual(Browser(server, Origin=origin).status, 403)
             self.assertEqual(Browser(keyed, Origin=origin).status, 101)
+
+    def test_bots_ask_for_the_path_that_they_are_given(self):
+        with socket.create_server(("127.0.0.1", 0)) as ingress:
+            address = f"127.0.0.1:{ingress.getsockname()[1]}/zones/7"
+            Process(self, [SIM, "--connect", address, "--transport", "ws", "--clients", "1"])
+            with ingress.accept()[0] as connection, connection.makefile("rb") as request:
+                self.assertEqual(request.readline(), b"GET /zones/7 HTTP/1.1\r\n")
 
     def test_one_who_has_the_wrong_port_is_told(self):
         server = self.serve(DUEL)

@@ -1,5 +1,5 @@
-using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
+using System.Text.Json.Nodes;
 using Riposte.Client;
 using Riposte.Samples;
 
@@ -8,6 +8,8 @@ namespace Riposte.Tests;
 static class ServerTests
 {
     const string Duel = "tests/data/duel.toml";
+    static readonly Transport[] Transports = [Transport.Tcp, Transport.WebSocket, Transport.Udp];
+    static readonly bool OnMono = Type.GetType("Mono.Runtime") != null;
     static readonly ConnectOptions Udp = new() { Transport = Transport.Udp };
 
     public static void TheSampleLandsAHit()
@@ -37,7 +39,7 @@ static class ServerTests
 
     public static void ItsPredictionEndsWhereTheServerDoesOnEveryTransport()
     {
-        foreach (var transport in Enum.GetValues<Transport>())
+        foreach (var transport in Transports)
         {
             using var server = new Server("tests/data/courtyard.toml");
             var player = new Player(server.Address(transport), new() { Transport = transport });
@@ -99,20 +101,51 @@ static class ServerTests
 
     public static void ItHoldsTheServerToItsCertificate()
     {
-        using var key = ECDsa.Create(ECCurve.NamedCurves.nistP256);
-        var now = DateTimeOffset.UtcNow;
-        using var certificate = new CertificateRequest("CN=test", key, HashAlgorithmName.SHA256).CreateSelfSigned(now, now.AddDays(1));
-        string file = Path.GetTempFileName();
-        File.WriteAllLines(file, [certificate.ExportCertificatePem(), key.ExportPkcs8PrivateKeyPem()]);
-        using var server = new Server(Duel, "--tls-cert", file);
+        string file = Path.GetTempFileName(), key = Path.GetTempFileName();
+        Server.Start("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test", "-out", file, "-keyout", key).WaitForExit();
+        using var certificate = new X509Certificate2(file);
+        using var server = new Server(Duel, "--tls-cert", file, "--tls-key", key);
         File.Delete(file);
-        foreach (var transport in Enum.GetValues<Transport>())
+        File.Delete(key);
+        foreach (var transport in Transports)
         {
             using var wary = new Player(server.Address(transport), new() { Transport = transport, Tls = true });
             Expect.Equal(wary.Session.Ending?.Reason, "unreachable");
             var pinned = new ConnectOptions { Transport = transport, Tls = true, CheckCertificate = (_, shown, _, _) => certificate.GetCertHashString() == shown?.GetCertHashString() };
             using var trusting = new Player(server.Address(transport), pinned);
-            Expect.Equal(trusting.Session.Joined, true);
+            // Mono's WebSocket never asks, so there a pin must refuse every server.
+            Expect.Equal(trusting.Session.Joined, !OnMono || transport != Transport.WebSocket);
+            using var refusing = new Player(server.Address(transport), new() { Transport = transport, Tls = true, CheckCertificate = (_, _, _, _) => false });
+            Expect.Equal(refusing.Session.Ending?.Reason, "unreachable");
+        }
+    }
+
+    public static void ItFollowsAHandOffToAnotherServerOnEveryTransport()
+    {
+        foreach (var transport in Transports)
+        {
+            string folder = Path.Combine(Path.GetTempPath(), Path.GetRandomFileName());
+            using (Server source = new(Duel, "--journal", folder + "/1"), destination = new(Duel, "--journal", folder + "/2"))
+            {
+                destination.Call("rooms", """{"id": "far"}""");
+                using var player = new Player(source.Address(transport) + (transport == Transport.WebSocket ? "/zones/1" : ""), new() { Transport = transport });
+                var (session, story) = (player.Session, new List<string>());
+                (session.OnDrop, session.OnResume) = (why => story.Add(why.Reason), lost => story.Add($"{session.Room}, {lost}"));
+                JsonNode Do(Server server, string room, string item) => JsonNode.Parse(server.Call($"rooms/{room}/batch", $$"""{"items": [{{item}}]}"""))!["items"]![0]!;
+
+                Do(source, "main", """{"player": "ann", "damage": {"amount": 30}}""");
+                var parcel = Do(source, "main", """{"player": "ann", "hand_off": {"to": "far"}}""")["parcel"]!;
+                player.Until(() => !session.Joined);
+                Do(destination, "far", $$"""{"import_parcel": {"data": "{{parcel["data"]}}", "stage": true} }""");
+                string server = $$"""{"address": "{{destination.Address(Transport.Tcp)}}", "web_address": "{{destination.Address(Transport.WebSocket)}}"}""";
+                Do(source, "main", $$"""{"settle_hand_off": {"character": "{{parcel["character"]}}", "generation": 1, "verdict": "accepted", "server": {{server}} } }""");
+                player.Until(() => session.Joined || session.Ending != null);
+                Expect.Equal(string.Join("; ", story), "moved; far, False");
+                Expect.Equal(session.Find(session.Id)?.Condition.Health, 70);
+                Do(destination, "far", """{"player": "ann", "damage": {"amount": 5}}""");
+                player.Until(() => player.Events.Count(one => one.Hit != null) == 2);
+            }
+            Directory.Delete(folder, true);
         }
     }
 

@@ -29,16 +29,19 @@ sealed class Server : IDisposable
 {
     readonly Process process;
     readonly ConcurrentQueue<string> log = new();
-    readonly HttpClient http = new(new SocketsHttpHandler { UseProxy = false });
+    readonly HttpClient http = new(new HttpClientHandler { UseProxy = false });
 
     public Server(params string[] flags)
     {
         string program = (Environment.GetEnvironmentVariable("RIPOSTE_BIN") ?? "build/release/bin") + "/riposte";
-        process = Process.Start(new ProcessStartInfo(program, ["serve", "--port", "0", "--max-load", "0", .. flags]) { RedirectStandardError = true })!;
+        process = Start(program, ["serve", "--port", "0", "--max-load", "0", .. flags]);
         process.ErrorDataReceived += (_, line) => log.Enqueue(line.Data ?? "");
         process.BeginErrorReadLine();
         Expect.Eventually(() => Expect.Equal(process.HasExited, false), () => Logs(" listening "));
     }
+
+    public static Process Start(string program, params string[] words) =>
+        Process.Start(new ProcessStartInfo(program, string.Join(' ', words.Select(word => $"\"{word}\""))) { RedirectStandardError = true, UseShellExecute = false })!;
 
     public bool Logs(string text) => log.Any(line => line.Contains(text));
 
@@ -51,11 +54,12 @@ sealed class Server : IDisposable
         return response.EnsureSuccessStatusCode().Content.ReadAsStringAsync().Result;
     }
 
-    public void Drain() => Process.Start("sh", ["-c", $"kill -TERM {process.Id}"]).WaitForExit();
+    public void Drain() => Start("sh", "-c", $"kill -TERM {process.Id}").WaitForExit();
 
     public void Dispose()
     {
         process.Kill();
+        process.WaitForExit();
         process.Dispose();
         http.Dispose();
     }
@@ -70,6 +74,7 @@ sealed class BadLink(Session session, double spoiled) : IEndpoint
     byte[]? lateUp, lateDown;
 
     public Ending? Ending => session.Ending;
+    public V1.Redirect? Server => session.Server;
     public bool BlocksDatagrams { get; set; }
     public bool Deaf { get; set; }
 

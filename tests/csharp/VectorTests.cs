@@ -15,8 +15,26 @@ static class VectorTests
         {
             var session = new Session(new Join());
             session.Open(_ => { }, null);
-            session.Receive(Convert.FromHexString(hex));
+            session.Receive(Enumerable.Range(0, hex.Length / 2).Select(i => Convert.ToByte(hex.Substring(2 * i, 2), 16)).ToArray());
             Expect.Equal(session.Ending?.Reason, "protocol", hex);
+        }
+    }
+
+    public static void ItKnowsHeightsHealthHazardsPropertiesAndStances()
+    {
+        var session = new Session(new Join());
+        session.Open(_ => { }, null);
+        string[] lines = File.ReadAllLines("tests/data/client_vectors/sights.jsonl");
+        Expect.Equal(lines.Length > 30, true);
+        foreach (var line in lines.Select(text => JsonNode.Parse(text)!))
+        {
+            session.Receive(Convert.FromBase64String((string)line["receive"]!));
+            string Properties(EntityView entity) => string.Join(',', entity.Properties.OrderBy(one => one.Key, StringComparer.Ordinal).Select(one => $"\"{one.Key}\":\"{one.Value}\""));
+            string Stance(EntityView entity) => session.StanceOf(entity.Id).ToString().ToLowerInvariant();
+            var entities = session.Entities.Select(one => $"{{\"id\":{one.Id},\"pose\":{one.Pose},\"health\":{one.Condition.Health},\"stance\":\"{Stance(one)}\",\"properties\":{{{Properties(one)}}}}}");
+            Expect.Equal($"[{string.Join(',', entities)}]", line["entities"]!.ToJsonString());
+            var hazards = session.Hazards.Select(one => $"[{one.Id},{one.Area.Pose.At.X},{one.Area.Pose.At.Y},{one.Area.Pose.At.Z}]");
+            Expect.Equal($"[{string.Join(',', hazards)}]", line["hazards"]!.ToJsonString());
         }
     }
 

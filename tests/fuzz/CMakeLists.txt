@@ -1,5 +1,5 @@
 add_library(riposte_fuzz_targets STATIC
-  backend_targets.cpp file_targets.cpp map_targets.cpp player_targets.cpp script_targets.cpp targets.cpp)
+  backend_targets.cpp file_targets.cpp map_targets.cpp parcel_targets.cpp player_targets.cpp script_targets.cpp targets.cpp)
 riposte_test_code(riposte_fuzz_targets)
 target_link_libraries(riposte_fuzz_targets
   PUBLIC riposte_test_support PRIVATE riposte_cli riposte_review nlohmann_json::nlohmann_json)

@@ -29,10 +29,12 @@ Target judge_lines();
 Target journals();
 Target map_files();
 Target scripts();
+Target parcels();
+Target patches();
 
-inline std::array<Target, 10> all_targets() {
-  return {frames(),     messages(),    datagrams(), tokens(),    control(),
-          game_files(), judge_lines(), journals(),  map_files(), scripts()};
+inline std::array<Target, 12> all_targets() {
+  return {frames(),      messages(), datagrams(), tokens(),  control(), game_files(),
+          judge_lines(), journals(), map_files(), scripts(), parcels(), patches()};
 }
 
 /// An input with several parts has a mark between them, which survives mutation better than a

@@ -121,15 +121,36 @@ class RandomRoom {
       room.receive(pipe->seat, bytes, harness_->now());
   }
 
+  v1::Item with_real_parcel(v1::Item item) {
+    if (parcels_.empty()) return item;
+    const v1::Parcel& parcel = parcels_[parcels_.size() - 1 - random_.draw(parcels_.size()) / 8];
+    if (item.has_import_parcel()) {
+      item.mutable_import_parcel()->set_data(parcel.data());
+    } else if (item.has_cancel_hand_off()) {
+      item.mutable_cancel_hand_off()->set_data(parcel.data());
+    } else if (item.has_settle_hand_off()) {
+      auto& settle = *item.mutable_settle_hand_off();
+      settle.set_character(parcel.character());
+      settle.set_generation(parcel.generation());
+      settle.set_verdict(random_.chance(0.5) ? "accepted" : "refused");
+    } else {
+      return item;
+    }
+    item.clear_entity();
+    return item;
+  }
+
   void step() {
     random_.look_at(harness_->room().world());
     for (std::size_t player = 0; player < pipes_.size(); ++player) act(player);
     std::vector<v1::Item> items(random_.draw(6));
-    std::ranges::generate(items, [&] { return random_.item(); });
+    std::ranges::generate(items, [&] { return with_real_parcel(random_.item()); });
     const ControlRequestPtr batch = post_batch(*harness_, items);
     harness_->step();
     for (int i = 0; const v1::Item& item : items) {
-      if (batch->response.batch().items(i++).ok()) taken_.insert(item.action_case());
+      const v1::ItemAnswer& answer = batch->response.batch().items(i++);
+      if (answer.ok()) taken_.insert(item.action_case());
+      if (answer.has_parcel()) parcels_.push_back(answer.parcel());
     }
     if (random_.chance(harness_->room().paused() ? 0.2 : 0.01))
       harness_->room().pause(!harness_->room().paused(), harness_->now());
@@ -140,6 +161,7 @@ class RandomRoom {
   std::array<std::shared_ptr<Pipe>, 6> pipes_;
   std::uint64_t last_input_ = 0;
   std::set<int> taken_;
+  std::vector<v1::Parcel> parcels_;
 };
 
 TEST(RoundTrip, RestoresWhateverStateAnyActionOrInputLeadsTo) {

@@ -119,6 +119,9 @@ std::string RandomMessages::text_for(const Field& field) {
   if (name == "status") return pick(names_in(game_.statuses));
   if (name == "team") return chance(0.5) ? pick(game_.teams) : "";
   if (name == "type") return pick(names_in(game_.damage_types));
+  if (name == "to") return pick(Texts{"table", "elsewhere"});
+  if (name == "stance") return pick(Texts{"", "friendly", "neutral", "hostile"});
+  if (name == "group" && field.containing_type() == v1::Item::SetRelation::descriptor()) return "";
   if (name == "audience") return pick(Texts{"", "owner", "team", "everyone"});
   if (name == "duration" || name == "left" || name == "lasts")
     return pick(extreme_ ? Texts{"1ms", "525600min"} : Texts{"0s", "300ms", "2s"});

@@ -141,3 +141,26 @@ test("it says why it could not join", async (t) => {
     assert.equal((await join(stack, url)).session.ending.reason, "unreachable");
   }
 });
+
+test("it follows a hand-off to another server, and keeps its handlers", async (t) => {
+  const stack = new Stack(t);
+  const serve = () => stack.serve(["tests/data/duel.toml", "--journal", stack.folder()]);
+  const [source, destination] = [await serve(), await serve()];
+  await destination.call("rooms", { id: "far" });
+  const { session, all } = await join(stack, source.url, { name: "ann", archetype: "knight" });
+  const far = (item) => destination.call("rooms/far/batch", { items: [item] });
+
+  await source.batch({ player: "ann", damage: { amount: 30 } });
+  const { items } = await source.batch({ player: "ann", hand_off: { to: "far" } });
+  const { character, generation, data } = items[0].parcel;
+  await eventually(() => !session.joined);
+  await far({ import_parcel: { data, stage: true } });
+  const server = { web_address: destination.url.slice("ws://".length) };
+  await source.batch({ settle_hand_off: { character, generation, verdict: "accepted", server } });
+
+  await eventually(() => session.joined || session.ending);
+  assert.deepEqual([session.room, all("drop").length, all("resume")], ["far", 1, [false]]);
+  assert.equal(session.entities.get(session.id).condition.health, 70n);
+  await far({ player: "ann", damage: { amount: 5 } });
+  await eventually(() => all("hit").length === 2);
+});

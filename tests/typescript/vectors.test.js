@@ -85,3 +85,25 @@ test("a frame whose length is not a number does not stop the clock", () => {
     [0, 0, 3],
   );
 });
+
+test("it knows heights, health, hazards, properties and stances", () => {
+  const session = new Session();
+  session.open(() => undefined);
+  const lines = readFileSync("tests/data/client_vectors/sights.jsonl", "utf8").trim().split("\n");
+  assert.ok(lines.length > 30);
+  for (const line of lines.map((text) => JSON.parse(text))) {
+    session.receive(Buffer.from(line.receive, "base64"));
+    const entities = [...session.entities].map(([id, { pose, condition, properties }]) => ({
+      id: Number(id),
+      pose: listed(pose),
+      health: Number(condition.health),
+      stance: session.stanceOf(id),
+      properties: Object.fromEntries(properties),
+    }));
+    const hazards = [...session.hazards].map(([id, { area }]) => [
+      Number(id),
+      ...listed(area.pose.at).slice(0, 3),
+    ]);
+    assert.deepEqual({ ...line, entities, hazards }, line);
+  }
+});

@@ -15,7 +15,8 @@ bool Baseline::follow(const Baseline& baseline, const v1::Snapshot& snapshot) {
     auto changed = std::make_shared<Properties>(properties ? *properties : Properties());
     for (const std::uint64_t left : snapshot.left()) changed->erase(EntityId{left});
     for (const v1::Properties& known : snapshot.properties())
-      (*changed)[EntityId{known.entity()}] = {known.values().begin(), known.values().end()};
+      (*changed)[EntityId{known.entity()}] = {{known.values().begin(), known.values().end()},
+                                              known.stance()};
     properties = std::move(changed);
   }
   hazards = baseline.hazards;

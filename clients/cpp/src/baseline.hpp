@@ -10,7 +10,11 @@
 namespace riposte::client {
 
 struct Baseline {
-  using Properties = std::map<EntityId, std::map<std::string, std::string, std::less<>>>;
+  struct EntityFacts {
+    std::map<std::string, std::string, std::less<>> values;
+    v1::Stance stance{};
+  };
+  using Properties = std::map<EntityId, EntityFacts>;
 
   /// Becomes the baseline with the snapshot's changes. Fails if they do not fit it.
   [[nodiscard]] bool follow(const Baseline& baseline, const v1::Snapshot& snapshot);

@@ -45,23 +45,41 @@ void Loop::run_until(std::chrono::steady_clock::time_point time) {
 /// Gives the session one socket after another.
 class Connection::Dialler : public std::enable_shared_from_this<Dialler> {
  public:
-  Dialler(boost::asio::io_context& io, Endpoint& session)
-      : io_(io), timer_(io), session_(&session) {}
+  /// The route has no address yet.
+  Dialler(boost::asio::io_context& io, Endpoint& session, std::string_view address,
+          Socket::Route route)
+      : io_(io),
+        timer_(io),
+        session_(&session),
+        first_address_(address),
+        route_(std::move(route)) {}
 
-  void dial(const Socket::Route& route) {
-    socket_ = std::make_shared<Socket>(
-        io_, route, *session_, [weak = weak_from_this(), route](Ending why) {
-          const auto self = weak.lock();
-          if (const auto wait = self ? self->session_->lose(std::move(why)) : std::nullopt)
-            self->after(*wait, [dialler = self.get(), route] {
-              if (!dialler->session_->ending()) dialler->dial(route);
-            });
+  void dial() {
+    const bool web = route_.transport == Transport::websocket;
+    const std::optional<ServerAddress> server = session_->server();
+    const std::string& text =
+        server ? (web ? server->web_address : server->address) : first_address_;
+    const auto parsed = parse_server_address(text, web);
+    if (!parsed) {
+      give_up(server && text.empty() ? "the redirect has no address for this transport"
+                                     : text + ": " + parsed.error());
+      return;
+    }
+    std::tie(route_.address, route_.path) = *parsed;
+    socket_ =
+        std::make_shared<Socket>(io_, route_, *session_, [weak = weak_from_this()](Ending why) {
+          if (const auto self = weak.lock()) self->lose(std::move(why));
         });
     socket_->throttle(bytes_a_second_);
     socket_->connect();
   }
 
   void give_up(const std::string& why) {
+    after({}, [this, why] { lose({"unreachable", why}); });
+  }
+
+  /// It never dials, so it cannot do so without the TLS that was asked for.
+  void refuse(const std::string& why) {
     after({}, [this, why] { session_->lose({"unreachable", why}); });
   }
 
@@ -80,6 +98,13 @@ class Connection::Dialler : public std::enable_shared_from_this<Dialler> {
   }
 
  private:
+  void lose(Ending why) {
+    if (const auto wait = session_->lose(std::move(why)))
+      after(*wait, [this] {
+        if (!session_->ending()) dial();
+      });
+  }
+
   void after(Duration wait, std::function<void()> then) {
     timer_.expires_after(wait);
     timer_.async_wait([self = shared_from_this(),
@@ -91,20 +116,22 @@ class Connection::Dialler : public std::enable_shared_from_this<Dialler> {
   boost::asio::io_context& io_;
   boost::asio::steady_timer timer_;
   Endpoint* session_;  ///< Null once it has hung up.
+  std::string first_address_;
+  Socket::Route route_;
   std::shared_ptr<Socket> socket_;
   std::size_t bytes_a_second_ = 0;
 };
 
 Connection::Connection(Loop& loop, std::string_view address, Endpoint& session,
-                       const ConnectOptions& options)
-    : dialler_(std::make_shared<Dialler>(loop.context_->io, session)) {
-  const auto parsed = parse_address(
-      address, options.transport == Transport::websocket ? default_web_port : default_game_port);
+                       const ConnectOptions& options) {
   const auto trusted = options.tls ? loop.context_->trust(*options.tls) : TlsContext();
-  if (parsed && trusted) {
-    dialler_->dial({*parsed, *trusted, options.transport, options.source});
+  dialler_ = std::make_shared<Dialler>(
+      loop.context_->io, session, address,
+      Socket::Route{{}, trusted.value_or(nullptr), options.transport, options.source});
+  if (trusted) {
+    dialler_->dial();
   } else {
-    dialler_->give_up(std::string(address) + ": " + (parsed ? trusted.error() : parsed.error()));
+    dialler_->refuse(std::string(address) + ": " + trusted.error());
   }
 }
 

@@ -18,6 +18,8 @@ namespace {
 
 constexpr Duration first_back_off{50};
 constexpr Duration longest_back_off{2000};
+/// With no play between them.
+constexpr int most_redirects = 8;
 /// Beside a lane, only pongs show that the stream is alive.
 constexpr std::int64_t longest_quiet_ms = 2500;
 /// After a longer pause between two frames, the rest of the time is dropped.
@@ -83,7 +85,7 @@ class Session::State {
     v1::ClientMessage message;
     v1::Hello& hello = *message.mutable_hello();
     hello.set_protocol_version(wire::protocol_version);
-    hello.set_room(join_.room);
+    hello.set_room(room_name_);
     hello.set_lane(static_cast<bool>(carrier_.datagram));
     hello.add_features("ground");
     hello.add_features("shots");
@@ -94,7 +96,6 @@ class Session::State {
       hello.set_archetype(join_.archetype);
       hello.set_token(join_.token);
     } else {
-      hello.set_room(room_name_);
       hello.set_ticket(ticket_);
       hello.set_received(parcel_);
     }
@@ -137,7 +138,24 @@ class Session::State {
       take(message->farewell());
     } else if (message->has_map_piece()) {
       take(message->map_piece());
+    } else if (message->has_moving()) {
+      take(message->moving());
     }
+  }
+
+  /// It waits as one does at the door.
+  void take(const v1::Moving& moving) {
+    tell(moving.missed());
+    lane_.reset();
+    if (std::exchange(phase_, Phase::connecting) == Phase::playing)
+      call(handlers_.on_drop, Ending{"moved", "its character is on its way to another room"});
+  }
+
+  void follow(const v1::Redirect& redirect) {
+    room_name_ = redirect.room();
+    if (!redirect.address().empty() || !redirect.web_address().empty())
+      server_ = {redirect.address(), redirect.web_address()};
+    redirected_ = true;
   }
 
   void take(const v1::Farewell& farewell) {
@@ -147,7 +165,9 @@ class Session::State {
     const bool at_door =
         phase_ == Phase::connecting && (farewell.reason() == v1::Farewell::REASON_FULL ||
                                         farewell.reason() == v1::Farewell::REASON_SHUTDOWN);
-    if (can_resume() && (farewell.resumable() || at_door)) {
+    if (farewell.has_redirect() && ++redirects_ <= most_redirects) follow(farewell.redirect());
+    redirected_ |= farewell.reason() == v1::Farewell::REASON_PATCHED && farewell.resumable();
+    if (redirected_ || (can_resume() && (farewell.resumable() || at_door))) {
       drop(ending);
     } else {
       end(ending);
@@ -225,6 +245,7 @@ class Session::State {
 
   void begin_playing() {
     away_for_ = {};
+    redirects_ = 0;
     for (auto& [sequence, data] : std::exchange(unconfirmed_, {}))
       send({.message = std::move(data)}, false);
     if (std::exchange(has_joined_, true)) {
@@ -268,7 +289,10 @@ class Session::State {
 
   // What it needs to resume.
   bool has_joined_ = false;
-  std::string room_name_;
+  std::string room_name_ = join_.room;
+  std::optional<ServerAddress> server_;
+  int redirects_ = 0;
+  bool redirected_ = false;  ///< Or patched. It then opens its next connection at once.
   std::string ticket_;
   std::uint64_t parcel_ = 0;
   bool events_lost_ = false;
@@ -310,6 +334,7 @@ void Session::receive_datagram(std::string_view datagram) {
 }
 
 std::optional<Duration> Session::lose(Ending ending) {
+  if (std::exchange(state_->redirected_, false) && !state_->ending_) return Duration{};
   if (!state_->can_resume()) {
     state_->end(std::move(ending));
     return std::nullopt;
@@ -392,6 +417,8 @@ bool Session::joined() const { return state_->phase_ == State::Phase::playing &&
 bool Session::paused() const { return state_->room_->paused; }
 bool Session::on_lane() const { return joined() && state_->on_lane_; }
 const std::optional<Ending>& Session::ending() const { return state_->ending_; }
+std::optional<ServerAddress> Session::server() const { return state_->server_; }
+const std::string& Session::room() const { return state_->room_name_; }
 const GameInfo& Session::game() const { return state_->room_->game; }
 Tick Session::tick() const { return state_->room_->tick; }
 EntityId Session::id() const { return state_->room_->id; }
@@ -412,9 +439,23 @@ std::optional<std::string_view> Session::property(EntityId id, std::string_view 
   if (!all) return std::nullopt;
   const auto known = all->find(id);
   if (known == all->end()) return std::nullopt;
-  const auto found = known->second.find(name);
-  return found == known->second.end() ? std::nullopt
-                                      : std::optional<std::string_view>(found->second);
+  const auto& values = known->second.values;
+  const auto found = values.find(name);
+  return found == values.end() ? std::nullopt : std::optional<std::string_view>(found->second);
+}
+
+Stance Session::stance_of(EntityId id) const {
+  if (const auto& all = state_->room_->table().properties) {
+    const auto known = all->find(id);
+    const v1::Stance told = known != all->end() ? known->second.stance : v1::STANCE_UNSPECIFIED;
+    if (v1::STANCE_HOSTILE <= told && told <= v1::STANCE_FRIENDLY)
+      return static_cast<Stance>(told - 1);
+  }
+  const EntityView* self = find(this->id());
+  const EntityView* other = find(id);
+  const bool allied = self != nullptr && other != nullptr &&
+                      (self == other || (self->team != TeamId::none && self->team == other->team));
+  return allied ? Stance::friendly : Stance::hostile;
 }
 
 }  // namespace riposte::client

@@ -25,7 +25,7 @@ Socket::Socket(asio::io_context& io, Route route, Endpoint& session, OnLoss on_l
       route_(std::move(route)),
       wrapping_{route_.tls ? std::make_unique<TlsStream>(route_.tls, route_.address.host) : nullptr,
                 route_.transport == Transport::websocket
-                    ? std::make_unique<WebSocket>(format_address(route_.address))
+                    ? std::make_unique<WebSocket>(format_address(route_.address), route_.path)
                     : nullptr},
       session_(&session),
       on_loss_(std::move(on_loss)) {}

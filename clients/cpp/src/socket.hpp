@@ -22,6 +22,7 @@ class Socket : public std::enable_shared_from_this<Socket> {
     TlsContext tls;  ///< Null for none.
     Transport transport{};
     std::string source;
+    std::string path;  ///< For WebSocket.
   };
 
   Socket(boost::asio::io_context& io, Route route, Endpoint& session, OnLoss on_loss);

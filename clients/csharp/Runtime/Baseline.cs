@@ -33,7 +33,7 @@ namespace Riposte.Client
             {
                 int place = PlaceOf(properties.Entity);
                 var entity = Entities[place];
-                entity.Properties = properties.Values;
+                (entity.Properties, entity.ToldStance) = (properties.Values, properties.Stance);
                 Entities[place] = entity;
             }
             FollowHazards(snapshot);

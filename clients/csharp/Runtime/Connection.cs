@@ -23,7 +23,7 @@ namespace Riposte.Client
     }
 
     /// <summary>
-    /// Connects, and connects again for as long as the session wants to resume. Handlers are called
+    /// Connects, and connects again for as long as the session wants to resume, wherever it is sent. Handlers are called
     /// only from inside Poll. Disposing of it leaves the room.
     /// </summary>
     public sealed class Connection : IDisposable
@@ -31,8 +31,7 @@ namespace Riposte.Client
         // The wait for a silent server is counted in parts, so that a pause of our own uses up only one.
         const int SecondsOfPatience = 10;
 
-        readonly string text;
-        readonly Uri? address;
+        string text;
         readonly IEndpoint session;
         readonly ConnectOptions options;
         readonly Stopwatch clock = Stopwatch.StartNew();
@@ -40,28 +39,37 @@ namespace Riposte.Client
         TimeSpan redialAfter;
         int silentSeconds;
 
-        /// <param name="address">"HOST:PORT". The port is 7777 if left out, or 7778 for WebSocket.</param>
+        /// <param name="address">"HOST:PORT". The port is 7777 if left out, or 7778 for WebSocket, which also takes "HOST:PORT/PATH".</param>
         public Connection(string address, IEndpoint session, ConnectOptions? options = null)
         {
             (text, this.session, this.options) = (address, session, options ?? new ConnectOptions());
-            if (!Uri.TryCreate("tcp://" + address, UriKind.Absolute, out var parsed) || parsed.PathAndQuery != "/") return;
-            int usualPort = this.options.Transport == Transport.WebSocket ? 7778 : 7777;
-            this.address = parsed.Port < 0 ? new UriBuilder(parsed) { Port = usualPort }.Uri : parsed;
         }
 
         /// <summary>Handles what has arrived, and does not wait. Call it once a frame.</summary>
         public void Poll()
         {
             if (session.Ending != null) HangUp();
-            else if (address == null) session.Lose(new Ending("unreachable", $"\"{text}\" is not HOST:PORT, such as 127.0.0.1:7777"));
             else if (link != null) Poll(link);
-            else if (clock.Elapsed >= redialAfter) (link, silentSeconds) = (new ServerSocket(address, options, session), 0);
+            else if (clock.Elapsed >= redialAfter) Dial();
         }
 
         public void Dispose()
         {
             session.Leave();
             HangUp();
+        }
+
+        void Dial()
+        {
+            bool web = options.Transport == Transport.WebSocket;
+            if (session.Server is { } server) text = web ? server.WebAddress : server.Address;
+            if (!Uri.TryCreate("tcp://" + text, UriKind.Absolute, out var parsed) || parsed.Host.Length == 0 || text.Contains("//") || (!web && parsed.PathAndQuery != "/"))
+            {
+                Lose(new Ending("unreachable", $"\"{text}\" is not HOST:PORT, such as 127.0.0.1:7777"));
+                return;
+            }
+            var address = parsed.Port < 0 ? new UriBuilder(parsed) { Port = web ? 7778 : 7777 }.Uri : parsed;
+            (link, silentSeconds) = (new ServerSocket(address, options, session), 0);
         }
 
         void Poll(ServerSocket current)
@@ -74,7 +82,13 @@ namespace Riposte.Client
             }
             if (current.Failure == null && silentSeconds <= SecondsOfPatience) return;
             HangUp();
-            var why = new Ending(current.Opened ? "lost" : "unreachable", $"{text}: {current.Failure ?? "no answer for 10 s"}", TimeSpan.FromSeconds(silentSeconds));
+            Lose(new Ending(current.Opened ? "lost" : "unreachable", $"{text}: {current.Failure ?? "no answer for 10 s"}", TimeSpan.FromSeconds(silentSeconds)));
+            // A redirect is followed in the same frame.
+            if (redialAfter == TimeSpan.Zero) Dial();
+        }
+
+        void Lose(Ending why)
+        {
             redialAfter = session.Lose(why) ?? TimeSpan.MaxValue;
             clock.Restart();
         }

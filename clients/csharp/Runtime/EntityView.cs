@@ -19,6 +19,9 @@ namespace Riposte.Client
         /// <summary>What your backend has said of it, as far as you may know it.</summary>
         public IReadOnlyDictionary<string, string> Properties { get; internal set; }
 
+        /// <summary>Unspecified where teams decide.</summary>
+        internal V1.Stance ToldStance { get; set; }
+
         /// <summary>The tick on which it was so, which in a crowd can be an earlier one.</summary>
         internal long Taken { get; set; }
 

@@ -21,6 +21,9 @@ namespace Riposte.Client
     {
         Ending? Ending { get; }
 
+        /// <summary>Where to open the next connection, unless that is where the first one was opened.</summary>
+        V1.Redirect? Server => null;
+
         /// <summary>Datagrams go by UDP, to the stream's address and port. With none, it asks for no lane.</summary>
         void Open(Action<byte[]> sendStream, Action<byte[]>? sendDatagram);
 

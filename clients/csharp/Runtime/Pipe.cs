@@ -4,6 +4,7 @@ using System.Net;
 using System.Net.Security;
 using System.Net.Sockets;
 using System.Net.WebSockets;
+using System.Security.Authentication;
 using System.Threading;
 using System.Threading.Tasks;
 
@@ -55,9 +56,13 @@ namespace Riposte.Client
 
         public async Task<IPEndPoint?> Connect(Uri address, ConnectOptions options)
         {
-            if (options.CheckCertificate != null) socket.Options.RemoteCertificateValidationCallback = options.CheckCertificate;
+            bool isChecked = !options.Tls || options.CheckCertificate == null;
+            if (options.CheckCertificate is { } check)
+                socket.Options.RemoteCertificateValidationCallback = (sender, certificate, chain, errors) => isChecked = check(sender, certificate, chain, errors);
             var url = new UriBuilder(address) { Scheme = options.Tls ? "wss" : "ws" }.Uri;
             await socket.ConnectAsync(url, CancellationToken.None).ConfigureAwait(false);
+            // Mono never calls it. Nothing has been sent yet but the request to upgrade.
+            if (!isChecked) throw new AuthenticationException("this runtime's WebSocket does not call CheckCertificate; use Tcp or Udp to pin a certificate");
             return null;
         }
 

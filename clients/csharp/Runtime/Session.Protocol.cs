@@ -15,6 +15,8 @@ namespace Riposte.Client
         const uint ProtocolVersion = 1;
         const double FirstBackOffMs = 50;
         const double LongestBackOffMs = 2000;
+        // With no play between them.
+        const int MostRedirects = 8;
         // Beside a lane, only pongs show that the stream is alive.
         const uint LongestQuietMs = 2500;
 
@@ -33,6 +35,10 @@ namespace Riposte.Client
 
         // What it needs to resume.
         V1.Welcome? welcome;
+        string? roomName;
+        int redirects;
+        // Or patched. It then opens its next connection at once.
+        bool redirected;
         bool hasJoined;
         ulong parcel;
         double awayMs;
@@ -40,14 +46,16 @@ namespace Riposte.Client
 
         bool CanResume => Ending == null && welcome != null && awayMs < join.ResumeFor.TotalMilliseconds;
 
+        public V1.Redirect? Server { get; private set; }
+
         /// <summary>Says hello, or after Lose resumes.</summary>
         public void Open(Action<byte[]> sendStream, Action<byte[]>? sendDatagram)
         {
             if (Ending != null) return;
             (this.sendStream, this.sendDatagram, phase, framing) = (sendStream, sendDatagram, Phase.Connecting, new Framing());
             var hello = welcome == null
-                ? new V1.Hello { Name = join.Name, Room = join.Room, Team = join.Team, Archetype = join.Archetype, Token = join.Token }
-                : new V1.Hello { Room = welcome.Room, Ticket = welcome.Ticket, Received = parcel };
+                ? new V1.Hello { Name = join.Name, Room = roomName ?? join.Room, Team = join.Team, Archetype = join.Archetype, Token = join.Token }
+                : new V1.Hello { Room = roomName, Ticket = welcome.Ticket, Received = parcel };
             (hello.ProtocolVersion, hello.Lane) = (ProtocolVersion, sendDatagram != null);
             hello.Features.Add(Features);
             Say(new V1.ClientMessage { Hello = hello });
@@ -62,6 +70,7 @@ namespace Riposte.Client
                 if (message.MapPiece != null && Map is { } map) OnMap?.Invoke(map);
                 if (message.Update != null) Tell(message.Update);
                 if (message.Notice != null) OnNotice?.Invoke(TimeSpan.FromMilliseconds(message.Notice.StopsInMs));
+                if (message.Moving != null) Take(message.Moving);
                 if (message.Farewell != null) Take(message.Farewell);
             }
         }
@@ -85,6 +94,11 @@ namespace Riposte.Client
 
         public TimeSpan? Lose(Ending why)
         {
+            if (redirected && Ending == null)
+            {
+                redirected = false;
+                return TimeSpan.Zero;
+            }
             if (!CanResume)
             {
                 End(why);
@@ -149,7 +163,7 @@ namespace Riposte.Client
         {
             if (taken.Game is not { TickRate: > 0 }) throw new InvalidDataException("the game has no usable tick rate");
             (welcome, room, phase) = (taken, new Replica(taken.Game, taken.Entity), Phase.Welcomed);
-            sequence = Math.Max(sequence, taken.LastInput);
+            (roomName, sequence) = (taken.Room, Math.Max(sequence, taken.LastInput));
             download.Expect(taken.Game.Map);
             if (sendStream != null && sendDatagram != null && taken.Lane != null && Seal.CanUse(taken.Lane))
                 lane = new Lane(taken.Lane, sendStream, sendDatagram);
@@ -161,13 +175,31 @@ namespace Riposte.Client
             if (download.Wanted is { } offset) Say(new V1.ClientMessage { MapRequest = new() { Offset = offset } });
         }
 
+        /// <summary>It waits as one does at the door.</summary>
+        void Take(V1.Moving moving)
+        {
+            Tell(moving.Missed);
+            bool wasPlaying = phase == Phase.Playing;
+            lane?.Dispose();
+            (phase, lane) = (Phase.Connecting, null);
+            if (wasPlaying) OnDrop?.Invoke(new Ending("moved", "its character is on its way to another room"));
+        }
+
+        void Follow(V1.Redirect redirect)
+        {
+            (roomName, redirected) = (redirect.Room, true);
+            if (redirect.Address.Length > 0 || redirect.WebAddress.Length > 0) Server = redirect;
+        }
+
         void Take(V1.Farewell farewell)
         {
             Tell(farewell.Missed);
             string reason = Regex.Replace(farewell.Reason.ToString(), "(?<=.)[A-Z]", "_$0").ToLowerInvariant();
             // One who is turned away at the door has not reached its session, which may well live on.
             bool atDoor = phase == Phase.Connecting && farewell.Reason is Reason.Full or Reason.Shutdown;
-            if (CanResume && (farewell.Resumable || atDoor)) Drop(new Ending(reason, farewell.Detail));
+            if (farewell.Redirect != null && ++redirects <= MostRedirects) Follow(farewell.Redirect);
+            redirected |= farewell.Reason == Reason.Patched && farewell.Resumable;
+            if (redirected || (CanResume && (farewell.Resumable || atDoor))) Drop(new Ending(reason, farewell.Detail));
             else End(new Ending(reason, farewell.Detail));
         }
 
@@ -201,7 +233,7 @@ namespace Riposte.Client
         {
             var again = unconfirmed;
             bool resumed = hasJoined;
-            (phase, awayMs, unconfirmed, hasJoined) = (Phase.Playing, 0, new(), true);
+            (phase, awayMs, redirects, unconfirmed, hasJoined) = (Phase.Playing, 0, 0, new(), true);
             foreach (var input in again) Send(new V1.Input { Message = input.Message });
             if (resumed) OnResume?.Invoke(welcome?.EventsLost ?? false);
             else OnJoin?.Invoke();

@@ -27,10 +27,10 @@ namespace Riposte.Client
         /// <summary>After each tick's events. On a lane, a tick can be lost.</summary>
         public Action? OnTick { get; set; }
 
-        /// <summary>The connection has gone, and the session will try to resume.</summary>
+        /// <summary>The connection has gone, and the session will try to resume. The reason is "moved" if that is elsewhere, and "patched" if the room has a new game.</summary>
         public Action<Ending>? OnDrop { get; set; }
 
-        /// <summary>Before the events that it missed, with whether any were lost. Walking has stopped.</summary>
+        /// <summary>Before the events that it missed, with whether any were lost. Walking has stopped. The room, the game and all ids may now be others.</summary>
         public Action<bool>? OnResume { get; set; }
 
         /// <summary>The server will stop within that time. Play goes on until then.</summary>
@@ -78,6 +78,17 @@ namespace Riposte.Client
 
         /// <summary>Where your entity will be after your last stride, unless something stops it.</summary>
         public EntityPose Predicted => room.Predictor.Pose;
+
+        public string Room => roomName ?? "";
+
+        /// <summary>How one that is in sight stands to you: hostile, neutral or friendly.</summary>
+        public V1.Stance StanceOf(ulong id)
+        {
+            var other = Find(id);
+            if (other is { ToldStance: not V1.Stance.Unspecified } told) return told.ToldStance;
+            uint team = Find(Id)?.Condition.Team ?? 0;
+            return id == Id || (team != 0 && team == other?.Condition.Team) ? V1.Stance.Friendly : V1.Stance.Hostile;
+        }
 
         /// <summary>Null if it is out of sight.</summary>
         public EntityView? Find(ulong id) => EntityView.Find(id, room.Playback.Latest);

@@ -14,6 +14,8 @@ export interface EntityView {
   readonly condition: Condition;
   /** What your backend has said of it, as far as you may know it. */
   readonly properties: ReadonlyMap<string, string>;
+  /** As the server tells it, where teams do not decide. `Session.stanceOf` gives the whole answer. */
+  readonly stance?: number;
 }
 
 export interface Baseline {
@@ -86,8 +88,8 @@ function followEntities(baseline: Baseline["entities"], snapshot: Snapshot): Bas
   for (const condition of snapshot.changed) {
     change(entities, condition.entity, (entity) => ({ ...entity, condition }));
   }
-  for (const { entity: id, values } of snapshot.properties) {
-    change(entities, id, (entity) => ({ ...entity, properties: new Map(Object.entries(values)) }));
+  for (const { entity: id, values, stance } of snapshot.properties) {
+    change(entities, id, (entity) => ({ ...entity, properties: new Map(Object.entries(values)), stance }));
   }
   return entities;
 }

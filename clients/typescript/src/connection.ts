@@ -10,9 +10,9 @@ async function openSocket(url: string): Promise<WebSocket> {
   return new (await import("ws")).WebSocket(url) as unknown as WebSocket;
 }
 
-/** Connects, and connects again for as long as the session wants to resume. */
+/** Connects, and connects again for as long as the session wants to resume, wherever it is sent. */
 export class Connection {
-  readonly #url: string;
+  #url: string;
   readonly #session: Endpoint;
   #hangUp: (() => void) | undefined;
 
@@ -30,6 +30,13 @@ export class Connection {
   }
 
   #dial(): void {
+    const { server } = this.#session;
+    if (server === "") {
+      this.#lose("unreachable", "the redirect has no address for WebSocket");
+      return;
+    }
+    // It keeps its scheme, so that a redirect never takes TLS away.
+    if (server !== undefined) this.#url = `${new URL(this.#url).protocol}//${server}`;
     openSocket(this.#url).then(
       (socket) => this.#carry(socket),
       (error: unknown) => this.#lose("unreachable", String(error)),

@@ -42,9 +42,15 @@ export interface Handlers {
   onEvent?(event: GameEvent, tick: number): void;
   /** After each tick's events. */
   onTick?(): void;
-  /** The connection has gone, and the session will try to resume. */
+  /**
+   * The connection has gone, and the session will try to resume. The reason is "moved" if that is in
+   * another room or on another server, and "patched" if the room has a new game.
+   */
   onDrop?(why: Ending): void;
-  /** Before the events that it missed. Walking has stopped, and recent inputs may have been dropped. */
+  /**
+   * Before the events that it missed. Walking has stopped, and recent inputs may have been dropped.
+   * The room, the game and all ids may now be others.
+   */
   onResume?(eventsLost: boolean): void;
   /** The server will stop within that time. Play goes on until then. */
   onNotice?(stopsInMs: number): void;
@@ -62,12 +68,16 @@ export interface Endpoint {
   /** Ends the session at both ends, and calls no handler. */
   leave(): void;
   readonly ending: Ending | undefined;
+  /** Where to open the next connection, as "HOST:PORT" or "HOST:PORT/PATH", once it has been sent on. */
+  readonly server?: string | undefined;
 }
 
 const protocolVersion = 1;
 const features = ["ground", "shots", "abilities"];
 const firstBackOffMs = 50;
 const longestBackOffMs = 2000;
+/** With no play between them. */
+const mostRedirects = 8;
 
 export class Session implements Endpoint {
   readonly #join: Join;
@@ -84,6 +94,11 @@ export class Session implements Endpoint {
 
   // What it needs to resume.
   #welcome: wire.Welcome | undefined;
+  #roomName: string | undefined;
+  #server: string | undefined;
+  #redirects = 0;
+  /** Or patched. It then opens its next connection at once. */
+  #redirected = false;
   #hasJoined = false;
   #parcel = 0n;
   #awayMs = 0;
@@ -102,11 +117,15 @@ export class Session implements Endpoint {
   get ending(): Ending | undefined {
     return this.#ending;
   }
+  get server(): string | undefined {
+    return this.#server;
+  }
+
   get game(): Game {
     return this.#room.game;
   }
   get room(): string {
-    return this.#welcome?.room ?? "";
+    return this.#roomName ?? "";
   }
   /** Your own entity. */
   get id(): bigint {
@@ -159,6 +178,14 @@ export class Session implements Endpoint {
     );
   }
 
+  /** How one that is in sight stands to you. */
+  stanceOf(id: bigint): "hostile" | "neutral" | "friendly" {
+    const other = this.entities.get(id);
+    const told = ([undefined, "hostile", "neutral", "friendly"] as const)[other?.stance ?? 0];
+    const team = this.entities.get(this.id)?.condition.team;
+    return told ?? (id === this.id || (team && team === other?.condition.team) ? "friendly" : "hostile");
+  }
+
   /** Gives the sequence number by which events name it; 0, having sent nothing, unless `joined`. */
   send(input: Input): bigint {
     return this.joined ? this.#sendInput(encodeInput(input)) : 0n;
@@ -201,9 +228,10 @@ export class Session implements Endpoint {
     this.#phase = "connecting";
     this.#deframer = new Deframer();
     this.#send = send;
-    const { name, room, team, archetype, token } = this.#join;
+    const { name, team, archetype, token } = this.#join;
+    const room = this.#roomName ?? this.#join.room;
     const hello = this.#welcome
-      ? { room: this.#welcome.room, ticket: this.#welcome.ticket, received: this.#parcel }
+      ? { room, ticket: this.#welcome.ticket, received: this.#parcel }
       : { name, room, team, archetype, token };
     this.#say({ case: "hello", value: { protocolVersion, features, ...hello } });
   }
@@ -215,11 +243,16 @@ export class Session implements Endpoint {
       if (message.case === "mapPiece") this.#followPiece();
       if (message.case === "update") this.#tell(message.value);
       if (message.case === "notice") this.#handlers.onNotice?.(Number(message.value.stopsInMs));
+      if (message.case === "moving") this.#takeMoving(message.value);
       if (message.case === "farewell") this.#takeFarewell(message.value);
     }
   }
 
   lose(why: Ending): number | undefined {
+    if (this.#redirected && !this.#ending) {
+      this.#redirected = false;
+      return 0;
+    }
     if (!this.#canResume()) {
       this.#end(why);
       return undefined;
@@ -282,6 +315,7 @@ export class Session implements Endpoint {
     if (!welcome.game?.tickRate) throw new Error("the game has no usable tick rate");
     this.#room = new Replica(welcome.game, welcome.entity);
     this.#welcome = welcome;
+    this.#roomName = welcome.room;
     if (welcome.lastInput > this.#sequence) this.#sequence = welcome.lastInput;
     this.#phase = "welcomed";
     this.#download.expect(welcome.game.map);
@@ -326,7 +360,7 @@ export class Session implements Endpoint {
 
   #beginPlaying(): void {
     this.#phase = "playing";
-    this.#awayMs = 0;
+    this.#awayMs = this.#redirects = 0;
     for (const { message } of this.#unconfirmed.splice(0)) this.send({ message });
     const resumed = this.#hasJoined;
     this.#hasJoined = true;
@@ -334,13 +368,30 @@ export class Session implements Endpoint {
     else this.#handlers.onJoin?.();
   }
 
-  #takeFarewell({ reason, detail, resumable, missed }: wire.Farewell): void {
+  /** It waits as one does at the door. */
+  #takeMoving({ missed }: wire.Moving): void {
+    this.#tellMissed(missed);
+    const wasPlaying = this.#phase === "playing";
+    this.#phase = "connecting";
+    if (wasPlaying)
+      this.#handlers.onDrop?.({ reason: "moved", detail: "its character is on its way to another room" });
+  }
+
+  #follow({ room, address, webAddress }: wire.Redirect): void {
+    this.#roomName = room;
+    if (address || webAddress) this.#server = webAddress;
+    this.#redirected = true;
+  }
+
+  #takeFarewell({ reason, detail, resumable, missed, redirect }: wire.Farewell): void {
     this.#tellMissed(missed);
     const names: Partial<Record<number, string>> = wire.Farewell_Reason;
     const why = { reason: names[reason]?.toLowerCase() ?? "unknown", detail };
     // One who is turned away at the door has not reached its session, which may well live on.
     const atDoor = this.#phase === "connecting" && ["full", "shutdown"].includes(why.reason);
-    if (this.#canResume() && (resumable || atDoor)) this.#drop(why);
+    if (redirect && ++this.#redirects <= mostRedirects) this.#follow(redirect);
+    this.#redirected ||= why.reason === "patched" && resumable;
+    if (this.#redirected || (this.#canResume() && (resumable || atDoor))) this.#drop(why);
     else this.#end(why);
   }
 

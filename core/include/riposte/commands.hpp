@@ -288,11 +288,62 @@ struct Signal {
   std::string text;
 };
 
+inline constexpr std::size_t max_group_name = 64;
+inline constexpr std::size_t max_groups = 16;         ///< Of one entity.
+inline constexpr std::size_t max_own_relations = 64;  ///< The same.
+inline constexpr std::size_t max_group_relations = 4096;
+
+/// A group, such as a party or a faction, exists as soon as anything names it.
+struct JoinGroup {
+  EntityId entity{};
+  std::string group;
+};
+
+struct LeaveGroup {
+  EntityId entity{};
+  std::string group;
+};
+
+/// An entity, or the name of a group or a team.
+using RelationSide = std::variant<EntityId, std::string>;
+
+/// It holds both ways.
+struct SetRelation {
+  RelationSide first;
+  RelationSide second;
+  std::optional<Stance> stance;  ///< The relation ends if this is empty.
+};
+
+/// Internal: takes an entity and its summons out before the tick begins, so that nothing happens to
+/// them after `World::export_character`.
+struct Withdraw {
+  EntityId entity{};
+};
+
+/// Internal: brings in an exported character, which plays from the next tick. Its parts take ids in
+/// a row, from the one that its `Spawned` gives.
+struct Import {
+  std::string character;
+  std::optional<Pose> pose;  ///< Its own if empty. If there is no room there, a spawn point.
+  std::optional<TeamId> team;
+  /// For each of the export's `others`: who that is in this world, or none.
+  std::vector<EntityId> others;
+};
+
+/// Internal: gives an entity the violation score that its player had that long ago, unless its own
+/// is higher.
+struct RaiseScore {
+  EntityId entity{};
+  double score = 0;
+  Tick ago;
+};
+
 using Command =
     std::variant<Spawn, Despawn, Walk, Stride, Route, Attack, Cancel, Face, Guard, Teleport,
                  SwitchCollider, SetSkill, SetAttribute, SetHealth, SetResource, ClaimMove, Move,
                  Pardon, Accuse, Cast, ClaimHits, DealDamage, GiveHealing, Revive, SetTeam,
                  SetCooldown, GiveStatus, EndStatus, PoseCollider, Reveal, SetWall, NewEpoch, GoTo,
-                 Jump, AttackMove, Signal>;
+                 Jump, AttackMove, Signal, JoinGroup, LeaveGroup, SetRelation, Withdraw, Import,
+                 RaiseScore>;
 
 }  // namespace riposte

@@ -9,7 +9,9 @@
 #include <string>
 #include <vector>
 
+#include <array>
 #include <memory>
+#include <string_view>
 #include "riposte/conduct.hpp"
 #include "riposte/map.hpp"
 #include "riposte/skill.hpp"
@@ -21,6 +23,10 @@ class ScriptProgram;
 
 /// Counts a game's teams from 1. An entity with no team is the enemy of all but its summons.
 enum class TeamId : std::uint32_t { none = 0 };
+
+/// How two entities stand to each other. Their teams decide it, unless a relation does.
+enum class Stance : std::uint8_t { hostile, neutral, friendly };
+inline constexpr std::array<std::string_view, 3> stance_names{"hostile", "neutral", "friendly"};
 
 enum class Role : std::uint8_t {
   hurtbox,  ///< Can be hit.
@@ -281,6 +287,8 @@ struct Game {
   /// How many of the last teams no player joins, unless its backend says so.
   std::size_t npc_teams = 0;
 
+  /// For a server: how long the entity of a player who leaves stays in the world.
+  Duration linger{};
   std::shared_ptr<const ScriptProgram> scripts;  ///< Internal, as are the next three.
   std::vector<Variable> variables;
   int max_script_steps = 100'000;   ///< Of one call of a handler.

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include <optional>
 #include "riposte/world.hpp"
 
 namespace riposte {
@@ -83,6 +84,11 @@ class Publication {
 
   /// At least all within that range, in order of id.
   void find_near(Position at, Length range, std::vector<Slot>& slots) const;
+  /// Whether anything but their teams may decide how two entities stand.
+  [[nodiscard]] bool has_relations() const;
+  /// Empty where it is what their teams alone would make it.
+  [[nodiscard]] std::optional<Stance> unusual_stance(Slot observer, Slot other) const;
+
   /// Whether it sees what its team does. `look` then needs no candidates.
   [[nodiscard]] bool shares_vision(Slot observer) const;
   [[nodiscard]] Sight sight(Slot observer, Slot other) const;

@@ -233,7 +233,9 @@ class ScriptReader {
   [[nodiscard]] virtual std::optional<double> resource(EntityId unit, ResourceId id) const = 0;
   [[nodiscard]] virtual Tags tags(EntityId unit) const = 0;
   [[nodiscard]] virtual Traits traits(EntityId unit) const = 0;
-  [[nodiscard]] virtual bool are_enemies(EntityId unit, EntityId other) const = 0;
+  /// Neutral if either has left.
+  [[nodiscard]] virtual Stance stance(EntityId unit, EntityId other) const = 0;
+  [[nodiscard]] virtual bool is_in_group(EntityId unit, std::string_view group) const = 0;
   /// Only that caster's, unless it is none.
   [[nodiscard]] virtual StatusTotal status(EntityId unit, StatusId id, EntityId caster) const = 0;
   [[nodiscard]] virtual int rank(EntityId unit, SkillId skill) const = 0;

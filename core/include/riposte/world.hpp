@@ -12,6 +12,7 @@
 
 #include <tl/expected.hpp>
 
+#include "riposte/character.hpp"
 #include "riposte/commands.hpp"
 #include "riposte/evidence.hpp"
 #include "riposte/prediction.hpp"
@@ -70,7 +71,20 @@ class World {
   /// Of the present state. It is the same on every platform, but not under another `rules_version`.
   [[nodiscard]] std::uint64_t hash() const;
 
+  /// Internal: this world as it would go on under another game. `notes` gets what it loses. Each
+  /// flaw names a change that cannot be carried over.
+  [[nodiscard]] tl::expected<World, std::vector<Flaw>> patched(
+      std::shared_ptr<const Game> game, std::vector<std::string>& notes) const;
+
+  /// Internal. Empty for a summon, and if there is no such entity.
+  [[nodiscard]] std::optional<ExportedCharacter> export_character(EntityId id) const;
+  /// Internal. A flaw of the field "pose" or "team" is the command's, and any other the
+  /// character's.
+  [[nodiscard]] tl::expected<CharacterPreview, Flaw> preview(const Import& import) const;
+
   [[nodiscard]] const Game& game() const;
+  /// Internal.
+  [[nodiscard]] const std::shared_ptr<const Game>& shared_game() const;
   /// The last tick stepped. The first is 1.
   [[nodiscard]] Tick tick() const;
   [[nodiscard]] std::optional<EntityView> find(EntityId id) const;
@@ -83,6 +97,12 @@ class World {
   void read_kit(EntityId id, Kit& kit) const;
   /// Its scripts' variables or, for no entity, the room's.
   [[nodiscard]] ScriptValues variables_of(EntityId id) const;
+  /// Hostile if either is missing.
+  [[nodiscard]] Stance stance_between(EntityId first, EntityId second) const;
+  /// In order of name.
+  [[nodiscard]] std::span<const std::string> groups_of(EntityId id) const;
+  /// Internal: its violation score.
+  [[nodiscard]] double score_of(EntityId id) const;
   /// Empty until a script has ended the match.
   [[nodiscard]] std::optional<MatchEnded> ending() const;
 

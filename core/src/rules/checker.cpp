@@ -72,6 +72,7 @@ void check_settings(Checker& checker) {
                  Checker::a_rewind);
   checker.within("game.global_cooldown", game.global_cooldown);
   checker.within("game.assist_window", game.assist_window);
+  checker.within("game.linger", game.linger);
   checker.within("game.max_depth", game.max_depth, {0, 16, "0 to 16"});
   constexpr Checker::Range a_limit{1, 1e9, "1 to 1,000,000,000"};
   checker.within("game.max_hits", game.max_hits, a_limit);

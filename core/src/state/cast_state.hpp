@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include <algorithm>
 #include "base/copy_on_write.hpp"
 #include "riposte/views.hpp"
 #include "rules/timing.hpp"
@@ -61,6 +62,12 @@ struct CastState {
 
   explicit operator bool() const { return under_way; }
   [[nodiscard]] SkillId skill() const { return source.cast.skill; }
+  /// Before that tick. A claimed hit can land a little before its strike is due.
+  [[nodiscard]] bool has_struck(Tick now) const {
+    return !touches.empty() || std::ranges::any_of(timing.windows, [&](const StrikeWindow& window) {
+      return window.first < now;
+    });
+  }
   bool operator==(const CastState&) const = default;
 };
 

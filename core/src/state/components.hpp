@@ -12,6 +12,7 @@
 #include "riposte/commands.hpp"
 #include "riposte/prediction.hpp"
 #include "state/cast_state.hpp"
+#include "state/relations.hpp"
 #include "terrain/paths/path_search.hpp"
 
 namespace riposte {
@@ -197,6 +198,7 @@ struct EntityExtras {
   ScriptValues variables;
   std::optional<TeamId> own_team;  ///< While it is mind-controlled.
   Rebound rebound;
+  Affiliation affiliation;
   bool operator==(const EntityExtras&) const = default;
 };
 

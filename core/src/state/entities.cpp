@@ -66,7 +66,8 @@ void Entities::relist(const Entity& entity) {
   };
   const Details& known = details[entity];
   keep(lists.tenured, *known.tenure != Tenure{});
-  has_had_summons |= known.tenure->owner != EntityId::none;
+  teams_decide &= known.tenure->owner == EntityId::none;
+  if (!known.extras.untouched() && known.extras->affiliation != Affiliation{}) note_relations();
   keep(lists.directed,
        (entity.npc && rules()[entity.archetype].directed) ||
            !known.memory->march.waypoints.empty() ||

@@ -57,6 +57,10 @@ class Entities : public EntityTable {
   void enlist(const Entity& entity);
   /// After a change to its tenure or its march.
   void relist(const Entity& entity);
+  void note_relations() {
+    teams_decide = false;
+    has_had_relations = true;
+  }
   /// What a step reads of entities that only walk.
   void list_memory(WorkingSet& set) const;
 
@@ -119,7 +123,10 @@ class Entities : public EntityTable {
   SlotColumn<std::vector<QueuedStride>> strides;  ///< This tick's.
   SlotColumn<FloorHint> floor_hint;
   Worklists lists;
-  bool has_had_summons = false;  ///< It only saves looking for owners, so it is not stored.
+  // These two only save looking for owners and relations, so they are not stored.
+  bool teams_decide = true;  ///< There has been no summon, group or relation.
+  bool has_had_relations = false;
+  bool relations_changed = false;  ///< Since attack orders were last checked, within this tick.
   /// At least those with an order to attack each target. It is made only when a command needs it.
   std::optional<std::unordered_multimap<EntityId, Slot>> attackers;
   std::vector<Healing> healings;

@@ -47,7 +47,7 @@ struct SlotRef {
   Slot slot;
 };
 
-/// By team alone. `State::allied` also knows of summons that have no team.
+/// By team alone. `State::stance` also knows of relations, and of summons that have no team.
 inline bool allied(EntityId id, TeamId team, const Entity& other) {
   return id == other.id || (team != TeamId::none && team == other.team);
 }

@@ -37,6 +37,8 @@ struct State {
   std::map<std::uint32_t, CastRecord> cast_records;  ///< By serial number.
   std::uint32_t last_serial = 0;
   ScriptState scripts;
+  std::vector<GroupRelation> group_relations;             ///< In order of key.
+  std::map<EntityId, Affiliation> departed_affiliations;  ///< Of the departed that had any.
 
   /// Never 0. It comes round again only after four billion others.
   std::uint32_t take_serial() { return last_serial = (last_serial % UINT32_MAX) + 1; }
@@ -52,16 +54,18 @@ struct State {
     return gone != departed_owners.end() ? gone->second : id;
   }
 
-  /// An entity with no team is still the ally of its summons, and they are each other's.
-  [[nodiscard]] bool allied(EntityId id, TeamId team, const Entity& other) const {
-    return riposte::allied(id, team, other) ||
-           ((entities.has_had_summons || !departed_owners.empty()) && share_owner(id, team, other));
+  /// Of one that may have left, and that had that team, to another.
+  [[nodiscard]] Stance stance(EntityId id, TeamId team, const Entity& other) const {
+    if (!entities.teams_decide) return stance_beyond_teams(id, team, other);
+    return allied(id, team, other) ? Stance::friendly : Stance::hostile;
   }
-  [[nodiscard, gnu::noinline]] bool share_owner(EntityId id, TeamId team,
-                                                const Entity& other) const {
-    return team == TeamId::none && other.team == TeamId::none &&
-           credit_of(id, entities.find(id)) == credit_of(other.id, &other);
+  [[nodiscard]] Stance stance(const Entity& entity, const Entity& other) const {
+    return stance(entity.id, entity.team, other);
   }
+  [[nodiscard, gnu::pure]] Stance stance_beyond_teams(EntityId id, TeamId team,
+                                                      const Entity& other) const;
+  /// A summon has its owner's relations, and one that is mind-controlled its controller's.
+  [[nodiscard]] Affiliate affiliate_of(EntityId id, TeamId team, const Entity* present) const;
 };
 
 }  // namespace riposte

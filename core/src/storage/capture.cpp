@@ -54,18 +54,42 @@ PastRecord capture_past(const Snapshot& world) {
 
 }  // namespace
 
+EntityRecord capture(const Entity& entity, const Entities& entities) {
+  EntityRecord record;
+  const auto copy = copier_into(record);
+  visit_columns(entity, entities, copy);
+  visit_caster(entity, entities, copy);
+  visit_statuses(entity, entities, copy);
+  visit_details(entity, entities, copy);
+  return record;
+}
+
+DepartedRecord capture_absent(EntityId id, const State& state) {
+  const Entities& entities = state.entities;
+  const Entity* present = entities.find(id);
+  DepartedRecord record{id};
+  const std::span<const double> attributes =
+      present != nullptr ? entities.attributes[*present] : state.departed.at(id);
+  for (std::uint32_t i = 0; i < attributes.size(); ++i)
+    set_attribute(record.attributes, AttributeId{i}, attributes[i], entities.rules().usual,
+                  entities.game());
+  if (const EntityId owner = state.credit_of(id, present); owner != id) record.owner = owner;
+  if (present != nullptr) {
+    record.affiliation = entities.details[*present].extras->affiliation;
+  } else if (const auto known = state.departed_affiliations.find(id);
+             known != state.departed_affiliations.end()) {
+    record.affiliation = known->second;
+  }
+  return record;
+}
+
 WorldRecord capture(const Snapshot& world) {
   WorldRecord record{.past = capture_past(world)};
   visit_globals(world.state, copier_into(record.globals));
   const Entities& entities = world.state.entities;
   record.entities.reserve(entities.size());
   for (const Entity& entity : entities.slots()) {
-    if (entity.id == EntityId::none) continue;
-    const auto copy = copier_into(record.entities.emplace_back());
-    visit_columns(entity, entities, copy);
-    visit_caster(entity, entities, copy);
-    visit_statuses(entity, entities, copy);
-    visit_details(entity, entities, copy);
+    if (entity.id != EntityId::none) record.entities.push_back(capture(entity, entities));
   }
   return record;
 }

@@ -15,7 +15,13 @@ struct Snapshot {
 };
 
 WorldRecord capture(const Snapshot& world);
+EntityRecord capture(const Entity& entity, const Entities& entities);
+/// What is kept of one that has left, or would be if it left now.
+DepartedRecord capture_absent(EntityId id, const State& state);
 /// The record must be sound. The snapshot borrows the rules.
 Snapshot restore(const WorldRecord& world, const Rules& rules);
+/// Into the record's slot, which has its id already.
+void restore_entity(const EntityRecord& record, Entities& entities);
+void restore_departed(const DepartedRecord& record, State& state);
 
 }  // namespace riposte::storage

@@ -43,7 +43,7 @@ bool Decoder::read_id(NameKind kind, std::uint32_t& id) {
     std::string_view name;
     if (!bytes_.read_text(name)) return false;
     const std::optional<std::uint32_t> known = dictionary_->id_of(kind, name);
-    lacks_names_ |= !known;
+    if (!known) lacking_.emplace_back(kind, name);
     id = spelt.emplace_back(known.value_or(UINT32_MAX));
     return next_key();
   }

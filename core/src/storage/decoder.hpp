@@ -26,7 +26,11 @@ class Decoder {
   /// Where the encoder was cleared.
   void forget_names();
   /// Whether it has met a name that the dictionary lacks, and read it as an id that no game has.
-  [[nodiscard]] bool lacks_names() const { return lacks_names_; }
+  [[nodiscard]] bool lacks_names() const { return !lacking_.empty(); }
+  /// Those names, in the order in which it met them.
+  [[nodiscard]] const std::vector<std::pair<NameKind, std::string>>& lacking() const {
+    return lacking_;
+  }
 
  private:
   // Both have tag 0, which no field has.
@@ -134,7 +138,7 @@ class Decoder {
   const Dictionary* dictionary_;
   std::uint64_t key_ = end_of_bytes;
   std::array<std::vector<std::uint32_t>, name_kinds> spelt_;  ///< Ids, in order of first mention.
-  bool lacks_names_ = false;
+  std::vector<std::pair<NameKind, std::string>> lacking_;
 };
 
 }  // namespace riposte::storage

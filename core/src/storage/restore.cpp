@@ -13,15 +13,7 @@ namespace {
 EntityTable restore_table(const WorldRecord& world) {
   std::vector<Entity> slots(world.entities.size() + world.globals.vacant_slots.size());
   for (const EntityRecord& record : world.entities) {
-    slots[record.slot] = {.id = record.id,
-                          .health = record.health,
-                          .placed = record.placed,
-                          .born = record.born,
-                          .staggered_until = record.staggered_until,
-                          .archetype = record.archetype,
-                          .team = record.team,
-                          .guard_held = record.guard_held,
-                          .npc = record.npc};
+    slots[record.slot].id = record.id;
   }
   return {std::move(slots), world.globals.vacant_slots, world.globals.last_entity};
 }
@@ -42,43 +34,6 @@ void restore_kit(const EntityRecord& record, Entities& entities) {
   }
 }
 
-void restore_entity(const EntityRecord& record, Entities& entities) {
-  Entity& entity = entities[record.slot];
-  entities.pose[entity] = entities.pose_before[entity] = record.pose;
-  entities.heading[entity] = record.heading;
-  entities.remainder[entity] = record.remainder;
-  entities.saved_strides[entity] = record.saved_strides;
-  entities.turning_to[entity] = record.turning_to;
-  entities.colliders_on[entity] = record.colliders_on;
-  entities.attack_order[entity] = record.attack_order;
-  entities.fractions[entity] = record.fractions;
-  if (!record.statuses.empty()) entities.statuses.edit(entity) = record.statuses;
-  Details& details = entities.details.edit(entity);
-  details = {.forced_move = record.forced_move,
-             .fall = record.fall,
-             .route = record.route,
-             .journey = record.journey,
-             .home = record.home,
-             .respawns = record.respawns,
-             .displaced = record.displaced,
-             .staggered_at = record.staggered_at,
-             .parry_began = record.parry_began,
-             .held_poses = record.held_poses,
-             .sidestep = record.sidestep,
-             .tenure = record.tenure,
-             .memory = record.memory,
-             .extras = record.extras};
-  details.queued.assign(record.queued);
-  details.violations.assign(record.violations);
-  details.move_budget.assign(record.move_budget);
-  details.airtime.assign(record.airtime);
-  restore_kit(record, entities);
-  for (const auto& [attribute, value] : record.attributes)
-    set_base_attribute(entity, attribute, value, entities);
-  settle_attributes(entity, entities);
-  entities.enlist(entity);
-}
-
 State restore_state(const WorldRecord& world, const Rules& rules) {
   const GlobalsRecord& globals = world.globals;
   State state{.tick = globals.tick,
@@ -93,15 +48,13 @@ State restore_state(const WorldRecord& world, const Rules& rules) {
               .pending_spawns = globals.pending_spawns,
               .cast_records = globals.cast_records,
               .last_serial = globals.last_serial,
-              .scripts = globals.scripts};
+              .scripts = globals.scripts,
+              .group_relations = globals.group_relations};
   for (const EntityRecord& record : world.entities) restore_entity(record, state.entities);
   for (const Revealed& shown : globals.revealed) state.reveals.add(shown);
-  for (const DepartedRecord& record : globals.departed) {
-    std::vector<double>& attributes = state.departed[record.entity] = rules.usual;
-    for (const auto& [attribute, value] : record.attributes)
-      attributes[index_of(attribute)] = value;
-    if (record.owner != EntityId::none) state.departed_owners[record.entity] = record.owner;
-  }
+  for (const DepartedRecord& record : globals.departed) restore_departed(record, state);
+  if (!state.group_relations.empty()) state.entities.note_relations();
+
   state.assists.resize(state.entities.slots().size());
   state.assists.begin_tick(state.tick);
   for (const auto& [victim, attackers] : world.past.assists)
@@ -146,6 +99,67 @@ std::vector<PairKey> restore_contacts(const PastRecord& past, const Entities& en
 }
 
 }  // namespace
+
+void restore_entity(const EntityRecord& record, Entities& entities) {
+  Entity& entity = entities[record.slot];
+  entity = {.id = record.id,
+            .health = record.health,
+            .placed = record.placed,
+            .born = record.born,
+            .staggered_until = record.staggered_until,
+            .archetype = record.archetype,
+            .team = record.team,
+            .slot = record.slot,
+            .guard_held = record.guard_held,
+            .npc = record.npc};
+  entities.pose[entity] = entities.pose_before[entity] = record.pose;
+  entities.heading[entity] = record.heading;
+  entities.remainder[entity] = record.remainder;
+  entities.saved_strides[entity] = record.saved_strides;
+  entities.turning_to[entity] = record.turning_to;
+  entities.colliders_on[entity] = record.colliders_on;
+  entities.attack_order[entity] = record.attack_order;
+  entities.fractions[entity] = record.fractions;
+  entities.statuses_due[entity] = {};
+  if (!record.statuses.empty()) entities.statuses.edit(entity) = record.statuses;
+  Details& details = entities.details.edit(entity);
+  details = {.forced_move = record.forced_move,
+             .fall = record.fall,
+             .route = record.route,
+             .journey = record.journey,
+             .home = record.home,
+             .respawns = record.respawns,
+             .displaced = record.displaced,
+             .staggered_at = record.staggered_at,
+             .parry_began = record.parry_began,
+             .held_poses = record.held_poses,
+             .sidestep = record.sidestep,
+             .tenure = record.tenure,
+             .memory = record.memory,
+             .extras = record.extras};
+  details.queued.assign(record.queued);
+  details.violations.assign(record.violations);
+  details.move_budget.assign(record.move_budget);
+  details.airtime.assign(record.airtime);
+  restore_kit(record, entities);
+  for (const auto& [attribute, value] : record.attributes)
+    set_base_attribute(entity, attribute, value, entities);
+  settle_attributes(entity, entities);
+  entities.enlist(entity);
+}
+
+void restore_departed(const DepartedRecord& record, State& state) {
+  std::vector<double>& attributes = state.departed[record.entity] = state.entities.rules().usual;
+  for (const auto& [attribute, value] : record.attributes) attributes[index_of(attribute)] = value;
+  if (record.owner != EntityId::none) {
+    state.departed_owners[record.entity] = record.owner;
+    state.entities.teams_decide = false;
+  }
+  if (record.affiliation != Affiliation{}) {
+    state.departed_affiliations[record.entity] = record.affiliation;
+    state.entities.note_relations();
+  }
+}
 
 Snapshot restore(const WorldRecord& world, const Rules& rules) {
   State state = restore_state(world, rules);

@@ -82,6 +82,13 @@ class Soundness {
            all(globals_.departed) && all(globals_.triggered_casts) && all(globals_.zones) &&
            all(globals_.projectiles) && frames_fit() && all(world_.past.contacts) &&
            all(world_.past.assists) && all(globals_.pending_spawns) && all(globals_.cast_records) &&
+           fits(globals_.scripts) && all(globals_.group_relations) &&
+           std::ranges::is_sorted(globals_.group_relations, {}, &GroupRelation::key);
+  }
+
+  [[nodiscard]] bool holds_in_part() const {
+    return by_id_.size() == world_.entities.size() && all(world_.entities) &&
+           all(globals_.departed) && all(globals_.pending_spawns) && all(globals_.cast_records) &&
            fits(globals_.scripts);
   }
 
@@ -132,7 +139,19 @@ class Soundness {
   [[nodiscard]] bool fits(const std::pair<AttributeId, double>& attribute) const {
     return index_of(attribute.first) < game_.attributes.size();
   }
-  [[nodiscard]] bool fits(const DepartedRecord& gone) const { return all(gone.attributes); }
+  [[nodiscard]] static bool fits(const GroupRelation& relation) {
+    return relation.stance <= Stance::friendly;
+  }
+  [[nodiscard]] static bool fits(const OwnRelation& relation) {
+    return relation.stance <= Stance::friendly;
+  }
+  [[nodiscard]] bool fits(const Affiliation& affiliation) const {
+    return affiliation.groups.size() <= max_groups && std::ranges::is_sorted(affiliation.groups) &&
+           affiliation.relations.size() <= max_own_relations && all(affiliation.relations);
+  }
+  [[nodiscard]] bool fits(const DepartedRecord& gone) const {
+    return all(gone.attributes) && fits(gone.affiliation);
+  }
   [[nodiscard]] bool fits(const AttackersRecord& assists) const {
     return by_id_.contains(assists.victim);
   }
@@ -166,7 +185,9 @@ class Soundness {
 
   [[nodiscard]] bool fits(StatusId id) const { return index_of(id) < game_.statuses.size(); }
   [[nodiscard]] bool fits(const PendingSpawn& pending) const {
-    if (!fits(pending.spawn.archetype)) return false;
+    if (!fits(pending.spawn.archetype) || !fits(pending.spawn.team) ||
+        !in_world(pending.spawn.pose.value_or(Pose{}).at))
+      return false;
     const auto can_have = [&](const SkillSlot& known) {
       return fits(known.skill) && can_learn(game_[pending.spawn.archetype], game_[known.skill]) &&
              known.spent == 0;
@@ -269,6 +290,7 @@ class Soundness {
            entity.placed <= globals_.tick && all(entity.attributes) && fits_kit(entity) &&
            all(entity.statuses) && fits_stride(entity) && fits_movement(entity) &&
            fits(entity.extras->own_team.value_or(TeamId::none)) &&
+           fits(entity.extras->affiliation) &&
            entity.memory->next <= entity.memory->march.waypoints.size();
   }
 
@@ -285,6 +307,10 @@ class Soundness {
 
 bool is_sound(const WorldRecord& world, const Game& game) {
   return InRange()(world) && Soundness(world, game).holds();
+}
+
+bool is_sound_part(const WorldRecord& part, const Game& game) {
+  return InRange()(part) && Soundness(part, game).holds_in_part();
 }
 
 }  // namespace riposte::storage

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "storage/capture.hpp"
 #include "storage/world_record.hpp"
 #include "systems/statuses/attributes.hpp"
 
@@ -110,16 +111,10 @@ void visit_globals(const State& state, auto&& visit) {
   visit(field<&Record::cast_records>, state.cast_records);
   visit(field<&Record::last_serial>, state.last_serial);
   visit(field<&Record::scripts>, state.scripts);
+  visit(field<&Record::group_relations>, state.group_relations);
 
   decltype(Record::departed) departed;
-  for (const auto& [entity, attributes] : state.departed) {
-    AttributeValues& unusual = departed.emplace_back(DepartedRecord{entity}).attributes;
-    if (const auto owner = state.departed_owners.find(entity); owner != state.departed_owners.end())
-      departed.back().owner = owner->second;
-    for (std::uint32_t id = 0; id < attributes.size(); ++id)
-      set_attribute(unusual, AttributeId{id}, attributes[id], state.entities.rules().usual,
-                    state.entities.game());
-  }
+  for (const auto& gone : state.departed) departed.push_back(capture_absent(gone.first, state));
   visit(field<&Record::departed>, departed);
 }
 

@@ -50,7 +50,10 @@ RIPOSTE_FIELDS(Threat, (1, enemy), (2, amount))
 RIPOSTE_FIELDS(March, (1, waypoints), (2, patrols))
 RIPOSTE_FIELDS(NpcMemory, (1, march), (2, next), (3, anchor), (4, threat), (5, engaged),
                (6, withdrawing), (7, taken_over), (8, ordered), (9, heading_on))
-RIPOSTE_FIELDS(EntityExtras, (1, variables), (2, own_team), (3, rebound))
+RIPOSTE_FIELDS(OwnRelation, (1, other), (2, stance))
+RIPOSTE_FIELDS(Affiliation, (1, groups), (2, relations))
+RIPOSTE_FIELDS(GroupRelation, (1, first), (2, second), (3, stance))
+RIPOSTE_FIELDS(EntityExtras, (1, variables), (2, own_team), (3, rebound), (4, affiliation))
 RIPOSTE_FIELDS(PendingSpawn, (1, spawn), (2, source), (3, commandable), (4, most), (5, health),
                (6, skills), (7, statuses), (8, variables), (9, march))
 RIPOSTE_FIELDS(ScheduledCommand, (1, command), (2, handler))
@@ -68,11 +71,11 @@ RIPOSTE_FIELDS(EntityRecord, (1, id), (2, slot), (3, archetype), (4, team), (5, 
                (31, staggered_until), (32, held_poses), (33, move_budget), (34, violations),
                (35, journey), (36, fall), (37, sidestep), (38, airtime), (39, fractions),
                (40, tenure), (41, memory), (42, extras))
-RIPOSTE_FIELDS(DepartedRecord, (1, entity), (2, attributes), (3, owner))
+RIPOSTE_FIELDS(DepartedRecord, (1, entity), (2, attributes), (3, owner), (4, affiliation))
 RIPOSTE_FIELDS(GlobalsRecord, (1, tick), (2, random), (3, last_entity), (4, last_hazard),
                (5, vacant_slots), (6, triggered_casts), (7, zones), (8, projectiles), (9, departed),
                (10, revealed), (11, named_walls), (12, wall_changes), (13, pending_spawns),
-               (14, cast_records), (15, last_serial), (16, scripts))
+               (14, cast_records), (15, last_serial), (16, scripts), (17, group_relations))
 RIPOSTE_FIELDS(PoseRecord, (1, slot), (2, id), (3, archetype), (4, to), (5, from),
                (6, colliders_on), (7, guarding), (8, invulnerable))
 RIPOSTE_FIELDS(FrameRecord, (1, entities), (2, posed), (3, slot_count))

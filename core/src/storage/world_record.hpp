@@ -62,6 +62,7 @@ struct DepartedRecord {
   EntityId entity{};
   AttributeValues attributes;  ///< Where they were not the game's usual ones.
   EntityId owner{};
+  Affiliation affiliation;
 };
 
 /// All of the present but the entities.
@@ -82,6 +83,7 @@ struct GlobalsRecord {
   std::map<std::uint32_t, CastRecord> cast_records;
   std::uint32_t last_serial = 0;
   ScriptState scripts;
+  std::vector<GroupRelation> group_relations;
 };
 
 /// One entity during one tick.
@@ -123,5 +125,7 @@ struct WorldRecord {
 
 /// Whether it fits the game and itself, and keeps its numbers in range. The phases trust all that.
 bool is_sound(const WorldRecord& world, const Game& game);
+/// The same for a part of a world, with no slots and no past.
+bool is_sound_part(const WorldRecord& part, const Game& game);
 
 }  // namespace riposte::storage

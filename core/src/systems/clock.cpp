@@ -4,6 +4,7 @@
 #include "systems/casts/casts.hpp"
 #include "systems/casts/channels.hpp"
 #include "systems/casts/kit.hpp"
+#include "systems/commands/relations.hpp"
 #include "systems/scripts/hooks.hpp"
 #include "systems/spawns/life.hpp"
 #include "systems/statuses/statuses.hpp"
@@ -23,6 +24,7 @@ void begin_tick(Step& step) {
 
 void end_tick(Step& step) {
   spread_healing_threat(step);
+  end_settled_fights(step);
   for (const Slot slot : step.lists().with_resources) {
     if (const Entity& entity = step.entities[slot]; entity.alive())
       regenerate(entity, step.entities);

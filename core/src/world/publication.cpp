@@ -192,6 +192,17 @@ void Publication::find_near(Position at, Length range, std::vector<Slot>& slots)
   }
 }
 
+bool Publication::has_relations() const { return world_->entities().has_had_relations; }
+
+std::optional<Stance> Publication::unusual_stance(Slot observer, Slot other) const {
+  if (observer == no_slot || !has_relations()) return std::nullopt;
+  const Entity& self = world_->entities()[observer];
+  const Entity& seen = world_->entities()[other];
+  const Stance stance = world_->state.stance(self, seen);
+  const Stance usual = allied(self.id, self.team, seen) ? Stance::friendly : Stance::hostile;
+  return stance != usual ? std::optional(stance) : std::nullopt;
+}
+
 bool Publication::shares_vision(Slot observer) const {
   return !parts_->teams.empty() && views_[observer].team != TeamId::none;
 }
@@ -206,14 +217,23 @@ Sight Publication::sight(Slot observer, Slot other) const {
   const std::vector<SeenSlot>& seen = parts_->teams[index_of(views_[observer].team)].seen;
   const auto found =
       std::ranges::lower_bound(seen, ids_[other], {}, [&](SeenSlot one) { return ids_[one.slot]; });
-  return found != seen.end() && found->slot == other ? found->sight : Sight::hidden;
+  const Sight by_team = found != seen.end() && found->slot == other ? found->sight : Sight::hidden;
+  const Entities& entities = world_->entities();
+  return with_relations(by_team, entities[observer], entities[other], world_->scenery());
 }
 
 void Publication::look(Slot observer, std::span<const Slot> candidates, const SlotBits& saw,
                        std::vector<Slot>& seen) const {
   if (shares_vision(observer)) {
     seen.clear();
-    for (const auto [slot, sight] : parts_->teams[index_of(views_[observer].team)].seen) {
+    std::span<const SeenSlot> sightings = parts_->teams[index_of(views_[observer].team)].seen;
+    if (has_relations()) {
+      static thread_local std::vector<SeenSlot> own;
+      own.assign(sightings.begin(), sightings.end());
+      apply_relations(world_->entities()[observer], world_->scenery(), world_->present(), own);
+      sightings = own;
+    }
+    for (const auto [slot, sight] : sightings) {
       if (sight == Sight::clear || saw.has(slot)) seen.push_back(slot);
     }
     return;

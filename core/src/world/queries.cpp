@@ -1,6 +1,7 @@
 // What can be asked of a world between two steps.
 #include <algorithm>
 
+#include "systems/anticheat/score.hpp"
 #include "systems/casts/kit.hpp"
 #include "systems/scripts/reader.hpp"
 #include "systems/vision/shared_vision.hpp"
@@ -12,6 +13,7 @@ namespace riposte {
 
 const Game& World::game() const { return *parts_->rules->game; }
 
+const std::shared_ptr<const Game>& World::shared_game() const { return parts_->rules->game; }
 Tick World::tick() const { return parts_->state.tick; }
 
 std::optional<EntityView> World::find(EntityId id) const {
@@ -56,6 +58,25 @@ ScriptValues World::variables_of(EntityId id) const {
   return values;
 }
 
+Stance World::stance_between(EntityId first, EntityId second) const {
+  const Entity* a = parts_->entities().find(first);
+  const Entity* b = parts_->entities().find(second);
+  return a != nullptr && b != nullptr ? parts_->state.stance(*a, *b) : Stance::hostile;
+}
+
+std::span<const std::string> World::groups_of(EntityId id) const {
+  const Entity* entity = parts_->entities().find(id);
+  if (entity == nullptr) return {};
+  return parts_->entities().details[*entity].extras->affiliation.groups;
+}
+
+double World::score_of(EntityId id) const {
+  const Entity* entity = parts_->entities().find(id);
+  return entity == nullptr
+             ? 0
+             : score_at(tick(), *parts_->entities().details[*entity].violations, game());
+}
+
 std::optional<MatchEnded> World::ending() const {
   const std::optional<TeamId> winner = parts_->state.scripts.winner;
   return winner ? std::optional(MatchEnded{*winner}) : std::nullopt;
@@ -88,6 +109,8 @@ void World::look(EntityId observer, std::vector<Sighting>& sightings) const {
   SharedVision shared;
   std::vector<SeenSlot> seen;
   look_round(*self, parts_->scenery(), parts_->present(), shared, seen);
+  if (shares_vision(*self, game()) && entities.has_had_relations)
+    apply_relations(*self, parts_->scenery(), parts_->present(), seen);
   for (const auto [slot, sight] : seen)
     sightings.push_back({entities[slot].id, sight == Sight::fringe});
 }

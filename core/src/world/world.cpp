@@ -18,6 +18,7 @@
 #include "systems/spawns/summons.hpp"
 #include "systems/statuses/statuses.hpp"
 #include "terrain/named_walls.hpp"
+#include "world/characters.hpp"
 #include "world/parts.hpp"
 
 namespace riposte {
@@ -56,7 +57,11 @@ const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
   world.change_walls(scheduled.commands);
   const std::vector<CommandRefused> refused_walls =
       ScheduledCommands::take_refusals(0, world.events);
-  world.change_walls(commands);
+  // Most ticks have none of the commands that come before all others.
+  const bool any_early = std::ranges::any_of(commands, [](const Command& command) {
+    return std::holds_alternative<SetWall>(command) || std::holds_alternative<Withdraw>(command);
+  });
+  if (any_early) world.change_walls(commands);
   Step step = world.step();
   Scripts* const scripts = step.scripts;
   HitCollector collector{step, world.gathering, inquiry};
@@ -64,11 +69,13 @@ const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
   deferred.clear();
 
   if (scripts != nullptr) scripts->begin_step(inquiry, step);
+  if (any_early) withdraw_characters(commands, step);
   begin_tick(step);
   if (scripts != nullptr) scheduled.accept(refused_walls, collector, world.rounds, deferred);
   accept(commands, collector, world.rounds, deferred);
   spawn_queued(deferred.spawns, step);
   spawn_scheduled(step);
+  const auto imports = place_imports(commands, deferred.imports, *world.dictionary, step);
   step.entities.tidy();
   steer_attackers(step, world.gathering.found, world.movement.slots);
   move_entities(world.movement, step);
@@ -98,6 +105,7 @@ const Events& World::step(std::span<const Command> commands, Inquiry* inquiry) {
   if (scripts != nullptr) world.rounds.apply_all(collector);
   end_tick(step);
   if (scripts != nullptr) scripts->end_step(step);
+  finish_imports(imports, step);
   return world.events;
 }
 

@@ -22,6 +22,7 @@ RIPOSTE_V1_LAYOUT(journal::Joined, entity, player, archetype, team, name, ticket
 RIPOSTE_V1_LAYOUT(journal::Left, entity, reason)
 RIPOSTE_V1_LAYOUT(journal::Gap, from)
 RIPOSTE_V1_LAYOUT(journal::Closed, reason)
+Layout<> layout_of(Format format, const journal::Created* value);
 RIPOSTE_V1_LAYOUT(journal::Dropped, entity)
 RIPOSTE_V1_LAYOUT(journal::Resumed, entity, ticket)
 RIPOSTE_V1_LAYOUT(journal::Said, entity, input, data)

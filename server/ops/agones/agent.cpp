@@ -64,14 +64,19 @@ void Agent::report(const std::stop_token& stop) {
     const Instant now = std::chrono::steady_clock::now();
     keep_allocations(*server, now);
     const ServerHealth health = directory_.health();
-    if (health.hung_rooms == 0) tell("POST", "/health");
+    // Agones would delete the pod, and with it the matches that still go on.
+    if (health.hung_rooms == 0 || health.any_ticking) tell("POST", "/health");
     // To call an allocated server ready would hand it back to the fleet.
     const bool allocated = server->state == "Allocated";
     if (!ready && !health.draining) ready = allocated || tell("POST", "/ready");
     publish(*server, "rooms", health.rooms);
     publish(*server, "players", health.players);
-    const bool accepting = !health.draining && !health.overloaded && health.hung_rooms == 0;
+    const bool accepting =
+        !server->retired && !health.draining && !health.overloaded && health.hung_rooms == 0;
     publish(*server, "accepting", accepting ? 1 : 0);
+    // An autoscaler counts what is free. The list's capacity could say so too, but lowering that
+    // drops any match that has just been added.
+    publish(*server, "slots", accepting ? server->rooms.size() : UINT64_MAX);
 
     // A room that has closed since the bookings were kept is still to be taken off the list.
     const bool booked = std::ranges::any_of(

@@ -22,12 +22,14 @@ std::optional<GameServer> read_game_server(std::string_view line) {
   for (const json& room : member(member(member(status, "lists"), "rooms"), "values")) {
     if (room.is_string()) server.rooms.insert(room.get<std::string>());
   }
-  for (const char* name : {"rooms", "players", "accepting"}) {
+  for (const char* name : {"rooms", "players", "accepting", "slots"}) {
     const json& capacity = member(member(member(status, "counters"), name), "capacity");
     if (!capacity.is_string()) continue;
     const auto digits = capacity.get<std::string>();
     std::from_chars(digits.data(), std::to_address(digits.end()), server.capacities[name]);
   }
+  server.retired = member(member(member(member(whole, "result"), "object_meta"), "labels"),
+                          "version") == "retired";
   return server;
 }
 

@@ -74,9 +74,15 @@ class Investigation {
     reader.seek_checkpoint(subject.tick - around);
     for (auto item = reader.next(); item && reader.mark().tick <= subject.tick + around;
          item = reader.next()) {
+      // Only the ticks under the subject's own game are looked at.
+      const auto* header = std::get_if<journal::Header>(&*item);
+      const bool patched = header != nullptr && header->game != replay_.header()->game;
+      if (patched && reader.mark().sequence >= subject.sequence) break;
       on_item(*item);
       const auto difference = replay_.take(*item, &inquiry_);
       if (difference && !case_.difference) case_.difference = difference;
+      if (!replay_.game()) return tl::unexpected(difference.value_or(journal::Difference{}).what);
+      if (patched) start_afresh();
       if (const auto* entry = std::get_if<journal::Entry>(&*item)) take(*entry);
     }
     case_.hashed = replay_.unhashed_ticks() == 0;
@@ -86,6 +92,13 @@ class Investigation {
   }
 
  private:
+  void start_afresh() {
+    case_ = {case_.subject};
+    case_.game = replay_.game();
+    evidence_.clear();
+    recorded_.clear();
+  }
+
   void take(const journal::Entry& entry) {
     const journal::Results& results = entry.results;
     std::erase_if(inquiry_.evidence, [&](const Evidence& found) { return found.cast != cast_; });

@@ -29,14 +29,25 @@ bool in_view(const Entity& entity, const Entity& other, const Step& step) {
 }
 
 bool can_fight(const Entity& npc, const Entity& other, const Step& step) {
-  return !step.state.allied(npc.id, npc.team, other) && can_affect_any(npc, other, step) &&
+  return step.state.stance(npc, other) == Stance::hostile && can_affect_any(npc, other, step) &&
          !hidden_from(npc, other, step, Sight::clear);
 }
 
 EnemySearch::NpcKind EnemySearch::kind_of(const Entity& npc) const {
-  return {npc.team, npc.archetype,
-          step_.entities.casters[npc].skills.size() == step_.game[npc.archetype].skills.size() &&
-              !step_.rules.any_status.swaps};
+  NpcKind kind{
+      npc.team,
+      npc.archetype,
+      step_.entities.casters[npc].skills.size() == step_.game[npc.archetype].skills.size() &&
+          !step_.rules.any_status.swaps,
+      {},
+      {}};
+  if (step_.entities.teams_decide) return kind;
+  const Affiliate affiliate = step_.state.affiliate_of(npc.id, npc.team, &npc);
+  std::get<std::vector<std::string>>(kind) = affiliate.affiliation.groups;
+  const bool owner_matters = npc.team == TeamId::none || step_.entities.has_had_relations;
+  if (!affiliate.affiliation.relations.empty() || (affiliate.id != npc.id && owner_matters))
+    std::get<EntityId>(kind) = affiliate.id;
+  return kind;
 }
 
 /// No slot holds two entities on consecutive ticks.
@@ -65,12 +76,18 @@ bool EnemySearch::consider(const Entity& npc, const Entity& other) {
 std::array<PointTree, 3> EnemySearch::index_enemies(const Entity& npc) const {
   const bool usual_skills = std::get<bool>(kind_of(npc));
   const bool shares = shares_vision(npc, step_.game);
+  // Then all of its team see the same.
+  const bool sees_alike = shares && !step_.entities.has_had_relations;
+  const EntityId leader = step_.state.affiliate_of(npc.id, npc.team, &npc).id;
   std::array<PointTree, 3> trees;
   for (const Entity& other : step_.entities.slots()) {
-    // With no team, this NPC is an enemy of the others of its kind.
-    if (!other.alive() || (npc.team != TeamId::none && other.team == npc.team) ||
-        (usual_skills && &other != &npc && !can_affect_any(npc, other, step_)) ||
-        (shares && hidden_from(npc, other, step_, Sight::clear)))
+    // This NPC and its summons may be enemies of the others of its kind.
+    const bool own = step_.entities.teams_decide
+                         ? &other == &npc && npc.team == TeamId::none
+                         : step_.state.affiliate_of(other.id, other.team, &other).id == leader;
+    const bool enemy = own || (step_.state.stance(npc, other) == Stance::hostile &&
+                               (!usual_skills || can_affect_any(npc, other, step_)));
+    if (!other.alive() || !enemy || (sees_alike && hidden_from(npc, other, step_, Sight::clear)))
       continue;
     TreePoint point{middle_of(step_.entities.body(other)), other.slot, -1, 0,
                     step_.lot_of(other.id)};
@@ -128,7 +145,7 @@ EntityId EnemySearch::nearest(const Entity& npc, Length aggro, Tags tags) {
     for (const std::uint32_t bits : found_) {
       const ColliderHandle handle(bits);
       const Entity& other = step_.entities[handle.slot()];
-      if (other.alive() && !allied(npc.id, npc.team, other) &&
+      if (other.alive() && step_.state.stance(npc, other) == Stance::hostile &&
           step_.rules.collider(other.archetype, handle.index()).hurtbox)
         consider(npc, other);
     }

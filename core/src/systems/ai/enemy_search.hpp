@@ -33,8 +33,9 @@ class EnemySearch {
  private:
   /// Within what range an enemy can be seen.
   enum class Exposure : std::uint8_t { anywhere, in_view_range, in_detection_range };
-  /// NPCs that have the same enemies: a team, an archetype, and whether they have only its skills.
-  using NpcKind = std::tuple<TeamId, ArchetypeId, bool>;
+  /// NPCs that have the same enemies: a team, an archetype, whether they have only its skills,
+  /// their groups, and for the few whose enemies depend on more, whose relations they have.
+  using NpcKind = std::tuple<TeamId, ArchetypeId, bool, std::vector<std::string>, EntityId>;
   struct Enemies {
     std::size_t tried = 0;
     /// By exposure. A point's reach holds its hurtboxes.

@@ -58,7 +58,7 @@ bool is_idle(const Entity& npc, const Step& step) {
 
 /// Those who come call nobody else.
 void call_allies(const Entity& npc, Length range, const Entity& enemy, const Step& step) {
-  if (range == Length{} || npc.team == TeamId::none) return;
+  if (range == Length{} || (npc.team == TeamId::none && step.entities.teams_decide)) return;
   Column<std::uint32_t> near;
   find_near(step.pose(npc).at, range, step.rules, step.history.at({step.history.poses().newest()}),
             near);
@@ -66,8 +66,8 @@ void call_allies(const Entity& npc, Length range, const Entity& enemy, const Ste
   for (const Slot slot : near) {
     const Entity& ally = step.entities[slot];
     const std::optional<Behaviour>& behaviour = step.game[ally.archetype].behaviour;
-    if (ally.team == npc.team && ally.npc && behaviour && behaviour->assist > Length{} &&
-        is_idle(ally, step) &&
+    if (ally.npc && behaviour && behaviour->assist > Length{} &&
+        step.state.stance(npc, ally) == Stance::friendly && is_idle(ally, step) &&
         step.distance(step.pose(npc).at, step.pose(ally).at) <= real(range) &&
         can_fight(ally, enemy, step))
       engage(ally, enemy, step);
@@ -244,7 +244,7 @@ void withdraw(const Entity& npc, const Behaviour& behaviour, std::optional<Posit
 void reset(Entity& npc, Step& step) {
   end_statuses(npc, step, [&](const StatusInstance& held) {
     return held.source.cast.caster != EntityId::none &&
-           !step.state.allied(held.source.cast.caster, held.source.team, npc);
+           step.state.stance(held.source.cast.caster, held.source.team, npc) != Stance::friendly;
   });
   npc.health = max_health;  // Settling brings it down to its greatest.
   step.lists().rescaling.erase(npc);

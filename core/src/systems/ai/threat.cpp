@@ -74,7 +74,7 @@ void spread_healing_threat(const Step& step) {
       for (const Healing& healing :
            std::ranges::equal_range(healings, threat.enemy, {}, &Healing::healed)) {
         const Entity* healer = step.living(healing.healer);
-        if (healer != nullptr && !step.state.allied(npc.id, npc.team, *healer))
+        if (healer != nullptr && step.state.stance(npc, *healer) == Stance::hostile)
           add_threat(npc, *healer, static_cast<double>(healing.amount.count) * rules->healing,
                      step);
       }

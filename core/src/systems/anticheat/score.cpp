@@ -19,12 +19,23 @@ double decay_over(Tick time, const Game& game) {
 
 }  // namespace
 
+double score_at(Tick now, const ViolationScore& violations, const Game& game) {
+  return violations.score * decay_over(now - violations.as_of, game);
+}
+
+void raise_score(const Entity& entity, double score, Tick ago, Step& step) {
+  score *= decay_over(ago, step.game);
+  if (score <= score_at(step.now(), *step.entities.details[entity].violations, step.game)) return;
+  ViolationScore& violations = step.entities.details.edit(entity).violations.edit();
+  violations.score = score;
+  violations.as_of = step.now();
+}
+
 void record_offence(const Entity& entity, Offence offence, double excess, Step& step) {
   const Conduct& conduct = step.game.conduct;
   ViolationScore& violations = step.entities.details.edit(entity).violations.edit();
-  const double before =
-      violations.score *
-      decay_over(step.now() - std::exchange(violations.as_of, step.now()), step.game);
+  const double before = score_at(step.now(), violations, step.game);
+  violations.as_of = step.now();
   violations.score = before + conduct.weights[index_of(offence)];
   step.events.emplace_back(
       Violation{entity.id, offence, rounded(excess, max_health.count), violations.score});

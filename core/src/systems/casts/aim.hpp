@@ -29,8 +29,11 @@ inline bool affects(const Targets& targets, EntityId caster, TeamId team, const 
   const bool tagged = (targets.with_tags == 0 || (other.tags & targets.with_tags) != 0) &&
                       (other.tags & targets.without_tags) == 0;
   if (caster == other.id) return tagged && targets.self;
-  return tagged && !other.has(Trait::untargetable) &&
-         (state.allied(caster, team, other) ? targets.allies : targets.enemies);
+  if (!tagged || other.has(Trait::untargetable)) return false;
+  const Stance stance = state.stance(caster, team, other);
+  // Only a strike that affects both sides affects a neutral.
+  return (stance == Stance::hostile || targets.allies) &&
+         (stance == Stance::friendly || targets.enemies);
 }
 
 /// Whether any of the strikes that go to its aim affects that unit.

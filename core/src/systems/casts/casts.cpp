@@ -334,13 +334,11 @@ bool cancel(const Entity& entity, Step& step) {
   CastState& cast = step.entities.casters.edit(entity).cast;
   const Numbers numbers =
       cast_numbers(entity, skill, cast.source.rank, step.entities).aimed_at(cast.target);
-  // A claimed hit can land a little before its strike is due.
-  const bool struck = !cast.touches.empty() ||
-                      std::ranges::any_of(cast.timing.windows, [&](const StrikeWindow& window) {
-                        return window.first < step.now();
-                      });
+  const bool struck = cast.has_struck(step.now());
   cut_short(entity, cast, step);
-  if (!struck) refund(entity, step.now(), step.entities);
+  if (!struck)
+    refund(entity, step.now(), step.entities, step.entities.casters.edit(entity),
+           step.entities.resources[entity]);
   // Cancelling is no way round a recovery: its own, or the one that it cut short.
   cast.timing.windows.clear();
   cast.timing.recovers = step.now();

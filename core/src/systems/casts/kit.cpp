@@ -122,11 +122,15 @@ void pay(const Entity& entity, SkillId id, const Numbers& numbers, Tick now, Rou
         now + (rounding == Rounding::carried ? take_period(cooldown, known.owed) : cooldown.ticks);
 }
 
-void refund(const Entity& entity, Tick now, Entities& entities) {
-  Caster& caster = entities.casters.edit(entity);
+void refund(const Entity& entity, Tick now, const Entities& entities, Caster& caster,
+            std::span<std::int64_t> resources) {
+  const Pools pools(entity, entities);
   const std::vector<Cost>& costs = entities.game()[caster.cast.skill()].costs;
-  for (std::size_t i = 0; i < costs.size(); ++i)
-    gain(entity, costs[i].resource, caster.cast.paid[i], entities);
+  for (std::size_t i = 0; i < costs.size(); ++i) {
+    const std::size_t pool = pools.find(costs[i].resource);
+    resources[pool] =
+        pools.clamped(pool, resources[pool] + in_steps(caster.cast.paid[i], entities.game()));
+  }
   SkillSlot& known = *find_skill(caster, caster.cast.skill());
   known = recharged(known, now);
   known.spent = std::max(known.spent - 1, 0);
@@ -169,6 +173,11 @@ void fill_pools(const Entity& entity, Entities& entities) {
   const Pools pools(entity, entities);
   for (std::size_t i = 0; i < pools.size(); ++i)
     entities.resources[entity][i] = pools.clamped(i, pools.start(i));
+}
+
+void fill_pool(const Entity& entity, std::size_t pool, Entities& entities) {
+  const Pools pools(entity, entities);
+  entities.resources[entity][pool] = pools.clamped(pool, pools.start(pool));
 }
 
 void regenerate(const Entity& entity, Entities& entities) {

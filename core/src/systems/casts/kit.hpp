@@ -57,8 +57,9 @@ bool can_afford(const Entity& entity, const Skill& skill, const Numbers& numbers
 /// With resources, a charge and the global cooldown.
 void pay(const Entity& entity, SkillId id, const Numbers& numbers, Tick now, Rounding rounding,
          Entities& entities);
-/// What its latest cast paid.
-void refund(const Entity& entity, Tick now, Entities& entities);
+/// What its latest cast paid. The last two are the entity's own, or copies of them.
+void refund(const Entity& entity, Tick now, const Entities& entities, Caster& caster,
+            std::span<std::int64_t> resources);
 
 /// Multiplies what is left of its attacks' cooldowns, and of an attack under way.
 void stretch_attacks(const Entity& entity, double factor, Tick now, Entities& entities);
@@ -67,6 +68,7 @@ void stretch_attacks(const Entity& entity, double factor, Tick now, Entities& en
 std::optional<double> amount_of(const Entity& entity, ResourceId resource,
                                 const Entities& entities);
 void fill_pools(const Entity& entity, Entities& entities);
+void fill_pool(const Entity& entity, std::size_t pool, Entities& entities);
 void regenerate(const Entity& entity, Entities& entities);
 /// These return false if it has no pool of that resource.
 bool gain(const Entity& entity, ResourceId resource, double amount, Entities& entities);

@@ -9,6 +9,7 @@
 #include "systems/casts/channels.hpp"
 #include "systems/commands/actions.hpp"
 #include "systems/commands/direct_hits.hpp"
+#include "systems/commands/relations.hpp"
 #include "systems/movement/journeys.hpp"
 #include "systems/movement/motion.hpp"
 #include "systems/scripts/hooks.hpp"
@@ -78,6 +79,13 @@ MaybeRefusal obey(const Pardon& /*command*/, Entity& entity, Step& step) {
 MaybeRefusal obey(const Accuse& command, Entity& entity, Step& step) {
   if (index_of(command.offence) >= offence_count) return Refusal::bad_value;
   record_offence(entity, command.offence, 0, step);
+  return {};
+}
+
+MaybeRefusal obey(const RaiseScore& command, Entity& entity, Step& step) {
+  if (!(0 <= command.score && command.score <= max_number) || command.ago < Tick{})
+    return Refusal::bad_value;
+  raise_score(entity, command.score, command.ago, step);
   return {};
 }
 
@@ -251,8 +259,10 @@ MaybeRefusal obey_at_once(const Command& command, Step& step) {
   return std::visit(
       [&]<class Kind>(const Kind& kind) -> MaybeRefusal {
         if constexpr (is_among<Kind, Spawn, Cast, ClaimHits, DealDamage, GiveHealing, SetWall,
-                               NewEpoch>) {
+                               NewEpoch, Withdraw, Import>) {
           return Refusal::bad_value;
+        } else if constexpr (std::is_same_v<Kind, SetRelation>) {
+          return set_relation(kind, step);
         } else {
           return dispatch(kind, step);
         }
@@ -287,11 +297,18 @@ void accept(std::span<const Command> commands, HitCollector& collector, Rounds& 
         [&](const DealDamage& command) { return deal(command, collector, rounds); },
         [&](const GiveHealing& command) { return deal(command, collector, rounds); },
         [](const SetWall& /*done_already*/) { return MaybeRefusal{}; },
+        [](const Withdraw& /*done_already*/) { return MaybeRefusal{}; },
+        [&](const Import& /*command*/) {
+          deferred.imports.push_back(index);
+          return MaybeRefusal{};
+        },
+        [&](const SetRelation& command) { return set_relation(command, step); },
         [&](const NewEpoch& command) { return begin_epoch(command, step.state); },
         [&](const auto& command) { return dispatch(command, step); });
     if (refusal) step.events.emplace_back(CommandRefused{index, *refusal});
   }
   step.entities.attackers.reset();
+  end_settled_fights(step);
 }
 
 }  // namespace riposte

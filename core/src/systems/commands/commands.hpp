@@ -18,10 +18,12 @@ struct Deferred {
   SpawnQueue spawns;
   std::vector<const Cast*> casts;
   std::vector<const ClaimHits*> claims;
+  std::vector<std::size_t> imports;  ///< Their places among the commands.
 
   void clear() {
     casts.clear();
     claims.clear();
+    imports.clear();
   }
 };
 

@@ -40,7 +40,7 @@ class Impact {
         numbers_(hit_numbers(cause, striker, victim_, step)),
         event_(step.events.size()),
         hostile_(caster() != EntityId::none &&
-                 !step.state.allied(caster(), cause.source.team, victim_)) {}
+                 step.state.stance(caster(), cause.source.team, victim_) != Stance::friendly) {}
 
   void run() {
     Hit& begun = std::get<Hit>(step_.events.emplace_back(std::in_place_type<Hit>));

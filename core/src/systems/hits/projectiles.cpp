@@ -75,7 +75,7 @@ void note_leg(const ProjectileState& shot, const Leg& leg, const EvidenceRecorde
 
 bool stops(const Entity& entity, const ProjectileState& shot, const Step& step) {
   return step.game[entity.archetype].stops_projectiles &&
-         !step.state.allied(shot.source.cast.caster, shot.source.team, entity);
+         step.state.stance(shot.source.cast.caster, shot.source.team, entity) == Stance::hostile;
 }
 
 /// Null unless the projectile can hit that collider, or is stopped by it.

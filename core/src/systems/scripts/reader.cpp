@@ -113,10 +113,16 @@ Traits WorldReader::traits(EntityId unit) const {
   return entity != nullptr ? entity->traits : 0;
 }
 
-bool WorldReader::are_enemies(EntityId unit, EntityId other) const {
+Stance WorldReader::stance(EntityId unit, EntityId other) const {
   const Entity* first = entities_.find(unit);
   const Entity* second = entities_.find(other);
-  return first != nullptr && second != nullptr && !state_.allied(unit, first->team, *second);
+  return first != nullptr && second != nullptr ? state_.stance(*first, *second) : Stance::neutral;
+}
+
+bool WorldReader::is_in_group(EntityId unit, std::string_view group) const {
+  const Entity* entity = entities_.find(unit);
+  return entity != nullptr &&
+         std::ranges::count(entities_.details[*entity].extras->affiliation.groups, group) > 0;
 }
 
 StatusTotal WorldReader::status(EntityId unit, StatusId id, EntityId caster) const {

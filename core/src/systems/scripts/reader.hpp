@@ -33,7 +33,8 @@ class WorldReader final : public ScriptReader {
   [[nodiscard]] std::optional<double> resource(EntityId unit, ResourceId id) const override;
   [[nodiscard]] Tags tags(EntityId unit) const override;
   [[nodiscard]] Traits traits(EntityId unit) const override;
-  [[nodiscard]] bool are_enemies(EntityId unit, EntityId other) const override;
+  [[nodiscard]] Stance stance(EntityId unit, EntityId other) const override;
+  [[nodiscard]] bool is_in_group(EntityId unit, std::string_view group) const override;
   [[nodiscard]] StatusTotal status(EntityId unit, StatusId id, EntityId caster) const override;
   [[nodiscard]] int rank(EntityId unit, SkillId skill) const override;
   [[nodiscard]] std::vector<SkillId> skills(EntityId unit) const override;

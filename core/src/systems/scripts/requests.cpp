@@ -23,7 +23,10 @@ std::string words_of(Refusal refusal, const Command* command) {
     if constexpr (requires { Kind::action; })
       return Kind::action;
     else
-      return std::is_same_v<Kind, Teleport> ? "teleport" : "a command";
+      return std::is_same_v<Kind, Teleport>      ? "teleport"
+             : std::is_same_v<Kind, SetRelation> ? "set_relation"
+             : std::is_same_v<Kind, JoinGroup>   ? "join_group"
+                                                 : "a command";
   };
   return "asked for " + std::string(command != nullptr ? std::visit(name, *command) : "something") +
          ", which was refused: " + std::string(name_of(refusal));
@@ -263,6 +266,7 @@ void ScheduledCommands::accept(std::vector<CommandRefused> refusals, HitCollecto
   const Step& step = collector.step;
   const std::size_t first = step.events.size();
   riposte::accept(commands, collector, rounds, deferred);
+  deferred.imports.clear();  // No script asks for one, and its place would be in another list.
   std::ranges::copy(take_refusals(first, step.events), std::back_inserter(refusals));
   const std::vector<ScriptHandler>& known = step.game.scripts->handlers;
   for (const auto [command, reason] : refusals) {

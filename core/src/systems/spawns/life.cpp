@@ -119,6 +119,9 @@ void remove_entity(Entity& entity, Step& step) {
   step.state.departed[entity.id].assign(attributes.begin(), attributes.end());
   if (const EntityId owner = step.entities.owner_of(entity); owner != EntityId::none)
     step.state.departed_owners[entity.id] = owner;
+  if (const Affiliation& affiliation = step.entities.details[entity].extras->affiliation;
+      affiliation != Affiliation{})
+    step.state.departed_affiliations[entity.id] = affiliation;
   step.state.assists.set_attackers(entity.slot, {});
   step.entities.remove(entity);
 }
@@ -127,13 +130,20 @@ void forget_departed(Step& step) {
   State& state = step.state;
   if (state.departed.empty() || step.now().count % step.game.tick_rate != 0) return;
   std::vector<EntityId> named;
-  for_each_lasting_source(step, [&](const Source& source) { named.push_back(source.cast.caster); });
+  for_each_lasting_source(step, [&](const Source& source) {
+    named.push_back(source.cast.caster);
+    // A summon's doings follow its owner's relations.
+    if (const EntityId owner = state.credit_of(source.cast.caster, nullptr);
+        state.departed_affiliations.contains(owner))
+      named.push_back(owner);
+  });
   std::ranges::sort(named);
   const auto is_over = [&](const auto& gone) {
     return !std::ranges::binary_search(named, gone.first);
   };
   std::erase_if(state.departed, is_over);
   std::erase_if(state.departed_owners, is_over);
+  std::erase_if(state.departed_affiliations, is_over);
 }
 
 }  // namespace riposte

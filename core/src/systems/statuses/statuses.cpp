@@ -185,6 +185,25 @@ void give_status(Entity& entity, StatusId id, const Source& source,
   settle_if_changed(entity, step);
 }
 
+void rework_status(const Entity& holder, StatusInstance& held, const Step& step) {
+  const Status& status = step.game[held.status];
+  const Numbers numbers = step.numbers(held.source, holder);
+  const StatusInstance before = held;
+  held.stacks = std::min(held.stacks, std::max(numbers(status.max_stacks), 1));
+  held.shield = {};
+  held.extras.assign({.serial = before.extras->serial, .variables = before.extras->variables});
+  work_out(held, holder, before.source, numbers, step);
+  if (before.shield > Health{}) held.shield = std::min(held.shield, before.shield);
+  if (before.extras->anchor != Position{}) held.extras.edit().anchor = before.extras->anchor;
+
+  const Period pulse = numbers.period(status.pulse);
+  held.pulse = pulse.ticks;
+  held.excess = step.rounding() == Rounding::carried ? pulse.excess : 0;
+  if (const Tick latest = step.now() + held.pulse;
+      before.pulse == Tick{} || held.next_pulse > latest)
+    held.next_pulse = latest;
+}
+
 StatusInstance* find_status(EntityId holder, std::uint32_t serial, const Step& step) {
   const Entity* entity = step.entities.find(holder);
   if (entity == nullptr || serial == 0) return nullptr;

@@ -16,6 +16,9 @@ void add_status(Entity& entity, StatusId id, const Source& source, std::optional
 void give_status(Entity& entity, StatusId id, const Source& source,
                  std::optional<Duration> duration, Step& step);
 
+/// After the game has changed its numbers. It keeps its time left, and its shield does not grow.
+void rework_status(const Entity& holder, StatusInstance& held, const Step& step);
+
 /// By its serial number. Null if it has ended.
 StatusInstance* find_status(EntityId holder, std::uint32_t serial, const Step& step);
 void edit_status(const Entity& holder, StatusInstance& held, const EditStatus& edit, Step& step);

@@ -77,7 +77,7 @@ bool SharedVision::any_eye(TeamId team, Position near, const Scenery& scenery, c
   };
   const auto try_unindexed = [&](Slot slot) {
     ++wasted_;
-    return sees_for_team(slot) && enough(Eye(entities[slot], scenery));
+    return sees_for_team(slot) && enough(Eye(entities[slot], scenery, Eye::Looking::for_its_team));
   };
   if (!indexed_) {
     return std::ranges::any_of(entities.slots(),
@@ -89,7 +89,7 @@ bool SharedVision::any_eye(TeamId team, Position near, const Scenery& scenery, c
       [&](const Region& region, double distance) { return !found && wanted(region, distance); },
       [&](const TreePoint& eye, double /*distance*/) {
         if (sees_for_team(eye.id)) {
-          found = enough(Eye(entities[eye.id], scenery));
+          found = enough(Eye(entities[eye.id], scenery, Eye::Looking::for_its_team));
         } else {
           ++wasted_;
         }

@@ -23,7 +23,7 @@ bool is_undetected(const Entity& observer, const Entity& other, const Step& step
   if (!is_sneaking(other) || Eye(observer, scenery).detects(other) ||
       step.state.reveals.shows(other.id, observer.team))
     return false;
-  return !shares_vision(observer, step.game) ||
+  return !shares_vision(observer, step.game) || other.team == observer.team ||
          !current_shared_vision(step).detects(observer.team, other, scenery);
 }
 

@@ -5,9 +5,21 @@
 #include "systems/vision/shared_vision.hpp"
 
 namespace riposte {
+namespace {
+
+/// Keeps the better sight of each that is listed twice.
+void sort_by_id(std::vector<SeenSlot>& seen, const Entities& entities) {
+  std::erase_if(seen, [](SeenSlot one) { return one.sight == Sight::hidden; });
+  std::ranges::sort(seen, {}, [&](SeenSlot one) {
+    return std::pair(entities[one.slot].id, one.sight != Sight::clear);
+  });
+  seen.erase(std::ranges::unique(seen, {}, &SeenSlot::slot).begin(), seen.end());
+}
+
+}  // namespace
 
 bool Eye::detects(const Entity& other) const {
-  if (!is_sneaking(other) || allied(owner_.id, owner_.team, other)) return true;
+  if (!is_sneaking(other) || is_friend(other)) return true;
   const Entities& entities = scenery_.entities();
   const double detection = detection_range(owner_, entities);
   return detection > 0 && distance_to(entities.pose[other].at) <= detection;
@@ -21,8 +33,8 @@ bool Eye::is_walled_off(Position place) const {
 bool Eye::is_in_brush(const Entity& other) const {
   const Entities& entities = scenery_.entities();
   const BrushIndex& brush = entities.rules().brush;
-  return !brush.empty() && !other.has(Trait::reveal) && !allied(owner_.id, owner_.team, other) &&
-         brush.hides(entities.pose[other].at, at_);
+  return !brush.empty() && !other.has(Trait::reveal) && brush.hides(entities.pose[other].at, at_) &&
+         !is_friend(other);
 }
 
 bool Eye::is_concealed(const Entity& other) const {
@@ -46,11 +58,33 @@ Sight own_sight_of(const Entity& observer, const Entity& other, const Scenery& s
 Sight sight_of(const Entity& observer, const Entity& other, const Scenery& scenery,
                SharedVision& shared) {
   if (!shares_vision(observer, scenery.game())) return own_sight_of(observer, other, scenery);
-  const bool plainly =
-      other.team == observer.team ||
-      (observer.alive() && Eye(observer, scenery).sight_of(other) == Sight::clear) ||
-      scenery.state.reveals.shows(other.id, observer.team);
-  return plainly ? Sight::clear : shared.sight_of(observer.team, other, scenery);
+  if (other.team == observer.team) return with_relations(Sight::clear, observer, other, scenery);
+  const Sight own = observer.alive() ? Eye(observer, scenery).sight_of(other) : Sight::hidden;
+  if (own == Sight::clear || scenery.state.reveals.shows(other.id, observer.team))
+    return Sight::clear;
+  return std::max(own, shared.sight_of(observer.team, other, scenery));
+}
+
+Sight with_relations(Sight by_team, const Entity& observer, const Entity& other,
+                     const Scenery& scenery) {
+  if (!scenery.entities().has_had_relations) return by_team;
+  const bool teammate = other.team == observer.team;
+  if (!teammate && (by_team == Sight::clear || !observer.alive())) return by_team;
+  if (teammate == (scenery.state.stance(observer, other) == Stance::friendly)) return by_team;
+  return std::max(teammate ? Sight::hidden : by_team, own_sight_of(observer, other, scenery));
+}
+
+void apply_relations(const Entity& observer, const Scenery& scenery, const RewindView& present,
+                     std::vector<SeenSlot>& seen) {
+  const Entities& entities = scenery.entities();
+  static thread_local Column<std::uint32_t> near;
+  find_near(entities.pose[observer].at, farthest_sight(scenery.game()), entities.rules(), present,
+            near);
+  for (const Slot slot : near) {
+    if (entities[slot].team != observer.team) seen.push_back({slot, Sight::hidden});
+  }
+  for (auto& [slot, sight] : seen) sight = with_relations(sight, observer, entities[slot], scenery);
+  sort_by_id(seen, entities);
 }
 
 void look_round(const Entity& observer, const Scenery& scenery, const RewindView& present,
@@ -70,11 +104,7 @@ void look_round(const Entity& observer, const Scenery& scenery, const RewindView
     if (const Entity* shown = entities.find(id)) seen.push_back({shown->slot, Sight::clear});
   });
 
-  std::erase_if(seen, [](SeenSlot one) { return one.sight == Sight::hidden; });
-  std::ranges::sort(seen, {}, [&](SeenSlot one) {
-    return std::pair(entities[one.slot].id, one.sight != Sight::clear);
-  });
-  seen.erase(std::ranges::unique(seen, {}, &SeenSlot::slot).begin(), seen.end());
+  sort_by_id(seen, entities);
 }
 
 void find_near(Position at, Length range, const Rules& rules, const RewindView& present,

@@ -43,9 +43,13 @@ inline double detection_range(const Entity& entity, const Entities& entities) {
 /// What one entity sees by itself. It borrows both.
 class Eye {
  public:
-  Eye(const Entity& owner, const Scenery& scenery)
+  /// Stealth and brush hide nobody from a friend. But a team is not shown one member's friends.
+  enum class Looking : std::uint8_t { for_itself, for_its_team };
+
+  Eye(const Entity& owner, const Scenery& scenery, Looking looking = Looking::for_itself)
       : owner_(owner),
         scenery_(scenery),
+        looking_(looking),
         at_(scenery.entities().pose[owner].at),
         clear_(squared(scenery.game().view_range)),
         farthest_(squared(farthest_sight(scenery.game()))) {}
@@ -79,11 +83,17 @@ class Eye {
   [[nodiscard]] double distance_to(Position place) const {
     return scenery_.counts_height ? distance3(at_, place) : length(offset(at_, place));
   }
+  [[nodiscard]] bool is_friend(const Entity& other) const {
+    return looking_ == Looking::for_its_team
+               ? allied(owner_.id, owner_.team, other)
+               : scenery_.state.stance(owner_, other) == Stance::friendly;
+  }
   [[nodiscard]] bool is_in_brush(const Entity& other) const;
   [[nodiscard]] bool is_walled_off(Position place) const;
 
   const Entity& owner_;
   const Scenery& scenery_;
+  Looking looking_;
   Position at_;
   std::uint64_t clear_;
   std::uint64_t farthest_;
@@ -97,6 +107,13 @@ struct SeenSlot {
 /// For an observer that does not share vision.
 Sight own_sight_of(const Entity& observer, const Entity& other, const Scenery& scenery);
 
+/// For one that does, given how well its team sees the other. A teammate who is no friend must be
+/// seen with its own eyes, and so must a friend who hides from its team.
+Sight with_relations(Sight by_team, const Entity& observer, const Entity& other,
+                     const Scenery& scenery);
+/// The same for all that its team sees, which it leaves in order of id.
+void apply_relations(const Entity& observer, const Scenery& scenery, const RewindView& present,
+                     std::vector<SeenSlot>& seen);
 /// With shared vision, an entity sees all of its team, and what any living one of them sees.
 Sight sight_of(const Entity& observer, const Entity& other, const Scenery& scenery,
                SharedVision& shared);

@@ -22,6 +22,9 @@ const pointerSlack = 300;
 
 const apart = (a: Spot, b: Spot): number => Math.hypot(a.x - b.x, a.z - b.z);
 
+/** As `Stance` numbers it. */
+const friendly = 3;
+
 /** The nearest to the cursor, of those on the side that the skill is for. */
 function pick(
   skill: Skill,
@@ -31,7 +34,9 @@ function pick(
 ): Figure | undefined {
   const { team } = self.entity.condition;
   const isAlly = (other: Figure): boolean =>
-    other === self || (team !== 0 && other.entity.condition.team === team);
+    other.entity.stance
+      ? other.entity.stance === friendly
+      : other === self || (team !== 0 && other.entity.condition.team === team);
   return figures
     .filter(
       (other) =>

@@ -50,7 +50,9 @@ export class Lobby {
       event.preventDefault();
       const token = field("token").value.trim();
       const room = this.room?.open ? this.room.id : "main";
-      const url = `${location.protocol.replace("http", "ws")}//${location.hostname}:${this.#known?.webPort ?? 0}`;
+      const { webAddress = "", webPort = 0 } = this.#known ?? {};
+      const address = webAddress === "" ? `${location.hostname}:${webPort}` : webAddress;
+      const url = `${location.protocol.replace("http", "ws")}//${address}`;
       join(
         url,
         token ? { token } : { name: field("name").value, archetype: this.#archetypes.value, room },

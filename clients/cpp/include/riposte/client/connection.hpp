@@ -49,11 +49,11 @@ struct ConnectOptions {
   std::string source;  ///< Internal: the IP address to connect from, unless it is empty.
 };
 
-/// Connects, and connects again for as long as the session wants to resume. Destroying it leaves
-/// the room. The session must outlive it.
+/// Connects, and connects again for as long as the session wants to resume, wherever it is sent.
+/// Destroying it leaves the room. The session must outlive it.
 class Connection {
  public:
-  /// `address` is "HOST:PORT".
+  /// `address` is "HOST:PORT", and for WebSocket it can be "HOST:PORT/PATH".
   Connection(Loop& loop, std::string_view address, Endpoint& session,
              const ConnectOptions& options = {});
   Connection(const Connection&) = delete;

@@ -94,10 +94,11 @@ struct Handlers {
   std::function<void(const Ending&)> on_end;
   /// From your backend, in its place among the events.
   std::function<void(std::string_view data)> on_message;
-  /// The connection has gone, and the session will try to resume.
+  /// The connection has gone, and the session will try to resume. The reason is "moved" if that is
+  /// in another room or on another server, and "patched" if the room has a new game.
   std::function<void(const Ending&)> on_drop;
   /// Before the events that it missed. Walking has stopped, and recent inputs may have been
-  /// dropped.
+  /// dropped. The room, the game and all ids may now be others.
   std::function<void(bool events_lost)> on_resume;
   /// The server will stop within that time. Play goes on until then.
   std::function<void(Duration stops_in)> on_notice;
@@ -115,6 +116,12 @@ struct Carrier {
   Sender datagram;  ///< By UDP, to the stream's address and port. With none, it asks for no lane.
 };
 
+/// The server to which a session has been sent on. One of the two can be empty.
+struct ServerAddress {
+  std::string address;      ///< "HOST:PORT".
+  std::string web_address;  ///< For WebSocket: "HOST:PORT" or "HOST:PORT/PATH".
+};
+
 /// What a carrier of bytes needs of a session. Another can stand between the two, to delay or
 /// record the bytes.
 class Endpoint {
@@ -130,6 +137,8 @@ class Endpoint {
   /// Ends the session at both ends, and calls no handler.
   virtual void leave() = 0;
   [[nodiscard]] virtual const std::optional<Ending>& ending() const = 0;
+  /// Where to open the next connection, unless that is where the first one was opened.
+  [[nodiscard]] virtual std::optional<ServerAddress> server() const { return std::nullopt; }
 };
 
 /// What it hands out by reference, pointer or view lasts until it next receives.
@@ -181,6 +190,8 @@ class Session final : public Endpoint {
   /// From `on_join` until the end, but for the time from each `on_drop` to its `on_resume`.
   [[nodiscard]] bool joined() const;
   [[nodiscard]] const std::optional<Ending>& ending() const override;
+  [[nodiscard]] std::optional<ServerAddress> server() const override;
+  [[nodiscard]] const std::string& room() const;
   [[nodiscard]] const GameInfo& game() const;
   [[nodiscard]] Tick tick() const;
   /// Your own entity.
@@ -196,6 +207,8 @@ class Session final : public Endpoint {
   [[nodiscard]] std::string_view name_of(EntityId id) const;
   /// What your backend or a script has said of one that is in sight, as far as you may know it.
   [[nodiscard]] std::optional<std::string_view> property(EntityId id, std::string_view name) const;
+  /// How one that is in sight stands to you.
+  [[nodiscard]] Stance stance_of(EntityId id) const;
   [[nodiscard]] bool paused() const;
   /// Whether it is playing by datagrams, and has not fallen back on its stream.
   [[nodiscard]] bool on_lane() const;

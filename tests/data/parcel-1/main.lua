@@ -1,0 +1,3 @@
+function room.on_message(e)
+  e.self.motto = e.text
+end
