@@ -47,7 +47,9 @@ class ServerProcess:
         flags = {"--port": "address", "--web-port": "web", "--admin-port": "admin"}
         self.ports = [f"{flag}={said[field].split(':')[1]}" for flag, field in flags.items()]
         print(f"{self.folder.name} is at {said['arena']}", flush=True)
-        return Server(said["admin"], said["address"], said["web"], os.getenv("RIPOSTE_ADMIN_KEY", ""))
+        return Server(
+            said["admin"], said["address"], said["web"], os.getenv("RIPOSTE_ADMIN_KEY", "")
+        )
 
     def stop(self) -> None:
         self.process.terminate()

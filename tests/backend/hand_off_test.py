@@ -13,7 +13,7 @@ from collections import Counter
 
 import hand_off
 from riposte.v1.session_pb2 import Cast, Input
-from support import KEYS, TRAVELLER, Case, modern_player, eventually, fixed_ports, token
+from support import KEYS, TRAVELLER, Case, eventually, fixed_ports, modern_player, token
 from travellers import equip, named
 
 HAND_OFFS = int(os.environ.get("RIPOSTE_HAND_OFFS", "72"))
@@ -93,7 +93,9 @@ class Steps(TwoServers):
         self.assertEqual(self.offer()["verdict"]["verdict"], "refused")
         self.assertEqual(self.settle("accepted")["error"]["code"], "conflict")
         self.assertEqual(self.ann.ending(), "moved")
-        self.assertTrue(modern_player(self.servers["east"], ticket=self.ann.welcome.ticket, room="east"))
+        self.assertTrue(
+            modern_player(self.servers["east"], ticket=self.ann.welcome.ticket, room="east")
+        )
         self.assertEqual(eventually(lambda: self.copies("ann")), [("east", self.whole)])
 
     def test_an_import_stands_against_a_late_cancel(self):
@@ -186,7 +188,9 @@ class Faults(TwoServers):
 
     def subject(self, name, room):
         entities = self.servers[room].contents(room)["entities"]
-        return {"entity": next(e["entity"] for e in entities if e["properties"].get("name") == name)}
+        return {
+            "entity": next(e["entity"] for e in entities if e["properties"].get("name") == name)
+        }
 
     def check_everyone(self, rooms):
         """Gives where each is."""

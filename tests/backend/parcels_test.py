@@ -3,7 +3,7 @@
 import base64
 
 from riposte.v1.session_pb2 import Cast, Input, Leave
-from support import KEYS, TRAVELLER, Case, modern_player, eventually, token
+from support import KEYS, TRAVELLER, Case, eventually, modern_player, token
 from travellers import equip, named
 
 FIXTURE = "tests/data/parcel-1"

@@ -1,7 +1,7 @@
 """Moving an open room to a changed game file."""
 
 from riposte.v1.session_pb2 import Cast, Input
-from support import RIPOSTE, SIM, Case, modern_player, Process, eventually, run
+from support import RIPOSTE, SIM, Case, Process, eventually, modern_player, run
 
 GAME = """
 scripts = ["main.lua"]

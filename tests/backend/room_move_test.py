@@ -1,7 +1,7 @@
 """Moving a whole room to another server, by the example backend's code."""
 
 import hand_off
-from support import DUEL, KEYS, TRAVELLER, Case, modern_player, fixed_ports, token
+from support import DUEL, KEYS, TRAVELLER, Case, fixed_ports, modern_player, token
 from travellers import equip, named
 
 
@@ -42,7 +42,9 @@ class RoomMoves(Case):
         hand_off.move_room(hand_off.Room("r", for_backend(self.old)), for_backend(self.new))
         self.assertEqual(self.ann.ending(), "moved")
         self.assertEqual(self.old.result("closed")["moved_to"]["address"], self.new.address)
-        self.assertTrue(self.new.batch({"player": "ann", "heal": {"amount": 0}}, key="once")["repeated"])
+        self.assertTrue(
+            self.new.batch({"player": "ann", "heal": {"amount": 0}}, key="once")["repeated"]
+        )
         self.assert_goes_on()
 
     def test_both_can_crash_halfway(self):
@@ -69,4 +71,6 @@ class RoomMoves(Case):
         batch = {"items": [{"player": "ann", "heal": {"amount": 1}}]}
         self.assertEqual(self.old.error("POST", "/v1/rooms/r/batch", batch)[0], 409)
         damaged = {"checkpoint": checkpoint[:400] + checkpoint[404:]}
-        self.assertEqual(self.new.error("POST", "/v1/rooms", damaged), (400, "invalid", "checkpoint"))
+        self.assertEqual(
+            self.new.error("POST", "/v1/rooms", damaged), (400, "invalid", "checkpoint")
+        )

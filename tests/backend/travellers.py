@@ -1,4 +1,4 @@
-"""Characters of the traveller game that have one of everything, and what must not change in them."""
+"""Characters that have one of everything, and what must not change in them."""
 
 from support import eventually
 

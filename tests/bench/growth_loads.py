@@ -275,6 +275,43 @@ def pages_on_disk(run, size):
     page(run, size, "--results-memory", "1KiB", "--journal", run.journal)
 
 
+@load("characters in one hand-off", 5_000)
+def hand_offs(run, size):
+    server = run.start(GAME, "--journal", run.journal)
+    server.create("there", stepped=True)
+    taken(server, square("dummy", size, 3000))
+    with run.measured():
+        frozen = server.batch(*each(size, hand_off={"to": "there"}))["items"]
+        imports = [{"import_parcel": {"data": answer["parcel"]["data"]}} for answer in frozen]
+        verdicts = [answer["verdict"] for answer in server.batch(*imports, room="there")["items"]]
+        fields = ("character", "generation", "verdict")
+        taken(server, [{"settle_hand_off": {f: one[f] for f in fields}} for one in verdicts])
+    assert server.call("GET", "/v1/rooms/there")["entities"] == size
+
+
+@load("entities in a room that is patched", 50_000)
+def patched(run, size):
+    server = run.start(run.game(""))
+    taken(server, square("dummy", size, 3000))
+    run.game("status.added.slow = 0.5")
+    with run.measured():
+        server.call("POST", "/v1/game/reload")
+        server.call("POST", "/v1/rooms/r/reload")
+        step(server, 2)
+
+
+@load("NPCs in parties and duels", 10_000)
+def related(run, size):
+    parties = [{"entity": n + 1, "join_group": {"group": str(n // 5)}} for n in range(size)]
+    duel = {"stance": "hostile"}
+    duels = [{"entity": n, "set_relation": {"target": n + 1, **duel}} for n in range(1, size, 2)]
+    server = run.start(run.game(SHARED))
+    taken(server, square("guard", size, math.sqrt(size), team="red"))
+    with run.measured():
+        taken(server, parties + duels)
+        step(server, 10)
+
+
 @load("bytes in a batch of too many items", 16_000_000)
 def oversized_batch(run, size):
     server = run.start(GAME)

@@ -89,7 +89,11 @@ function followEntities(baseline: Baseline["entities"], snapshot: Snapshot): Bas
     change(entities, condition.entity, (entity) => ({ ...entity, condition }));
   }
   for (const { entity: id, values, stance } of snapshot.properties) {
-    change(entities, id, (entity) => ({ ...entity, properties: new Map(Object.entries(values)), stance }));
+    change(entities, id, (entity) => ({
+      ...entity,
+      properties: new Map(Object.entries(values)),
+      stance,
+    }));
   }
   return entities;
 }

@@ -183,7 +183,9 @@ export class Session implements Endpoint {
     const other = this.entities.get(id);
     const told = ([undefined, "hostile", "neutral", "friendly"] as const)[other?.stance ?? 0];
     const team = this.entities.get(this.id)?.condition.team;
-    return told ?? (id === this.id || (team && team === other?.condition.team) ? "friendly" : "hostile");
+    return (
+      told ?? (id === this.id || (team && team === other?.condition.team) ? "friendly" : "hostile")
+    );
   }
 
   /** Gives the sequence number by which events name it; 0, having sent nothing, unless `joined`. */
@@ -374,7 +376,10 @@ export class Session implements Endpoint {
     const wasPlaying = this.#phase === "playing";
     this.#phase = "connecting";
     if (wasPlaying)
-      this.#handlers.onDrop?.({ reason: "moved", detail: "its character is on its way to another room" });
+      this.#handlers.onDrop?.({
+        reason: "moved",
+        detail: "its character is on its way to another room",
+      });
   }
 
   #follow({ room, address, webAddress }: wire.Redirect): void {

@@ -31,84 +31,89 @@ namespace Riposte.V1 {
             "c3RlLnYxLkhlbGxvSAASIgoFaW5wdXQYAiABKAsyES5yaXBvc3RlLnYxLklu",
             "cHV0SAASIAoEcGluZxgDIAEoCzIQLnJpcG9zdGUudjEuUGluZ0gAEiIKBWxl",
             "YXZlGAQgASgLMhEucmlwb3N0ZS52MS5MZWF2ZUgAEi0KC21hcF9yZXF1ZXN0",
-            "GAUgASgLMhYucmlwb3N0ZS52MS5NYXBSZXF1ZXN0SABCBgoEa2luZCKCAgoN",
+            "GAUgASgLMhYucmlwb3N0ZS52MS5NYXBSZXF1ZXN0SABCBgoEa2luZCKoAgoN",
             "U2VydmVyTWVzc2FnZRImCgd3ZWxjb21lGAEgASgLMhMucmlwb3N0ZS52MS5X",
             "ZWxjb21lSAASJAoGdXBkYXRlGAIgASgLMhIucmlwb3N0ZS52MS5VcGRhdGVI",
             "ABIgCgRwb25nGAMgASgLMhAucmlwb3N0ZS52MS5Qb25nSAASKAoIZmFyZXdl",
             "bGwYBCABKAsyFC5yaXBvc3RlLnYxLkZhcmV3ZWxsSAASJAoGbm90aWNlGAUg",
             "ASgLMhIucmlwb3N0ZS52MS5Ob3RpY2VIABIpCgltYXBfcGllY2UYBiABKAsy",
-            "FC5yaXBvc3RlLnYxLk1hcFBpZWNlSABCBgoEa2luZCKvAQoFSGVsbG8SGAoQ",
-            "cHJvdG9jb2xfdmVyc2lvbhgBIAEoDRIMCgRuYW1lGAIgASgJEgwKBHJvb20Y",
-            "AyABKAkSDAoEdGVhbRgEIAEoCRIRCglhcmNoZXR5cGUYBSABKAkSDQoFdG9r",
-            "ZW4YBiABKAkSDgoGdGlja2V0GAcgASgMEhAKCHJlY2VpdmVkGAggASgEEgwK",
-            "BGxhbmUYCSABKAgSEAoIZmVhdHVyZXMYCiADKAkiBwoFTGVhdmUi4gEKB1dl",
-            "bGNvbWUSGAoQcHJvdG9jb2xfdmVyc2lvbhgBIAEoDRIMCgRyb29tGAIgASgJ",
-            "Eg4KBmVudGl0eRgDIAEoBBIeCgRnYW1lGAQgASgLMhAucmlwb3N0ZS52MS5H",
-            "YW1lEhcKD2lkbGVfdGltZW91dF9tcxgFIAEoDRIOCgZ0aWNrZXQYBiABKAwS",
-            "DQoFZXBvY2gYByABKA0SEgoKbGFzdF9pbnB1dBgIIAEoBBITCgtldmVudHNf",
-            "bG9zdBgJIAEoCBIeCgRsYW5lGAogASgLMhAucmlwb3N0ZS52MS5MYW5lIjoK",
-            "BExhbmUSCgoCaWQYASABKAwSEgoKY2xpZW50X2tleRgCIAEoDBISCgpzZXJ2",
-            "ZXJfa2V5GAMgASgMIlYKDkNsaWVudERhdGFncmFtEhEKCWNoYWxsZW5nZRgB",
-            "IAEoBhIOCgZzZXJpYWwYAiABKAQSIQoGaW5wdXRzGAMgAygLMhEucmlwb3N0",
-            "ZS52MS5JbnB1dCJHCg5TZXJ2ZXJEYXRhZ3JhbRIRCgljaGFsbGVuZ2UYASAB",
-            "KAYSIgoGdXBkYXRlGAIgASgLMhIucmlwb3N0ZS52MS5VcGRhdGUi0gQKBUlu",
-            "cHV0EhAKCHNlcXVlbmNlGAEgASgEEg4KBmVudGl0eRgCIAEoBBIOCgR3YWxr",
-            "GAMgASgRSAASKAoFc3RhbmQYBCABKAsyFy5yaXBvc3RlLnYxLklucHV0LlN0",
-            "YW5kSAASKAoFcm91dGUYCCABKAsyFy5yaXBvc3RlLnYxLklucHV0LlJvdXRl",
-            "SAASEAoGYXR0YWNrGAkgASgESAASIQoFY2xhaW0YDSABKAsyEC5yaXBvc3Rl",
-            "LnYxLlBvc2VIABIlCgVnb190bxgQIAEoCzIULnJpcG9zdGUudjEuUG9zaXRp",
-            "b25IABIrCgthdHRhY2tfbW92ZRgTIAEoCzIULnJpcG9zdGUudjEuUG9zaXRp",
-            "b25IABIRCgRmYWNlGAUgASgRSAGIAQESEgoFZ3VhcmQYBiABKAhIAogBARIe",
-            "CgRjYXN0GAcgASgLMhAucmlwb3N0ZS52MS5DYXN0Eg4KBmNhbmNlbBgKIAEo",
-            "CBIOCgZzdHJpZGUYCyABKAgSFAoMYWNrbm93bGVkZ2VkGAwgASgEEiIKBGhp",
-            "dHMYDiABKAsyFC5yaXBvc3RlLnYxLkhpdENsYWltEhQKB21lc3NhZ2UYDyAB",
-            "KAxIA4gBARIMCgRqdW1wGBEgASgIEgwKBGRpdmUYEiABKAgaBwoFU3RhbmQa",
-            "MwoFUm91dGUSKgoJd2F5cG9pbnRzGAEgAygLMhcucmlwb3N0ZS52MS5Hcm91",
-            "bmRQb2ludEIKCghtb3ZlbWVudEIHCgVfZmFjZUIICgZfZ3VhcmRCCgoIX21l",
-            "c3NhZ2UiTAoISGl0Q2xhaW0SDAoEY2FzdBgBIAEoBBIPCgd0YXJnZXRzGAIg",
-            "AygEEiEKBXNob3duGAMgASgLMhIucmlwb3N0ZS52MS5Nb21lbnQiuAEKBENh",
-            "c3QSDQoFc2tpbGwYASABKA0SDQoDeWF3GAIgASgRSAASJQoFcG9pbnQYAyAB",
-            "KAsyFC5yaXBvc3RlLnYxLlBvc2l0aW9uSAASDgoEdW5pdBgEIAEoBEgAEiEK",
-            "BXNob3duGAUgASgLMhIucmlwb3N0ZS52MS5Nb21lbnQSDQoFcGl0Y2gYBiAB",
-            "KBESFQoIdGhlbl95YXcYByABKBFIAYgBAUIFCgNhaW1CCwoJX3RoZW5feWF3",
-            "ItYDCgZVcGRhdGUSDAoEdGljaxgBIAEoBBISCgpsYXN0X2lucHV0GAIgASgE",
-            "EiYKCHNuYXBzaG90GAMgASgLMhQucmlwb3N0ZS52MS5TbmFwc2hvdBIhCgZl",
-            "dmVudHMYBCADKAsyES5yaXBvc3RlLnYxLkV2ZW50EhUKDWhpdHNfbGVmdF9v",
-            "dXQYBSABKA0SHAoDa2l0GAYgASgLMg8ucmlwb3N0ZS52MS5LaXQSHgoEZ2Fp",
-            "dBgHIAEoCzIQLnJpcG9zdGUudjEuR2FpdBIOCgZwYXJjZWwYCCABKAQSKQoG",
-            "bWlzc2VkGAkgAygLMhkucmlwb3N0ZS52MS5VcGRhdGUuTWlzc2VkEicKBXdh",
-            "bGxzGAogASgLMhgucmlwb3N0ZS52MS5VcGRhdGUuV2FsbHMSDgoGcGF1c2Vk",
-            "GAsgASgIEg4KBnNlcmlhbBgMIAEoBBIRCglsYW5lX29wZW4YDSABKAgaSQoG",
-            "TWlzc2VkEgwKBHRpY2sYASABKAQSDgoGcGFyY2VsGAIgASgEEiEKBmV2ZW50",
-            "cxgEIAMoCzIRLnJpcG9zdGUudjEuRXZlbnQaKAoFV2FsbHMSHwoFd2FsbHMY",
-            "ASADKAsyEC5yaXBvc3RlLnYxLldhbGwijgEKBEdhaXQSDQoFc3BlZWQYASAB",
-            "KAUSEwoLcmVtYWluZGVyX3gYAiABKBISEwoLcmVtYWluZGVyX3oYAyABKBIS",
-            "DAoEaGVsZBgEIAEoBBIRCglkaXNwbGFjZWQYBSABKAQSDAoEcmlzZRgGIAEo",
-            "ERIeCgRsZWFwGAcgASgLMhAucmlwb3N0ZS52MS5MZWFwIkQKBExlYXASIAoC",
-            "dG8YASABKAsyFC5yaXBvc3RlLnYxLlBvc2l0aW9uEgwKBGxlZnQYAiABKAQS",
-            "DAoEcHVsbBgDIAEoAyIcCgpNYXBSZXF1ZXN0Eg4KBm9mZnNldBgBIAEoDSIo",
-            "CghNYXBQaWVjZRIOCgZvZmZzZXQYASABKA0SDAoEZGF0YRgCIAEoDCIrCgRQ",
-            "aW5nEg0KBXRva2VuGAEgASgEEhQKDGFja25vd2xlZGdlZBgCIAEoBCIuCgRQ",
-            "b25nEg0KBXRva2VuGAEgASgEEhcKD3Nsb3dlc3RfdGlja191cxgCIAEoBCId",
-            "CgZOb3RpY2USEwoLc3RvcHNfaW5fbXMYASABKAQihwQKCEZhcmV3ZWxsEisK",
-            "BnJlYXNvbhgBIAEoDjIbLnJpcG9zdGUudjEuRmFyZXdlbGwuUmVhc29uEg4K",
-            "BmRldGFpbBgCIAEoCRIRCglyZXN1bWFibGUYAyABKAgSKQoGbWlzc2VkGAkg",
-            "AygLMhkucmlwb3N0ZS52MS5VcGRhdGUuTWlzc2VkIv8CCgZSZWFzb24SFgoS",
-            "UkVBU09OX1VOU1BFQ0lGSUVEEAASEwoPUkVBU09OX1NIVVRET1dOEAESFAoQ",
-            "UkVBU09OX01BTEZPUk1FRBACEhQKEFJFQVNPTl9PVkVSU0laRUQQAxITCg9S",
-            "RUFTT05fRkxPT0RJTkcQBBIRCg1SRUFTT05fU0lMRU5UEAUSFgoSUkVBU09O",
-            "X05PVF9SRUFESU5HEAYSGAoUUkVBU09OX1dST05HX1ZFUlNJT04QBxIUChBS",
-            "RUFTT05fQkFEX0hFTExPEAgSDwoLUkVBU09OX0ZVTEwQCRITCg9SRUFTT05f",
-            "Q0hFQVRJTkcQChIXChNSRUFTT05fVU5BVVRIT1JJWkVEEAsSFQoRUkVBU09O",
-            "X05PX1NFU1NJT04QDBITCg9SRUFTT05fUkVQTEFDRUQQDRIRCg1SRUFTT05f",
-            "S0lDS0VEEA4SFgoSUkVBU09OX1JPT01fQ0xPU0VEEA8SFgoSUkVBU09OX1JP",
-            "T01fRkFJTEVEEBBCNQoOZGV2LnJpcG9zdGUudjFQAVoUcmlwb3N0ZS92MTty",
-            "aXBvc3RldjGqAgpSaXBvc3RlLlYxYgZwcm90bzM="));
+            "FC5yaXBvc3RlLnYxLk1hcFBpZWNlSAASJAoGbW92aW5nGAcgASgLMhIucmlw",
+            "b3N0ZS52MS5Nb3ZpbmdIAEIGCgRraW5kIq8BCgVIZWxsbxIYChBwcm90b2Nv",
+            "bF92ZXJzaW9uGAEgASgNEgwKBG5hbWUYAiABKAkSDAoEcm9vbRgDIAEoCRIM",
+            "CgR0ZWFtGAQgASgJEhEKCWFyY2hldHlwZRgFIAEoCRINCgV0b2tlbhgGIAEo",
+            "CRIOCgZ0aWNrZXQYByABKAwSEAoIcmVjZWl2ZWQYCCABKAQSDAoEbGFuZRgJ",
+            "IAEoCBIQCghmZWF0dXJlcxgKIAMoCSIHCgVMZWF2ZSLiAQoHV2VsY29tZRIY",
+            "ChBwcm90b2NvbF92ZXJzaW9uGAEgASgNEgwKBHJvb20YAiABKAkSDgoGZW50",
+            "aXR5GAMgASgEEh4KBGdhbWUYBCABKAsyEC5yaXBvc3RlLnYxLkdhbWUSFwoP",
+            "aWRsZV90aW1lb3V0X21zGAUgASgNEg4KBnRpY2tldBgGIAEoDBINCgVlcG9j",
+            "aBgHIAEoDRISCgpsYXN0X2lucHV0GAggASgEEhMKC2V2ZW50c19sb3N0GAkg",
+            "ASgIEh4KBGxhbmUYCiABKAsyEC5yaXBvc3RlLnYxLkxhbmUiOgoETGFuZRIK",
+            "CgJpZBgBIAEoDBISCgpjbGllbnRfa2V5GAIgASgMEhIKCnNlcnZlcl9rZXkY",
+            "AyABKAwiVgoOQ2xpZW50RGF0YWdyYW0SEQoJY2hhbGxlbmdlGAEgASgGEg4K",
+            "BnNlcmlhbBgCIAEoBBIhCgZpbnB1dHMYAyADKAsyES5yaXBvc3RlLnYxLklu",
+            "cHV0IkcKDlNlcnZlckRhdGFncmFtEhEKCWNoYWxsZW5nZRgBIAEoBhIiCgZ1",
+            "cGRhdGUYAiABKAsyEi5yaXBvc3RlLnYxLlVwZGF0ZSLSBAoFSW5wdXQSEAoI",
+            "c2VxdWVuY2UYASABKAQSDgoGZW50aXR5GAIgASgEEg4KBHdhbGsYAyABKBFI",
+            "ABIoCgVzdGFuZBgEIAEoCzIXLnJpcG9zdGUudjEuSW5wdXQuU3RhbmRIABIo",
+            "CgVyb3V0ZRgIIAEoCzIXLnJpcG9zdGUudjEuSW5wdXQuUm91dGVIABIQCgZh",
+            "dHRhY2sYCSABKARIABIhCgVjbGFpbRgNIAEoCzIQLnJpcG9zdGUudjEuUG9z",
+            "ZUgAEiUKBWdvX3RvGBAgASgLMhQucmlwb3N0ZS52MS5Qb3NpdGlvbkgAEisK",
+            "C2F0dGFja19tb3ZlGBMgASgLMhQucmlwb3N0ZS52MS5Qb3NpdGlvbkgAEhEK",
+            "BGZhY2UYBSABKBFIAYgBARISCgVndWFyZBgGIAEoCEgCiAEBEh4KBGNhc3QY",
+            "ByABKAsyEC5yaXBvc3RlLnYxLkNhc3QSDgoGY2FuY2VsGAogASgIEg4KBnN0",
+            "cmlkZRgLIAEoCBIUCgxhY2tub3dsZWRnZWQYDCABKAQSIgoEaGl0cxgOIAEo",
+            "CzIULnJpcG9zdGUudjEuSGl0Q2xhaW0SFAoHbWVzc2FnZRgPIAEoDEgDiAEB",
+            "EgwKBGp1bXAYESABKAgSDAoEZGl2ZRgSIAEoCBoHCgVTdGFuZBozCgVSb3V0",
+            "ZRIqCgl3YXlwb2ludHMYASADKAsyFy5yaXBvc3RlLnYxLkdyb3VuZFBvaW50",
+            "QgoKCG1vdmVtZW50QgcKBV9mYWNlQggKBl9ndWFyZEIKCghfbWVzc2FnZSJM",
+            "CghIaXRDbGFpbRIMCgRjYXN0GAEgASgEEg8KB3RhcmdldHMYAiADKAQSIQoF",
+            "c2hvd24YAyABKAsyEi5yaXBvc3RlLnYxLk1vbWVudCK4AQoEQ2FzdBINCgVz",
+            "a2lsbBgBIAEoDRINCgN5YXcYAiABKBFIABIlCgVwb2ludBgDIAEoCzIULnJp",
+            "cG9zdGUudjEuUG9zaXRpb25IABIOCgR1bml0GAQgASgESAASIQoFc2hvd24Y",
+            "BSABKAsyEi5yaXBvc3RlLnYxLk1vbWVudBINCgVwaXRjaBgGIAEoERIVCgh0",
+            "aGVuX3lhdxgHIAEoEUgBiAEBQgUKA2FpbUILCglfdGhlbl95YXci1gMKBlVw",
+            "ZGF0ZRIMCgR0aWNrGAEgASgEEhIKCmxhc3RfaW5wdXQYAiABKAQSJgoIc25h",
+            "cHNob3QYAyABKAsyFC5yaXBvc3RlLnYxLlNuYXBzaG90EiEKBmV2ZW50cxgE",
+            "IAMoCzIRLnJpcG9zdGUudjEuRXZlbnQSFQoNaGl0c19sZWZ0X291dBgFIAEo",
+            "DRIcCgNraXQYBiABKAsyDy5yaXBvc3RlLnYxLktpdBIeCgRnYWl0GAcgASgL",
+            "MhAucmlwb3N0ZS52MS5HYWl0Eg4KBnBhcmNlbBgIIAEoBBIpCgZtaXNzZWQY",
+            "CSADKAsyGS5yaXBvc3RlLnYxLlVwZGF0ZS5NaXNzZWQSJwoFd2FsbHMYCiAB",
+            "KAsyGC5yaXBvc3RlLnYxLlVwZGF0ZS5XYWxscxIOCgZwYXVzZWQYCyABKAgS",
+            "DgoGc2VyaWFsGAwgASgEEhEKCWxhbmVfb3BlbhgNIAEoCBpJCgZNaXNzZWQS",
+            "DAoEdGljaxgBIAEoBBIOCgZwYXJjZWwYAiABKAQSIQoGZXZlbnRzGAQgAygL",
+            "MhEucmlwb3N0ZS52MS5FdmVudBooCgVXYWxscxIfCgV3YWxscxgBIAMoCzIQ",
+            "LnJpcG9zdGUudjEuV2FsbCKOAQoER2FpdBINCgVzcGVlZBgBIAEoBRITCgty",
+            "ZW1haW5kZXJfeBgCIAEoEhITCgtyZW1haW5kZXJfehgDIAEoEhIMCgRoZWxk",
+            "GAQgASgEEhEKCWRpc3BsYWNlZBgFIAEoBBIMCgRyaXNlGAYgASgREh4KBGxl",
+            "YXAYByABKAsyEC5yaXBvc3RlLnYxLkxlYXAiRAoETGVhcBIgCgJ0bxgBIAEo",
+            "CzIULnJpcG9zdGUudjEuUG9zaXRpb24SDAoEbGVmdBgCIAEoBBIMCgRwdWxs",
+            "GAMgASgDIhwKCk1hcFJlcXVlc3QSDgoGb2Zmc2V0GAEgASgNIigKCE1hcFBp",
+            "ZWNlEg4KBm9mZnNldBgBIAEoDRIMCgRkYXRhGAIgASgMIisKBFBpbmcSDQoF",
+            "dG9rZW4YASABKAQSFAoMYWNrbm93bGVkZ2VkGAIgASgEIi4KBFBvbmcSDQoF",
+            "dG9rZW4YASABKAQSFwoPc2xvd2VzdF90aWNrX3VzGAIgASgEIh0KBk5vdGlj",
+            "ZRITCgtzdG9wc19pbl9tcxgBIAEoBCIzCgZNb3ZpbmcSKQoGbWlzc2VkGAkg",
+            "AygLMhkucmlwb3N0ZS52MS5VcGRhdGUuTWlzc2VkIj4KCFJlZGlyZWN0Eg8K",
+            "B2FkZHJlc3MYASABKAkSEwoLd2ViX2FkZHJlc3MYAiABKAkSDAoEcm9vbRgD",
+            "IAEoCSLVBAoIRmFyZXdlbGwSKwoGcmVhc29uGAEgASgOMhsucmlwb3N0ZS52",
+            "MS5GYXJld2VsbC5SZWFzb24SDgoGZGV0YWlsGAIgASgJEhEKCXJlc3VtYWJs",
+            "ZRgDIAEoCBImCghyZWRpcmVjdBgEIAEoCzIULnJpcG9zdGUudjEuUmVkaXJl",
+            "Y3QSKQoGbWlzc2VkGAkgAygLMhkucmlwb3N0ZS52MS5VcGRhdGUuTWlzc2Vk",
+            "IqUDCgZSZWFzb24SFgoSUkVBU09OX1VOU1BFQ0lGSUVEEAASEwoPUkVBU09O",
+            "X1NIVVRET1dOEAESFAoQUkVBU09OX01BTEZPUk1FRBACEhQKEFJFQVNPTl9P",
+            "VkVSU0laRUQQAxITCg9SRUFTT05fRkxPT0RJTkcQBBIRCg1SRUFTT05fU0lM",
+            "RU5UEAUSFgoSUkVBU09OX05PVF9SRUFESU5HEAYSGAoUUkVBU09OX1dST05H",
+            "X1ZFUlNJT04QBxIUChBSRUFTT05fQkFEX0hFTExPEAgSDwoLUkVBU09OX0ZV",
+            "TEwQCRITCg9SRUFTT05fQ0hFQVRJTkcQChIXChNSRUFTT05fVU5BVVRIT1JJ",
+            "WkVEEAsSFQoRUkVBU09OX05PX1NFU1NJT04QDBITCg9SRUFTT05fUkVQTEFD",
+            "RUQQDRIRCg1SRUFTT05fS0lDS0VEEA4SFgoSUkVBU09OX1JPT01fQ0xPU0VE",
+            "EA8SFgoSUkVBU09OX1JPT01fRkFJTEVEEBASEAoMUkVBU09OX01PVkVEEBES",
+            "EgoOUkVBU09OX1BBVENIRUQQEkI1Cg5kZXYucmlwb3N0ZS52MVABWhRyaXBv",
+            "c3RlL3YxO3JpcG9zdGV2MaoCClJpcG9zdGUuVjFiBnByb3RvMw=="));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { global::Riposte.V1.EventsReflection.Descriptor, global::Riposte.V1.GameReflection.Descriptor, global::Riposte.V1.GeometryReflection.Descriptor, global::Riposte.V1.SnapshotReflection.Descriptor, },
           new pbr::GeneratedClrTypeInfo(null, null, new pbr::GeneratedClrTypeInfo[] {
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.ClientMessage), global::Riposte.V1.ClientMessage.Parser, new[]{ "Hello", "Input", "Ping", "Leave", "MapRequest" }, new[]{ "Kind" }, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.ServerMessage), global::Riposte.V1.ServerMessage.Parser, new[]{ "Welcome", "Update", "Pong", "Farewell", "Notice", "MapPiece" }, new[]{ "Kind" }, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.ServerMessage), global::Riposte.V1.ServerMessage.Parser, new[]{ "Welcome", "Update", "Pong", "Farewell", "Notice", "MapPiece", "Moving" }, new[]{ "Kind" }, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Hello), global::Riposte.V1.Hello.Parser, new[]{ "ProtocolVersion", "Name", "Room", "Team", "Archetype", "Token", "Ticket", "Received", "Lane", "Features" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Leave), global::Riposte.V1.Leave.Parser, null, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Welcome), global::Riposte.V1.Welcome.Parser, new[]{ "ProtocolVersion", "Room", "Entity", "Game", "IdleTimeoutMs", "Ticket", "Epoch", "LastInput", "EventsLost", "Lane" }, null, null, null, null),
@@ -128,7 +133,9 @@ namespace Riposte.V1 {
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Ping), global::Riposte.V1.Ping.Parser, new[]{ "Token", "Acknowledged" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Pong), global::Riposte.V1.Pong.Parser, new[]{ "Token", "SlowestTickUs" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Notice), global::Riposte.V1.Notice.Parser, new[]{ "StopsInMs" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Farewell), global::Riposte.V1.Farewell.Parser, new[]{ "Reason", "Detail", "Resumable", "Missed" }, null, new[]{ typeof(global::Riposte.V1.Farewell.Types.Reason) }, null, null)
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Moving), global::Riposte.V1.Moving.Parser, new[]{ "Missed" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Redirect), global::Riposte.V1.Redirect.Parser, new[]{ "Address", "WebAddress", "Room" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Farewell), global::Riposte.V1.Farewell.Parser, new[]{ "Reason", "Detail", "Resumable", "Redirect", "Missed" }, null, new[]{ typeof(global::Riposte.V1.Farewell.Types.Reason) }, null, null)
           }));
     }
     #endregion
@@ -638,6 +645,9 @@ namespace Riposte.V1 {
         case KindOneofCase.MapPiece:
           MapPiece = other.MapPiece.Clone();
           break;
+        case KindOneofCase.Moving:
+          Moving = other.Moving.Clone();
+          break;
       }
 
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
@@ -724,6 +734,18 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "moving" field.</summary>
+    public const int MovingFieldNumber = 7;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.Moving Moving {
+      get { return kindCase_ == KindOneofCase.Moving ? (global::Riposte.V1.Moving) kind_ : null; }
+      set {
+        kind_ = value;
+        kindCase_ = value == null ? KindOneofCase.None : KindOneofCase.Moving;
+      }
+    }
+
     private object kind_;
     /// <summary>Enum of possible cases for the "kind" oneof.</summary>
     public enum KindOneofCase {
@@ -734,6 +756,7 @@ namespace Riposte.V1 {
       Farewell = 4,
       Notice = 5,
       MapPiece = 6,
+      Moving = 7,
     }
     private KindOneofCase kindCase_ = KindOneofCase.None;
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -770,6 +793,7 @@ namespace Riposte.V1 {
       if (!object.Equals(Farewell, other.Farewell)) return false;
       if (!object.Equals(Notice, other.Notice)) return false;
       if (!object.Equals(MapPiece, other.MapPiece)) return false;
+      if (!object.Equals(Moving, other.Moving)) return false;
       if (KindCase != other.KindCase) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
@@ -784,6 +808,7 @@ namespace Riposte.V1 {
       if (kindCase_ == KindOneofCase.Farewell) hash ^= Farewell.GetHashCode();
       if (kindCase_ == KindOneofCase.Notice) hash ^= Notice.GetHashCode();
       if (kindCase_ == KindOneofCase.MapPiece) hash ^= MapPiece.GetHashCode();
+      if (kindCase_ == KindOneofCase.Moving) hash ^= Moving.GetHashCode();
       hash ^= (int) kindCase_;
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
@@ -827,6 +852,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(50);
         output.WriteMessage(MapPiece);
       }
+      if (kindCase_ == KindOneofCase.Moving) {
+        output.WriteRawTag(58);
+        output.WriteMessage(Moving);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -861,6 +890,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(50);
         output.WriteMessage(MapPiece);
       }
+      if (kindCase_ == KindOneofCase.Moving) {
+        output.WriteRawTag(58);
+        output.WriteMessage(Moving);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -888,6 +921,9 @@ namespace Riposte.V1 {
       }
       if (kindCase_ == KindOneofCase.MapPiece) {
         size += 1 + pb::CodedOutputStream.ComputeMessageSize(MapPiece);
+      }
+      if (kindCase_ == KindOneofCase.Moving) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(Moving);
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -937,6 +973,12 @@ namespace Riposte.V1 {
             MapPiece = new global::Riposte.V1.MapPiece();
           }
           MapPiece.MergeFrom(other.MapPiece);
+          break;
+        case KindOneofCase.Moving:
+          if (Moving == null) {
+            Moving = new global::Riposte.V1.Moving();
+          }
+          Moving.MergeFrom(other.Moving);
           break;
       }
 
@@ -1009,6 +1051,15 @@ namespace Riposte.V1 {
             MapPiece = subBuilder;
             break;
           }
+          case 58: {
+            global::Riposte.V1.Moving subBuilder = new global::Riposte.V1.Moving();
+            if (kindCase_ == KindOneofCase.Moving) {
+              subBuilder.MergeFrom(Moving);
+            }
+            input.ReadMessage(subBuilder);
+            Moving = subBuilder;
+            break;
+          }
         }
       }
     #endif
@@ -1076,6 +1127,15 @@ namespace Riposte.V1 {
             }
             input.ReadMessage(subBuilder);
             MapPiece = subBuilder;
+            break;
+          }
+          case 58: {
+            global::Riposte.V1.Moving subBuilder = new global::Riposte.V1.Moving();
+            if (kindCase_ == KindOneofCase.Moving) {
+              subBuilder.MergeFrom(Moving);
+            }
+            input.ReadMessage(subBuilder);
+            Moving = subBuilder;
             break;
           }
         }
@@ -8213,6 +8273,461 @@ namespace Riposte.V1 {
 
   }
 
+  /// <summary>
+  /// Your character is on its way to another room. Until the farewell that says where, this comes four
+  /// times a second in place of updates, and inputs are dropped.
+  /// </summary>
+  public sealed partial class Moving : pb::IMessage<Moving>
+  #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      , pb::IBufferMessage
+  #endif
+  {
+    private static readonly pb::MessageParser<Moving> _parser = new pb::MessageParser<Moving>(() => new Moving());
+    private pb::UnknownFieldSet _unknownFields;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pb::MessageParser<Moving> Parser { get { return _parser; } }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pbr::MessageDescriptor Descriptor {
+      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[19]; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    pbr::MessageDescriptor pb::IMessage.Descriptor {
+      get { return Descriptor; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Moving() {
+      OnConstruction();
+    }
+
+    partial void OnConstruction();
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Moving(Moving other) : this() {
+      missed_ = other.missed_.Clone();
+      _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Moving Clone() {
+      return new Moving(this);
+    }
+
+    /// <summary>Field number for the "missed" field.</summary>
+    public const int MissedFieldNumber = 9;
+    private static readonly pb::FieldCodec<global::Riposte.V1.Update.Types.Missed> _repeated_missed_codec
+        = pb::FieldCodec.ForMessage(74, global::Riposte.V1.Update.Types.Missed.Parser);
+    private readonly pbc::RepeatedField<global::Riposte.V1.Update.Types.Missed> missed_ = new pbc::RepeatedField<global::Riposte.V1.Update.Types.Missed>();
+    /// <summary>
+    /// As in a farewell.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public pbc::RepeatedField<global::Riposte.V1.Update.Types.Missed> Missed {
+      get { return missed_; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override bool Equals(object other) {
+      return Equals(other as Moving);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Equals(Moving other) {
+      if (ReferenceEquals(other, null)) {
+        return false;
+      }
+      if (ReferenceEquals(other, this)) {
+        return true;
+      }
+      if(!missed_.Equals(other.missed_)) return false;
+      return Equals(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override int GetHashCode() {
+      int hash = 1;
+      hash ^= missed_.GetHashCode();
+      if (_unknownFields != null) {
+        hash ^= _unknownFields.GetHashCode();
+      }
+      return hash;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override string ToString() {
+      return pb::JsonFormatter.ToDiagnosticString(this);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void WriteTo(pb::CodedOutputStream output) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      output.WriteRawMessage(this);
+    #else
+      missed_.WriteTo(output, _repeated_missed_codec);
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(output);
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+      missed_.WriteTo(ref output, _repeated_missed_codec);
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(ref output);
+      }
+    }
+    #endif
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int CalculateSize() {
+      int size = 0;
+      size += missed_.CalculateSize(_repeated_missed_codec);
+      if (_unknownFields != null) {
+        size += _unknownFields.CalculateSize();
+      }
+      return size;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(Moving other) {
+      if (other == null) {
+        return;
+      }
+      missed_.Add(other.missed_);
+      _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(pb::CodedInputStream input) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      input.ReadRawMessage(this);
+    #else
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+            break;
+          case 74: {
+            missed_.AddEntriesFrom(input, _repeated_missed_codec);
+            break;
+          }
+        }
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+            break;
+          case 74: {
+            missed_.AddEntriesFrom(ref input, _repeated_missed_codec);
+            break;
+          }
+        }
+      }
+    }
+    #endif
+
+  }
+
+  /// <summary>
+  /// Connect there at once, and say hello with your ticket, or with your token if you have none.
+  /// </summary>
+  public sealed partial class Redirect : pb::IMessage<Redirect>
+  #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      , pb::IBufferMessage
+  #endif
+  {
+    private static readonly pb::MessageParser<Redirect> _parser = new pb::MessageParser<Redirect>(() => new Redirect());
+    private pb::UnknownFieldSet _unknownFields;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pb::MessageParser<Redirect> Parser { get { return _parser; } }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pbr::MessageDescriptor Descriptor {
+      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[20]; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    pbr::MessageDescriptor pb::IMessage.Descriptor {
+      get { return Descriptor; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Redirect() {
+      OnConstruction();
+    }
+
+    partial void OnConstruction();
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Redirect(Redirect other) : this() {
+      address_ = other.address_;
+      webAddress_ = other.webAddress_;
+      room_ = other.room_;
+      _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Redirect Clone() {
+      return new Redirect(this);
+    }
+
+    /// <summary>Field number for the "address" field.</summary>
+    public const int AddressFieldNumber = 1;
+    private string address_ = "";
+    /// <summary>
+    /// "HOST:PORT", and for WebSocket "HOST:PORT" or "HOST:PORT/PATH". If both are empty, it is the
+    /// same server. Keep your transport, and your TLS.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public string Address {
+      get { return address_; }
+      set {
+        address_ = pb::ProtoPreconditions.CheckNotNull(value, "value");
+      }
+    }
+
+    /// <summary>Field number for the "web_address" field.</summary>
+    public const int WebAddressFieldNumber = 2;
+    private string webAddress_ = "";
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public string WebAddress {
+      get { return webAddress_; }
+      set {
+        webAddress_ = pb::ProtoPreconditions.CheckNotNull(value, "value");
+      }
+    }
+
+    /// <summary>Field number for the "room" field.</summary>
+    public const int RoomFieldNumber = 3;
+    private string room_ = "";
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public string Room {
+      get { return room_; }
+      set {
+        room_ = pb::ProtoPreconditions.CheckNotNull(value, "value");
+      }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override bool Equals(object other) {
+      return Equals(other as Redirect);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Equals(Redirect other) {
+      if (ReferenceEquals(other, null)) {
+        return false;
+      }
+      if (ReferenceEquals(other, this)) {
+        return true;
+      }
+      if (Address != other.Address) return false;
+      if (WebAddress != other.WebAddress) return false;
+      if (Room != other.Room) return false;
+      return Equals(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override int GetHashCode() {
+      int hash = 1;
+      if (Address.Length != 0) hash ^= Address.GetHashCode();
+      if (WebAddress.Length != 0) hash ^= WebAddress.GetHashCode();
+      if (Room.Length != 0) hash ^= Room.GetHashCode();
+      if (_unknownFields != null) {
+        hash ^= _unknownFields.GetHashCode();
+      }
+      return hash;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override string ToString() {
+      return pb::JsonFormatter.ToDiagnosticString(this);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void WriteTo(pb::CodedOutputStream output) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      output.WriteRawMessage(this);
+    #else
+      if (Address.Length != 0) {
+        output.WriteRawTag(10);
+        output.WriteString(Address);
+      }
+      if (WebAddress.Length != 0) {
+        output.WriteRawTag(18);
+        output.WriteString(WebAddress);
+      }
+      if (Room.Length != 0) {
+        output.WriteRawTag(26);
+        output.WriteString(Room);
+      }
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(output);
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+      if (Address.Length != 0) {
+        output.WriteRawTag(10);
+        output.WriteString(Address);
+      }
+      if (WebAddress.Length != 0) {
+        output.WriteRawTag(18);
+        output.WriteString(WebAddress);
+      }
+      if (Room.Length != 0) {
+        output.WriteRawTag(26);
+        output.WriteString(Room);
+      }
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(ref output);
+      }
+    }
+    #endif
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int CalculateSize() {
+      int size = 0;
+      if (Address.Length != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeStringSize(Address);
+      }
+      if (WebAddress.Length != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeStringSize(WebAddress);
+      }
+      if (Room.Length != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeStringSize(Room);
+      }
+      if (_unknownFields != null) {
+        size += _unknownFields.CalculateSize();
+      }
+      return size;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(Redirect other) {
+      if (other == null) {
+        return;
+      }
+      if (other.Address.Length != 0) {
+        Address = other.Address;
+      }
+      if (other.WebAddress.Length != 0) {
+        WebAddress = other.WebAddress;
+      }
+      if (other.Room.Length != 0) {
+        Room = other.Room;
+      }
+      _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(pb::CodedInputStream input) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      input.ReadRawMessage(this);
+    #else
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+            break;
+          case 10: {
+            Address = input.ReadString();
+            break;
+          }
+          case 18: {
+            WebAddress = input.ReadString();
+            break;
+          }
+          case 26: {
+            Room = input.ReadString();
+            break;
+          }
+        }
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+            break;
+          case 10: {
+            Address = input.ReadString();
+            break;
+          }
+          case 18: {
+            WebAddress = input.ReadString();
+            break;
+          }
+          case 26: {
+            Room = input.ReadString();
+            break;
+          }
+        }
+      }
+    }
+    #endif
+
+  }
+
   public sealed partial class Farewell : pb::IMessage<Farewell>
   #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
       , pb::IBufferMessage
@@ -8227,7 +8742,7 @@ namespace Riposte.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[19]; }
+      get { return global::Riposte.V1.SessionReflection.Descriptor.MessageTypes[21]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -8250,6 +8765,7 @@ namespace Riposte.V1 {
       reason_ = other.reason_;
       detail_ = other.detail_;
       resumable_ = other.resumable_;
+      redirect_ = other.redirect_ != null ? other.redirect_.Clone() : null;
       missed_ = other.missed_.Clone();
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
@@ -8302,6 +8818,18 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "redirect" field.</summary>
+    public const int RedirectFieldNumber = 4;
+    private global::Riposte.V1.Redirect redirect_;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.Redirect Redirect {
+      get { return redirect_; }
+      set {
+        redirect_ = value;
+      }
+    }
+
     /// <summary>Field number for the "missed" field.</summary>
     public const int MissedFieldNumber = 9;
     private static readonly pb::FieldCodec<global::Riposte.V1.Update.Types.Missed> _repeated_missed_codec
@@ -8334,6 +8862,7 @@ namespace Riposte.V1 {
       if (Reason != other.Reason) return false;
       if (Detail != other.Detail) return false;
       if (Resumable != other.Resumable) return false;
+      if (!object.Equals(Redirect, other.Redirect)) return false;
       if(!missed_.Equals(other.missed_)) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
@@ -8345,6 +8874,7 @@ namespace Riposte.V1 {
       if (Reason != global::Riposte.V1.Farewell.Types.Reason.Unspecified) hash ^= Reason.GetHashCode();
       if (Detail.Length != 0) hash ^= Detail.GetHashCode();
       if (Resumable != false) hash ^= Resumable.GetHashCode();
+      if (redirect_ != null) hash ^= Redirect.GetHashCode();
       hash ^= missed_.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
@@ -8376,6 +8906,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(24);
         output.WriteBool(Resumable);
       }
+      if (redirect_ != null) {
+        output.WriteRawTag(34);
+        output.WriteMessage(Redirect);
+      }
       missed_.WriteTo(output, _repeated_missed_codec);
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
@@ -8399,6 +8933,10 @@ namespace Riposte.V1 {
         output.WriteRawTag(24);
         output.WriteBool(Resumable);
       }
+      if (redirect_ != null) {
+        output.WriteRawTag(34);
+        output.WriteMessage(Redirect);
+      }
       missed_.WriteTo(ref output, _repeated_missed_codec);
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
@@ -8418,6 +8956,9 @@ namespace Riposte.V1 {
       }
       if (Resumable != false) {
         size += 1 + 1;
+      }
+      if (redirect_ != null) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(Redirect);
       }
       size += missed_.CalculateSize(_repeated_missed_codec);
       if (_unknownFields != null) {
@@ -8440,6 +8981,12 @@ namespace Riposte.V1 {
       }
       if (other.Resumable != false) {
         Resumable = other.Resumable;
+      }
+      if (other.redirect_ != null) {
+        if (redirect_ == null) {
+          Redirect = new global::Riposte.V1.Redirect();
+        }
+        Redirect.MergeFrom(other.Redirect);
       }
       missed_.Add(other.missed_);
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
@@ -8467,6 +9014,13 @@ namespace Riposte.V1 {
           }
           case 24: {
             Resumable = input.ReadBool();
+            break;
+          }
+          case 34: {
+            if (redirect_ == null) {
+              Redirect = new global::Riposte.V1.Redirect();
+            }
+            input.ReadMessage(Redirect);
             break;
           }
           case 74: {
@@ -8498,6 +9052,13 @@ namespace Riposte.V1 {
           }
           case 24: {
             Resumable = input.ReadBool();
+            break;
+          }
+          case 34: {
+            if (redirect_ == null) {
+              Redirect = new global::Riposte.V1.Redirect();
+            }
+            input.ReadMessage(Redirect);
             break;
           }
           case 74: {
@@ -8553,6 +9114,14 @@ namespace Riposte.V1 {
         /// The room ran out of memory, or met a bug.
         /// </summary>
         [pbr::OriginalName("REASON_ROOM_FAILED")] RoomFailed = 16,
+        /// <summary>
+        /// Your character or your room goes on elsewhere, as `redirect` says.
+        /// </summary>
+        [pbr::OriginalName("REASON_MOVED")] Moved = 17,
+        /// <summary>
+        /// The room has a new game. Resume at once, for its welcome.
+        /// </summary>
+        [pbr::OriginalName("REASON_PATCHED")] Patched = 18,
       }
 
     }

@@ -34,40 +34,43 @@ namespace Riposte.V1 {
             "emFyZHNfbGVmdBgQIAMoBBIrCg9oYXphcmRzX2VudGVyZWQYESADKAsyEi5y",
             "aXBvc3RlLnYxLkhhemFyZBItCg1oYXphcmRzX21vdmVkGAwgAygLMhYucmlw",
             "b3N0ZS52MS5IYXphcmRNb3ZlEioKCnByb3BlcnRpZXMYDSADKAsyFi5yaXBv",
-            "c3RlLnYxLlByb3BlcnRpZXMSEAoIZGVmZXJyZWQYDiABKAwifwoKUHJvcGVy",
-            "dGllcxIOCgZlbnRpdHkYASABKAQSMgoGdmFsdWVzGAIgAygLMiIucmlwb3N0",
-            "ZS52MS5Qcm9wZXJ0aWVzLlZhbHVlc0VudHJ5Gi0KC1ZhbHVlc0VudHJ5EgsK",
-            "A2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEilAEKBkhhemFyZBIKCgJp",
-            "ZBgBIAEoBBIOCgZjYXN0ZXIYAiABKAQSDAoEdGVhbRgDIAEoDRINCgVza2ls",
-            "bBgEIAEoDRISCgpwcm9qZWN0aWxlGAUgASgIEh4KBGFyZWEYBiABKAsyEC5y",
-            "aXBvc3RlLnYxLkFyZWESDwoHc3RyaWtlcxgHIAEoBBIMCgRlbmRzGAggASgE",
-            "IjgKCkhhemFyZE1vdmUSCgoCaWQYASABKAQSHgoEcG9zZRgCIAEoCzIQLnJp",
-            "cG9zdGUudjEuUG9zZSKFAwoDS2l0EiUKBnNraWxscxgBIAMoCzIVLnJpcG9z",
-            "dGUudjEuS2l0LlNraWxsEiMKBXBvb2xzGAIgAygLMhQucmlwb3N0ZS52MS5L",
-            "aXQuUG9vbBInCgdzdW1tb25zGAMgAygLMhYucmlwb3N0ZS52MS5LaXQuU3Vt",
-            "bW9uGnwKBVNraWxsEg0KBXNraWxsGAEgASgNEgwKBHJhbmsYAiABKAUSDwoH",
-            "Y2hhcmdlcxgDIAEoBRINCgVyZWFkeRgEIAEoBBISCgphZmZvcmRhYmxlGAUg",
-            "ASgIEhUKCHJlcGxhY2VzGAYgASgNSACIAQFCCwoJX3JlcGxhY2VzGjUKBFBv",
-            "b2wSEAoIcmVzb3VyY2UYASABKA0SDgoGYW1vdW50GAIgASgDEgsKA21heBgD",
-            "IAEoAxpUCgZTdW1tb24SDgoGZW50aXR5GAEgASgEEhMKC2NvbW1hbmRhYmxl",
-            "GAIgASgIEiUKBnNraWxscxgDIAMoCzIVLnJpcG9zdGUudjEuS2l0LlNraWxs",
-            "InMKBkVudGl0eRIRCglhcmNoZXR5cGUYASABKA0SDAoEbmFtZRgCIAEoCRIe",
-            "CgRwb3NlGAMgASgLMhAucmlwb3N0ZS52MS5Qb3NlEigKCWNvbmRpdGlvbhgE",
-            "IAEoCzIVLnJpcG9zdGUudjEuQ29uZGl0aW9uItICCglDb25kaXRpb24SDgoG",
-            "ZW50aXR5GAEgASgEEgwKBHRlYW0YAiABKA0SDgoGaGVhbHRoGAMgASgDEhEK",
-            "CXN0YWdnZXJlZBgEIAEoCBIQCghndWFyZGluZxgFIAEoCBIUCgdjYXN0aW5n",
-            "GAYgASgNSACIAQESFAoMY29sbGlkZXJzX29uGAcgASgEEg4KBnBsYWNlZBgI",
-            "IAEoBBISCgptYXhfaGVhbHRoGAkgASgDEg4KBnNoaWVsZBgKIAEoAxIOCgZ0",
-            "cmFpdHMYCyABKA0SLgoIc3RhdHVzZXMYDCADKAsyHC5yaXBvc3RlLnYxLkNv",
-            "bmRpdGlvbi5TdGF0dXMaRgoGU3RhdHVzEg4KBnN0YXR1cxgBIAEoDRIOCgZz",
-            "dGFja3MYAiABKAUSDAoEZW5kcxgDIAEoBBIOCgZ0ZXRoZXIYBCABKARCCgoI",
-            "X2Nhc3RpbmdCNQoOZGV2LnJpcG9zdGUudjFQAVoUcmlwb3N0ZS92MTtyaXBv",
-            "c3RldjGqAgpSaXBvc3RlLlYxYgZwcm90bzM="));
+            "c3RlLnYxLlByb3BlcnRpZXMSEAoIZGVmZXJyZWQYDiABKAwiowEKClByb3Bl",
+            "cnRpZXMSDgoGZW50aXR5GAEgASgEEjIKBnZhbHVlcxgCIAMoCzIiLnJpcG9z",
+            "dGUudjEuUHJvcGVydGllcy5WYWx1ZXNFbnRyeRIiCgZzdGFuY2UYAyABKA4y",
+            "Ei5yaXBvc3RlLnYxLlN0YW5jZRotCgtWYWx1ZXNFbnRyeRILCgNrZXkYASAB",
+            "KAkSDQoFdmFsdWUYAiABKAk6AjgBIpQBCgZIYXphcmQSCgoCaWQYASABKAQS",
+            "DgoGY2FzdGVyGAIgASgEEgwKBHRlYW0YAyABKA0SDQoFc2tpbGwYBCABKA0S",
+            "EgoKcHJvamVjdGlsZRgFIAEoCBIeCgRhcmVhGAYgASgLMhAucmlwb3N0ZS52",
+            "MS5BcmVhEg8KB3N0cmlrZXMYByABKAQSDAoEZW5kcxgIIAEoBCI4CgpIYXph",
+            "cmRNb3ZlEgoKAmlkGAEgASgEEh4KBHBvc2UYAiABKAsyEC5yaXBvc3RlLnYx",
+            "LlBvc2UihQMKA0tpdBIlCgZza2lsbHMYASADKAsyFS5yaXBvc3RlLnYxLktp",
+            "dC5Ta2lsbBIjCgVwb29scxgCIAMoCzIULnJpcG9zdGUudjEuS2l0LlBvb2wS",
+            "JwoHc3VtbW9ucxgDIAMoCzIWLnJpcG9zdGUudjEuS2l0LlN1bW1vbhp8CgVT",
+            "a2lsbBINCgVza2lsbBgBIAEoDRIMCgRyYW5rGAIgASgFEg8KB2NoYXJnZXMY",
+            "AyABKAUSDQoFcmVhZHkYBCABKAQSEgoKYWZmb3JkYWJsZRgFIAEoCBIVCghy",
+            "ZXBsYWNlcxgGIAEoDUgAiAEBQgsKCV9yZXBsYWNlcxo1CgRQb29sEhAKCHJl",
+            "c291cmNlGAEgASgNEg4KBmFtb3VudBgCIAEoAxILCgNtYXgYAyABKAMaVAoG",
+            "U3VtbW9uEg4KBmVudGl0eRgBIAEoBBITCgtjb21tYW5kYWJsZRgCIAEoCBIl",
+            "CgZza2lsbHMYAyADKAsyFS5yaXBvc3RlLnYxLktpdC5Ta2lsbCJzCgZFbnRp",
+            "dHkSEQoJYXJjaGV0eXBlGAEgASgNEgwKBG5hbWUYAiABKAkSHgoEcG9zZRgD",
+            "IAEoCzIQLnJpcG9zdGUudjEuUG9zZRIoCgljb25kaXRpb24YBCABKAsyFS5y",
+            "aXBvc3RlLnYxLkNvbmRpdGlvbiLSAgoJQ29uZGl0aW9uEg4KBmVudGl0eRgB",
+            "IAEoBBIMCgR0ZWFtGAIgASgNEg4KBmhlYWx0aBgDIAEoAxIRCglzdGFnZ2Vy",
+            "ZWQYBCABKAgSEAoIZ3VhcmRpbmcYBSABKAgSFAoHY2FzdGluZxgGIAEoDUgA",
+            "iAEBEhQKDGNvbGxpZGVyc19vbhgHIAEoBBIOCgZwbGFjZWQYCCABKAQSEgoK",
+            "bWF4X2hlYWx0aBgJIAEoAxIOCgZzaGllbGQYCiABKAMSDgoGdHJhaXRzGAsg",
+            "ASgNEi4KCHN0YXR1c2VzGAwgAygLMhwucmlwb3N0ZS52MS5Db25kaXRpb24u",
+            "U3RhdHVzGkYKBlN0YXR1cxIOCgZzdGF0dXMYASABKA0SDgoGc3RhY2tzGAIg",
+            "ASgFEgwKBGVuZHMYAyABKAQSDgoGdGV0aGVyGAQgASgEQgoKCF9jYXN0aW5n",
+            "Kl0KBlN0YW5jZRIWChJTVEFOQ0VfVU5TUEVDSUZJRUQQABISCg5TVEFOQ0Vf",
+            "SE9TVElMRRABEhIKDlNUQU5DRV9ORVVUUkFMEAISEwoPU1RBTkNFX0ZSSUVO",
+            "RExZEANCNQoOZGV2LnJpcG9zdGUudjFQAVoUcmlwb3N0ZS92MTtyaXBvc3Rl",
+            "djGqAgpSaXBvc3RlLlYxYgZwcm90bzM="));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { global::Riposte.V1.GeometryReflection.Descriptor, },
-          new pbr::GeneratedClrTypeInfo(null, null, new pbr::GeneratedClrTypeInfo[] {
+          new pbr::GeneratedClrTypeInfo(new[] {typeof(global::Riposte.V1.Stance), }, null, new pbr::GeneratedClrTypeInfo[] {
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Snapshot), global::Riposte.V1.Snapshot.Parser, new[]{ "Baseline", "Left", "Entered", "Moved", "Dx", "Dy", "Dz", "Turned", "Dyaw", "Changed", "HealthChanged", "Health", "HazardsLeft", "HazardsEntered", "HazardsMoved", "Properties", "Deferred" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Properties), global::Riposte.V1.Properties.Parser, new[]{ "Entity", "Values" }, null, null, null, new pbr::GeneratedClrTypeInfo[] { null, }),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Properties), global::Riposte.V1.Properties.Parser, new[]{ "Entity", "Values", "Stance" }, null, null, null, new pbr::GeneratedClrTypeInfo[] { null, }),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Hazard), global::Riposte.V1.Hazard.Parser, new[]{ "Id", "Caster", "Team", "Skill", "Projectile", "Area", "Strikes", "Ends" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.HazardMove), global::Riposte.V1.HazardMove.Parser, new[]{ "Id", "Pose" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Kit), global::Riposte.V1.Kit.Parser, new[]{ "Skills", "Pools", "Summons" }, null, null, null, new pbr::GeneratedClrTypeInfo[] { new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Kit.Types.Skill), global::Riposte.V1.Kit.Types.Skill.Parser, new[]{ "Skill_", "Rank", "Charges", "Ready", "Affordable", "Replaces" }, new[]{ "Replaces" }, null, null, null),
@@ -80,6 +83,19 @@ namespace Riposte.V1 {
     #endregion
 
   }
+  #region Enums
+  public enum Stance {
+    /// <summary>
+    /// Friendly if it is you or of your team, and otherwise hostile.
+    /// </summary>
+    [pbr::OriginalName("STANCE_UNSPECIFIED")] Unspecified = 0,
+    [pbr::OriginalName("STANCE_HOSTILE")] Hostile = 1,
+    [pbr::OriginalName("STANCE_NEUTRAL")] Neutral = 2,
+    [pbr::OriginalName("STANCE_FRIENDLY")] Friendly = 3,
+  }
+
+  #endregion
+
   #region Messages
   /// <summary>
   /// Every list is in order of entity id. An entity that nothing here names is as it was.
@@ -801,6 +817,7 @@ namespace Riposte.V1 {
     public Properties(Properties other) : this() {
       entity_ = other.entity_;
       values_ = other.values_.Clone();
+      stance_ = other.stance_;
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -833,6 +850,21 @@ namespace Riposte.V1 {
       get { return values_; }
     }
 
+    /// <summary>Field number for the "stance" field.</summary>
+    public const int StanceFieldNumber = 3;
+    private global::Riposte.V1.Stance stance_ = global::Riposte.V1.Stance.Unspecified;
+    /// <summary>
+    /// How it stands to you, where that is not as your teams would have it.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.Stance Stance {
+      get { return stance_; }
+      set {
+        stance_ = value;
+      }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -850,6 +882,7 @@ namespace Riposte.V1 {
       }
       if (Entity != other.Entity) return false;
       if (!Values.Equals(other.Values)) return false;
+      if (Stance != other.Stance) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -859,6 +892,7 @@ namespace Riposte.V1 {
       int hash = 1;
       if (Entity != 0UL) hash ^= Entity.GetHashCode();
       hash ^= Values.GetHashCode();
+      if (Stance != global::Riposte.V1.Stance.Unspecified) hash ^= Stance.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -882,6 +916,10 @@ namespace Riposte.V1 {
         output.WriteUInt64(Entity);
       }
       values_.WriteTo(output, _map_values_codec);
+      if (Stance != global::Riposte.V1.Stance.Unspecified) {
+        output.WriteRawTag(24);
+        output.WriteEnum((int) Stance);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -897,6 +935,10 @@ namespace Riposte.V1 {
         output.WriteUInt64(Entity);
       }
       values_.WriteTo(ref output, _map_values_codec);
+      if (Stance != global::Riposte.V1.Stance.Unspecified) {
+        output.WriteRawTag(24);
+        output.WriteEnum((int) Stance);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -911,6 +953,9 @@ namespace Riposte.V1 {
         size += 1 + pb::CodedOutputStream.ComputeUInt64Size(Entity);
       }
       size += values_.CalculateSize(_map_values_codec);
+      if (Stance != global::Riposte.V1.Stance.Unspecified) {
+        size += 1 + pb::CodedOutputStream.ComputeEnumSize((int) Stance);
+      }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
       }
@@ -927,6 +972,9 @@ namespace Riposte.V1 {
         Entity = other.Entity;
       }
       values_.Add(other.values_);
+      if (other.Stance != global::Riposte.V1.Stance.Unspecified) {
+        Stance = other.Stance;
+      }
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
 
@@ -950,6 +998,10 @@ namespace Riposte.V1 {
             values_.AddEntriesFrom(input, _map_values_codec);
             break;
           }
+          case 24: {
+            Stance = (global::Riposte.V1.Stance) input.ReadEnum();
+            break;
+          }
         }
       }
     #endif
@@ -971,6 +1023,10 @@ namespace Riposte.V1 {
           }
           case 18: {
             values_.AddEntriesFrom(ref input, _map_values_codec);
+            break;
+          }
+          case 24: {
+            Stance = (global::Riposte.V1.Stance) input.ReadEnum();
             break;
           }
         }
