@@ -121,7 +121,7 @@ std::vector<std::pair<std::string, std::string>> figures_in_words(const Report& 
   add_if(all.joins > all.connected, "joins", std::to_string(all.joins));
   add_if(all.resumes > 0, "resumes", std::to_string(all.resumes));
   add_if(all.moves > 0, "moves", std::to_string(all.moves));
-  add_if(all.moves > 0, "pause of a move", in_words(all.move_pause));
+  add_if(all.moves > 0, "their pause", in_words(all.move_pause));
   add_if(all.slow_readers_dropped > 0, "slow readers",
          fmt::format("{} dropped", all.slow_readers_dropped));
   add_if(all.honest_flagged > 0, "honest bots",

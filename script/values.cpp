@@ -233,7 +233,9 @@ ScriptValue Argument::value() const {
 
 std::size_t Argument::one_of(std::span<const std::string_view> words) const {
   const auto found = std::ranges::find(words, text());
-  if (found == words.end()) machine_->fail(unknown_name(what_, text(), words));
+  std::string_view noun = what_;
+  if (noun.starts_with("the ")) noun.remove_prefix(4);
+  if (found == words.end()) machine_->fail(unknown_name(noun, text(), words));
   return static_cast<std::size_t>(found - words.begin());
 }
 

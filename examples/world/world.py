@@ -30,7 +30,8 @@ class World:
         self.lock = threading.Lock()  # For the database.
         self.database = sqlite3.connect(database, check_same_thread=False)
         self.database.executescript(
-            "CREATE TABLE IF NOT EXISTS saves (player PRIMARY KEY, zone, generation, data);"
+            "CREATE TABLE IF NOT EXISTS saves"
+            " (player PRIMARY KEY, character, generation, data, zone);"
             "CREATE TABLE IF NOT EXISTS cursors (instance PRIMARY KEY, cursor);"
         )
         self.zones: dict[str, Room] = {}
@@ -124,9 +125,11 @@ class World:
             for result in page["results"]:
                 if parcel := result.get("left", {}).get("parcel"):
                     self.database.execute(
-                        "INSERT INTO saves VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE"
-                        " SET zone = ?2, generation = ?3, data = ?4 WHERE generation < ?3",
-                        [parcel["player"], zone, parcel["generation"], parcel["data"]],
+                        "INSERT INTO saves VALUES (:player, :character, :generation, :data, :zone)"
+                        " ON CONFLICT DO UPDATE"
+                        " SET generation = :generation, data = :data, zone = :zone"
+                        " WHERE character = :character AND generation < :generation",
+                        {**parcel, "zone": zone},
                     )
             self.database.execute(
                 "INSERT OR REPLACE INTO cursors VALUES (?, ?)", [page["instance"], page["cursor"]]

@@ -1,11 +1,18 @@
 #include "app/game_watcher.hpp"
 
+#include <algorithm>
+#include <array>
+#include <set>
+
 #include "ops/log.hpp"
 
 namespace riposte {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr std::chrono::milliseconds time_between_looks{100};
+constexpr std::array<std::string_view, 3> extensions{".toml", ".lua", ".map"};
 
 }  // namespace
 
@@ -21,9 +28,18 @@ void GameWatcher::stop() {
 
 GameWatcher::Times GameWatcher::read_times() const {
   Times times;
+  std::error_code missing;
+  std::set<fs::path> folders;
   for (const std::string& path : router_.directory().game_paths()) {
-    std::error_code missing;
-    times[path] = std::filesystem::last_write_time(path, missing);
+    times[path] = fs::last_write_time(path, missing);
+    if (failed_) folders.insert(fs::absolute(path, missing).parent_path());
+  }
+  for (const fs::path& folder : folders) {
+    for (fs::directory_iterator file(folder, missing); file != fs::directory_iterator();
+         file.increment(missing)) {
+      if (std::ranges::count(extensions, file->path().extension().string()) > 0)
+        times[file->path()] = file->last_write_time(missing);
+    }
   }
   return times;
 }
@@ -34,7 +50,7 @@ void GameWatcher::look_later() {
     if (stopped_) return;
     // An editor can take several writes to save, so the files must first have been left alone.
     const Times before = std::exchange(seen_, read_times());
-    if (before == seen_ && loaded_ != seen_) {
+    if (before == seen_ && !std::ranges::includes(loaded_, seen_)) {
       loaded_ = seen_;
       reload();
     }
@@ -46,7 +62,10 @@ void GameWatcher::reload() {
   const auto pending = std::make_shared<ControlRequest>();
   pending->request.mutable_reload_game();
   pending->return_to([this](const ControlRequestPtr& done) {
-    if (done->response.has_error() || stopped_) return;
+    failed_ = done->response.has_error();
+    // The list of files may have changed, which is no save.
+    for (const auto& [path, time] : read_times()) loaded_.try_emplace(path, time);
+    if (failed_ || stopped_) return;
     for (const auto& room : router_.directory().list(false)) {
       if (!room->header.referee) patch(room->origin.instance, room->origin.room);
     }

@@ -32,6 +32,7 @@ class GameWatcher {
   RequestRouter& router_;
   Times loaded_;
   Times seen_;
+  bool failed_ = false;  ///< The last load did, so the game may have files that are not known.
   bool stopped_ = false;
 };
 

@@ -93,8 +93,10 @@ tl::expected<std::optional<EntityView>, Problem> subject_of(const Item& item, Ro
     return tl::unexpected(Problem{"invalid", "entity", "is missing; give an entity or a player"});
   }
   if (takes_none)
-    return tl::unexpected(
-        Problem{"invalid", subject_field(item), "is no part of a " + action_of(item)});
+    return tl::unexpected(Problem{"invalid", subject_field(item),
+                                  item.has_set_relation()
+                                      ? "cannot be given beside a group: each is a first side"
+                                      : "is no part of the action " + action_of(item)});
   const Session* session =
       item.has_player() ? room.session_table().find_player(item.player()) : nullptr;
   auto view = room.world().find(session != nullptr ? session->who.entity : EntityId{item.entity()});

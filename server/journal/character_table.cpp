@@ -49,7 +49,7 @@ void CharacterTable::apply(const Note& note, WallTime time, Tick tick) {
         character.answer = imported;
         character.answer->staged.reset();
         if (!imported.staged) return;
-        character.ticket.clear();
+        character.ticket = character.saved_for = "";
         staged[imported.id.character] = *imported.staged;
       },
       [&](const Entered& entered) {
@@ -74,7 +74,9 @@ void CharacterTable::apply(const Note& note, WallTime time, Tick tick) {
       [&](const Left& left) {
         present.erase(left.entity);
         if (left.id.character.empty()) return;
-        meet(left.id, time, *this);
+        KnownCharacter& character = meet(left.id, time, *this);
+        character.saved_for = left.player;
+        character.old_tokens = last_old_token(left.issued, time);
         staged.erase(left.id.character);
         frozen.erase(left.id.character);
       },

@@ -18,6 +18,8 @@ struct KnownCharacter {
   std::optional<Settled> settled;  ///< The latest hand-off from this room.
   std::string ticket;              ///< Of the player who is to follow that, while it is away.
   WallTime changed{};
+  std::string saved_for;  ///< The player who has left with its last parcel, until it comes back.
+  WallTime old_tokens{};  ///< That player's tokens are old up to this "iat".
 };
 
 struct CharacterTable {

@@ -1,6 +1,7 @@
 // What a journal stores of a room. Each field has its tag in entry_fields.hpp.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <map>
@@ -71,6 +72,12 @@ struct Left {
   double score = 0;
   std::optional<WallTime> issued;  ///< The "iat" of the player's token, if that is known.
 };
+
+/// The latest "iat" of a token from before a departure. An "iat" is often in whole seconds.
+inline WallTime last_old_token(std::optional<WallTime> issued, WallTime now) {
+  const WallTime second_before = std::chrono::floor<std::chrono::seconds>(now) - WallTime{1};
+  return issued ? std::max(second_before, *issued) : now;
+}
 
 /// The player has left, and its entity stays.
 struct Lingering {

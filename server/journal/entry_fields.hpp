@@ -46,7 +46,7 @@ RIPOSTE_FIELDS(Departure, (1, player), (2, tick))
 RIPOSTE_FIELDS(Receipt, (1, number), (2, digest), (3, answer))
 RIPOSTE_FIELDS(PlayerScore, (1, score), (2, tick))
 RIPOSTE_FIELDS(KnownCharacter, (1, generation), (2, answer), (3, settled), (4, ticket),
-               (5, changed))
+               (5, changed), (6, saved_for), (7, old_tokens))
 RIPOSTE_FIELDS(CharacterTable, (1, known), (2, present), (3, staged), (4, frozen))
 RIPOSTE_FIELDS(RoomMetadata, (1, players), (2, departed), (3, last_said), (4, kicked),
                (5, properties), (6, receipts), (7, last_receipt), (8, receipt_bytes), (9, paused),

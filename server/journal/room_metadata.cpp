@@ -27,8 +27,7 @@ void limit_players(Map& map, const Age& age_of) {
 void note_kick(const std::string& player, const auto& departure, WallTime time,
                RoomMetadata& room) {
   if (departure.reason != "kicked" && departure.reason != "cheating") return;
-  const WallTime second_before = std::chrono::floor<std::chrono::seconds>(time) - WallTime{1};
-  room.kicked[player] = departure.issued ? std::max(second_before, *departure.issued) : time;
+  room.kicked[player] = last_old_token(departure.issued, time);
   limit_players(room.kicked, std::identity());
 }
 

@@ -124,6 +124,8 @@ tl::expected<std::vector<std::string>, std::vector<Flaw>> Room::patch(const Serv
   std::vector<std::string> notes;
   auto patched = world_.patched(served.game, notes);
   if (!patched) return tl::unexpected(patched.error());
+  if (const auto flaw = characters_.objection_to(*patched))
+    return tl::unexpected(std::vector{*flaw});
 
   const Disconnection disconnection{v1::Farewell::REASON_PATCHED, "the room has a new game", true};
   session_table_.for_each_client([&](ClientConnection& client) {

@@ -78,6 +78,15 @@ bool Admission::take_known(ClientConnection& client, const JoinRequest& join_req
     return send_away(
         unauthorized("its character has been handed off to another room; to start "
                      "afresh here, it needs a token whose \"iat\" is later"));
+  // Or it would get a blank character, whose save might replace the real one.
+  const auto is_its_save = [&](const auto& known) {
+    return known.second.saved_for == join_request.player &&
+           !is_issued_after(known.second.old_tokens, join_request);
+  };
+  if (join_request.vouched && std::ranges::any_of(characters_.table().known, is_its_save))
+    return send_away(
+        unauthorized("its character has left the room as a parcel; import that, or to start "
+                     "afresh, give it a token whose \"iat\" is later"));
   return false;
 }
 

@@ -104,7 +104,9 @@ void Characters::give_up_on_all(const std::string& reason) {
 std::optional<journal::Imported> Characters::standing_answer(const CharacterParcel& parcel) const {
   const auto found = table_.known.find(parcel.id.character);
   if (found == table_.known.end()) return std::nullopt;
-  const auto& [latest, answer, settled, ticket, changed] = found->second;
+  const std::uint64_t latest = found->second.generation;
+  const auto& answer = found->second.answer;
+  const auto& settled = found->second.settled;
   const std::uint64_t generation = parcel.id.generation;
   const bool is_hand_off = !parcel.to.empty();
   if (answer && answer->id.generation == generation && (is_hand_off || generation == latest))
@@ -215,6 +217,21 @@ const std::string* Characters::staged_for(const JoinRequest& join_request) const
     return entering.second.parcel.id.character == *character;
   };
   return character != nullptr && std::ranges::none_of(entering_, is_it) ? character : nullptr;
+}
+
+std::optional<Flaw> Characters::objection_to(const World& patched) const {
+  std::optional<Flaw> objection;
+  const auto check = [&](const auto& characters) {
+    for (const auto& [character, held] : characters) {
+      const Import import{.character = journal::decode_parcel(held.parcel).value().state};
+      if (const auto preview = patched.preview(import); !preview)
+        objection = {"game", "does not fit a character that is staged or frozen: its parcel " +
+                                 preview.error().problem};
+    }
+  };
+  check(table_.staged);
+  check(table_.frozen);
+  return objection;
 }
 
 const std::string* Characters::frozen_for(const JoinRequest& join_request) const {

@@ -3,6 +3,7 @@
 RIPOSTE_HAND_OFFS says how many the test of faults makes.
 """
 
+import contextlib
 import itertools
 import json
 import os
@@ -181,7 +182,7 @@ class Faults(TwoServers):
         raise ConnectionResetError
 
     def finish(self, rooms):
-        """A request that was under way when its backend died may still be on its way to the disk."""
+        """First waits for any request that was under way when its backend died."""
         for room in OTHER:
             self.do(room, {"message": {"everyone": True, "text": "sync"}}, key=next(self.keys))
         hand_off.finish_hand_offs(rooms, lambda *_: {})
@@ -242,10 +243,8 @@ class Faults(TwoServers):
             self.wholes[name]["properties"]["last"] = key
 
             self.fault = fault
-            try:
+            with contextlib.suppress(BackendKilled):
                 hand_off.hand_off(rooms[self.source], rooms[OTHER[self.source]], [subject], {}, key)
-            except BackendKilled:
-                pass
             self.fault = None
             places = self.check_everyone(rooms)
             crossed += places[name] != self.source

@@ -5,12 +5,12 @@ from support import DUEL, KEYS, Case, Player, eventually, token
 
 
 class Linger(Case):
-    def start(self, linger="1h", **options):
+    def start(self, linger="1h", saves=False, **options):
         with open(DUEL, encoding="utf-8") as duel:
             game = duel.read().replace("[game]", f"[game]\nlinger = '{linger}'")
         self.flags = self.write("game.toml", game), "--journal", self.journal
         server = self.serve(*self.flags, **options)
-        server.create(save_characters=True)
+        server.create(save_characters=saves)
         return server
 
     def leave_hurt(self, server, **hello):
@@ -42,7 +42,7 @@ class Linger(Case):
         self.verified_results()
 
     def test_it_goes_when_its_time_is_up_and_its_parcel_is_made_then(self):
-        server = self.start("300ms", env=KEYS)
+        server = self.start("300ms", saves=True, env=KEYS)
         self.leave_hurt(server, token=token(room="r"))
         left = eventually(lambda: server.results(query="kinds=left"))[0]
         self.assertGreaterEqual(left["tick"], server.result("lingering")["until_tick"])

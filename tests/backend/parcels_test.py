@@ -61,6 +61,14 @@ class Parcels(Case):
         self.assertTrue(self.offer(last)["ok"])
         self.assertEqual(named(self.second, "ann"), [self.whole])
 
+    def test_an_old_token_gets_no_blank_character_after_a_save(self):
+        self.ann.send(leave=Leave())
+        saved = self.first.result("left")["parcel"]
+        self.assertEqual(modern_player(self.first, token=token(room="r")).ending(), "unauthorized")
+        self.first.do({"import_parcel": {"data": saved["data"], "stage": True}})
+        modern_player(self.first, token=token(room="r"))
+        self.assertEqual(named(self.first, "ann"), [self.whole])
+
     def test_one_that_is_staged_outlives_a_crash(self):
         self.second.do({"import_parcel": {"data": self.export()["data"], "stage": True}})
         self.second.kill()

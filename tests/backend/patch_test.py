@@ -102,6 +102,20 @@ class Patches(Case):
             self.assertIn(cause, answer["error"]["message"])
             self.assertEqual(self.poke()["hit"]["damage"], 10)
 
+    def test_a_frozen_characters_archetype_must_stay(self):
+        self.start()
+        for subject in ({"player": "ann"}, {"entity": self.target}):
+            self.server.do({**subject, "hand_off": {"to": "elsewhere"}})
+        self.edit("archetype.hero", "archetype.knight")
+        self.assertIn('the archetype "hero"', self.patch()[1]["error"]["message"])
+
+    def test_watch_finds_a_script_that_is_listed_before_it_is_written(self):
+        self.start("--watch")
+        self.edit('"main.lua"', '"main.lua", "late.lua"')
+        self.server.says("game_not_reloaded")
+        self.write("late.lua", "")
+        self.server.result("patched")
+
     def test_watch_patches_on_each_save_under_bots(self):
         self.start("--watch")
         command = [SIM, "--connect", self.server.address, "--clients", "4", "--duration", "1h"]

@@ -60,7 +60,8 @@ static class GroundTests
         player.Until(() => player.Events.Any(one => one.Hit != null));
         var hit = player.Events.First(one => one.Hit != null).Hit;
         Expect.Equal(hit.Hurtbox, 1U);
-        Expect.Equal(Math.Abs(double.Hypot(hit.Impact.Y - 1750, hit.Impact.Z - 3000) - 200) < 2, true);
+        var (up, ahead) = (hit.Impact.Y - 1750, hit.Impact.Z - 3000);
+        Expect.Equal(Math.Abs(Math.Sqrt((up * up) + (ahead * ahead)) - 200) < 2, true);
     }
 
     /// <summary>A session that has been welcomed to a game with that map, and then sent those pieces.</summary>

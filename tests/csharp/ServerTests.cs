@@ -49,7 +49,7 @@ static class ServerTests
             // One stride at a time, so that the outcome does not hang on how fast this machine is.
             for (int tick = 1; tick <= 20; ++tick)
             {
-                session.Play(TimeSpan.FromSeconds(1.0 / 30 + 1e-6), () => new V1.Input { Walk = 1234, Face = tick });
+                session.Play(TimeSpan.FromTicks((TimeSpan.TicksPerSecond / 30) + 10), () => new V1.Input { Walk = 1234, Face = tick });
                 var predicted = session.Predicted;
                 player.Until(() => session.Find(session.Id)?.Pose.Yaw == tick);
                 Expect.Equal(session.Find(session.Id)?.Pose, predicted);
