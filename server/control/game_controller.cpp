@@ -99,7 +99,7 @@ std::optional<Problem> GameController::reload(ControlRequest& pending, Instant n
   if (!notes) {
     std::string text = "the room keeps its game:";
     for (const auto& [field, problem] : notes.error())
-      text += "\n" + printable(field + " " + problem);
+      text += fmt::format("\n{} {}", printable(field), printable(problem));
     Problem{"conflict", "", text}.write(*pending.response.mutable_error());
     pending.response.mutable_error()->set_field(printable(notes.error().front().field));
     return std::nullopt;

@@ -67,12 +67,13 @@ void describe_entity(const EntityView& entity, Room& room, v1::EntityInfo& out) 
 void describe_characters(const journal::CharacterTable& table, v1::RoomInfo::Contents& out) {
   std::size_t bytes = 0;
   for (const auto& [character, frozen] : table.frozen) {
-    if (out.hand_offs_size() == most_entities_listed || bytes > most_bytes_listed) break;
+    if (std::cmp_equal(out.hand_offs_size(), most_entities_listed) || bytes > most_bytes_listed)
+      break;
     write_parcel(frozen, *out.add_hand_offs());
     bytes += frozen.parcel.size();
   }
   for (const auto& [character, staged] : table.staged) {
-    if (out.staged_size() == most_entities_listed) break;
+    if (std::cmp_equal(out.staged_size(), most_entities_listed)) break;
     write_parcel({character, table.known.at(character).generation}, staged.player,
                  *out.add_staged());
   }

@@ -110,11 +110,11 @@ void RefereeController::take(const ControlRequestPtr& pending, Instant now) {
     pending->finish();
   } else {
     const v1::Request& request = pending->request;
-    pending->fail({"invalid", "room",
-                   request.has_query()         ? "is a referee's; ask it with a `judge` item"
-                   : request.has_reload_room() ? "is a referee's, which has no game"
-                   : request.has_export_room() ? "is a referee's, which cannot move; open another"
-                                               : "is a referee's, which has no clock to pause"});
+    std::string why = "is a referee's, which has no clock to pause";
+    if (request.has_query()) why = "is a referee's; ask it with a `judge` item";
+    if (request.has_reload_room()) why = "is a referee's, which has no game";
+    if (request.has_export_room()) why = "is a referee's, which cannot move; open another";
+    pending->fail({"invalid", "room", why});
   }
 }
 

@@ -53,10 +53,13 @@ bool Admission::take_known(ClientConnection& client, const JoinRequest& join_req
     return send_away(unauthorized("it was kicked, and needs a token whose \"iat\" is later"));
 
   const bool has_ticket = !join_request.ticket.empty();
-  // On an open server a name proves nothing, and takes over only an entity that nobody can resume.
-  Session* session = has_ticket             ? session_table_.find_ticket(join_request.ticket)
-                     : join_request.vouched ? session_table_.find_player(join_request.player)
-                                            : session_table_.find_unattended(join_request.player);
+  const auto find_by_name = [&] {
+    // On an open server a name proves nothing, and takes over only an entity that nobody can
+    // resume.
+    return join_request.vouched ? session_table_.find_player(join_request.player)
+                                : session_table_.find_unattended(join_request.player);
+  };
+  Session* session = has_ticket ? session_table_.find_ticket(join_request.ticket) : find_by_name();
   if (session != nullptr) {
     // A new ticket would be unknown in the copy of a room that is moving.
     if (!has_ticket && room_log_.metadata().frozen) return false;

@@ -1,6 +1,7 @@
 #include "session/characters.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include <fmt/format.h>
 
@@ -27,6 +28,12 @@ const std::string* find_claimed(const Map& characters, const JoinRequest& join_r
   return found != characters.end() ? &found->first : nullptr;
 }
 
+/// One that the room has made, or has decoded before.
+CharacterParcel reopen(const std::string& bytes) {
+  if (auto parcel = journal::decode_parcel(bytes)) return std::move(*parcel);
+  throw std::logic_error("a parcel that the room holds is damaged");
+}
+
 }  // namespace
 
 void Characters::note(journal::Note note) {
@@ -35,7 +42,9 @@ void Characters::note(journal::Note note) {
 }
 
 CharacterParcel Characters::pack(EntityId entity) const {
-  ExportedCharacter exported = world_.export_character(entity).value();
+  std::optional<ExportedCharacter> found = world_.export_character(entity);
+  if (!found) throw std::logic_error("only a character that is in the world can be exported");
+  ExportedCharacter& exported = *found;
   CharacterParcel parcel{
       .id = {fmt::format("{}#{}", room_log_.instance(), wire::number(entity)), 1},
       .origin = room_log_.instance(),
@@ -80,7 +89,7 @@ void Characters::add_last_parcel(const journal::Joined& who, journal::Left& left
 }
 
 void Characters::give_up_on(const std::string& parcel, const std::string& reason, bool renumbers) {
-  CharacterParcel saved = journal::decode_parcel(parcel).value();
+  CharacterParcel saved = reopen(parcel);
   if (renumbers) saved.id.generation = table_.known.at(saved.id.character).generation + 1;
   saved.to = saved.ticket = "";
   saved.last_input = 0;
@@ -111,9 +120,8 @@ std::optional<journal::Imported> Characters::standing_answer(const CharacterParc
   const bool is_hand_off = !parcel.to.empty();
   if (answer && answer->id.generation == generation && (is_hand_off || generation == latest))
     return answer;
-  if (generation > latest ||
-      (generation == latest && !(settled && settled->id.generation == latest)))
-    return std::nullopt;
+  const bool handed_off = settled && settled->id.generation == latest;
+  if (generation > latest || (generation == latest && !handed_off)) return std::nullopt;
   return journal::Imported{
       parcel.id, parcel.player, ParcelVerdict::superseded,
       generation < latest ? fmt::format("the room has met generation {} of that character", latest)
@@ -152,7 +160,7 @@ EntityId Characters::find_here(const journal::ParcelReference& other,
 std::optional<Characters::Entry> Characters::begin_entry(const std::string& character,
                                                          std::size_t command) {
   const journal::StagedCharacter& staged = table_.staged.at(character);
-  CharacterParcel parcel = journal::decode_parcel(staged.parcel).value();
+  CharacterParcel parcel = reopen(staged.parcel);
   Import import{.character = std::move(parcel.state)};
   if (staged.team) {
     const std::vector<std::string>& teams = world_.game().teams;
@@ -223,7 +231,7 @@ std::optional<Flaw> Characters::objection_to(const World& patched) const {
   std::optional<Flaw> objection;
   const auto check = [&](const auto& characters) {
     for (const auto& [character, held] : characters) {
-      const Import import{.character = journal::decode_parcel(held.parcel).value().state};
+      const Import import{.character = reopen(held.parcel).state};
       if (const auto preview = patched.preview(import); !preview)
         objection = {"game", "does not fit a character that is staged or frozen: its parcel " +
                                  preview.error().problem};

@@ -91,6 +91,14 @@ std::vector<std::int64_t> outlook_of(EntityId id, const World& world) {
   return all;
 }
 
+void expect_to_go_on_alike_when_restored(World& world) {
+  World restored(Checkpoint::decode(world.save().encode(), world.shared_game()).value());
+  for (int later = 0; later < 10; ++later) {
+    ASSERT_TRUE(restored.step() == world.step()) << world.tick();
+    ASSERT_EQ(restored.hash(), world.hash()) << world.tick();
+  }
+}
+
 TEST(AnyTick, ExportImportAndExportAgainGiveTheSameCharacter) {
   for (const std::uint64_t seed : seeds_or("1")) {
     for (const char* file :
@@ -122,12 +130,7 @@ TEST(AnyTick, ExportImportAndExportAgainGiveTheSameCharacter) {
         World destination(source.save());
         const EntityId id = import_into(destination, {exported->bytes});
         ASSERT_EQ(destination.export_character(id).value().bytes, exported->bytes) << tick;
-        if (tick % 20 != 0) continue;
-        World restored(Checkpoint::decode(destination.save().encode(), game).value());
-        for (int later = 0; later < 10; ++later) {
-          ASSERT_TRUE(restored.step() == destination.step()) << tick;
-          ASSERT_EQ(restored.hash(), destination.hash()) << tick;
-        }
+        if (tick % 20 == 0) expect_to_go_on_alike_when_restored(destination);
       }
       EXPECT_GT(with_others, 0);
       EXPECT_LT(in_walls, 45);

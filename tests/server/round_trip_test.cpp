@@ -123,7 +123,7 @@ class RandomRoom {
 
   v1::Item with_real_parcel(v1::Item item) {
     if (parcels_.empty()) return item;
-    const v1::Parcel& parcel = parcels_[parcels_.size() - 1 - random_.draw(parcels_.size()) / 8];
+    const v1::Parcel& parcel = parcels_[parcels_.size() - 1 - (random_.draw(parcels_.size()) / 8)];
     if (item.has_import_parcel()) {
       item.mutable_import_parcel()->set_data(parcel.data());
     } else if (item.has_cancel_hand_off()) {

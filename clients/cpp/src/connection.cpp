@@ -57,8 +57,8 @@ class Connection::Dialler : public std::enable_shared_from_this<Dialler> {
   void dial() {
     const bool web = route_.transport == Transport::websocket;
     const std::optional<ServerAddress> server = session_->server();
-    const std::string& text =
-        server ? (web ? server->web_address : server->address) : first_address_;
+    std::string text = first_address_;
+    if (server) text = web ? server->web_address : server->address;
     const auto parsed = parse_server_address(text, web);
     if (!parsed) {
       give_up(server && text.empty() ? "the redirect has no address for this transport"

@@ -83,8 +83,8 @@ MaybeRefusal obey(const Accuse& command, Entity& entity, Step& step) {
 }
 
 MaybeRefusal obey(const RaiseScore& command, Entity& entity, Step& step) {
-  if (!(0 <= command.score && command.score <= max_number) || command.ago < Tick{})
-    return Refusal::bad_value;
+  const bool is_score = 0 <= command.score && command.score <= max_number;
+  if (!is_score || command.ago < Tick{}) return Refusal::bad_value;
   raise_score(entity, command.score, command.ago, step);
   return {};
 }

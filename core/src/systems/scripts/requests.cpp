@@ -20,13 +20,10 @@ bool is_ordinary(Refusal refusal) {
 /// The command is null for any other request.
 std::string words_of(Refusal refusal, const Command* command) {
   const auto name = []<class Kind>(const Kind&) -> std::string_view {
-    if constexpr (requires { Kind::action; })
-      return Kind::action;
-    else
-      return std::is_same_v<Kind, Teleport>      ? "teleport"
-             : std::is_same_v<Kind, SetRelation> ? "set_relation"
-             : std::is_same_v<Kind, JoinGroup>   ? "join_group"
-                                                 : "a command";
+    if constexpr (requires { Kind::action; }) return Kind::action;
+    if (std::is_same_v<Kind, Teleport>) return "teleport";
+    if (std::is_same_v<Kind, SetRelation>) return "set_relation";
+    return std::is_same_v<Kind, JoinGroup> ? "join_group" : "a command";
   };
   return "asked for " + std::string(command != nullptr ? std::visit(name, *command) : "something") +
          ", which was refused: " + std::string(name_of(refusal));
