@@ -5,6 +5,7 @@ add_library(riposte_sim STATIC
   chart.cpp
   cheater.cpp
   height_cheats.cpp
+  foresight.cpp
   hit_checker.cpp
   latencies.cpp
   map_cache.cpp

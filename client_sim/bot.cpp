@@ -55,11 +55,12 @@ void Bot::act(Instant due) {
     session_.send({});
   } else if (role_.behaviour != Behaviour::idle && !match_is_over_) {
     session_.advance();
-    const client::Input input = tactics_.decide(session_, turn_ += Tick{1});
+    client::Input input = tactics_.decide(session_, turn_ += Tick{1});
+    hit_checker_.prepare(session_, input);
     const std::uint64_t sequence = session_.stride(input);
     tactics_.note_sent(session_, input, sequence);
     tally.stuck += tactics_.take_stuck() ? 1U : 0U;
-    hit_checker_.watch(session_, input, sequence);
+    hit_checker_.watch(session_, sequence);
     inputs_due_.emplace_back(sequence, due);
     if (input.cast) casts_due_.emplace(sequence, due);
     tally.casts += input.cast ? 1U : 0U;
@@ -69,7 +70,7 @@ void Bot::act(Instant due) {
 void Bot::count_update() {
   Tally& tally = surroundings_->tally;
   if (role_.behaviour != Behaviour::slow_reader) surroundings_->maps->serve(session_, map_lease_);
-  hit_checker_.settle(session_, tally.seen);
+  hit_checker_.settle(session_, tally);
   ++tally.updates;
   last_update_ = surroundings_->now();
   tally.updates_on_lane += session_.on_lane() ? 1U : 0U;
@@ -112,7 +113,12 @@ void Bot::observe(const Event& event, Tick tick) {
   Tally& tally = surroundings_->tally;
   hit_checker_.observe(session_, event, tick);
   match(
-      event, [&](const CastStarted& started) { answered(started.cast); },
+      event,
+      [&](const CastStarted& started) {
+        tally.casts_started +=
+            started.cast.caster == session_.id() && started.cast.sequence != 0 ? 1U : 0U;
+        answered(started.cast);
+      },
       [&](const CastRefused& refused) {
         answered(refused.cast);
         ++tally.refusals[std::string(name_of(refused.reason))];

@@ -120,13 +120,4 @@ std::string html_of(const Chart& chart) {
       chart.title, chart.unit, legend, chart.title, plot.axes(), lines, plot.readouts());
 }
 
-std::string escaped_for_html(std::string_view text) {
-  std::string out;
-  for (const char letter : text) {
-    const bool special = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
-    out += special ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
-  }
-  return out;
-}
-
 }  // namespace riposte::sim

@@ -23,6 +23,4 @@ struct Chart {
 /// A `figure`, which the report's style colours. Hovering over it shows the values.
 std::string html_of(const Chart& chart);
 
-std::string escaped_for_html(std::string_view text);
-
 }  // namespace riposte::sim

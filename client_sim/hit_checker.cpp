@@ -1,6 +1,7 @@
 #include "client_sim/hit_checker.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/match.hpp"
 
@@ -11,53 +12,82 @@ using client::Session;
 
 constexpr int seconds_remembered = 10;
 
-bool hits(const Area& area, const EntityView& entity, Pose shown, const Session& session) {
-  const auto& colliders = session.game()[entity.archetype].colliders;
-  for (std::size_t i = 0; i < colliders.size(); ++i) {
-    if (colliders[i].role != Role::hurtbox || (entity.colliders_on >> i & 1U) == 0) continue;
-    const Pose pose = carried({colliders[i].body.at, colliders[i].body.yaw}, shown);
-    const Body body{colliders[i].body.shape, pose.at, pose.yaw};
-    if (judge(area, body).hit && !session.ground().shields(area, body)) return true;
-  }
-  return false;
+Tick length_of(const client::SkillInfo& skill) {
+  Tick length = skill.cast_length;
+  for (const StrikeOutline& strike : skill.strikes)
+    length = std::max(length, strike.windup + strike.active + Tick{1});
+  return length;
 }
 
 }  // namespace
 
-void HitChecker::watch(const Session& session, const client::Input& input, std::uint64_t sequence) {
-  if (input.cast && !session.game()[input.cast->skill].foreseen.empty()) {
-    Pose aim = session.predicted();
-    Angle pitch = input.cast->pitch;
-    if (const auto* point = std::get_if<Position>(&input.cast->aim)) {
-      pitch = elevation(aim.at, *point);
-      aim = {*point, bearing(aim.at, *point)};
-    }
-    const Angle most = std::max(session.game()[input.cast->skill].max_pitch, Angle{});
-    if (const auto* yaw = std::get_if<Angle>(&input.cast->aim)) aim.yaw = *yaw;
-    casts_.push_back({sequence, *input.cast, aim, std::clamp(pitch, -most, most)});
+void HitChecker::add(const Session& session, const client::CastOrder& order) {
+  const client::SkillInfo& skill = session.game()[order.skill];
+  if (std::ranges::none_of(skill.strikes, &StrikeOutline::foreseeable)) return;
+  Pose aim = session.predicted();
+  Angle pitch = order.pitch;
+  if (const auto* point = std::get_if<Position>(&order.aim)) {
+    pitch = elevation(aim.at, *point);
+    aim = {*point, bearing(aim.at, *point)};
   }
+  if (const auto* yaw = std::get_if<Angle>(&order.aim)) aim.yaw = *yaw;
+  const Angle most = std::max(skill.max_pitch, Angle{});
+  casts_.push_back({0, order, aim, std::clamp(pitch, -most, most)});
+}
+
+void HitChecker::prepare(const Session& session, client::Input& input) {
+  if (input.cast) add(session, *input.cast);
   for (Watched& cast : casts_) {
-    const client::SkillInfo& skill = session.game()[cast.order.skill];
-    if (skill.aim != Aim::point) cast.aim.at = session.predicted().at;
-    for (const auto& [windup, area] : skill.foreseen) {
-      if (windup == cast.age) look(session, skill.areas.at(area), cast);
-    }
-    cast.age += Tick{1};
+    if (std::vector<EntityId> victims = look(session, cast, true); !victims.empty())
+      input.hits = {cast.sequence, std::move(victims)};
   }
 }
 
-void HitChecker::look(const Session& session, const Area& area, Watched& cast) {
-  const EntityView* self = session.find(session.id());
-  const Pose pose = carried({area.at, area.yaw}, cast.aim);
-  const Angle steepest = std::holds_alternative<Ray>(area.shape) ? 90_deg : 89_deg;
-  const Angle pitch = std::clamp(area.pitch + cast.pitch, -steepest, steepest);
-  const Area here{area.shape, pose.at, pose.yaw, area.height, pitch, area.test};
-  for (const EntityView& entity : session.entities()) {
-    const auto shown = session.pose_at(entity.id, session.shown());
-    if (self != nullptr && entity.health > Health{} && shown &&
-        hits(here, entity, *shown, session) && session.stance_of(entity.id) == Stance::hostile)
-      cast.seen.push_back({entity.id, session.shown().tick, cast.age});
+void HitChecker::watch(const Session& session, std::uint64_t sequence) {
+  for (Watched& cast : casts_) {
+    if (cast.sequence == 0) {
+      // The stride has moved and turned the bot before its cast began.
+      const client::CastOrder& order = cast.order;
+      cast.sequence = sequence;
+      if (const auto* point = std::get_if<Position>(&order.aim)) {
+        cast.aim.yaw = bearing(session.predicted().at, *point);
+      } else if (!std::holds_alternative<Angle>(order.aim)) {
+        cast.aim.yaw = session.predicted().yaw;
+      }
+    }
+    look(session, cast, false);
+    cast.age += Tick{1};
   }
+  own_before_ = session.predicted();
+  shown_before_ = session.shown();
+}
+
+std::vector<EntityId> HitChecker::look(const Session& session, Watched& cast, bool claimed) const {
+  const client::SkillInfo& skill = session.game()[cast.order.skill];
+  if (skill.aim != Aim::point) cast.aim.at = session.predicted().at;
+  std::vector<EntityId> fresh;
+  for (std::size_t index = 0; index < skill.strikes.size(); ++index) {
+    const StrikeOutline& strike = skill.strikes[index];
+    const bool flies = kind_of(strike, skill) == StrikeKind::projectile;
+    const Tick age = cast.age - strike.windup;
+    if (!strike.foreseeable || strike.claimed != claimed || age < Tick{} ||
+        age >= strike.active + Tick{flies ? 1 : 0})
+      continue;
+    const Pose aim = cast.launches.try_emplace(index, cast.aim).first->second;
+    const ScreenStep screen{&session, own_before_, session.predicted(), shown_before_,
+                            session.shown()};
+    for (const EntityId victim : enemies_touched({&skill, &strike, aim, cast.pitch, age}, screen)) {
+      const auto is_known = [&](const Seen& seen) {
+        return seen.strike == index && seen.victim == victim;
+      };
+      const bool full = strike.max_targets > 0 &&
+                        std::ranges::count(cast.seen, index, &Seen::strike) >= strike.max_targets;
+      if (full || std::ranges::any_of(cast.seen, is_known)) continue;
+      cast.seen.push_back({victim, index, session.shown().tick, cast.age});
+      fresh.push_back(victim);
+    }
+  }
+  return fresh;
 }
 
 HitChecker::Watched* HitChecker::find(const Session& session, const CastId& id) {
@@ -91,39 +121,61 @@ void HitChecker::observe(const Session& session, const Event& event, Tick tick) 
           cast->interrupted = tick - cast->answered.value_or(Tick{});
       },
       [&](const Hit& hit) {
-        if (Watched* cast = find(session, hit.cast))
+        if (Watched* cast =
+                hit.status || hit.victim == session.id() ? nullptr : find(session, hit.cast))
           cast->hit.push_back(hit.victim != EntityId::none ? hit.victim
                                                            : unnamed_victim(session, *cast));
       },
       [&](const Died& died) { deaths_.emplace_back(tick, died.entity); }, [](const auto&) {});
 }
 
-void HitChecker::settle(const Session& session, SeenHits& tally) {
+void HitChecker::count(const Session& session, const Watched& cast, Tally& tally) const {
+  const client::SkillInfo& skill = session.game()[cast.order.skill];
+  for (const Seen& seen : cast.seen) {
+    const StrikeOutline& strike = skill.strikes[seen.strike];
+    const StrikeKind kind = kind_of(strike, skill);
+    SeenHits& hits = tally.seen_by_kind.at(static_cast<std::size_t>(kind));
+    // Only what came between the moment shown and the server's strike is an excuse.
+    const Tick struck = cast.answered.value_or(Tick{}) + seen.age;
+    const auto died = [&](const auto& death) {
+      return death.second == seen.victim && seen.shown <= death.first && death.first < struck;
+    };
+    const EntityView* victim = session.find(seen.victim);
+    if (std::ranges::count(cast.hit, seen.victim) > 0) {
+      ++hits.confirmed;
+    } else if (cast.interrupted &&
+               *cast.interrupted < (kind == StrikeKind::projectile ? strike.windup : seen.age)) {
+      ++hits.caster_interrupted;
+    } else if (std::ranges::any_of(deaths_, died)) {
+      ++hits.target_died;
+    } else if (victim != nullptr && seen.shown < victim->placed && victim->placed <= struck) {
+      ++hits.target_teleported;
+    } else {
+      ++hits.missed;
+    }
+  }
+  if (!std::ranges::all_of(skill.strikes, &StrikeOutline::foreseeable)) return;
+  SeenHits& hits =
+      tally.seen_by_kind.at(static_cast<std::size_t>(kind_of(skill.strikes.front(), skill)));
+  for (const EntityId victim : std::set(cast.hit.begin(), cast.hit.end())) {
+    if (std::ranges::count(cast.seen, victim, &Seen::victim) == 0 &&
+        session.stance_of(victim) == Stance::hostile)
+      ++hits.unseen;
+  }
+}
+
+void HitChecker::settle(const Session& session, Tally& tally) {
   while (!deaths_.empty() &&
          deaths_.front().first + Tick(std::int64_t{seconds_remembered} * session.game().tick_rate) <
              session.tick())
     deaths_.pop_front();
   std::erase_if(casts_, [&](const Watched& cast) {
-    const Tick length = session.game()[cast.order.skill].cast_length;
+    const client::SkillInfo& skill = session.game()[cast.order.skill];
+    // A claim is answered only once it has reached the server.
+    const Tick length = length_of(skill) + Tick(skill.claimed ? session.game().tick_rate / 2 : 0);
     if (!cast.answered || session.tick() < *cast.answered + length || cast.age < length)
       return false;
-    for (const Seen& seen : cast.seen) {
-      const EntityView* victim = session.find(seen.victim);
-      const auto died = [&](const auto& death) {
-        return death.second == seen.victim && death.first >= seen.shown;
-      };
-      if (std::ranges::count(cast.hit, seen.victim) > 0) {
-        ++tally.confirmed;
-      } else if (cast.interrupted && *cast.interrupted < seen.windup) {
-        ++tally.caster_interrupted;
-      } else if (std::ranges::any_of(deaths_, died)) {
-        ++tally.target_died;
-      } else if (victim != nullptr && victim->placed > seen.shown) {
-        ++tally.target_teleported;
-      } else {
-        ++tally.missed;
-      }
-    }
+    count(session, cast, tally);
     return true;
   });
 }

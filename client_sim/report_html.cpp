@@ -55,6 +55,9 @@ class Charts {
                "Clients", "",
                {line("playing", [](const Tally& t, double s) { return t.client_seconds() / s; })}) +
            draw("Cast latency", "ms", percentiles(&Tally::cast_latency), "cast_p99") +
+           draw_if_limited("Median cast latency", "ms", line("p50", at(&Tally::cast_latency, 0.5)),
+                           "cast_p50") +
+           draw("Join latency", "ms", percentiles(&Tally::join_latency), "join_p99") +
            draw("Server tick time", "ms", percentiles(&Tally::tick_time), "tick_p99") +
            draw("Input latency", "ms", percentiles(&Tally::input_latency), "input_p99") +
            draw("Bandwidth", "kB/s",
@@ -65,9 +68,15 @@ class Charts {
                 "bytes_per_client", 1e-3) +
            draw("Seen hits", "%",
                 {line("confirmed",
-                      [](const Tally& t, double) { return scaled(t.share_confirmed(), 100); })},
+                      [](const Tally& t, double) { return scaled(t.share_confirmed(), 100); }),
+                 line("before excuses",
+                      [](const Tally& t, double) {
+                        return scaled(t.seen().share_before_excuses(), 100);
+                      })},
                 "confirmed", 100) +
            draw("Errors", "by reason", errors) +
+           draw_count("Honest bots flagged", "honest_flagged") +
+           draw_count("Cheats that landed", "cheats_landed") + draw_count("Stuck bots", "stuck") +
            draw("The tester's own delay", "ms", percentiles(&Tally::send_delay));
   }
 
@@ -89,11 +98,29 @@ class Charts {
     return made;
   }
 
+  static Value at(Latencies Tally::* times, double share) {
+    return [=](const Tally& tally, double) { return (tally.*times).quantile(share); };
+  }
+
   [[nodiscard]] std::vector<Chart::Line> percentiles(Latencies Tally::* times) const {
-    const auto at = [times](double share) {
-      return [=](const Tally& tally, double) { return (tally.*times).quantile(share); };
-    };
-    return {line("p50", at(0.5)), line("p90", at(0.9)), line("p99", at(0.99))};
+    return {line("p50", at(times, 0.5)), line("p90", at(times, 0.9)), line("p99", at(times, 0.99))};
+  }
+
+  [[nodiscard]] std::string draw_if_limited(const char* title, const char* unit, Chart::Line one,
+                                            std::string_view threshold) const {
+    return report_.thresholds.limits.contains(threshold)
+               ? draw(title, unit, {std::move(one)}, threshold)
+               : "";
+  }
+
+  /// Nothing if it stayed at 0.
+  [[nodiscard]] std::string draw_count(const char* title, std::string_view threshold) const {
+    const Measure& measure = *std::ranges::find(measures, threshold, &Measure::name);
+    double so_far = 0;
+    const Chart::Line counted = line("so far", [&](const Tally& tally, double) {
+      return so_far += measure.of(tally).value_or(0);
+    });
+    return so_far > 0 ? draw(title, "", {counted}, threshold) : "";
   }
 
   [[nodiscard]] std::string draw(const char* title, const char* unit,

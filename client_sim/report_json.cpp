@@ -57,6 +57,12 @@ Tally tally_of(const Json& raw) {
         }
       },
       tally);
+  // Release 1 judged only areas, and named their counts so.
+  for_each_count(
+      [&](const char* name, std::uint64_t& count) {
+        count = raw.value(std::string("seen_") + name, count);
+      },
+      tally.seen_by_kind.front());
   const Json none = Json::object();
   const Json cheats = raw.value("cheats", none);
   for (const auto& cheat : cheats.items())
@@ -68,44 +74,56 @@ Tally tally_of(const Json& raw) {
   return tally;
 }
 
+Json figures_of(const SeenHits& hits) {
+  return {{"seen_hits", hits.total()},
+          {"seen_hits_confirmed", hits.confirmed},
+          {"seen_hits_excused",
+           {{"target_died", hits.target_died},
+            {"target_teleported", hits.target_teleported},
+            {"caster_interrupted", hits.caster_interrupted}}},
+          {"unseen_hits", hits.unseen},
+          {"confirmed_share", rounded(hits.share_confirmed(), 10'000)},
+          {"confirmed_share_before_excuses", rounded(hits.share_before_excuses(), 10'000)}};
+}
+
 Json figures_of(const Tally& all) {
   Json errors = Json::object();
   for (const auto& [reason, failure] : all.failures) errors[reason] = failure.count;
   Json cheats = Json::object();
   for (const auto& [name, cheat] : all.cheats)
     cheats[name] = {{"sent", cheat.sent}, {"landed", cheat.landed}};
-  return {{"connected", all.connected},
-          {"joins", all.joins},
-          {"resumes", all.resumes},
-          {"moves", all.moves},
-          {"errors", all.errors()},
-          {"errors_by_reason", errors},
-          {"casts", all.casts},
-          {"refusals_by_reason", all.refusals},
-          {"hits", all.hits},
-          {"kills", all.kills},
-          {"seen_hits", all.seen.total()},
-          {"seen_hits_confirmed", all.seen.confirmed},
-          {"seen_hits_excused",
-           {{"target_died", all.seen.target_died},
-            {"target_teleported", all.seen.target_teleported},
-            {"caster_interrupted", all.seen.caster_interrupted}}},
-          {"match_ends", all.match_ends},
-          {"honest_flagged", all.honest_flagged},
-          {"stuck", all.stuck},
-          {"cheats_sent", all.all_cheats().sent},
-          {"cheats_landed", all.all_cheats().landed},
-          {"cheats_by_kind", cheats},
-          {"cheaters_kicked", all.cheaters_kicked},
-          {"slow_readers_dropped", all.slow_readers_dropped},
-          {"cast_latency_ms", percentiles_of(all.cast_latency)},
-          {"input_latency_ms", percentiles_of(all.input_latency)},
-          {"join_latency_ms", percentiles_of(all.join_latency)},
-          {"move_pause_ms", percentiles_of(all.move_pause)},
-          {"tick_time_ms", percentiles_of(all.tick_time)},
-          {"send_delay_ms", percentiles_of(all.send_delay)},
-          {"udp_share", rounded(all.share_on_lane().value_or(0), 1000)},
-          {"bytes_per_client_s", std::llround(all.bytes_per_client_second().value_or(0))}};
+  Json figures{{"connected", all.connected},
+               {"joins", all.joins},
+               {"resumes", all.resumes},
+               {"moves", all.moves},
+               {"errors", all.errors()},
+               {"errors_by_reason", errors},
+               {"casts", all.casts},
+               {"casts_started", all.casts_started},
+               {"refusals_by_reason", all.refusals},
+               {"hits", all.hits},
+               {"kills", all.kills},
+               {"match_ends", all.match_ends},
+               {"honest_flagged", all.honest_flagged},
+               {"stuck", all.stuck},
+               {"cheats_sent", all.all_cheats().sent},
+               {"cheats_landed", all.all_cheats().landed},
+               {"cheats_by_kind", cheats},
+               {"cheaters_kicked", all.cheaters_kicked},
+               {"slow_readers_dropped", all.slow_readers_dropped},
+               {"cast_latency_ms", percentiles_of(all.cast_latency)},
+               {"input_latency_ms", percentiles_of(all.input_latency)},
+               {"join_latency_ms", percentiles_of(all.join_latency)},
+               {"move_pause_ms", percentiles_of(all.move_pause)},
+               {"tick_time_ms", percentiles_of(all.tick_time)},
+               {"send_delay_ms", percentiles_of(all.send_delay)},
+               {"udp_share", rounded(all.share_on_lane().value_or(0), 1000)},
+               {"bytes_per_client_s", std::llround(all.bytes_per_client_second().value_or(0))}};
+  figures.update(figures_of(all.seen()));
+  for (std::size_t kind = 0; kind < strike_kind_names.size(); ++kind)
+    figures["by_strike"][std::string(strike_kind_names.at(kind))] =
+        figures_of(all.seen_by_kind.at(kind));
+  return figures;
 }
 
 Json raw_of(const Report& report) {

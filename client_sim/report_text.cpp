@@ -20,6 +20,13 @@ std::string in_words(const Latencies& times) {
   return fmt::format("p50 {:.1f} ms, p99 {:.1f} ms", *median, times.quantile(0.99).value_or(0));
 }
 
+std::string in_words(const SeenHits& hits) {
+  return fmt::format(
+      "{} of {} confirmed: {:.1f}%, or {:.1f}% before {} excuses; {} more were not seen",
+      hits.confirmed, hits.total(), 100 * hits.share_confirmed().value_or(0),
+      100 * hits.share_before_excuses().value_or(0), hits.excused(), hits.unseen);
+}
+
 std::string sparkline(std::span<const double> values) {
   constexpr std::array<std::string_view, 8> bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   const double most = values.empty() ? 0 : std::ranges::max(values);
@@ -69,7 +76,8 @@ std::string LiveView::draw(const Progress& progress, std::size_t columns) {
   row("received", now.bytes_per_client_second(),
       fmt::format("{:.1f} kB/s each", now.bytes_per_client_second().value_or(0) / 1000));
   row("seen hits", now.share_confirmed(),
-      fmt::format("{} of {} confirmed", now.seen.confirmed, now.seen.total()));
+      fmt::format("{} of {}; {} with excused", now.seen().confirmed, now.seen().total(),
+                  now.seen().total() + now.seen().excused()));
   row("errors", static_cast<double>(now.errors()), fmt::format("{} so far", progress.errors));
   lines_ = histories_.size() + 1;
   return out + "\x1b[?7h";
@@ -102,14 +110,20 @@ std::vector<std::pair<std::string, std::string>> figures_in_words(const Report& 
       {"refused", refusals_in_words(all)},
       {"hits", std::to_string(all.hits)},
       {"kills", std::to_string(all.kills)},
-      {"seen hits", fmt::format("{} of {} confirmed", all.seen.confirmed, all.seen.total())},
-      {"cast latency", in_words(all.cast_latency)},
-      {"input latency", in_words(all.input_latency)},
-      {"join latency", in_words(all.join_latency)},
-      {"server tick", in_words(all.tick_time)},
-      {"received", fmt::format("{:.1f} kB/s for each client",
-                               all.bytes_per_client_second().value_or(0) / 1000)},
-      {"errors", std::to_string(all.errors())}};
+      {"seen hits", in_words(all.seen())}};
+  for (std::size_t kind = 0; kind < strike_kind_names.size(); ++kind) {
+    const SeenHits& hits = all.seen_by_kind.at(kind);
+    if (hits.total() > 0 && hits.total() < all.seen().total())
+      rows.emplace_back("", fmt::format("{}: {}", strike_kind_names.at(kind), in_words(hits)));
+  }
+  rows.insert(rows.end(),
+              {{"cast latency", in_words(all.cast_latency)},
+               {"input latency", in_words(all.input_latency)},
+               {"join latency", in_words(all.join_latency)},
+               {"server tick", in_words(all.tick_time)},
+               {"received", fmt::format("{:.1f} kB/s for each client",
+                                        all.bytes_per_client_second().value_or(0) / 1000)},
+               {"errors", std::to_string(all.errors())}});
   for (const auto& [reason, failure] : all.failures)
     rows.emplace_back(
         "", printable(fmt::format("{} {}: {}", failure.count, reason, failure.first_detail)));

@@ -36,11 +36,15 @@ std::string shape_of(const Plan& plan) {
   return shape;
 }
 
-/// Where the tester, and not the server, fell short.
+/// Why the run proves nothing of the server.
 void note_doubts(Report& report) {
   const Tally all = report.timeline.total();
   if (report.interrupted && all.joins == 0 && all.failures.empty())
     report.doubts.emplace_back("it was interrupted before any client had joined");
+  if (all.casts_started * 100 < all.casts && !report.interrupted) {
+    report.doubts.push_back(fmt::format("only {} of its {} casts started, so it measured no play",
+                                        all.casts_started, all.casts));
+  }
   const double delay = all.send_delay.quantile(0.99).value_or(0);
   if (delay > static_cast<double>(report.thresholds.max_send_delay.count())) {
     report.doubts.push_back(fmt::format(

@@ -41,8 +41,19 @@ std::optional<double> Tally::bytes_per_client_second() const {
   return ratio(bytes, client_seconds());
 }
 
-std::optional<double> Tally::share_confirmed() const {
-  return ratio(seen.confirmed, static_cast<double>(seen.total()));
+SeenHits Tally::seen() const {
+  SeenHits all;
+  for (const SeenHits& kind : seen_by_kind)
+    for_each_count([](const char*, auto& sum, auto more) { sum += more; }, all, kind);
+  return all;
+}
+
+std::optional<double> SeenHits::share_confirmed() const {
+  return ratio(confirmed, static_cast<double>(total()));
+}
+
+std::optional<double> SeenHits::share_before_excuses() const {
+  return ratio(confirmed, static_cast<double>(total() + excused()));
 }
 
 std::optional<double> Tally::share_on_lane() const {

@@ -1,6 +1,7 @@
 // What bots counted in some span of time. Tallies add up, over threads, seconds and shards.
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 
@@ -15,6 +16,10 @@ struct Failures {
   std::string first_detail;
 };
 
+enum class StrikeKind : std::uint8_t { area, ray, swing, projectile };
+inline constexpr std::array<std::string_view, 4> strike_kind_names{"areas", "rays", "swings",
+                                                                   "projectiles"};
+
 /// The hits that bots saw on their own screens. The excused are no part of the total.
 struct SeenHits {
   std::uint64_t confirmed = 0;
@@ -22,9 +27,25 @@ struct SeenHits {
   std::uint64_t target_died = 0;
   std::uint64_t target_teleported = 0;
   std::uint64_t caster_interrupted = 0;
+  std::uint64_t unseen = 0;  ///< The server gave these, and their casters had not seen them.
 
   [[nodiscard]] std::uint64_t total() const { return confirmed + missed; }
+  [[nodiscard]] std::uint64_t excused() const {
+    return target_died + target_teleported + caster_interrupted;
+  }
+  // Each is empty if there is nothing to divide by.
+  [[nodiscard]] std::optional<double> share_confirmed() const;
+  [[nodiscard]] std::optional<double> share_before_excuses() const;
 };
+
+void for_each_count(const auto& visit, auto&... hits) {
+  visit("confirmed", hits.confirmed...);
+  visit("missed", hits.missed...);
+  visit("target_died", hits.target_died...);
+  visit("target_teleported", hits.target_teleported...);
+  visit("caster_interrupted", hits.caster_interrupted...);
+  visit("unseen", hits.unseen...);
+}
 
 struct Cheats {
   std::uint64_t sent = 0;
@@ -41,10 +62,11 @@ struct Tally {
   std::uint64_t updates = 0;
   std::uint64_t updates_on_lane = 0;  ///< Those that came while their lane was open.
   std::uint64_t casts = 0;
+  std::uint64_t casts_started = 0;
   std::uint64_t hits = 0;  ///< Each counted once, by its caster.
   std::uint64_t kills = 0;
   std::uint64_t match_ends = 0;  ///< Each counted by every bot that was told of it.
-  SeenHits seen;
+  std::array<SeenHits, strike_kind_names.size()> seen_by_kind;
   std::uint64_t honest_flagged = 0;
   std::uint64_t stuck = 0;  ///< Times that a bot on a map has tried to travel, and got nowhere.
   std::uint64_t cheaters_flagged = 0;
@@ -67,12 +89,13 @@ struct Tally {
 
   [[nodiscard]] std::uint64_t errors() const;
   [[nodiscard]] Cheats all_cheats() const;
+  [[nodiscard]] SeenHits seen() const;
   [[nodiscard]] double client_seconds() const {
     return static_cast<double>(client_microseconds) / 1e6;
   }
   // Each is empty if there is nothing to divide by.
   [[nodiscard]] std::optional<double> bytes_per_client_second() const;
-  [[nodiscard]] std::optional<double> share_confirmed() const;
+  [[nodiscard]] std::optional<double> share_confirmed() const { return seen().share_confirmed(); }
   [[nodiscard]] std::optional<double> share_on_lane() const;
 };
 
@@ -87,14 +110,16 @@ void for_each_sum(const auto& visit, auto&... tally) {
   visit("updates", tally.updates...);
   visit("updates_on_lane", tally.updates_on_lane...);
   visit("casts", tally.casts...);
+  visit("casts_started", tally.casts_started...);
   visit("hits", tally.hits...);
   visit("kills", tally.kills...);
   visit("match_ends", tally.match_ends...);
-  visit("seen_confirmed", tally.seen.confirmed...);
-  visit("seen_missed", tally.seen.missed...);
-  visit("seen_target_died", tally.seen.target_died...);
-  visit("seen_target_teleported", tally.seen.target_teleported...);
-  visit("seen_caster_interrupted", tally.seen.caster_interrupted...);
+  for (std::size_t kind = 0; kind < strike_kind_names.size(); ++kind) {
+    const auto visit_kind = [&](const char* name, auto&... count) {
+      visit((std::string(strike_kind_names.at(kind)) + "_" + name).c_str(), count...);
+    };
+    for_each_count(visit_kind, tally.seen_by_kind.at(kind)...);
+  }
   visit("honest_flagged", tally.honest_flagged...);
   visit("stuck", tally.stuck...);
   visit("cheaters_flagged", tally.cheaters_flagged...);

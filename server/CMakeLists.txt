@@ -36,6 +36,7 @@ riposte_server_library(riposte_journal
   journal/character_table.cpp
   journal/codec.cpp
   journal/entry.cpp
+  journal/excerpt.cpp
   journal/file.cpp
   journal/folder.cpp
   journal/journal.cpp
@@ -141,6 +142,8 @@ riposte_server_library(riposte_net
   app/lifetime.cpp
   app/server.cpp
   app/view.cpp
+  arena/cases.cpp
+  arena/evidence.cpp
   arena/recording.cpp
   arena/room_source.cpp
   arena/site.cpp
@@ -170,6 +173,7 @@ target_link_libraries(riposte_net
 riposte_server_library(riposte_words tools/wording.cpp)
 
 riposte_server_library(riposte_scenario
+  tools/scenario/commentary.cpp
   tools/scenario/expectations.cpp
   tools/scenario/orders.cpp
   tools/scenario/script.cpp
@@ -181,16 +185,26 @@ riposte_server_library(riposte_review
   tools/review/account.cpp
   tools/review/audit.cpp
   tools/review/case.cpp
+  tools/review/case_charts.cpp
+  tools/review/case_file.cpp
   tools/review/drawing.cpp
   tools/review/explain.cpp
+  tools/review/explanation.cpp
+  tools/review/findings.cpp
   tools/review/floor_drawing.cpp
   tools/review/heights.cpp
+  tools/review/offences.cpp
   tools/review/outline.cpp
+  tools/review/picture.cpp
+  tools/review/players.cpp
   tools/review/replay.cpp
   tools/review/resume.cpp
   tools/review/rooms.cpp
+  tools/review/ruling_sheet.cpp
   tools/review/side_view.cpp
-  tools/review/svg.cpp)
+  tools/review/svg.cpp
+  tools/review/violation_scene.cpp
+  tools/review/violation_sheet.cpp)
 target_link_libraries(riposte_review PUBLIC riposte_results riposte_words)
 
 riposte_server_library(riposte_cli tools/json_lines.cpp tools/judge.cpp tools/path.cpp tools/test.cpp)

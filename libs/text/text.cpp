@@ -94,6 +94,15 @@ std::string in_quotes(std::string_view text) {
   return '"' + printable(escaped) + '"';
 }
 
+std::string escaped_for_html(std::string_view text) {
+  std::string out;
+  for (const char letter : text) {
+    const bool special = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
+    out += special ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
+  }
+  return out;
+}
+
 std::string system_message(int error) { return std::generic_category().message(error); }
 
 }  // namespace riposte

@@ -21,6 +21,9 @@ std::string printable(std::string_view text);
 /// Printable, and in double quotes.
 std::string in_quotes(std::string_view text);
 
+/// For an element's text, or an attribute's value in quotes.
+std::string escaped_for_html(std::string_view text);
+
 /// The C library's words for an `errno`.
 std::string system_message(int error);
 

@@ -225,7 +225,12 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
       reply({status, type, std::move(body)});
     } else if (viewer::Site::streams(target)) {
       // It stays busy, and lasts as long as its connection.
-      if (const auto problem = port_.site_.stream(target, connection_)) {
+      const auto allowed = [&store = port_.credential_store_,
+                            key = std::string(request[http::field::authorization])] {
+        const auto credentials = store.current();
+        return credentials->admin_keys.empty() || !check_access({key}, credentials->admin_keys);
+      };
+      if (const auto problem = port_.site_.stream(target, connection_, allowed)) {
         reply(answer_of(*problem));
       } else {
         spectating_ = true;

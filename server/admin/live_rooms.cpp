@@ -14,19 +14,23 @@ v1::Lobby LiveRooms::lobby() const {
   for (const Archetype& archetype : game->archetypes) {
     if (archetype.playable) lobby.add_playable(archetype.name);
   }
+  for (const std::string& team : game->teams) lobby.add_teams(team);
+  lobby.set_recorded(directory_.has_journal());
   int closed = 0;
   auto room_infos = directory_.list(true);
   std::ranges::reverse(room_infos);
   for (const auto& room_info : room_infos) {
     const RoomStats stats = room_info->stats();
     const bool open = stats.open();
-    if (room_info->header.referee ||
-        (!open && (room_info->folder.empty() || ++closed > most_closed_listed)))
+    const bool referee = room_info->header.referee.has_value();
+    if ((room_info->folder.empty() && (referee || !open)) ||
+        (!open && ++closed > most_closed_listed))
       continue;
     v1::Room& room = *lobby.add_rooms();
     room.set_id(room_info->origin.room);
     room.set_instance(room_info->origin.instance);
     room.set_open(open);
+    room.set_referee(referee);
     room.set_recorded(!room_info->folder.empty());
     room.set_players(stats.players);
     room.set_entities(stats.entities);
@@ -38,6 +42,15 @@ v1::Lobby LiveRooms::lobby() const {
 std::shared_ptr<const Game> LiveRooms::game_of(const std::string& room) const {
   const auto room_info = directory_.find(room);
   return room_info ? room_info->game() : nullptr;
+}
+
+std::vector<journal::fs::path> LiveRooms::folders() const {
+  std::vector<journal::fs::path> folders;
+  for (const auto& room_info : directory_.list(true)) {
+    if (!room_info->folder.empty()) folders.push_back(room_info->folder);
+  }
+  std::ranges::sort(folders);
+  return folders;
 }
 
 void LiveRooms::find_folder(const std::string& room, OnFolder then) {

@@ -14,6 +14,7 @@ class LiveRooms final : public RoomSource {
 
   [[nodiscard]] v1::Lobby lobby() const override;
   [[nodiscard]] std::shared_ptr<const Game> game_of(const std::string& room) const override;
+  [[nodiscard]] std::vector<journal::fs::path> folders() const override;
   void find_folder(const std::string& room, OnFolder then) override;
   std::optional<Problem> spectate(const std::string& room,
                                   std::shared_ptr<Transport> transport) override;

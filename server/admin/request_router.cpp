@@ -64,6 +64,15 @@ void RequestRouter::take_for_room(const ControlRequestPtr& pending, const RoomIn
     if (const auto problem = directory_.acknowledge(*room, request.acknowledge().sequence()))
       problem->write(*pending->response.mutable_error());
     pending->finish();
+  } else if (request.has_hold() || request.has_release_hold()) {
+    aside([this, pending, room]() -> Work {
+      if (const auto problem = directory_.hold(*room, pending->request.has_hold())) {
+        problem->write(*pending->response.mutable_error());
+      } else {
+        room->describe(*pending->response.mutable_room());
+      }
+      return [pending] { pending->finish(); };
+    });
   } else if (request.batch().results_after() > room->feed->added()) {
     pending->fail({"invalid", "results_after", "is past the room's last result"});
   } else {

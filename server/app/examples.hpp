@@ -32,6 +32,7 @@ inline void add_examples(CLI::App& program) {
   }
   add(of("replay"), {"riposte replay journal --verify", "riposte replay journal --events -"});
   add(of("audit"), {"riposte audit journal --sort hit-rate"});
+  add(of("case"), {"riposte case journal ann --html ann.html"});
   add(of("explain"), {"riposte explain journal --victim ann --svg hit.svg"});
   add(of("view"), {"riposte view journal --room duel"});
   add(of("resume"), {"riposte resume journal --room duel", "riposte resume journal --retry"});

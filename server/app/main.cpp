@@ -15,19 +15,29 @@
 #include "tools/map/command.hpp"
 #include "tools/path.hpp"
 #include "tools/review/audit.hpp"
+#include "tools/review/case_file.hpp"
 #include "tools/review/explain.hpp"
 #include "tools/review/replay.hpp"
 #include "tools/review/resume.hpp"
+#include "tools/scenario/scenario.hpp"
 #include "tools/test.hpp"
 #include "wire/framing.hpp"
 
 namespace riposte {
 namespace {
 
+int check_scenario(const std::string& file) {
+  const std::vector<Mistake> mistakes = scenario::run(file).mistakes;
+  if (!mistakes.empty()) return report_mistakes(mistakes);
+  fmt::print("{}: ok (a scenario, which `riposte test` runs)\n", printable(file));
+  return exit_status::done;
+}
+
 int run_check(const std::string& file) {
   std::vector<Mistake> warnings;
   const LoadedGame game = load_game(file, {.warnings = &warnings});
-  if (!game) return report_mistakes(game.error());
+  if (!game)
+    return scenario::has_scenario_keys(file) ? check_scenario(file) : report_mistakes(game.error());
   for (Mistake& warning : warnings) {
     warning.message.insert(0, "warning: ");
     fmt::print(stderr, "{}\n", describe(warning));
@@ -37,20 +47,23 @@ int run_check(const std::string& file) {
   return exit_status::done;
 }
 
-/// The flags of `replay`, `audit`, `explain`, `view` and `resume`.
+/// The flags of `replay`, `audit`, `case`, `explain`, `view` and `resume`.
 struct Review {
   review::Selection selection;
   bool verify = false;
   std::string events;
   std::string sort = "violations";
   bool json = false;
+  std::string player;
+  std::string html;
   review::Question question;
   std::uint16_t port = 0;
   review::ResumeOptions resuming;
 
   CLI::App& add(CLI::App& app, const char* name, const char* help) {
     CLI::App& command = *app.add_subcommand(name, help);
-    command.add_option("DIR", selection.folder, "A journal, or one room's folder in it")
+    command
+        .add_option("DIR", selection.folder, "A journal, one room's folder in it, or a case file")
         ->required();
     command.add_option("--room", selection.room, "Only this room, by its name or its folder's");
     return command;
@@ -69,7 +82,11 @@ struct Review {
         ->check(CLI::IsMember({"violations", "hit-rate", "rewind"}));
     audit.add_flag("--json", json, "Write JSON instead of a table");
 
-    CLI::App& explain = add(app, "explain", "Say why a cast hit, missed or was refused");
+    CLI::App& one = add(app, "case", "Look one player up, across all of a journal's rooms");
+    one.add_option("PLAYER", player, "Its id or its name")->required();
+    one.add_option("--html", html, "Export the case there, with its evidence")->type_name("FILE");
+
+    CLI::App& explain = add(app, "explain", "Give the evidence of a cast, a violation or a ruling");
     explain.add_option("--victim", question.victim, "The last hit on this player, or on #ENTITY");
     explain.add_option("--caster", question.caster, "The last cast by this player, or by #ENTITY");
     explain.add_option("--tick", question.tick, "The last one at or before this tick");
@@ -134,6 +151,13 @@ int run(int argc, char** argv) {
     const LoadedGame loaded = load_game(game);
     return loaded ? run_path(*loaded, cases) : report_mistakes(loaded.error());
   }
+  review::UnpackedCase unpacked;
+  if (const auto opened = unpacked.open(asked.selection); !opened) {
+    fmt::print(stderr, "{}\n", opened.error());
+    return exit_status::unusable_input;
+  }
+  if (app.got_subcommand("case"))
+    return review::run_case(asked.selection, asked.player, asked.html);
   if (app.got_subcommand("replay"))
     return review::run_replay(asked.selection, asked.verify, asked.events);
   if (app.got_subcommand("audit"))

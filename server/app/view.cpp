@@ -21,8 +21,7 @@ int run_view(const review::Selection& selection, std::uint16_t port) {
   if (const auto rooms = review::find_rooms(selection); !rooms) return refuse(rooms.error());
   viewer::RecordedRooms room_source(selection);
   if (room_source.lobby().rooms().empty())
-    return refuse(printable(selection.folder) +
-                  ": holds no game's room that can be read; a referee's has no world to show");
+    return refuse(printable(selection.folder) + ": holds no room that can be read");
   if (viewer::page().html.empty())
     return refuse("this program was built without Node.js, so it lacks the page");
   CredentialStore credential_store({});

@@ -2,41 +2,108 @@
 
 #include <fmt/format.h>
 
-#include "game_file/id_names.hpp"
 #include "riposte/viewer/v1/viewer.pb.h"
 #include "session/spectators.hpp"
-#include "tools/review/account.hpp"
-#include "tools/review/heights.hpp"
-#include "tools/review/side_view.hpp"
+#include "text/text.hpp"
+#include "tools/review/offences.hpp"
+#include "tools/review/ruling_sheet.hpp"
 #include "wire/geometry.hpp"
 
 namespace riposte::viewer {
 namespace {
 
 constexpr std::int64_t timeline_parts = 240;
-constexpr int most_violations = 10'000;
+constexpr int most_marks_of_a_kind = 10'000;
+constexpr int most_rulings = 60;
 constexpr int most_faults = 20;
 constexpr std::int64_t clip_seconds = 10;
 constexpr std::size_t most_clip_bytes = std::size_t{16} << 20U;
 
-auto not_found(std::string text) {
-  return tl::unexpected(Problem{"not_found", "", std::move(text)});
-}
+/// Lists the results that a timeline marks.
+class Marker {
+ public:
+  Marker(const journal::Replay& replay, v1::Timeline& timeline)
+      : replay_(replay), timeline_(timeline) {}
 
-void note_violations(const journal::Results& results, v1::Timeline& timeline) {
-  for (const Event& event : results.events) {
-    const auto* violation = std::get_if<Violation>(&event);
-    if (violation == nullptr) continue;
-    if (timeline.violations_size() == most_violations) {
-      timeline.set_violations_left_out(timeline.violations_left_out() + 1);
-      continue;
-    }
-    v1::Violation& mark = *timeline.add_violations();
-    mark.set_tick(wire::number(results.tick));
-    mark.set_entity(wire::number(violation->entity));
-    mark.set_player(std::string(results.player_of(violation->entity)));
-    mark.set_offence(std::string(name_of(violation->offence)));
+  void take(const journal::Results& results) {
+    results.for_each([&](std::uint64_t sequence, const auto& result) {
+      std::optional<v1::Mark> mark =
+          std::visit([&](const auto& kind) { return mark_for(kind); }, result);
+      if (!mark) return;
+      if (++counts_[mark->kind()] > most_marks_of_a_kind) {
+        timeline_.set_marks_left_out(timeline_.marks_left_out() + 1);
+        return;
+      }
+      mark->set_tick(wire::number(results.tick));
+      mark->set_result(sequence);
+      *timeline_.add_marks() = std::move(*mark);
+    });
   }
+
+ private:
+  [[nodiscard]] v1::Mark make(const char* kind, const std::string& words,
+                              EntityId entity = {}) const {
+    v1::Mark mark;
+    mark.set_kind(kind);
+    mark.set_words(words);
+    if (entity == EntityId::none) return mark;
+    const journal::RoomMetadata& room = replay_.room();
+    if (const std::string* player = room.player_of(entity)) mark.set_player(*player);
+    const auto joined = room.players.find(entity);
+    const bool named = joined != room.players.end() && !joined->second.name.empty();
+    mark.set_name(named ? printable(joined->second.name) : review::label_of(entity, room));
+    return mark;
+  }
+
+  [[nodiscard]] std::optional<v1::Mark> mark_for(const Violation& violation) const {
+    v1::Mark mark = make("violation", review::offence_in_words(violation.offence, violation.excess),
+                         violation.entity);
+    mark.set_score(violation.score);
+    mark.set_severity(severity_of(violation.score, replay_.game()->conduct));
+    return mark;
+  }
+
+  [[nodiscard]] std::optional<v1::Mark> mark_for(const journal::Judged& judged) const {
+    const std::optional<Violation> violation = review::violation_in(judged);
+    if (!violation) return std::nullopt;
+    v1::Mark mark =
+        make("violation", review::offence_in_words(violation->offence, violation->excess));
+    mark.set_player(std::to_string(judged.caster.value_or(0)));
+    mark.set_name(mark.player());
+    mark.set_severity(1);
+    return mark;
+  }
+
+  /// Those of NPCs would be too many.
+  [[nodiscard]] std::optional<v1::Mark> mark_for(const Died& died) const {
+    if (replay_.room().player_of(died.entity) == nullptr) return std::nullopt;
+    return make("death", "died", died.entity);
+  }
+
+  [[nodiscard]] std::optional<v1::Mark> mark_for(const journal::Recovered& /*recovered*/) const {
+    return make("restart", "the server restarted");
+  }
+
+  [[nodiscard]] std::optional<v1::Mark> mark_for(const journal::Patched& /*patched*/) const {
+    return make("patch", "the game was patched");
+  }
+
+  [[nodiscard]] static std::optional<v1::Mark> mark_for(const auto& /*other*/) {
+    return std::nullopt;
+  }
+
+  const journal::Replay& replay_;
+  v1::Timeline& timeline_;
+  std::map<std::string, int> counts_;
+};
+
+std::uint32_t count_hits(const journal::Results& results) {
+  const auto is_hit = [](const Event& event) { return std::holds_alternative<Hit>(event); };
+  const auto is_ruling = [](const journal::Note& note) {
+    return std::holds_alternative<journal::Judged>(note);
+  };
+  return static_cast<std::uint32_t>(std::ranges::count_if(results.events, is_hit) +
+                                    std::ranges::count_if(results.notes, is_ruling));
 }
 
 /// Shows a replayed world to a spectator.
@@ -61,107 +128,37 @@ class ReplaySpectator {
   PropertyStore property_store_;
 };
 
-bool is_cited(const Event& event, const VerdictRef& citation) {
-  const CastId* cast = journal::cast_of(event);
-  if (cast == nullptr || cast->skill != citation.skill ||
-      (citation.caster != EntityId::none && cast->caster != citation.caster) ||
-      (citation.sequence != 0 && cast->sequence != citation.sequence))
-    return false;
-  if (citation.victim == EntityId::none) return std::holds_alternative<CastRefused>(event);
-  const auto* hit = std::get_if<Hit>(&event);
-  return hit != nullptr && hit->victim == citation.victim;
-}
-
-tl::expected<review::Recorded, std::string> find_cited(const journal::fs::path& room,
-                                                       const VerdictRef& citation) {
-  std::optional<review::Recorded> found;
-  journal::Reader reader(room);
-  reader.seek_checkpoint(citation.tick - Tick{1});
-  for (auto item = reader.next(); item && !found && reader.mark().tick <= citation.tick;
-       item = reader.next()) {
-    const auto* entry = std::get_if<journal::Entry>(&*item);
-    if (entry == nullptr || entry->results.tick != citation.tick) continue;
-    entry->results.for_each([&](std::uint64_t sequence, const auto& result) {
-      if constexpr (std::is_same_v<decltype(result), const Event&>) {
-        if (!found && is_cited(result, citation))
-          found = {room, sequence, citation.tick, entry->results.time, result};
-      }
-    });
-  }
-  if (found) return *found;
-  return tl::unexpected(
-      fmt::format("the journal has no such verdict on tick {}", citation.tick.count));
-}
-
-void describe(const review::Case& found, const Evidence& strike, v1::Strike& out) {
-  out.set_range(!strike.strike);
-  out.set_rewound_ms((in_ticks({strike.tick}) - in_ticks(strike.seen)) * 1000 /
-                     found.game->tick_rate);
-  for (const Area& area : strike.areas) wire::encode(area, *out.add_areas());
-  for (const Nearby& nearby : strike.nearby) {
-    v1::Nearby& near = *out.add_nearby();
-    near.set_label(review::label_in(found, nearby.entity));
-    near.set_finding(std::string(name_of(nearby.finding)));
-    near.set_words(review::words_for(found, nearby, strike));
-    wire::encode(nearby.seen, *near.mutable_seen());
-    wire::encode(nearby.now, *near.mutable_now());
-    if (const auto impact = review::impact_on(found, nearby, strike))
-      wire::encode(*impact, *near.mutable_impact());
-  }
-}
-
-void describe(review::Spot spot, v1::SideView::Spot& out) {
-  out.set_x(spot.x * 1000);
-  out.set_z(spot.z * 1000);
-}
-
-void describe(const review::Ring& ring, v1::SideView::Outline& out) {
-  for (const review::Spot spot : ring) describe(spot, *out.add_spots());
-}
-
-void describe(const review::Case& found, const review::SideView& view, v1::SideView& out) {
-  out.set_label(review::label_in(found, view.target));
-  out.set_finding(std::string(name_of(view.finding)));
-  describe({view.extent.least, view.extent.most}, *out.mutable_extent());
-  for (const review::Ring& area : view.areas) describe(area, *out.add_areas());
-  if (view.caster) describe(*view.caster, *out.mutable_caster());
-  describe(view.seen, *out.mutable_seen());
-  describe(view.now, *out.mutable_now());
-  for (const review::Ring& wall : view.walls) describe(wall, *out.add_walls());
-  for (const review::Ring& line : view.solids) describe(line, *out.add_solids());
-  for (const review::Ring& line : view.floors) describe(line, *out.add_floors());
-  if (view.sight) describe(*view.sight, *out.mutable_sight());
-  if (view.impact) describe(*view.impact, *out.mutable_impact());
-}
-
 }  // namespace
 
 Found read_timeline(const journal::fs::path& room) {
   v1::Timeline timeline;
   std::vector<std::pair<std::uint64_t, std::uint32_t>> hits;  // By tick.
   journal::Replay opening;
+  journal::Replay metadata(false);
+  Marker marker(metadata, timeline);
+  const auto is_open = [&] { return opening.world() || opening.referee(); };
   journal::Reader reader(room);
   while (const auto item = reader.next()) {
-    if (!opening.world()) opening.take(*item);
+    if (!is_open()) opening.take(*item);
+    metadata.take(*item);
     if (const auto* fault = std::get_if<journal::Fault>(&*item);
         fault != nullptr && fault->kind != journal::Fault::Kind::torn &&
         timeline.faults_size() < most_faults)
       timeline.add_faults(fault->text);
     const auto* entry = std::get_if<journal::Entry>(&*item);
-    if (entry == nullptr || !entry->inputs || !opening.world()) continue;
+    if (entry == nullptr || !is_open() || !metadata.game()) continue;
+    marker.take(entry->results);
+    if (!entry->inputs) continue;
     timeline.set_last(wire::number(entry->results.tick));
     if (timeline.first() == 0) timeline.set_first(timeline.last());
-    note_violations(entry->results, timeline);
-    const auto count = std::ranges::count_if(entry->results.events, [](const Event& event) {
-      return std::holds_alternative<Hit>(event);
-    });
-    if (count > 0) hits.emplace_back(timeline.last(), count);
+    if (const std::uint32_t count = count_hits(entry->results); count > 0)
+      hits.emplace_back(timeline.last(), count);
   }
-  const std::optional<World>& world = opening.world();
-  if (!world || timeline.first() == 0)
+  if (timeline.first() == 0)
     return not_found("that room has no tick that can be run again" +
                      (timeline.faults().empty() ? "" : ": " + timeline.faults(0)));
-  wire::encode(world->grid_cell(), *timeline.mutable_cell());
+  if (const std::optional<World>& world = opening.world())
+    wire::encode(world->grid_cell(), *timeline.mutable_cell());
   timeline.mutable_hits()->Resize(timeline_parts, 0);
   const std::uint64_t length = timeline.last() - timeline.first() + 1;
   for (const auto& [tick, count] : hits) {
@@ -193,37 +190,41 @@ Found read_clip(const journal::fs::path& room, Tick from) {
   return clip;
 }
 
+Found read_rulings(const journal::fs::path& room, Tick from) {
+  v1::Marks rulings;
+  journal::Reader reader(room);
+  reader.seek_checkpoint(from - Tick{1});
+  for (auto item = reader.next(); item && rulings.marks_size() < most_rulings;
+       item = reader.next()) {
+    const auto* entry = std::get_if<journal::Entry>(&*item);
+    if (entry == nullptr || entry->results.tick < from) continue;
+    for (std::uint64_t sequence = entry->results.first - 1;
+         const journal::Note& note : entry->results.notes) {
+      ++sequence;
+      const auto* judged = std::get_if<journal::Judged>(&note);
+      if (judged == nullptr || rulings.marks_size() == most_rulings) continue;
+      v1::Mark& mark = *rulings.add_marks();
+      mark.set_kind(review::violation_in(*judged) ? "violation" : "ruling");
+      mark.set_tick(wire::number(entry->results.tick));
+      mark.set_result(sequence);
+      mark.set_words(review::headline_of(*judged));
+    }
+  }
+  return rulings.SerializeAsString();
+}
+
 Found map_of_game(const Game& game) {
   return game.map ? Found(std::string(game.map->bytes()))
                   : not_found("that room's game has no map");
 }
 
-Found read_map(const journal::fs::path& room) {
+Found read_map(const journal::fs::path& room, Tick tick) {
+  // A patch can change it.
   journal::Replay replay(false);
-  if (const auto header = journal::read_header(room)) replay.take(*header);
+  journal::Reader reader(room);
+  reader.seek_checkpoint(tick - Tick{1});
+  if (const auto header = reader.next()) replay.take(*header);
   return replay.game() ? map_of_game(*replay.game()) : not_found("that room's game cannot be read");
-}
-
-Found read_case(const journal::fs::path& room, const VerdictRef& citation) {
-  const auto found = find_cited(room, citation).and_then([](const review::Recorded& subject) {
-    return review::build_case(subject, [](const journal::Item&) {});
-  });
-  if (!found) return not_found(found.error());
-  v1::Case out;
-  out.set_headline(review::headline_of(*found));
-  out.set_account(review::account_of(*found));
-  out.set_tick(wire::number(citation.tick));
-  if (const auto caster = found->caster) wire::encode(*caster, *out.mutable_caster());
-  out.set_caster_label(review::label_in(*found, journal::cast_of(found->subject.event)->caster));
-  for (const Evidence& strike : found->strikes) describe(*found, strike, *out.add_strikes());
-  for (const Wall& wall : found->walls) wire::encode(wall, *out.add_walls());
-  if (found->game->map) out.mutable_map()->set_hash(found->game->map->hash());
-  out.set_ceiling(review::ceiling_of(*found).count);
-  if (const auto side = review::side_view_of(*found)) describe(*found, *side, *out.mutable_side());
-  out.set_verified(found->replayed && !found->difference);
-  if (const auto rewind = found->rewind)
-    out.set_round_trip_ms(static_cast<std::uint32_t>(rewind->round_trip.count()));
-  return out.SerializeAsString();
 }
 
 }  // namespace riposte::viewer

@@ -9,21 +9,23 @@ Problem no_room(const std::string& room) {
 }
 
 std::vector<journal::fs::path> RecordedRooms::folders() const {
-  auto folders = review::find_rooms(selection_).value_or(std::vector<journal::fs::path>());
-  std::ranges::reverse(folders);
-  return folders;
+  return review::find_rooms(selection_).value_or(std::vector<journal::fs::path>());
 }
 
 v1::Lobby RecordedRooms::lobby() const {
   v1::Lobby lobby;
-  lobby.set_title(printable(selection_.folder));
-  for (const journal::fs::path& folder : folders()) {
+  lobby.set_title(printable(selection_.shown_as.empty() ? selection_.folder : selection_.shown_as));
+  lobby.set_recorded(true);
+  std::vector<journal::fs::path> latest_first = folders();
+  std::ranges::reverse(latest_first);
+  for (const journal::fs::path& folder : latest_first) {
     const auto header = journal::read_header(folder);
-    if (!header || header->referee) continue;
+    if (!header) continue;
     v1::Room& room = *lobby.add_rooms();
     room.set_id(header->room);
     room.set_instance(folder.filename().string());
     room.set_recorded(true);
+    room.set_referee(header->referee.has_value());
     if (lobby.rooms_size() == most_closed_listed) break;
   }
   return lobby;

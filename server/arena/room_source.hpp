@@ -25,6 +25,8 @@ class RoomSource {
   [[nodiscard]] virtual v1::Lobby lobby() const = 0;
   /// Null unless it is in memory.
   [[nodiscard]] virtual std::shared_ptr<const Game> game_of(const std::string& room) const = 0;
+  /// Those of all rooms that have one, oldest first.
+  [[nodiscard]] virtual std::vector<journal::fs::path> folders() const = 0;
   /// Calls back once the folder holds all that has happened so far.
   virtual void find_folder(const std::string& room, OnFolder then) = 0;
   virtual std::optional<Problem> spectate(const std::string& room,
@@ -39,13 +41,12 @@ class RecordedRooms final : public RoomSource {
   [[nodiscard]] std::shared_ptr<const Game> game_of(const std::string& /*room*/) const override {
     return nullptr;
   }
+  [[nodiscard]] std::vector<journal::fs::path> folders() const override;
   void find_folder(const std::string& room, OnFolder then) override;
   std::optional<Problem> spectate(const std::string& room,
                                   std::shared_ptr<Transport> transport) override;
 
  private:
-  [[nodiscard]] std::vector<journal::fs::path> folders() const;
-
   review::Selection selection_;
 };
 

@@ -3,6 +3,8 @@
 #include <boost/asio/post.hpp>
 #include <charconv>
 
+#include "arena/cases.hpp"
+#include "arena/evidence.hpp"
 #include "arena/page.hpp"
 #include "control/routes.hpp"
 #include "wire/geometry.hpp"
@@ -15,22 +17,29 @@ constexpr int most_reads = 32;
 /// Lets a room's thread write to a connection that stays on the admin port's strand.
 class Relay final : public Transport, public std::enable_shared_from_this<Relay> {
  public:
-  Relay(Strand strand, const std::shared_ptr<Connection>& connection)
-      : strand_(std::move(strand)), connection_(connection), address_(connection->address()) {}
+  Relay(Strand strand, const std::shared_ptr<Connection>& connection, std::function<bool()> allowed)
+      : strand_(std::move(strand)),
+        connection_(connection),
+        address_(connection->address()),
+        allowed_(std::move(allowed)) {}
 
   void send(std::string_view bytes) override {
     posted_ += bytes.size();
     asio::post(strand_, [self = shared_from_this(), bytes = std::string(bytes)] {
       self->posted_ -= bytes.size();
-      const auto connection = self->connection_.lock();
+      auto connection = self->connection_.lock();
+      if (connection && !self->allowed_()) {
+        std::exchange(connection, nullptr)->close();
+        self->connection_.reset();
+      }
       if (connection) connection->send(bytes);
       self->unsent_ = connection ? connection->backlog() : SIZE_MAX / 2;
     });
   }
   [[nodiscard]] std::size_t backlog() const override { return posted_ + unsent_; }
   void close() override {
-    asio::post(strand_, [weak = connection_] {
-      if (const auto connection = weak.lock()) connection->close();
+    asio::post(strand_, [self = shared_from_this()] {
+      if (const auto connection = self->connection_.lock()) connection->close();
     });
   }
   [[nodiscard]] std::string address() const override { return address_; }
@@ -39,6 +48,7 @@ class Relay final : public Transport, public std::enable_shared_from_this<Relay>
   Strand strand_;
   std::weak_ptr<Connection> connection_;
   std::string address_;
+  std::function<bool()> allowed_;
   std::atomic<std::size_t> posted_ = 0;
   std::atomic<std::size_t> unsent_ = 0;
 };
@@ -72,46 +82,75 @@ std::optional<Asset> asset_at(std::string_view target) {
 Site::Read Site::read_for(std::string_view target) {
   const Tick tick = wire::tick_of(number_in(target, "tick"));
   if (target.starts_with("/viewer/timeline?")) return read_timeline;
-  if (target.starts_with("/viewer/map?")) return read_map;
+  if (target.starts_with("/viewer/map?"))
+    return [tick](const auto& room) { return read_map(room, tick); };
   if (target.starts_with("/viewer/clip?"))
     return [tick](const auto& room) { return read_clip(room, tick); };
-  if (!target.starts_with("/viewer/case?")) return nullptr;
-  const VerdictRef citation{tick, EntityId{number_in(target, "caster")},
+  if (target.starts_with("/viewer/rulings?"))
+    return [tick](const auto& room) { return read_rulings(room, tick); };
+  if (!target.starts_with("/viewer/evidence?")) return nullptr;
+  if (const std::uint64_t result = number_in(target, "result"); result != 0)
+    return [result](const auto& room) { return read_evidence(room, result); };
+  const VerdictRef citation{tick,
+                            EntityId{number_in(target, "caster")},
                             static_cast<SkillId>(number_in(target, "skill")),
-                            number_in(target, "sequence"), EntityId{number_in(target, "victim")}};
-  return [citation](const auto& room) { return read_case(room, citation); };
+                            number_in(target, "sequence"),
+                            EntityId{number_in(target, "victim")},
+                            Health(static_cast<std::int64_t>(number_in(target, "damage"))),
+                            number_in(target, "earlier"),
+                            number_in(target, "death") != 0};
+  return [citation](const auto& room) { return read_evidence(room, citation); };
+}
+
+std::function<Found()> Site::search_for(std::string_view target) const {
+  for (const auto& [route, search] :
+       {std::pair("/viewer/players?", &read_players), std::pair("/viewer/case?", &read_case),
+        std::pair("/viewer/export?", &export_case)}) {
+    if (target.starts_with(route))
+      return [read = search, rooms = room_source_.folders(),
+              player = query_value(target, "player")] { return read(rooms, player); };
+  }
+  return nullptr;
+}
+
+void Site::read_aside(std::function<Found()> read, Reply reply) {
+  asio::post(reader_, [this, read = std::move(read), reply = std::move(reply)]() mutable {
+    asio::post(strand_, [this, reply = std::move(reply), found = read()] {
+      --reads_;
+      reply(found);
+    });
+  });
 }
 
 void Site::answer(const std::string& target, const std::function<void(const Found&)>& reply) {
   const Read read = read_for(target);
-  const auto game = target.starts_with("/viewer/map?")
+  std::function<Found()> search = search_for(target);
+  const auto game = target.starts_with("/viewer/map?") && number_in(target, "tick") == 0
                         ? room_source_.game_of(query_value(target, "room"))
                         : nullptr;
   if (target == "/viewer/lobby") {
     reply(room_source_.lobby().SerializeAsString());
   } else if (game) {
     reply(map_of_game(*game));
-  } else if (!read) {
-    reply(tl::unexpected(Problem{"not_found", "", "there is no such route"}));
+  } else if (!read && !search) {
+    reply(not_found("there is no such route"));
   } else if (reads_ >= most_reads) {
     reply(tl::unexpected(Problem{"limit", "", "32 reads of the journal are under way already"}));
+  } else if (++reads_; search) {
+    read_aside(std::move(search), reply);
   } else {
-    ++reads_;
     room_source_.find_folder(query_value(target, "room"), [this, read, reply](const auto& folder) {
-      asio::post(reader_, [this, read, reply = reply, folder]() mutable {
-        asio::post(strand_, [this, reply = std::move(reply), found = folder.and_then(read)] {
-          --reads_;
-          reply(found);
-        });
-      });
+      read_aside([read, folder] { return folder.and_then(read); }, reply);
     });
   }
 }
 
 std::optional<Problem> Site::stream(std::string_view target,
-                                    const std::shared_ptr<Connection>& connection) {
-  auto problem = room_source_.spectate(query_value(target, "room"),
-                                       std::make_shared<Relay>(strand_, connection));
+                                    const std::shared_ptr<Connection>& connection,
+                                    std::function<bool()> allowed) {
+  auto problem =
+      room_source_.spectate(query_value(target, "room"),
+                            std::make_shared<Relay>(strand_, connection, std::move(allowed)));
   if (!problem)
     connection->send(
         "HTTP/1.1 200 OK\r\nContent-Type: application/octet-stream\r\n"

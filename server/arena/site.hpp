@@ -34,13 +34,20 @@ class Site {
   }
 
   void answer(const std::string& target, const std::function<void(const Found&)>& reply);
+  /// The stream ends once `allowed` no longer holds, as when the admin key has been replaced.
   std::optional<Problem> stream(std::string_view target,
-                                const std::shared_ptr<Connection>& connection);
+                                const std::shared_ptr<Connection>& connection,
+                                std::function<bool()> allowed);
 
  private:
   using Read = std::function<Found(const journal::fs::path&)>;
 
+  using Reply = std::function<void(const Found&)>;
+
   static Read read_for(std::string_view target);
+  /// Null unless it is a route that reads all rooms.
+  [[nodiscard]] std::function<Found()> search_for(std::string_view target) const;
+  void read_aside(std::function<Found()> read, Reply reply);
 
   Strand strand_;
   RoomSource& room_source_;

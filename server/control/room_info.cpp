@@ -66,6 +66,7 @@ void RoomInfo::describe(v1::RoomInfo& out) const {
   out.set_mode(header.referee ? "referee" : "game");
   out.set_opened(journal::format_time(header.opened));
   out.set_stepped(header.stepped);
+  out.set_held(held);
   out.set_keep_results(header.keeps_results);
   out.set_last_result(feed->extent().readable);
   if (const auto latest = game(); latest && !header.referee) {

@@ -53,6 +53,7 @@ class RoomInfo {
   const Origin origin;             ///< With no game, since a patch can change that.
   const journal::fs::path folder;  ///< Empty if there is no journal.
   const std::shared_ptr<Feed> feed;
+  mutable std::atomic<bool> held = !folder.empty() && journal::is_held(folder);
 
  private:
   mutable std::mutex mutex_;

@@ -36,6 +36,8 @@ constexpr std::array http_routes{
     HttpRoute{"POST", "/v1/rooms/{room}/acknowledge", v1::Request::kAcknowledge},
     HttpRoute{"POST", "/v1/rooms/{room}/reload", v1::Request::kReloadRoom},
     HttpRoute{"POST", "/v1/rooms/{room}/export", v1::Request::kExportRoom},
+    HttpRoute{"POST", "/v1/rooms/{room}/hold", v1::Request::kHold},
+    HttpRoute{"DELETE", "/v1/rooms/{room}/hold", v1::Request::kReleaseHold},
     HttpRoute{"POST", "/v1/game/reload", v1::Request::kReloadGame}};
 
 /// Takes what comes before the mark off the text, and the mark too.

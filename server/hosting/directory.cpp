@@ -330,6 +330,25 @@ std::optional<Problem> Directory::spectate(const RoomInfo& room,
   return std::nullopt;
 }
 
+std::optional<Problem> Directory::hold(const RoomInfo& room, bool held) {
+  constexpr std::chrono::seconds patience_with_disk{10};
+  const auto outcome = std::make_shared<std::promise<std::string>>();
+  std::future<std::string> failure = outcome->get_future();
+  {
+    const std::scoped_lock lock(mutex_);
+    if (stopping_) return server_is_stopping();
+    if (journal_ == nullptr)
+      return Problem{"invalid", "", "a hold needs a server with a --journal"};
+    journal_->hold(room.origin.instance, held,
+                   [outcome](std::string why) { outcome->set_value(std::move(why)); });
+  }
+  const bool answered = failure.wait_for(patience_with_disk) == std::future_status::ready;
+  const std::string why = answered ? failure.get() : "the disk has not answered";
+  if (!why.empty()) return Problem{"unavailable", "room", "its hold is not stored: " + why};
+  room.held = held;
+  return std::nullopt;
+}
+
 std::optional<Problem> Directory::acknowledge(const RoomInfo& room, std::uint64_t sequence) {
   if (const std::uint64_t last = room.feed->extent().readable; sequence > last)
     return Problem{"invalid", "sequence", fmt::format("is past the room's last result, {}", last)};

@@ -46,6 +46,9 @@ class Directory {
   std::optional<Problem> forward(const RoomInfo& room, const ControlRequestPtr& pending);
   std::optional<Problem> spectate(const RoomInfo& room,
                                   const std::shared_ptr<Transport>& transport);
+  [[nodiscard]] bool has_journal() const { return journal_ != nullptr; }
+  /// Waits for the disk.
+  std::optional<Problem> hold(const RoomInfo& room, bool held);
   std::optional<Problem> acknowledge(const RoomInfo& room, std::uint64_t sequence);
 
  private:

@@ -69,6 +69,11 @@ std::vector<fs::path> rooms_in(const fs::path& journal) {
   return list(journal, [](const fs::path& folder) { return !segments_in(folder).empty(); });
 }
 
+bool is_held(const fs::path& room) {
+  std::error_code ignored;
+  return fs::exists(room / held_file, ignored);
+}
+
 std::optional<std::uint64_t> read_number(const fs::path& file) {
   std::uint64_t number = 0;
   return std::ifstream(file) >> number ? std::optional(number) : std::nullopt;

@@ -23,6 +23,8 @@ inline constexpr const char* acknowledged_file = "acknowledged";
 inline constexpr const char* failed_file = "failed";
 /// The two addresses of the server that it has moved to, with a space between them.
 inline constexpr const char* moved_file = "moved";
+/// While this is there, none of its segments is deleted.
+inline constexpr const char* held_file = "held";
 /// Only there during its recovery, so one that is left over shows that a server died during that.
 inline constexpr const char* recovering_file = "recovering";
 
@@ -39,6 +41,8 @@ std::uint64_t segment_number(const fs::path& file);
 
 std::vector<fs::path> segments_in(const fs::path& room);
 std::vector<fs::path> rooms_in(const fs::path& journal);
+
+bool is_held(const fs::path& room);
 
 std::optional<std::uint64_t> read_number(const fs::path& file);
 std::optional<std::string> read_line(const fs::path& file);

@@ -22,6 +22,12 @@ constexpr auto time_between_writes = 250ms;
 /// At the end, for a disk that takes nothing.
 constexpr auto patience = 5s;
 
+struct HoldRequest {
+  std::string instance;
+  bool held = false;
+  std::function<void(std::string)> done;
+};
+
 }  // namespace
 
 /// What the thread works on. It outlives the journal if the disk hangs.
@@ -41,12 +47,15 @@ class Journal::JournalWriter {
       std::erase_if(recorders_, [](const auto& recorder) { return recorder.expired(); });
       const auto acknowledged = std::exchange(acknowledged_, {});
       const auto lines = std::exchange(lines_, {});
+      const auto holds = std::exchange(holds_, {});
       std::ranges::move(retention.take_deleted(), std::back_inserter(deleted_));
       const bool stopping = stopping_;
       lock.unlock();
 
       for (const auto& [instance, sequence] : acknowledged)
         retention.acknowledge(options.folder / instance, sequence);
+      for (const auto& [instance, held, done] : holds)
+        done(retention.hold(options.folder / instance, held));
       const Clock::time_point now = Clock::now();
       const bool due = stopping || now >= next_write;
       if (due) {
@@ -87,6 +96,10 @@ class Journal::JournalWriter {
     change([&] { acknowledged_[instance] = std::max(acknowledged_[instance], sequence); });
   }
 
+  void hold(HoldRequest request) {
+    change([&] { holds_.push_back(std::move(request)); });
+  }
+
   void write_later(const fs::path& file, const std::string& line) {
     change([&] { lines_[file] = line; });
   }
@@ -121,6 +134,7 @@ class Journal::JournalWriter {
   std::vector<std::weak_ptr<Recorder>> recorders_;
   std::map<std::string, std::uint64_t> acknowledged_;
   std::map<fs::path, std::string> lines_;
+  std::vector<HoldRequest> holds_;
   std::vector<std::string> deleted_;
   bool woken_ = false;
   bool stopping_ = false;
@@ -176,6 +190,10 @@ std::shared_ptr<Recorder> Journal::record(const std::string& instance, Header he
 
 void Journal::acknowledge(const std::string& instance, std::uint64_t sequence) {
   writer_->acknowledge(instance, sequence);
+}
+
+void Journal::hold(const std::string& instance, bool held, std::function<void(std::string)> done) {
+  writer_->hold({instance, held, std::move(done)});
 }
 
 void Journal::set_aside(const std::string& instance, const std::string& reason) {

@@ -38,6 +38,9 @@ class Journal {
                                    Recorder::OnDisk on_disk = {});
   /// Lets that room's results be rotated away, up to that one. It never recovers to before it.
   void acknowledge(const std::string& instance, std::uint64_t sequence);
+  /// Keeps all of that room's segments, or stops doing so. The journal's thread calls back once
+  /// that is on the disk, or else with why it is not.
+  void hold(const std::string& instance, bool held, std::function<void(std::string)> done);
   /// Keeps later servers from taking that room up. Its recorder must have been finished.
   void set_aside(const std::string& instance, const std::string& reason);
   /// So that later servers too send that room's players after it.

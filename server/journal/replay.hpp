@@ -43,6 +43,7 @@ class Replay {
   [[nodiscard]] const std::shared_ptr<const Game>& game() const { return game_; }
   /// Empty until a checkpoint, and again from a missing tick until the next.
   [[nodiscard]] std::optional<World>& world() { return world_; }
+  [[nodiscard]] const std::optional<referee::Referee>& referee() const { return referee_; }
 
   [[nodiscard]] const RoomMetadata& room() const { return room_; }
   /// How many ticks it has run again.

@@ -1,7 +1,11 @@
 #include "journal/retention.hpp"
 
+#include <cerrno>
+
+#include "journal/file.hpp"
 #include "journal/reader.hpp"
 #include "ops/log.hpp"
+#include "text/text.hpp"
 
 namespace riposte::journal {
 namespace {
@@ -32,6 +36,27 @@ void Retention::open(const fs::path& room, bool keeps_results) {
   RoomFiles& known = rooms_[room];
   known.keeps_results = keeps_results;
   known.acknowledged = read_number(room / acknowledged_file).value_or(0);
+  set_held(known, is_held(room));
+}
+
+void Retention::set_held(RoomFiles& room, bool held) {
+  if (std::exchange(room.held, held) == held) return;
+  for (const SegmentFile& segment : room.retired)
+    held_size_ = held ? held_size_ + segment.size : held_size_ - segment.size;
+}
+
+std::string Retention::hold(const fs::path& room, bool held) {
+  std::error_code error;
+  if (segments_in(room).empty()) return "it has nothing on the disk";
+  if (!held) {
+    fs::remove(room / held_file, error);
+  } else if (!write_line(room / held_file, "")) {
+    error.assign(errno, std::generic_category());
+  }
+  if (const int refusal = error ? error.value() : sync_path(room); refusal != 0)
+    return system_message(refusal);
+  if (const auto known = rooms_.find(room); known != rooms_.end()) set_held(known->second, held);
+  return "";
 }
 
 void Retention::retire(const fs::path& room, std::uint64_t but, std::uint64_t last_sequence) {
@@ -42,8 +67,9 @@ void Retention::retire(const fs::path& room, std::uint64_t but, std::uint64_t la
     if (number <= known.last_retired || number == but) continue;
     const auto next = file + 1 == files.end() ? std::nullopt : read_first_mark(file[1]);
     std::error_code ignored;
-    known.retired.push_back(
-        {*file, next ? next->sequence : last_sequence, fs::last_write_time(*file, ignored)});
+    known.retired.push_back({*file, next ? next->sequence : last_sequence,
+                             fs::last_write_time(*file, ignored), size_of(*file)});
+    if (known.held) held_size_ += known.retired.back().size;
     known.last_retired = number;
   }
 }
@@ -58,7 +84,8 @@ void Retention::acknowledge(const fs::path& room, std::uint64_t sequence) {
 
 bool Retention::waits_for_backend(const fs::path& room) const {
   const auto known = rooms_.find(room);
-  return known != rooms_.end() && !known->second.retired.empty() && !known->second.can_spare_one();
+  return known != rooms_.end() && !known->second.held && !known->second.retired.empty() &&
+         !known->second.can_spare_one();
 }
 
 void Retention::trim() {

@@ -19,11 +19,14 @@ class Retention {
   /// The room no longer needs these segments to recover: all but the one with that number.
   void retire(const fs::path& room, std::uint64_t but, std::uint64_t last_sequence);
   void acknowledge(const fs::path& room, std::uint64_t sequence);
+  /// A held room loses no segment, and its old ones do not count towards the cap. Gives why that
+  /// could not be stored, if it could not.
+  std::string hold(const fs::path& room, bool held);
 
   void trim();
   /// The instances of the rooms that it has deleted whole, since it was last asked.
   std::vector<std::string> take_deleted() { return std::exchange(deleted_, {}); }
-  [[nodiscard]] bool over_cap() const { return size_ > cap_; }
+  [[nodiscard]] bool over_cap() const { return size_ > cap_ + held_size_; }
   /// Whether only unacknowledged results keep one of its segments from being deleted.
   [[nodiscard]] bool waits_for_backend(const fs::path& room) const;
 
@@ -32,6 +35,7 @@ class Retention {
     fs::path file;
     std::uint64_t last_sequence = 0;
     fs::file_time_type written;
+    std::uint64_t size = 0;
   };
 
   struct RoomFiles {
@@ -39,16 +43,20 @@ class Retention {
     std::uint64_t last_retired = 0;  ///< Its number.
     bool keeps_results = false;
     std::uint64_t acknowledged = 0;
+    bool held = false;
 
     [[nodiscard]] bool can_spare_one() const {
-      return !retired.empty() && (!keeps_results || retired.front().last_sequence <= acknowledged);
+      return !held && !retired.empty() &&
+             (!keeps_results || retired.front().last_sequence <= acknowledged);
     }
   };
 
   void take_stock(const fs::path& room);
+  void set_held(RoomFiles& room, bool held);
 
   std::uint64_t cap_;
   std::uint64_t size_ = 0;
+  std::uint64_t held_size_ = 0;
   std::map<fs::path, RoomFiles> rooms_;
   std::vector<std::string> deleted_;
 };

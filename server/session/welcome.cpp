@@ -34,6 +34,32 @@ void describe(const Archetype& archetype, const Game& game, v1::Archetype& out) 
   out.set_flies(flies);
 }
 
+void describe(const StrikeOutline& strike, v1::Strike& out) {
+  out.set_windup_ticks(number(strike.windup));
+  out.set_active_ticks(number(strike.active));
+  out.set_max_targets(static_cast<std::uint32_t>(std::max(strike.max_targets, 0)));
+  out.set_claimed(strike.claimed);
+  out.set_foreseeable(strike.foreseeable);
+  if (const auto* area = std::get_if<std::size_t>(&strike.delivery))
+    out.set_area(static_cast<std::uint32_t>(*area));
+  if (const auto* swing = std::get_if<SwingOutline>(&strike.delivery)) {
+    v1::Strike::Swing& swung = *out.mutable_swing();
+    swung.mutable_hitboxes()->Add(swing->hitboxes.begin(), swing->hitboxes.end());
+    for (const auto& [share, pose] : swing->keyframes) {
+      v1::Strike::Keyframe& keyframe = *swung.add_keyframes();
+      keyframe.set_share(share);
+      wire::encode(pose, *keyframe.mutable_pose());
+    }
+  }
+  if (const auto* shot = std::get_if<ProjectileOutline>(&strike.delivery)) {
+    v1::Strike::Projectile& flown = *out.mutable_projectile();
+    wire::encode(shot->start, *flown.mutable_start());
+    flown.set_speed(shot->speed.count);
+    flown.set_range(shot->range.count);
+    flown.set_radius(shot->radius.count);
+  }
+}
+
 void describe(const Skill& skill, const Game& game, v1::Skill& out) {
   const SkillOutline outline = outline_of(skill, game);
   out.set_name(skill.name);
@@ -56,6 +82,7 @@ void describe(const Skill& skill, const Game& game, v1::Skill& out) {
     foreseen.set_windup_ticks(number(windup));
     foreseen.set_area(static_cast<std::uint32_t>(area));
   }
+  for (const StrikeOutline& strike : outline.strikes) describe(strike, *out.add_strikes());
   for (const Area& area : outline.areas) wire::encode(area, *out.add_areas());
 }
 

@@ -77,7 +77,7 @@ std::string Wording::of_hit(const Hit& hit) const {
   if (hit.status) text += fmt::format(" ({})", say(*hit.status));
   if (hit.impact) text += " at " + say(*hit.impact);
   if (hit.outcome != Outcome::landed) text += fmt::format(": {}", name_of(hit.outcome));
-  if (hit.outcome != Outcome::landed && hit.damage + hit.absorbed == Health{}) return text;
+  if (hit.damage + hit.absorbed + hit.healing == Health{}) return text;
   text += fmt::format(": {}{} damage", hit.critical ? "critical, " : "", hit.damage.count);
   if (hit.absorbed > Health{}) text += fmt::format(", {} absorbed", hit.absorbed.count);
   if (hit.healing > Health{}) text += fmt::format(", {} healing", hit.healing.count);

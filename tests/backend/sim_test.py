@@ -55,7 +55,7 @@ class LoadTester(Case):
         self.assertGreater(report["tick_time_ms"]["p50"], 0)
         for words in ("room=room-2.2 ", "from=127.0.0.2:", "from=127.0.0.3:"):
             self.assertIn(words, server.output())
-        self.assertEqual((self.folder / "r.html").read_text().count("<svg"), 8)
+        self.assertEqual((self.folder / "r.html").read_text().count("<svg"), 9)
 
     def test_two_testers_share_two_servers_and_merge(self):
         servers = [self.serve(env=KEYS), self.serve(env=KEYS)]

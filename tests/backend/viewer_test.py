@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import re
+import signal
 from pathlib import Path
 
 from riposte.v1.session_pb2 import ServerMessage
@@ -22,12 +23,12 @@ class Viewer(Case):
         server.create()
         server.batch(spawn("knight", at=[0, 0, 0]), spawn(at=[0, 0, 1]), spawn(at=[900, 0, 0]))
         tick = server.batch({"entity": 1, "cast": {"skill": "jab"}})["tick"]
-        return f"room=r&tick={tick}&caster=1&skill=1&victim=2"
+        return f"room=r&tick={tick}&caster=1&skill=1&damage=15&victim=2"
 
     def test_watching_and_evidence_need_the_admin_key_and_the_page_does_not(self):
         server = self.serve(DUEL, "--journal", self.journal, env=KEYS)
         hit = self.fight(server)
-        for route in ("lobby", "watch?room=r", "timeline?room=r", "clip?room=r", f"case?{hit}"):
+        for route in ("lobby", "watch?room=r", "timeline?room=r", "clip?room=r", f"evidence?{hit}"):
             self.assertEqual(self.get(server, f"/viewer/{route}").status, 401, route)
             other = self.get(server, f"/viewer/{route}", server.key, Origin="http://example.com")
             self.assertEqual(other.status, 403, route)
@@ -59,7 +60,7 @@ class Viewer(Case):
     def test_evidence_is_that_of_explain_and_says_what_it_lacks(self):
         server = self.serve(DUEL, "--journal", self.journal)
         hit = self.fight(server)
-        case = viewer_pb2.Case.FromString(self.get(server, f"/viewer/case?{hit}").read())
+        case = viewer_pb2.Evidence.FromString(self.get(server, f"/viewer/evidence?{hit}").read())
         self.assertTrue(case.verified)
         self.assertEqual([near.words for near in case.strikes[0].nearby], ["hit, 1.4 m inside"])
         self.assertEqual(
@@ -70,9 +71,30 @@ class Viewer(Case):
             ("room=r&tick=99999999999999999999999", b"no such verdict"),
             ("room=..%2Fjournal", b"there is no room"),
         ):
-            self.assertIn(words, self.get(server, f"/viewer/case?{query}").read())
+            self.assertIn(words, self.get(server, f"/viewer/evidence?{query}").read())
         bare = self.serve(DUEL)
-        self.assertIn(b"--journal DIR", self.get(bare, f"/viewer/case?{self.fight(bare)}").read())
+        self.assertIn(b"--journal DIR", self.get(bare, f"/viewer/evidence?{self.fight(bare)}").read())
+
+    def test_hits_that_look_alike_each_have_their_own_evidence(self):
+        server = self.serve(DUEL, "--journal", self.journal)
+        server.create()
+        server.batch(spawn())
+        tick = server.batch(*[{"entity": 1, "damage": {"amount": 5}}] * 3)["tick"]
+        path = f"/viewer/evidence?room=r&tick={tick}&skill={2**32 - 1}&victim=1&damage=5&earlier="
+        for earlier, health in enumerate([95, 90, 85]):
+            found = viewer_pb2.Evidence.FromString(self.get(server, f"{path}{earlier}").read())
+            self.assertRegex(found.headline, f"health {health}$")
+
+    def test_a_spectators_stream_ends_when_its_key_is_replaced(self):
+        key = self.write("admin.key", "the first admin key")
+        server = self.serve(DUEL, "--admin-key", key)
+        server.key = "the first admin key"
+        server.create()
+        stream = self.get(server, "/viewer/watch?room=r", server.key)
+        self.assertTrue(read_frame(stream, ServerMessage).HasField("welcome"))
+        self.write("admin.key", "the second admin key")
+        server.process.send_signal(signal.SIGHUP)
+        eventually(lambda: read_frame(stream, ServerMessage) is None)
 
     def test_a_rooms_map_is_served_from_memory_or_from_its_journal(self) -> None:
         yard = Path("tests/data/client_vectors/ground/yard.map").read_bytes()
@@ -105,7 +127,7 @@ class Viewer(Case):
         (room,) = viewer_pb2.Lobby.FromString(self.get(view, "/viewer/lobby").read()).rooms
         answer = self.get(view, f"/viewer/timeline?room={room.instance}").read()
         timeline = viewer_pb2.Timeline.FromString(answer)
-        self.assertEqual({mark.player for mark in timeline.violations}, {"cheater-1"})
+        self.assertEqual({mark.player for mark in timeline.marks if mark.kind == "violation"}, {"cheater-1"})
         clip = self.get(view, f"/viewer/clip?room={room.instance}&tick=150")
         _welcome, *updates = iter(lambda: read_frame(clip, ServerMessage), None)
         self.assertEqual([one.update.tick for one in updates], list(range(150, timeline.last + 1)))

@@ -21,7 +21,7 @@ async function visit(stack, url) {
   const page = await browser.newPage({ bypassCSP: true });
   page.setDefaultTimeout(patienceMs);
   page.on("pageerror", (error) => faults.push(error));
-  page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+  page.on("request", (request) => [url, "data:", "blob:"].some((start) => request.url().startsWith(start)) || faults.push(request.url()));
   await page.goto(url);
   return { page, faults };
 }
@@ -94,7 +94,7 @@ test("a player joins, casts, sees the hit and opens its evidence, and names stay
   await eventually(async () => (await castRight(), page.isVisible("#feed button.refusal")));
   await page.click("#feed button.refusal");
   await page.waitForSelector("#headline:has-text('refused')");
-  assert.equal(await page.evaluate(() => document.images.length + (window.pwned ?? 0)), 0);
+  assert.equal(await page.evaluate(() => document.querySelectorAll("img[src=x]").length + (window.pwned ?? 0)), 0);
   assert.deepEqual(faults, []);
 });
 
@@ -136,15 +136,94 @@ test("a journal opens with its violations marked, and can be scrubbed", async (t
   const view = stack.start(program("riposte"), ["view", "tests/data/journal-1/rooms"]);
   const { page, faults } = await visit(stack, (await view.says(/http:\S+/))[0]);
   assert.ok(await page.isDisabled("#mode-play"));
-  const mark = page.locator("#marks button").last();
-  const [, tick] = (await mark.getAttribute("title")).match(/^cheater-1: .+, on tick (\d+)$/);
+  const mark = page.locator("#marks .violation").last();
+  const [, tick] = (await mark.getAttribute("title")).match(/^cheater-1 .+, on tick (\d+)$/);
   await mark.click();
   await eventually(async () => (await figure(page, "tick").textContent()) === tick);
   await page.waitForSelector("#feed .violation:has-text('cheater-1')");
+  await page.waitForSelector("#sheet dt:text('What was allowed')");
+  const headline = await page.textContent("#headline");
+  await page.reload();
+  await page.waitForSelector("#sheet dt:text('What was allowed')");
+  assert.equal(await page.textContent("#headline"), headline);
+  await eventually(async () => (await figure(page, "tick").textContent()) === tick);
   await page.fill("#scrub", "200");
   await eventually(async () => (await figure(page, "tick").textContent()) === "200");
   await page.click("#feed button.hit");
+  await page.waitForSelector("#exhibit");
   await page.waitForSelector("#verified:has-text('bit for bit')");
+  assert.deepEqual(faults, []);
+});
+
+test("a name leads to a case, its evidence and a file that verifies", async (t) => {
+  const stack = new Stack(t);
+  const view = stack.start(program("riposte"), ["view", "tests/data/journal-1/rooms"]);
+  const { page, faults } = await visit(stack, (await view.says(/http:\S+/))[0]);
+  await page.click("#mode-players");
+  await page.fill("#search input", "CHEAT");
+  await page.click("#search button");
+  await eventually(async () => (await page.locator("#ranking tbody tr").count()) === 1);
+  await page.click("#ranking a:has-text('cheater-1')");
+  await page.click("#worst a");
+  await page.waitForSelector("#headline:has-text('cheater-1')");
+  await page.reload();
+  await page.waitForSelector("#case-title:has-text('cheater-1')");
+  await page.waitForSelector("#verified:has-text('bit for bit')");
+  for (const image of ["#charts", "#picture"])
+    await eventually(() => page.locator(image).evaluate((element) => element.naturalWidth > 0));
+
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#export")]);
+  const file = `${stack.folder()}/case.html`;
+  await download.saveAs(file);
+  const verdict = execFileSync(program("riposte"), ["replay", file, "--verify"], { encoding: "utf8" });
+  assert.match(verdict, /ticks verified/);
+  assert.deepEqual(faults, []);
+});
+
+test("a reload keeps a player's character, and a dead one is told so", async (t) => {
+  const stack = new Stack(t);
+  const server = await stack.serve(["tests/data/traveller/game.toml"]);
+  const { page, faults } = await visit(stack, server.arena);
+  await page.selectOption("select[name=team]", "blue");
+  await page.click("#join button");
+  await page.waitForSelector("#skills button");
+  await server.batch(
+    { player: "you", damage: { amount: 37 } },
+    { player: "you", set_property: { name: "gold", value: "12" } },
+  );
+  await page.reload();
+  await page.waitForSelector("#pools :text('health 63 / 100')");
+  assert.equal(await page.textContent("#properties"), "gold 12");
+  await server.batch({ player: "you", damage: { amount: 63 } });
+  await page.waitForSelector("#status:has-text('You are dead')");
+  await server.call("rooms/main/pause", {});
+  await page.waitForSelector("#status:has-text('paused')");
+  assert.deepEqual(faults, []);
+});
+
+test("a spectator stays with its room among three, through a restart", async (t) => {
+  const stack = new Stack(t);
+  const flags = ["--journal", stack.folder()];
+  const server = await stack.serve(flags);
+  for (const [count, id] of ["a", "b", "c"].entries()) {
+    await server.call("rooms", { id });
+    const items = Array(count + 1).fill({ spawn: { archetype: "mage" } });
+    await server.call(`rooms/${id}/batch`, { items, key: "kept" });
+  }
+  const { page, faults } = await visit(stack, server.arena);
+  await page.click("#mode-spectate");
+  await page.selectOption("#rooms", { label: "b · 0 playing" });
+  await eventually(async () => (await figure(page, "entities").textContent()) === "2");
+
+  await server.stop("SIGKILL");
+  await page.waitForSelector("#outage");
+  await stack.serve([...flags, "--admin-port", new URL(server.arena).port]);
+  await page.waitForSelector("#outage", { state: "hidden" });
+  await page.waitForSelector("#status", { state: "hidden" });
+  assert.equal(await page.textContent("#rooms :checked"), "b · 0 playing");
+  assert.equal(await figure(page, "entities").textContent(), "2");
+  await page.click("#mode-replay");
+  await page.waitForSelector("#marks .restart");
   assert.deepEqual(faults, []);
 });
 
@@ -199,8 +278,8 @@ test("on a map a player walks a path, aims up, jumps, and sees a hit from the si
 
   // Only once the map has come is anyone known to be in the air.
   for (const mode of ["spectate", "replay"]) {
-    await page.reload();
     await page.click(`#mode-${mode}`);
+    await page.reload();
     await shows("#stage", colours.altitude);
   }
   assert.deepEqual(faults, []);

@@ -21,7 +21,7 @@ TEST(BotsOnAMap, HaveTheirSeenHitsConfirmedAndAreNeverFlaggedOrStuck) {
   game->conduct.thresholds = {1, 1, std::nullopt};
   LaggedMatch match(game, 12, {150ms, 20ms});
   match.play(150s);
-  EXPECT_GT(match.report.seen.total(), 1000);
+  EXPECT_GT(match.report.seen().total(), 1000);
   EXPECT_GE(match.report.share_confirmed(), 0.995);
   EXPECT_GT(match.report.kills, 50);
   EXPECT_EQ(match.report.errors(), 0);
@@ -80,8 +80,8 @@ TEST(BotsOnAMap, HitAnNpcThatItsBackendWalksUpARamp) {
     match.play(2800ms);
     EXPECT_NEAR(match.room().world().find(EntityId{1}).value().pose.at.y.count, end.y.count, 5);
   }
-  EXPECT_GT(match.report.seen.confirmed, 40);
-  EXPECT_EQ(match.report.seen.missed + match.report.seen.target_teleported, 0);
+  EXPECT_GT(match.report.seen().confirmed, 40);
+  EXPECT_EQ(match.report.seen().missed + match.report.seen().target_teleported, 0);
 }
 
 sim::Tally cheat_on(const std::shared_ptr<Game>& game) {

@@ -26,6 +26,27 @@ ArchetypeInfo decode(const v1::Archetype& archetype) {
   return info;
 }
 
+StrikeOutline decode_strike(const v1::Strike& strike) {
+  StrikeOutline outline{wire::tick_of(strike.windup_ticks()),
+                        wire::tick_of(strike.active_ticks()),
+                        std::size_t{strike.area()},
+                        static_cast<int>(strike.max_targets()),
+                        strike.claimed(),
+                        strike.foreseeable()};
+  if (strike.has_swing()) {
+    SwingOutline swing{{strike.swing().hitboxes().begin(), strike.swing().hitboxes().end()}};
+    for (const v1::Strike::Keyframe& keyframe : strike.swing().keyframes())
+      swing.keyframes.emplace_back(
+          keyframe.share(), Pose{wire::decode(keyframe.pose().at()), Angle(keyframe.pose().yaw())});
+    outline.delivery = std::move(swing);
+  } else if (strike.has_projectile()) {
+    const v1::Strike::Projectile& shot = strike.projectile();
+    outline.delivery = ProjectileOutline{wire::decode(shot.start()), Speed(shot.speed()),
+                                         Length(shot.range()), Length(shot.radius())};
+  }
+  return outline;
+}
+
 SkillInfo decode(const v1::Skill& skill) {
   SkillInfo info{{.range = Length(skill.range()),
                   .min_range = Length(skill.min_range()),
@@ -46,6 +67,11 @@ SkillInfo decode(const v1::Skill& skill) {
   for (const v1::Foreseen& strike : skill.foreseen()) {
     if (strike.area() < info.areas.size())
       info.foreseen.push_back({wire::tick_of(strike.windup_ticks()), strike.area()});
+  }
+  for (const v1::Strike& strike : skill.strikes()) {
+    if (strike.has_swing() || strike.has_projectile() ||
+        (strike.has_area() && strike.area() < info.areas.size()))
+      info.strikes.push_back(decode_strike(strike));
   }
   return info;
 }

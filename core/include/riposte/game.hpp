@@ -322,6 +322,30 @@ struct Foreseen {
   std::size_t area = 0;  ///< In its outline's `areas`.
 };
 
+struct SwingOutline {
+  std::vector<std::string> hitboxes;
+  std::vector<std::pair<double, Pose>> keyframes;  ///< Each at its share of the active ticks.
+};
+
+struct ProjectileOutline {
+  Pose start;  ///< Relative to its caster, as that faces its aim.
+  Speed speed;
+  Length range;
+  Length radius;
+};
+
+/// An area, a swing or a projectile.
+struct StrikeOutline {
+  Tick windup;
+  Tick active;  ///< For a projectile, until it has flown its range.
+  /// The first is an area's place in its skill's outline.
+  std::variant<std::size_t, SwingOutline, ProjectileOutline> delivery;
+  int max_targets = 0;  ///< 0 for any number.
+  bool claimed = false;
+  /// It hits the enemies that it touches, as outlined here, with no filter or formula.
+  bool foreseeable = false;
+};
+
 /// A skill in brief, at rank 1 with the usual attributes. It is for bots and cursors.
 struct SkillOutline {
   Length range;
@@ -333,6 +357,7 @@ struct SkillOutline {
   std::vector<Foreseen> foreseen;
   bool hostile = false;  ///< It can affect enemies.
   Tick hold;             ///< The longest that it can be held.
+  std::vector<StrikeOutline> strikes;
 };
 
 [[nodiscard]] SkillOutline outline_of(const Skill& skill, const Game& game);

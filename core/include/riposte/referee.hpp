@@ -177,6 +177,11 @@ class Referee {
   /// This is no part of its state, and can differ between machines.
   [[nodiscard]] std::size_t bodies_tried() const;
 
+  /// Internal: a body as it was then, and after it any parts that it had. Empty if it is not known.
+  [[nodiscard]] std::vector<Body> bodies_of(Id id, Time time) const;
+  /// Internal: as they stand now.
+  [[nodiscard]] std::span<const Wall> walls() const;
+
   /// Its whole state, as bytes that are the same on every platform.
   [[nodiscard]] std::string encode() const;
   [[nodiscard]] static tl::expected<Referee, Flaw> decode(std::string_view bytes);

@@ -250,6 +250,18 @@ std::size_t Referee::size() const { return parts_->track_index.size(); }
 
 std::size_t Referee::bodies_tried() const { return parts_->track_index.tried(); }
 
+std::vector<Body> Referee::bodies_of(Id id, Time time) const {
+  const Track* track = parts_->track_index.find(id);
+  const std::optional<Seen> seen = track != nullptr ? track->at(time) : std::nullopt;
+  if (!seen) return {};
+  std::vector<Body> bodies{seen->body};
+  for (const BodyPart& part : seen->parts)
+    bodies.push_back(carried(part.body, {seen->body.at, seen->body.yaw}));
+  return bodies;
+}
+
+std::span<const Wall> Referee::walls() const { return parts_->books.walls; }
+
 std::string Referee::encode() const {
   const auto& [options, advances, forgotten, walls, wall_changes] = parts_->books;
   storage::RefereeRecord record{options, advances, forgotten, walls, {}, wall_changes};

@@ -1,16 +1,18 @@
-// Puts a case into words.
+// Puts an explanation into words.
 #pragma once
 
-#include "tools/review/case.hpp"
+#include "tools/review/explanation.hpp"
 
 namespace riposte::review {
 
 /// Its subject, in a line.
-std::string headline_of(const Case& found);
+std::string headline_of(const Explanation& found);
 /// Such as "hit, 0.42 m inside".
-std::string words_for(const Case& found, const Nearby& nearby, const Evidence& strike);
-std::string label_in(const Case& found, EntityId entity);
+std::string words_for(const Explanation& found, const Nearby& nearby, const Evidence& strike);
+std::string label_in(const Explanation& found, EntityId entity);
 
-std::string account_of(const Case& found);
+std::string shape_in_words(const AreaShape& shape);
+
+std::string account_of(const Explanation& found);
 
 }  // namespace riposte::review

@@ -1,69 +1,37 @@
-// Gathers all that is known of one cast: what was recorded, and what running it again shows.
+// One player's case: its record beside everyone else's, over all the rooms of a journal.
 #pragma once
 
-#include <map>
-
-#include "riposte/prediction.hpp"
-#include "tools/review/rooms.hpp"
+#include "tools/review/players.hpp"
 
 namespace riposte::review {
 
-/// One recorded result.
-struct Recorded {
-  journal::fs::path room;
-  std::uint64_t sequence = 0;
-  Tick tick;
-  journal::WallTime time{};
-  Event event;
-};
+/// Of one figure, among the players who have it.
+struct Comparison {
+  std::string_view title;
+  std::string_view unit;
+  std::optional<double> own;
+  std::vector<double> others;  ///< In rising order.
 
-/// A named wall that a strike saw otherwise than it stood by the strike's own tick.
-struct ChangedWall {
-  std::string name;
-  bool stood_then = false;
-  bool stands_now = false;
-};
-
-/// A case's walls and map apart, to tell which of them shielded.
-struct Cover {
-  Ground walls;
-  Ground endless_walls;     ///< Those that have no top or base.
-  Ground walls_from_above;  ///< All, as if they had none.
-  Ground map;
+  [[nodiscard]] std::string in_words() const;
 };
 
 struct Case {
-  Recorded subject;
-  std::shared_ptr<const Game> game;
-  std::uint32_t rules_version = 0;
-  bool hashed = true;  ///< The state of each tick was held to its recorded hash.
-  std::map<EntityId, std::string> labels;  ///< Safe to print.
-  std::map<EntityId, ArchetypeId> archetypes;
+  PlayerRecord record;
+  std::array<Comparison, 2> comparisons;  ///< Its hit rate, and its rewind.
+  std::vector<std::string> faults;        ///< What could not be read.
 
-  std::optional<Recorded> start;
-  std::optional<Rewind> rewind;    ///< As the server measured it.
-  std::vector<Recorded> outcomes;  ///< The cast's other results, and the deaths that it caused.
-  std::optional<Body> caster;      ///< On the subject's tick.
-  std::vector<Wall> walls;         ///< As the last of its strikes saw them.
-  std::vector<ChangedWall> changed_walls;
-  std::optional<Cover> cover;
-  /// One for each strike, with each entity as it was when hit, or else when nearest.
-  std::vector<Evidence> strikes;
-  /// The calls that were about its cast, or that ran for its caster or its victim on its tick.
-  std::vector<ScriptTrace> scripts;
-
-  bool replayed = false;
-  std::optional<journal::Difference> difference;
+  /// These two are safe to print.
+  [[nodiscard]] std::string title() const;
+  [[nodiscard]] std::vector<std::pair<std::string, std::string>> facts() const;
+  /// In order of time: the worst of each offence, and then those that left the highest scores.
+  [[nodiscard]] std::vector<const ListedViolation*> worst(std::size_t most) const;
 };
 
-/// The range is among them only where no area says more.
-std::vector<const Evidence*> strikes_shown(const Case& found);
-/// A floor that is wholly above this is over everyone's head, and would hide them from above.
-Length ceiling_of(const Case& found);
+/// `player` is an id or a name. It fails unless that picks out one player.
+tl::expected<Case, std::string> make_case(std::span<const journal::fs::path> rooms,
+                                          const std::string& player, FaultReporter& trouble);
 
-using OnItem = std::function<void(const journal::Item&)>;
-
-/// The subject must belong to a cast. It passes on each item that it reads.
-tl::expected<Case, std::string> build_case(const Recorded& subject, const OnItem& on_item);
+/// `riposte case`. It writes the HTML file too, if it is given one. Gives the exit status.
+int run_case(const Selection& selection, const std::string& player, const std::string& html);
 
 }  // namespace riposte::review

@@ -5,15 +5,24 @@
 
 #include <fmt/format.h>
 
+#include "base/match.hpp"
 #include "config/exit_status.hpp"
 #include "config/spelling.hpp"
 #include "text/text.hpp"
 #include "tools/review/account.hpp"
 #include "tools/review/drawing.hpp"
+#include "tools/review/findings.hpp"
 
 namespace riposte::review {
 namespace {
 
+struct ResultPlace {
+  journal::fs::path room;
+  std::uint64_t sequence = 0;
+  journal::WallTime time{};
+};
+
+/// For the last hit, cast or ruling that has the question's victim and caster.
 class Search {
  public:
   explicit Search(const Question& question) : question_(question) {}
@@ -25,12 +34,6 @@ class Search {
       if (const auto* fault = std::get_if<journal::Fault>(&*item);
           fault != nullptr && !fault->expected())
         faults_ += "\n" + fault->text;
-      if (const auto* header = std::get_if<journal::Header>(&*item);
-          header != nullptr && header->referee) {
-        faults_ += fmt::format("\n{} is a referee's, whose rulings are its `judged` results",
-                               title_of(room));
-        return;
-      }
       const auto* entry = std::get_if<journal::Entry>(&*item);
       if (entry == nullptr) continue;
       const journal::Results& results = entry->results;
@@ -39,12 +42,16 @@ class Search {
         return;
       for (const auto& [entity, player] : results.players) players_.insert(player);
       results.for_each([&](std::uint64_t sequence, const auto& result) {
-        consider(room, results, sequence, result);
+        const bool fits = (question_.result && !question_.victim && !question_.caster) ||
+                          is_wanted(result, results);
+        if (fits && question_.result.value_or(sequence) == sequence &&
+            (!found_ || found_->time <= results.time))
+          found_ = {room, sequence, results.time};
       });
     }
   }
 
-  [[nodiscard]] tl::expected<Recorded, std::string> answer() const {
+  [[nodiscard]] tl::expected<ResultPlace, std::string> answer() const {
     if (found_) return *found_;
     const std::vector<std::string_view> players(players_.begin(), players_.end());
     for (const auto& name : {question_.victim, question_.caster}) {
@@ -66,37 +73,42 @@ class Search {
            *name == fmt::format("#{}", static_cast<std::uint64_t>(entity));
   }
 
-  static void consider(const journal::fs::path& /*room*/, const journal::Results& /*results*/,
-                       std::uint64_t /*sequence*/, const journal::Note& /*note*/) {}
+  /// A referee's bodies go by their ids.
+  bool is_named(const std::optional<std::string>& name, referee::Id id) {
+    const std::string& own = *players_.insert(std::to_string(id)).first;
+    return !name || *name == own || *name == "#" + own;
+  }
 
-  void consider(const journal::fs::path& room, const journal::Results& results,
-                std::uint64_t sequence, const Event& event) {
-    const Recorded recorded{room, sequence, results.tick, results.time, event};
-    const auto* hit = std::get_if<Hit>(&event);
-    if (hit != nullptr && hit->outcome == Outcome::landed) last_landed_ = recorded;
-    if (question_.result.value_or(sequence) != sequence) return;
-    // A death is explained by the hit that caused it.
-    if (question_.result && std::holds_alternative<Died>(event)) found_ = last_landed_;
+  bool is_wanted(const journal::Note& note, const journal::Results& /*results*/) {
+    const auto* judged = std::get_if<journal::Judged>(&note);
+    if (judged == nullptr) return false;
+    bool has_victim = !question_.victim;
+    for (const referee::Target& target : judged->ruling.targets)
+      has_victim |=
+          is_named(question_.victim, target.id) && target.decision == referee::Decision::hit;
+    return has_victim &&
+           (judged->caster ? is_named(question_.caster, *judged->caster) : !question_.caster);
+  }
 
+  [[nodiscard]] bool is_wanted(const Event& event, const journal::Results& results) const {
     const CastId* cast = journal::cast_of(event);
-    if (cast == nullptr || !is_named(question_.caster, cast->caster, results)) return;
-    bool fits = hit != nullptr && is_named(question_.victim, hit->victim, results);
+    if (cast == nullptr || !is_named(question_.caster, cast->caster, results)) return false;
+    if (!question_.victim && question_.result) return true;
     if (!question_.victim && question_.caster)
-      fits =
-          std::holds_alternative<CastStarted>(event) || std::holds_alternative<CastRefused>(event);
-    if (!question_.victim && question_.result) fits = true;
-    if (fits && (!found_ || found_->time <= recorded.time)) found_ = recorded;
+      return std::holds_alternative<CastStarted>(event) ||
+             std::holds_alternative<CastRefused>(event);
+    const auto* hit = std::get_if<Hit>(&event);
+    return hit != nullptr && is_named(question_.victim, hit->victim, results);
   }
 
   const Question& question_;
-  std::optional<Recorded> found_;
-  std::optional<Recorded> last_landed_;
+  std::optional<ResultPlace> found_;
   std::set<std::string> players_;
   std::string faults_;
 };
 
-tl::expected<Recorded, std::string> find_subject(const std::vector<journal::fs::path>& rooms,
-                                                 const Question& question) {
+tl::expected<ResultPlace, std::string> find_subject(const std::vector<journal::fs::path>& rooms,
+                                                    const Question& question) {
   if (rooms.size() > 1 && (question.result || question.tick)) {
     std::string text = "each room counts its own ticks and results; give --room one of these:";
     for (const journal::fs::path& room : rooms) text += "\n  " + title_of(room);
@@ -114,20 +126,27 @@ int run_explain(const Selection& selection, const Question& question) {
   const auto found =
       find_rooms(selection)
           .and_then([&](const auto& rooms) { return find_subject(rooms, question); })
-          .and_then([&](const Recorded& subject) {
-            return build_case(subject, [&](const journal::Item& item) { trouble.note(item); });
+          .and_then([&](const ResultPlace& place) {
+            return findings_for(place.room, place.sequence,
+                                [&](const journal::Item& item) { trouble.note(item); });
           });
   if (!found) {
     trouble.note(found.error(), exit_status::unusable_input);
     return trouble.status();
   }
-  fmt::print("{}", account_of(*found));
-  if (!question.svg.empty() && !(std::ofstream(question.svg) << drawing_of(*found) << std::flush)) {
+  const auto [text, svg, differs] = match(
+      *found,
+      [&](const Explanation& cast) {
+        return std::tuple(account_of(cast), question.svg.empty() ? "" : drawing_of(cast),
+                          cast.difference.has_value());
+      },
+      [](const Sheet& sheet) { return std::tuple(text_of(sheet), sheet.svg, !sheet.verified); });
+  fmt::print("{}", text);
+  if (!question.svg.empty() && !(std::ofstream(question.svg) << svg << std::flush)) {
     trouble.note(fmt::format("cannot write {}: {}", in_quotes(question.svg), system_message(errno)),
                  exit_status::unusable_input);
   }
-  return std::max(trouble.status(),
-                  found->difference ? exit_status::check_failed : exit_status::done);
+  return std::max(trouble.status(), differs ? exit_status::check_failed : exit_status::done);
 }
 
 }  // namespace riposte::review

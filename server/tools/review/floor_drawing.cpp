@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "game_file/id_names.hpp"
+
 #include "riposte/map_data.hpp"
 
 namespace riposte::review {
@@ -87,6 +89,22 @@ std::optional<HeightBand> draw_floors(const Map& map, Length ceiling, SvgPanel& 
     draw_layer(layer, order < 0 ? -1 - order : order, panel);
   panel.trace(overhead, R"(class="overhead" stroke="#6d5f4b" opacity=".35")", false);
   return all;
+}
+
+void draw_wall(const Wall& wall, SvgPanel& panel) {
+  const double pen = std::max(in_metres(wall.thickness) * panel.scale(), 3.0);
+  for (std::size_t i = 0; i < wall.points.size(); ++i) {
+    const auto spot = [&](std::size_t index) {
+      const GroundPoint point = wall.points[std::min(index, wall.points.size() - 1)];
+      return spot_of({point.x, {}, point.z});
+    };
+    if (!panel.extent().overlaps(stadium(spot(i), spot(i + 1), pen / panel.scale()))) continue;
+    panel.trace(
+        {{spot(i), spot(i + 1)}},
+        fmt::format(R"(class="wall" stroke="#37474f" stroke-linecap="round" stroke-width="{:.1f}")",
+                    pen),
+        false);
+  }
 }
 
 }  // namespace riposte::review

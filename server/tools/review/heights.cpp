@@ -11,7 +11,7 @@ namespace riposte::review {
 namespace {
 
 template <class Kind>
-bool is_delivered_by(const Case& found, const Evidence& strike) {
+bool is_delivered_by(const Explanation& found, const Evidence& strike) {
   return strike.strike && std::holds_alternative<Kind>(
                               (*found.game)[strike.cast.skill].strikes[*strike.strike].delivery);
 }
@@ -44,7 +44,7 @@ bool map_stopped(const Map& map, Area leg, const Body& body) {
   return judge(flattened(leg), body).hit;
 }
 
-HeightCause cause_of_miss(const Case& found, const Body& body, const Evidence& strike) {
+HeightCause cause_of_miss(const Explanation& found, const Body& body, const Evidence& strike) {
   const std::vector<Area> areas = areas_in_space(found, strike);
   const auto touches = [&](const Area& area) { return judge(area, body).hit; };
   if (std::ranges::any_of(areas, touches)) return HeightCause::none;
@@ -56,7 +56,7 @@ HeightCause cause_of_miss(const Case& found, const Body& body, const Evidence& s
 
 }  // namespace
 
-std::vector<Area> areas_in_space(const Case& found, const Evidence& strike) {
+std::vector<Area> areas_in_space(const Explanation& found, const Evidence& strike) {
   const bool flies = is_delivered_by<Projectile>(found, strike);
   const bool is_range = !strike.strike || is_delivered_by<Chain>(found, strike);
   std::vector<Area> areas = strike.areas;
@@ -70,12 +70,13 @@ std::vector<Area> areas_in_space(const Case& found, const Evidence& strike) {
   return areas;
 }
 
-bool is_ray_strike(const Case& found, const Evidence& strike) {
+bool is_ray_strike(const Explanation& found, const Evidence& strike) {
   return is_delivered_by<Zone>(found, strike) && !strike.areas.empty() &&
          std::holds_alternative<Ray>(strike.areas.front().shape);
 }
 
-std::optional<Position> impact_on(const Case& found, const Nearby& nearby, const Evidence& strike) {
+std::optional<Position> impact_on(const Explanation& found, const Nearby& nearby,
+                                  const Evidence& strike) {
   if (nearby.finding != Finding::hit || !is_delivered_by<Zone>(found, strike)) return std::nullopt;
   for (const Area& area : strike.areas) {
     if (const auto point = impact(area, nearby.seen)) return point;
@@ -83,7 +84,7 @@ std::optional<Position> impact_on(const Case& found, const Nearby& nearby, const
   return std::nullopt;
 }
 
-HeightCause height_cause(const Case& found, const Nearby& nearby, const Evidence& strike) {
+HeightCause height_cause(const Explanation& found, const Nearby& nearby, const Evidence& strike) {
   if (nearby.finding == Finding::missed) return cause_of_miss(found, nearby.seen, strike);
   if (!found.cover) return HeightCause::none;
   const Cover& cover = *found.cover;

@@ -1,7 +1,7 @@
 // Finds the verdicts in a case that height decided, which a view from above cannot show.
 #pragma once
 
-#include "tools/review/case.hpp"
+#include "tools/review/explanation.hpp"
 
 namespace riposte::review {
 
@@ -17,14 +17,15 @@ enum class HeightCause : std::uint8_t {
 
 /// Its areas with the heights that they leave unsaid: a range is a sphere, and a projectile's
 /// flight a ray.
-std::vector<Area> areas_in_space(const Case& found, const Evidence& strike);
+std::vector<Area> areas_in_space(const Explanation& found, const Evidence& strike);
 
 /// Whether its cover is tested along its area, and not on the line to a body's middle.
-bool is_ray_strike(const Case& found, const Evidence& strike);
+bool is_ray_strike(const Explanation& found, const Evidence& strike);
 
 /// Where a ray or a sphere met one that it hit.
-std::optional<Position> impact_on(const Case& found, const Nearby& nearby, const Evidence& strike);
+std::optional<Position> impact_on(const Explanation& found, const Nearby& nearby,
+                                  const Evidence& strike);
 
-HeightCause height_cause(const Case& found, const Nearby& nearby, const Evidence& strike);
+HeightCause height_cause(const Explanation& found, const Nearby& nearby, const Evidence& strike);
 
 }  // namespace riposte::review

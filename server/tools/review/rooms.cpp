@@ -62,7 +62,9 @@ void FaultReporter::note(const journal::Item& item) {
 }
 
 void FaultReporter::note(const std::string& text, int status) {
-  fmt::print(stderr, "{}\n", text);
+  constexpr std::size_t most_kept = 20;
+  if (!quiet_) fmt::print(stderr, "{}\n", text);
+  if (status != exit_status::done && faults_.size() < most_kept) faults_.push_back(text);
   status_ = std::max(status_, status);
 }
 

@@ -11,8 +11,9 @@
 namespace riposte::review {
 
 struct Selection {
-  std::string folder;  ///< A journal, or one room's folder.
-  std::string room;    ///< A room's name or instance. All of them if empty.
+  std::string folder;    ///< A journal, or one room's folder.
+  std::string room;      ///< A room's name or instance. All of them if empty.
+  std::string shown_as;  ///< The case file from which the folder was unpacked, if any.
 };
 
 /// Their folders, oldest first. There is at least one.
@@ -24,14 +25,21 @@ std::string title_of(const journal::fs::path& room);
 /// Its player's name, or its number. It is safe to print.
 std::string label_of(EntityId entity, const journal::RoomMetadata& room);
 
-/// Prints faults on standard error, and keeps the exit status that they call for.
+/// Keeps the first few faults, and the exit status that they call for.
 class FaultReporter {
  public:
+  /// Unless it is quiet, it also prints each on standard error.
+  explicit FaultReporter(bool quiet = false) : quiet_(quiet) {}
+
   void note(const journal::Item& item);
   void note(const std::string& text, int status);
   [[nodiscard]] int status() const { return status_; }
+  /// Those that are news.
+  [[nodiscard]] const std::vector<std::string>& faults() const { return faults_; }
 
  private:
+  bool quiet_;
+  std::vector<std::string> faults_;
   int status_ = 0;
 };
 

@@ -137,7 +137,7 @@ Spot middle_of_ring(const Ring& ring) {
   return {(extent.least.x + extent.most.x) / 2, (extent.least.z + extent.most.z) / 2};
 }
 
-Section section_for(const Case& found, const Nearby& nearby, const Evidence& strike) {
+Section section_for(const Explanation& found, const Nearby& nearby, const Evidence& strike) {
   const std::vector<Area> areas = areas_in_space(found, strike);
   const bool is_line = !areas.empty() && std::holds_alternative<Ray>(areas.front().shape);
   const bool climbs = !areas.empty() && areas.front().pitch != Angle{};
@@ -147,7 +147,7 @@ Section section_for(const Case& found, const Nearby& nearby, const Evidence& str
   return {strike.origin, bearing(strike.origin, nearby.seen.at)};
 }
 
-SideView view_from_side(const Case& found, const Nearby& nearby, const Evidence& strike) {
+SideView view_from_side(const Explanation& found, const Nearby& nearby, const Evidence& strike) {
   const Section section = section_for(found, nearby, strike);
   SideView view{.target = nearby.entity,
                 .finding = nearby.finding,
@@ -183,7 +183,7 @@ SideView view_from_side(const Case& found, const Nearby& nearby, const Evidence&
 
 }  // namespace
 
-std::optional<SideView> side_view_of(const Case& found) {
+std::optional<SideView> side_view_of(const Explanation& found) {
   const auto* hit = std::get_if<Hit>(&found.subject.event);
   for (const bool only_victim : {true, false}) {
     for (const Evidence* strike : strikes_shown(found)) {

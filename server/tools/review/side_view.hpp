@@ -2,7 +2,7 @@
 // decided.
 #pragma once
 
-#include "tools/review/case.hpp"
+#include "tools/review/explanation.hpp"
 #include "tools/review/outline.hpp"
 
 namespace riposte::review {
@@ -27,6 +27,6 @@ struct SideView {
 
 /// Of the subject's victim, or else of the first whose verdict height decided. Empty if there is
 /// none.
-std::optional<SideView> side_view_of(const Case& found);
+std::optional<SideView> side_view_of(const Explanation& found);
 
 }  // namespace riposte::review

@@ -10,6 +10,7 @@
 #include "control/specs.hpp"
 #include "game_file/game_file.hpp"
 #include "text/text.hpp"
+#include "tools/scenario/commentary.hpp"
 #include "tools/scenario/expectations.hpp"
 #include "tools/scenario/orders.hpp"
 
@@ -22,6 +23,15 @@ constexpr Duration time_to_settle = std::chrono::seconds(3);
 
 bool has_key(const Value& document, std::string_view key) {
   return std::ranges::count(std::get<Value::Table>(document.data), key, &Member::key) > 0;
+}
+
+/// Whether it has any that only a scenario has. Empty if it cannot be read.
+std::optional<bool> look_for_keys(const fs::path& file) {
+  const auto document =
+      read_file(file).and_then([](const std::string& text) { return parse_toml(text, ""); });
+  if (!document) return std::nullopt;
+  return has_key(*document, "expect") || has_key(*document, "entity") ||
+         has_key(*document, "commands");
 }
 
 std::optional<fs::path> nearest_game(const fs::path& file) {
@@ -43,6 +53,12 @@ std::string words_of(const Failure& failure) {
   return fmt::format("{}    expected  {}\n    actual    {}", place, printable(failure.expected),
                      printable(failure.actual));
 }
+
+struct Remark {
+  Tick time;
+  std::size_t before = 0;  ///< The place in the timeline of the event that follows it.
+  std::string words;
+};
 
 class Run {
  public:
@@ -82,11 +98,15 @@ class Run {
         result_.timeline.push_back(printable(fmt::format("{:>8}  {}", say_(time), words)));
     };
     auto trace = traces_.begin();
+    auto remark = remarks_.begin();
     for (std::size_t i = 0; i <= timeline_.size(); ++i) {
+      for (; remark != remarks_.end() && remark->before <= i; ++remark)
+        write(remark->time, remark->words);
       for (; trace != traces_.end() && trace->event <= i; ++trace) {
         for (const std::string& line : say_(*trace)) write(trace->tick, line);
       }
-      if (i < timeline_.size()) write(timeline_[i].first, say_(timeline_[i].second));
+      if (i < timeline_.size())
+        write(timeline_[i].first, commentary_.words_for(timeline_[i].second, timeline_[i].first));
     }
   }
 
@@ -138,7 +158,9 @@ class Run {
         origins.push_back(&order->second);
       }
     }
-    Inquiry inquiry;
+    // Only one caster's strikes can be looked into in a step.
+    const EntityId caster = commentary_.caster_to_follow(commands, time);
+    Inquiry inquiry{caster};
     const Events& events = world_.step(commands, &inquiry);
     // Each trace then has its time, and its place in the timeline.
     auto trace = inquiry.scripts.begin();
@@ -167,6 +189,9 @@ class Run {
       }
     }
     keep_traces(SIZE_MAX);
+    for (std::string& words : commentary_.remarks_on(world_, inquiry.evidence)) {
+      if (time >= Tick{}) remarks_.push_back({time, timeline_.size(), std::move(words)});
+    }
   }
 
   void fail(const std::optional<Failure>& failure) {
@@ -181,6 +206,8 @@ class Run {
   const Wording& say_;
   Timeline timeline_;
   std::vector<ScriptTrace> traces_;
+  Commentary commentary_{say_};
+  std::vector<Remark> remarks_;
   std::map<std::string, EntityId> spawned_;
   Result result_;
 };
@@ -260,13 +287,10 @@ Result run(const fs::path& file, KeyLog* keys) {
 }
 
 bool is_scenario(const fs::path& file) {
-  if (lower_case(file.extension().string()) != ".toml") return false;
-
-  const auto document =
-      read_file(file).and_then([](const std::string& text) { return parse_toml(text, ""); });
   // One that cannot be read is run, so that it fails aloud.
-  return !document || has_key(*document, "expect") || has_key(*document, "entity") ||
-         has_key(*document, "commands");
+  return lower_case(file.extension().string()) == ".toml" && look_for_keys(file).value_or(true);
 }
+
+bool has_scenario_keys(const fs::path& file) { return look_for_keys(file).value_or(false); }
 
 }  // namespace riposte::scenario

@@ -20,5 +20,7 @@ Result run(const std::filesystem::path& file, KeyLog* keys = nullptr);
 
 /// Whether a file that was found in a folder is a scenario, and not a part of a game.
 bool is_scenario(const std::filesystem::path& file);
+/// The same, but false for a file that cannot be read.
+bool has_scenario_keys(const std::filesystem::path& file);
 
 }  // namespace riposte::scenario

@@ -161,7 +161,11 @@ void EvidenceRecorder::note(Position origin, std::vector<Area> areas,
     if (hit_on(entity.slot) == nullptr && !near(step.pose(entity)) &&
         !near(collector_.pose_of(entity, context_).value_or(step.pose(entity))))
       continue;
-    if (const auto nearby = examine(entity, origin, measure)) evidence.nearby.push_back(*nearby);
+    auto nearby = examine(entity, origin, measure);
+    if (!nearby) continue;
+    // The caster, and one who has only just appeared, are not rewound.
+    if (nearby->margin == 0) nearby->margin = best_margin(areas, nearby->seen);
+    evidence.nearby.push_back(*nearby);
   }
   std::ranges::sort(evidence.nearby, {}, [](const Nearby& nearby) {
     return std::tuple(nearby.finding != Finding::hit, -nearby.margin, nearby.entity);

@@ -25,27 +25,32 @@ const apart = (a: Spot, b: Spot): number => Math.hypot(a.x - b.x, a.z - b.z);
 /** As `Stance` numbers it. */
 const friendly = 3;
 
-/** The nearest to the cursor, of those on the side that the skill is for. */
-function pick(
-  skill: Skill,
-  self: Figure,
-  figures: readonly Figure[],
-  cursor: Position,
-): Figure | undefined {
+function isAlly(other: Figure, self: Figure): boolean {
   const { team } = self.entity.condition;
-  const isAlly = (other: Figure): boolean =>
-    other.entity.stance
-      ? other.entity.stance === friendly
-      : other === self || (team !== 0 && other.entity.condition.team === team);
+  if (other.entity.stance) return other.entity.stance === friendly;
+  return other === self || (team !== 0 && other.entity.condition.team === team);
+}
+
+/** The one on that side whose body's edge is nearest to the spot, within that range. */
+function pick(
+  { game, figures }: Scene,
+  self: Figure,
+  hostile: boolean,
+  at: Spot,
+  range: number,
+): Figure | undefined {
+  const gap = ({ pose, entity }: Figure): number =>
+    apart(pose, at) - radiusOf(game.archetypes[entity.archetype]);
   return figures
     .filter(
       (other) =>
-        other.entity.condition.health > 0n &&
-        isAlly(other) !== skill.hostile &&
-        apart(other.pose, cursor) < pickingRange,
+        other.entity.condition.health > 0n && isAlly(other, self) !== hostile && gap(other) < range,
     )
-    .sort((a, b) => apart(a.pose, cursor) - apart(b.pose, cursor))[0];
+    .sort((a, b) => gap(a) - gap(b))[0];
 }
+
+export const enemyAt = (scene: Scene, self: Figure, at: Spot): Figure | undefined =>
+  pick(scene, self, true, at, pointerSlack);
 
 /** Above its position. */
 function middleOf(game: Game, { entity }: Figure): number {
@@ -90,7 +95,8 @@ export function takeAim(
   const cursor = groundAt(scene, self, pointer);
   const yaw = bearing(self.pose, cursor);
   const pitch = skill.aim === Aim.DIRECTION ? pitchAt(scene, self, skill, cursor) : 0;
-  const unit = skill.aim === Aim.UNIT ? pick(skill, self, scene.figures, cursor) : undefined;
+  const unit =
+    skill.aim === Aim.UNIT ? pick(scene, self, skill.hostile, cursor, pickingRange) : undefined;
   const aims = new Map<Aim, CastOrder["aim"]>([
     [Aim.DIRECTION, yaw],
     [Aim.POINT, cursor],

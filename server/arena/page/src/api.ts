@@ -6,9 +6,12 @@ import * as viewer from "./generated/riposte/viewer/v1/viewer_pb.js";
 export type ServerMessage = MessageShape<typeof ServerMessageSchema>["kind"];
 type Query = Record<string, string | number | bigint>;
 
-/** Names a hit, or with no victim a refusal. */
-export type VerdictRef = Record<"tick" | "skill", number> &
-  Record<"caster" | "sequence" | "victim", bigint>;
+/** Names a result by its number, or else an event as a client knows it. See evidence.hpp. */
+export type Citation =
+  | { result: bigint }
+  | { tick: number; victim: bigint; death: 1 }
+  | (Record<"tick" | "skill" | "earlier", number> &
+      Record<"caster" | "sequence" | "victim" | "damage", bigint>);
 
 export class Locked extends Error {}
 
@@ -27,7 +30,9 @@ async function request(route: string, query: Query, signal?: AbortSignal): Promi
   const response = await fetch(
     `viewer/${route}${search.length > 0 ? "?" : ""}${search.join("&")}`,
     { headers, signal },
-  );
+  ).catch(() => {
+    throw new Error("the server cannot be reached");
+  });
   if (response.ok) return response;
   if (response.status === 401)
     throw new Locked(adminKey ? "That is not this server's admin key." : "");
@@ -38,18 +43,32 @@ async function ask<Schema extends DescMessage>(
   schema: Schema,
   route: string,
   query: Query,
+  signal?: AbortSignal,
 ): Promise<MessageShape<Schema>> {
-  return fromBinary(schema, new Uint8Array(await (await request(route, query)).arrayBuffer()));
+  const response = await request(route, query, signal);
+  return fromBinary(schema, new Uint8Array(await response.arrayBuffer()));
 }
 
-export const fetchLobby = (): Promise<viewer.Lobby> => ask(viewer.LobbySchema, "lobby", {});
+const lobbyPatienceMs = 10_000;
+
+export const fetchLobby = (): Promise<viewer.Lobby> =>
+  ask(viewer.LobbySchema, "lobby", {}, AbortSignal.timeout(lobbyPatienceMs));
 export const fetchTimeline = (room: string): Promise<viewer.Timeline> =>
   ask(viewer.TimelineSchema, "timeline", { room });
-export const fetchCase = (room: string, citation: VerdictRef): Promise<viewer.Case> =>
-  ask(viewer.CaseSchema, "case", { room, ...citation });
+export const fetchRulings = (room: string, tick: number): Promise<viewer.Marks> =>
+  ask(viewer.MarksSchema, "rulings", { room, tick });
+export const fetchEvidence = (room: string, citation: Citation): Promise<viewer.Evidence> =>
+  ask(viewer.EvidenceSchema, "evidence", { room, ...citation });
+export const fetchPlayers = (player: string): Promise<viewer.Players> =>
+  ask(viewer.PlayersSchema, "players", { player });
+export const fetchCase = (player: string): Promise<viewer.Case> =>
+  ask(viewer.CaseSchema, "case", { player });
+export const fetchCaseFile = async (player: string): Promise<Blob> =>
+  (await request("export", { player })).blob();
 
-export const fetchMap = async (room: string): Promise<Uint8Array> =>
-  new Uint8Array(await (await request("map", { room })).arrayBuffer());
+/** With a tick of 0, it is the room's present one. */
+export const fetchMap = async (room: string, tick: number): Promise<Uint8Array> =>
+  new Uint8Array(await (await request("map", { room, tick })).arrayBuffer());
 
 /** What a spectator is sent: a welcome, and then updates. */
 export async function* fetchMessages(
@@ -59,7 +78,11 @@ export async function* fetchMessages(
 ): AsyncGenerator<ServerMessage> {
   const reader = (await request(route, query, signal)).body?.getReader();
   const deframer = new Deframer();
-  for (let part = await reader?.read(); part?.value; part = await reader?.read()) {
+  const read = async (): Promise<{ value?: Uint8Array } | undefined> =>
+    reader?.read().catch(() => {
+      throw new Error("the connection to the server has broken");
+    });
+  for (let part = await read(); part?.value; part = await read()) {
     deframer.feed(part.value);
     for (let bytes = deframer.next(); bytes; bytes = deframer.next())
       yield fromBinary(ServerMessageSchema, bytes).kind;

@@ -22,6 +22,7 @@ interface Clip {
 }
 
 const mostClips = 3;
+const retryMs = 1000;
 
 export class ClipCache {
   readonly #fetching = new AbortController();
@@ -91,9 +92,11 @@ export class ClipCache {
         mostClips,
       );
       this.#busy = false;
+      notify("", "status");
     } catch (error) {
-      if (!this.#fetching.signal.aborted)
-        notify(`The journal cannot be shown: ${messageOf(error)}.`);
+      if (this.#fetching.signal.aborted) return;
+      notify(`The journal cannot be shown: ${messageOf(error)}.`, "status");
+      setTimeout(() => (this.#busy = false), retryMs);
     }
   }
 }

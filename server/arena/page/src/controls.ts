@@ -2,18 +2,36 @@
 import { bearing } from "riposte-client";
 import type { Camera, Spot } from "./camera.js";
 
+export interface Click {
+  /** The skill that was picked then. */
+  readonly slot: number;
+  readonly at: Spot;
+  /** Where the button was let go, for a skill that waits for that. */
+  readonly draggedTo?: Spot;
+}
+
+export interface Goal {
+  readonly at: Spot;
+  /** It is an order to the player's summons. */
+  readonly summons: boolean;
+}
+
 export class Controls {
   /** The picked skill's place in the kit. */
   slot = 0;
   readonly #held = new Set<string>();
   #pointer = { x: 0, y: 0 };
-  #clicked = false;
-  #goal: Spot | undefined;
+  #click: Click | undefined;
+  #pressedAt: Spot | undefined;
+  #goal: Goal | undefined;
+  #tappedStop = false;
   #tappedJump = false;
 
   constructor(
     readonly camera: Camera,
     signal: AbortSignal,
+    /** Whether that slot's skill is aimed by a drag. */
+    drags: (slot: number) => boolean,
   ) {
     const { canvas } = camera;
     const point = ({ offsetX, offsetY }: PointerEvent): void => {
@@ -29,11 +47,19 @@ export class Controls {
       "pointerdown",
       (event) => {
         point(event);
-        this.#clicked ||= event.button === 0;
-        if (event.button === 2) this.#goal = this.cursor;
+        const { slot, cursor } = this;
+        if (event.button === 0 && drags(slot)) this.#pressedAt = cursor;
+        else if (event.button === 0) this.#click = { slot, at: cursor };
+        if (event.button === 2) this.#goal = { at: cursor, summons: this.#held.has("KeyF") };
       },
       { signal },
     );
+    const release = (): void => {
+      if (this.#pressedAt)
+        this.#click = { slot: this.slot, at: this.#pressedAt, draggedTo: this.cursor };
+      this.#pressedAt = undefined;
+    };
+    canvas.addEventListener("pointerup", release, { signal });
   }
 
   /** A yaw, unless it stands still. */
@@ -57,11 +83,18 @@ export class Controls {
     return this.camera.spotAt(this.#pointer.x, this.#pointer.y);
   }
 
-  /** Whether there has been one since the last call. */
-  takeClick(): boolean {
-    const clicked = this.#clicked;
-    this.#clicked = false;
-    return clicked;
+  /** The last since the last call. */
+  takeClick(): Click | undefined {
+    const click = this.#click;
+    this.#click = undefined;
+    return click;
+  }
+
+  /** Whether its key has been pressed since the last call. */
+  takeStop(): boolean {
+    const stop = this.#tappedStop;
+    this.#tappedStop = false;
+    return stop;
   }
 
   /** Whether its key is down, or has been since the last call. */
@@ -72,19 +105,21 @@ export class Controls {
   }
 
   /** Where there has been a right click since the last call. */
-  takeGoal(): Spot | undefined {
+  takeGoal(): Goal | undefined {
     const goal = this.#goal;
     this.#goal = undefined;
     return goal;
   }
 
   #press(event: KeyboardEvent): void {
-    const typing = event.target instanceof Element && event.target.matches("form *, select");
+    const typing =
+      event.target instanceof Element && event.target.matches("form:not([hidden]) *, select");
     if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.target === document.body && /^(Arrow|Space)/.test(event.code)) event.preventDefault();
     const digit = /^Digit([1-9])$/.exec(event.code);
     if (digit) this.slot = Number(digit[1]) - 1;
     this.#tappedJump ||= event.code === "KeyE";
+    this.#tappedStop ||= event.code === "KeyX" || event.code === "Escape";
     this.#held.add(event.code);
   }
 }

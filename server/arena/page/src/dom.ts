@@ -31,20 +31,37 @@ export function write(element: HTMLElement, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
-export function listFacts(list: HTMLElement, facts: Record<string, string>): void {
+export function listFacts(list: HTMLElement, facts: readonly (readonly [string, string])[]): void {
   list.replaceChildren(
-    ...Object.entries(facts).flatMap(([name, value]) => [
-      make("dt", "", name),
-      make("dd", "", value),
-    ]),
+    ...facts.flatMap(([name, value]) => [make("dt", "", name), make("dd", "", value)]),
   );
+}
+
+/** Leaves those that stay alone, so that an open list is not closed under the mouse. */
+export function offer(select: HTMLSelectElement, options: [value: string, text: string][]): void {
+  const values = (list: string[]): string => JSON.stringify(list);
+  if (
+    values(options.map(([value]) => value)) !==
+    values([...select.options].map(({ value }) => value))
+  ) {
+    const { value } = select;
+    select.replaceChildren(...options.map(([value, text]) => new Option(text, value)));
+    if (options.some((option) => option[0] === value)) select.value = value;
+  }
+  for (const [i, option] of [...select.options].entries()) write(option, options[i]?.[1] ?? "");
+}
+
+/** As an image, in which no script could run. */
+export function showSvg(image: HTMLImageElement, svg: string): void {
+  image.hidden = svg === "";
+  if (svg !== "") image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
 
 export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);
 
 /** Over the stage. An empty one hides it. */
-export function notify(text: string): void {
-  write(byId("notice"), text);
-  byId("notice").hidden = text === "";
+export function notify(text: string, place: "notice" | "status" | "outage" = "notice"): void {
+  write(byId(place), text);
+  byId(place).hidden = text === "";
 }

@@ -2,13 +2,16 @@
 import { type Archetype, type Game, Role } from "riposte-client";
 import { drawAltitude } from "./altitude.js";
 import type { Camera } from "./camera.js";
+import type { Flashes } from "./flashes.js";
 import { colours, nameOf, teamColour } from "./looks.js";
 import { carried } from "./outlines.js";
 import type { Figure, Scene } from "./scene.js";
 import { drawLabel, drawLine, drawRing, drawShape, sketchBody } from "./shapes.js";
+import { swingPose } from "./strikes.js";
 
 const mostInDetail = 150;
 const mostNamed = 80;
+const mostStatuses = 4;
 const stealthBit = 1 << 4;
 const roleColours = new Map([
   [Role.HURTBOX, colours.good],
@@ -47,17 +50,22 @@ function drawHealth(
 function drawColliders(
   camera: Camera,
   game: Game,
-  { entity, pose }: Figure,
+  { entity, pose: own }: Figure,
   style: "weapons" | "all" | "sketched",
+  castMs: number | undefined,
 ): void {
   const { health, collidersOn, casting } = entity.condition;
   if (health === 0n) return;
-  for (const [i, { role, body }] of (
+  for (const [i, { name, role, body }] of (
     game.archetypes[entity.archetype]?.colliders ?? []
   ).entries()) {
     const on = ((collidersOn >> BigInt(i)) & 1n) === 1n;
     const colour = roleColours.get(role) ?? colours.dim;
     if (!body) continue;
+    const skill = game.skills[casting ?? -1];
+    const swung =
+      skill && castMs !== undefined && swingPose(skill, name, (castMs * game.tickRate) / 1000);
+    const pose = swung ? { ...own, ...carried(swung, own), yaw: own.yaw + swung.yaw } : own;
     if (style === "all")
       drawShape(
         camera,
@@ -92,7 +100,6 @@ function drawInDetail(camera: Camera, scene: Scene, figure: Figure, withName: bo
   const own = entity.id === self?.entity.id;
   const fill = condition.traits & stealthBit ? 0.25 : 0.9;
   drawAltitude(camera, scene, figure, radius);
-  drawRing(camera, pose, radius * 1.7, { colour, fill: 0.09 });
   const solid = { colour: condition.staggered ? colours.text : colour, fill };
   if (body?.shape.case === "box" || body?.shape.case === "capsule")
     drawShape(camera, body, solid, pose);
@@ -116,9 +123,20 @@ function drawInDetail(camera: Camera, scene: Scene, figure: Figure, withName: bo
     own ? colours.good : colour,
   );
   if (!withName) return;
-  drawLabel(camera, nameOf(game, entity), x, y - radius - 19, own ? colours.text : colours.dim);
-  const statuses = condition.statuses.map(({ status }) => game.statuses[status]).join(", ");
-  if (statuses) drawLabel(camera, statuses, x, y + radius + 18, colours.accent, 10);
+  const level = entity.properties.get("level");
+  drawLabel(
+    camera,
+    `${level ? `${level} · ` : ""}${nameOf(game, entity)}`,
+    x,
+    y - radius - 19,
+    own ? colours.text : colours.dim,
+  );
+  const statuses = condition.statuses.slice(0, mostStatuses).map(({ status, stacks, ends }) => {
+    const seconds = Math.ceil((Number(ends) - scene.tick) / game.tickRate);
+    return `${game.statuses[status] ?? ""}${stacks > 1 ? ` ×${stacks}` : ""}${seconds > 0 ? ` ${seconds} s` : ""}`;
+  });
+  for (const [row, words] of statuses.entries())
+    drawLabel(camera, words, x, y + radius + 18 + 12 * row, colours.accent, 10);
 }
 
 function drawCrowd(camera: Camera, game: Game, figures: readonly Figure[]): void {
@@ -146,7 +164,12 @@ function drawCrowd(camera: Camera, game: Game, figures: readonly Figure[]): void
   }
 }
 
-export function drawFigures(camera: Camera, scene: Scene, allColliders: boolean): void {
+export function drawFigures(
+  camera: Camera,
+  scene: Scene,
+  allColliders: boolean,
+  flashes: Flashes,
+): void {
   const { game } = scene;
   const margins = game.archetypes.map((archetype) => 60 + 2 * radiusOf(archetype) * camera.scale);
   const shown = scene.figures.filter(({ entity, pose }) =>
@@ -157,10 +180,16 @@ export function drawFigures(camera: Camera, scene: Scene, allColliders: boolean)
   for (const figure of shown) {
     if (inDetail) {
       drawInDetail(camera, scene, figure, shown.length <= mostNamed && camera.scale > 0.008);
-      drawColliders(camera, game, figure, allColliders ? "all" : "weapons");
+      drawColliders(
+        camera,
+        game,
+        figure,
+        allColliders ? "all" : "weapons",
+        flashes.msSinceCast(figure.entity.id),
+      );
     } else if (allColliders && camera.scale > 0.005) {
       // From further off, a collider is smaller than the dot that stands for its owner.
-      drawColliders(camera, game, figure, "sketched");
+      drawColliders(camera, game, figure, "sketched", flashes.msSinceCast(figure.entity.id));
     }
   }
 }

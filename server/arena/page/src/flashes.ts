@@ -12,7 +12,8 @@ interface Flash {
 }
 
 interface CastFlash extends Flash {
-  readonly areas: readonly Area[];
+  readonly caster: bigint;
+  readonly area: Area;
   readonly windupMs: number;
   /** Whom it follows until it strikes. */
   readonly carrier?: bigint;
@@ -21,17 +22,21 @@ interface CastFlash extends Flash {
 const mostFlashes = 60;
 const fadeMs = 350;
 const numberMs = 900;
+const longestSwingMs = 10_000;
+const noDamage = "no damage";
 
 export function resultOf({ outcome, damage, healing, absorbed, critical }: Hit): string {
   if (outcome !== Outcome.LANDED) return inWords(Outcome[outcome]);
   if (healing > damage) return `+${String(healing)}`;
   if (damage > 0n) return `−${String(damage)}${critical ? "!" : ""}`;
-  return absorbed > 0n ? "absorbed" : "touched";
+  return absorbed > 0n ? "absorbed" : noDamage;
 }
 
 export class Flashes {
   #now = 0;
   #casts: CastFlash[] = [];
+  /** When each entity's latest cast began. */
+  readonly #began = new Map<bigint, number>();
   #numbers: (Flash & { text: string; victim: bigint; row: number; impact?: Position })[] = [];
 
   constructor(readonly camera: Camera) {}
@@ -42,21 +47,33 @@ export class Flashes {
       const skill = game.skills[cast.skill];
       const caster = entities.get(cast.caster);
       const pose = { ...poseOf(aim), pitch };
-      if (!skill || !caster || !this.#hasRoom(this.#casts, pose, cast.caster === self)) return;
-      this.#casts.push({
-        born: this.#now,
-        pose,
-        colour: cast.caster === self ? colours.accent : teamColour(game, caster.condition.team),
-        areas: skill.areas,
-        windupMs: (Number(skill.foreseen[0]?.windupTicks ?? 0n) * 1000) / game.tickRate,
-        carrier: skill.range === 0 ? cast.caster : undefined,
-      });
+      if (!skill || !caster) return;
+      this.#began.set(cast.caster, this.#now);
+      if (!this.#hasRoom(this.#casts, pose, cast.caster === self)) return;
+      for (const { delivery, windupTicks } of skill.strikes) {
+        const area = delivery.case === "area" ? skill.areas[delivery.value] : undefined;
+        if (!area) continue;
+        this.#casts.push({
+          born: this.#now,
+          pose,
+          colour: cast.caster === self ? colours.accent : teamColour(game, caster.condition.team),
+          caster: cast.caster,
+          area,
+          windupMs: (Number(windupTicks) * 1000) / game.tickRate,
+          carrier: skill.range === 0 ? cast.caster : undefined,
+        });
+      }
+    } else if (event.case === "castInterrupted") {
+      this.#casts = this.#casts.filter(
+        ({ caster, born, windupMs }) =>
+          caster !== event.value.cast?.caster || this.#now >= born + windupMs,
+      );
     } else if (event.case === "hit" && event.value.outcome !== Outcome.ALREADY_DEAD) {
       const hit = event.value;
       const pose = entities.get(hit.victim)?.pose;
       if (
         !pose ||
-        resultOf(hit) === "touched" ||
+        resultOf(hit) === noDamage ||
         !this.#hasRoom(this.#numbers, pose, hit.cast?.caster === self)
       )
         return;
@@ -79,13 +96,23 @@ export class Flashes {
     }
   }
 
+  /** Undefined unless its cast was seen to begin. */
+  msSinceCast(caster: bigint): number | undefined {
+    const began = this.#began.get(caster);
+    return began === undefined ? undefined : this.#now - began;
+  }
+
   clear(): void {
+    this.#began.clear();
     this.#casts = [];
     this.#numbers = [];
   }
 
   pass(elapsedMs: number): void {
     this.#now += elapsedMs;
+    for (const [caster, began] of this.#began) {
+      if (this.#now > began + longestSwingMs) this.#began.delete(caster);
+    }
     this.#casts = this.#casts.filter(({ born, windupMs }) => this.#now < born + windupMs + fadeMs);
     this.#numbers = this.#numbers.filter(({ born }) => this.#now < born + numberMs);
   }
@@ -99,8 +126,7 @@ export class Flashes {
         this.#casts[i] = { ...cast, pose: { ...cast.pose, ...carrier.pose, yaw: cast.pose.yaw } };
       const ink =
         struck < 0 ? { fill: 0.07, edge: 0.45 } : { fill: 0.32 * (1 - struck), edge: 1 - struck };
-      for (const area of cast.areas)
-        drawShape(this.camera, area, { colour: cast.colour, ...ink }, cast.pose);
+      drawShape(this.camera, cast.area, { colour: cast.colour, ...ink }, cast.pose);
     }
   }
 

@@ -29,6 +29,10 @@ export class Lag implements Endpoint {
     return this.session.ending;
   }
 
+  get server(): string | undefined {
+    return this.session.server;
+  }
+
   open(send: (bytes: Uint8Array) => void): void {
     this.session.open((bytes) => this.#up.hold(this.roundTripMs() / 2, () => send(bytes)));
   }

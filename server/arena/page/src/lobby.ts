@@ -1,131 +1,110 @@
-// The header and the forms, by which a room and a mode are chosen.
-import type { Join } from "riposte-client";
+// What the server offers, and the header by which a room and a mode are chosen.
 import { Locked, fetchLobby, unlock } from "./api.js";
-import { byId, find, notify, write } from "./dom.js";
+import { byId, find, notify, offer, write } from "./dom.js";
 import type * as viewer from "./generated/riposte/viewer/v1/viewer_pb.js";
-
-const modeNames = ["play", "spectate", "replay"] as const;
-export type ModeName = (typeof modeNames)[number];
+import { type ModeName, change, modeNames, onChange, state } from "./state.js";
 
 const refreshMs = 1500;
-
-const field = (name: string): HTMLInputElement => find(`input[name=${name}]`, HTMLInputElement);
 
 /** An instance starts with the time at which its room opened. */
 const openedAt = (instance: string): string =>
   instance.replace(/^(\d{4})-?(\d\d)-?(\d\d)\D(\d\d)\D?(\d\d)\D?(\d\d).*/, "$1-$2-$3 $4:$5:$6 UTC");
 
-/** Leaves those that stay alone, so that an open list is not closed under the mouse. */
-function offer(select: HTMLSelectElement, options: [value: string, text: string][]): void {
-  if (
-    options.map(([value]) => value).join() !== [...select.options].map(({ value }) => value).join()
-  ) {
-    const { value } = select;
-    select.replaceChildren(...options.map(([value, text]) => new Option(text, value)));
-    if (options.some((option) => option[0] === value)) select.value = value;
-  }
-  for (const [i, option] of [...select.options].entries()) write(option, options[i]?.[1] ?? "");
+function labelOf({ id, instance, open, players, referee }: viewer.Room): string {
+  if (!open) return `${id} · ${openedAt(instance)}`;
+  return `${id} · ${referee ? "referee" : `${String(players)} playing`}`;
 }
 
 export class Lobby {
-  mode: ModeName | undefined;
-  #known: viewer.Lobby | undefined;
-  #unreachable = false;
+  /** As it last answered. */
+  known: viewer.Lobby | undefined;
+  locked = false;
+  #asking: Promise<void> | undefined;
   readonly #rooms = find("#rooms", HTMLSelectElement);
-  readonly #archetypes = find("select[name=archetype]", HTMLSelectElement);
 
-  /** `start` is called whenever the mode or the room has changed. */
-  constructor(
-    readonly start: () => void,
-    join: (url: string, join: Join) => void,
-  ) {
-    for (const mode of modeNames) byId(`mode-${mode}`).onclick = () => this.choose(mode);
-    this.#rooms.onchange = () => this.choose(this.mode);
+  constructor() {
+    for (const mode of modeNames)
+      byId(`mode-${mode}`).onclick = () => {
+        if (mode !== state.mode) change({ mode, tick: undefined, result: undefined }, "step");
+      };
+    this.#rooms.onchange = () => {
+      const room = this.known?.rooms.find(({ instance }) => instance === this.#rooms.value);
+      const mode = [state.mode, ...modeNames.slice(1)].find((one) => this.#allows(one, room));
+      change({ mode, room: this.#rooms.value, tick: undefined, result: undefined }, "step");
+      this.#rooms.blur();
+    };
     byId("unlock").onsubmit = (event) => {
       event.preventDefault();
-      unlock(field("key").value);
+      unlock(find("input[name=key]", HTMLInputElement).value);
       void this.refresh();
     };
-    byId("join").onsubmit = (event) => {
-      event.preventDefault();
-      const token = field("token").value.trim();
-      const room = this.room?.open ? this.room.id : "main";
-      const { webAddress = "", webPort = 0 } = this.#known ?? {};
-      const address = webAddress === "" ? `${location.hostname}:${webPort}` : webAddress;
-      const url = `${location.protocol.replace("http", "ws")}//${address}`;
-      join(
-        url,
-        token ? { token } : { name: field("name").value, archetype: this.#archetypes.value, room },
-      );
-    };
+    onChange(() => this.#show());
     setInterval(() => {
-      if (byId("unlock").hidden && this.#known?.webPort !== 0) void this.refresh();
+      if (!this.locked && !document.hidden && this.known?.webPort !== 0) void this.refresh();
     }, refreshMs);
     void this.refresh();
   }
 
+  /** Undefined if the server no longer has it. No other room ever takes its place unasked. */
   get room(): viewer.Room | undefined {
-    return this.#known?.rooms.find(({ instance }) => instance === this.#rooms.value);
-  }
-
-  /** Falls back on another mode if the room does not allow that one. */
-  choose(wanted: ModeName | undefined): void {
-    const possible = modeNames.filter((mode) => this.#allows(mode));
-    this.mode = possible.find((mode) => mode === wanted) ?? possible[0];
-    document.body.dataset.mode = this.mode ?? "";
-    for (const mode of modeNames) byId(`mode-${mode}`).ariaPressed = String(mode === this.mode);
-    for (const part of document.querySelectorAll<HTMLElement>("[data-modes]")) {
-      part.hidden = !part.dataset.modes?.split(" ").includes(this.mode ?? "");
-    }
-    this.start();
+    return this.known?.rooms.find(({ instance }) => instance === state.room);
   }
 
   /** Selects the open room of that name, which the player has joined and may just have opened. */
   async follow(id: string): Promise<void> {
+    await this.#asking;
     await this.refresh();
-    const room = this.#known?.rooms.find((known) => known.open && known.id === id);
-    if (room) this.#rooms.value = room.instance;
+    const room = this.known?.rooms.find((known) => known.open && known.id === id);
+    if (room && state.mode === "play") change({ room: room.instance });
   }
 
-  async refresh(): Promise<void> {
+  refresh(): Promise<void> {
+    return (this.#asking ??= this.#ask().finally(() => (this.#asking = undefined)));
+  }
+
+  async #ask(): Promise<void> {
     try {
-      const lobby = await fetchLobby();
-      byId("unlock").hidden = true;
-      if (this.#unreachable) notify("");
-      this.#unreachable = false;
-      this.#show(lobby);
+      this.known = await fetchLobby();
+      this.locked = false;
+      notify("", "outage");
     } catch (error) {
-      byId("unlock").hidden = !(error instanceof Locked);
-      if (error instanceof Locked) notify(error.message);
-      else if (byId("notice").hidden) notify("The server has stopped, or cannot be reached.");
-      if (this.#known) this.#show({ ...this.#known, rooms: [] });
-      this.#unreachable = true;
+      this.locked = error instanceof Locked;
+      const outage =
+        "The server has stopped, or does not answer. The page will go on when it does.";
+      notify(error instanceof Locked ? error.message : outage, "outage");
     }
+    const rooms = this.known?.rooms ?? [];
+    const room = this.room ?? rooms.find(({ open }) => open) ?? rooms[0];
+    change({
+      room: state.room ?? room?.instance,
+      mode: state.mode ?? modeNames.find((mode) => this.#allows(mode, room)),
+    });
   }
 
-  #allows(mode: ModeName): boolean {
-    if (mode === "play") return !!this.#known?.webPort && this.#known.playable.length > 0;
-    return (mode === "spectate" ? this.room?.open : this.room?.recorded) ?? false;
+  #allows(mode: ModeName | undefined, room: viewer.Room | undefined): boolean {
+    if (mode === "players") return this.known?.recorded ?? false;
+    if (mode === "replay") return room?.recorded ?? false;
+    if (room?.referee) return false;
+    if (mode === "spectate") return room?.open ?? false;
+    return mode === "play" && !!this.known?.webPort && this.known.playable.length > 0;
   }
 
-  #show(lobby: viewer.Lobby): void {
-    this.#known = lobby;
-    byId("token").hidden = !lobby.needsToken;
-    write(byId("title"), lobby.title);
-    const rooms = [...lobby.rooms].sort((a, b) => Number(b.open) - Number(a.open));
-    offer(
-      this.#rooms,
-      rooms.map(({ instance, id, open, players }) => [
-        instance,
-        `${id} · ${open ? `${String(players)} playing` : openedAt(instance)}`,
-      ]),
-    );
-    offer(
-      this.#archetypes,
-      lobby.playable.map((name) => [name, name]),
-    );
-    for (const mode of modeNames)
-      find(`#mode-${mode}`, HTMLButtonElement).disabled = !this.#allows(mode);
-    if (!this.mode) this.choose(undefined);
+  #show(): void {
+    byId("unlock").hidden = !this.locked;
+    write(byId("title"), this.known?.title ?? "");
+    const rooms = [...(this.known?.rooms ?? [])].sort((a, b) => Number(b.open) - Number(a.open));
+    const options = rooms.map((room): [string, string] => [room.instance, labelOf(room)]);
+    if (state.room !== undefined && !this.room) options.unshift([state.room, "(no longer listed)"]);
+    offer(this.#rooms, options);
+    if (this.#rooms.value !== state.room) this.#rooms.value = state.room ?? "";
+
+    if (state.mode) document.body.dataset.mode = state.mode;
+    for (const mode of modeNames) {
+      const button = find(`#mode-${mode}`, HTMLButtonElement);
+      button.disabled = !this.#allows(mode, this.room);
+      button.ariaPressed = String(mode === state.mode);
+    }
+    for (const part of document.querySelectorAll<HTMLElement>("[data-modes]"))
+      part.hidden = !part.dataset.modes?.split(" ").includes(state.mode ?? "");
   }
 }

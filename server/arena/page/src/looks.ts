@@ -36,6 +36,13 @@ export function nameOf(game: Game, entity: EntityView): string {
 
 export const inWords = (name: string): string => name.toLowerCase().replaceAll("_", " ");
 
+/** Why a room's picture stands still, if it does. `heardAt` is the time of its last update. */
+export function standstillOf(paused: boolean, heardAt: number): string {
+  const silence = Math.floor((performance.now() - heardAt) / 1000);
+  if (silence >= 2) return `The server has sent nothing for ${silence} s.`;
+  return paused ? "The room is paused." : "";
+}
+
 export function clockTime(ticks: number, tickRate: number): string {
   const seconds = Math.floor(ticks / tickRate);
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;

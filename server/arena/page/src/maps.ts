@@ -7,12 +7,16 @@ type Named = { readonly hash: bigint } | undefined;
 
 let latest: { hash: bigint; loading: Promise<MapIndex | undefined>; map?: MapIndex } | undefined;
 
-/** `source` is a room to ask for it, or else the file itself. */
-export function loadMap(named: Named, source: string | Uint8Array): Promise<MapIndex | undefined> {
+/** A room to ask for it, with a tick if it is not the present; or else the file itself. */
+type Source = { room: string; tick?: number } | Uint8Array;
+
+export function loadMap(named: Named, source: Source): Promise<MapIndex | undefined> {
   if (!named) return Promise.resolve(undefined);
   if (latest?.hash === named.hash) return latest.loading;
   const { hash } = named;
-  const loading = (typeof source === "string" ? fetchMap(source) : Promise.resolve(source))
+  const loading = (
+    "room" in source ? fetchMap(source.room, source.tick ?? 0) : Promise.resolve(source)
+  )
     .then((bytes) => (entry.map = new MapIndex(decodeMap(bytes, hash))))
     .catch((error: unknown) => {
       notify(`The map cannot be shown: ${messageOf(error)}.`);
@@ -24,7 +28,7 @@ export function loadMap(named: Named, source: string | Uint8Array): Promise<MapI
 }
 
 /** For each frame. It is undefined until it has loaded. */
-export function mapIfLoaded(named: Named, source?: string | Uint8Array): MapIndex | undefined {
+export function mapIfLoaded(named: Named, source?: Source): MapIndex | undefined {
   if (source !== undefined) void loadMap(named, source);
   return named?.hash === latest?.hash ? latest?.map : undefined;
 }

@@ -2,7 +2,6 @@
 import {
   type CastOrder,
   Connection,
-  type Ending,
   type GameEvent,
   type Input,
   type Join,
@@ -12,23 +11,29 @@ import {
   bearing,
   between,
 } from "riposte-client";
-import { groundAt, takeAim } from "./aiming.js";
+import { enemyAt, groundAt, takeAim } from "./aiming.js";
 import type { Camera } from "./camera.js";
-import { Controls } from "./controls.js";
-import { find, notify } from "./dom.js";
+import { type Click, type Goal, Controls } from "./controls.js";
+import { byId, find, notify } from "./dom.js";
 import { Lag } from "./lag.js";
+import { standstillOf } from "./looks.js";
 import { mapIfLoaded } from "./maps.js";
 import { Route } from "./route.js";
 import { type TimedEvent, type Mode, type Scene, figuresOf } from "./scene.js";
+import { SeatKeeper, forgetSeat } from "./seat.js";
 import { SkillBar, waitOf } from "./skill_bar.js";
+import { state } from "./state.js";
 
 /** A path is not predicted, so the player's figure eases over about this long to each tick's pose. */
 const easingMs = 60;
+/** In millimetres. A shorter one is a click. */
+const leastDrag = 300;
 
 interface Listeners {
   readonly tell: (timed: TimedEvent) => void;
-  readonly onJoin: (room: string) => void;
-  readonly onEnd: (why: Ending) => void;
+  /** When it has joined, and again each time that it resumes, perhaps in another. */
+  readonly onRoom: (room: string) => void;
+  readonly onEnd: (words: string) => void;
 }
 
 export class Play implements Mode {
@@ -38,30 +43,61 @@ export class Play implements Mode {
   readonly #controls: Controls;
   readonly #bar = new SkillBar((slot) => (this.#controls.slot = slot));
   readonly #route = new Route();
-  /** These two are as they were last drawn, which is what a click means. */
-  #order: CastOrder | undefined;
+  /** As it was last drawn, which is what a click means. */
   #scene: Scene | undefined;
   #guarding = false;
   #castAt: number | undefined;
   #answerMs: number | undefined;
 
-  constructor(url: string, join: Join, camera: Camera, { tell, onJoin, onEnd }: Listeners) {
-    const session = (this.#session = new Session(join, {
-      onJoin: () => onJoin(session.room),
+  #heardAt = performance.now();
+  #stopsAt: number | undefined;
+  #away = "Joining…";
+
+  /** With no wishes, it resumes the seat that the tab has kept. */
+  constructor(
+    url: string,
+    wishes: Join | undefined,
+    camera: Camera,
+    { tell, onRoom, onEnd }: Listeners,
+  ) {
+    const arrive = (): void => {
+      [this.#away, this.#stopsAt] = ["", undefined];
+      this.#route.stop();
+      onRoom(session.room);
+    };
+    const session: Session = (this.#session = new Session(wishes, {
+      onJoin: arrive,
+      onResume: arrive,
+      onTick: () => (this.#heardAt = performance.now()),
       onEvent: (event, tick) => {
         this.#note(event);
         tell({ event, tick, game: session.game, entities: session.entities, self: session.id });
       },
-      onDrop: () => notify("The connection has gone. Resuming…"),
-      onResume: () => {
-        notify("");
-        this.#route.stop();
+      onDrop: ({ detail }) => (this.#away = `Resuming, since ${detail}…`),
+      onNotice: (stopsInMs) => (this.#stopsAt = performance.now() + stopsInMs),
+      onEnd: ({ detail }) => {
+        forgetSeat();
+        const outcome = byId("notice").hidden ? "" : `${byId("notice").textContent} `;
+        const fate = this.#scene || !wishes ? "You are out of the room" : "You could not join";
+        onEnd(`${outcome}${fate}: ${detail}.`);
       },
-      onEnd,
     }));
-    const slider = find("#lag", HTMLInputElement);
-    this.#connection = new Connection(url, new Lag(session, () => slider.valueAsNumber));
-    this.#controls = new Controls(camera, this.#listening.signal);
+    this.#connection = new Connection(
+      url,
+      new Lag(new SeatKeeper(session, url), () => state.lagMs),
+    );
+    this.#controls = new Controls(
+      camera,
+      this.#listening.signal,
+      (slot) => session.game.skills[session.kit.skills[slot]?.skill ?? -1]?.twoPoint ?? false,
+    );
+    const words = find("#say input", HTMLInputElement);
+    byId("say").onsubmit = (event) => {
+      event.preventDefault();
+      session.send({ message: new TextEncoder().encode(words.value) });
+      words.value = "";
+      words.blur();
+    };
   }
 
   close(): void {
@@ -73,6 +109,7 @@ export class Play implements Mode {
   frame(elapsedMs: number): Scene | undefined {
     const session = this.#session;
     session.play(elapsedMs, () => this.#decide());
+    notify(this.#status(), "status");
     const figures = figuresOf(session.entities, ({ id }) =>
       id === session.id ? this.#ownPose(elapsedMs) : session.displayed(id),
     );
@@ -87,16 +124,25 @@ export class Play implements Mode {
     const map = mapIfLoaded(game.map, session.map);
     const scene = { game, tick, walls, map, hazards, figures, self, path: this.#route.waypoints };
     const aimed = takeAim(scene, self, kit.skills[slot]?.skill ?? -1, cursor);
-    this.#order = aimed?.order;
     const aim =
       aimed && health > 0n ? { ...aimed.preview, ready: waitOf(session, slot) === 0 } : undefined;
     const facts: Record<string, string> = {
-      ...Object.fromEntries(self.entity.properties),
       "cast answered": this.#answerMs === undefined ? "–" : `${Math.round(this.#answerMs)} ms`,
     };
     if (game.skills.some(({ maxPitch }) => maxPitch > 0))
-      facts.pitch = `${Math.round((this.#order?.pitch ?? 0) / 100)}°`;
+      facts.pitch = `${Math.round((aimed?.order.pitch ?? 0) / 100)}°`;
     return (this.#scene = { ...scene, aim, facts });
+  }
+
+  #status(): string {
+    const { paused, entities, id } = this.#session;
+    const standstill = this.#away || standstillOf(paused, this.#heardAt);
+    if (standstill) return standstill;
+    if (this.#stopsAt !== undefined)
+      return `The server stops in ${Math.max(Math.ceil((this.#stopsAt - performance.now()) / 1000), 0)} s.`;
+    return entities.get(id)?.condition.health === 0n
+      ? "You are dead, until the game brings you back."
+      : "";
   }
 
   #ownPose(elapsedMs: number): Pose | undefined {
@@ -114,13 +160,51 @@ export class Play implements Mode {
       [this.#answerMs, this.#castAt] = [performance.now() - this.#castAt, undefined];
   }
 
+  /** An attack on the enemy who is there, or else a walk. Gives it unless it was for summons. */
+  #order({ at, summons }: Goal): Input["walk"] {
+    const { game, kit } = this.#session;
+    const scene = this.#scene;
+    if (!scene?.self) return undefined;
+    const enemy = enemyAt(scene, scene.self, at)?.entity.id;
+    const orderFor = (skills: readonly { skill: number }[]): Input["walk"] =>
+      enemy !== undefined && skills.some(({ skill }) => game.skills[skill]?.attack)
+        ? enemy
+        : scene.self && { goTo: groundAt(scene, scene.self, at) };
+    if (!summons) {
+      this.#route.stop();
+      return orderFor(kit.skills);
+    }
+    for (const { entity, commandable, skills } of kit.summons) {
+      if (commandable) this.#session.send({ summon: entity, walk: orderFor(skills) });
+    }
+    return undefined;
+  }
+
+  #castFor({ slot, at, draggedTo }: Click): CastOrder | undefined {
+    const { game, kit, entities, id } = this.#session;
+    const skill = kit.skills[slot]?.skill ?? -1;
+    const order = this.#scene?.self && takeAim(this.#scene, this.#scene.self, skill, at)?.order;
+    // The server would score a cast that is too early even to be queued.
+    const soonReady = waitOf(this.#session, slot) * 10 <= game.tickRate;
+    // Casting a held or a steered skill again releases it or aims it, whatever its cooldown.
+    const { steered, holdTicks } = game.skills[skill] ?? {};
+    const again =
+      entities.get(id)?.condition.casting === skill && (steered === true || !!holdTicks);
+    if (!order || !(soonReady || again)) return undefined;
+    this.#castAt = performance.now();
+    const dragged = draggedTo && Math.hypot(draggedTo.x - at.x, draggedTo.z - at.z) > leastDrag;
+    return dragged
+      ? { ...order, thenYaw: bearing({ ...at, y: 0 }, { ...draggedTo, y: 0 }) }
+      : order;
+  }
+
   #move(claims: boolean): Pick<Input, "walk" | "jump" | "dive"> {
     const { predicted, game, gait } = this.#session;
     const { walk, dive } = this.#controls;
     const jump = this.#controls.takeJump() && game.gravity > 0;
     const goal = this.#controls.takeGoal();
-    if (goal && this.#scene?.self)
-      return { walk: { goTo: groundAt(this.#scene, this.#scene.self, goal) } };
+    const ordered = goal && this.#order(goal);
+    if (ordered !== undefined) return { walk: ordered };
     if (walk !== undefined || jump || dive) this.#route.stop();
     this.#route.follow(predicted, gait.speed / game.tickRate);
     // The server only plans for one who claims its moves.
@@ -134,14 +218,12 @@ export class Play implements Mode {
     const archetype = game.archetypes[entities.get(id)?.archetype ?? -1];
     const changed = archetype?.canGuard && guard !== this.#guarding;
     this.#guarding = guard;
-    // The server would score a cast that is too early even to be queued.
-    const soonReady = waitOf(this.#session, this.#controls.slot) * 10 <= game.tickRate;
-    // Casting a held or a steered skill again releases it or aims it, whatever its cooldown.
-    const casting = entities.get(id)?.condition.casting;
-    const { steered, holdTicks } = game.skills[casting ?? -1] ?? {};
-    const again = casting === this.#order?.skill && (steered === true || !!holdTicks);
-    const cast = this.#controls.takeClick() && (soonReady || again) ? this.#order : undefined;
-    if (cast) this.#castAt = performance.now();
+    const click = this.#controls.takeClick();
+    const cast = click && this.#castFor(click);
+    if (this.#controls.takeStop()) {
+      this.#route.stop();
+      this.#session.send({ cancel: true, walk: "stand" });
+    }
     return {
       ...this.#move(archetype?.movement === Movement.CLAIMED),
       face: bearing(predicted, { ...cursor, y: 0 }),

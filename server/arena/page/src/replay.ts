@@ -1,61 +1,64 @@
-// Plays a room's journal, under a timeline that shows its hits and marks its violations.
+// Plays a room's journal. It stands still while the page's state names a tick.
 import { between } from "riposte-client";
-import { byId, find, make, write } from "./dom.js";
+import { byId, write } from "./dom.js";
 import type { Feed } from "./feed.js";
-import type { Timeline, Violation } from "./generated/riposte/viewer/v1/viewer_pb.js";
-import { clockTime, inWords } from "./looks.js";
+import type { Mark } from "./generated/riposte/viewer/v1/viewer_pb.js";
+import { clockTime } from "./looks.js";
 import { ClipCache } from "./clip_cache.js";
 import { mapIfLoaded } from "./maps.js";
 import { type TimedEvent, type Mode, type Scene, figuresOf } from "./scene.js";
+import { change, state } from "./state.js";
+import { TimelineView } from "./timeline.js";
 
-const mostMarks = 120;
 /** After a jump, the feed lists what happened in this many ticks before it. */
 const ticksRecalled = 90;
 
 export class Replay implements Mode {
   readonly #clips: ClipCache;
-  readonly #scrub = find("#scrub", HTMLInputElement);
-  readonly #speed = find("#speed", HTMLSelectElement);
-  readonly #first: number;
-  readonly #last: number;
-  #cursor: number;
+  readonly #view: TimelineView;
+  #cursor = 0;
   /** The last tick whose events have been told; undefined after a jump. */
   #told: number | undefined;
-  #playing = true;
   #scene: Scene | undefined;
 
   constructor(
-    room: string,
-    readonly timeline: Timeline,
+    readonly room: string,
     readonly feed: Feed,
     readonly tell: (timed: TimedEvent) => void,
   ) {
     this.#clips = new ClipCache(room);
-    this.#cursor = this.#first = Number(timeline.first);
-    this.#last = Number(timeline.last);
-    Object.assign(this.#scrub, { min: this.#first, max: this.#last, value: this.#first });
-    this.#scrub.oninput = () => this.#jump(this.#scrub.valueAsNumber);
+    this.#view = new TimelineView(room);
     byId("pause").onclick = () => {
-      if (this.#cursor === this.#last) this.#jump(this.#first);
-      this.#playing = !this.#playing;
+      const playing = state.tick === undefined;
+      if (!playing && this.#cursor === Number(this.#view.timeline?.last)) this.#jump(0);
+      change({ tick: playing ? Math.floor(this.#cursor) : undefined });
     };
-    this.#drawActivity();
-    this.#drawMarks();
   }
 
   close(): void {
     this.#clips.close();
+    this.#view.close();
   }
 
   frame(elapsedMs: number): Scene | undefined {
-    write(byId("pause"), this.#playing ? "Pause" : "Play");
+    const { timeline } = this.#view;
+    if (!timeline) return undefined;
+    const [first, last] = [Number(timeline.first), Number(timeline.last)];
+    const within = (tick: number): number => Math.min(Math.max(tick, first), last);
+    const playing = state.tick === undefined;
+    if (state.tick !== undefined && within(state.tick) !== Math.floor(this.#cursor))
+      this.#jump(state.tick);
+    this.#cursor = within(this.#cursor);
     const tick = Math.floor(this.#cursor);
+    write(byId("pause"), playing ? "Pause" : "Play");
+    this.#view.show(tick);
+
     const frame = this.#clips.at(tick, ticksRecalled);
     if (!frame) return this.#scene;
     const { game, walls, hazards, entities } = frame;
-    this.#tellUntil(tick, game.tickRate);
-    const next = this.#clips.at(Math.min(tick + 1, this.#last));
-    this.#clips.at(Math.min(tick + 2 * game.tickRate, this.#last));
+    this.#tellUntil(tick, timeline.marks, game.tickRate);
+    const next = this.#clips.at(within(tick + 1));
+    this.#clips.at(within(tick + 2 * game.tickRate));
 
     const fraction = Math.floor((this.#cursor % 1) * 256);
     const figures = figuresOf(entities, ({ id, pose, condition }) => {
@@ -64,27 +67,21 @@ export class Replay implements Mode {
         ? between(pose, later.pose, fraction)
         : pose;
     });
-    this.#scrub.valueAsNumber = tick;
-    write(
-      byId("time"),
-      `${clockTime(tick, game.tickRate)} / ${clockTime(this.#last, game.tickRate)}`,
-    );
-    if (this.#playing) {
-      const ticks = (Math.min(elapsedMs, 200) * game.tickRate * Number(this.#speed.value)) / 1000;
-      this.#cursor = Math.min(Math.max(this.#cursor + ticks, frame.tick), this.#last);
-      this.#playing = this.#cursor < this.#last;
+    write(byId("time"), `${clockTime(tick, game.tickRate)} / ${clockTime(last, game.tickRate)}`);
+    if (playing) {
+      const ticks = (Math.min(elapsedMs, 200) * game.tickRate * state.speed) / 1000;
+      this.#cursor = within(Math.max(this.#cursor + ticks, frame.tick));
+      if (this.#cursor === last) change({ tick: last });
     }
-    const violations = String(
-      BigInt(this.timeline.violations.length) + this.timeline.violationsLeftOut,
-    );
     return (this.#scene = {
       game,
       tick: frame.tick,
       walls,
-      map: mapIfLoaded(game.map, this.#clips.room),
+      map: mapIfLoaded(game.map, { room: this.room, tick: frame.tick }),
       hazards,
       figures,
-      facts: { violations },
+      pace: playing ? state.speed : 0,
+      cell: timeline.cell,
     });
   }
 
@@ -93,54 +90,21 @@ export class Replay implements Mode {
     this.#told = undefined;
   }
 
-  #tellUntil(tick: number, tickRate: number): void {
+  #tellUntil(tick: number, marks: readonly Mark[], tickRate: number): void {
     if (this.#told === tick) return;
     if (this.#told === undefined) this.feed.clear();
     const after = this.#told ?? tick - ticksRecalled;
-    const violations = this.timeline.violations.filter(
-      (one) => after < one.tick && one.tick <= tick,
-    );
+    const due = marks.filter((one) => after < one.tick && one.tick <= tick && one.kind !== "death");
     for (const frame of this.#clips.between(after, tick)) {
       for (const timed of frame.events) {
         if (this.#told !== undefined || frame.tick === tick) this.tell(timed);
-        else if (timed.event.case !== "died") this.feed.add(timed);
+        else this.feed.add(timed, "recalled");
       }
-      for (const violation of violations) {
-        if (Number(violation.tick) === frame.tick) this.feed.addViolation(violation, tickRate);
+      for (const mark of due) {
+        if (Number(mark.tick) === frame.tick)
+          this.feed.addMark(mark, clockTime(frame.tick, tickRate));
       }
     }
     this.#told = tick;
-  }
-
-  #drawActivity(): void {
-    const most = Math.max(...this.timeline.hits, 1);
-    byId("activity").replaceChildren(
-      ...this.timeline.hits.map((hits) => {
-        const bar = make("i", "");
-        bar.style.height = `${(100 * hits) / most}%`;
-        return bar;
-      }),
-    );
-  }
-
-  /** One mark stands for all that are too close to it to be told apart. */
-  #drawMarks(): void {
-    const shareOf = ({ tick }: Violation): number =>
-      (Number(tick) - this.#first) / Math.max(this.#last - this.#first, 1);
-    const places = new Set<number>();
-    byId("marks").replaceChildren();
-    for (const violation of this.timeline.violations) {
-      const place = Math.round(shareOf(violation) * mostMarks);
-      if (places.has(place)) continue;
-      places.add(place);
-      const mark = byId("marks").appendChild(make("button", ""));
-      mark.style.left = `${100 * shareOf(violation)}%`;
-      mark.title =
-        mark.ariaLabel = `${violation.player}: ${inWords(violation.offence)}, on tick ${String(violation.tick)}`;
-      mark.onclick = () => {
-        this.#jump(Number(violation.tick));
-        this.#playing = false;
-      };
-    }
   }
 }

@@ -43,6 +43,10 @@ export interface Scene {
   readonly aim?: AimPreview;
   /** The waypoints that the player has yet to reach. */
   readonly path?: readonly Position[];
+  /** How fast its time passes, if that is not as the real time does. */
+  readonly pace?: number;
+  /** The size of the grid's cells, if the lobby does not give it. */
+  readonly cell?: { x: number; z: number };
   /** For the header. */
   readonly facts?: Record<string, string>;
 }

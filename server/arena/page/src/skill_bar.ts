@@ -19,6 +19,7 @@ export class SkillBar {
   close(): void {
     byId("skills").replaceChildren();
     byId("pools").replaceChildren();
+    byId("properties").replaceChildren();
   }
 
   show(session: Session, picked: number): void {
@@ -36,6 +37,15 @@ export class SkillBar {
       button.ariaPressed = String(i === picked);
     }
 
+    // Such as gold and a level. An objective is for bots.
+    const properties = [...(session.entities.get(session.id)?.properties ?? [])];
+    write(
+      byId("properties"),
+      properties
+        .filter(([name]) => name !== "objective")
+        .map(([name, value]) => `${name} ${value}`)
+        .join(" · "),
+    );
     const { health = 0n, maxHealth = 1n } = session.entities.get(session.id)?.condition ?? {};
     const pools = kit.pools.map(({ resource, amount, max }) => ({
       name: game.resources[resource],

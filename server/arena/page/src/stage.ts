@@ -1,4 +1,5 @@
 // The main canvas: it draws a scene, and lets the mouse pan and zoom it.
+import { poseOf } from "riposte-client";
 import { ceilingOf } from "./altitude.js";
 import { Camera, type Spot } from "./camera.js";
 import { find } from "./dom.js";
@@ -10,8 +11,11 @@ import { MapLayer } from "./map_layer.js";
 import { carried } from "./outlines.js";
 import type { AimPreview, Scene } from "./scene.js";
 import { drawLine, drawRing, drawShape, drawWalls, paint, pathThrough } from "./shapes.js";
+import { state } from "./state.js";
 
 const playingScale = 0.034;
+/** The radius in pixels that even the smallest is drawn with. */
+const leastProjectile = 4.5;
 /** The wheel counts as still turning for this long. */
 const zoomPauseMs = 150;
 
@@ -20,8 +24,6 @@ export class Stage {
   readonly flashes = new Flashes(this.camera);
   /** The size of the room's grid cells, once it is known. */
   cell: Spot | undefined;
-  readonly #colliders = find("#show-colliders", HTMLInputElement);
-  readonly #grid = find("#show-grid", HTMLInputElement);
   readonly #mapLayer = new MapLayer(this.camera);
   #fitDue = true;
   #zoomedAt = -Infinity;
@@ -41,13 +43,10 @@ export class Stage {
     );
     canvas.addEventListener("pointerdown", (event) => canvas.setPointerCapture(event.pointerId));
     canvas.addEventListener("pointermove", ({ pointerId, movementX, movementY }) => {
-      if (!canvas.hasPointerCapture(pointerId) || document.body.dataset.mode === "play") return;
+      if (!canvas.hasPointerCapture(pointerId) || state.mode === "play") return;
       camera.center = camera.spotAt(camera.width / 2 - movementX, camera.height / 2 - movementY);
     });
-    canvas.addEventListener(
-      "dblclick",
-      () => (this.#fitDue = document.body.dataset.mode !== "play"),
-    );
+    canvas.addEventListener("dblclick", () => (this.#fitDue = state.mode !== "play"));
   }
 
   /** For another room or mode. */
@@ -64,13 +63,13 @@ export class Stage {
     const { game } = scene;
     const zooming = performance.now() < this.#zoomedAt + zoomPauseMs;
     if (scene.map) this.#mapLayer.draw(scene.map, ceilingOf(scene), zooming);
-    if (this.#grid.checked && this.cell?.x) drawCells(camera, this.cell, scene.figures);
+    if (state.grid && this.cell?.x) drawCells(camera, this.cell, scene.figures);
     for (const { body } of game.triggers) {
       if (body)
         drawShape(camera, body, {
           colour: colours.cell,
           fill: 0.04,
-          edge: this.#colliders.checked ? 0.9 : 0.25,
+          edge: state.colliders ? 0.9 : 0.25,
           dashed: true,
         });
     }
@@ -84,12 +83,17 @@ export class Stage {
           fill: projectile ? 0.9 : 0.12,
           edge: 0.7,
         });
+      if (area && projectile)
+        drawRing(camera, poseOf(area.pose), leastProjectile, {
+          colour: teamColour(game, team),
+          fill: 1,
+        });
     }
     if (scene.aim) this.#drawAim(scene.aim);
     drawWalls(camera, scene.walls);
     this.#drawPath(scene);
     this.#drawTethers(scene);
-    drawFigures(camera, scene, this.#colliders.checked);
+    drawFigures(camera, scene, state.colliders, this.flashes);
     this.flashes.drawNumbers();
     drawScale(camera, camera.height - 110);
   }

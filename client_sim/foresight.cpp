@@ -1,0 +1,173 @@
+#include "client_sim/foresight.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numbers>
+
+#include "base/match.hpp"
+
+namespace riposte::sim {
+namespace {
+
+using client::Session;
+
+/// A swing or a projectile is tried at so many moments of a tick. The server's sweep is exact.
+constexpr int moments_tried = 16;
+
+/// Gives a rank if it touches that hurtbox at that share of the tick. Lower ones come first.
+using TouchTest = std::function<std::optional<double>(const Body& hurtbox, double share)>;
+
+double span_between(Position a, Position b) {
+  return std::hypot((a.x - b.x).count, (a.y - b.y).count, (a.z - b.z).count);
+}
+
+Position part_way(Position from, Position to, double share) {
+  const auto along = [&](Length a, Length b) {
+    return a + Length(static_cast<std::int32_t>((b - a).count * share));
+  };
+  return {along(from.x, to.x), along(from.y, to.y), along(from.z, to.z)};
+}
+
+Pose part_way(Pose from, Pose to, double share) {
+  return share >= 1 ? to : between(from, to, static_cast<std::uint8_t>(share * 256));
+}
+
+Body placed(const Body& local, Pose owner) {
+  const Pose pose = carried({local.at, local.yaw}, owner);
+  return {local.shape, pose.at, pose.yaw};
+}
+
+/// With a `reach` of 0 it tries only the tick's end, and everyone in sight.
+std::vector<EntityId> find_touched(const ScreenStep& screen, Position middle, double reach,
+                                   const TouchTest& test) {
+  const Session& session = *screen.session;
+  std::vector<std::pair<double, EntityId>> touched;
+  for (const EntityView& entity : session.entities()) {
+    if (entity.health == Health{} || (reach > 0 && span_between(entity.pose.at, middle) > reach) ||
+        session.stance_of(entity.id) != Stance::hostile)
+      continue;
+    const auto now = session.pose_at(entity.id, screen.shown);
+    if (!now) continue;
+    const Pose before = session.pose_at(entity.id, screen.shown_before).value_or(*now);
+    const auto& colliders = session.game()[entity.archetype].colliders;
+    std::optional<double> rank;
+    for (int moment = reach > 0 ? 0 : moments_tried; moment <= moments_tried && !rank; ++moment) {
+      const double share = static_cast<double>(moment) / moments_tried;
+      for (std::size_t i = 0; i < colliders.size(); ++i) {
+        if (colliders[i].role != Role::hurtbox || (entity.colliders_on >> i & 1U) == 0) continue;
+        if (const auto found =
+                test(placed(colliders[i].body, part_way(before, *now, share)), share))
+          rank = std::min(*found, rank.value_or(*found));
+      }
+    }
+    if (rank) touched.emplace_back(*rank, entity.id);
+  }
+  std::ranges::sort(touched);
+  std::vector<EntityId> ids;
+  ids.reserve(touched.size());
+  for (const auto& [rank, id] : touched) ids.push_back(id);
+  return ids;
+}
+
+/// Enough for a large body that has run on since the moment shown.
+constexpr double sweep_slack = 15'000;
+
+std::vector<EntityId> touched_by(const Area& area, const StrikeInSight& strike,
+                                 const ScreenStep& screen) {
+  const Pose pose = carried({area.at, area.yaw}, strike.aim);
+  const Angle steepest = std::holds_alternative<Ray>(area.shape) ? 90_deg : 89_deg;
+  const Angle pitch = std::clamp(area.pitch + strike.pitch, -steepest, steepest);
+  const Area here{area.shape, pose.at, pose.yaw, area.height, pitch, area.test};
+  return find_touched(screen, here.at, 0, [&](const Body& body, double) -> std::optional<double> {
+    if (!judge(here, body).hit || screen.session->ground().shields(here, body)) return std::nullopt;
+    return span_between(here.at, impact(here, body).value_or(body.at));
+  });
+}
+
+Pose pose_in(const SwingOutline& swing, double share) {
+  const auto next =
+      std::ranges::upper_bound(swing.keyframes, share, {}, &std::pair<double, Pose>::first);
+  if (swing.keyframes.empty()) return {};
+  if (next == swing.keyframes.begin()) return next->second;
+  const auto& [began, from] = *std::prev(next);
+  if (next == swing.keyframes.end()) return from;
+  const double part = (share - began) / (next->first - began);
+  return {part_way(from.at, next->second.at, part),
+          from.yaw + Angle(static_cast<std::int32_t>((next->second.yaw - from.yaw).count * part))};
+}
+
+std::vector<EntityId> touched_by(const SwingOutline& swing, const StrikeInSight& strike,
+                                 ScreenStep screen) {
+  const Session& session = *screen.session;
+  const EntityView* self = session.find(session.id());
+  if (self == nullptr) return {};
+  // What its owner passed during the wind-up is not hit.
+  if (strike.age == Tick{}) screen = {&session, screen.own, screen.own, screen.shown, screen.shown};
+  const auto& colliders = session.game()[self->archetype].colliders;
+  const auto test = [&](const Body& hurtbox, double share) -> std::optional<double> {
+    const Pose swung = pose_in(swing, (static_cast<double>(strike.age.count) + share) /
+                                          static_cast<double>(strike.strike->active.count));
+    const Pose owner = carried(swung, part_way(screen.own_before, screen.own, share));
+    for (std::size_t i = 0; i < colliders.size(); ++i) {
+      if ((self->colliders_on >> i & 1U) != 0 &&
+          std::ranges::count(swing.hitboxes, colliders[i].name) > 0 &&
+          judge(placed(colliders[i].body, owner), hurtbox).hit &&
+          !session.ground().shields(carried({{{}, 1_m, {}}}, screen.own).at, hurtbox))
+        return share;
+    }
+    return std::nullopt;
+  };
+  return find_touched(screen, screen.own.at, strike.skill->reach.count + sweep_slack, test);
+}
+
+std::vector<EntityId> touched_by(const ProjectileOutline& shot, const StrikeInSight& strike,
+                                 const ScreenStep& screen) {
+  const Session& session = *screen.session;
+  const Pose start = carried(shot.start, strike.aim);
+  const double pitch = strike.pitch.count * std::numbers::pi / 18'000;
+  const auto part_of_range = [&](double share) {
+    return Length(static_cast<std::int32_t>(shot.range.count * share));
+  };
+  const Position end =
+      carried({{{}, part_of_range(std::sin(pitch)), part_of_range(std::cos(pitch))}}, start).at;
+  const double step = static_cast<double>(shot.speed.count) / session.game().tick_rate;
+  // It sets off from the moment shown at its launch.
+  const auto place_at = [&](double share) {
+    const double flown = step * std::max(static_cast<double>(strike.age.count) - 1 + share, 0.0);
+    return part_way(start.at, end, std::min(flown / std::max(shot.range.count, 1), 1.0));
+  };
+  ScreenStep since = screen;
+  if (strike.age == Tick{}) since.shown_before = since.shown;
+  const auto test = [&](const Body& hurtbox, double share) -> std::optional<double> {
+    const auto [x, y, z] = place_at(share);
+    const Body body{Cylinder{shot.radius, shot.radius + shot.radius}, {x, y - shot.radius, z}};
+    if (!judge(body, hurtbox).hit || session.ground().shields(start.at, Body{.at = {x, y, z}}))
+      return std::nullopt;
+    return share;
+  };
+  return find_touched(since, place_at(1), step + sweep_slack, test);
+}
+
+}  // namespace
+
+StrikeKind kind_of(const StrikeOutline& strike, const client::SkillInfo& skill) {
+  return match(
+      strike.delivery,
+      [&](std::size_t area) {
+        return std::holds_alternative<Ray>(skill.areas.at(area).shape) ? StrikeKind::ray
+                                                                       : StrikeKind::area;
+      },
+      [](const SwingOutline&) { return StrikeKind::swing; },
+      [](const ProjectileOutline&) { return StrikeKind::projectile; });
+}
+
+std::vector<EntityId> enemies_touched(const StrikeInSight& strike, const ScreenStep& screen) {
+  return match(
+      strike.strike->delivery,
+      [&](std::size_t area) { return touched_by(strike.skill->areas.at(area), strike, screen); },
+      [&](const SwingOutline& swing) { return touched_by(swing, strike, screen); },
+      [&](const ProjectileOutline& shot) { return touched_by(shot, strike, screen); });
+}
+
+}  // namespace riposte::sim

@@ -1,0 +1,17 @@
+// Looks players up for the arena. Each call reads all of those rooms from the disk.
+#pragma once
+
+#include <span>
+
+#include "arena/recording.hpp"
+
+namespace riposte::viewer {
+
+/// As `Players`: those whose id or name holds that text.
+Found read_players(std::span<const journal::fs::path> rooms, const std::string& text);
+/// A `Case`.
+Found read_case(std::span<const journal::fs::path> rooms, const std::string& player);
+/// Its HTML file.
+Found export_case(std::span<const journal::fs::path> rooms, const std::string& player);
+
+}  // namespace riposte::viewer
