@@ -38,6 +38,19 @@ Body placed(const Body& local, Pose owner) {
   return {local.shape, pose.at, pose.yaw};
 }
 
+/// The lowest of its hurtboxes'.
+std::optional<double> rank_of(const EntityView& entity, Pose pose, double share,
+                              const TouchTest& test, const Session& session) {
+  const auto& colliders = session.game()[entity.archetype].colliders;
+  std::optional<double> rank;
+  for (std::size_t i = 0; i < colliders.size(); ++i) {
+    if (colliders[i].role != Role::hurtbox || (entity.colliders_on >> i & 1U) == 0) continue;
+    if (const auto found = test(placed(colliders[i].body, pose), share))
+      rank = std::min(*found, rank.value_or(*found));
+  }
+  return rank;
+}
+
 /// With a `reach` of 0 it tries only the tick's end, and everyone in sight.
 std::vector<EntityId> find_touched(const ScreenStep& screen, Position middle, double reach,
                                    const TouchTest& test) {
@@ -50,16 +63,10 @@ std::vector<EntityId> find_touched(const ScreenStep& screen, Position middle, do
     const auto now = session.pose_at(entity.id, screen.shown);
     if (!now) continue;
     const Pose before = session.pose_at(entity.id, screen.shown_before).value_or(*now);
-    const auto& colliders = session.game()[entity.archetype].colliders;
     std::optional<double> rank;
     for (int moment = reach > 0 ? 0 : moments_tried; moment <= moments_tried && !rank; ++moment) {
       const double share = static_cast<double>(moment) / moments_tried;
-      for (std::size_t i = 0; i < colliders.size(); ++i) {
-        if (colliders[i].role != Role::hurtbox || (entity.colliders_on >> i & 1U) == 0) continue;
-        if (const auto found =
-                test(placed(colliders[i].body, part_way(before, *now, share)), share))
-          rank = std::min(*found, rank.value_or(*found));
-      }
+      rank = rank_of(entity, part_way(before, *now, share), share, test, session);
     }
     if (rank) touched.emplace_back(*rank, entity.id);
   }

@@ -153,7 +153,7 @@ add_test(NAME Scenarios.Release1 COMMAND riposte test tests/data/release-1/games
 add_test(NAME Schema.FitsTheReferenceAndTheExamples
   COMMAND /usr/bin/python3 -B tests/schema_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-foreach(name agones case control failure fanout ground hand_off lane linger match operate parcels patch recovery
+foreach(name agones case control docs failure fanout ground hand_off lane linger match operate parcels patch recovery
     referee room_move scripts sim tls tokens websocket world)
   riposte_python_test(Backend ${name} LABEL threaded)
 endforeach()

@@ -331,7 +331,7 @@ std::optional<Problem> Directory::spectate(const RoomInfo& room,
 }
 
 std::optional<Problem> Directory::hold(const RoomInfo& room, bool held) {
-  constexpr std::chrono::seconds patience_with_disk{10};
+  constexpr std::chrono::seconds patience_with_hold{10};
   const auto outcome = std::make_shared<std::promise<std::string>>();
   std::future<std::string> failure = outcome->get_future();
   {
@@ -342,7 +342,7 @@ std::optional<Problem> Directory::hold(const RoomInfo& room, bool held) {
     journal_->hold(room.origin.instance, held,
                    [outcome](std::string why) { outcome->set_value(std::move(why)); });
   }
-  const bool answered = failure.wait_for(patience_with_disk) == std::future_status::ready;
+  const bool answered = failure.wait_for(patience_with_hold) == std::future_status::ready;
   const std::string why = answered ? failure.get() : "the disk has not answered";
   if (!why.empty()) return Problem{"unavailable", "room", "its hold is not stored: " + why};
   room.held = held;

@@ -119,7 +119,9 @@ class Games(Cases):
         self.assertIn("Violations: 2: 2 speed.", text)
         self.assertIn('did you mean "Bob"', self.riposte("case", self.journal, "Bobb", status=2))
         audit = json.loads(self.riposte("audit", self.journal, "--json"))["players"][0]
-        self.assertEqual(audit["rooms"], sorted(path.name for path in Path(self.journal).glob("2*")))
+        self.assertEqual(
+            audit["rooms"], sorted(path.name for path in Path(self.journal).glob("2*"))
+        )
 
         html = file.read_text(encoding="utf-8")
         self.assertNotRegex(html, r"<img|<link|href=|\bsrc=\"|url\(")
@@ -141,7 +143,9 @@ class Referees(Cases):
         server = self.serve("--journal", self.journal)
         server.create(referee={})
         body = {"shape": "cylinder", "radius": 0.5, "height": 2}
-        bodies = [{"entity": n, "place": {"at": [0, 0, z], "body": body}} for n, z in [(7, 0), (9, 6)]]
+        bodies = [
+            {"entity": n, "place": {"at": [0, 0, z], "body": body}} for n, z in [(7, 0), (9, 6)]
+        ]
         server.do(*bodies, time_ms=1000)
         for radius in (2, 8):
             area = {"shape": "circle", "radius": radius}
@@ -151,12 +155,21 @@ class Referees(Cases):
         server.stop()
 
         text = self.evidence_of(missed)
-        for words in ('7 asks "nova": a miss', "80 ms in the past", "Body 9: missed, 3.5 m outside"):
+        for words in (
+            '7 asks "nova": a miss',
+            "80 ms in the past",
+            "Body 9: missed, 3.5 m outside",
+        ):
             self.assertIn(words, text)
         self.assertIn("a hit on 9", self.riposte("explain", self.journal, "--victim", "9"))
         file = self.folder / "case.html"
         text = self.riposte("case", self.journal, "7", "--html", file)
-        for words in ("1 reach", "Hit rate: 50%", "Mean rewind: 80 ms", "reached too far, by 3.5 m"):
+        for words in (
+            "1 reach",
+            "Hit rate: 50%",
+            "Mean rewind: 80 ms",
+            "reached too far, by 3.5 m",
+        ):
             self.assertIn(words, text)
         self.assertIn("ticks verified", self.riposte("replay", file, "--verify"))
 

@@ -57,6 +57,15 @@ class LoadTester(Case):
             self.assertIn(words, server.output())
         self.assertEqual((self.folder / "r.html").read_text().count("<svg"), 9)
 
+    def test_a_run_whose_casts_never_start_is_invalid(self):
+        server = self.serve()
+        server.create("main")
+        server.call("POST", "/v1/rooms/main/pause")
+        flags = "--clients", "4", "--mix", "roam=100", "--duration", "3s", "--max-send-delay", "1h"
+        bots = run(SIM, "--connect", server.address, *flags, "--require", "cast_p99=1h")
+        self.assertEqual(bots.returncode, 3, bots.stdout)
+        self.assertIn("casts started, so it measured no play", bots.stdout)
+
     def test_two_testers_share_two_servers_and_merge(self):
         servers = [self.serve(env=KEYS), self.serve(env=KEYS)]
         lines = [f"{servers[n // 4].address},{token(sub=f'p{n}')}\r\n" for n in range(8)]

@@ -73,7 +73,9 @@ class Viewer(Case):
         ):
             self.assertIn(words, self.get(server, f"/viewer/evidence?{query}").read())
         bare = self.serve(DUEL)
-        self.assertIn(b"--journal DIR", self.get(bare, f"/viewer/evidence?{self.fight(bare)}").read())
+        self.assertIn(
+            b"--journal DIR", self.get(bare, f"/viewer/evidence?{self.fight(bare)}").read()
+        )
 
     def test_hits_that_look_alike_each_have_their_own_evidence(self):
         server = self.serve(DUEL, "--journal", self.journal)
@@ -84,6 +86,17 @@ class Viewer(Case):
         for earlier, health in enumerate([95, 90, 85]):
             found = viewer_pb2.Evidence.FromString(self.get(server, f"{path}{earlier}").read())
             self.assertRegex(found.headline, f"health {health}$")
+
+    def test_a_caster_in_its_own_area_has_its_real_margin(self):
+        game = "archetype.a = { health = 9, body.shape = 'point', skills = ['mend'] }\n"
+        game += (
+            "skill.mend = { area = { shape = 'circle', radius = 3 }, targets = ['self'], heal = 1 }"
+        )
+        server = self.serve(self.write("game.toml", game), "--journal", self.journal)
+        server.create()
+        server.do(spawn("a"))
+        server.do({"entity": 1, "cast": {"skill": "mend"}}, key="on the disk")
+        self.assertIn("3 m inside", run(RIPOSTE, "explain", self.journal, "--victim", "#1").stdout)
 
     def test_a_spectators_stream_ends_when_its_key_is_replaced(self):
         key = self.write("admin.key", "the first admin key")
@@ -127,7 +140,9 @@ class Viewer(Case):
         (room,) = viewer_pb2.Lobby.FromString(self.get(view, "/viewer/lobby").read()).rooms
         answer = self.get(view, f"/viewer/timeline?room={room.instance}").read()
         timeline = viewer_pb2.Timeline.FromString(answer)
-        self.assertEqual({mark.player for mark in timeline.marks if mark.kind == "violation"}, {"cheater-1"})
+        self.assertEqual(
+            {mark.player for mark in timeline.marks if mark.kind == "violation"}, {"cheater-1"}
+        )
         clip = self.get(view, f"/viewer/clip?room={room.instance}&tick=150")
         _welcome, *updates = iter(lambda: read_frame(clip, ServerMessage), None)
         self.assertEqual([one.update.tick for one in updates], list(range(150, timeline.last + 1)))

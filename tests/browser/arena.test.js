@@ -21,7 +21,12 @@ async function visit(stack, url) {
   const page = await browser.newPage({ bypassCSP: true });
   page.setDefaultTimeout(patienceMs);
   page.on("pageerror", (error) => faults.push(error));
-  page.on("request", (request) => [url, "data:", "blob:"].some((start) => request.url().startsWith(start)) || faults.push(request.url()));
+  page.on(
+    "request",
+    (request) =>
+      [url, "data:", "blob:"].some((start) => request.url().startsWith(start)) ||
+      faults.push(request.url()),
+  );
   await page.goto(url);
   return { page, faults };
 }
@@ -94,7 +99,10 @@ test("a player joins, casts, sees the hit and opens its evidence, and names stay
   await eventually(async () => (await castRight(), page.isVisible("#feed button.refusal")));
   await page.click("#feed button.refusal");
   await page.waitForSelector("#headline:has-text('refused')");
-  assert.equal(await page.evaluate(() => document.querySelectorAll("img[src=x]").length + (window.pwned ?? 0)), 0);
+  assert.equal(
+    await page.evaluate(() => document.querySelectorAll("img[src=x]").length + (window.pwned ?? 0)),
+    0,
+  );
   assert.deepEqual(faults, []);
 });
 
@@ -112,7 +120,7 @@ test("a spectator needs the admin key, and can then pan over 2,000 entities", as
   for (const given of ["wrong", key]) {
     await page.fill("#unlock input", given);
     await page.click("#unlock button");
-    if (given !== key) await page.waitForSelector("#notice:has-text('not this server')");
+    if (given !== key) await page.waitForSelector("#outage:has-text('not this server')");
   }
   await page.click("#mode-spectate");
   await eventually(async () => (await figure(page, "entities").textContent()) === "2000");
@@ -175,7 +183,9 @@ test("a name leads to a case, its evidence and a file that verifies", async (t) 
   const [download] = await Promise.all([page.waitForEvent("download"), page.click("#export")]);
   const file = `${stack.folder()}/case.html`;
   await download.saveAs(file);
-  const verdict = execFileSync(program("riposte"), ["replay", file, "--verify"], { encoding: "utf8" });
+  const verdict = execFileSync(program("riposte"), ["replay", file, "--verify"], {
+    encoding: "utf8",
+  });
   assert.match(verdict, /ticks verified/);
   assert.deepEqual(faults, []);
 });

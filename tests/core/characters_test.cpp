@@ -118,7 +118,7 @@ TEST(AnyTick, ExportImportAndExportAgainGiveTheSameCharacter) {
             entities.empty() ? std::nullopt
                              : source.export_character(entities[random() % entities.size()].id);
         if (!exported) continue;
-        with_others += exported->others.empty() ? 0U : 1U;
+        with_others += exported->others.size();
 
         // One that leaps over a wall, say, arrives at a spawn point instead.
         const Pose pose = source.find(exported->members.front()).value().pose;

@@ -20,6 +20,28 @@ commands = [{ who = "ann", cast = "poke", aim = "bob" }, )" +
                                                   more_commands + "]\nexpect = [" + expect + "]"));
 }
 
+TEST(Scenarios, ShowMovesMissesAndCancelsOnTheirTimelines) {
+  Folder folder;
+  const scenario::Result result = scenario::run(folder.write("a.toml", R"(
+    skill.nova = { area = { shape = "circle", radius = 2 }, windup = "200ms", damage = 1 }
+    skill.hex = { aim = "unit", range = 9, status = "hexed" }
+    status.hexed.duration = "1s"
+    archetype.hero = { health = 9, speed = 3, body.shape = "point", skills = ["nova", "hex"] }
+    entity.ann = { archetype = "hero", at = [0, 0] }
+    entity.bob = { archetype = "hero", at = [0, 5] }
+    commands = [
+      { who = "ann", cast = "nova" },
+      { time = "1s", who = "ann", cast = "nova" },
+      { time = "1100ms", who = "ann", cancel = true },
+      { time = "2s", who = "ann", cast = "hex", aim = "bob" },
+      { time = "2s", who = "bob", walk = 90 }]
+    expect = [{ hit = "bob" }])"));
+  ASSERT_THAT(result.mistakes, ::testing::IsEmpty()) << describe(result.mistakes.front());
+  for (const char* line : {"ann's nova hits nobody: bob is 3 m outside", "ann cancels nova",
+                           "ann hits bob with hex", "bob moves from [0, 5]"})
+    EXPECT_THAT(result.timeline, ::testing::Contains(::testing::EndsWith(line)));
+}
+
 TEST(Scenarios, FailForEachKindOfExpectationThatIsWrong) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"hit = 'bob', damage = 11", "0 of those; compare: 0s ann hits bob with poke: 10 damage"},

@@ -85,8 +85,8 @@ std::vector<std::pair<std::string, std::string>> Case::facts() const {
                    record.visits.size() == 1 ? "room" : "rooms",
                    journal::format_time(record.visits.front().first), journal::format_time(last))},
       {"Violations", fmt::format("{}{}.", record.violations, offences)},
-      {"Score",
-       fmt::format("It peaked at {:.1f}, and set off {} alarms.", record.peak_score, record.flags)},
+      {"Score", fmt::format("It peaked at {:.1f}, with alarms set off: {}.", record.peak_score,
+                            record.flags)},
       {"Casts", fmt::format("{}, with {} kills.", record.casts, record.kills)}};
   for (const Comparison& comparison : comparisons)
     facts.emplace_back(comparison.title, comparison.in_words());
@@ -105,8 +105,9 @@ std::vector<const ListedViolation*> Case::worst(std::size_t most) const {
     if (known == nullptr || one.violation.excess >= known->violation.excess) known = &one;
     picked.push_back(&one);
   }
-  std::ranges::stable_sort(picked, {}, [&](const ListedViolation* one) {
-    return std::pair(greatest.at(one->violation.offence) != one, -one->violation.score);
+  std::ranges::sort(picked, {}, [&](const ListedViolation* one) {
+    return std::tuple(greatest.at(one->violation.offence) != one, -one->violation.score, one->visit,
+                      one->sequence);
   });
   picked.resize(std::min(picked.size(), most));
   std::ranges::sort(

@@ -77,7 +77,7 @@ class CaseWriter {
     const Visit& visit = case_.record.visits[one.visit];
     const Tick first = one.tick - Tick((seconds_before_violation * visit.tick_rate) + 1);
     // One that is near the last extends it, since they would share a checkpoint.
-    const Tick near(10 * std::max(visit.tick_rate, 30));
+    const Tick near(std::int64_t{10} * std::max(visit.tick_rate, 30));
     const bool extends = !pieces_.empty() && pieces_.back().room == visit.room &&
                          first <= pieces_.back().last + near;
     JournalPiece piece = extends ? pieces_.back() : JournalPiece{visit.room, "", first};
@@ -155,7 +155,7 @@ class CaseWriter {
   }
 
   [[nodiscard]] std::string notes() const {
-    std::string html =
+    const std::string html =
         "<h2>Whose data this file holds</h2><p>The record of this player, and the hit rates and "
         "rewinds of others without their names.";
     if (pieces_.empty()) return html + " It holds no journal.</p>\n";

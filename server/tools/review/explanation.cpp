@@ -181,7 +181,8 @@ class Investigation {
       const auto claimed = pose_at(nearby.entity, in_ticks(strike.seen) - cut);
       if (!granted || !claimed) continue;
       Body body = nearby.seen;
-      body.at = {body.at.x + claimed->at.x - granted->at.x, body.at.y + claimed->at.y - granted->at.y,
+      body.at = {body.at.x + claimed->at.x - granted->at.x,
+                 body.at.y + claimed->at.y - granted->at.y,
                  body.at.z + claimed->at.z - granted->at.z};
       found_.claimed[nearby.entity] = body;
     }
@@ -321,9 +322,10 @@ class Investigation {
     }
     if (found_.replayed) set_walls(seen, now);
     if (const auto* hit = std::get_if<Hit>(&found_.subject.event)) {
-      for (Evidence& strike : found_.strikes)
-        std::ranges::stable_partition(
-            strike.nearby, [&](const Nearby& nearby) { return nearby.entity == hit->victim; });
+      for (Evidence& strike : found_.strikes) {
+        const auto victim = std::ranges::find(strike.nearby, hit->victim, &Nearby::entity);
+        if (victim != strike.nearby.end()) std::rotate(strike.nearby.begin(), victim, victim + 1);
+      }
     }
   }
 
@@ -366,7 +368,8 @@ Length ceiling_of(const Explanation& found) {
   return highest + 2_m;
 }
 
-tl::expected<Explanation, std::string> explain_cast(const Recorded& subject, const OnItem& on_item) {
+tl::expected<Explanation, std::string> explain_cast(const Recorded& subject,
+                                                    const OnItem& on_item) {
   return Investigation(subject).run(on_item);
 }
 

@@ -57,7 +57,8 @@ struct Explanation {
 
   /// Where its caster claimed to see them at the last strike, if its rewind was cut short.
   std::map<EntityId, Body> claimed;
-  /// On the subject's tick: the target of a claim, which may have been too far for a strike to list.
+  /// On the subject's tick: the target of a claim, which may have been too far for a strike to
+  /// list.
   std::optional<Body> target;
   std::string player;  ///< Its caster's id, as it is. Empty for an NPC.
 

@@ -40,8 +40,10 @@ std::optional<Recorded> subject_for(std::uint64_t sequence, const journal::Resul
     return died == nullptr ||
            (hit != nullptr && hit->victim == died->entity && hit->outcome != Outcome::already_dead);
   };
-  const auto cause = std::find_if(so_far.rbegin(), so_far.rend(), is_cause);
-  return cause != so_far.rend() ? std::optional(*cause) : std::nullopt;
+  for (std::size_t place = so_far.size(); place-- > 0;) {
+    if (is_cause(so_far[place])) return so_far[place];
+  }
+  return std::nullopt;
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ std::string offence_in_words(Offence offence, std::int64_t excess) {
       "repeated an input",   "gave an order that is not its to give",
       "sent too many inputs"};
   const auto index = static_cast<std::size_t>(offence);
-  const std::string deed(index < deeds.size() ? deeds.at(index) : "broke an unknown rule");
+  std::string deed(index < deeds.size() ? deeds.at(index) : "broke an unknown rule");
   if (excess <= 0) return deed;
   return offence == Offence::cooldown || offence == Offence::backtrack
              ? fmt::format("{}, by {} ms", deed, excess)

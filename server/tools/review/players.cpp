@@ -195,8 +195,8 @@ std::vector<PlayerRecord> read_players(std::span<const journal::fs::path> rooms,
   std::vector<PlayerRecord> records;
   records.reserve(by_player.size());
   for (auto& [player, record] : by_player) records.push_back(std::move(record));
-  std::ranges::stable_sort(records, {}, [](const PlayerRecord& record) {
-    return std::pair(-record.weight, -record.hit_rate());
+  std::ranges::sort(records, {}, [](const PlayerRecord& record) {
+    return std::tuple(-record.weight, -record.hit_rate(), std::string_view(record.player));
   });
   return records;
 }

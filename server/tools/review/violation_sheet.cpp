@@ -256,7 +256,7 @@ std::string link_in_words(const LinkHistory& link, int tick_rate) {
   if (total > 0) {
     sentences.push_back(
         fmt::format("It sent {} moves in {} ticks, {}.", total, link.moves.size(),
-                    longest > 0 ? fmt::format("with no silence longer than {} ms", ms(longest))
+                    longest > 0 ? fmt::format("and its longest silence was {} ms", ms(longest))
                                 : "with no gap"));
   }
   if (link.reconnected) sentences.emplace_back("It had just reconnected.");
@@ -311,7 +311,8 @@ void draw_ground(const ViolationScene& scene, const EntityView& view, const Deed
   for (const auto& [rings, style] : shapes) panel.trace(rings, style);
   picture.add_ground(panel);
   picture.add_line("Green: where it stood, and how far it could go. Grey: its last 3 s.");
-  if (deed.to || deed.strike) picture.add_line("Red: what it claimed or aimed at. Dark: walls.");
+  if (deed.to || deed.strike)
+    picture.add_line("Red: what it claimed or aimed at. Thick lines: walls.");
 }
 
 }  // namespace

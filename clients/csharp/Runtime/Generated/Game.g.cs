@@ -47,7 +47,7 @@ namespace Riposte.V1 {
             "ZWVkGAkgASgFEhIKCmZhbGxfc3BlZWQYCiABKAUSDQoFZmxpZXMYCyABKAgi",
             "WAoIQ29sbGlkZXISDAoEbmFtZRgBIAEoCRIeCgRyb2xlGAIgASgOMhAucmlw",
             "b3N0ZS52MS5Sb2xlEh4KBGJvZHkYAyABKAsyEC5yaXBvc3RlLnYxLkJvZHki",
-            "/AIKBVNraWxsEgwKBG5hbWUYASABKAkSHAoDYWltGAIgASgOMg8ucmlwb3N0",
+            "oQMKBVNraWxsEgwKBG5hbWUYASABKAkSHAoDYWltGAIgASgOMg8ucmlwb3N0",
             "ZS52MS5BaW0SDQoFcmFuZ2UYAyABKAUSFgoOY29vbGRvd25fdGlja3MYBCAB",
             "KAQSEgoKY2FzdF90aWNrcxgFIAEoBBIfCgVhcmVhcxgGIAMoCzIQLnJpcG9z",
             "dGUudjEuQXJlYRINCgVyZWFjaBgHIAEoBRIPCgdob3N0aWxlGAggASgIEhEK",
@@ -55,18 +55,29 @@ namespace Riposte.V1 {
             "IAEoDjITLnJpcG9zdGUudjEuRm9vdGluZxImCghmb3Jlc2VlbhgMIAMoCzIU",
             "LnJpcG9zdGUudjEuRm9yZXNlZW4SDwoHY2xhaW1lZBgNIAEoCBIRCgltYXhf",
             "cGl0Y2gYDiABKAUSEQoJdHdvX3BvaW50GA8gASgIEg8KB3N0ZWVyZWQYECAB",
-            "KAgSEgoKaG9sZF90aWNrcxgRIAEoBCIuCghGb3Jlc2VlbhIUCgx3aW5kdXBf",
-            "dGlja3MYASABKAQSDAoEYXJlYRgCIAEoDSpoCghNb3ZlbWVudBIYChRNT1ZF",
-            "TUVOVF9VTlNQRUNJRklFRBAAEhYKEk1PVkVNRU5UX1NJTVVMQVRFRBABEhQK",
-            "EE1PVkVNRU5UX0NMQUlNRUQQAhIUChBNT1ZFTUVOVF9CQUNLRU5EEAMqUQoE",
-            "Um9sZRIUChBST0xFX1VOU1BFQ0lGSUVEEAASEAoMUk9MRV9IVVJUQk9YEAES",
-            "DwoLUk9MRV9ISVRCT1gQAhIQCgxST0xFX1RSSUdHRVIQAypYCgNBaW0SEwoP",
-            "QUlNX1VOU1BFQ0lGSUVEEAASEQoNQUlNX0RJUkVDVElPThABEg0KCUFJTV9Q",
-            "T0lOVBACEgwKCEFJTV9VTklUEAMSDAoIQUlNX1NFTEYQBCpbCgdGb290aW5n",
-            "EhcKE0ZPT1RJTkdfVU5TUEVDSUZJRUQQABIQCgxGT09USU5HX0ZSRUUQARIS",
-            "Cg5GT09USU5HX1JPT1RFRBACEhEKDUZPT1RJTkdfU1RJTEwQA0I1Cg5kZXYu",
-            "cmlwb3N0ZS52MVABWhRyaXBvc3RlL3YxO3JpcG9zdGV2MaoCClJpcG9zdGUu",
-            "VjFiBnByb3RvMw=="));
+            "KAgSEgoKaG9sZF90aWNrcxgRIAEoBBIjCgdzdHJpa2VzGBIgAygLMhIucmlw",
+            "b3N0ZS52MS5TdHJpa2UizgMKBlN0cmlrZRIUCgx3aW5kdXBfdGlja3MYASAB",
+            "KAQSFAoMYWN0aXZlX3RpY2tzGAIgASgEEg4KBGFyZWEYAyABKA1IABIpCgVz",
+            "d2luZxgEIAEoCzIYLnJpcG9zdGUudjEuU3RyaWtlLlN3aW5nSAASMwoKcHJv",
+            "amVjdGlsZRgFIAEoCzIdLnJpcG9zdGUudjEuU3RyaWtlLlByb2plY3RpbGVI",
+            "ABITCgttYXhfdGFyZ2V0cxgGIAEoDRIPCgdjbGFpbWVkGAcgASgIEhMKC2Zv",
+            "cmVzZWVhYmxlGAggASgIGjkKCEtleWZyYW1lEg0KBXNoYXJlGAEgASgBEh4K",
+            "BHBvc2UYAiABKAsyEC5yaXBvc3RlLnYxLlBvc2UaSQoFU3dpbmcSEAoIaGl0",
+            "Ym94ZXMYASADKAkSLgoJa2V5ZnJhbWVzGAIgAygLMhsucmlwb3N0ZS52MS5T",
+            "dHJpa2UuS2V5ZnJhbWUaWwoKUHJvamVjdGlsZRIfCgVzdGFydBgBIAEoCzIQ",
+            "LnJpcG9zdGUudjEuUG9zZRINCgVzcGVlZBgCIAEoBRINCgVyYW5nZRgDIAEo",
+            "BRIOCgZyYWRpdXMYBCABKAVCCgoIZGVsaXZlcnkiLgoIRm9yZXNlZW4SFAoM",
+            "d2luZHVwX3RpY2tzGAEgASgEEgwKBGFyZWEYAiABKA0qaAoITW92ZW1lbnQS",
+            "GAoUTU9WRU1FTlRfVU5TUEVDSUZJRUQQABIWChJNT1ZFTUVOVF9TSU1VTEFU",
+            "RUQQARIUChBNT1ZFTUVOVF9DTEFJTUVEEAISFAoQTU9WRU1FTlRfQkFDS0VO",
+            "RBADKlEKBFJvbGUSFAoQUk9MRV9VTlNQRUNJRklFRBAAEhAKDFJPTEVfSFVS",
+            "VEJPWBABEg8KC1JPTEVfSElUQk9YEAISEAoMUk9MRV9UUklHR0VSEAMqWAoD",
+            "QWltEhMKD0FJTV9VTlNQRUNJRklFRBAAEhEKDUFJTV9ESVJFQ1RJT04QARIN",
+            "CglBSU1fUE9JTlQQAhIMCghBSU1fVU5JVBADEgwKCEFJTV9TRUxGEAQqWwoH",
+            "Rm9vdGluZxIXChNGT09USU5HX1VOU1BFQ0lGSUVEEAASEAoMRk9PVElOR19G",
+            "UkVFEAESEgoORk9PVElOR19ST09URUQQAhIRCg1GT09USU5HX1NUSUxMEANC",
+            "NQoOZGV2LnJpcG9zdGUudjFQAVoUcmlwb3N0ZS92MTtyaXBvc3RldjGqAgpS",
+            "aXBvc3RlLlYxYgZwcm90bzM="));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { global::Riposte.V1.GeometryReflection.Descriptor, },
           new pbr::GeneratedClrTypeInfo(new[] {typeof(global::Riposte.V1.Movement), typeof(global::Riposte.V1.Role), typeof(global::Riposte.V1.Aim), typeof(global::Riposte.V1.Footing), }, null, new pbr::GeneratedClrTypeInfo[] {
@@ -75,7 +86,10 @@ namespace Riposte.V1 {
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Wall), global::Riposte.V1.Wall.Parser, new[]{ "Points", "Thickness", "Base", "Top", "Name" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Archetype), global::Riposte.V1.Archetype.Parser, new[]{ "Name", "Health", "Speed", "Colliders", "Skills", "CanGuard", "Movement", "JumpSpeed", "ClimbSpeed", "FallSpeed", "Flies" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Collider), global::Riposte.V1.Collider.Parser, new[]{ "Name", "Role", "Body" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Skill), global::Riposte.V1.Skill.Parser, new[]{ "Name", "Aim", "Range", "CooldownTicks", "CastTicks", "Areas", "Reach", "Hostile", "MinRange", "Attack", "Footing", "Foreseen", "Claimed", "MaxPitch", "TwoPoint", "Steered", "HoldTicks" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Skill), global::Riposte.V1.Skill.Parser, new[]{ "Name", "Aim", "Range", "CooldownTicks", "CastTicks", "Areas", "Reach", "Hostile", "MinRange", "Attack", "Footing", "Foreseen", "Claimed", "MaxPitch", "TwoPoint", "Steered", "HoldTicks", "Strikes" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Strike), global::Riposte.V1.Strike.Parser, new[]{ "WindupTicks", "ActiveTicks", "Area", "Swing", "Projectile", "MaxTargets", "Claimed", "Foreseeable" }, new[]{ "Delivery" }, null, null, new pbr::GeneratedClrTypeInfo[] { new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Strike.Types.Keyframe), global::Riposte.V1.Strike.Types.Keyframe.Parser, new[]{ "Share", "Pose" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Strike.Types.Swing), global::Riposte.V1.Strike.Types.Swing.Parser, new[]{ "Hitboxes", "Keyframes" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Strike.Types.Projectile), global::Riposte.V1.Strike.Types.Projectile.Parser, new[]{ "Start", "Speed", "Range", "Radius" }, null, null, null, null)}),
             new pbr::GeneratedClrTypeInfo(typeof(global::Riposte.V1.Foreseen), global::Riposte.V1.Foreseen.Parser, new[]{ "WindupTicks", "Area" }, null, null, null, null)
           }));
     }
@@ -2316,6 +2330,7 @@ namespace Riposte.V1 {
       twoPoint_ = other.twoPoint_;
       steered_ = other.steered_;
       holdTicks_ = other.holdTicks_;
+      strikes_ = other.strikes_.Clone();
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -2560,6 +2575,20 @@ namespace Riposte.V1 {
       }
     }
 
+    /// <summary>Field number for the "strikes" field.</summary>
+    public const int StrikesFieldNumber = 18;
+    private static readonly pb::FieldCodec<global::Riposte.V1.Strike> _repeated_strikes_codec
+        = pb::FieldCodec.ForMessage(146, global::Riposte.V1.Strike.Parser);
+    private readonly pbc::RepeatedField<global::Riposte.V1.Strike> strikes_ = new pbc::RepeatedField<global::Riposte.V1.Strike>();
+    /// <summary>
+    /// Its areas, swings and projectiles, for drawing and foreseeing them.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public pbc::RepeatedField<global::Riposte.V1.Strike> Strikes {
+      get { return strikes_; }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -2592,6 +2621,7 @@ namespace Riposte.V1 {
       if (TwoPoint != other.TwoPoint) return false;
       if (Steered != other.Steered) return false;
       if (HoldTicks != other.HoldTicks) return false;
+      if(!strikes_.Equals(other.strikes_)) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -2616,6 +2646,7 @@ namespace Riposte.V1 {
       if (TwoPoint != false) hash ^= TwoPoint.GetHashCode();
       if (Steered != false) hash ^= Steered.GetHashCode();
       if (HoldTicks != 0UL) hash ^= HoldTicks.GetHashCode();
+      hash ^= strikes_.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -2696,6 +2727,7 @@ namespace Riposte.V1 {
         output.WriteRawTag(136, 1);
         output.WriteUInt64(HoldTicks);
       }
+      strikes_.WriteTo(output, _repeated_strikes_codec);
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -2768,6 +2800,7 @@ namespace Riposte.V1 {
         output.WriteRawTag(136, 1);
         output.WriteUInt64(HoldTicks);
       }
+      strikes_.WriteTo(ref output, _repeated_strikes_codec);
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -2825,6 +2858,7 @@ namespace Riposte.V1 {
       if (HoldTicks != 0UL) {
         size += 2 + pb::CodedOutputStream.ComputeUInt64Size(HoldTicks);
       }
+      size += strikes_.CalculateSize(_repeated_strikes_codec);
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
       }
@@ -2884,6 +2918,7 @@ namespace Riposte.V1 {
       if (other.HoldTicks != 0UL) {
         HoldTicks = other.HoldTicks;
       }
+      strikes_.Add(other.strikes_);
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
 
@@ -2965,6 +3000,10 @@ namespace Riposte.V1 {
           }
           case 136: {
             HoldTicks = input.ReadUInt64();
+            break;
+          }
+          case 146: {
+            strikes_.AddEntriesFrom(input, _repeated_strikes_codec);
             break;
           }
         }
@@ -3050,10 +3089,1310 @@ namespace Riposte.V1 {
             HoldTicks = input.ReadUInt64();
             break;
           }
+          case 146: {
+            strikes_.AddEntriesFrom(ref input, _repeated_strikes_codec);
+            break;
+          }
         }
       }
     }
     #endif
+
+  }
+
+  public sealed partial class Strike : pb::IMessage<Strike>
+  #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      , pb::IBufferMessage
+  #endif
+  {
+    private static readonly pb::MessageParser<Strike> _parser = new pb::MessageParser<Strike>(() => new Strike());
+    private pb::UnknownFieldSet _unknownFields;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pb::MessageParser<Strike> Parser { get { return _parser; } }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pbr::MessageDescriptor Descriptor {
+      get { return global::Riposte.V1.GameReflection.Descriptor.MessageTypes[6]; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    pbr::MessageDescriptor pb::IMessage.Descriptor {
+      get { return Descriptor; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Strike() {
+      OnConstruction();
+    }
+
+    partial void OnConstruction();
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Strike(Strike other) : this() {
+      windupTicks_ = other.windupTicks_;
+      activeTicks_ = other.activeTicks_;
+      maxTargets_ = other.maxTargets_;
+      claimed_ = other.claimed_;
+      foreseeable_ = other.foreseeable_;
+      switch (other.DeliveryCase) {
+        case DeliveryOneofCase.Area:
+          Area = other.Area;
+          break;
+        case DeliveryOneofCase.Swing:
+          Swing = other.Swing.Clone();
+          break;
+        case DeliveryOneofCase.Projectile:
+          Projectile = other.Projectile.Clone();
+          break;
+      }
+
+      _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Strike Clone() {
+      return new Strike(this);
+    }
+
+    /// <summary>Field number for the "windup_ticks" field.</summary>
+    public const int WindupTicksFieldNumber = 1;
+    private ulong windupTicks_;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public ulong WindupTicks {
+      get { return windupTicks_; }
+      set {
+        windupTicks_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "active_ticks" field.</summary>
+    public const int ActiveTicksFieldNumber = 2;
+    private ulong activeTicks_;
+    /// <summary>
+    /// For a projectile, until it has flown its range.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public ulong ActiveTicks {
+      get { return activeTicks_; }
+      set {
+        activeTicks_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "area" field.</summary>
+    public const int AreaFieldNumber = 3;
+    /// <summary>
+    /// Its place in the skill's areas.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public uint Area {
+      get { return deliveryCase_ == DeliveryOneofCase.Area ? (uint) delivery_ : 0; }
+      set {
+        delivery_ = value;
+        deliveryCase_ = DeliveryOneofCase.Area;
+      }
+    }
+
+    /// <summary>Field number for the "swing" field.</summary>
+    public const int SwingFieldNumber = 4;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.Strike.Types.Swing Swing {
+      get { return deliveryCase_ == DeliveryOneofCase.Swing ? (global::Riposte.V1.Strike.Types.Swing) delivery_ : null; }
+      set {
+        delivery_ = value;
+        deliveryCase_ = value == null ? DeliveryOneofCase.None : DeliveryOneofCase.Swing;
+      }
+    }
+
+    /// <summary>Field number for the "projectile" field.</summary>
+    public const int ProjectileFieldNumber = 5;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Riposte.V1.Strike.Types.Projectile Projectile {
+      get { return deliveryCase_ == DeliveryOneofCase.Projectile ? (global::Riposte.V1.Strike.Types.Projectile) delivery_ : null; }
+      set {
+        delivery_ = value;
+        deliveryCase_ = value == null ? DeliveryOneofCase.None : DeliveryOneofCase.Projectile;
+      }
+    }
+
+    /// <summary>Field number for the "max_targets" field.</summary>
+    public const int MaxTargetsFieldNumber = 6;
+    private uint maxTargets_;
+    /// <summary>
+    /// The nearest, or for a projectile the first. 0 for any number.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public uint MaxTargets {
+      get { return maxTargets_; }
+      set {
+        maxTargets_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "claimed" field.</summary>
+    public const int ClaimedFieldNumber = 7;
+    private bool claimed_;
+    /// <summary>
+    /// It hits only those whom you claim.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Claimed {
+      get { return claimed_; }
+      set {
+        claimed_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "foreseeable" field.</summary>
+    public const int ForeseeableFieldNumber = 8;
+    private bool foreseeable_;
+    /// <summary>
+    /// It hits the enemies that it touches, as given here, with no filter or formula.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Foreseeable {
+      get { return foreseeable_; }
+      set {
+        foreseeable_ = value;
+      }
+    }
+
+    private object delivery_;
+    /// <summary>Enum of possible cases for the "delivery" oneof.</summary>
+    public enum DeliveryOneofCase {
+      None = 0,
+      Area = 3,
+      Swing = 4,
+      Projectile = 5,
+    }
+    private DeliveryOneofCase deliveryCase_ = DeliveryOneofCase.None;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public DeliveryOneofCase DeliveryCase {
+      get { return deliveryCase_; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void ClearDelivery() {
+      deliveryCase_ = DeliveryOneofCase.None;
+      delivery_ = null;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override bool Equals(object other) {
+      return Equals(other as Strike);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Equals(Strike other) {
+      if (ReferenceEquals(other, null)) {
+        return false;
+      }
+      if (ReferenceEquals(other, this)) {
+        return true;
+      }
+      if (WindupTicks != other.WindupTicks) return false;
+      if (ActiveTicks != other.ActiveTicks) return false;
+      if (Area != other.Area) return false;
+      if (!object.Equals(Swing, other.Swing)) return false;
+      if (!object.Equals(Projectile, other.Projectile)) return false;
+      if (MaxTargets != other.MaxTargets) return false;
+      if (Claimed != other.Claimed) return false;
+      if (Foreseeable != other.Foreseeable) return false;
+      if (DeliveryCase != other.DeliveryCase) return false;
+      return Equals(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override int GetHashCode() {
+      int hash = 1;
+      if (WindupTicks != 0UL) hash ^= WindupTicks.GetHashCode();
+      if (ActiveTicks != 0UL) hash ^= ActiveTicks.GetHashCode();
+      if (deliveryCase_ == DeliveryOneofCase.Area) hash ^= Area.GetHashCode();
+      if (deliveryCase_ == DeliveryOneofCase.Swing) hash ^= Swing.GetHashCode();
+      if (deliveryCase_ == DeliveryOneofCase.Projectile) hash ^= Projectile.GetHashCode();
+      if (MaxTargets != 0) hash ^= MaxTargets.GetHashCode();
+      if (Claimed != false) hash ^= Claimed.GetHashCode();
+      if (Foreseeable != false) hash ^= Foreseeable.GetHashCode();
+      hash ^= (int) deliveryCase_;
+      if (_unknownFields != null) {
+        hash ^= _unknownFields.GetHashCode();
+      }
+      return hash;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override string ToString() {
+      return pb::JsonFormatter.ToDiagnosticString(this);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void WriteTo(pb::CodedOutputStream output) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      output.WriteRawMessage(this);
+    #else
+      if (WindupTicks != 0UL) {
+        output.WriteRawTag(8);
+        output.WriteUInt64(WindupTicks);
+      }
+      if (ActiveTicks != 0UL) {
+        output.WriteRawTag(16);
+        output.WriteUInt64(ActiveTicks);
+      }
+      if (deliveryCase_ == DeliveryOneofCase.Area) {
+        output.WriteRawTag(24);
+        output.WriteUInt32(Area);
+      }
+      if (deliveryCase_ == DeliveryOneofCase.Swing) {
+        output.WriteRawTag(34);
+        output.WriteMessage(Swing);
+      }
+      if (deliveryCase_ == DeliveryOneofCase.Projectile) {
+        output.WriteRawTag(42);
+        output.WriteMessage(Projectile);
+      }
+      if (MaxTargets != 0) {
+        output.WriteRawTag(48);
+        output.WriteUInt32(MaxTargets);
+      }
+      if (Claimed != false) {
+        output.WriteRawTag(56);
+        output.WriteBool(Claimed);
+      }
+      if (Foreseeable != false) {
+        output.WriteRawTag(64);
+        output.WriteBool(Foreseeable);
+      }
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(output);
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+      if (WindupTicks != 0UL) {
+        output.WriteRawTag(8);
+        output.WriteUInt64(WindupTicks);
+      }
+      if (ActiveTicks != 0UL) {
+        output.WriteRawTag(16);
+        output.WriteUInt64(ActiveTicks);
+      }
+      if (deliveryCase_ == DeliveryOneofCase.Area) {
+        output.WriteRawTag(24);
+        output.WriteUInt32(Area);
+      }
+      if (deliveryCase_ == DeliveryOneofCase.Swing) {
+        output.WriteRawTag(34);
+        output.WriteMessage(Swing);
+      }
+      if (deliveryCase_ == DeliveryOneofCase.Projectile) {
+        output.WriteRawTag(42);
+        output.WriteMessage(Projectile);
+      }
+      if (MaxTargets != 0) {
+        output.WriteRawTag(48);
+        output.WriteUInt32(MaxTargets);
+      }
+      if (Claimed != false) {
+        output.WriteRawTag(56);
+        output.WriteBool(Claimed);
+      }
+      if (Foreseeable != false) {
+        output.WriteRawTag(64);
+        output.WriteBool(Foreseeable);
+      }
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(ref output);
+      }
+    }
+    #endif
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int CalculateSize() {
+      int size = 0;
+      if (WindupTicks != 0UL) {
+        size += 1 + pb::CodedOutputStream.ComputeUInt64Size(WindupTicks);
+      }
+      if (ActiveTicks != 0UL) {
+        size += 1 + pb::CodedOutputStream.ComputeUInt64Size(ActiveTicks);
+      }
+      if (deliveryCase_ == DeliveryOneofCase.Area) {
+        size += 1 + pb::CodedOutputStream.ComputeUInt32Size(Area);
+      }
+      if (deliveryCase_ == DeliveryOneofCase.Swing) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(Swing);
+      }
+      if (deliveryCase_ == DeliveryOneofCase.Projectile) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(Projectile);
+      }
+      if (MaxTargets != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeUInt32Size(MaxTargets);
+      }
+      if (Claimed != false) {
+        size += 1 + 1;
+      }
+      if (Foreseeable != false) {
+        size += 1 + 1;
+      }
+      if (_unknownFields != null) {
+        size += _unknownFields.CalculateSize();
+      }
+      return size;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(Strike other) {
+      if (other == null) {
+        return;
+      }
+      if (other.WindupTicks != 0UL) {
+        WindupTicks = other.WindupTicks;
+      }
+      if (other.ActiveTicks != 0UL) {
+        ActiveTicks = other.ActiveTicks;
+      }
+      if (other.MaxTargets != 0) {
+        MaxTargets = other.MaxTargets;
+      }
+      if (other.Claimed != false) {
+        Claimed = other.Claimed;
+      }
+      if (other.Foreseeable != false) {
+        Foreseeable = other.Foreseeable;
+      }
+      switch (other.DeliveryCase) {
+        case DeliveryOneofCase.Area:
+          Area = other.Area;
+          break;
+        case DeliveryOneofCase.Swing:
+          if (Swing == null) {
+            Swing = new global::Riposte.V1.Strike.Types.Swing();
+          }
+          Swing.MergeFrom(other.Swing);
+          break;
+        case DeliveryOneofCase.Projectile:
+          if (Projectile == null) {
+            Projectile = new global::Riposte.V1.Strike.Types.Projectile();
+          }
+          Projectile.MergeFrom(other.Projectile);
+          break;
+      }
+
+      _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(pb::CodedInputStream input) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      input.ReadRawMessage(this);
+    #else
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+            break;
+          case 8: {
+            WindupTicks = input.ReadUInt64();
+            break;
+          }
+          case 16: {
+            ActiveTicks = input.ReadUInt64();
+            break;
+          }
+          case 24: {
+            Area = input.ReadUInt32();
+            break;
+          }
+          case 34: {
+            global::Riposte.V1.Strike.Types.Swing subBuilder = new global::Riposte.V1.Strike.Types.Swing();
+            if (deliveryCase_ == DeliveryOneofCase.Swing) {
+              subBuilder.MergeFrom(Swing);
+            }
+            input.ReadMessage(subBuilder);
+            Swing = subBuilder;
+            break;
+          }
+          case 42: {
+            global::Riposte.V1.Strike.Types.Projectile subBuilder = new global::Riposte.V1.Strike.Types.Projectile();
+            if (deliveryCase_ == DeliveryOneofCase.Projectile) {
+              subBuilder.MergeFrom(Projectile);
+            }
+            input.ReadMessage(subBuilder);
+            Projectile = subBuilder;
+            break;
+          }
+          case 48: {
+            MaxTargets = input.ReadUInt32();
+            break;
+          }
+          case 56: {
+            Claimed = input.ReadBool();
+            break;
+          }
+          case 64: {
+            Foreseeable = input.ReadBool();
+            break;
+          }
+        }
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+            break;
+          case 8: {
+            WindupTicks = input.ReadUInt64();
+            break;
+          }
+          case 16: {
+            ActiveTicks = input.ReadUInt64();
+            break;
+          }
+          case 24: {
+            Area = input.ReadUInt32();
+            break;
+          }
+          case 34: {
+            global::Riposte.V1.Strike.Types.Swing subBuilder = new global::Riposte.V1.Strike.Types.Swing();
+            if (deliveryCase_ == DeliveryOneofCase.Swing) {
+              subBuilder.MergeFrom(Swing);
+            }
+            input.ReadMessage(subBuilder);
+            Swing = subBuilder;
+            break;
+          }
+          case 42: {
+            global::Riposte.V1.Strike.Types.Projectile subBuilder = new global::Riposte.V1.Strike.Types.Projectile();
+            if (deliveryCase_ == DeliveryOneofCase.Projectile) {
+              subBuilder.MergeFrom(Projectile);
+            }
+            input.ReadMessage(subBuilder);
+            Projectile = subBuilder;
+            break;
+          }
+          case 48: {
+            MaxTargets = input.ReadUInt32();
+            break;
+          }
+          case 56: {
+            Claimed = input.ReadBool();
+            break;
+          }
+          case 64: {
+            Foreseeable = input.ReadBool();
+            break;
+          }
+        }
+      }
+    }
+    #endif
+
+    #region Nested types
+    /// <summary>Container for nested types declared in the Strike message type.</summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static partial class Types {
+      public sealed partial class Keyframe : pb::IMessage<Keyframe>
+      #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          , pb::IBufferMessage
+      #endif
+      {
+        private static readonly pb::MessageParser<Keyframe> _parser = new pb::MessageParser<Keyframe>(() => new Keyframe());
+        private pb::UnknownFieldSet _unknownFields;
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public static pb::MessageParser<Keyframe> Parser { get { return _parser; } }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public static pbr::MessageDescriptor Descriptor {
+          get { return global::Riposte.V1.Strike.Descriptor.NestedTypes[0]; }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        pbr::MessageDescriptor pb::IMessage.Descriptor {
+          get { return Descriptor; }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Keyframe() {
+          OnConstruction();
+        }
+
+        partial void OnConstruction();
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Keyframe(Keyframe other) : this() {
+          share_ = other.share_;
+          pose_ = other.pose_ != null ? other.pose_.Clone() : null;
+          _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Keyframe Clone() {
+          return new Keyframe(this);
+        }
+
+        /// <summary>Field number for the "share" field.</summary>
+        public const int ShareFieldNumber = 1;
+        private double share_;
+        /// <summary>
+        /// Of the active ticks, from 0 to 1.
+        /// </summary>
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public double Share {
+          get { return share_; }
+          set {
+            share_ = value;
+          }
+        }
+
+        /// <summary>Field number for the "pose" field.</summary>
+        public const int PoseFieldNumber = 2;
+        private global::Riposte.V1.Pose pose_;
+        /// <summary>
+        /// From where the hitboxes rest, about their owner. Its yaw can pass a full turn.
+        /// </summary>
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public global::Riposte.V1.Pose Pose {
+          get { return pose_; }
+          set {
+            pose_ = value;
+          }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override bool Equals(object other) {
+          return Equals(other as Keyframe);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public bool Equals(Keyframe other) {
+          if (ReferenceEquals(other, null)) {
+            return false;
+          }
+          if (ReferenceEquals(other, this)) {
+            return true;
+          }
+          if (!pbc::ProtobufEqualityComparers.BitwiseDoubleEqualityComparer.Equals(Share, other.Share)) return false;
+          if (!object.Equals(Pose, other.Pose)) return false;
+          return Equals(_unknownFields, other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override int GetHashCode() {
+          int hash = 1;
+          if (Share != 0D) hash ^= pbc::ProtobufEqualityComparers.BitwiseDoubleEqualityComparer.GetHashCode(Share);
+          if (pose_ != null) hash ^= Pose.GetHashCode();
+          if (_unknownFields != null) {
+            hash ^= _unknownFields.GetHashCode();
+          }
+          return hash;
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override string ToString() {
+          return pb::JsonFormatter.ToDiagnosticString(this);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void WriteTo(pb::CodedOutputStream output) {
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          output.WriteRawMessage(this);
+        #else
+          if (Share != 0D) {
+            output.WriteRawTag(9);
+            output.WriteDouble(Share);
+          }
+          if (pose_ != null) {
+            output.WriteRawTag(18);
+            output.WriteMessage(Pose);
+          }
+          if (_unknownFields != null) {
+            _unknownFields.WriteTo(output);
+          }
+        #endif
+        }
+
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+          if (Share != 0D) {
+            output.WriteRawTag(9);
+            output.WriteDouble(Share);
+          }
+          if (pose_ != null) {
+            output.WriteRawTag(18);
+            output.WriteMessage(Pose);
+          }
+          if (_unknownFields != null) {
+            _unknownFields.WriteTo(ref output);
+          }
+        }
+        #endif
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public int CalculateSize() {
+          int size = 0;
+          if (Share != 0D) {
+            size += 1 + 8;
+          }
+          if (pose_ != null) {
+            size += 1 + pb::CodedOutputStream.ComputeMessageSize(Pose);
+          }
+          if (_unknownFields != null) {
+            size += _unknownFields.CalculateSize();
+          }
+          return size;
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void MergeFrom(Keyframe other) {
+          if (other == null) {
+            return;
+          }
+          if (other.Share != 0D) {
+            Share = other.Share;
+          }
+          if (other.pose_ != null) {
+            if (pose_ == null) {
+              Pose = new global::Riposte.V1.Pose();
+            }
+            Pose.MergeFrom(other.Pose);
+          }
+          _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void MergeFrom(pb::CodedInputStream input) {
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          input.ReadRawMessage(this);
+        #else
+          uint tag;
+          while ((tag = input.ReadTag()) != 0) {
+            switch(tag) {
+              default:
+                _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+                break;
+              case 9: {
+                Share = input.ReadDouble();
+                break;
+              }
+              case 18: {
+                if (pose_ == null) {
+                  Pose = new global::Riposte.V1.Pose();
+                }
+                input.ReadMessage(Pose);
+                break;
+              }
+            }
+          }
+        #endif
+        }
+
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+          uint tag;
+          while ((tag = input.ReadTag()) != 0) {
+            switch(tag) {
+              default:
+                _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+                break;
+              case 9: {
+                Share = input.ReadDouble();
+                break;
+              }
+              case 18: {
+                if (pose_ == null) {
+                  Pose = new global::Riposte.V1.Pose();
+                }
+                input.ReadMessage(Pose);
+                break;
+              }
+            }
+          }
+        }
+        #endif
+
+      }
+
+      public sealed partial class Swing : pb::IMessage<Swing>
+      #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          , pb::IBufferMessage
+      #endif
+      {
+        private static readonly pb::MessageParser<Swing> _parser = new pb::MessageParser<Swing>(() => new Swing());
+        private pb::UnknownFieldSet _unknownFields;
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public static pb::MessageParser<Swing> Parser { get { return _parser; } }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public static pbr::MessageDescriptor Descriptor {
+          get { return global::Riposte.V1.Strike.Descriptor.NestedTypes[1]; }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        pbr::MessageDescriptor pb::IMessage.Descriptor {
+          get { return Descriptor; }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Swing() {
+          OnConstruction();
+        }
+
+        partial void OnConstruction();
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Swing(Swing other) : this() {
+          hitboxes_ = other.hitboxes_.Clone();
+          keyframes_ = other.keyframes_.Clone();
+          _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Swing Clone() {
+          return new Swing(this);
+        }
+
+        /// <summary>Field number for the "hitboxes" field.</summary>
+        public const int HitboxesFieldNumber = 1;
+        private static readonly pb::FieldCodec<string> _repeated_hitboxes_codec
+            = pb::FieldCodec.ForString(10);
+        private readonly pbc::RepeatedField<string> hitboxes_ = new pbc::RepeatedField<string>();
+        /// <summary>
+        /// The names of its caster's colliders.
+        /// </summary>
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public pbc::RepeatedField<string> Hitboxes {
+          get { return hitboxes_; }
+        }
+
+        /// <summary>Field number for the "keyframes" field.</summary>
+        public const int KeyframesFieldNumber = 2;
+        private static readonly pb::FieldCodec<global::Riposte.V1.Strike.Types.Keyframe> _repeated_keyframes_codec
+            = pb::FieldCodec.ForMessage(18, global::Riposte.V1.Strike.Types.Keyframe.Parser);
+        private readonly pbc::RepeatedField<global::Riposte.V1.Strike.Types.Keyframe> keyframes_ = new pbc::RepeatedField<global::Riposte.V1.Strike.Types.Keyframe>();
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public pbc::RepeatedField<global::Riposte.V1.Strike.Types.Keyframe> Keyframes {
+          get { return keyframes_; }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override bool Equals(object other) {
+          return Equals(other as Swing);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public bool Equals(Swing other) {
+          if (ReferenceEquals(other, null)) {
+            return false;
+          }
+          if (ReferenceEquals(other, this)) {
+            return true;
+          }
+          if(!hitboxes_.Equals(other.hitboxes_)) return false;
+          if(!keyframes_.Equals(other.keyframes_)) return false;
+          return Equals(_unknownFields, other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override int GetHashCode() {
+          int hash = 1;
+          hash ^= hitboxes_.GetHashCode();
+          hash ^= keyframes_.GetHashCode();
+          if (_unknownFields != null) {
+            hash ^= _unknownFields.GetHashCode();
+          }
+          return hash;
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override string ToString() {
+          return pb::JsonFormatter.ToDiagnosticString(this);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void WriteTo(pb::CodedOutputStream output) {
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          output.WriteRawMessage(this);
+        #else
+          hitboxes_.WriteTo(output, _repeated_hitboxes_codec);
+          keyframes_.WriteTo(output, _repeated_keyframes_codec);
+          if (_unknownFields != null) {
+            _unknownFields.WriteTo(output);
+          }
+        #endif
+        }
+
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+          hitboxes_.WriteTo(ref output, _repeated_hitboxes_codec);
+          keyframes_.WriteTo(ref output, _repeated_keyframes_codec);
+          if (_unknownFields != null) {
+            _unknownFields.WriteTo(ref output);
+          }
+        }
+        #endif
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public int CalculateSize() {
+          int size = 0;
+          size += hitboxes_.CalculateSize(_repeated_hitboxes_codec);
+          size += keyframes_.CalculateSize(_repeated_keyframes_codec);
+          if (_unknownFields != null) {
+            size += _unknownFields.CalculateSize();
+          }
+          return size;
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void MergeFrom(Swing other) {
+          if (other == null) {
+            return;
+          }
+          hitboxes_.Add(other.hitboxes_);
+          keyframes_.Add(other.keyframes_);
+          _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void MergeFrom(pb::CodedInputStream input) {
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          input.ReadRawMessage(this);
+        #else
+          uint tag;
+          while ((tag = input.ReadTag()) != 0) {
+            switch(tag) {
+              default:
+                _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+                break;
+              case 10: {
+                hitboxes_.AddEntriesFrom(input, _repeated_hitboxes_codec);
+                break;
+              }
+              case 18: {
+                keyframes_.AddEntriesFrom(input, _repeated_keyframes_codec);
+                break;
+              }
+            }
+          }
+        #endif
+        }
+
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+          uint tag;
+          while ((tag = input.ReadTag()) != 0) {
+            switch(tag) {
+              default:
+                _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+                break;
+              case 10: {
+                hitboxes_.AddEntriesFrom(ref input, _repeated_hitboxes_codec);
+                break;
+              }
+              case 18: {
+                keyframes_.AddEntriesFrom(ref input, _repeated_keyframes_codec);
+                break;
+              }
+            }
+          }
+        }
+        #endif
+
+      }
+
+      public sealed partial class Projectile : pb::IMessage<Projectile>
+      #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          , pb::IBufferMessage
+      #endif
+      {
+        private static readonly pb::MessageParser<Projectile> _parser = new pb::MessageParser<Projectile>(() => new Projectile());
+        private pb::UnknownFieldSet _unknownFields;
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public static pb::MessageParser<Projectile> Parser { get { return _parser; } }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public static pbr::MessageDescriptor Descriptor {
+          get { return global::Riposte.V1.Strike.Descriptor.NestedTypes[2]; }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        pbr::MessageDescriptor pb::IMessage.Descriptor {
+          get { return Descriptor; }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Projectile() {
+          OnConstruction();
+        }
+
+        partial void OnConstruction();
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Projectile(Projectile other) : this() {
+          start_ = other.start_ != null ? other.start_.Clone() : null;
+          speed_ = other.speed_;
+          range_ = other.range_;
+          radius_ = other.radius_;
+          _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public Projectile Clone() {
+          return new Projectile(this);
+        }
+
+        /// <summary>Field number for the "start" field.</summary>
+        public const int StartFieldNumber = 1;
+        private global::Riposte.V1.Pose start_;
+        /// <summary>
+        /// Relative to its caster, as that faces its aim.
+        /// </summary>
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public global::Riposte.V1.Pose Start {
+          get { return start_; }
+          set {
+            start_ = value;
+          }
+        }
+
+        /// <summary>Field number for the "speed" field.</summary>
+        public const int SpeedFieldNumber = 2;
+        private int speed_;
+        /// <summary>
+        /// Millimetres a second.
+        /// </summary>
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public int Speed {
+          get { return speed_; }
+          set {
+            speed_ = value;
+          }
+        }
+
+        /// <summary>Field number for the "range" field.</summary>
+        public const int RangeFieldNumber = 3;
+        private int range_;
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public int Range {
+          get { return range_; }
+          set {
+            range_ = value;
+          }
+        }
+
+        /// <summary>Field number for the "radius" field.</summary>
+        public const int RadiusFieldNumber = 4;
+        private int radius_;
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public int Radius {
+          get { return radius_; }
+          set {
+            radius_ = value;
+          }
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override bool Equals(object other) {
+          return Equals(other as Projectile);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public bool Equals(Projectile other) {
+          if (ReferenceEquals(other, null)) {
+            return false;
+          }
+          if (ReferenceEquals(other, this)) {
+            return true;
+          }
+          if (!object.Equals(Start, other.Start)) return false;
+          if (Speed != other.Speed) return false;
+          if (Range != other.Range) return false;
+          if (Radius != other.Radius) return false;
+          return Equals(_unknownFields, other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override int GetHashCode() {
+          int hash = 1;
+          if (start_ != null) hash ^= Start.GetHashCode();
+          if (Speed != 0) hash ^= Speed.GetHashCode();
+          if (Range != 0) hash ^= Range.GetHashCode();
+          if (Radius != 0) hash ^= Radius.GetHashCode();
+          if (_unknownFields != null) {
+            hash ^= _unknownFields.GetHashCode();
+          }
+          return hash;
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public override string ToString() {
+          return pb::JsonFormatter.ToDiagnosticString(this);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void WriteTo(pb::CodedOutputStream output) {
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          output.WriteRawMessage(this);
+        #else
+          if (start_ != null) {
+            output.WriteRawTag(10);
+            output.WriteMessage(Start);
+          }
+          if (Speed != 0) {
+            output.WriteRawTag(16);
+            output.WriteInt32(Speed);
+          }
+          if (Range != 0) {
+            output.WriteRawTag(24);
+            output.WriteInt32(Range);
+          }
+          if (Radius != 0) {
+            output.WriteRawTag(32);
+            output.WriteInt32(Radius);
+          }
+          if (_unknownFields != null) {
+            _unknownFields.WriteTo(output);
+          }
+        #endif
+        }
+
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+          if (start_ != null) {
+            output.WriteRawTag(10);
+            output.WriteMessage(Start);
+          }
+          if (Speed != 0) {
+            output.WriteRawTag(16);
+            output.WriteInt32(Speed);
+          }
+          if (Range != 0) {
+            output.WriteRawTag(24);
+            output.WriteInt32(Range);
+          }
+          if (Radius != 0) {
+            output.WriteRawTag(32);
+            output.WriteInt32(Radius);
+          }
+          if (_unknownFields != null) {
+            _unknownFields.WriteTo(ref output);
+          }
+        }
+        #endif
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public int CalculateSize() {
+          int size = 0;
+          if (start_ != null) {
+            size += 1 + pb::CodedOutputStream.ComputeMessageSize(Start);
+          }
+          if (Speed != 0) {
+            size += 1 + pb::CodedOutputStream.ComputeInt32Size(Speed);
+          }
+          if (Range != 0) {
+            size += 1 + pb::CodedOutputStream.ComputeInt32Size(Range);
+          }
+          if (Radius != 0) {
+            size += 1 + pb::CodedOutputStream.ComputeInt32Size(Radius);
+          }
+          if (_unknownFields != null) {
+            size += _unknownFields.CalculateSize();
+          }
+          return size;
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void MergeFrom(Projectile other) {
+          if (other == null) {
+            return;
+          }
+          if (other.start_ != null) {
+            if (start_ == null) {
+              Start = new global::Riposte.V1.Pose();
+            }
+            Start.MergeFrom(other.Start);
+          }
+          if (other.Speed != 0) {
+            Speed = other.Speed;
+          }
+          if (other.Range != 0) {
+            Range = other.Range;
+          }
+          if (other.Radius != 0) {
+            Radius = other.Radius;
+          }
+          _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+        }
+
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        public void MergeFrom(pb::CodedInputStream input) {
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+          input.ReadRawMessage(this);
+        #else
+          uint tag;
+          while ((tag = input.ReadTag()) != 0) {
+            switch(tag) {
+              default:
+                _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+                break;
+              case 10: {
+                if (start_ == null) {
+                  Start = new global::Riposte.V1.Pose();
+                }
+                input.ReadMessage(Start);
+                break;
+              }
+              case 16: {
+                Speed = input.ReadInt32();
+                break;
+              }
+              case 24: {
+                Range = input.ReadInt32();
+                break;
+              }
+              case 32: {
+                Radius = input.ReadInt32();
+                break;
+              }
+            }
+          }
+        #endif
+        }
+
+        #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+        [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+        [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+        void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+          uint tag;
+          while ((tag = input.ReadTag()) != 0) {
+            switch(tag) {
+              default:
+                _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+                break;
+              case 10: {
+                if (start_ == null) {
+                  Start = new global::Riposte.V1.Pose();
+                }
+                input.ReadMessage(Start);
+                break;
+              }
+              case 16: {
+                Speed = input.ReadInt32();
+                break;
+              }
+              case 24: {
+                Range = input.ReadInt32();
+                break;
+              }
+              case 32: {
+                Radius = input.ReadInt32();
+                break;
+              }
+            }
+          }
+        }
+        #endif
+
+      }
+
+    }
+    #endregion
 
   }
 
@@ -3074,7 +4413,7 @@ namespace Riposte.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Riposte.V1.GameReflection.Descriptor.MessageTypes[6]; }
+      get { return global::Riposte.V1.GameReflection.Descriptor.MessageTypes[7]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
