@@ -241,4 +241,4 @@ class Rooms(Case):
             player.until(lambda message, count=count: message.update.last_input == count)
         eventually(lambda: server.request("DELETE", "/v1/rooms/r")[0] == 200)
         timeline = Timeline.FromString(Caller(server).get("/viewer/timeline?room=r")[1])
-        self.assertEqual((len(timeline.violations), timeline.violations_left_out), (10_000, 1))
+        self.assertEqual((len(timeline.marks), timeline.marks_left_out), (10_000, 1))
