@@ -26,7 +26,8 @@ foreach(folder docker/kubernetes docker/monitoring docs examples proto/riposte/v
 endforeach()
 foreach(file .luacheckrc LICENSE README.md client_sim/launch_day.toml clients/csharp/package.json
     core/include/riposte/referee.hpp core/src/storage/v1/decoder.hpp core/src/storage/world_record.hpp
-    schema/riposte.lua schema/riposte.schema.json server/journal/entry.hpp tests/data/level_fight.toml)
+    schema/riposte.lua schema/riposte.schema.json server/journal/entry.hpp tests/data/four_strikes.toml
+    tests/data/level_fight.toml)
   cmake_path(GET file PARENT_PATH folder)
   install(FILES ${file} DESTINATION ${data_folder}/${folder} COMPONENT programs)
 endforeach()

@@ -36,7 +36,7 @@ class Install(Case):
         links = [
             (page.parent / target).resolve()
             for page in (prefix / "share/riposte").rglob("*.md")
-            for target in re.findall(r"\]\(([^):#]+)[)#]", page.read_text(encoding="utf-8"))
+            for target in re.findall(r"\]\(([^):# ]+)[)#]", page.read_text(encoding="utf-8"))
         ]
         self.assertGreater(len(links), 200)
         self.assertEqual([str(link) for link in links if not link.exists()], [])
