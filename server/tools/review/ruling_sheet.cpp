@@ -222,10 +222,14 @@ tl::expected<Sheet, std::string> sheet_of_ruling(const journal::fs::path& room,
       continue;
     }
     const std::optional<Referee>& referee = replay.referee();
-    if (!referee || entry->results.first > sequence) break;
+    // In a damaged journal, two entries can have that number.
+    const std::vector<journal::Note>& notes = entry->results.notes;
+    const std::uint64_t place = sequence - entry->results.first;
+    const auto* judged =
+        place < notes.size() ? std::get_if<journal::Judged>(&notes[place]) : nullptr;
+    if (!referee || judged == nullptr) break;
     sheet.time = entry->results.time;
-    sheet.headline = headline_of(
-        std::get<journal::Judged>(entry->results.notes.at(sequence - entry->results.first)));
+    sheet.headline = headline_of(*judged);
     judge_again(*referee, *entry, *replay.game(), sheet);
     return sheet;
   }
