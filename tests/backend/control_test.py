@@ -43,6 +43,16 @@ class Rooms(Case):
         self.assertTrue(page["ended"])
         self.assertEqual(server.error("GET", path + "/results?after=7"), (400, "invalid", "after"))
 
+    def test_an_assist_goes_to_a_duellist_and_not_to_a_party_member(self):
+        server = self.serve(DUEL)
+        server.create(stepped=True)
+        server.do(*(spawn(team=team) for team in ("red", "red", "blue", "blue")))
+        duel = {"entity": 2, "set_relation": {"target": 1, "stance": "hostile"}}
+        server.do(duel, *({"entity": n, "join_group": {"group": "party"}} for n in (1, 3)))
+        for source, amount in [(2, 1), (3, 1), (4, 1000)]:
+            server.do({"entity": 1, "damage": {"amount": amount, "source": source}})
+        self.assertEqual([party["entity"] for party in server.result("died")["assists"]], [2])
+
     def test_errors_name_the_field(self):
         server = self.serve(DUEL, "--max-rooms", "1")
         server.create()

@@ -41,6 +41,14 @@ class Parcels(Case):
         self.offer(self.export())
         self.assertEqual(self.second.result("died")["killer"]["player"], "bob")
 
+    def test_a_violation_score_goes_along(self):
+        forgery = Input(sequence=1, entity=999, face=1)
+        self.ann.send(input=forgery)
+        first = self.first.result("violation")["score"]
+        self.offer(self.export(), stage=True)
+        modern_player(self.second, token=token(room="r")).send(input=forgery)
+        self.assertGreater(self.second.result("violation")["score"], first)
+
     def test_no_input_comes_before_one_that_is_staged(self):
         for _ in range(2):
             self.first.do({"player": "ann", "cast": {"skill": "ultimate"}})
