@@ -14,6 +14,8 @@ using client::Session;
 
 /// A swing or a projectile is tried at so many moments of a tick. The server's sweep is exact.
 constexpr int moments_tried = 16;
+/// The first touch is then narrowed down by so many halvings, since it decides who stops a shot.
+constexpr int halvings = 12;
 
 /// Gives a rank if it touches that hurtbox at that share of the tick. Lower ones come first.
 using TouchTest = std::function<std::optional<double>(const Body& hurtbox, double share)>;
@@ -51,45 +53,66 @@ std::optional<double> rank_of(const EntityView& entity, Pose pose, double share,
   return rank;
 }
 
+/// When in the tick it is first touched, while it moves between those poses.
+std::optional<double> first_touch(const EntityView& entity, Pose from, Pose to,
+                                  const TouchTest& test, const Session& session) {
+  const auto touches = [&](double share) {
+    return rank_of(entity, part_way(from, to, share), share, test, session).has_value();
+  };
+  for (int moment = 0; moment <= moments_tried; ++moment) {
+    double late = static_cast<double>(moment) / moments_tried;
+    if (!touches(late)) continue;
+    double early = std::max(late - (1.0 / moments_tried), 0.0);
+    for (int i = 0; i < halvings; ++i) {
+      const double middle = (early + late) / 2;
+      (touches(middle) ? late : early) = middle;
+    }
+    return late;
+  }
+  return std::nullopt;
+}
+
 /// With a `reach` of 0 it tries only the tick's end, and everyone in sight.
-std::vector<EntityId> find_touched(const ScreenStep& screen, Position middle, double reach,
-                                   const TouchTest& test) {
+std::vector<TouchedEnemy> find_touched(const StrikeInSight& strike, const ScreenStep& screen,
+                                       Position middle, double reach, const TouchTest& test) {
   const Session& session = *screen.session;
-  std::vector<std::pair<double, EntityId>> touched;
+  std::vector<TouchedEnemy> touched;
   for (const EntityView& entity : session.entities()) {
-    if (entity.health == Health{} || (reach > 0 && span_between(entity.pose.at, middle) > reach) ||
+    const bool dead =
+        entity.health == Health{} && std::ranges::count(strike.already_hit, entity.id) == 0;
+    if (dead || (reach > 0 && span_between(entity.pose.at, middle) > reach) ||
         session.stance_of(entity.id) != Stance::hostile)
       continue;
     const auto now = session.pose_at(entity.id, screen.shown);
     if (!now) continue;
-    const Pose before = session.pose_at(entity.id, screen.shown_before).value_or(*now);
-    std::optional<double> rank;
-    for (int moment = reach > 0 ? 0 : moments_tried; moment <= moments_tried && !rank; ++moment) {
-      const double share = static_cast<double>(moment) / moments_tried;
-      rank = rank_of(entity, part_way(before, *now, share), share, test, session);
-    }
-    if (rank) touched.emplace_back(*rank, entity.id);
+    // A teleport or a respawn does not cross the ground between its two places.
+    const bool placed =
+        screen.shown_before.tick < entity.placed && entity.placed <= screen.shown.tick;
+    const Pose before =
+        placed ? *now : session.pose_at(entity.id, screen.shown_before).value_or(*now);
+    if (const auto rank = reach > 0 ? first_touch(entity, before, *now, test, session)
+                                    : rank_of(entity, *now, 1, test, session))
+      touched.push_back({*rank, entity.id});
   }
   std::ranges::sort(touched);
-  std::vector<EntityId> ids;
-  ids.reserve(touched.size());
-  for (const auto& [rank, id] : touched) ids.push_back(id);
-  return ids;
+  return touched;
 }
 
 /// Enough for a large body that has run on since the moment shown.
 constexpr double sweep_slack = 15'000;
 
-std::vector<EntityId> touched_by(const Area& area, const StrikeInSight& strike,
-                                 const ScreenStep& screen) {
+std::vector<TouchedEnemy> touched_by(const Area& area, const StrikeInSight& strike,
+                                     const ScreenStep& screen) {
   const Pose pose = carried({area.at, area.yaw}, strike.aim);
   const Angle steepest = std::holds_alternative<Ray>(area.shape) ? 90_deg : 89_deg;
   const Angle pitch = std::clamp(area.pitch + strike.pitch, -steepest, steepest);
   const Area here{area.shape, pose.at, pose.yaw, area.height, pitch, area.test};
-  return find_touched(screen, here.at, 0, [&](const Body& body, double) -> std::optional<double> {
-    if (!judge(here, body).hit || screen.session->ground().shields(here, body)) return std::nullopt;
-    return span_between(here.at, impact(here, body).value_or(body.at));
-  });
+  return find_touched(strike, screen, here.at, 0,
+                      [&](const Body& body, double) -> std::optional<double> {
+                        if (!judge(here, body).hit || screen.session->ground().shields(here, body))
+                          return std::nullopt;
+                        return span_between(here.at, impact(here, body).value_or(body.at));
+                      });
 }
 
 Pose pose_in(const SwingOutline& swing, double share) {
@@ -104,8 +127,8 @@ Pose pose_in(const SwingOutline& swing, double share) {
           from.yaw + Angle(static_cast<std::int32_t>((next->second.yaw - from.yaw).count * part))};
 }
 
-std::vector<EntityId> touched_by(const SwingOutline& swing, const StrikeInSight& strike,
-                                 ScreenStep screen) {
+std::vector<TouchedEnemy> touched_by(const SwingOutline& swing, const StrikeInSight& strike,
+                                     ScreenStep screen) {
   const Session& session = *screen.session;
   const EntityView* self = session.find(session.id());
   if (self == nullptr) return {};
@@ -125,11 +148,11 @@ std::vector<EntityId> touched_by(const SwingOutline& swing, const StrikeInSight&
     }
     return std::nullopt;
   };
-  return find_touched(screen, screen.own.at, strike.skill->reach.count + sweep_slack, test);
+  return find_touched(strike, screen, screen.own.at, strike.skill->reach.count + sweep_slack, test);
 }
 
-std::vector<EntityId> touched_by(const ProjectileOutline& shot, const StrikeInSight& strike,
-                                 const ScreenStep& screen) {
+std::vector<TouchedEnemy> touched_by(const ProjectileOutline& shot, const StrikeInSight& strike,
+                                     const ScreenStep& screen) {
   const Session& session = *screen.session;
   const Pose start = carried(shot.start, strike.aim);
   const double pitch = strike.pitch.count * std::numbers::pi / 18'000;
@@ -153,7 +176,7 @@ std::vector<EntityId> touched_by(const ProjectileOutline& shot, const StrikeInSi
       return std::nullopt;
     return share;
   };
-  return find_touched(since, place_at(1), step + sweep_slack, test);
+  return find_touched(strike, since, place_at(1), step + sweep_slack, test);
 }
 
 }  // namespace
@@ -169,7 +192,7 @@ StrikeKind kind_of(const StrikeOutline& strike, const client::SkillInfo& skill) 
       [](const ProjectileOutline&) { return StrikeKind::projectile; });
 }
 
-std::vector<EntityId> enemies_touched(const StrikeInSight& strike, const ScreenStep& screen) {
+std::vector<TouchedEnemy> enemies_touched(const StrikeInSight& strike, const ScreenStep& screen) {
   return match(
       strike.strike->delivery,
       [&](std::size_t area) { return touched_by(strike.skill->areas.at(area), strike, screen); },

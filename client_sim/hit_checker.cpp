@@ -21,6 +21,10 @@ Tick length_of(const client::SkillInfo& skill) {
 
 }  // namespace
 
+bool HitChecker::Seen::is_of(EntityId entity) const {
+  return entity == victim || std::ranges::count(ties, entity) > 0;
+}
+
 void HitChecker::add(const Session& session, const client::CastOrder& order) {
   const client::SkillInfo& skill = session.game()[order.skill];
   if (std::ranges::none_of(skill.strikes, &StrikeOutline::foreseeable)) return;
@@ -76,15 +80,21 @@ std::vector<EntityId> HitChecker::look(const Session& session, Watched& cast, bo
     const Pose aim = cast.launches.try_emplace(index, cast.aim).first->second;
     const ScreenStep screen{&session, own_before_, session.predicted(), shown_before_,
                             session.shown()};
-    for (const EntityId victim : enemies_touched({&skill, &strike, aim, cast.pitch, age}, screen)) {
+    std::optional<double> last_rank;
+    for (const auto [rank, victim] :
+         enemies_touched({&skill, &strike, aim, cast.pitch, age, cast.hit}, screen)) {
       const auto is_known = [&](const Seen& seen) {
         return seen.strike == index && seen.victim == victim;
       };
-      const bool full = strike.max_targets > 0 &&
-                        std::ranges::count(cast.seen, index, &Seen::strike) >= strike.max_targets;
-      if (full || std::ranges::any_of(cast.seen, is_known)) continue;
-      cast.seen.push_back({victim, index, session.shown().tick, cast.age});
-      fresh.push_back(victim);
+      if (std::ranges::any_of(cast.seen, is_known)) continue;
+      if (strike.max_targets == 0 ||
+          std::ranges::count(cast.seen, index, &Seen::strike) < strike.max_targets) {
+        cast.seen.push_back({victim, index, session.shown().tick, cast.age});
+        fresh.push_back(victim);
+        last_rank = rank;
+      } else if (rank == last_rank) {
+        cast.seen.back().ties.push_back(victim);
+      }
     }
   }
   return fresh;
@@ -141,7 +151,7 @@ void HitChecker::count(const Session& session, const Watched& cast, Tally& tally
       return death.second == seen.victim && seen.shown <= death.first && death.first < struck;
     };
     const EntityView* victim = session.find(seen.victim);
-    if (std::ranges::count(cast.hit, seen.victim) > 0) {
+    if (std::ranges::any_of(cast.hit, [&](EntityId hit) { return seen.is_of(hit); })) {
       ++hits.confirmed;
     } else if (cast.interrupted &&
                *cast.interrupted < (kind == StrikeKind::projectile ? strike.windup : seen.age)) {
@@ -158,7 +168,7 @@ void HitChecker::count(const Session& session, const Watched& cast, Tally& tally
   SeenHits& hits =
       tally.seen_by_kind.at(static_cast<std::size_t>(kind_of(skill.strikes.front(), skill)));
   for (const EntityId victim : std::set(cast.hit.begin(), cast.hit.end())) {
-    if (std::ranges::count(cast.seen, victim, &Seen::victim) == 0 &&
+    if (std::ranges::none_of(cast.seen, [&](const Seen& seen) { return seen.is_of(victim); }) &&
         session.stance_of(victim) == Stance::hostile)
       ++hits.unseen;
   }

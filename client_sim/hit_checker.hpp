@@ -26,6 +26,11 @@ class HitChecker {
     std::size_t strike = 0;
     Tick shown;
     Tick age;  ///< Its cast's.
+    /// Others touched at the very same moment, with no room left in `max_targets`. The server
+    /// draws lots among them.
+    std::vector<EntityId> ties;
+
+    [[nodiscard]] bool is_of(EntityId entity) const;
   };
 
   struct Watched {

@@ -41,14 +41,14 @@ std::shared_ptr<Game> four_strikes() {
 TEST(LossyLanes, LeaveEachKindOfSeenHitConfirmedAt200Ms) {
   LaggedMatch match(four_strikes(), 16, {200ms, 20ms, 0.02}, 0, {}, true);
   match.play(400s);
-  // Swings give 99.47% here, just short of the target of 99.5%.
-  constexpr std::array least{0.995, 0.995, 0.99, 0.9};
-  for (std::size_t kind = 0; kind < least.size(); ++kind) {
+  for (std::size_t kind = 0; kind < sim::strike_kind_names.size(); ++kind) {
     const sim::SeenHits& hits = match.report.seen_by_kind.at(kind);
     SCOPED_TRACE(sim::strike_kind_names.at(kind));
     EXPECT_GT(hits.total(), 400);
-    EXPECT_GE(hits.share_confirmed(), least.at(kind));
-    EXPECT_LT(hits.unseen, hits.total() / 10);
+    EXPECT_GE(hits.share_confirmed(), 0.995);
+
+           (int)hits.unseen);
+           EXPECT_LT(hits.unseen, hits.total() / 10);
   }
 }
 
