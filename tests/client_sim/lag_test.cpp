@@ -46,9 +46,7 @@ TEST(LossyLanes, LeaveEachKindOfSeenHitConfirmedAt200Ms) {
     SCOPED_TRACE(sim::strike_kind_names.at(kind));
     EXPECT_GT(hits.total(), 400);
     EXPECT_GE(hits.share_confirmed(), 0.995);
-
-           (int)hits.unseen);
-           EXPECT_LT(hits.unseen, hits.total() / 10);
+    EXPECT_LT(hits.unseen, hits.total() / 10);
   }
 }
 
