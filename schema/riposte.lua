@@ -19,162 +19,162 @@ timer = {}
 function string.split(text, separators) end
 
 ---@class SkillHandlers
----@field on_cast? Handler Runs when a cast has started, before its first strike. A unit hears only of those that it makes itself, and not of those that are started for it
----@field on_strike? Handler Runs when one of its strikes has gone off, whether or not it hit. Hits of that same tick come first
----@field on_interrupt? Handler Runs when it is interrupted or cancelled
----@field before_hit? Handler Runs when its strike is about to land. It can change `damage`, `critical` and `outcome`. A unit hears only of its hits on enemies
----@field on_hit? Handler Runs when its strike has landed. A unit hears only of its hits on enemies
----@field on_miss? Handler Runs when its strike was guarded, parried or evaded, or its victim was immune
----@field on_kill? Handler Runs when it has the credit for a kill
+---@field on_cast? Handler Runs when a cast has started, before its first strike. A unit's handler runs only for casts that the unit makes itself, not for skills that an effect or a script starts for it
+---@field on_strike? Handler Runs when one of the cast's strikes has gone off, whether or not it hit. The hits of that same tick come first
+---@field on_interrupt? Handler Runs when the cast is interrupted or cancelled
+---@field before_hit? Handler Runs when the caster's strike is about to land. The handler can change `damage`, `critical` and `outcome`. A unit's handler runs only for hits on enemies
+---@field on_hit? Handler Runs when the caster's strike has landed. A unit's handler runs only for hits on enemies
+---@field on_miss? Handler Runs when the caster's strike was guarded, parried or evaded, or the victim was immune
+---@field on_kill? Handler Runs when the skill or the unit is credited with a kill
 
 ---@type table<string, SkillHandlers>
 skill = {}
 
 ---@class ProjectileHandlers
----@field before_hit? Handler Runs when its strike is about to land. It can change `damage`, `critical` and `outcome`. A unit hears only of its hits on enemies
----@field on_hit? Handler Runs when its strike has landed. A unit hears only of its hits on enemies
----@field on_miss? Handler Runs when its strike was guarded, parried or evaded, or its victim was immune
----@field on_end? Handler Runs when it has ended
+---@field before_hit? Handler Runs when the caster's strike is about to land. The handler can change `damage`, `critical` and `outcome`. A unit's handler runs only for hits on enemies
+---@field on_hit? Handler Runs when the caster's strike has landed. A unit's handler runs only for hits on enemies
+---@field on_miss? Handler Runs when the caster's strike was guarded, parried or evaded, or the victim was immune
+---@field on_end? Handler Runs when the status or the projectile has ended
 
 ---@type table<string, ProjectileHandlers>
 projectile = {}
 
 ---@class StatusHandlers
----@field on_cast? Handler Runs when a cast has started, before its first strike. A unit hears only of those that it makes itself, and not of those that are started for it
----@field on_strike? Handler Runs when one of its strikes has gone off, whether or not it hit. Hits of that same tick come first
----@field on_interrupt? Handler Runs when it is interrupted or cancelled
----@field before_hit? Handler Runs when its strike is about to land. It can change `damage`, `critical` and `outcome`. A unit hears only of its hits on enemies
----@field before_struck? Handler Runs when an enemy's strike is about to land on it. It can change the same, after the attacker has
----@field on_hit? Handler Runs when its strike has landed. A unit hears only of its hits on enemies
----@field on_miss? Handler Runs when its strike was guarded, parried or evaded, or its victim was immune
----@field on_help? Handler Runs when its strike has landed on an ally, or on itself
----@field before_hurt? Handler Runs when it is about to take damage from anything, after resistances and before shields. It can change `damage`
----@field on_hurt? Handler Runs when it has lost health or shield
----@field before_heal? Handler Runs when it is about to be healed by anything, even at full health. It can change `healing`
----@field before_death? Handler Runs when it is about to die. It can change `killer`, or set `health` to live on
----@field on_death? Handler Runs when it has died
----@field on_kill? Handler Runs when it has the credit for a kill
----@field on_spawn? Handler Runs when it has appeared or respawned
----@field on_message? Handler Runs when its player has sent a message
----@field on_think? Handler Runs when an NPC has its turn, on every fourth tick. It can set `handled`
----@field choose_target? Handler Runs when an NPC picks or keeps a target. It can change `target`
----@field choose_skill? Handler Runs when an NPC is about to cast. It can change `skill` and `target`
+---@field on_cast? Handler Runs when a cast has started, before its first strike. A unit's handler runs only for casts that the unit makes itself, not for skills that an effect or a script starts for it
+---@field on_strike? Handler Runs when one of the cast's strikes has gone off, whether or not it hit. The hits of that same tick come first
+---@field on_interrupt? Handler Runs when the cast is interrupted or cancelled
+---@field before_hit? Handler Runs when the caster's strike is about to land. The handler can change `damage`, `critical` and `outcome`. A unit's handler runs only for hits on enemies
+---@field before_struck? Handler Runs when an enemy's strike is about to land on the unit. The handler runs after the attacker's `before_hit`, and can change the same fields
+---@field on_hit? Handler Runs when the caster's strike has landed. A unit's handler runs only for hits on enemies
+---@field on_miss? Handler Runs when the caster's strike was guarded, parried or evaded, or the victim was immune
+---@field on_help? Handler Runs when the unit's strike has landed on an ally, or on the unit itself
+---@field before_hurt? Handler Runs when the unit is about to take damage from any source, after resistances and before shields. The handler can change `damage`
+---@field on_hurt? Handler Runs when the unit has lost health or shield
+---@field before_heal? Handler Runs when the unit is about to be healed by any source, even at full health. The handler can change `healing`
+---@field before_death? Handler Runs when the unit is about to die. The handler can change `killer`, or set `health` to keep the unit alive
+---@field on_death? Handler Runs when the unit has died
+---@field on_kill? Handler Runs when the skill or the unit is credited with a kill
+---@field on_spawn? Handler Runs when the unit has appeared or respawned
+---@field on_message? Handler Runs when the unit's player has sent a message
+---@field on_think? Handler Runs when an NPC has its turn, on every fourth tick. The handler can set `handled`
+---@field choose_target? Handler Runs when an NPC picks or keeps a target. The handler can change `target`
+---@field choose_skill? Handler Runs when an NPC is about to cast. The handler can change `skill` and `target`
 ---@field on_reset? Handler Runs when an NPC has given up its fight
----@field on_add? Handler Runs when it has been added, or added again
----@field on_pulse? Handler Runs when its `pulse` has come round
----@field on_end? Handler Runs when it has ended
+---@field on_add? Handler Runs when the status has been added, or added again
+---@field on_pulse? Handler Runs when the status pulses, once in each `pulse` interval
+---@field on_end? Handler Runs when the status or the projectile has ended
 
 ---@type table<string, StatusHandlers>
 status = {}
 
 ---@class ArchetypeHandlers
----@field on_cast? Handler Runs when a cast has started, before its first strike. A unit hears only of those that it makes itself, and not of those that are started for it
----@field on_strike? Handler Runs when one of its strikes has gone off, whether or not it hit. Hits of that same tick come first
----@field on_interrupt? Handler Runs when it is interrupted or cancelled
----@field before_hit? Handler Runs when its strike is about to land. It can change `damage`, `critical` and `outcome`. A unit hears only of its hits on enemies
----@field before_struck? Handler Runs when an enemy's strike is about to land on it. It can change the same, after the attacker has
----@field on_hit? Handler Runs when its strike has landed. A unit hears only of its hits on enemies
----@field on_miss? Handler Runs when its strike was guarded, parried or evaded, or its victim was immune
----@field on_help? Handler Runs when its strike has landed on an ally, or on itself
----@field before_hurt? Handler Runs when it is about to take damage from anything, after resistances and before shields. It can change `damage`
----@field on_hurt? Handler Runs when it has lost health or shield
----@field before_heal? Handler Runs when it is about to be healed by anything, even at full health. It can change `healing`
----@field before_death? Handler Runs when it is about to die. It can change `killer`, or set `health` to live on
----@field on_death? Handler Runs when it has died
----@field on_kill? Handler Runs when it has the credit for a kill
----@field on_spawn? Handler Runs when it has appeared or respawned
----@field on_message? Handler Runs when its player has sent a message
----@field on_think? Handler Runs when an NPC has its turn, on every fourth tick. It can set `handled`
----@field choose_target? Handler Runs when an NPC picks or keeps a target. It can change `target`
----@field choose_skill? Handler Runs when an NPC is about to cast. It can change `skill` and `target`
+---@field on_cast? Handler Runs when a cast has started, before its first strike. A unit's handler runs only for casts that the unit makes itself, not for skills that an effect or a script starts for it
+---@field on_strike? Handler Runs when one of the cast's strikes has gone off, whether or not it hit. The hits of that same tick come first
+---@field on_interrupt? Handler Runs when the cast is interrupted or cancelled
+---@field before_hit? Handler Runs when the caster's strike is about to land. The handler can change `damage`, `critical` and `outcome`. A unit's handler runs only for hits on enemies
+---@field before_struck? Handler Runs when an enemy's strike is about to land on the unit. The handler runs after the attacker's `before_hit`, and can change the same fields
+---@field on_hit? Handler Runs when the caster's strike has landed. A unit's handler runs only for hits on enemies
+---@field on_miss? Handler Runs when the caster's strike was guarded, parried or evaded, or the victim was immune
+---@field on_help? Handler Runs when the unit's strike has landed on an ally, or on the unit itself
+---@field before_hurt? Handler Runs when the unit is about to take damage from any source, after resistances and before shields. The handler can change `damage`
+---@field on_hurt? Handler Runs when the unit has lost health or shield
+---@field before_heal? Handler Runs when the unit is about to be healed by any source, even at full health. The handler can change `healing`
+---@field before_death? Handler Runs when the unit is about to die. The handler can change `killer`, or set `health` to keep the unit alive
+---@field on_death? Handler Runs when the unit has died
+---@field on_kill? Handler Runs when the skill or the unit is credited with a kill
+---@field on_spawn? Handler Runs when the unit has appeared or respawned
+---@field on_message? Handler Runs when the unit's player has sent a message
+---@field on_think? Handler Runs when an NPC has its turn, on every fourth tick. The handler can set `handled`
+---@field choose_target? Handler Runs when an NPC picks or keeps a target. The handler can change `target`
+---@field choose_skill? Handler Runs when an NPC is about to cast. The handler can change `skill` and `target`
 ---@field on_reset? Handler Runs when an NPC has given up its fight
----@field on_enter? Handler Runs when a unit has entered the map's trigger, or one of that archetype's colliders whose role is trigger
----@field on_exit? Handler Runs when the same, on leaving
+---@field on_enter? Handler Runs when a unit has entered the map's trigger, or one of the archetype's colliders whose role is trigger
+---@field on_exit? Handler Runs when a unit has left the map's trigger, or one of the archetype's colliders whose role is trigger
 
 ---@type table<string, ArchetypeHandlers>
 archetype = {}
 
 ---@class TriggerHandlers
----@field on_enter? Handler Runs when a unit has entered the map's trigger, or one of that archetype's colliders whose role is trigger
----@field on_exit? Handler Runs when the same, on leaving
+---@field on_enter? Handler Runs when a unit has entered the map's trigger, or one of the archetype's colliders whose role is trigger
+---@field on_exit? Handler Runs when a unit has left the map's trigger, or one of the archetype's colliders whose role is trigger
 
 ---@type table<string, TriggerHandlers>
 trigger = {}
 
 ---@class RoomHandlers
----@field on_cast? Handler Runs when a cast has started, before its first strike. A unit hears only of those that it makes itself, and not of those that are started for it
----@field on_strike? Handler Runs when one of its strikes has gone off, whether or not it hit. Hits of that same tick come first
----@field on_interrupt? Handler Runs when it is interrupted or cancelled
----@field before_hit? Handler Runs when its strike is about to land. It can change `damage`, `critical` and `outcome`. A unit hears only of its hits on enemies
----@field before_struck? Handler Runs when an enemy's strike is about to land on it. It can change the same, after the attacker has
----@field on_hit? Handler Runs when its strike has landed. A unit hears only of its hits on enemies
----@field on_miss? Handler Runs when its strike was guarded, parried or evaded, or its victim was immune
----@field on_help? Handler Runs when its strike has landed on an ally, or on itself
----@field before_hurt? Handler Runs when it is about to take damage from anything, after resistances and before shields. It can change `damage`
----@field on_hurt? Handler Runs when it has lost health or shield
----@field before_heal? Handler Runs when it is about to be healed by anything, even at full health. It can change `healing`
----@field before_death? Handler Runs when it is about to die. It can change `killer`, or set `health` to live on
----@field on_death? Handler Runs when it has died
----@field on_kill? Handler Runs when it has the credit for a kill
----@field on_spawn? Handler Runs when it has appeared or respawned
----@field on_message? Handler Runs when its player has sent a message
----@field on_think? Handler Runs when an NPC has its turn, on every fourth tick. It can set `handled`
----@field choose_target? Handler Runs when an NPC picks or keeps a target. It can change `target`
----@field choose_skill? Handler Runs when an NPC is about to cast. It can change `skill` and `target`
+---@field on_cast? Handler Runs when a cast has started, before its first strike. A unit's handler runs only for casts that the unit makes itself, not for skills that an effect or a script starts for it
+---@field on_strike? Handler Runs when one of the cast's strikes has gone off, whether or not it hit. The hits of that same tick come first
+---@field on_interrupt? Handler Runs when the cast is interrupted or cancelled
+---@field before_hit? Handler Runs when the caster's strike is about to land. The handler can change `damage`, `critical` and `outcome`. A unit's handler runs only for hits on enemies
+---@field before_struck? Handler Runs when an enemy's strike is about to land on the unit. The handler runs after the attacker's `before_hit`, and can change the same fields
+---@field on_hit? Handler Runs when the caster's strike has landed. A unit's handler runs only for hits on enemies
+---@field on_miss? Handler Runs when the caster's strike was guarded, parried or evaded, or the victim was immune
+---@field on_help? Handler Runs when the unit's strike has landed on an ally, or on the unit itself
+---@field before_hurt? Handler Runs when the unit is about to take damage from any source, after resistances and before shields. The handler can change `damage`
+---@field on_hurt? Handler Runs when the unit has lost health or shield
+---@field before_heal? Handler Runs when the unit is about to be healed by any source, even at full health. The handler can change `healing`
+---@field before_death? Handler Runs when the unit is about to die. The handler can change `killer`, or set `health` to keep the unit alive
+---@field on_death? Handler Runs when the unit has died
+---@field on_kill? Handler Runs when the skill or the unit is credited with a kill
+---@field on_spawn? Handler Runs when the unit has appeared or respawned
+---@field on_message? Handler Runs when the unit's player has sent a message
+---@field on_think? Handler Runs when an NPC has its turn, on every fourth tick. The handler can set `handled`
+---@field choose_target? Handler Runs when an NPC picks or keeps a target. The handler can change `target`
+---@field choose_skill? Handler Runs when an NPC is about to cast. The handler can change `skill` and `target`
 ---@field on_reset? Handler Runs when an NPC has given up its fight
----@field on_start? Handler Runs when the room's first tick
+---@field on_start? Handler Runs when the room starts its first tick
 
 ---@class Event
----@field self Unit Whom the handler runs for: the caster, the holder, the timer's unit, or the one who enters the map's trigger
----@field caster? Unit Who cast, hit, or added the status. For a summon's hit it is the summon
----@field target? Unit The victim, the aimed unit, the one that stopped a projectile, the one who enters, or an NPC's target
----@field skill? string That is cast, has hit, or has added the status
----@field attack? boolean It is the cast or the strike of an attack
----@field rank integer Of the handler's skill or status
----@field cast? Cast That has led to this
----@field status? Status That the handler belongs to
----@field position? Position Of the aim, of the victim, or of a projectile's end
----@field yaw? number Of the aim or the projectile; or from the hit to its victim
----@field distance? number That a projectile has flown; or from the hit to its victim
----@field index? integer Of a strike in its skill, or of a victim among a projectile's, from 1
----@field damage? number Before a strike, its whole damage before any critical hit or resistance. Afterwards, the health lost
----@field raw_damage? number For `before_hurt` and `on_hurt`: before `damage_dealt`, any critical hit and resistance
----@field damage_type? string For `before_hurt` and `on_hurt`
----@field critical? boolean Before a strike it is nil, which leaves it to chance
+---@field self Unit The unit that the handler runs for: the caster, the status's holder, the timer's unit, or the unit that enters the map's trigger
+---@field caster? Unit The unit that cast, hit, or added the status. For a summon's hit, the summon
+---@field target? Unit The victim, the aimed unit, the unit that stopped a projectile, the unit that enters a trigger, or an NPC's target
+---@field skill? string The skill that is cast, has hit, or has added the status
+---@field attack? boolean True for the cast or the strike of a skill that is an attack
+---@field rank integer The rank of the handler's skill or status
+---@field cast? Cast The cast that led to this event
+---@field status? Status The status that the handler belongs to
+---@field position? Position The cast's aim, the victim's position, or where a projectile ended
+---@field yaw? number The yaw of the aim or the projectile. In a hit, the yaw from the hit's origin to the victim
+---@field distance? number How far a projectile has flown, or else the distance from the hit's origin to the victim
+---@field index? integer The strike's number in its skill, or the victim's number among a projectile's victims. Both count from 1
+---@field damage? number Before a strike lands, its whole damage before any critical hit or resistance. Afterwards, the health lost
+---@field raw_damage? number In `before_hurt` and `on_hurt`: the damage before `damage_dealt`, any critical hit and resistance
+---@field damage_type? string In `before_hurt` and `on_hurt`: the name of the damage type
+---@field critical? boolean Whether the hit is critical. Before a strike lands it is nil, which leaves the matter to chance
 ---@field outcome? string landed, guarded, parried, immune or evaded
----@field absorbed? number By shields
----@field healing? number That the strike has done. In `before_heal`, all that is offered
----@field strike? boolean The hit is a skill's strike, and not a pulse or what a script or a backend has dealt
+---@field absorbed? number The damage that shields absorbed
+---@field healing? number The healing that the strike has done. In `before_heal`, the whole amount that is offered
+---@field strike? boolean True if the hit is a skill's strike. False for a pulse, and for a hit that a script or a backend has dealt
 ---@field pulse? string The status whose pulse has done the damage or the healing
----@field killer? Unit Who has the credit
----@field health? number In `before_death`: more than 0 keeps it alive with that much
----@field assists? Unit[] In a death
----@field victims? Unit[] All that a projectile has hit, at its end
----@field reason? string Why a status has ended: expired, removed, died, or broken for a shield or a tether
----@field text? string Of a message
----@field value any That the timer was given
----@field collider? string The archetype's own that was entered
----@field handled? boolean In `on_think`: true keeps the NPC from deciding anything until its next turn
+---@field killer? Unit The unit that is credited with the kill
+---@field health? number In `before_death`: set it above 0 to keep the unit alive with that much health
+---@field assists? Unit[] In `on_death` and `on_kill`: the units that assisted in the kill
+---@field victims? Unit[] In a projectile's `on_end`: all the units that it has hit
+---@field reason? string Why a status has ended: expired, removed, died, or broken, which is for a shield or a tether
+---@field text? string In `on_message`: the message's text
+---@field value any In a timer's handler: the value that was passed to `after`
+---@field collider? string In an archetype's `on_enter` and `on_exit`: the name of its collider that was entered or left
+---@field handled? boolean In `on_think`: set it to true to keep the NPC from deciding anything until its next turn
 
 ---@class Unit
----@field id integer As clients and the backend know it
+---@field id integer The id that clients and the backend use
 ---@field alive boolean
 ---@field archetype string
 ---@field team? string
 ---@field position Position
 ---@field yaw number
----@field shield number All of its shields together
----@field npc boolean It is no player's own entity
----@field owner? Unit Of a summon
----@field target? Unit Whom it is attacking
----@field casting? string The skill that keeps it busy
----@field moving boolean It holds a direction, follows a path, or is dashing or pushed. A predicting client's strides do not count
+---@field shield number The sum of all its shields
+---@field npc boolean True unless the unit is a player's own entity
+---@field owner? Unit A summon's owner
+---@field target? Unit The unit that it is attacking
+---@field casting? string The skill that it is busy casting
+---@field moving boolean True if it holds a direction, follows a path, dashes or is pushed. A predicting client's strides do not count
 ---@field guarding boolean
 ---@field home? Position Where it was placed
 ---@field [string] any The game's own names
 local Unit = {}
 
----It has that status, from that caster if one is given
+---Whether the unit has the status. With `caster`, only a status from that caster counts
 ---@param status string
 ---@param caster? Unit
 ---@return boolean
@@ -185,23 +185,23 @@ function Unit:has(status, caster) end
 ---@return integer
 function Unit:stacks_of(status, caster) end
 
----0 if it lacks the status, and `math.huge` if that has no end
+---0 if the unit lacks the status, and `math.huge` if the status has no end
 ---@param status string
 ---@param caster? Unit
 ---@return number
 function Unit:time_left(status, caster) end
 
----It has that tag or that trait
+---Whether the unit has that tag or trait
 ---@param name string
 ---@return boolean
 function Unit:is(name) end
 
----They are hostile
+---Whether the two are hostile
 ---@param other Unit
 ---@return boolean
 function Unit:is_enemy(other) end
 
----They are friendly. Neutrals are neither
+---Whether the two are friendly. A neutral unit is neither a friend nor an enemy
 ---@param other Unit
 ---@return boolean
 function Unit:is_friend(other) end
@@ -210,39 +210,39 @@ function Unit:is_friend(other) end
 ---@return boolean
 function Unit:in_group(group) end
 
----With its own eyes, and not by its team's. Not in an expression
+---Whether the unit itself sees the other; its team's vision does not count. An expression cannot call this
 ---@param other Unit
 ---@return boolean
 function Unit:sees(other) end
 
----0 if it lacks the skill
+---0 if the unit lacks the skill
 ---@param skill string
 ---@return integer
 function Unit:rank_of(skill) end
 
----Until its next charge comes back
+---The time until the skill's next charge comes back
 ---@param skill string
 ---@return number
 function Unit:cooldown_of(skill) end
 
----In its table
+---That enemy's threat in the unit's threat table
 ---@param enemy Unit
 ---@return number
 function Unit:threat_of(enemy) end
 
----Those that it can cast, as its statuses swap them
+---The skills that the unit can cast, after any swaps by its statuses
 ---@return string[]
 function Unit:skills() end
 
----Each once, oldest first
+---The unit's statuses, each named once, oldest first
 ---@return string[]
 function Unit:statuses() end
 
----Deals it an effect
+---Applies an effect, such as damage, to the unit
 ---@param effect Effect
 function Unit:apply(effect) end
 
----With no hit, so even to one that is invulnerable
+---Adds the status without a hit, so it reaches even an invulnerable unit
 ---@param status string
 ---@param options? StatusOptions
 function Unit:add_status(status, options) end
@@ -251,18 +251,18 @@ function Unit:add_status(status, options) end
 ---@param caster? Unit
 function Unit:remove_status(status, caster) end
 
----It starts a skill for free, as an effect's `cast` does
+---The unit starts the skill for free, as with an effect's `cast`
 ---@param skill string
 ---@param options? StartOptions
 function Unit:start(skill, options) end
 
----It casts as a player would, with all checks and costs
+---The unit casts as a player would, with all checks and costs
 ---@param skill string
 ---@param aim? Place|number
 ---@param yaw? number
 function Unit:cast(skill, aim, yaw) end
 
----It has no charge for that long. 0 gives every charge back
+---Leaves the skill with no charge for that long. A time of 0 gives every charge back
 ---@param skill string
 ---@param time number
 function Unit:set_cooldown(skill, time) end
@@ -271,17 +271,17 @@ function Unit:set_cooldown(skill, time) end
 ---@param time number
 function Unit:reduce_cooldown(skill, time) end
 
----It learns the skill if need be. 0 bars it
+---Sets the rank, and teaches the unit the skill if need be. Rank 0 bars the skill
 ---@param skill string
 ---@param rank integer
 function Unit:set_skill(skill, rank) end
 
----Its base, which outlasts a death
+---Sets the attribute's base value, which outlasts a death
 ---@param attribute string
 ---@param value number
 function Unit:set_attribute(attribute, value) end
 
----The same
+---Adds to the attribute's base value, which outlasts a death
 ---@param attribute string
 ---@param amount number
 function Unit:add_attribute(attribute, amount) end
@@ -290,19 +290,19 @@ function Unit:add_attribute(attribute, amount) end
 ---@param amount number
 function Unit:set_resource(resource, amount) end
 
----It can be negative
+---Adds to the resource. The amount can be negative
 ---@param resource string
 ---@param amount number
 function Unit:gain(resource, amount) end
 
----From 1 to its greatest, with no hit
+---Sets health without a hit, to a value from 1 to `max_health`
 ---@param health number
 function Unit:set_health(health) end
 
 ---@param team? string
 function Unit:set_team(team) end
 
----Such as a party or a faction
+---A group is, for example, a party or a faction
 ---@param group string
 function Unit:join_group(group) end
 
@@ -313,12 +313,12 @@ function Unit:leave_group(group) end
 ---@param threat number
 function Unit:set_threat(enemy, threat) end
 
----Shows it to that team, or to everyone, at any range
+---Shows the unit at any range to that team, or to everyone if no team is given
 ---@param time number
 ---@param team? string
 function Unit:reveal(time, team) end
 
----As text. It is for its owner, its team or everyone; the owner by default. Nil removes it
+---Sends the value to clients as text. The audience is `"owner"` (the default), `"team"` or `"everyone"`. A nil value removes the property
 ---@param name string
 ---@param value? any
 ---@param audience? string
@@ -328,7 +328,7 @@ function Unit:set_property(name, value, audience) end
 ---@param on boolean
 function Unit:switch_collider(collider, on) end
 
----It fails where there is no room
+---Fails if the unit does not fit at that place
 ---@param place Place
 ---@param yaw? number
 function Unit:teleport(place, yaw) end
@@ -336,33 +336,33 @@ function Unit:teleport(place, yaw) end
 ---@param options? ReviveOptions
 function Unit:revive(options) end
 
----Only an NPC or a summon
+---Removes the unit, which must be an NPC or a summon
 function Unit:despawn() end
 
----It chases and attacks
+---The unit chases the target and attacks it
 ---@param target Unit
 function Unit:attack(target) end
 
----By a path
+---The unit walks there by a path
 ---@param place Place
 function Unit:go_to(place) end
 
----It marches
+---The unit marches along the route, and fights on the way
 ---@param route Place|Place[]
 ---@param patrol? boolean
 function Unit:attack_move(route, patrol) end
 
----Nil stops it
+---The unit walks along that yaw. Nil stops it
 ---@param yaw? number
 function Unit:walk(yaw) end
 
 ---@param yaw number
 function Unit:face(yaw) end
 
----Ends its cast, its attack and its march
+---Ends the unit's cast, attack and march
 function Unit:cancel() end
 
----Sets one of its timers, for the next tick at the soonest
+---Sets one of the unit's timers. It fires on the next tick at the soonest
 ---@param time number
 ---@param timer string
 ---@param value? any
@@ -375,21 +375,21 @@ function Unit:cancel_timer(timer) end
 ---@field caster Unit
 ---@field skill string
 ---@field rank integer
----@field origin Position Where its caster stood
----@field position Position Of its aim
----@field yaw number Of its aim
+---@field origin Position Where the caster stood
+---@field position Position The position of the aim
+---@field yaw number The yaw of the aim
 ---@field target? Unit The aimed unit
----@field held number How long it was held, or has been so far
----@field move_order? number The last yaw along which its caster was told to walk during it
+---@field held number How long the cast was held, or has been held so far
+---@field move_order? number The yaw of the last order to walk that the caster got during the cast
 ---@field [string] any The game's own names
 
 ---@class Status
 ---@field name string
----@field caster? Unit Who added it last
+---@field caster? Unit The unit that added the status most recently
 ---@field rank integer
 ---@field stacks integer
----@field shield number What is left of it
----@field remaining? number Nil if it has no end
+---@field shield number How much more damage the status can absorb
+---@field remaining? number The time left, or nil if the status has no end
 ---@field [string] any The game's own names
 local Status = {}
 
@@ -399,11 +399,11 @@ function Status:set(changes) end
 function Status:remove() end
 
 ---@class Room: RoomHandlers
----@field time number Since its first tick
+---@field time number The time since the room's first tick
 ---@field [string] any The game's own names
 room = {}
 
----The living in an area, nearest first and through walls. With no area, all entities, dead ones too, oldest first
+---The living units in an area, nearest first; walls are ignored. With no area, all entities, dead ones too, oldest first
 ---@param options? FindOptions
 ---@return Unit[]
 function find(options) end
@@ -413,25 +413,26 @@ function find(options) end
 ---@return number
 function distance(from, to) end
 
----The yaw from one to the other
+---The yaw from the first place to the second
 ---@param from Place
 ---@param to Place
 ---@return number
 function bearing(from, to) end
 
+---The point at that distance along that yaw
 ---@param from Place
 ---@param yaw number
 ---@param distance number
 ---@return Position
 function ahead(from, yaw, distance) end
 
----No wall cuts the line, a metre above each
+---True if no wall cuts the line between the points a metre above the two places
 ---@param from Place
 ---@param to Place
 ---@return boolean
 function is_clear(from, to) end
 
----An NPC or a summon. Its `on_spawn` can do the rest
+---Spawns an NPC or a summon. Do any further setup in its `on_spawn`
 ---@param options SpawnOptions
 function spawn(options) end
 
@@ -439,7 +440,7 @@ function spawn(options) end
 ---@param wall WallOptions
 function set_wall(wall) end
 
----Each side is a unit, or the name of a group or a team. The stance is `"friendly"`, `"neutral"` or `"hostile"`; with none, the relation ends
+---Each side is a unit, or the name of a group or a team. The stance is `"friendly"`, `"neutral"` or `"hostile"`. With no stance, the relation ends
 ---@param first any
 ---@param second any
 ---@param stance? string
@@ -454,12 +455,12 @@ function after(time, timer, value) end
 ---@param timer string
 function cancel_timer(timer) end
 
----Sends the backend up to 32 named values, each as a variable could hold
+---Sends the backend up to 32 named values. Each can be anything that a variable can hold
 ---@param name string
 ---@param values? table
 function report(name, values) end
 
----With no team, it is a draw. Only the first call counts
+---The winner is a team; with none, the match is a draw. Only the first call counts
 ---@param winner? string
 function end_match(winner) end
 
@@ -477,73 +478,73 @@ function end_match(winner) end
 ---@field max_dispelled? number As in the game file's effects. Damage or healing below 0 counts as 0
 ---@field duration? number As in the game file's effects. Damage or healing below 0 counts as 0
 ---@field threat? number As in the game file's effects. Damage or healing below 0 counts as 0
----@field damage_type? string The same
----@field critical? boolean The same
----@field interrupt? boolean The same
----@field remove? Names The same
----@field dispel? Names The same
----@field status? Names The same
----@field cast? Names The same
----@field gain? table The same
----@field from? Place What it is pushed from or pulled to, in place of the caster
----@field source? Unit Who has the credit, and whose attributes count
+---@field damage_type? string As in the game file's effects
+---@field critical? boolean As in the game file's effects
+---@field interrupt? boolean As in the game file's effects
+---@field remove? Names As in the game file's effects
+---@field dispel? Names As in the game file's effects
+---@field status? Names As in the game file's effects
+---@field cast? Names As in the game file's effects
+---@field gain? table As in the game file's effects
+---@field from? Place The place that the victim is pushed from or pulled to, instead of the caster
+---@field source? Unit The unit that gets the credit, and whose attributes count
 
 ---@class FindOptions
 ---@field at? Place Required for an area
----@field shape? string A circle if there is only a radius; or a sector, a triangle, a rect, a capsule or a sphere
+---@field shape? string circle, sector, triangle, rect, capsule or sphere. With only a `radius`, it is a circle
 ---@field radius? number As for the game file's areas
 ---@field angle? number As for the game file's areas
 ---@field side? number As for the game file's areas
 ---@field length? number As for the game file's areas
 ---@field width? number As for the game file's areas
 ---@field yaw? number As for the game file's areas
----@field enemies_of? Unit It leaves out the untargetable. As with any option, nil is no filter at all
----@field allies_of? Unit It leaves out that unit itself
----@field owner? Unit Only its summons
+---@field enemies_of? Unit Only this unit's enemies, without the untargetable ones. As with any option, nil turns the filter off
+---@field allies_of? Unit Only this unit's allies, without the unit itself
+---@field owner? Unit Only this unit's summons
 ---@field with_tags? Names
 ---@field without_tags? Names
 ---@field archetype? string
----@field max? integer The first that many
+---@field max? integer Returns at most this many, from the start of the list
 
 ---@class SpawnOptions
----@field archetype? string Required, unless it is a copy
+---@field archetype? string Required, unless `copy_of` is given
 ---@field copy_of? Unit
 ---@field owner? Unit
----@field team? string Its owner's by default
+---@field team? string The owner's team by default
 ---@field at? Place A spawn point by default
 ---@field yaw? number
 ---@field lasts? number
 ---@field commandable? boolean
 ---@field patrol? boolean
 ---@field status? Names
----@field attributes? table By name
----@field variables? table By name
----@field route? Place[] Its march
+---@field attributes? table Values by name
+---@field variables? table Values by name
+---@field route? Place[] The points that the unit marches through
 
 ---@class StatusOptions
----@field duration? number The status's own by default
----@field rank? integer The handler's by default
----@field source? Unit Who adds it
+---@field duration? number The status's own duration by default
+---@field rank? integer The handler's rank by default
+---@field source? Unit The unit that adds the status
 
 ---@class StartOptions
 ---@field target? Unit For a skill that is aimed at a unit
----@field at? Place For one that is aimed at a point, or whose projectile is from the aim
----@field yaw? number Towards those by default
----@field rank? integer The handler's if this unit has its credit, and otherwise 1
+---@field at? Place For a skill that is aimed at a point, or whose projectile has `from = "aim"`
+---@field yaw? number By default, towards `at` or `target`
+---@field rank? integer By default, the handler's rank if the handler's actions are credited to this unit, and otherwise 1
 
 ---@class StatusChanges
----@field stacks? number 0 ends the status
----@field shield? number 0 ends the status
----@field remaining? number 0 ends the status
+---@field stacks? number 0 ends the status. `shield` counts only for a status that has a shield
+---@field shield? number 0 ends the status. `shield` counts only for a status that has a shield
+---@field remaining? number 0 ends the status. `shield` counts only for a status that has a shield
 
 ---@class ReviveOptions
----@field at? Place Where it lies by default
+---@field at? Place By default, where the unit lies
 ---@field yaw? number
 ---@field health? number
 
 ---@class WallOptions
 ---@field name string
----@field points? Place[] With none, it is removed
+---@field points? Place[] With no points, the wall is removed
 ---@field thickness? number As for the game file's walls
 ---@field height? number As for the game file's walls
 ---@field base? number As for the game file's walls
