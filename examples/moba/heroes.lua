@@ -10,6 +10,7 @@ local function on_spawn(e)
     hero:set_property("gold", hero.gold)
     hero:set_property("level", hero.level, "everyone")
   end
+  show_shop(hero)
   show_objective(hero)
 end
 

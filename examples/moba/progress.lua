@@ -43,15 +43,22 @@ function room.on_death(e)
   end
 end
 
+-- The hero's player sees this property, and nobody else does.
+function show_shop(hero, words)
+  hero:set_property("shop", words or "say buy sword (300), buy staff (300) or buy plate (250)")
+end
+
 -- A player says "buy sword", while it is dead or at its core.
 function room.on_message(e)
-  local words = string.split(e.text)
+  local hero, words = e.self, string.split(e.text)
   local item = words[1] == "buy" and ITEMS[words[2] or ""]
-  if not item or e.self.gold < item.price then return end
-  local at_home = #find{ at = e.self, radius = 10, allies_of = e.self, archetype = "core" } > 0
-  if e.self.alive and not at_home then return end
-  pay(e.self, -item.price)
-  e.self:add_attribute(item.attribute, item.amount)
+  if not item then return show_shop(hero) end
+  if hero.gold < item.price then return show_shop(hero, "the " .. words[2] .. " costs " .. item.price) end
+  local at_home = #find{ at = hero, radius = 10, allies_of = hero, archetype = "core" } > 0
+  if hero.alive and not at_home then return show_shop(hero, "go back to your core to buy") end
+  pay(hero, -item.price)
+  hero:add_attribute(item.attribute, item.amount)
+  show_shop(hero, "you have bought the " .. words[2])
 end
 
 -- Minions grow by 25% a minute, so that no match lasts for ever.

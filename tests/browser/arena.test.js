@@ -1,48 +1,13 @@
-// Drives the arena in a real Chromium, which is the one on PATH or else the one named in CHROMIUM.
+// Each of the arena's modes, from one end to the other.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readFileSync, readdirSync } from "node:fs";
 import test from "node:test";
-import { chromium } from "playwright-core";
 import { connect } from "riposte-client";
-import { Stack, eventually, patienceMs, program } from "../typescript/support.js";
+import { Stack, eventually, program } from "../typescript/support.js";
+import { figure, pixelsOf, spotOf, visit } from "./support.js";
 
 const markup = "<img src=x onerror=window.pwned=1>";
-
-/** The test fails if the page throws, or asks anything of another host. */
-async function visit(stack, url) {
-  const browser = await chromium.launch({
-    executablePath:
-      process.env.CHROMIUM ??
-      execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-  });
-  const faults = [];
-  stack.defer(() => browser.close());
-  // Without its policy, so that a name which became markup would really run.
-  const page = await browser.newPage({ bypassCSP: true });
-  page.setDefaultTimeout(patienceMs);
-  page.on("pageerror", (error) => faults.push(error));
-  page.on(
-    "request",
-    (request) =>
-      [url, "data:", "blob:"].some((start) => request.url().startsWith(start)) ||
-      faults.push(request.url()),
-  );
-  await page.goto(url);
-  return { page, faults };
-}
-
-const figure = (page, name) => page.locator(`#figures dt:text-is("${name}") + dd`);
-
-/** How many of a canvas's pixels have about that colour. */
-function pixelsOf(page, canvas, colour) {
-  return page.locator(canvas).evaluate((element, wanted) => {
-    const { data } = element.getContext("2d").getImageData(0, 0, element.width, element.height);
-    let count = 0;
-    for (let i = 0; i < data.length; i += 4)
-      count += wanted.every((value, part) => Math.abs(data[i + part] - value) < 30);
-    return count;
-  }, colour);
-}
 
 test("a player joins, casts, sees the hit and opens its evidence, and names stay text", async (t) => {
   const stack = new Stack(t);
@@ -50,7 +15,7 @@ test("a player joins, casts, sees the hit and opens its evidence, and names stay
   const victim = connect(server.url, { name: markup, team: "blue", archetype: "mage" });
   stack.defer(() => victim.leave());
   await eventually(() => victim.joined);
-  const { page, faults } = await visit(stack, server.arena);
+  const page = await visit(stack, server.arena);
   await page.selectOption("select[name=archetype]", "knight");
   await page.click("#join button");
   await page.waitForSelector("#skills button");
@@ -103,7 +68,6 @@ test("a player joins, casts, sees the hit and opens its evidence, and names stay
     await page.evaluate(() => document.querySelectorAll("img[src=x]").length + (window.pwned ?? 0)),
     0,
   );
-  assert.deepEqual(faults, []);
 });
 
 test("a spectator needs the admin key, and can then pan over 2,000 entities", async (t) => {
@@ -116,7 +80,7 @@ test("a spectator needs the admin key, and can then pan over 2,000 entities", as
     spawn: { archetype: "mage", team: "blue", at: at(i) },
   }));
   await server.call(`rooms/${encodeURIComponent(markup)}/batch`, { items });
-  const { page, faults } = await visit(stack, server.arena);
+  const page = await visit(stack, server.arena);
   for (const given of ["wrong", key]) {
     await page.fill("#unlock input", given);
     await page.click("#unlock button");
@@ -136,13 +100,12 @@ test("a spectator needs the admin key, and can then pan over 2,000 entities", as
   await page.mouse.wheel(0, -1200);
   await page.check("#show-colliders");
   await eventually(async () => (await pixelsOf(page, "#stage", [0x4f, 0xd6, 0xa0])) > 0);
-  assert.deepEqual(faults, []);
 });
 
 test("a journal opens with its violations marked, and can be scrubbed", async (t) => {
   const stack = new Stack(t);
   const view = stack.start(program("riposte"), ["view", "tests/data/journal-1/rooms"]);
-  const { page, faults } = await visit(stack, (await view.says(/http:\S+/))[0]);
+  const page = await visit(stack, (await view.says(/http:\S+/))[0]);
   assert.ok(await page.isDisabled("#mode-play"));
   const mark = page.locator("#marks .violation").last();
   const [, tick] = (await mark.getAttribute("title")).match(/^cheater-1 .+, on tick (\d+)$/);
@@ -160,13 +123,13 @@ test("a journal opens with its violations marked, and can be scrubbed", async (t
   await page.click("#feed button.hit");
   await page.waitForSelector("#exhibit");
   await page.waitForSelector("#verified:has-text('bit for bit')");
-  assert.deepEqual(faults, []);
 });
 
 test("a name leads to a case, its evidence and a file that verifies", async (t) => {
   const stack = new Stack(t);
   const view = stack.start(program("riposte"), ["view", "tests/data/journal-1/rooms"]);
-  const { page, faults } = await visit(stack, (await view.says(/http:\S+/))[0]);
+  const downloads = stack.folder();
+  const page = await visit(stack, (await view.says(/http:\S+/))[0], downloads);
   await page.click("#mode-players");
   await page.fill("#search input", "CHEAT");
   await page.click("#search button");
@@ -180,20 +143,24 @@ test("a name leads to a case, its evidence and a file that verifies", async (t) 
   for (const image of ["#charts", "#picture"])
     await eventually(() => page.locator(image).evaluate((element) => element.naturalWidth > 0));
 
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#export")]);
-  const file = `${stack.folder()}/case.html`;
-  await download.saveAs(file);
+  await page.click("#export");
+  const isWhole = (path) =>
+    path.endsWith(".html") && readFileSync(path, "utf8").includes("</html>");
+  const file = await eventually(() =>
+    readdirSync(downloads)
+      .map((name) => `${downloads}/${name}`)
+      .find(isWhole),
+  );
   const verdict = execFileSync(program("riposte"), ["replay", file, "--verify"], {
     encoding: "utf8",
   });
   assert.match(verdict, /ticks verified/);
-  assert.deepEqual(faults, []);
 });
 
 test("a reload keeps a player's character, and a dead one is told so", async (t) => {
   const stack = new Stack(t);
   const server = await stack.serve(["tests/data/traveller/game.toml"]);
-  const { page, faults } = await visit(stack, server.arena);
+  const page = await visit(stack, server.arena);
   await page.selectOption("select[name=team]", "blue");
   await page.click("#join button");
   await page.waitForSelector("#skills button");
@@ -203,12 +170,11 @@ test("a reload keeps a player's character, and a dead one is told so", async (t)
   );
   await page.reload();
   await page.waitForSelector("#pools :text('health 63 / 100')");
-  assert.equal(await page.textContent("#properties"), "gold 12");
+  await page.waitForSelector("#properties :text('gold 12')");
   await server.batch({ player: "you", damage: { amount: 63 } });
   await page.waitForSelector("#status:has-text('You are dead')");
   await server.call("rooms/main/pause", {});
   await page.waitForSelector("#status:has-text('paused')");
-  assert.deepEqual(faults, []);
 });
 
 test("a spectator stays with its room among three, through a restart", async (t) => {
@@ -220,7 +186,7 @@ test("a spectator stays with its room among three, through a restart", async (t)
     const items = Array(count + 1).fill({ spawn: { archetype: "mage" } });
     await server.call(`rooms/${id}/batch`, { items, key: "kept" });
   }
-  const { page, faults } = await visit(stack, server.arena);
+  const page = await visit(stack, server.arena);
   await page.click("#mode-spectate");
   await page.selectOption("#rooms", { label: "b · 0 playing" });
   await eventually(async () => (await figure(page, "entities").textContent()) === "2");
@@ -234,7 +200,6 @@ test("a spectator stays with its room among three, through a restart", async (t)
   assert.equal(await figure(page, "entities").textContent(), "2");
   await page.click("#mode-replay");
   await page.waitForSelector("#marks .restart");
-  assert.deepEqual(faults, []);
 });
 
 const colours = { path: [0xc7, 0x9b, 0xff], altitude: [0x7f, 0xe3, 0xf0] };
@@ -249,7 +214,7 @@ test("on a map a player walks a path, aims up, jumps, and sees a hit from the si
   stack.defer(() => bat.leave());
   await eventually(() => bat.joined);
   await server.batch({ player: "bat", teleport: { at: [4.5, 8, -5] } });
-  const { page, faults } = await visit(stack, server.arena);
+  const page = await visit(stack, server.arena);
   await page.click("#join button");
   await page.waitForSelector("#skills button");
 
@@ -257,10 +222,7 @@ test("on a map a player walks a path, aims up, jumps, and sees a hit from the si
     eventually(async () => (await pixelsOf(page, canvas, colour)) > 10);
   await shows("#stage", colours.altitude);
 
-  // The camera follows the player, at 34 pixels to a metre.
-  const stage = await page.locator("#stage").boundingBox();
-  const point = (x, z) =>
-    page.mouse.move(stage.x + stage.width / 2 + 34 * x, stage.y + stage.height / 2 - 34 * z);
+  const point = async (x, z) => page.mouse.move(...(await spotOf(page, x, z)));
   const pitchIs = (least, most) =>
     eventually(async () => {
       const pitch = parseInt(await figure(page, "pitch").textContent());
@@ -292,5 +254,4 @@ test("on a map a player walks a path, aims up, jumps, and sees a hit from the si
     await page.reload();
     await shows("#stage", colours.altitude);
   }
-  assert.deepEqual(faults, []);
 });

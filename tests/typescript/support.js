@@ -30,8 +30,9 @@ export class Stack {
     });
   }
 
-  defer(end) {
-    this.#ends.push(end);
+  /** A check that may throw goes `last`, so that it leaves nothing running. */
+  defer(end, order = "in turn") {
+    this.#ends[order === "last" ? "unshift" : "push"](end);
   }
 
   folder() {

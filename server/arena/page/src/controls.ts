@@ -50,7 +50,7 @@ export class Controls {
         const { slot, cursor } = this;
         if (event.button === 0 && drags(slot)) this.#pressedAt = cursor;
         else if (event.button === 0) this.#click = { slot, at: cursor };
-        if (event.button === 2) this.#goal = { at: cursor, summons: this.#held.has("KeyF") };
+        if (event.button === 2) this.order(cursor);
       },
       { signal },
     );
@@ -81,6 +81,11 @@ export class Controls {
 
   get cursor(): Spot {
     return this.camera.spotAt(this.#pointer.x, this.#pointer.y);
+  }
+
+  /** To go there, or to attack whoever stands there. */
+  order(at: Spot): void {
+    this.#goal = { at, summons: this.#held.has("KeyF") };
   }
 
   /** The last since the last call. */

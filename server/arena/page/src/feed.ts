@@ -4,7 +4,7 @@ import type { Citation } from "./api.js";
 import { byId, make, named, notify } from "./dom.js";
 import { resultOf } from "./flashes.js";
 import type { Mark } from "./generated/riposte/viewer/v1/viewer_pb.js";
-import { clockTime, colours, inWords, nameOf, teamColour } from "./looks.js";
+import { clockTime, colours, inWords, nameOf, spaced, teamColour } from "./looks.js";
 import type { TimedEvent } from "./scene.js";
 import { state } from "./state.js";
 import { classOf } from "./timeline.js";
@@ -21,7 +21,8 @@ function who({ game, entities }: TimedEvent, id: bigint): HTMLElement {
 
 /** A hit of no skill comes from a status, a script or the backend. */
 function causeOf({ game }: TimedEvent, skill: number, status?: number): HTMLElement {
-  return make("span", "skill", game.statuses[status ?? -1] ?? game.skills[skill]?.name ?? "hits");
+  const name = game.statuses[status ?? -1] ?? game.skills[skill]?.name ?? "hits";
+  return make("span", "skill", spaced(name));
 }
 
 export class Feed {

@@ -3,7 +3,7 @@ import { type Archetype, type Game, Role } from "riposte-client";
 import { drawAltitude } from "./altitude.js";
 import type { Camera } from "./camera.js";
 import type { Flashes } from "./flashes.js";
-import { colours, nameOf, teamColour } from "./looks.js";
+import { colours, nameOf, spaced, teamColour } from "./looks.js";
 import { carried } from "./outlines.js";
 import type { Figure, Scene } from "./scene.js";
 import { drawLabel, drawLine, drawRing, drawShape, sketchBody } from "./shapes.js";
@@ -12,6 +12,8 @@ import { swingPose } from "./strikes.js";
 const mostInDetail = 150;
 const mostNamed = 80;
 const mostStatuses = 4;
+/** In pixels to a millimetre. From further off, only players and large bodies are named. */
+const closeScale = 0.016;
 const stealthBit = 1 << 4;
 const roleColours = new Map([
   [Role.HURTBOX, colours.good],
@@ -122,7 +124,8 @@ function drawInDetail(camera: Camera, scene: Scene, figure: Figure, withName: bo
     Math.min(Math.max(3 * radius, 16), 90),
     own ? colours.good : colour,
   );
-  if (!withName) return;
+  const close = camera.scale > closeScale;
+  if (!withName || !(close || entity.name || radius > 7)) return;
   const level = entity.properties.get("level");
   drawLabel(
     camera,
@@ -131,9 +134,10 @@ function drawInDetail(camera: Camera, scene: Scene, figure: Figure, withName: bo
     y - radius - 19,
     own ? colours.text : colours.dim,
   );
+  if (!close) return;
   const statuses = condition.statuses.slice(0, mostStatuses).map(({ status, stacks, ends }) => {
     const seconds = Math.ceil((Number(ends) - scene.tick) / game.tickRate);
-    return `${game.statuses[status] ?? ""}${stacks > 1 ? ` ×${stacks}` : ""}${seconds > 0 ? ` ${seconds} s` : ""}`;
+    return `${spaced(game.statuses[status] ?? "")}${stacks > 1 ? ` ×${stacks}` : ""}${seconds > 0 ? ` ${seconds} s` : ""}`;
   });
   for (const [row, words] of statuses.entries())
     drawLabel(camera, words, x, y + radius + 18 + 12 * row, colours.accent, 10);

@@ -34,7 +34,11 @@ export function nameOf(game: Game, entity: EntityView): string {
   return entity.name || `${game.archetypes[entity.archetype]?.name ?? ""} #${String(entity.id)}`;
 }
 
-export const inWords = (name: string): string => name.toLowerCase().replaceAll("_", " ");
+/** A name from the game file, as words. */
+export const spaced = (name: string): string => name.replaceAll("_", " ");
+
+/** The same for a constant of the wire's. */
+export const inWords = (name: string): string => spaced(name.toLowerCase());
 
 /** Why a room's picture stands still, if it does. `heardAt` is the time of its last update. */
 export function standstillOf(paused: boolean, heardAt: number): string {

@@ -18,6 +18,7 @@ import { byId, find, notify } from "./dom.js";
 import { Lag } from "./lag.js";
 import { standstillOf } from "./looks.js";
 import { mapIfLoaded } from "./maps.js";
+import { Minimap } from "./minimap.js";
 import { Route } from "./route.js";
 import { type TimedEvent, type Mode, type Scene, figuresOf } from "./scene.js";
 import { SeatKeeper, forgetSeat } from "./seat.js";
@@ -43,6 +44,7 @@ export class Play implements Mode {
   readonly #controls: Controls;
   readonly #bar = new SkillBar((slot) => (this.#controls.slot = slot));
   readonly #route = new Route();
+  readonly #minimap = new Minimap(this.#listening.signal, (at) => this.#controls.order(at));
   /** As it was last drawn, which is what a click means. */
   #scene: Scene | undefined;
   #guarding = false;
@@ -123,6 +125,7 @@ export class Play implements Mode {
     this.#bar.show(session, slot);
     const map = mapIfLoaded(game.map, session.map);
     const scene = { game, tick, walls, map, hazards, figures, self, path: this.#route.waypoints };
+    this.#minimap.draw(scene);
     const aimed = takeAim(scene, self, kit.skills[slot]?.skill ?? -1, cursor);
     const aim =
       aimed && health > 0n ? { ...aimed.preview, ready: waitOf(session, slot) === 0 } : undefined;

@@ -1,6 +1,7 @@
 // The player's health, resources and cooldowns.
 import type { Session } from "riposte-client";
 import { byId, make, write } from "./dom.js";
+import { spaced } from "./looks.js";
 
 function fill(element: HTMLElement, share: number): void {
   element.style.setProperty("--share", `${Math.round(100 * Math.min(share, 1))}%`);
@@ -13,6 +14,7 @@ export const waitOf = (session: Session, slot: number): number =>
 export class SkillBar {
   readonly #slots: { button: HTMLElement; name: HTMLElement; state: HTMLElement }[] = [];
   readonly #bars: HTMLElement[] = [];
+  #propertiesShown = "";
 
   constructor(readonly pick: (slot: number) => void) {}
 
@@ -31,21 +33,13 @@ export class SkillBar {
       let words = charges > 1 ? `${charges} charges` : "ready";
       if (!affordable) words = "too costly";
       if (wait > 0) words = `${(wait / game.tickRate).toFixed(1)} s`;
-      write(name, game.skills[skill]?.name ?? "");
+      write(name, spaced(game.skills[skill]?.name ?? ""));
       write(state, rank === 0 ? "not learnt" : words);
       fill(button, wait / Math.max(Number(game.skills[skill]?.cooldownTicks ?? 0n), 1));
       button.ariaPressed = String(i === picked);
     }
 
-    // Such as gold and a level. An objective is for bots.
-    const properties = [...(session.entities.get(session.id)?.properties ?? [])];
-    write(
-      byId("properties"),
-      properties
-        .filter(([name]) => name !== "objective")
-        .map(([name, value]) => `${name} ${value}`)
-        .join(" · "),
-    );
+    this.#showProperties(session.entities.get(session.id)?.properties ?? []);
     const { health = 0n, maxHealth = 1n } = session.entities.get(session.id)?.condition ?? {};
     const pools = kit.pools.map(({ resource, amount, max }) => ({
       name: game.resources[resource],
@@ -60,6 +54,16 @@ export class SkillBar {
       write(bar, `${name} ${String(amount)} / ${String(max)}`);
       fill(bar, Number(amount) / Math.max(Number(max), 1));
     }
+  }
+
+  /** Such as gold and a level. An objective is for bots. */
+  #showProperties(properties: Iterable<[string, string]>): void {
+    const shown = [...properties].filter(([name]) => name !== "objective").sort();
+    if (this.#propertiesShown === JSON.stringify(shown)) return;
+    this.#propertiesShown = JSON.stringify(shown);
+    byId("properties").replaceChildren(
+      ...shown.map(([name, value]) => make("span", "", `${spaced(name)} `, make("b", "", value))),
+    );
   }
 
   #addSlot(slot: number): { button: HTMLElement; name: HTMLElement; state: HTMLElement } {
