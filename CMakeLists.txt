@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Riposte VERSION 0.1.0 LANGUAGES CXX)
+project(Riposte VERSION 0.2.0 LANGUAGES CXX)
 
 option(RIPOSTE_PROGRAMS "Build the server, the client library and the load tester" ${PROJECT_IS_TOP_LEVEL})
 option(RIPOSTE_TESTS "Build the tests" ${RIPOSTE_PROGRAMS})

@@ -191,7 +191,7 @@ riposte_server_library(riposte_review
   tools/review/explain.cpp
   tools/review/explanation.cpp
   tools/review/findings.cpp
-  tools/review/floor_drawing.cpp
+  tools/review/ground_drawing.cpp
   tools/review/heights.cpp
   tools/review/offences.cpp
   tools/review/outline.cpp
@@ -203,6 +203,7 @@ riposte_server_library(riposte_review
   tools/review/ruling_sheet.cpp
   tools/review/side_view.cpp
   tools/review/svg.cpp
+  tools/review/unpacked_case.cpp
   tools/review/violation_scene.cpp
   tools/review/violation_sheet.cpp)
 target_link_libraries(riposte_review PUBLIC riposte_results riposte_words)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,9 @@ namespace riposte {
 /// Such as "250ms" or "1.5 s", to the nearest millisecond. An error reads on from a field's name.
 tl::expected<std::chrono::milliseconds, std::string> parse_duration(std::string_view text);
 std::string format_duration(std::chrono::milliseconds duration);
+
+/// Such as "1 room" or "3 rooms".
+std::string pluralized(std::uint64_t count, std::string_view noun);
 
 /// Only ASCII letters change.
 std::string lower_case(std::string_view text);

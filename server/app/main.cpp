@@ -15,7 +15,7 @@
 #include "tools/map/command.hpp"
 #include "tools/path.hpp"
 #include "tools/review/audit.hpp"
-#include "tools/review/case_file.hpp"
+#include "tools/review/unpacked_case.hpp"
 #include "tools/review/explain.hpp"
 #include "tools/review/replay.hpp"
 #include "tools/review/resume.hpp"

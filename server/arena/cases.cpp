@@ -69,11 +69,7 @@ Found read_case(std::span<const journal::fs::path> rooms, const std::string& pla
     v1::Case out;
     out.set_player(found.record.player);
     out.set_title(found.title());
-    for (const auto& [heading, words] : found.facts()) {
-      v1::Fact& fact = *out.add_facts();
-      fact.set_heading(heading);
-      fact.set_words(words);
-    }
+    add_facts(found.facts(), out);
     out.set_svg(review::charts_of(found));
     for (const review::ListedViolation* one : found.worst(most_worst))
       describe(*one, found.record, *out.add_worst());

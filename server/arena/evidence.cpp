@@ -115,11 +115,7 @@ void describe(const review::Sheet& sheet, v1::Evidence& out) {
   out.set_tick(wire::number(sheet.tick));
   out.set_verified(sheet.verified);
   out.set_svg(sheet.svg);
-  for (const auto& [heading, words] : sheet.facts) {
-    v1::Fact& fact = *out.add_facts();
-    fact.set_heading(heading);
-    fact.set_words(words);
-  }
+  add_facts(sheet.facts, out);
 }
 
 }  // namespace

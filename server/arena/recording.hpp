@@ -5,6 +5,7 @@
 
 #include "control/control_request.hpp"
 #include "journal/folder.hpp"
+#include "tools/review/sheet.hpp"
 
 namespace riposte::viewer {
 
@@ -13,6 +14,15 @@ using Found = tl::expected<std::string, Problem>;
 
 inline tl::unexpected<Problem> not_found(std::string text) {
   return tl::unexpected(Problem{"not_found", "", std::move(text)});
+}
+
+/// To a message that has them.
+void add_facts(const review::Facts& facts, auto& message) {
+  for (const auto& [heading, words] : facts) {
+    auto& fact = *message.add_facts();
+    fact.set_heading(heading);
+    fact.set_words(words);
+  }
 }
 
 /// 1 for a score that would warn its player.

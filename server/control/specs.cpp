@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+
 #include "text/text.hpp"
 #include "transport/address.hpp"
 

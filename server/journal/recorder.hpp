@@ -1,6 +1,7 @@
 // The bounded queue from one room to the journal's thread. No call waits for the disk.
 #pragma once
 
+#include <memory>
 #include <atomic>
 #include <chrono>
 #include <deque>
@@ -9,7 +10,6 @@
 #include <optional>
 #include <string>
 
-#include <memory>
 #include "journal/block.hpp"
 
 namespace riposte::journal {

@@ -10,6 +10,7 @@
 #include <string>
 #include <variant>
 #include <vector>
+
 #include "riposte/game.hpp"
 
 namespace riposte {

@@ -125,7 +125,7 @@ class Games(Cases):
 
         html = file.read_text(encoding="utf-8")
         self.assertNotRegex(html, r"<img|<link|href=|\bsrc=\"|url\(")
-        self.assertRegex(html, r"These 2 players are in them: .*17.*18")
+        self.assertRegex(html, r"The journal names 2 players: .*17.*18")
         places = re.findall(r"riposte explain FILE (--room \S+ --result \d+)", html)
         originals = [self.riposte("explain", self.journal, *place.split()) for place in places]
         shutil.rmtree(self.journal)

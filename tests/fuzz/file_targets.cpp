@@ -9,6 +9,8 @@
 #include "tools/review/audit.hpp"
 #include "tools/review/explain.hpp"
 #include "tools/review/replay.hpp"
+#include "tools/review/unpacked_case.hpp"
+#include "tools/review/case_file.hpp"
 
 namespace riposte::fuzz {
 namespace {
@@ -135,10 +137,26 @@ Inputs journal_seeds() {
   return seeds;
 }
 
+void run_case_file(std::string_view input) {
+  test::Folder folder;
+  folder.write("case.html", std::string(input));
+  review::Selection selection{folder / "case.html"};
+  if (review::UnpackedCase unpacked; unpacked.open(selection)) review::run_replay(selection, true, "");
+}
+
+Inputs case_file_seeds() {
+  review::FaultReporter trouble;
+  const auto rooms = journal::rooms_in(test::source_file("tests/data/journal-1/rooms"));
+  const std::string html = review::html_of(review::make_case(rooms, "cheater-1", trouble).value());
+  const std::string tag(review::segment_tag);
+  return {html.substr(html.find(tag)), tag + "room/" + journal::segment_path("", 1).string() + "\">AAAA</script>"};
+}
+
 }  // namespace
 
 Target game_files() { return {"game_files", run_game_file, game_file_seeds}; }
 Target judge_lines() { return {"judge_lines", run_judge_line, judge_line_seeds}; }
 Target journals() { return {"journals", run_journal, journal_seeds}; }
+Target case_files() { return {"case_files", run_case_file, case_file_seeds}; }
 
 }  // namespace riposte::fuzz

@@ -27,14 +27,15 @@ Target control();
 Target game_files();
 Target judge_lines();
 Target journals();
+Target case_files();
 Target map_files();
 Target scripts();
 Target parcels();
 Target patches();
 
-inline std::array<Target, 12> all_targets() {
+inline std::array<Target, 13> all_targets() {
   return {frames(),      messages(), datagrams(), tokens(),  control(), game_files(),
-          judge_lines(), journals(), map_files(), scripts(), parcels(), patches()};
+          judge_lines(), journals(), map_files(), scripts(), parcels(), patches(), case_files()};
 }
 
 /// An input with several parts has a mark between them, which survives mutation better than a

@@ -24,7 +24,6 @@ export type {
   Foreseen,
   Game,
   Skill,
-  Strike,
   Wall,
 } from "./generated/riposte/v1/game_pb.js";
 export { Aim, Footing, Movement, Role } from "./generated/riposte/v1/game_pb.js";

@@ -4,13 +4,13 @@
 // the command's members after `entity`. Backends and scenarios can then give it with no more code.
 #pragma once
 
+#include <string>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 #include <variant>
 #include <vector>
 
-#include <string>
 #include "riposte/game.hpp"
 #include "riposte/units.hpp"
 
@@ -23,8 +23,8 @@ struct Spawn {
   std::optional<Pose> pose;
   bool npc = false;  ///< It acts by its archetype's behaviour, if that has one.
   std::vector<std::pair<AttributeId, double>> attributes;  ///< In place of its archetype's.
-  EntityId
-      owner{};  ///< Who gets its kills, and whose player can command it. It leaves with that one.
+  /// Who gets its kills, and whose player can command it. It leaves with that one.
+  EntityId owner{};
   std::optional<Duration> lasts;
 };
 
@@ -279,9 +279,10 @@ struct AttackMove {
   bool patrol = false;  ///< After the last, it goes to the first again.
 };
 
+/// Internal.
 inline constexpr std::size_t max_signal = 4096;
 
-/// For the game's scripts, as a message from that entity.
+/// Internal: for the game's scripts, as a message from that entity.
 struct Signal {
   static constexpr std::string_view action = "signal";
   EntityId entity{};

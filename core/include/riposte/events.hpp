@@ -1,6 +1,7 @@
 // Everything that a world reports.
 #pragma once
 
+#include <string>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -8,7 +9,6 @@
 #include <variant>
 #include <vector>
 
-#include <string>
 #include "riposte/game.hpp"
 #include "riposte/units.hpp"
 
@@ -218,7 +218,8 @@ struct PathPlanned {
   bool operator==(const PathPlanned&) const = default;
 };
 
-/// A call that ended in an error, and so did nothing, or one of whose requests was refused.
+/// Internal: a script's call that ended in an error, and so did nothing, or one of whose requests
+/// was refused.
 struct ScriptFailed {
   std::string handler;  ///< Such as "skill.rend.on_hit", or the key that holds an expression.
   std::string file;
@@ -228,17 +229,17 @@ struct ScriptFailed {
   bool operator==(const ScriptFailed&) const = default;
 };
 
-/// From a script, for the backend.
+/// Internal: from a script, for the backend.
 struct ScriptReported {
   std::string name;
   ScriptValues values;
   bool operator==(const ScriptReported&) const = default;
 };
 
-/// Each holds those before it.
+/// Internal: who sees a property. Each includes those before it.
 enum class ShownTo : std::uint8_t { owner, team, everyone };
 
-/// From a script, for the clients who see that entity.
+/// Internal: from a script, for the clients who see that entity.
 struct PropertyChanged {
   EntityId entity{};
   std::string name;

@@ -1,11 +1,11 @@
 // Why each strike hit or missed. A world gathers it only when asked, so replay the tick to get it.
 #pragma once
 
+#include <string>
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
-#include <string>
 #include "riposte/events.hpp"
 
 namespace riposte {
@@ -45,7 +45,7 @@ struct Evidence {
   std::vector<Nearby> nearby;
 };
 
-/// One call of a script's handler.
+/// Internal: one call of a script's handler.
 struct ScriptTrace {
   Tick tick;
   std::size_t event = 0;  ///< How many of its step's events came before it.
@@ -64,7 +64,7 @@ struct ScriptTrace {
 struct Inquiry {
   EntityId caster{};
   std::vector<Evidence> evidence;    ///< Each step adds to it.
-  std::vector<ScriptTrace> scripts;  ///< The same, for the calls that did or printed anything.
+  std::vector<ScriptTrace> scripts;  ///< Internal: the calls that did or printed anything.
 };
 
 }  // namespace riposte

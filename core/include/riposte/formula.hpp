@@ -2,11 +2,11 @@
 // attributes, or an expression.
 #pragma once
 
+#include <optional>
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include <optional>
 #include "riposte/units.hpp"
 
 namespace riposte {

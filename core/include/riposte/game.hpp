@@ -1,6 +1,9 @@
 // The rules of one game, as data: who can be spawned, what they can cast, and what is on the map.
 #pragma once
 
+#include <array>
+#include <memory>
+#include <string_view>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -9,9 +12,6 @@
 #include <string>
 #include <vector>
 
-#include <array>
-#include <memory>
-#include <string_view>
 #include "riposte/conduct.hpp"
 #include "riposte/map.hpp"
 #include "riposte/skill.hpp"
@@ -26,6 +26,7 @@ enum class TeamId : std::uint32_t { none = 0 };
 
 /// How two entities stand to each other. Their teams decide it, unless a relation does.
 enum class Stance : std::uint8_t { hostile, neutral, friendly };
+/// Internal.
 inline constexpr std::array<std::string_view, 3> stance_names{"hostile", "neutral", "friendly"};
 
 enum class Role : std::uint8_t {
@@ -184,7 +185,7 @@ struct Wave {
   Duration every{};     ///< It comes once if this is 0.
   Duration interval{};  ///< Between one NPC and the next.
   std::optional<int> times;
-  Predicate when;
+  Predicate when;  ///< Internal.
 };
 
 struct GroundPoint {
@@ -322,11 +323,13 @@ struct Foreseen {
   std::size_t area = 0;  ///< In its outline's `areas`.
 };
 
+/// Internal.
 struct SwingOutline {
   std::vector<std::string> hitboxes;
   std::vector<std::pair<double, Pose>> keyframes;  ///< Each at its share of the active ticks.
 };
 
+/// Internal.
 struct ProjectileOutline {
   Pose start;  ///< Relative to its caster, as that faces its aim.
   Speed speed;
@@ -334,7 +337,7 @@ struct ProjectileOutline {
   Length radius;
 };
 
-/// An area, a swing or a projectile.
+/// Internal: an area, a swing or a projectile.
 struct StrikeOutline {
   Tick windup;
   Tick active;  ///< For a projectile, until it has flown its range.
@@ -357,7 +360,7 @@ struct SkillOutline {
   std::vector<Foreseen> foreseen;
   bool hostile = false;  ///< It can affect enemies.
   Tick hold;             ///< The longest that it can be held.
-  std::vector<StrikeOutline> strikes;
+  std::vector<StrikeOutline> strikes;  ///< Internal.
 };
 
 [[nodiscard]] SkillOutline outline_of(const Skill& skill, const Game& game);

@@ -2,12 +2,12 @@
 // look. The server's replication reads a world only through this.
 #pragma once
 
+#include <optional>
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
 
-#include <optional>
 #include "riposte/world.hpp"
 
 namespace riposte {

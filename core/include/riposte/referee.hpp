@@ -173,7 +173,7 @@ class Referee {
   [[nodiscard]] Time now() const;
   /// The bodies that have not been removed.
   [[nodiscard]] std::size_t size() const;
-  /// About how many bodies its questions have tried so far, for a caller that rations its time.
+  /// Internal: about how many bodies its questions have tried, for a caller that rations its time.
   /// This is no part of its state, and can differ between machines.
   [[nodiscard]] std::size_t bodies_tried() const;
 

@@ -1,4 +1,4 @@
-// What a game's scripts keep from one call to the next.
+// Internal: what a game's scripts keep from one call to the next.
 #pragma once
 
 #include <cstdint>

@@ -95,7 +95,7 @@ class World {
   [[nodiscard]] int saved_strides(EntityId id) const;
   /// Left empty if there is no such entity.
   void read_kit(EntityId id, Kit& kit) const;
-  /// Its scripts' variables or, for no entity, the room's.
+  /// Internal: its scripts' variables or, for no entity, the room's.
   [[nodiscard]] ScriptValues variables_of(EntityId id) const;
   /// Hostile if either is missing.
   [[nodiscard]] Stance stance_between(EntityId first, EntityId second) const;
@@ -103,7 +103,7 @@ class World {
   [[nodiscard]] std::span<const std::string> groups_of(EntityId id) const;
   /// Internal: its violation score.
   [[nodiscard]] double score_of(EntityId id) const;
-  /// Empty until a script has ended the match.
+  /// Internal. Empty until a script has ended the match.
   [[nodiscard]] std::optional<MatchEnded> ending() const;
 
   /// As they now stand. They count as coming after the game's other walls, in this order.

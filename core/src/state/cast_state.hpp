@@ -1,11 +1,11 @@
 // Casts under way, and what they leave behind them, as plain data.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
-#include <algorithm>
 #include "base/copy_on_write.hpp"
 #include "riposte/views.hpp"
 #include "rules/timing.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+
 #include "terrain/wall_history.hpp"
 
 namespace riposte {

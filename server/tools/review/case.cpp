@@ -73,21 +73,20 @@ std::string Case::title() const {
   return text;
 }
 
-std::vector<std::pair<std::string, std::string>> Case::facts() const {
+Facts Case::facts() const {
   std::string offences;
   for (const auto& [name, count] : record.offences)
     offences += fmt::format("{}{} {}", offences.empty() ? ": " : ", ", count, name);
   journal::WallTime last{};
   for (const Visit& visit : record.visits) last = std::max(last, visit.last);
-  std::vector<std::pair<std::string, std::string>> facts{
+  Facts facts{
       {"Seen",
-       fmt::format("In {} {}, from {} to {}.", record.visits.size(),
-                   record.visits.size() == 1 ? "room" : "rooms",
-                   journal::format_time(record.visits.front().first), journal::format_time(last))},
+       fmt::format("In {}, from {} to {}.", pluralized(record.visits.size(), "room"),
+journal::format_time(record.visits.front().first), journal::format_time(last))},
       {"Violations", fmt::format("{}{}.", record.violations, offences)},
-      {"Score", fmt::format("It peaked at {:.1f}, with alarms set off: {}.", record.peak_score,
-                            record.flags)},
-      {"Casts", fmt::format("{}, with {} kills.", record.casts, record.kills)}};
+      {"Score", fmt::format("It peaked at {:.1f}, and set off {}.", record.peak_score,
+                            pluralized(record.flags, "alarm"))},
+      {"Casts", fmt::format("{}, with {}.", record.casts, pluralized(record.kills, "kill"))}};
   for (const Comparison& comparison : comparisons)
     facts.emplace_back(comparison.title, comparison.in_words());
   if (record.rewinds_cut > 0)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/review/players.hpp"
+#include "tools/review/sheet.hpp"
 
 namespace riposte::review {
 
@@ -22,7 +23,7 @@ struct Case {
 
   /// These two are safe to print.
   [[nodiscard]] std::string title() const;
-  [[nodiscard]] std::vector<std::pair<std::string, std::string>> facts() const;
+  [[nodiscard]] Facts facts() const;
   /// In order of time: the worst of each offence, and then those that left the highest scores.
   [[nodiscard]] std::vector<const ListedViolation*> worst(std::size_t most) const;
 };

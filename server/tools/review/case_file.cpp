@@ -1,9 +1,6 @@
 #include "tools/review/case_file.hpp"
 
 #include <cctype>
-#include <cerrno>
-#include <cstdlib>
-#include <sstream>
 
 #include <fmt/format.h>
 
@@ -14,6 +11,7 @@
 #include "tools/review/findings.hpp"
 #include "tools/review/offences.hpp"
 #include "tools/review/violation_scene.hpp"
+#include "tools/review/unpacked_case.hpp"
 
 namespace riposte::review {
 namespace {
@@ -23,8 +21,6 @@ namespace fs = journal::fs;
 constexpr std::size_t most_sheets = 12;
 constexpr std::size_t most_rows = 500;
 constexpr std::size_t most_journal_bytes = std::size_t{64} << 20U;
-/// It goes on with a folder, a file's name, and that segment in base64.
-constexpr std::string_view segment_tag = R"(<script type="text/riposte-journal" data-file=")";
 
 constexpr std::string_view case_style = R"(
 body { max-width: 1100px; margin: 28px auto; padding: 0 20px; color: #18222f; background: #fff;
@@ -34,7 +30,7 @@ section h3 { width: 100% } section dl { flex: 1 1 320px; margin-top: 0 } svg { m
 dt { font-weight: 600 } dd { margin: 0 0 8px } td { padding-right: 18px } code { background: #f5f7f8 }
 )";
 
-std::string list_of(const std::vector<std::pair<std::string, std::string>>& facts) {
+std::string list_of(const Facts& facts) {
   std::string html;
   for (const auto& [heading, words] : facts)
     html +=
@@ -162,21 +158,16 @@ class CaseWriter {
     std::vector<std::string> names;
     for (const std::string& player : players_held())
       names.push_back("<bdi>" + escaped_for_html(in_quotes(player)) + "</bdi>");
-    return html + fmt::format(
-                      " It also holds {} of the journal. They have the game's files, with its "
-                      "scripts, and "
-                      "whatever the room knew of everyone in it: ids, names, positions, inputs, "
-                      "properties, "
-                      "parcels and messages. They have no token or key.</p><p>These {} players are "
-                      "in them: "
-                      "{}.</p>\n<h2>To verify it</h2><p><code>riposte replay FILE --verify</code> "
-                      "runs those "
-                      "ticks again on any machine, and <code>riposte view FILE</code> plays them. "
-                      "That shows "
-                      "that the verdicts follow from the inputs. It cannot show who recorded the "
-                      "inputs.</p>\n",
-                      pieces_.size() == 1 ? "one piece" : fmt::format("{} pieces", pieces_.size()),
-                      names.size(), fmt::join(names, ", "));
+    return html + fmt::format(R"( It also holds {} of the journal. That includes the game's files and
+scripts, and whatever the room knew of everyone in it: ids, names, positions, inputs, properties,
+parcels and messages. It includes no token or key.</p><p>The journal names {}: {}.</p>
+<h2>To verify it</h2><p><code>riposte replay FILE --verify</code> runs those ticks again on any
+machine, and <code>riposte view FILE</code> plays them. That shows that the verdicts follow from the
+inputs. It cannot show who recorded the inputs, nor that this page's text is unedited: the command
+under each violation gives its evidence afresh.</p>
+)",
+                              pluralized(pieces_.size(), "piece"), pluralized(names.size(), "player"),
+                              fmt::join(names, ", "));
   }
 
   [[nodiscard]] std::string segments() const {
@@ -196,49 +187,5 @@ class CaseWriter {
 }  // namespace
 
 std::string html_of(const Case& found) { return CaseWriter(found).write(); }
-
-UnpackedCase::~UnpackedCase() {
-  std::error_code ignored;
-  if (!folder_.empty()) fs::remove_all(folder_, ignored);
-}
-
-tl::expected<void, std::string> UnpackedCase::open(Selection& selection) {
-  std::error_code error;
-  if (!fs::is_regular_file(selection.folder, error) ||
-      journal::segment_number(selection.folder) != 0)
-    return {};
-  const auto fail = [&](const std::string& why) {
-    return tl::unexpected(printable(selection.folder) + ": " + why);
-  };
-  const std::string whole = (std::ostringstream() << std::ifstream(selection.folder).rdbuf()).str();
-  std::size_t at = whole.find(segment_tag);
-  if (at == std::string::npos)
-    return fail("is no journal's folder, nor a case file that holds a journal");
-  std::string pattern = fs::temp_directory_path(error) / "riposte-case-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr)
-    return fail("cannot be unpacked: " + system_message(errno));
-  folder_ = pattern;
-
-  for (; at != std::string::npos; at = whole.find(segment_tag, at)) {
-    const auto take_until = [&](std::string_view mark) {
-      const std::size_t end = std::min(whole.find(mark, at), whole.size());
-      const std::string_view part = std::string_view(whole).substr(at, end - at);
-      at = std::min(end + mark.size(), whole.size());
-      return std::string(part);
-    };
-    at += segment_tag.size();
-    const std::string room = take_until("/");
-    const std::string name = take_until("\">");
-    const std::optional<std::string> bytes = from_base64(take_until("</script>"));
-    if (!bytes || room.empty() || room.starts_with('.') || name.find('/') != std::string::npos ||
-        journal::segment_number(name) == 0)
-      return fail("its journal is damaged");
-    fs::create_directory(folder_ / room, error);
-    if (!(std::ofstream(folder_ / room / name, std::ios::binary) << *bytes << std::flush))
-      return fail("cannot be unpacked: " + system_message(errno));
-  }
-  selection.shown_as = std::exchange(selection.folder, folder_.string());
-  return {};
-}
 
 }  // namespace riposte::review

@@ -6,7 +6,7 @@
 
 #include "game_file/id_names.hpp"
 #include "tools/review/account.hpp"
-#include "tools/review/floor_drawing.hpp"
+#include "tools/review/ground_drawing.hpp"
 #include "tools/review/heights.hpp"
 #include "tools/review/side_view.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "tools/review/floor_drawing.hpp"
+#include "tools/review/ground_drawing.hpp"
 
 namespace riposte::review {
 namespace {

@@ -111,7 +111,7 @@ class RulingScene {
   [[nodiscard]] std::optional<double> distance_from_caster() const {
     if (caster_.empty()) return std::nullopt;
     const Position at = caster_.front().at;
-    return std::round(std::hypot((at.x - area_.at.x).count, (at.z - area_.at.z).count)) / 1000;
+    return shown_metres(gap_between(at, area_.at));
   }
 
   [[nodiscard]] std::span<const referee::Target> targets() const {

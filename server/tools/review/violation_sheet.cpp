@@ -14,12 +14,6 @@
 namespace riposte::review {
 namespace {
 
-/// In millimetres.
-double gap_between(Position a, Position b) {
-  return std::hypot((a.x - b.x).count, (a.z - b.z).count);
-}
-double metres(double millimetres) { return std::round(millimetres) / 1000; }
-
 struct Deed {
   std::string done;
   std::string allowed;
@@ -134,22 +128,22 @@ class DeedFinder {
     if (!move) return {"It claimed a position.", "That tick cannot be run again to say more."};
     const auto [from, to] = *move;
     const double way = gap_between(from, to);
-    Deed deed{.done = fmt::format("It claimed a move of {} m, from {} to {}.", metres(way),
+    Deed deed{.done = fmt::format("It claimed a move of {} m, from {} to {}.", shown_metres(way),
                                   say_(from), say_(to)),
               .allowed = "A move must not pass through a wall or the map, or end inside one.",
               .from = from,
               .to = to};
     if (scene_.violation.offence == Offence::speed) {
-      const double earned = metres(std::max(way - excess_, 0.0));
+      const double earned = shown_metres(std::max(way - excess_, 0.0));
       deed.allowed = fmt::format("It had earned {} m, at its speed of {} m/s.", earned,
-                                 metres(scene_.speed.count));
-      deed.amounts = {earned, metres(way)};
+                                 shown_metres(scene_.speed.count));
+      deed.amounts = {earned, shown_metres(way)};
       deed.radius = earned;
     } else if (scene_.violation.offence == Offence::climb) {
       deed.done += fmt::format(" That takes it from a height of {} m to {} m.", in_metres(from.y),
                                in_metres(to.y));
       deed.allowed = fmt::format(
-          "No jump, climb or fall could bring it within {} m of that height.", metres(excess_));
+          "No jump, climb or fall could bring it within {} m of that height.", shown_metres(excess_));
     }
     return deed;
   }
@@ -189,11 +183,11 @@ class DeedFinder {
     if (point == nullptr || !scene_.after)
       return {"It aimed a cast far beyond its range.", "A cast is aimed within its skill's range."};
     const double way = gap_between(scene_.after->pose.at, *point);
-    const double range = metres(std::max(way - excess_, 0.0));
+    const double range = shown_metres(std::max(way - excess_, 0.0));
     return {.done = fmt::format("It aimed {} at {}, which is {} m away.",
-                                printable(say_(cast->skill)), say_(*point), metres(way)),
+                                printable(say_(cast->skill)), say_(*point), shown_metres(way)),
             .allowed = fmt::format("That skill reaches {} m.", range),
-            .amounts = {{range, metres(way)}},
+            .amounts = {{range, shown_metres(way)}},
             .to = *point,
             .radius = range};
   }

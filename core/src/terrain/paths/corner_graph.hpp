@@ -2,10 +2,10 @@
 // shortest path can run. It knows nothing of walls, so it never changes.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 
-#include <functional>
 #include "riposte/game.hpp"
 #include "terrain/paths/corner.hpp"
 #include "terrain/paths/landmarks.hpp"

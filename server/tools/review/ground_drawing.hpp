@@ -1,4 +1,4 @@
-// Draws a map's floors and edges from above.
+// Draws the ground from above: a map's floors and edges, and walls.
 #pragma once
 
 #include "riposte/game.hpp"

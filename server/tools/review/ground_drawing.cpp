@@ -1,4 +1,4 @@
-#include "tools/review/floor_drawing.hpp"
+#include "tools/review/ground_drawing.hpp"
 
 #include <algorithm>
 #include <map>
@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "game_file/id_names.hpp"
-
 #include "riposte/map_data.hpp"
 
 namespace riposte::review {
