@@ -5,7 +5,7 @@ add_library(riposte_sim STATIC
   chart.cpp
   cheater.cpp
   height_cheats.cpp
-  foresight.cpp
+  hit_prediction.cpp
   hit_checker.cpp
   latencies.cpp
   map_cache.cpp
@@ -26,7 +26,7 @@ add_library(riposte_sim STATIC
 riposte_target(riposte_sim)
 target_include_directories(riposte_sim PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(riposte_sim
-  PUBLIC riposte::client riposte_crypto riposte_document fmt::fmt Boost::headers
+  PUBLIC riposte::client riposte_crypto riposte_config fmt::fmt Boost::headers
   PRIVATE riposte_proto nlohmann_json::nlohmann_json Threads::Threads)
 
 add_executable(riposte-sim main.cpp)

@@ -21,7 +21,7 @@ constexpr auto time_for_last_answers = 5s;
 /// Waking for each message on its own would cost more than handling it.
 constexpr auto shortest_sleep = 1ms;
 constexpr auto longest_read = 2ms;
-constexpr std::size_t slow_reader_bytes_a_second = 1024;
+constexpr std::size_t slow_reader_bytes_per_second = 1024;
 /// One client in each of this many rooms asks for the server's tick time, on every tick.
 constexpr std::uint32_t rooms_timed = 8;
 
@@ -45,7 +45,7 @@ class BotSession {
         *player, plan.group_of(client).link.value_or(plan.link), ~seed, Clock::now);
     connection = std::make_unique<client::Connection>(loop, plan.address_of(client, round), *link,
                                                       plan.connect_options_of(client));
-    if (behaviour == Behaviour::slow_reader) connection->throttle(slow_reader_bytes_a_second);
+    if (behaviour == Behaviour::slow_reader) connection->throttle(slow_reader_bytes_per_second);
   }
 
   [[nodiscard]] const client::Session& session() const {
@@ -58,6 +58,10 @@ class BotSession {
     } else {
       cheater_->act();
     }
+  }
+
+  [[nodiscard]] bool played_out() const {
+    return (bot ? bot->match_is_over() : cheater_->match_is_over()) && session().ending();
   }
 
   [[nodiscard]] bool settled() const {
@@ -86,7 +90,7 @@ class BotWorker {
       : context_(context),
         plan_(context.plan),
         surroundings_{tally_, Clock::now, context.show_hit, context.maps} {
-    for (const std::uint32_t client : clients) members_.push_back({client});
+    for (const std::uint32_t client : clients) slots_.push_back({client});
   }
 
   bool run() {
@@ -95,26 +99,25 @@ class BotWorker {
       for (; context_.start + (1s * (second_ + 1)) <= now; ++second_)
         context_.hand_in(static_cast<std::uint64_t>(second_), std::exchange(tally_, {}));
       wanted_ = plan_.clients_at(now - context_.start);
-      call_those_due(now);
+      connect_those_due(now);
       act_those_due(now);
       carry_bytes();
     }
-    const bool started_all = called_ == members_.size() ||
-                             members_[called_].number + 1 >= wanted_ ||
-                             next_call_ + time_between_joins * plan_.threads < Clock::now();
+    const bool started_all = started_ == slots_.size() || slots_[started_].number + 1 >= wanted_ ||
+                             next_connect_ + time_between_joins * plan_.threads < Clock::now();
     finish();
     return started_all;
   }
 
  private:
-  struct Member {
+  struct ClientSlot {
     std::uint32_t number = 0;
     bool has_turns = false;
     bool has_joined = false;
-    bool counted = false;  ///< Its present visit has been counted as a join.
-    std::unique_ptr<BotSession> visit;
+    bool counted = false;  ///< Its present session has been counted as a join.
+    std::unique_ptr<BotSession> bot_session;
   };
-  /// When, and which member.
+  /// When, and which slot.
   using Wakeup = std::pair<Instant, std::size_t>;
 
   void carry_bytes() {
@@ -125,48 +128,48 @@ class BotWorker {
     for (NetworkSimulator* link : delayed_) link->deliver();
   }
 
-  void call_those_due(Instant now) {
-    while (called_ > 0 && members_[called_ - 1].number >= wanted_) --called_;
-    for (; called_ < members_.size() && members_[called_].number < wanted_; ++called_) {
-      if (!std::exchange(calling_, true)) next_call_ = std::max(next_call_, now);
-      if (next_call_ > now) return;
-      Member& member = members_[called_];
-      if (!member.visit) begin_visit(member, next_call_);
+  void connect_those_due(Instant now) {
+    while (started_ > 0 && slots_[started_ - 1].number >= wanted_) --started_;
+    for (; started_ < slots_.size() && slots_[started_].number < wanted_; ++started_) {
+      if (!std::exchange(connecting_, true)) next_connect_ = std::max(next_connect_, now);
+      if (next_connect_ > now) return;
+      ClientSlot& slot = slots_[started_];
+      if (!slot.bot_session) connect(slot, next_connect_);
       // Spread evenly over a tick, or a few bots would all wait equally long for the next one.
       const auto phase =
-          std::chrono::duration_cast<Clock::duration>(Seconds(spread(member.number) / 10));
-      if (!std::exchange(member.has_turns, true)) turns_.emplace(next_call_ + phase, called_);
-      next_call_ += time_between_joins * plan_.threads;
+          std::chrono::duration_cast<Clock::duration>(Seconds(spread(slot.number) / 10));
+      if (!std::exchange(slot.has_turns, true)) turns_.emplace(next_connect_ + phase, started_);
+      next_connect_ += time_between_joins * plan_.threads;
     }
-    calling_ = false;
+    connecting_ = false;
   }
 
-  void begin_visit(Member& member, Instant due) {
-    const Behaviour behaviour = plan_.group_of(member.number).behaviour;
-    const std::uint32_t room = plan_.room_of(member.number);
+  void connect(ClientSlot& slot, Instant due) {
+    const Behaviour behaviour = plan_.group_of(slot.number).behaviour;
+    const std::uint32_t room = plan_.room_of(slot.number);
     const bool steady = behaviour != Behaviour::cheat && behaviour != Behaviour::slow_reader;
     const bool times = steady && room < rooms_timed &&
-                       timers_.try_emplace(room, member.number).first->second == member.number;
-    member.visit = std::make_unique<BotSession>(
-        plan_, member.number, plan_.match_of(member.number, due - context_.start),
+                       tick_samplers_.try_emplace(room, slot.number).first->second == slot.number;
+    slot.bot_session = std::make_unique<BotSession>(
+        plan_, slot.number, plan_.match_of(slot.number, due - context_.start),
         Bot::Role{behaviour, times, due}, surroundings_, loop_);
-    member.counted = false;
-    if (!member.visit->link->flawless()) delayed_.insert(member.visit->link.get());
+    slot.counted = false;
+    if (!slot.bot_session->link->flawless()) delayed_.insert(slot.bot_session->link.get());
     tally_.send_delay.add(Clock::now() - due);
   }
 
-  void end_visit(Member& member) {
-    count_join(member);
-    if (member.visit->bot) member.visit->bot->finish();
-    delayed_.erase(member.visit->link.get());
-    member.visit.reset();
+  void disconnect(ClientSlot& slot) {
+    count_join(slot);
+    if (slot.bot_session->bot) slot.bot_session->bot->finish();
+    delayed_.erase(slot.bot_session->link.get());
+    slot.bot_session.reset();
   }
 
-  void count_join(Member& member) {
-    if (member.counted || member.visit->session().id() == EntityId::none) return;
-    member.counted = true;
+  void count_join(ClientSlot& slot) {
+    if (slot.counted || slot.bot_session->session().id() == EntityId::none) return;
+    slot.counted = true;
     ++tally_.joins;
-    tally_.connected += std::exchange(member.has_joined, true) ? 0U : 1U;
+    tally_.connected += std::exchange(slot.has_joined, true) ? 0U : 1U;
   }
 
   void act_those_due(Instant now) {
@@ -175,51 +178,51 @@ class BotWorker {
          --left) {
       const auto [due, index] = turns_.top();
       turns_.pop();
-      Member& member = members_[index];
-      take_turn(member, due);
-      member.has_turns = member.visit != nullptr;
-      if (!member.visit) continue;
-      const client::Session& session = member.visit->session();
+      ClientSlot& slot = slots_[index];
+      take_turn(slot, due);
+      slot.has_turns = slot.bot_session != nullptr;
+      if (!slot.bot_session) continue;
+      const client::Session& session = slot.bot_session->session();
       turns_.emplace(
           due + (Clock::duration(1s) / (session.joined() ? session.game().tick_rate : 30)), index);
     }
   }
 
-  void take_turn(Member& member, Instant due) {
-    BotSession& visit = *member.visit;
+  void take_turn(ClientSlot& slot, Instant due) {
+    BotSession& bot_session = *slot.bot_session;
     const auto time = due - context_.start;
-    const bool wanted = member.number < wanted_;
-    count_join(member);
+    const bool wanted = slot.number < wanted_;
+    count_join(slot);
     // Once a match has been won and its room has closed, the same name opens a new one.
-    const bool played_out = visit.bot && visit.bot->match_is_over() && visit.session().ending();
-    if (!visit.leaves_by &&
-        (!wanted || played_out || plan_.match_of(member.number, time) != visit.match))
-      visit.leaves_by = due + time_for_last_answers;
-    if (visit.leaves_by) {
-      if (!visit.settled() && due < *visit.leaves_by) return;
-      end_visit(member);
-      if (wanted) begin_visit(member, due);
+    const bool played_out = bot_session.played_out();
+    if (!bot_session.leaves_by &&
+        (!wanted || played_out || plan_.match_of(slot.number, time) != bot_session.match))
+      bot_session.leaves_by = due + time_for_last_answers;
+    if (bot_session.leaves_by) {
+      if (!bot_session.settled() && due < *bot_session.leaves_by) return;
+      disconnect(slot);
+      if (wanted) connect(slot, due);
       return;
     }
     const std::int64_t storms = time / plan_.storm_interval;
-    if (const std::int64_t before = std::exchange(visit.storms, storms);
-        visit.behaviour == Behaviour::reconnect && before >= 0 && before != storms &&
-        visit.session().joined())
-      visit.connection->cut();
-    visit.act(due);
+    if (const std::int64_t before = std::exchange(bot_session.storms, storms);
+        bot_session.behaviour == Behaviour::reconnect && before >= 0 && before != storms &&
+        bot_session.session().joined())
+      bot_session.connection->cut();
+    bot_session.act(due);
     // A tester that is behind with its reading is as late as one that is behind with its sending.
     const Instant now = Clock::now();
     tally_.send_delay.add(now - (has_read_all_ ? due : std::min(due, read_all_at_)));
   }
 
   void finish() {
-    const auto settled = [](const Member& member) {
-      return !member.visit || member.visit->settled();
+    const auto settled = [](const ClientSlot& slot) {
+      return !slot.bot_session || slot.bot_session->settled();
     };
     const Instant deadline = Clock::now() + time_for_last_answers;
-    while (!std::ranges::all_of(members_, settled) && Clock::now() < deadline) carry_bytes();
-    for (Member& member : members_) {
-      if (member.visit) end_visit(member);
+    while (!std::ranges::all_of(slots_, settled) && Clock::now() < deadline) carry_bytes();
+    for (ClientSlot& slot : slots_) {
+      if (slot.bot_session) disconnect(slot);
     }
     context_.hand_in(static_cast<std::uint64_t>(second_), tally_);
   }
@@ -230,15 +233,15 @@ class BotWorker {
   std::int64_t second_ = 0;
   Bot::Surroundings surroundings_;
   client::Loop loop_;
-  std::vector<Member> members_;
+  std::vector<ClientSlot> slots_;
   std::set<NetworkSimulator*> delayed_;
-  std::map<std::uint32_t, std::uint32_t> timers_;  ///< By room, the client that times it.
+  std::map<std::uint32_t, std::uint32_t> tick_samplers_;  ///< By room, the client that times it.
   std::priority_queue<Wakeup, std::vector<Wakeup>, std::greater<>> turns_;
   std::uint32_t wanted_ = 0;
-  std::size_t called_ = 0;  ///< The members before this one are wanted, and have been started.
-  bool calling_ = false;
+  std::size_t started_ = 0;  ///< The slots before this one are wanted, and have been started.
+  bool connecting_ = false;
   bool has_read_all_ = true;
-  Instant next_call_;
+  Instant next_connect_;
   Instant read_all_at_ = Clock::now();
 };
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "client_sim/tactics.hpp"
+#include "client_sim/geometry.hpp"
 #include "riposte/v1/session.pb.h"
 #include "wire/framing.hpp"
 
@@ -60,7 +60,7 @@ Cheater::Cheater(client::Join join, std::size_t first, Tally& tally, MapCache& m
                       map_lease_.reset();
                       if (ending.reason == "cheating") {
                         ++tally_->cheaters_kicked;
-                      } else {
+                      } else if (!match_is_over_ || ending.reason != "room_closed") {
                         tally_->fail(ending.reason, ending.detail);
                       }
                     }}),
@@ -92,11 +92,14 @@ void Cheater::act() {
   if (self == nullptr) return;
   session_.advance();
   const std::int64_t rate = session_.game().tick_rate;
-  const Tick age(turn_.count++ % (seconds_per_turn * rate));
+  const Tick age(turn_.count % (seconds_per_turn * rate));
+  // A turn waits for it to be alive, or one that dies often would try nothing.
+  const bool waits = age == Tick{} && self->health == Health{};
+  turn_ += Tick{waits ? 0 : 1};
   tally_->client_microseconds += static_cast<std::uint64_t>(1'000'000 / rate);
   const std::uint64_t received = session_.bytes_received();
   tally_->bytes += received - std::exchange(bytes_counted_, received);
-  if (age == Tick{}) {
+  if (age == Tick{} && !waits) {
     const std::size_t kinds = session_.game().gravity > Speed{} ? cheat_names.size() : flat_cheats;
     cheat_ = static_cast<Cheat>(next_++ % kinds);
     height_cheat_.reset();
@@ -188,6 +191,7 @@ bool Cheater::cast(Cheat cheat, const EntityView& self) {
 }
 
 void Cheater::observe(const Event& event, Tick tick) {
+  match_is_over_ |= std::holds_alternative<MatchEnded>(event);
   if (std::holds_alternative<Flagged>(event)) ++tally_->cheaters_flagged;
   const auto* started = std::get_if<CastStarted>(&event);
   const auto* refused = std::get_if<CastRefused>(&event);
@@ -210,7 +214,7 @@ void Cheater::observe(const Event& event, Tick tick) {
 void Cheater::check_travel() {
   const EntityView* self = session_.find(session_.id());
   if (self == nullptr) return;
-  if (height_cheat_ && height_cheat_->has_landed(session_, *self)) landed(cheat_);
+  if (height_cheat_ && height_cheat_->has_succeeded(session_, *self)) landed(cheat_);
   const client::GameInfo& game = session_.game();
   const double speed =
       std::max(session_.gait().speed, game[self->archetype].speed).count * speed_leeway;

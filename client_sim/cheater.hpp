@@ -21,6 +21,7 @@ class Cheater final : public client::Endpoint {
   /// Once a tick.
   void act();
   [[nodiscard]] const client::Session& session() const { return session_; }
+  [[nodiscard]] bool match_is_over() const { return match_is_over_; }
 
   /// It keeps to its stream.
   void open(client::Carrier carrier) override;
@@ -78,6 +79,7 @@ class Cheater final : public client::Endpoint {
   std::string last_sent_;
   std::uint64_t bytes_counted_ = 0;
   bool backdates_ = false;
+  bool match_is_over_ = false;
   std::size_t next_;
   Tick turn_;
   Cheat cheat_{};

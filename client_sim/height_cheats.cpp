@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "client_sim/tactics.hpp"
+#include "client_sim/geometry.hpp"
 #include "riposte/map_data.hpp"
 
 namespace riposte::sim {
@@ -97,7 +97,7 @@ Position HeightCheat::claim(const client::GameInfo& game, Tick age) const {
   return lifted(walked(std::max(seconds - 1.5, 0.0)), -std::min(way, 1.5 * vertical_pace));
 }
 
-bool HeightCheat::has_landed(const client::Session& session, const EntityView& self) {
+bool HeightCheat::has_succeeded(const client::Session& session, const EntityView& self) {
   disturbed_ |= self.placed != start_.placed || session.gait().leap.left > Tick{} ||
                 distance(self.pose.at, start_.pose.at) > 0;
   if (disturbed_) return false;

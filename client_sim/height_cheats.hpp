@@ -17,7 +17,7 @@ class HeightCheat {
   /// The place to claim so many ticks in.
   [[nodiscard]] Position claim(const client::GameInfo& game, Tick age) const;
   /// After each update: whether the server has it higher, or lower, than the manual allows.
-  bool has_landed(const client::Session& session, const EntityView& self);
+  bool has_succeeded(const client::Session& session, const EntityView& self);
 
  private:
   bool has_flown(const client::Session& session, const EntityView& self);

@@ -6,7 +6,7 @@
 #include <deque>
 #include <vector>
 
-#include "client_sim/foresight.hpp"
+#include "client_sim/hit_prediction.hpp"
 
 namespace riposte::sim {
 

@@ -14,6 +14,7 @@
 #include "client_sim/report_html.hpp"
 #include "client_sim/report_json.hpp"
 #include "client_sim/shard.hpp"
+#include "config/read_file.hpp"
 #include "config/toml.hpp"
 #include "wire/framing.hpp"
 

@@ -1,6 +1,6 @@
 #include "client_sim/path_follower.hpp"
 
-#include "client_sim/tactics.hpp"
+#include "client_sim/geometry.hpp"
 #include "riposte/map_data.hpp"
 
 namespace riposte::sim {

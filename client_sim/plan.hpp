@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "client_sim/behaviour.hpp"
 #include "client_sim/network_simulator.hpp"
-#include "client_sim/tactics.hpp"
 #include "client_sim/thresholds.hpp"
 #include "crypto/token.hpp"
 #include "riposte/client/connection.hpp"

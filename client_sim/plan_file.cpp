@@ -7,6 +7,7 @@
 
 #include "config/fields.hpp"
 #include "config/includes.hpp"
+#include "config/read_file.hpp"
 #include "config/toml.hpp"
 #include "text/text.hpp"
 #include "transport/address.hpp"

@@ -21,6 +21,7 @@ std::string in_words(const Latencies& times) {
 }
 
 std::string in_words(const SeenHits& hits) {
+  if (hits.total() + hits.excused() + hits.unseen == 0) return "none that bots can judge";
   return fmt::format(
       "{} of {} confirmed: {:.1f}%, or {:.1f}% before {} excuses; {} more were not seen",
       hits.confirmed, hits.total(), 100 * hits.share_confirmed().value_or(0),

@@ -70,7 +70,6 @@ class TallyCollector {
     const std::scoped_lock lock(mutex_);
     timeline.add(second, tally);
     errors += tally.errors();
-    joins += tally.joins;
     auto& [count, sum] = open_[second];
     sum += tally;
     ++count;
@@ -90,7 +89,6 @@ class TallyCollector {
 
   Timeline timeline;
   std::atomic<std::uint64_t> errors = 0;
-  std::atomic<std::uint64_t> joins = 0;
 
  private:
   const Plan& plan_;

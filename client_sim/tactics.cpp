@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/match.hpp"
+#include "client_sim/geometry.hpp"
 #include "client_sim/objective.hpp"
 #include "riposte/map_data.hpp"
 
@@ -119,15 +120,6 @@ double shortest_reach(const Session& session, const EntityView& self) {
 }
 
 }  // namespace
-
-double radius_of(const EntityView& entity, const Session& session) {
-  const auto& colliders = session.game()[entity.archetype].colliders;
-  if (colliders.empty()) return 0;
-  return match(
-             colliders.front().body.shape, [](Cylinder cylinder) { return cylinder.radius; },
-             [](CapsuleBody capsule) { return capsule.radius; }, [](auto) { return Length{}; })
-      .count;
-}
 
 void Tactics::look(const Session& session) {
   screen_.clear();

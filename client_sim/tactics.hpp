@@ -1,35 +1,15 @@
 // How a bot plays. It knows only what the server tells any player, so it can play any game.
 #pragma once
 
-#include <cmath>
 #include <cstdint>
-
-#include <array>
 #include <optional>
 #include <random>
 #include <utility>
 
+#include "client_sim/behaviour.hpp"
 #include "client_sim/path_follower.hpp"
 
 namespace riposte::sim {
-
-/// Along the ground, in millimetres.
-inline double distance(Position a, Position b) {
-  const double x = (a.x - b.x).count;
-  const double z = (a.z - b.z).count;
-  return std::sqrt((x * x) + (z * z));
-}
-
-inline Position ahead(Position from, Angle yaw, Length way) {
-  return carried({{{}, {}, way}}, {from, yaw}).at;
-}
-
-/// Of its body, if that is round; or else 0.
-double radius_of(const EntityView& entity, const client::Session& session);
-
-enum class Behaviour : std::uint8_t { duel, roam, pile, idle, reconnect, slow_reader, cheat };
-inline constexpr std::array<std::string_view, 7> behaviour_names{
-    "duel", "roam", "pile", "idle", "reconnect", "slow_reader", "cheat"};
 
 class Tactics {
  public:

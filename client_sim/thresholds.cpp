@@ -35,7 +35,7 @@ constexpr std::array<Measure, 11> measures{{
     {"join_p99", Measure::Unit::milliseconds, percentile<&Tally::join_latency, 99>},
     {"tick_p99", Measure::Unit::milliseconds, percentile<&Tally::tick_time, 99>},
     {"confirmed", Measure::Unit::percent, [](const Tally& t) { return t.share_confirmed(); }},
-    {"bytes_per_client", Measure::Unit::bytes_a_second,
+    {"bytes_per_client", Measure::Unit::bytes_per_second,
      [](const Tally& t) { return t.bytes_per_client_second(); }},
     {"errors", Measure::Unit::count, [](const Tally& t) { return counted(t.errors()); }},
     {"honest_flagged", Measure::Unit::count,
@@ -50,7 +50,7 @@ std::string Measure::in_words(std::optional<double> value) const {
   switch (unit) {
     case Unit::milliseconds: return fmt::format("{:.1f} ms", *value);
     case Unit::percent: return fmt::format("{:.2f}%", *value * 100);
-    case Unit::bytes_a_second: return fmt::format("{:.1f} kB/s", *value / 1000);
+    case Unit::bytes_per_second: return fmt::format("{:.1f} kB/s", *value / 1000);
     case Unit::count: break;
   }
   return fmt::format("{:.0f}", *value);

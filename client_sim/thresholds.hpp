@@ -12,7 +12,7 @@ namespace riposte::sim {
 
 /// One figure that can be held to a limit.
 struct Measure {
-  enum class Unit : std::uint8_t { milliseconds, percent, bytes_a_second, count };
+  enum class Unit : std::uint8_t { milliseconds, percent, bytes_per_second, count };
 
   std::string_view name;
   Unit unit{};

@@ -80,6 +80,7 @@ add_library(riposte_core STATIC
   src/systems/commands/direct_hits.cpp
   src/systems/commands/relations.cpp
   src/systems/hits/damage.cpp
+  src/systems/hits/dashes.cpp
   src/systems/hits/effects.cpp
   src/systems/hits/evidence.cpp
   src/systems/hits/hit_budget.cpp

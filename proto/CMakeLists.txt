@@ -20,7 +20,7 @@ add_library(riposte_proto STATIC
   wire/snapshot_writer.cpp wire/writer.cpp)
 riposte_target(riposte_proto)
 target_include_directories(riposte_proto PUBLIC .)
-target_link_libraries(riposte_proto PUBLIC riposte::core riposte_messages PRIVATE riposte_common)
+target_link_libraries(riposte_proto PUBLIC riposte::core riposte_messages PRIVATE riposte_text)
 
 # For the Python example's test and type check.
 set(python_dir ${PROJECT_BINARY_DIR}/python)

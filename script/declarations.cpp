@@ -18,8 +18,8 @@ struct OwnerKind {
 
 /// In the order of `HandlerOwner`.
 constexpr std::array<OwnerKind, handler_owner_count> owner_kinds{{
-    {"skill", &Vocabulary::skills, cast_hooks | striking_hooks | hooks<Hook::on_kill>},
-    {"projectile", &Vocabulary::skills, striking_hooks | hooks<Hook::on_end>},
+    {"skill", &Vocabulary::skills, cast_hooks | attacker_hooks | hooks<Hook::on_kill>},
+    {"projectile", &Vocabulary::skills, attacker_hooks | hooks<Hook::on_end>},
     {"status", &Vocabulary::statuses,
      unit_hooks | hooks<Hook::on_add, Hook::on_pulse, Hook::on_end>},
     {"archetype", &Vocabulary::archetypes, unit_hooks | contact_hooks},

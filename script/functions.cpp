@@ -12,7 +12,7 @@
 namespace riposte::script {
 namespace {
 
-constexpr double radians_a_degree = std::numbers::pi / 180;
+constexpr double radians_per_degree = std::numbers::pi / 180;
 
 /// Empty if it gives neither a shape nor a radius.
 std::optional<Area> read_area(Options& options, Machine& machine) {
@@ -94,14 +94,14 @@ int distance_between(Machine& machine) {
 int bearing_between(Machine& machine) {
   const auto [x, y, z] = way_between(machine);
   push_number(machine.lua,
-              normalized(degrees(portable_atan(x, z) / radians_a_degree)).count / 100.0);
+              normalized(degrees(portable_atan(x, z) / radians_per_degree)).count / 100.0);
   return 1;
 }
 
 int place_ahead(Machine& machine) {
   machine.charge(20);
   const Position from = Argument(machine, 1, "the place").position();
-  const double yaw = Argument(machine, 2, "the yaw").number() * radians_a_degree;
+  const double yaw = Argument(machine, 2, "the yaw").number() * radians_per_degree;
   const double far = Argument(machine, 3, "the distance").number(-10'000, 10'000);
   push_value(machine.lua, Position{from.x + metres(far * portable_sin(yaw)), from.y,
                                    from.z + metres(far * portable_cos(yaw))});

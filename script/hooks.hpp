@@ -28,8 +28,8 @@ constexpr bool holds(HookSet set, Hook hook) {
 
 inline constexpr HookSet every_hook = ~HookSet{0};
 inline constexpr HookSet cast_hooks = hooks<Hook::on_cast, Hook::on_strike, Hook::on_interrupt>;
-inline constexpr HookSet striking_hooks = hooks<Hook::before_hit, Hook::on_hit, Hook::on_miss>;
-inline constexpr HookSet strike_hooks = striking_hooks | hooks<Hook::on_help, Hook::before_struck>;
+inline constexpr HookSet attacker_hooks = hooks<Hook::before_hit, Hook::on_hit, Hook::on_miss>;
+inline constexpr HookSet strike_hooks = attacker_hooks | hooks<Hook::on_help, Hook::before_struck>;
 inline constexpr HookSet hurt_hooks = hooks<Hook::before_hurt, Hook::on_hurt>;
 inline constexpr HookSet death_hooks = hooks<Hook::before_death, Hook::on_death, Hook::on_kill>;
 inline constexpr HookSet hit_hooks =

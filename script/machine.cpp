@@ -24,7 +24,7 @@ namespace riposte::script {
 namespace {
 
 /// Lua counts its instructions, and tells us after each this many.
-constexpr int steps_a_count = 100;
+constexpr int steps_per_count = 100;
 constexpr int steps_to_load = 1'000'000;
 /// What unwinding an error costs.
 constexpr int steps_to_fail = 1000;
@@ -62,7 +62,7 @@ void* Machine::allocate(void* machine, void* block, std::size_t old_size, std::s
 
 void Machine::count_steps(lua_State* lua, lua_Debug* /*event*/) {
   Machine& machine = of(lua);
-  machine.charge(steps_a_count);
+  machine.charge(steps_per_count);
   // Values that are handed on from call to call are copied by one instruction, so they are limited.
   lua_Debug frame;
   for (int level = 0; lua_getstack(lua, level, &frame) != 0; ++level) {
@@ -155,7 +155,7 @@ ScriptError Machine::take_error(int status) {
 }
 
 tl::expected<void, ScriptError> Machine::run(int arguments, int results) {
-  lua_sethook(lua, count_steps, LUA_MASKCOUNT, steps_a_count);  // It counts afresh.
+  lua_sethook(lua, count_steps, LUA_MASKCOUNT, steps_per_count);  // It counts afresh.
   const int status = lua_pcall(lua, arguments, results, 1);
   if (status == LUA_OK) return {};
   steps -= steps_to_fail;

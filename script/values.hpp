@@ -121,7 +121,7 @@ class Options {
   std::size_t asked_count_ = 0;
 };
 
-/// What leaves for a client or a backend must be.
+/// Fails the call unless the text is UTF-8, as all text for a client or a backend must be.
 void require_utf8(Machine& machine, std::string_view text);
 
 /// Hands the host a request, and words the running function and its first arguments for a trace.

@@ -18,7 +18,7 @@ class Lexicon {
 
   /// Capitals matter only between names that differ in nothing else.
   [[nodiscard]] std::optional<std::uint32_t> find(std::string_view name) const;
-  /// Such as `no skill is named "rned"; did you mean "rend"?`.
+  /// Such as `there is no skill "rned"; did you mean "rend"?`.
   [[nodiscard]] std::string complaint(std::string_view name) const;
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 

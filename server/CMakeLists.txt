@@ -6,7 +6,7 @@ function(riposte_server_library name)
   riposte_target(${name})
   target_compile_definitions(${name} PUBLIC RIPOSTE_VERSION="${PROJECT_VERSION}")
   target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-  target_link_libraries(${name} PUBLIC riposte::core riposte_common fmt::fmt)
+  target_link_libraries(${name} PUBLIC riposte::core riposte_text fmt::fmt)
 endfunction()
 
 set(arena_file ${PROJECT_SOURCE_DIR}/examples/arena/game.toml)
@@ -26,10 +26,10 @@ riposte_server_library(riposte_game_file
   game_file/scripts.cpp
   game_file/skills.cpp
   game_file/statuses.cpp)
-target_link_libraries(riposte_game_file PUBLIC riposte_document riposte_script)
+target_link_libraries(riposte_game_file PUBLIC riposte_config riposte_script)
 
 riposte_server_library(riposte_log ops/log.cpp)
-target_link_libraries(riposte_log PRIVATE riposte_document spdlog::spdlog)
+target_link_libraries(riposte_log PRIVATE riposte_config spdlog::spdlog)
 
 riposte_server_library(riposte_journal
   journal/block.cpp
@@ -82,6 +82,7 @@ riposte_server_library(riposte_room
   session/characters.cpp
   session/client_connection.cpp
   session/departures.cpp
+  session/disconnection.cpp
   session/features.cpp
   session/hello.cpp
   session/input_commands.cpp
@@ -118,7 +119,7 @@ riposte_server_library(riposte_control
   control/referee_controller.cpp
   control/room_info.cpp
   control/routes.cpp
-  control/specs.cpp
+  control/request_reader.cpp
   hosting/room_index.cpp)
 target_link_libraries(riposte_control PUBLIC riposte_room)
 
@@ -163,9 +164,9 @@ riposte_server_library(riposte_net
   net/listener.cpp
   net/ports.cpp
   net/stream_poller.cpp
-  ops/agones/agent.cpp
-  ops/agones/game_server.cpp
-  ops/agones/sidecar.cpp)
+  agones/agent.cpp
+  agones/game_server.cpp
+  agones/sidecar.cpp)
 target_link_libraries(riposte_net
   PUBLIC riposte_control riposte_review
   PRIVATE riposte_page_files Boost::headers nlohmann_json::nlohmann_json Threads::Threads)
@@ -176,7 +177,7 @@ riposte_server_library(riposte_scenario
   tools/scenario/commentary.cpp
   tools/scenario/expectations.cpp
   tools/scenario/orders.cpp
-  tools/scenario/script.cpp
+  tools/scenario/context.cpp
   tools/scenario/scenario.cpp
   tools/scenario/states.cpp)
 target_link_libraries(riposte_scenario PUBLIC riposte_control riposte_game_file riposte_words)
@@ -190,6 +191,7 @@ riposte_server_library(riposte_review
   tools/review/drawing.cpp
   tools/review/explain.cpp
   tools/review/explanation.cpp
+  tools/review/fault_reporter.cpp
   tools/review/findings.cpp
   tools/review/ground_drawing.cpp
   tools/review/heights.cpp

@@ -44,7 +44,10 @@ endfunction()
 
 # Runs NAME_test.py of the current folder or of backend/, with today's messages or those in MESSAGES.
 function(riposte_python_test suite name)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "LABEL;MESSAGES" "")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "LABEL;MESSAGES;PROGRAMS;ENVIRONMENT" "")
+  if(NOT arg_PROGRAMS)
+    set(arg_PROGRAMS ${PROJECT_SOURCE_DIR}/examples/world)
+  endif()
   if(NOT arg_MESSAGES)
     set(arg_MESSAGES ${PROJECT_BINARY_DIR}/python)
   endif()
@@ -52,7 +55,7 @@ function(riposte_python_test suite name)
   add_test(NAME ${suite}.${name}
     COMMAND /usr/bin/python3 -B -m unittest ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${suite}.${name} PROPERTIES LABELS ${arg_LABEL} TIMEOUT 900 ENVIRONMENT
-    "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/tests/backend:${PROJECT_SOURCE_DIR}/examples/world:${arg_MESSAGES};RIPOSTE_BIN=${PROJECT_BINARY_DIR}/bin")
+    "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/tests/backend:${arg_PROGRAMS}:${arg_MESSAGES};RIPOSTE_BIN=${PROJECT_BINARY_DIR}/bin;${arg_ENVIRONMENT}")
 endfunction()
 
 riposte_tests(riposte_core_tests LABEL core

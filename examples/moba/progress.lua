@@ -50,7 +50,7 @@ end
 
 -- A player says "buy sword", while it is dead or at its core.
 function room.on_message(e)
-  local hero, words = e.self, string.split(e.text)
+  local hero, words = e.self, string.split(e.text:lower())
   local item = words[1] == "buy" and ITEMS[words[2] or ""]
   if not item then return show_shop(hero) end
   if hero.gold < item.price then return show_shop(hero, "the " .. words[2] .. " costs " .. item.price) end

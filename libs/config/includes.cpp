@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "config/read_file.hpp"
 #include "config/toml.hpp"
 #include "text/text.hpp"
 

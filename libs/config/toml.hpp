@@ -1,7 +1,6 @@
 // Parses TOML.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -10,12 +9,6 @@
 #include "config/value.hpp"
 
 namespace riposte {
-
-inline constexpr std::size_t max_file_size = std::size_t{32} << 20U;
-
-/// `most` is a whole number of MiB, in bytes.
-tl::expected<std::string, Mistake> read_file(const std::filesystem::path& path,
-                                             std::size_t most = max_file_size);
 
 /// The values' places borrow `file`.
 tl::expected<Value, Mistake> parse_toml(std::string_view text, std::string_view file);

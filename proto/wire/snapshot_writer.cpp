@@ -41,11 +41,7 @@ void put_entry(Writer& out, std::string_view identity, Pose pose, std::string_vi
   out.put_nested(v1::Snapshot::kEnteredFieldNumber, [&] {
     out.append(identity);
     out.put_nested(v1::Entity::kPoseFieldNumber, [&] {
-      out.put_nested(v1::Pose::kAtFieldNumber, [&] {
-        out.put(v1::Position::kXFieldNumber, zigzag(pose.at.x.count));
-        out.put(v1::Position::kYFieldNumber, zigzag(pose.at.y.count));
-        out.put(v1::Position::kZFieldNumber, zigzag(pose.at.z.count));
-      });
+      append_position(out, v1::Pose::kAtFieldNumber, pose.at);
       out.put(v1::Pose::kYawFieldNumber, zigzag(pose.yaw.count));
     });
     out.put_bytes(v1::Entity::kConditionFieldNumber, condition);

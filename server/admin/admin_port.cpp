@@ -74,14 +74,14 @@ Problem problem_of_parser(const ErrorCode& error) {
 }  // namespace
 
 /// One connection. It has one request under way at a time, until it becomes a stream.
-class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
+class AdminPort::HttpSession : public std::enable_shared_from_this<HttpSession> {
  public:
-  Caller(AdminPort& port, std::shared_ptr<Connection> connection)
+  HttpSession(AdminPort& port, std::shared_ptr<Connection> connection)
       : port_(port), connection_(std::move(connection)), deadline_(port.strand_) {}
 
   void start() {
     connection_->read_on(port_.strand_, [self = shared_from_this()](std::string_view bytes) {
-      self->or_close([&] { self->hear(bytes); });
+      self->or_close([&] { self->receive(bytes); });
       return true;
     });
     await_request(time_for_first_header);
@@ -125,13 +125,13 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
     });
   }
 
-  void hear(std::string_view bytes) {
+  void receive(std::string_view bytes) {
     if (bytes.empty() && busy_ && !spectating_) {
       finished_ = true;  // It has sent all that it will, and waits for its answers.
     } else if (bytes.empty() || unread_.size() > max_request_bytes) {
       close();
     } else if (stream_) {
-      stream_->hear(bytes);
+      stream_->receive(bytes);
     } else {
       unread_ += bytes;
       parse();
@@ -208,7 +208,7 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
     stream_ = std::make_shared<Stream>(connection_, *port_.router_, [weak = weak_from_this()] {
       if (const auto self = weak.lock()) self->close();
     });
-    stream_->hear(std::exchange(unread_, {}));
+    stream_->receive(std::exchange(unread_, {}));
   }
 
   void take(const http::request<http::string_body>& request) {
@@ -238,7 +238,7 @@ class AdminPort::Caller : public std::enable_shared_from_this<Caller> {
         port_.callers_.erase(shared_from_this());
       }
     } else if (viewer::Site::serves(target) || port_.router_ == nullptr) {
-      port_.site_.answer(target, [reply](const viewer::Found& found) {
+      port_.site_.answer(target, [reply](const viewer::Response& found) {
         reply(found ? HttpAnswer{200, "application/octet-stream", *found}
                     : answer_of(found.error()));
       });
@@ -309,7 +309,7 @@ void AdminPort::take(tcp::socket socket, bool affordable) {
                                     .max_discarded = 4 * max_request_bytes,
                                     .linger = std::chrono::seconds(2),
                                     .half_closes = true};
-  const auto caller = std::make_shared<Caller>(
+  const auto caller = std::make_shared<HttpSession>(
       *this, std::make_shared<Connection>(std::move(socket), strand_, options));
   if (callers_.size() >= max_callers) {
     caller->refuse({"limit", "", "the admin port has 4,096 connections"});

@@ -23,13 +23,13 @@ class AdminPort {
   void close();
 
  private:
-  class Caller;
+  class HttpSession;
 
   Strand strand_;
   const CredentialStore& credential_store_;
   viewer::Site& site_;
   RequestRouter* router_;
-  std::set<std::shared_ptr<Caller>> callers_;
+  std::set<std::shared_ptr<HttpSession>> callers_;
   std::size_t bytes_arriving_ = 0;  ///< Of the bodies that its callers have yet to finish.
 };
 

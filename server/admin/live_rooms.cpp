@@ -14,7 +14,8 @@ v1::Lobby LiveRooms::lobby() const {
   for (const Archetype& archetype : game->archetypes) {
     if (archetype.playable) lobby.add_playable(archetype.name);
   }
-  for (const std::string& team : game->teams) lobby.add_teams(team);
+  for (std::size_t i = 0; i + game->npc_teams < game->teams.size(); ++i)
+    lobby.add_teams(game->teams[i]);
   lobby.set_recorded(directory_.has_journal());
   int closed = 0;
   auto room_infos = directory_.list(true);

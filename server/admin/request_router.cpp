@@ -65,7 +65,7 @@ void RequestRouter::take_for_room(const ControlRequestPtr& pending, const RoomIn
       problem->write(*pending->response.mutable_error());
     pending->finish();
   } else if (request.has_hold() || request.has_release_hold()) {
-    aside([this, pending, room]() -> Work {
+    run_blocking(pending, [this, pending, room]() -> Work {
       if (const auto problem = directory_.hold(*room, pending->request.has_hold())) {
         problem->write(*pending->response.mutable_error());
       } else {
@@ -144,7 +144,7 @@ void RequestRouter::read_on(const std::shared_ptr<PageRead>& reading) {
   if (!step) {
     end_reading(*reading, step.error());
   } else if (*step == PageReader::Progress::needs_disk) {
-    aside([reading, again]() -> Work {
+    run_blocking(reading->pending, [reading, again]() -> Work {
       if (const auto problem = reading->reader.read_disk())
         return [reading, problem] { end_reading(*reading, problem); };
       return again;
@@ -171,7 +171,7 @@ void RequestRouter::end_reading(const PageRead& reading, const std::optional<Pro
 }
 
 void RequestRouter::take_over_room(const ControlRequestPtr& pending) {
-  aside([this, pending]() -> Work {
+  run_blocking(pending, [this, pending]() -> Work {
     const v1::CreateRoom& request = pending->request.create_room();
     const auto moved = std::make_shared<tl::expected<journal::MovedRoom, std::string>>(
         journal::decode_moved_room(request.checkpoint()));
@@ -192,7 +192,7 @@ void RequestRouter::take_over_room(const ControlRequestPtr& pending) {
 }
 
 void RequestRouter::reload_game(const ControlRequestPtr& pending) {
-  aside([this, pending]() -> Work {
+  run_blocking(pending, [this, pending]() -> Work {
     auto served = load_served_game(options_.game_file);
     if (served) {
       log::info("game_reloaded", {{"game", served->game->name}});
@@ -234,8 +234,16 @@ void RequestRouter::await_recent(const RoomInfoPtr& room, Work then) {
   await(room, room->feed->added(), SteadyClock::now() + patience_with_disk, std::move(then));
 }
 
-void RequestRouter::aside(std::function<Work()> slow) {
-  asio::post(disk_, [strand = strand_, slow = std::move(slow)] { asio::post(strand, slow()); });
+void RequestRouter::run_blocking(const ControlRequestPtr& pending, std::function<Work()> slow) {
+  asio::post(disk_, [strand = strand_, pending, slow = std::move(slow)] {
+    try {
+      asio::post(strand, slow());
+    } catch (const std::exception& error) {
+      asio::post(strand, [pending, why = printable(error.what())] {
+        pending->fail({"unavailable", "", why});
+      });
+    }
+  });
 }
 
 void RequestRouter::stop() {

@@ -51,8 +51,9 @@ class RequestRouter {
 
   /// Goes on when that result is safe, or when there will be none, or at the deadline.
   void await(const RoomInfoPtr& room, std::uint64_t sequence, Instant deadline, Work then);
-  /// Runs it where it can wait for the disk, and what it returns back on the strand.
-  void aside(std::function<Work()> slow);
+  /// Runs it where it can wait for the disk, and what it returns back on the strand. If it
+  /// throws, as when memory runs out, only that request fails.
+  void run_blocking(const ControlRequestPtr& pending, std::function<Work()> slow);
 
   Strand strand_;
   const ServerOptions& options_;

@@ -32,7 +32,7 @@ RequestOutline outline_of_request(std::string_view message) {
 
 }  // namespace
 
-void Stream::hear(std::string_view bytes) {
+void Stream::receive(std::string_view bytes) {
   deframer_.feed(bytes);
   while (const auto message = connection_ ? deframer_.next() : std::nullopt) take(*message);
   if (!deframer_.oversized()) return;

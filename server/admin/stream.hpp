@@ -13,7 +13,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   Stream(std::shared_ptr<Connection> connection, RequestRouter& router, std::function<void()> close)
       : connection_(std::move(connection)), router_(router), close_(std::move(close)) {}
 
-  void hear(std::string_view bytes);
+  void receive(std::string_view bytes);
   /// Answers that are still to come are dropped.
   void end() { connection_.reset(); }
 

@@ -2,12 +2,12 @@
 
 #include "admin/admin_port.hpp"
 #include "admin/live_rooms.hpp"
+#include "agones/agent.hpp"
 #include "app/game_watcher.hpp"
 #include "hosting/lobby.hpp"
 #include "net/lane_port.hpp"
 #include "net/ports.hpp"
 #include "net/thread_group.hpp"
-#include "ops/agones/agent.hpp"
 #include "ops/log.hpp"
 #include "riposte/v1/control.pb.h"
 #include "riposte/v1/session.pb.h"
@@ -45,13 +45,13 @@ struct Server::Parts {
   const ServerOptions options;
   const std::unique_ptr<CredentialStore> credential_store;
   ThreadGroup rooms{"rooms", options.threads};
-  ThreadGroup door{"lobby", 1};
+  ThreadGroup lobby_thread{"lobby", 1};
   ThreadGroup lanes{"lanes", 1};
   ThreadGroup admin{"admin", 1};
   std::unique_ptr<LanePort> lane_port;  ///< Null with --no-udp.
   std::unique_ptr<journal::Journal> journal;
   Directory directory;
-  Lobby lobby{door.strand, options.limits, *credential_store, directory};
+  Lobby lobby{lobby_thread.strand, options.limits, *credential_store, directory};
   RequestRouter router{admin.strand, options, directory};
   GameWatcher watcher{admin.strand, router};
   viewer::LiveRooms room_source{directory, router, *credential_store};
@@ -69,7 +69,7 @@ bool Server::Parts::listen_for_players() {
   for (int tries = options.game.port == 0 ? tries_for_free_ports : 1;; --tries) {
     game_listener =
         listen({options.game, !keys->token_keys.empty(), "--bind or --port", "--token-key"},
-               options.insecure, keys->tls != nullptr, door.strand, rooms.context,
+               options.insecure, keys->tls != nullptr, lobby_thread.strand, rooms.context,
                [this](tcp::socket socket, bool affordable) {
                  lobby.take_tcp(lane_port.get(), std::move(socket), affordable);
                });
@@ -84,7 +84,7 @@ bool Server::Parts::listen_for_players() {
         return false;
       }
       game_listener->close();
-      door.context.poll();  // Its last handler must not outlive it.
+      lobby_thread.context.poll();  // Its last handler must not outlive it.
     }
   }
 }
@@ -96,7 +96,7 @@ bool Server::Parts::listen_on_all_ports() {
                          !keys->token_keys.empty(),
                          "--web-port",
                          "--token-key"},
-                        options.insecure, keys->tls != nullptr, door.strand, rooms.context,
+                        options.insecure, keys->tls != nullptr, lobby_thread.strand, rooms.context,
                         std::bind_front(&Lobby::take_websocket, &lobby, options.insecure));
   if (!web_listener) return false;
   room_source.web_port = web_listener->endpoint().port();
@@ -145,7 +145,7 @@ std::unique_ptr<Server> Server::start(ServerOptions options, ServedGame game) {
                           {"token_keys", keys->token_keys.size()},
                           {"admin_keys", keys->admin_keys.size()},
                           {"tls", keys->tls ? "on" : "off"}});
-  parts->door.start(lobby_niceness);
+  parts->lobby_thread.start(lobby_niceness);
   parts->lanes.start();
   if (parts->options.watch) parts->watcher.start();
   parts->admin.start();
@@ -161,7 +161,7 @@ Server::~Server() {
 
 bool Server::stop() {
   Parts& parts = *parts_;
-  parts.door.finish([&] {
+  parts.lobby_thread.finish([&] {
     parts.game_listener->close();
     parts.web_listener->close();
     parts.lobby.close();

@@ -6,6 +6,7 @@
 #include "text/text.hpp"
 #include "tools/review/case_charts.hpp"
 #include "tools/review/case_file.hpp"
+#include "tools/review/fault_reporter.hpp"
 #include "tools/review/offences.hpp"
 #include "wire/geometry.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 
 constexpr int most_players = 200;
 constexpr std::size_t most_of_a_case = 1000;
-constexpr std::size_t most_worst = 8;
+constexpr std::size_t most_worst = 12;
 
 void describe(const review::ListedViolation& listed, const review::PlayerRecord& record,
               v1::Mark& out) {
@@ -40,7 +41,7 @@ tl::expected<review::Case, Problem> case_of(std::span<const journal::fs::path> r
 
 }  // namespace
 
-Found read_players(std::span<const journal::fs::path> rooms, const std::string& text) {
+Response read_players(std::span<const journal::fs::path> rooms, const std::string& text) {
   const auto holds_text = [wanted = lower_case(text)](const std::string& name) {
     return lower_case(name).find(wanted) != std::string::npos;
   };
@@ -64,7 +65,7 @@ Found read_players(std::span<const journal::fs::path> rooms, const std::string& 
   return out.SerializeAsString();
 }
 
-Found read_case(std::span<const journal::fs::path> rooms, const std::string& player) {
+Response read_case(std::span<const journal::fs::path> rooms, const std::string& player) {
   return case_of(rooms, player).map([](const review::Case& found) {
     v1::Case out;
     out.set_player(found.record.player);
@@ -80,7 +81,7 @@ Found read_case(std::span<const journal::fs::path> rooms, const std::string& pla
   });
 }
 
-Found export_case(std::span<const journal::fs::path> rooms, const std::string& player) {
+Response export_case(std::span<const journal::fs::path> rooms, const std::string& player) {
   return case_of(rooms, player).map(review::html_of);
 }
 

@@ -8,10 +8,10 @@
 namespace riposte::viewer {
 
 /// As `Players`: those whose id or name holds that text.
-Found read_players(std::span<const journal::fs::path> rooms, const std::string& text);
+Response read_players(std::span<const journal::fs::path> rooms, const std::string& text);
 /// A `Case`.
-Found read_case(std::span<const journal::fs::path> rooms, const std::string& player);
+Response read_case(std::span<const journal::fs::path> rooms, const std::string& player);
 /// Its HTML file.
-Found export_case(std::span<const journal::fs::path> rooms, const std::string& player);
+Response export_case(std::span<const journal::fs::path> rooms, const std::string& player);
 
 }  // namespace riposte::viewer

@@ -120,7 +120,7 @@ void describe(const review::Sheet& sheet, v1::Evidence& out) {
 
 }  // namespace
 
-Found read_evidence(const journal::fs::path& room, std::uint64_t result) {
+Response read_evidence(const journal::fs::path& room, std::uint64_t result) {
   const auto found = review::findings_for(room, result, [](const journal::Item&) {});
   if (!found) return not_found(found.error());
   v1::Evidence out;
@@ -128,7 +128,7 @@ Found read_evidence(const journal::fs::path& room, std::uint64_t result) {
   return out.SerializeAsString();
 }
 
-Found read_evidence(const journal::fs::path& room, const VerdictRef& citation) {
+Response read_evidence(const journal::fs::path& room, const VerdictRef& citation) {
   const std::vector<std::uint64_t> found = find_cited(room, citation);
   if (citation.earlier < found.size()) return read_evidence(room, found[citation.earlier]);
   return not_found(fmt::format("the journal has no such verdict on tick {}", citation.tick.count));

@@ -18,7 +18,7 @@ struct VerdictRef {
 };
 
 /// These two give an `Evidence`.
-Found read_evidence(const journal::fs::path& room, std::uint64_t result);
-Found read_evidence(const journal::fs::path& room, const VerdictRef& citation);
+Response read_evidence(const journal::fs::path& room, std::uint64_t result);
+Response read_evidence(const journal::fs::path& room, const VerdictRef& citation);
 
 }  // namespace riposte::viewer

@@ -130,7 +130,7 @@ class ReplaySpectator {
 
 }  // namespace
 
-Found read_timeline(const journal::fs::path& room) {
+Response read_timeline(const journal::fs::path& room) {
   v1::Timeline timeline;
   std::vector<std::pair<std::uint64_t, std::uint32_t>> hits;  // By tick.
   journal::Replay opening;
@@ -168,7 +168,7 @@ Found read_timeline(const journal::fs::path& room) {
   return timeline.SerializeAsString();
 }
 
-Found read_clip(const journal::fs::path& room, Tick from) {
+Response read_clip(const journal::fs::path& room, Tick from) {
   std::string clip;
   std::optional<ReplaySpectator> projector;
   std::int64_t ticks = 0;
@@ -190,7 +190,7 @@ Found read_clip(const journal::fs::path& room, Tick from) {
   return clip;
 }
 
-Found read_rulings(const journal::fs::path& room, Tick from) {
+Response read_rulings(const journal::fs::path& room, Tick from) {
   v1::Marks rulings;
   journal::Reader reader(room);
   reader.seek_checkpoint(from - Tick{1});
@@ -213,12 +213,12 @@ Found read_rulings(const journal::fs::path& room, Tick from) {
   return rulings.SerializeAsString();
 }
 
-Found map_of_game(const Game& game) {
-  return game.map ? Found(std::string(game.map->bytes()))
+Response map_of_game(const Game& game) {
+  return game.map ? Response(std::string(game.map->bytes()))
                   : not_found("that room's game has no map");
 }
 
-Found read_map(const journal::fs::path& room, Tick tick) {
+Response read_map(const journal::fs::path& room, Tick tick) {
   // A patch can change it.
   journal::Replay replay(false);
   journal::Reader reader(room);

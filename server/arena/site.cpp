@@ -7,6 +7,7 @@
 #include "arena/evidence.hpp"
 #include "arena/page.hpp"
 #include "control/routes.hpp"
+#include "text/text.hpp"
 #include "wire/geometry.hpp"
 
 namespace riposte::viewer {
@@ -102,7 +103,7 @@ Site::Read Site::read_for(std::string_view target) {
   return [citation](const auto& room) { return read_evidence(room, citation); };
 }
 
-std::function<Found()> Site::search_for(std::string_view target) const {
+std::function<Response()> Site::search_for(std::string_view target) const {
   for (const auto& [route, search] :
        {std::pair("/viewer/players?", &read_players), std::pair("/viewer/case?", &read_case),
         std::pair("/viewer/export?", &export_case)}) {
@@ -113,18 +114,24 @@ std::function<Found()> Site::search_for(std::string_view target) const {
   return nullptr;
 }
 
-void Site::read_aside(std::function<Found()> read, Reply reply) {
+void Site::read_blocking(std::function<Response()> read, Reply reply) {
   asio::post(reader_, [this, read = std::move(read), reply = std::move(reply)]() mutable {
-    asio::post(strand_, [this, reply = std::move(reply), found = read()] {
+    Response found;
+    try {
+      found = read();
+    } catch (const std::exception& error) {
+      found = tl::unexpected(Problem{"unavailable", "", printable(error.what())});
+    }
+    asio::post(strand_, [this, reply = std::move(reply), found = std::move(found)] {
       --reads_;
       reply(found);
     });
   });
 }
 
-void Site::answer(const std::string& target, const std::function<void(const Found&)>& reply) {
+void Site::answer(const std::string& target, const std::function<void(const Response&)>& reply) {
   const Read read = read_for(target);
-  std::function<Found()> search = search_for(target);
+  std::function<Response()> search = search_for(target);
   const auto game = target.starts_with("/viewer/map?") && number_in(target, "tick") == 0
                         ? room_source_.game_of(query_value(target, "room"))
                         : nullptr;
@@ -137,10 +144,10 @@ void Site::answer(const std::string& target, const std::function<void(const Foun
   } else if (reads_ >= most_reads) {
     reply(tl::unexpected(Problem{"limit", "", "32 reads of the journal are under way already"}));
   } else if (++reads_; search) {
-    read_aside(std::move(search), reply);
+    read_blocking(std::move(search), reply);
   } else {
     room_source_.find_folder(query_value(target, "room"), [this, read, reply](const auto& folder) {
-      read_aside([read, folder] { return folder.and_then(read); }, reply);
+      read_blocking([read, folder] { return folder.and_then(read); }, reply);
     });
   }
 }

@@ -33,21 +33,21 @@ class Site {
     return target.starts_with("/viewer/watch?");
   }
 
-  void answer(const std::string& target, const std::function<void(const Found&)>& reply);
+  void answer(const std::string& target, const std::function<void(const Response&)>& reply);
   /// The stream ends once `allowed` no longer holds, as when the admin key has been replaced.
   std::optional<Problem> stream(std::string_view target,
                                 const std::shared_ptr<Connection>& connection,
                                 std::function<bool()> allowed);
 
  private:
-  using Read = std::function<Found(const journal::fs::path&)>;
+  using Read = std::function<Response(const journal::fs::path&)>;
 
-  using Reply = std::function<void(const Found&)>;
+  using Reply = std::function<void(const Response&)>;
 
   static Read read_for(std::string_view target);
   /// Null unless it is a route that reads all rooms.
-  [[nodiscard]] std::function<Found()> search_for(std::string_view target) const;
-  void read_aside(std::function<Found()> read, Reply reply);
+  [[nodiscard]] std::function<Response()> search_for(std::string_view target) const;
+  void read_blocking(std::function<Response()> read, Reply reply);
 
   Strand strand_;
   RoomSource& room_source_;

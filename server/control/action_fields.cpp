@@ -12,11 +12,11 @@ bool ActionField::given() const {
 
 TeamId ActionFields::team_named(const std::string& name) {
   return name.empty() ? TeamId::none
-                      : TeamId{specs_.named<std::uint32_t>("team", name, game_.teams) + 1};
+                      : TeamId{reader_.named<std::uint32_t>("team", name, game_.teams) + 1};
 }
 
 std::uint32_t ActionFields::collider_named(const std::string& name) {
-  return specs_.named<std::uint32_t>("collider", name, game_[subject_.archetype].colliders);
+  return reader_.named<std::uint32_t>("collider", name, game_[subject_.archetype].colliders);
 }
 
 void ActionFields::read(ActionField field, bool& out) {
@@ -30,47 +30,47 @@ void ActionFields::read(ActionField field, int& out) {
 }
 
 void ActionFields::read(ActionField field, double& out) {
-  out = specs_.number(field.name(),
-                      field.message.GetReflection()->GetDouble(field.message, &field.descriptor),
-                      max_amount);
+  out = reader_.number(field.name(),
+                       field.message.GetReflection()->GetDouble(field.message, &field.descriptor),
+                       max_amount);
 }
 
 void ActionFields::read(ActionField field, Health& out) {
   out = Health(field.message.GetReflection()->GetInt64(field.message, &field.descriptor));
   if (out < Health{} || static_cast<double>(out.count) > max_amount)
-    specs_.fail(field.name(), "must be 0 to 10^15");
+    reader_.fail(field.name(), "must be 0 to 10^15");
 }
 
 void ActionFields::read(ActionField field, Duration& out) {
-  out = specs_.required(field.name(), specs_.duration(field.name(), field.text()));
+  out = reader_.required(field.name(), reader_.duration(field.name(), field.text()));
 }
 
 void ActionFields::read(ActionField field, Position& out) {
   const auto list =
       field.message.GetReflection()->GetRepeatedFieldRef<double>(field.message, &field.descriptor);
-  Specs::Doubles numbers;
+  RequestReader::Doubles numbers;
   for (int i = 0; i < list.size(); ++i) numbers.Add(list.Get(i));
-  out = specs_.required(field.name(), specs_.position(field.name(), numbers));
+  out = reader_.required(field.name(), reader_.position(field.name(), numbers));
 }
 
 void ActionFields::read(ActionField field, std::vector<GroundPoint>& out) {
   for (const v1::Spot& spot : field.message.GetReflection()->GetRepeatedFieldRef<v1::Spot>(
            field.message, &field.descriptor))
-    out.push_back({specs_.length(field.name(), spot.x()), specs_.length(field.name(), spot.z())});
+    out.push_back({reader_.length(field.name(), spot.x()), reader_.length(field.name(), spot.z())});
 }
 
 void ActionFields::read(ActionField field, std::vector<Position>& out) {
   for (const auto& waypoint :
        field.message.GetReflection()->GetRepeatedFieldRef<v1::Item::AttackMove::Waypoint>(
            field.message, &field.descriptor))
-    out.push_back(specs_.required(field.name(), specs_.position(field.name(), waypoint.at())));
+    out.push_back(reader_.required(field.name(), reader_.position(field.name(), waypoint.at())));
 }
 
 /// A target that has gone is the world's to refuse, since that is part of play.
 void ActionFields::read(ActionField field, EntityId& out) {
   out = EntityId{field.message.GetReflection()->GetUInt64(field.message, &field.descriptor)};
   if (field.name() == "source" && out != EntityId::none && world_.attributes_of(out).empty())
-    specs_.fail("source", "is not in the room", "unknown_entity");
+    reader_.fail("source", "is not in the room", "unknown_entity");
 }
 
 }  // namespace riposte

@@ -4,7 +4,7 @@
 #include <google/protobuf/message.h>
 
 #include "base/members.hpp"
-#include "control/specs.hpp"
+#include "control/request_reader.hpp"
 #include "riposte/world.hpp"
 
 namespace riposte {
@@ -27,8 +27,8 @@ struct ActionField {
 class ActionFields {
  public:
   /// Problems go to `specs`.
-  ActionFields(const World& world, const EntityView& subject, Specs& specs)
-      : world_(world), game_(world.game()), subject_(subject), specs_(specs) {}
+  ActionFields(const World& world, const EntityView& subject, RequestReader& reader)
+      : world_(world), game_(world.game()), subject_(subject), reader_(reader) {}
 
   /// The command's first member is its entity, and the rest are the message's fields in order.
   template <class Kind>
@@ -75,13 +75,13 @@ class ActionFields {
 
   template <class Id>
   Id named(ActionField field, const auto& things) {
-    return specs_.named<Id>(field.name(), field.text(), things);
+    return reader_.named<Id>(field.name(), field.text(), things);
   }
 
   const World& world_;
   const Game& game_;
   const EntityView& subject_;
-  Specs& specs_;
+  RequestReader& reader_;
 };
 
 }  // namespace riposte

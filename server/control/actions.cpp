@@ -10,16 +10,16 @@ namespace {
 
 using Item = v1::Item;
 using ReadAction = Command (*)(ActionFields& fields, const google::protobuf::Message& action,
-                               Specs& specs);
+                               RequestReader& reader);
 
 template <class Kind>
 Command read_described(ActionFields& fields, const google::protobuf::Message& action,
-                       Specs& specs) {
+                       RequestReader& reader) {
   auto command = fields.command<Kind>(action);
   if constexpr (requires { command.rank; }) {
     constexpr int least = std::is_same_v<Kind, SetSkill> ? 0 : 1;
     if (command.rank < least || command.rank > max_rank)
-      specs.fail("rank", fmt::format("must be {} to {}", least, max_rank));
+      reader.fail("rank", fmt::format("must be {} to {}", least, max_rank));
   }
   return command;
 }
@@ -43,12 +43,12 @@ std::map<int, ReadAction> list_described(std::type_identity<std::variant<Kinds..
 class ActionReader {
  public:
   ActionReader(const World& world, const EntityView& subject, NameIndex& names)
-      : specs{&names},
+      : reader{&names},
         world_(world),
         game_(world.game()),
         self_(subject),
         id_(subject.id),
-        fields_(world, subject, specs) {}
+        fields_(world, subject, reader) {}
 
   /// The cases are the actions whose messages are not simply their commands' members.
   std::optional<Command> read(const Item& item) {
@@ -60,7 +60,7 @@ class ActionReader {
       case Item::kRevive: return read(item.revive());
       case Item::kSetAttribute: return read(item.set_attribute());
       case Item::kPoseCollider: return read(item.pose_collider());
-      case Item::kSetWall: return SetWall{specs.wall(item.set_wall())};
+      case Item::kSetWall: return SetWall{reader.wall(item.set_wall())};
       case Item::kRemoveWall: return SetWall{{.name = item.remove_wall().name()}};
       case Item::kSetRelation: return read(item.set_relation());
       case Item::kJoinGroup: return JoinGroup{id_, group("group", item.join_group().group())};
@@ -71,35 +71,35 @@ class ActionReader {
     const auto found = described.find(item.action_case());
     if (found == described.end()) return std::nullopt;
     const auto* field = Item::descriptor()->FindFieldByNumber(item.action_case());
-    return found->second(fields_, Item::GetReflection()->GetMessage(item, field), specs);
+    return found->second(fields_, Item::GetReflection()->GetMessage(item, field), reader);
   }
 
-  Specs specs;
+  RequestReader reader;
 
  private:
   Pose pose_of(const auto& item) {
-    return {specs.position("at", item.at()).value_or(self_.pose.at),
-            item.has_yaw() ? specs.yaw("yaw", item.yaw()) : self_.pose.yaw};
+    return {reader.position("at", item.at()).value_or(self_.pose.at),
+            item.has_yaw() ? reader.yaw("yaw", item.yaw()) : self_.pose.yaw};
   }
 
   Command read(const Item::Spawn& item) {
-    Spawn spawn{specs.named<ArchetypeId>("archetype", item.archetype(), game_.archetypes),
+    Spawn spawn{reader.named<ArchetypeId>("archetype", item.archetype(), game_.archetypes),
                 fields_.team_named(item.team()),
                 {},
                 !item.puppet()};
-    if (const auto at = specs.position("at", item.at()))
-      spawn.pose = Pose{*at, specs.yaw("yaw", item.yaw())};
+    if (const auto at = reader.position("at", item.at()))
+      spawn.pose = Pose{*at, reader.yaw("yaw", item.yaw())};
     for (const auto& [name, value] : item.attributes()) {
       const auto attribute = look_up_attribute(name, game_);
       if (!attribute) {
-        specs.fail("attributes", attribute.error());
+        reader.fail("attributes", attribute.error());
         break;
       }
       spawn.attributes.emplace_back(*attribute,
-                                    specs.number("attributes", value, limit_of(*attribute)));
+                                    reader.number("attributes", value, limit_of(*attribute)));
     }
     spawn.owner = EntityId{item.owner()};
-    spawn.lasts = specs.duration("lasts", item.lasts());
+    spawn.lasts = reader.duration("lasts", item.lasts());
     std::ranges::sort(spawn.attributes);
     return spawn;
   }
@@ -111,63 +111,63 @@ class ActionReader {
   }
 
   Command read(const Item::Cast& item) {
-    Cast cast{id_, specs.named<SkillId>("skill", item.skill(), game_.skills)};
+    Cast cast{id_, reader.named<SkillId>("skill", item.skill(), game_.skills)};
     const auto aim = [&](std::string_view field, AimedAt at) {
       if (std::exchange(cast.aim, at) != AimedAt{})
-        specs.fail(field, "is a second aim; give one of yaw, at and target");
+        reader.fail(field, "is a second aim; give one of yaw, at and target");
     };
-    const bool two_point = !specs.problem && game_[cast.skill].two_point;
-    if (item.has_yaw() && two_point) cast.yaw = specs.yaw("yaw", item.yaw());
-    if (item.has_yaw() && !two_point) aim("yaw", specs.yaw("yaw", item.yaw()));
-    if (const auto at = specs.position("at", item.at())) aim("at", *at);
+    const bool two_point = !reader.problem && game_[cast.skill].two_point;
+    if (item.has_yaw() && two_point) cast.yaw = reader.yaw("yaw", item.yaw());
+    if (item.has_yaw() && !two_point) aim("yaw", reader.yaw("yaw", item.yaw()));
+    if (const auto at = reader.position("at", item.at())) aim("at", *at);
     if (item.has_target()) aim("target", EntityId{item.target()});
-    cast.pitch = degrees(specs.number("pitch", item.pitch(), 90));
+    cast.pitch = degrees(reader.number("pitch", item.pitch(), 90));
     return cast;
   }
 
   Command read(const Item::Revive& item) {
-    if (item.has_health() && item.health() < 1) specs.fail("health", "must be at least 1");
+    if (item.has_health() && item.health() < 1) reader.fail("health", "must be at least 1");
     return Revive{id_, if_given(item.has_yaw() || !item.at().empty(), pose_of(item)),
                   if_given(item.has_health(), Health(item.health()))};
   }
 
   Command read(const Item::SetAttribute& item) {
     const auto attribute =
-        specs.named<AttributeId>("attribute", item.attribute(), game_.attributes);
-    const double value = specs.number("value", item.value(), limit_of(attribute));
-    if (attribute == AttributeId::missing_health) specs.fail("attribute", "can only be read");
+        reader.named<AttributeId>("attribute", item.attribute(), game_.attributes);
+    const double value = reader.number("value", item.value(), limit_of(attribute));
+    if (attribute == AttributeId::missing_health) reader.fail("attribute", "can only be read");
     if (attribute != AttributeId::health) return SetAttribute{id_, attribute, value};
-    if (value < 1) specs.fail("value", "must be at least 1; deal damage to kill");
+    if (value < 1) reader.fail("value", "must be at least 1; deal damage to kill");
     return SetHealth{id_, Health(std::llround(value))};
   }
 
   Command read(const Item::PoseCollider& item) {
     const std::uint32_t collider = fields_.collider_named(item.collider());
-    if (collider == 0) specs.fail("collider", "is the body, which stands where its entity does");
+    if (collider == 0) reader.fail("collider", "is the body, which stands where its entity does");
     return PoseCollider{
         id_,
         collider,
-        {specs.position("at", item.at()).value_or(Position{}), specs.yaw("yaw", item.yaw())}};
+        {reader.position("at", item.at()).value_or(Position{}), reader.yaw("yaw", item.yaw())}};
   }
 
   std::string group(std::string_view field, const std::string& name) {
     if (name.empty() || name.size() > max_group_name)
-      specs.fail(field, "must be 1 to 64 bytes long");
+      reader.fail(field, "must be 1 to 64 bytes long");
     return name;
   }
 
   Command read(const Item::SetRelation& item) {
     if (item.has_target() == !item.to_group().empty())
-      specs.fail("", "needs either a target or a to_group");
+      reader.fail("", "needs either a target or a to_group");
     SetRelation command{id_, EntityId{item.target()}};
     if (!item.group().empty()) command.first = group("group", item.group());
     if (!item.has_target()) command.second = group("to_group", item.to_group());
     if (item.has_target() && command.first == command.second)
-      specs.fail("target", "is the entity itself");
+      reader.fail("target", "is the entity itself");
     if (item.has_target() && !world_.find(EntityId{item.target()}))
-      specs.fail("target", "is not in the room", "unknown_entity");
+      reader.fail("target", "is not in the room", "unknown_entity");
     if (!item.stance().empty())
-      command.stance = specs.named<Stance>("stance", item.stance(), stance_names);
+      command.stance = reader.named<Stance>("stance", item.stance(), stance_names);
     return command;
   }
 
@@ -191,7 +191,7 @@ tl::expected<std::optional<Command>, Problem> command_of(const Item& item,
                                                          const World& world, NameIndex& names) {
   ActionReader reader(world, subject, names);
   std::optional<Command> command = reader.read(item);
-  if (reader.specs.problem) return tl::unexpected(reader.specs.problem->within(action_of(item)));
+  if (reader.reader.problem) return tl::unexpected(reader.reader.problem->within(action_of(item)));
   return command;
 }
 

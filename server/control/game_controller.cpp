@@ -6,8 +6,9 @@
 #include "control/inspect.hpp"
 #include "control/parcel_items.hpp"
 #include "control/receipts.hpp"
-#include "control/specs.hpp"
+#include "control/request_reader.hpp"
 #include "journal/moved_room.hpp"
+#include "session/disconnection.hpp"
 #include "text/text.hpp"
 #include "wire/geometry.hpp"
 
@@ -70,7 +71,7 @@ void GameController::answer(const ControlRequestPtr& pending, Instant now) {
   } else {
     room_.pause(request.has_pause(), now);
     pending->response.mutable_room();
-    pending->safe_after = room_log().covering();
+    pending->safe_after = room_log().safe_after();
   }
   if (problem) problem->write(*pending->response.mutable_error());
   if (const std::size_t size = pending->response.ByteSizeLong(); size >= large_answer_bytes)
@@ -83,7 +84,7 @@ std::optional<Problem> GameController::reload(ControlRequest& pending, Instant n
   const journal::Header* header = room_log().header();
   v1::ReloadAnswer& answer = *pending.response.mutable_game();
   answer.set_name(served.game->name);
-  pending.safe_after = room_log().covering();
+  pending.safe_after = room_log().safe_after();
   if (served.game == room_.world().shared_game() ||
       (header != nullptr && header->game == served.files)) {
     answer.add_notes("the room already has the game that the server last read from its files");
@@ -106,7 +107,7 @@ std::optional<Problem> GameController::reload(ControlRequest& pending, Instant n
   }
   names_ = {};
   for (const std::string& note : *notes) answer.add_notes(printable(note));
-  pending.safe_after = room_log().covering();
+  pending.safe_after = room_log().safe_after();
   return std::nullopt;
 }
 
@@ -124,7 +125,7 @@ std::optional<Problem> GameController::export_room(ControlRequest& pending, Inst
                    "takes over 11 MiB with its game; hand its characters off instead"};
   room_.freeze(now);
   pending.response.mutable_exported_room()->set_checkpoint(std::move(bytes));
-  pending.safe_after = room_log().covering();
+  pending.safe_after = room_log().safe_after();
   return std::nullopt;
 }
 
@@ -184,7 +185,7 @@ void GameController::apply_waiting(Instant now) {
     const v1::Batch& batch = pending->request.batch();
     if (!batch.key().empty() || batch.has_results_after() ||
         std::ranges::any_of(batch.items(), is_about_parcel))
-      pending->safe_after = room_log().covering();
+      pending->safe_after = room_log().safe_after();
     pending->finish();
   }
   for (const ControlRequestPtr& pending : repeats) {
@@ -212,26 +213,26 @@ void GameController::order(ControlRequest& pending) {
   }
 }
 
-void GameController::Ordered::refuse(Refusal reason) const {
+void GameController::QueuedItem::refuse(Refusal reason) const {
   pending->refuse_item(
       problem_of(reason, pending->request.batch().items(item)).within(item_path(item)), answer());
 }
 
 void GameController::read_answers(const Events& events) {
-  const auto find = [&](auto number, auto member) -> const Ordered* {
+  const auto find = [&](auto number, auto member) -> const QueuedItem* {
     const auto found = std::ranges::lower_bound(ordered_, number, {}, member);
     return found != ordered_.end() && (*found).*member == number ? &*found : nullptr;
   };
   for (const Event& event : events) {
     if (const auto* spawned = std::get_if<Spawned>(&event)) {
-      if (const Ordered* item = find(spawned->command, &Ordered::command))
+      if (const QueuedItem* item = find(spawned->command, &QueuedItem::command))
         item->answer().set_entity(wire::number(spawned->entity));
     } else if (const auto* refused = std::get_if<CommandRefused>(&event)) {
-      if (const Ordered* item = find(refused->command, &Ordered::command))
+      if (const QueuedItem* item = find(refused->command, &QueuedItem::command))
         item->refuse(refused->reason);
     } else if (const auto* cast = std::get_if<CastRefused>(&event)) {
       // A client can give its own cast any number, so the caster must fit too.
-      const Ordered* item = find(cast->cast.sequence, &Ordered::cast);
+      const QueuedItem* item = find(cast->cast.sequence, &QueuedItem::cast);
       if (item != nullptr && item->caster == cast->cast.caster) item->refuse(cast->reason);
     }
   }
@@ -241,7 +242,7 @@ void GameController::fail_waiting(const Problem& problem) {
   for (const ControlRequestPtr& pending : std::exchange(waiting_, {})) pending->fail(problem);
 }
 
-void GameController::end(const Closure& closure, Instant now) {
+void GameController::end(const RoomEnd& closure, Instant now) {
   const auto& [ending, reason, stopping, moved_to] = closure;
   if (!stopping && !waiting_.empty() && !room_log().stalled() && !room_.frozen())
     apply_waiting(now);

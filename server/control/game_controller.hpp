@@ -15,14 +15,14 @@ class GameController final : public RoomController {
   void take(const ControlRequestPtr& pending, Instant now) override;
   [[nodiscard]] int tick_rate() const override { return room_.world().game().tick_rate; }
   void run_tick(Instant now) override;
-  void end(const Closure& closure, Instant now) override;
+  void end(const RoomEnd& closure, Instant now) override;
   [[nodiscard]] Room* room() override { return &room_; }
   [[nodiscard]] RoomLog& room_log() override { return room_.room_log(); }
   [[nodiscard]] RoomStats stats() override;
 
  private:
   /// An item whose command is in the coming step.
-  struct Ordered {
+  struct QueuedItem {
     std::size_t command = 0;
     std::uint64_t cast = 0;  ///< The last sequence that had been given out by then.
     EntityId caster{};       ///< If it is a cast.
@@ -55,7 +55,7 @@ class GameController final : public RoomController {
   std::vector<ControlRequestPtr> waiting_;
   std::vector<ControlRequestPtr>
       behind_;  ///< Other requests, which must not overtake those batches.
-  std::vector<Ordered> ordered_;
+  std::vector<QueuedItem> ordered_;
   /// With their sizes. One is gone once it has been sent.
   std::vector<std::pair<std::weak_ptr<const ControlRequest>, std::size_t>> large_answers_;
 };

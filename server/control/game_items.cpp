@@ -17,66 +17,66 @@ constexpr std::size_t max_reason_bytes = 256;
 class RoomAction {
  public:
   RoomAction(Room& room, const EntityView& subject, NameIndex& names)
-      : specs{&names}, room_(room), self_(subject), id_(subject.id) {}
+      : reader{&names}, room_(room), self_(subject), id_(subject.id) {}
 
   void carry_out(const Item& item) {
     switch (item.action_case()) {
       case Item::kKick: kick(item.kick()); break;
       case Item::kMessage: send(item.message()); break;
       case Item::kSetProperty: set(item.set_property()); break;
-      default: specs.fail("", "is for a referee's room");
+      default: reader.fail("", "is for a referee's room");
     }
   }
 
-  Specs specs;
+  RequestReader reader;
 
  private:
   Session* player() {
     Session* session = room_.session_table().find(id_);
-    if (session == nullptr) specs.fail("", "is for a player, and that entity has none");
+    if (session == nullptr) reader.fail("", "is for a player, and that entity has none");
     return session;
   }
 
   void kick(const Item::Kick& item) {
     if (item.reason().size() > max_reason_bytes)
-      specs.fail("reason", "must be at most 256 bytes long");
+      reader.fail("reason", "must be at most 256 bytes long");
     Session* session = player();
-    if (!specs.problem)
+    if (!reader.problem)
       room_.kick(*session, item.reason().empty() ? "the backend has removed it" : item.reason());
   }
 
   void send(const Item::Message& item) {
     const std::string& data = item.has_text() ? item.text() : item.data();
     if (data.size() > max_message_bytes)
-      specs.fail(item.has_text() ? "text" : "data", "must be at most 32 KiB", "too_large");
-    const TeamId team = ActionFields(room_.world(), self_, specs).team_named(item.team());
+      reader.fail(item.has_text() ? "text" : "data", "must be at most 32 KiB", "too_large");
+    const TeamId team = ActionFields(room_.world(), self_, reader).team_named(item.team());
     const std::array audiences{id_ != EntityId::none, !item.team().empty(), item.everyone()};
     if (std::ranges::count(audiences, true) != 1)
-      specs.fail("", "must be for one player, or one team, or everyone");
+      reader.fail("", "must be for one player, or one team, or everyone");
     if (id_ != EntityId::none) player();
     MessageLog& messages = room_.messages();
-    if (!specs.problem && !messages.add({id_, team}, data))
-      specs.fail("",
-                 fmt::format("is refused while {} MiB of messages wait for players (64 times "
-                             "--max-backlog); send it again later",
-                             messages.capacity() >> 20U),
-                 "limit");
+    if (!reader.problem && !messages.add({id_, team}, data))
+      reader.fail("",
+                  fmt::format("is refused while {} MiB of messages wait for players (64 times "
+                              "--max-backlog); send it again later",
+                              messages.capacity() >> 20U),
+                  "limit");
   }
 
   void set(const Item::SetProperty& item) {
     if (item.name().empty() || item.name().size() > max_name_bytes)
-      specs.fail("name", "must be 1 to 64 bytes long");
+      reader.fail("name", "must be 1 to 64 bytes long");
     if (item.value().size() > max_property_bytes)
-      specs.fail("value", "must be at most 1 KiB", "too_large");
+      reader.fail("value", "must be at most 1 KiB", "too_large");
     const auto visibility = item.audience().empty()
                                 ? journal::Visibility::owner
-                                : specs.named<journal::Visibility>("audience", item.audience(),
-                                                                   journal::visibility_names);
-    if (!specs.problem &&
+                                : reader.named<journal::Visibility>("audience", item.audience(),
+                                                                    journal::visibility_names);
+    if (!reader.problem &&
         !room_.set_property(
             {id_, item.name(),
              if_given(item.has_value(), journal::Property{item.value(), visibility})}))
-      specs.fail("name", "is one too many: an entity has at most 64 properties", "limit");
+      reader.fail("name", "is one too many: an entity has at most 64 properties", "limit");
   }
 
   Room& room_;
@@ -127,7 +127,7 @@ tl::expected<ItemCommand, Problem> carry_out(const Item& item, Room& room, NameI
 
   RoomAction action(room, view, names);
   action.carry_out(item);
-  if (action.specs.problem) return tl::unexpected(action.specs.problem->within(action_of(item)));
+  if (action.reader.problem) return tl::unexpected(action.reader.problem->within(action_of(item)));
   return std::nullopt;
 }
 

@@ -1,6 +1,6 @@
 #include "control/inspect.hpp"
 
-#include "control/specs.hpp"
+#include "control/request_reader.hpp"
 #include "game_file/id_names.hpp"
 #include "results/parcels.hpp"
 #include "results/result.hpp"
@@ -106,19 +106,19 @@ std::optional<Problem> inspect(const v1::InspectRoom& request, Room& room,
 
 std::optional<Problem> query(const v1::Query& request, Room& room, v1::QueryAnswer& out) {
   const World& world = room.world();
-  Specs specs;
-  const Area area = specs.area(request.area());
-  specs.add("area", check(area));
+  RequestReader reader;
+  const Area area = reader.area(request.area());
+  reader.add("area", check(area));
   const char* field = request.has_tick() ? "tick" : "ago";
   const std::int64_t parts_ago =
       request.has_tick()
           ? (world.tick().count * parts_of_tick) -
-                std::llround(specs.number(field, request.tick(), 1e15) * parts_of_tick)
-          : specs.duration(field, request.ago()).value_or(Duration{}).count() *
+                std::llround(reader.number(field, request.tick(), 1e15) * parts_of_tick)
+          : reader.duration(field, request.ago()).value_or(Duration{}).count() *
                 world.game().tick_rate * parts_of_tick / 1000;
   if (parts_ago < 0)
-    specs.fail(field, fmt::format("is after the room's tick, which is {}", world.tick().count));
-  if (specs.problem) return specs.problem;
+    reader.fail(field, fmt::format("is after the room's tick, which is {}", world.tick().count));
+  if (reader.problem) return reader.problem;
 
   const Moment moment = moment_before(world.tick(), parts_ago);
   const auto found = world.query(area, moment);

@@ -1,6 +1,6 @@
 #include "control/pages.hpp"
 
-#include "control/specs.hpp"
+#include "control/request_reader.hpp"
 #include "journal/replay.hpp"
 
 namespace riposte {
@@ -23,13 +23,14 @@ tl::expected<PageReader, Problem> PageReader::open(const v1::ReadResults& reques
                                                    std::shared_ptr<const RoomInfo> room_info,
                                                    v1::ResultPage& page, ResultCache& cache) {
   PageReader reader(std::move(room_info), page, cache);
-  Specs specs;
+  RequestReader fields;
   reader.limit_ = request.has_limit() ? request.limit() : usual_page;
-  if (reader.limit_ < 1 || reader.limit_ > largest_page) specs.fail("limit", "must be 1 to 10,000");
-  reader.patience_ = specs.duration("wait", request.wait()).value_or(Duration{});
-  if (reader.patience_ > longest_patience) specs.fail("wait", "must be at most 60s");
+  if (reader.limit_ < 1 || reader.limit_ > largest_page)
+    fields.fail("limit", "must be 1 to 10,000");
+  reader.patience_ = fields.duration("wait", request.wait()).value_or(Duration{});
+  if (reader.patience_ > longest_patience) fields.fail("wait", "must be at most 60s");
   if (const std::uint64_t last = reader.room_info_->feed->added(); request.after() > last)
-    specs.fail(
+    fields.fail(
         "after",
         fmt::format("is past the room's last result, {}; is it a cursor of another instance?",
                     last));
@@ -39,12 +40,12 @@ tl::expected<PageReader, Problem> PageReader::open(const v1::ReadResults& reques
   kinds.reserve(static_cast<std::size_t>(details.field_count()));
   for (int i = 0; i < details.field_count(); ++i) kinds.emplace_back(details.field(i)->name());
   for (const std::string& kind : request.kinds()) {
-    if (specs.problem) break;
+    if (fields.problem) break;
     const auto found = look_up("kind", kind, kinds);
-    if (!found) specs.fail("kinds", found.error().with_hint());
+    if (!found) fields.fail("kinds", found.error().with_hint());
     reader.kinds_.insert(details.field(static_cast<int>(found.value_or(0)))->number());
   }
-  if (specs.problem) return tl::unexpected(*specs.problem);
+  if (fields.problem) return tl::unexpected(*fields.problem);
   page.set_instance(reader.origin_.instance);
   page.set_cursor(request.after());
   return reader;

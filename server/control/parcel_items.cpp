@@ -54,12 +54,12 @@ tl::expected<journal::Imported, Problem> judge(const v1::Item::ImportParcel& ite
                                                const journal::CharacterParcel& parcel, Room& room) {
   const World& world = room.world();
   const EntityView nobody;
-  Specs specs;
+  RequestReader reader;
   Import import{.character = parcel.state};
-  if (const auto at = specs.position("at", item.at()))
-    import.pose = {*at, specs.yaw("yaw", item.yaw())};
-  if (item.has_team()) import.team = ActionFields(world, nobody, specs).team_named(item.team());
-  if (specs.problem) return tl::unexpected(*specs.problem);
+  if (const auto at = reader.position("at", item.at()))
+    import.pose = {*at, reader.yaw("yaw", item.yaw())};
+  if (item.has_team()) import.team = ActionFields(world, nobody, reader).team_named(item.team());
+  if (reader.problem) return tl::unexpected(*reader.problem);
   const auto preview = world.preview(import);
   if (!preview && preview.error().field == "pose")
     return tl::unexpected(Problem{"invalid", "at", preview.error().problem});
@@ -113,11 +113,11 @@ MaybeProblem cancel_hand_off(const v1::Item::CancelHandOff& item, Room& room,
 }
 
 MaybeProblem settle_hand_off(const v1::Item::SettleHandOff& item, Room& room) {
-  Specs specs;
+  RequestReader reader;
   const auto verdict =
-      specs.named<ParcelVerdict>("verdict", item.verdict(), journal::parcel_verdict_names);
-  journal::Redirect redirect = specs.server("server", item.server());
-  if (specs.problem) return specs.problem;
+      reader.named<ParcelVerdict>("verdict", item.verdict(), journal::parcel_verdict_names);
+  journal::Redirect redirect = reader.server("server", item.server());
+  if (reader.problem) return reader.problem;
 
   const journal::CharacterTable& table = room.characters().table();
   if (const auto frozen = table.frozen.find(item.character());

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::size_t max_key_bytes = 256;
 
-/// Of what it does. How its answer is asked for can differ between tries.
+/// Hashes the batch's time and items. `results_after` is left out, since it can differ between
+/// retries.
 std::string digest_of(const v1::Batch& batch) {
   std::string bytes = batch.has_time_ms() ? std::to_string(batch.time_ms()) : "";
   {
@@ -43,7 +44,7 @@ bool settle_at_once(ControlRequest& pending, const RoomLog& room_log) {
     pending.fail({"conflict", "key", "has been used for a batch with other items"});
   } else {
     pending.response.mutable_batch()->set_repeated(true);
-    pending.safe_after = room_log.covering();
+    pending.safe_after = room_log.safe_after();
     pending.finish();
   }
   return true;

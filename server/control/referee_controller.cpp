@@ -1,7 +1,7 @@
 #include "control/referee_controller.hpp"
 
 #include "control/receipts.hpp"
-#include "control/specs.hpp"
+#include "control/request_reader.hpp"
 #include "ops/metrics.hpp"
 #include "wire/geometry.hpp"
 
@@ -9,75 +9,75 @@ namespace riposte {
 namespace {
 
 constexpr std::size_t max_label_bytes = 256;
-constexpr std::size_t bodies_tried_a_target = 8;
+constexpr std::size_t bodies_tried_per_target = 8;
 
 referee::BodyPart part_of(const v1::Item::Place::Part& item, const std::string& path,
-                          Specs& specs) {
-  const Position at = specs.position(path + ".at", item.at()).value_or(Position{});
-  const Body body{specs.body(item.body(), path + ".body", at), at,
-                  specs.yaw(path + ".yaw", item.yaw())};
+                          RequestReader& reader) {
+  const Position at = reader.position(path + ".at", item.at()).value_or(Position{});
+  const Body body{reader.body(item.body(), path + ".body", at), at,
+                  reader.yaw(path + ".yaw", item.yaw())};
   if (std::holds_alternative<CapsuleBody>(body.shape) && body.yaw != Angle{})
-    specs.fail(path + ".yaw", R"(does not go with a capsule, whose "to" gives its direction)");
+    reader.fail(path + ".yaw", R"(does not go with a capsule, whose "to" gives its direction)");
   return {item.name(), body};
 }
 
-referee::Place place_of(referee::Id id, const v1::Item::Place& item, Specs& specs) {
+referee::Place place_of(referee::Id id, const v1::Item::Place& item, RequestReader& reader) {
   referee::Place place{
-      .id = id, .at = specs.position("at", item.at()), .teleport = item.teleport()};
-  if (item.has_yaw()) place.yaw = specs.yaw("yaw", item.yaw());
-  if (item.has_body()) place.shape = specs.body(item.body());
+      .id = id, .at = reader.position("at", item.at()), .teleport = item.teleport()};
+  if (item.has_yaw()) place.yaw = reader.yaw("yaw", item.yaw());
+  if (item.has_body()) place.shape = reader.body(item.body());
   if (item.has_team()) place.team = item.team();
-  if (item.has_time_ms()) place.time = specs.time("time_ms", item.time_ms());
+  if (item.has_time_ms()) place.time = reader.time("time_ms", item.time_ms());
   for (const v1::Item::Place::Part& part : item.parts()) {
     // The referee refuses one too many, and so the rest need not be read.
     if (place.parts.size() > referee::max_parts) break;
-    place.parts.push_back(part_of(part, fmt::format("parts.{}", place.parts.size()), specs));
+    place.parts.push_back(part_of(part, fmt::format("parts.{}", place.parts.size()), reader));
   }
   return place;
 }
 
-referee::Checks checks_of(const v1::Item::Judge::Checks& item, Specs& specs) {
-  referee::Checks checks{.max_rewind = specs.duration("checks.max_rewind", item.max_rewind()),
+referee::Checks checks_of(const v1::Item::Judge::Checks& item, RequestReader& reader) {
+  referee::Checks checks{.max_rewind = reader.duration("checks.max_rewind", item.max_rewind()),
                          .enemies_only = item.enemies_only(),
                          .walls = item.walls(),
                          .no_teleport = item.no_teleport()};
-  if (item.has_range()) checks.range = specs.length("checks.range", item.range());
-  if (const auto cooldown = specs.duration("checks.cooldown", item.cooldown()))
+  if (item.has_range()) checks.range = reader.length("checks.range", item.range());
+  if (const auto cooldown = reader.duration("checks.cooldown", item.cooldown()))
     checks.cooldown = {item.cooldown_key(), *cooldown};
   return checks;
 }
 
-referee::AreaSweep sweep_of(const v1::Item::Judge::Sweep& item, Specs& specs) {
-  return {specs.position("sweep.to", item.to()),
-          degrees(specs.number("sweep.turn", item.turn(), 1e6)),
-          degrees(specs.number("sweep.tilt", item.tilt(), 1e6)),
-          specs.duration("sweep.duration", item.duration()).value_or(Duration{})};
+referee::AreaSweep sweep_of(const v1::Item::Judge::Sweep& item, RequestReader& reader) {
+  return {reader.position("sweep.to", item.to()),
+          degrees(reader.number("sweep.turn", item.turn(), 1e6)),
+          degrees(reader.number("sweep.tilt", item.tilt(), 1e6)),
+          reader.duration("sweep.duration", item.duration()).value_or(Duration{})};
 }
 
 referee::Question question_of(std::optional<referee::Id> caster, const v1::Item::Judge& item,
-                              Specs& specs) {
-  if (item.label().size() > max_label_bytes) specs.fail("label", "must be at most 256 bytes long");
-  return {specs.area(item.area()),
-          if_given(item.has_time_ms(), specs.time("time_ms", item.time_ms())),
+                              RequestReader& reader) {
+  if (item.label().size() > max_label_bytes) reader.fail("label", "must be at most 256 bytes long");
+  return {reader.area(item.area()),
+          if_given(item.has_time_ms(), reader.time("time_ms", item.time_ms())),
           {item.targets().begin(), item.targets().end()},
-          specs.length("tolerance", item.tolerance()),
+          reader.length("tolerance", item.tolerance()),
           caster,
-          if_given(item.has_caster_time_ms(), specs.time("caster_time_ms", item.caster_time_ms())),
+          if_given(item.has_caster_time_ms(), reader.time("caster_time_ms", item.caster_time_ms())),
           item.from_caster(),
-          checks_of(item.checks(), specs),
-          if_given(item.has_sweep(), sweep_of(item.sweep(), specs))};
+          checks_of(item.checks(), reader),
+          if_given(item.has_sweep(), sweep_of(item.sweep(), reader))};
 }
 
-referee::Call call_of(const v1::Item& item, Specs& specs) {
+referee::Call call_of(const v1::Item& item, RequestReader& reader) {
   switch (item.action_case()) {
-    case v1::Item::kPlace: return place_of(item.entity(), item.place(), specs);
+    case v1::Item::kPlace: return place_of(item.entity(), item.place(), reader);
     case v1::Item::kJudge:
-      return question_of(if_given(item.has_entity(), item.entity()), item.judge(), specs);
+      return question_of(if_given(item.has_entity(), item.entity()), item.judge(), reader);
     case v1::Item::kDespawn: return referee::Remove{item.entity()};
-    case v1::Item::kSetWall: return SetWall{specs.wall(item.set_wall())};
+    case v1::Item::kSetWall: return SetWall{reader.wall(item.set_wall())};
     case v1::Item::kRemoveWall: return SetWall{{.name = item.remove_wall().name()}};
     default:
-      specs.fail(
+      reader.fail(
           "",
           "is for a game's room; a referee takes place, judge, despawn, set_wall and remove_wall");
   }
@@ -145,7 +145,7 @@ void RefereeController::take_batch(ControlRequest& pending, Instant now) {
   }
   note_receipt(pending, room_log_);
   room_log_.write_calls(calls_, now);
-  if (batch.has_results_after()) pending.safe_after = room_log_.covering();
+  if (batch.has_results_after()) pending.safe_after = room_log_.safe_after();
   pending.finish();
 }
 
@@ -155,9 +155,9 @@ std::optional<Problem> RefereeController::begin(const v1::Batch& batch) {
   targets_ = 0;
   tried_before_ = referee_.bodies_tried();
   if (!batch.has_time_ms()) return std::nullopt;
-  Specs specs;
-  const referee::Advance advance{specs.time("time_ms", batch.time_ms())};
-  if (specs.problem) return specs.problem;
+  RequestReader reader;
+  const referee::Advance advance{reader.time("time_ms", batch.time_ms())};
+  if (reader.problem) return reader.problem;
   if (const auto taken = referee_.take(advance); !taken)
     return Problem{"invalid", "time_ms", taken.error().problem};
   calls_.emplace_back(advance);
@@ -168,7 +168,7 @@ std::optional<std::string> RefereeController::spent_budget() const {
   if (targets_ >= max_targets_)
     return fmt::format("this batch's rulings already list {} targets", targets_);
   const std::size_t tried = referee_.bodies_tried() - tried_before_;
-  if (tried / bodies_tried_a_target < max_targets_) return std::nullopt;
+  if (tried / bodies_tried_per_target < max_targets_) return std::nullopt;
   return fmt::format("this batch's questions have already tried {} bodies", tried);
 }
 
@@ -183,9 +183,9 @@ std::optional<Problem> RefereeController::carry_out(const v1::Item& item, v1::It
     return Problem{
         "limit", "judge",
         fmt::format("was not asked, as {} (--max-batch-targets); ask it in another batch", *spent)};
-  Specs specs;
-  referee::Call call = call_of(item, specs);
-  if (specs.problem) return specs.problem->within(action_of(item));
+  RequestReader reader;
+  referee::Call call = call_of(item, reader);
+  if (reader.problem) return reader.problem->within(action_of(item));
 
   auto taken = referee_.take(calls_.emplace_back(std::move(call)));
   if (!taken) return problem_in(item, taken.error());
@@ -200,7 +200,7 @@ std::optional<Problem> RefereeController::carry_out(const v1::Item& item, v1::It
   return std::nullopt;
 }
 
-void RefereeController::end(const Closure& closure, Instant now) {
+void RefereeController::end(const RoomEnd& closure, Instant now) {
   if (closure.ending == journal::Ending::closed) room_log_.note(journal::Closed{closure.reason});
   room_log_.finish(closure.ending, now);
 }

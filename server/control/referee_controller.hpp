@@ -14,7 +14,7 @@ class RefereeController final : public RoomController {
   /// Its ticks only end a gap in its journal.
   [[nodiscard]] int tick_rate() const override { return 4; }
   void run_tick(Instant now) override { room_log_.write_notes(now); }
-  void end(const Closure& closure, Instant now) override;
+  void end(const RoomEnd& closure, Instant now) override;
   [[nodiscard]] Room* room() override { return nullptr; }
   [[nodiscard]] RoomLog& room_log() override { return room_log_; }
   [[nodiscard]] RoomStats stats() override;

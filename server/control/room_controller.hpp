@@ -9,7 +9,7 @@
 namespace riposte {
 
 /// How a room ends.
-struct Closure {
+struct RoomEnd {
   journal::Ending ending = journal::Ending::closed;
   std::string reason;
   bool server_stops = false;
@@ -25,7 +25,7 @@ class RoomController {
   [[nodiscard]] virtual int tick_rate() const = 0;
   virtual void run_tick(Instant now) = 0;
   /// The last call.
-  virtual void end(const Closure& closure, Instant now) = 0;
+  virtual void end(const RoomEnd& closure, Instant now) = 0;
 
   /// Null if it takes no players.
   [[nodiscard]] virtual Room* room() = 0;

@@ -7,7 +7,7 @@
 
 #include "config/json.hpp"
 #include "control/read_message.hpp"
-#include "control/specs.hpp"
+#include "control/request_reader.hpp"
 #include "results/message_json.hpp"
 #include "text/text.hpp"
 

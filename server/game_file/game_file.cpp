@@ -1,5 +1,6 @@
 #include "game_file/game_file.hpp"
 
+#include "config/read_file.hpp"
 #include "config/toml.hpp"
 #include "game_file/archetypes.hpp"
 #include "game_file/conduct.hpp"

@@ -5,7 +5,8 @@
 #include <future>
 #include <random>
 
-#include "control/specs.hpp"
+#include "control/request_reader.hpp"
+#include "session/disconnection.hpp"
 #include "text/text.hpp"
 
 namespace riposte {
@@ -229,14 +230,14 @@ std::optional<Problem> Directory::close_for_backend(OpenRooms::iterator room,
   RoomInfo& room_info = *room->second.room_info;
   std::optional<journal::Redirect> moved_to;
   if (request.has_moved_to()) {
-    Specs specs;
-    moved_to = specs.server("moved_to", request.moved_to());
+    RequestReader reader;
+    moved_to = reader.server("moved_to", request.moved_to());
     moved_to->room = room_info.origin.room;
     if (moved_to->address.empty() && moved_to->web_address.empty())
-      specs.fail("moved_to", "needs an address");
+      reader.fail("moved_to", "needs an address");
     if (room_info.stats().state != "frozen")
-      specs.fail("moved_to", "is for a room that an export has frozen", "conflict");
-    if (specs.problem) return specs.problem;
+      reader.fail("moved_to", "is for a room that an export has frozen", "conflict");
+    if (reader.problem) return reader.problem;
     room_info.note_move(*moved_to);
     if (journal_ != nullptr) journal_->note_move(room_info.origin.instance, *moved_to);
   }

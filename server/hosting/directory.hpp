@@ -7,6 +7,7 @@
 #include "hosting/room_factory.hpp"
 #include "hosting/room_host.hpp"
 #include "hosting/room_index.hpp"
+#include "session/disconnection.hpp"
 
 namespace riposte {
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "session/disconnection.hpp"
 #include "text/text.hpp"
 #include "transport/descriptors.hpp"
 

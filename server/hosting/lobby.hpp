@@ -5,6 +5,7 @@
 #include <map>
 
 #include "hosting/directory.hpp"
+#include "session/disconnection.hpp"
 
 namespace riposte {
 

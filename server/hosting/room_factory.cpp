@@ -5,7 +5,7 @@
 #include "base/assert.hpp"
 #include "control/game_controller.hpp"
 #include "control/referee_controller.hpp"
-#include "control/specs.hpp"
+#include "control/request_reader.hpp"
 #include "hosting/recovery_marker.hpp"
 #include "journal/recovery.hpp"
 #include "ops/log.hpp"
@@ -18,15 +18,15 @@ journal::WallTime wall_time() {
   return std::chrono::floor<Duration>(std::chrono::system_clock::now().time_since_epoch());
 }
 
-referee::Options referee_options(const v1::CreateRoom& request, Specs& specs) {
+referee::Options referee_options(const v1::CreateRoom& request, RequestReader& reader) {
   referee::Options options;
   options.history =
-      specs.duration("referee.history", request.referee().history()).value_or(options.history);
+      reader.duration("referee.history", request.referee().history()).value_or(options.history);
   options.move_interval =
-      specs.duration("referee.move_interval", request.referee().move_interval());
+      reader.duration("referee.move_interval", request.referee().move_interval());
   if (const auto trial = referee::Referee::create(options); !trial)
-    specs.add("referee", {trial.error()});
-  if (request.paused()) specs.fail("paused", "is not for a referee, which has no clock");
+    reader.add("referee", {trial.error()});
+  if (request.paused()) reader.fail("paused", "is not for a referee, which has no clock");
   return options;
 }
 
@@ -76,20 +76,20 @@ std::unique_ptr<RoomController> RoomFactory::record(journal::Header header,
 tl::expected<PreparedRoom, Problem> RoomFactory::create(const v1::CreateRoom& request,
                                                         bool by_backend,
                                                         const ServedGame& game) const {
-  Specs specs;
+  RequestReader reader;
   journal::Header header{
       .room = request.id(),
       .opened = wall_time(),
       .keeps_results = request.has_keep_results() ? request.keep_results() : options_.keep_results,
       .by_backend = by_backend,
       .stepped = request.stepped() || request.has_referee()};
-  if (request.has_referee()) header.referee = referee_options(request, specs);
+  if (request.has_referee()) header.referee = referee_options(request, reader);
   const bool has_map = request.referee().map();
-  if (has_map && !game.game->map) specs.fail("referee.map", "needs a server whose game has a map");
+  if (has_map && !game.game->map) reader.fail("referee.map", "needs a server whose game has a map");
   if ((!request.has_referee() || has_map) && journal_ != nullptr) header.game = game.files;
   if (header.keeps_results && journal_ == nullptr)
-    specs.fail("keep_results", "needs a server with a --journal");
-  if (specs.problem) return tl::unexpected(*specs.problem);
+    reader.fail("keep_results", "needs a server with a --journal");
+  if (reader.problem) return tl::unexpected(*reader.problem);
 
   const std::uint64_t seed =
       request.has_seed() ? request.seed() : options_.seed.value_or(std::random_device()());

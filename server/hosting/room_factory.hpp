@@ -29,8 +29,8 @@ class RoomFactory {
                                                            const ServedGame& game) const;
   /// One that another server has exported.
   [[nodiscard]] tl::expected<PreparedRoom, Problem> take_over(journal::MovedRoom moved) const;
-  /// Empty if the folder is not a room's at all. A room is set aside if that fails, or has killed
-  /// the last server.
+  /// Empty if the folder has no readable header. The room is marked failed if its recovery throws,
+  /// or killed an earlier server.
   [[nodiscard]] std::optional<PreparedRoom> recover(const journal::fs::path& folder) const;
 
  private:

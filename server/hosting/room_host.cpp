@@ -5,6 +5,7 @@
 #include "hosting/fanout.hpp"
 #include "net/lane_port.hpp"
 #include "ops/log.hpp"
+#include "session/disconnection.hpp"
 
 namespace riposte {
 namespace {
@@ -109,7 +110,7 @@ void RoomHost::join(const std::shared_ptr<Connection>& connection, const JoinReq
   players_.add(id, connection);
 }
 
-void RoomHost::hear_players() {
+void RoomHost::poll_players() {
   if (Room* room = controller_->room()) players_.hear(*room);
 }
 
@@ -122,12 +123,12 @@ void RoomHost::take(const ControlRequestPtr& pending) {
   const auto pass_on = [this, pending] {
     track(pending);
     if (!pending->request.has_create_room()) {
-      if (room_info_->header.stepped) hear_players();
+      if (room_info_->header.stepped) poll_players();
       controller_->take(pending, now());
       return;
     }
     pending->response.mutable_room();
-    pending->safe_after = controller_->room_log().covering();
+    pending->safe_after = controller_->room_log().safe_after();
     pending->finish();
   };
   post(pass_on, [this, pending] { pending->fail(room_has_failed(failure_.value_or(""))); });
@@ -139,11 +140,11 @@ void RoomHost::give_notice(Instant stop) {
   });
 }
 
-void RoomHost::end(Closure closure, const ControlRequestPtr& pending) {
+void RoomHost::end(RoomEnd closure, const ControlRequestPtr& pending) {
   const auto close = [this, closure = std::move(closure), pending] {
     if (pending) track(pending);
     timer_.cancel();
-    hear_players();
+    poll_players();
     controller_->end(closure, now());
     ended_ = true;
     players_.clear();
@@ -154,7 +155,7 @@ void RoomHost::end(Closure closure, const ControlRequestPtr& pending) {
                {"reason", closure.reason},
                {"ticks", controller_->room_log().tick().count},
                {"ticks_skipped", ticks_skipped_}});
-    const std::uint64_t last = controller_->room_log().covering();
+    const std::uint64_t last = controller_->room_log().safe_after();
     controller_.reset();
     if (!pending) return;
     pending->response.mutable_room();
@@ -176,7 +177,7 @@ void RoomHost::await_tick() {
 void RoomHost::run_tick() {
   const Instant start = phase_began_ = now();
   const Tick before = controller_->room_log().tick();
-  hear_players();
+  poll_players();
   controller_->run_tick(now());
   LanePort::flush();
   last_tick_time_ = now();

@@ -24,7 +24,7 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
   /// Called on the room's strand, once it has been stopped.
   using OnFailure = std::function<void(const std::string& reason)>;
 
-  /// The last three can be empty.
+  /// The callbacks and `memory` can be null.
   RoomHost(asio::io_context& context, unsigned threads, std::shared_ptr<RoomInfo> room_info,
            OnIdle on_idle, OnFailure on_failure = {}, std::shared_ptr<MemoryBudget> memory = {},
            OnMatchEnd on_match_end = {});
@@ -37,7 +37,7 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
   void take(const ControlRequestPtr& pending);
   void give_notice(Instant stop);
   /// Finishes the request, if there is one, with the room as it ended.
-  void end(Closure closure, const ControlRequestPtr& pending = nullptr);
+  void end(RoomEnd closure, const ControlRequestPtr& pending = nullptr);
 
  private:
   /// A room that has failed does `otherwise` in place of the work, if that is given.
@@ -48,7 +48,7 @@ class RoomHost : public std::enable_shared_from_this<RoomHost> {
   void track(const ControlRequestPtr& pending);
   void join(const std::shared_ptr<Connection>& connection, const JoinRequest& join_request,
             wire::Deframer unread);
-  void hear_players();
+  void poll_players();
   void await_tick();
   void run_tick();
   void note_skipped(std::int64_t ticks);

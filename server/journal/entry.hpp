@@ -176,7 +176,7 @@ struct Said {
   std::string data;
 };
 
-/// Each visibility holds those before it.
+/// From narrowest to widest.
 enum class Visibility : std::uint8_t { owner, team, everyone };
 inline constexpr std::array<std::string_view, 3> visibility_names{"owner", "team", "everyone"};
 

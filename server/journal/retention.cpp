@@ -107,7 +107,8 @@ void Retention::trim() {
     log::write(error ? log::Level::warning : log::Level::debug, "journal_rotated",
                {{"file", file.string()}, {"error", error ? error.message() : ""}});
     if (!segments_in(oldest->first).empty()) continue;
-    for (const char* name : {closed_file, acknowledged_file, failed_file})
+    for (const char* name :
+         {closed_file, acknowledged_file, failed_file, moved_file, recovering_file})
       fs::remove(oldest->first / name, error);
     fs::remove(oldest->first, error);
     deleted_.push_back(oldest->first.filename());

@@ -21,8 +21,6 @@ class RoomWriter {
   /// Returns whether the room has ended and all of it is safe.
   bool work(Retention& retention, Instant now, bool due);
 
-  [[nodiscard]] const std::string& room() const { return header_->room; }
-
  private:
   /// These give what went wrong, or nothing.
   std::string write_waiting(Retention& retention);

@@ -10,7 +10,8 @@ namespace riposte {
 
 class Listener {
  public:
-  /// Says whether the process can afford to keep the socket.
+  /// `affordable` is false when the process is out of descriptors. The client must then be refused
+  /// at once.
   using Taker = std::function<void(tcp::socket socket, bool affordable)>;
 
   /// Calls `take` on the strand, with sockets that belong to `home`. Throws if it cannot listen

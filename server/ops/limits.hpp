@@ -23,7 +23,7 @@ struct Limits {
 };
 
 inline constexpr std::size_t max_name_bytes = 64;
-inline constexpr int max_messages_a_second = 300;
+inline constexpr int max_messages_per_second = 300;
 /// Enough for what a client sent while its link stalled.
 inline constexpr int max_message_burst = 1'500;
 /// Of other entities' casts and hits, in one update.
@@ -32,11 +32,11 @@ inline constexpr std::size_t max_bystander_bytes = 2'048;
 inline constexpr std::size_t max_waiting_datagrams = 64;
 
 inline constexpr std::size_t max_spectators = 16;
-inline constexpr std::size_t spectator_bytes_a_second = std::size_t{2} << 20U;
+inline constexpr std::size_t spectator_bytes_per_second = std::size_t{2} << 20U;
 inline constexpr std::size_t max_spectator_backlog = std::size_t{8} << 20U;
 
 /// Of a player's messages for the backend.
-inline constexpr double max_said_bytes_a_second = 16'384;
+inline constexpr double max_said_bytes_per_second = 16'384;
 inline constexpr double max_said_burst = 65'536;
 /// Of the events that are kept for a player until it acknowledges them.
 inline constexpr std::size_t max_outbox_bytes = std::size_t{256} << 10U;

@@ -12,9 +12,9 @@ namespace riposte {
 /// What a quiet time saves, up to a quarter of a second's worth, a busy one can spend.
 class Budget {
  public:
-  Budget(std::size_t bytes_a_second, int tick_rate)
-      : income_(static_cast<std::int64_t>(bytes_a_second) / tick_rate),
-        most_(std::max(static_cast<std::int64_t>(bytes_a_second) / 4, income_)) {}
+  Budget(std::size_t bytes_per_second, int tick_rate)
+      : income_(static_cast<std::int64_t>(bytes_per_second) / tick_rate),
+        most_(std::max(static_cast<std::int64_t>(bytes_per_second) / 4, income_)) {}
 
   /// Once for each update. Gives the bytes that it may take.
   std::size_t earn() {

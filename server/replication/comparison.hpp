@@ -26,7 +26,7 @@ struct Comparison {
                           const Baseline& baseline);
   void note_promises(const TickSnapshot& snapshot, const Baseline& latest);
 
-  /// So many rows of a baseline, from that one, are those of the table from that one.
+  /// `size` rows that match, from `old_row` in the baseline and from `row` in the table.
   struct Run {
     std::size_t old_row = 0;
     std::size_t row = 0;

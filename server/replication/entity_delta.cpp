@@ -122,7 +122,8 @@ class EntityDelta {
     std::int32_t climbs = 0;
     std::uint32_t held = 0;
     for (std::size_t i = 0; i < waits.size(); ++i) {
-      const int bids = (int{has_moved(i)} | int{has(i, row::news)}) & int{!has(i, row::promised)};
+      const int bids =
+          (int{has_moved(i)} | int{has(i, row::state_changed)}) & int{!has(i, row::promised)};
       rows_.flags[i] |= bids * row::deferred;
       climbs |= rows_.dy[i];
       held += (rows_.flags[i] & (row::entering | row::promised)) != row::entering ? 1U : 0U;
@@ -180,15 +181,15 @@ class EntityDelta {
                            column(packed.dz), set(packed.turned), turns});
     wire::put_rows(out_, v1::Snapshot::kDeferredFieldNumber, set(packed.deferred));
 
-    write_news(packed);
+    write_state_changes(packed);
   }
 
-  void write_news(const PackedRows& packed) {
+  void write_state_changes(const PackedRows& packed) {
     memory_.hurt_ids.resize(std::max(memory_.hurt_ids.size(), rows_.size));
     memory_.healths.resize(memory_.hurt_ids.size());
     std::size_t hurt = 0;
     for (std::size_t word = 0; word < packed.words; ++word) {
-      for (std::uint64_t bits = packed.with_news[word]; bits != 0; bits &= bits - 1) {
+      for (std::uint64_t bits = packed.with_state_changes[word]; bits != 0; bits &= bits - 1) {
         const std::size_t i = (word * 64) + static_cast<std::size_t>(std::countr_zero(bits));
         if (has(i, row::entering | row::changed | row::has_properties)) write_more_than_health(i);
         memory_.hurt_ids[hurt] = id_of(rows_.slots[i]);

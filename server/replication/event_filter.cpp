@@ -115,7 +115,7 @@ void EventFilter::append_all(const TickSnapshot& snapshot, const Interest& inter
                              std::size_t bytes, wire::Writer& out, wire::Writer& kept) {
   using enum Audience;
   const EventIndex& events = snapshot.events();
-  EventList& listed = EventList::empty();
+  EventList& listed = EventList::scratch();
   std::uint32_t hits = 0;
   const Audience widest = interest.is_spectator() ? nobody : onlookers_if_room;
   for (const Slot slot : events.with_any(interest.seen())) {
@@ -131,13 +131,14 @@ void EventFilter::append_all(const TickSnapshot& snapshot, const Interest& inter
   if (listed.size() > 0)
     hits -= append_listed(listed.sorted(events.size()), snapshot, interest, bytes, {&out, kept});
   if (!overlaps_.empty()) show_and_hide_contacts(snapshot, interest, {&out, kept});
+  if (!events.for_everyone().empty()) write(events.for_everyone(), true, {&out, kept});
   out.put(v1::Update::kHitsLeftOutFieldNumber, hits);
 }
 
 void EventFilter::append_kept(const TickSnapshot& snapshot, const Interest& interest,
                               wire::Writer& kept) {
   const EventIndex& events = snapshot.events();
-  EventList& listed = EventList::empty();
+  EventList& listed = EventList::scratch();
   for (const Interest::Observer& observer : interest.observers()) {
     if (observer.slot != no_slot) listed.add_filed(events.about(observer.slot, Audience::nobody));
   }
@@ -152,6 +153,7 @@ void EventFilter::append_kept(const TickSnapshot& snapshot, const Interest& inte
       listed.add(place);
   }
   append_listed(listed.sorted(events.size()), snapshot, interest, 0, {nullptr, kept});
+  if (!events.for_everyone().empty()) kept.append(events.for_everyone());
 }
 
 std::uint32_t EventFilter::append_listed(EventIndex::List listed, const TickSnapshot& snapshot,

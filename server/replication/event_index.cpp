@@ -45,6 +45,7 @@ Addressing addressing_of(const Event& event) {
 }  // namespace
 
 void EventIndex::fill(const Events& events, const Publication& entities) {
+  for_everyone_.clear();
   if (events.empty() && encoded_.empty() && lists_.size() == entities.ids().size()) return;
   // One huge tick must not leave its room that large for good.
   if (encoded_.size() > 200'000 && events.size() < encoded_.size() / 16) *this = {};
@@ -52,6 +53,7 @@ void EventIndex::fill(const Events& events, const Publication& entities) {
   bytes_.clear();
   for (const Event& event : events) {
     const auto [subject, audience, kind, other] = addressing_of(event);
+    if (std::holds_alternative<MatchEnded>(event)) wire::append_event(for_everyone_, event);
     if (subject == EntityId::none) continue;
     const std::size_t begin = bytes_.size();
     if (kind == EncodedEvent::Kind::cast) {

@@ -59,6 +59,8 @@ class EventIndex {
   [[nodiscard]] std::size_t size() const { return encoded_.size(); }
   const EncodedEvent& operator[](std::uint32_t place) const { return encoded_[place]; }
   [[nodiscard]] List for_onlookers() const { return for_onlookers_; }
+  /// The events that are about no entity, as fields of an update.
+  [[nodiscard]] std::string_view for_everyone() const { return for_everyone_.bytes(); }
   /// Of those slots, the ones that any event is about. It lasts until this thread's next call.
   [[nodiscard]] std::span<const Slot> with_any(std::span<const Slot> slots) const;
   [[nodiscard]] std::uint32_t hits_on(Slot slot) const { return lists_[slot].hits; }
@@ -81,6 +83,7 @@ class EventIndex {
   std::vector<Lists> lists_;       ///< By slot.
   std::vector<std::uint8_t> any_;  ///< By slot, 1 if an event is about it.
   wire::Writer bytes_;
+  wire::Writer for_everyone_;
 };
 
 /// Without what is no business of other players.

@@ -13,7 +13,7 @@ namespace riposte {
 class EventList {
  public:
   /// This thread's, which keeps its memory from one client to the next.
-  static EventList& empty() {
+  static EventList& scratch() {
     static thread_local EventList list;
     list.size_ = 0;
     return list;

@@ -10,7 +10,7 @@ void Interest::remove_observer(EntityId entity) {
   std::erase_if(observers_, [&](const Observer& observer) { return observer.id == entity; });
 }
 
-bool Interest::owns_pet(Slot slot) const {
+bool Interest::owns_summon(Slot slot) const {
   return std::ranges::count(observers_, slot, &Observer::slot) > 0;
 }
 
@@ -72,7 +72,7 @@ void Interest::find(const TickSnapshot& snapshot, std::vector<Slot>& found) {
   for (Observer& pet : std::span(observers_).subspan(1)) {
     static thread_local std::vector<Slot> by_pet;
     static thread_local std::vector<Slot> by_any;
-    if (is_dead_pet(pet, entities)) {
+    if (is_dead_summon(pet, entities)) {
       by_pet.assign(1, pet.slot);
     } else {
       look_from(pet, by_pet);
@@ -112,7 +112,7 @@ void Interest::look(const TickSnapshot& snapshot) {
   looked_before_ = std::exchange(looked_, snapshot.number());
 }
 
-bool Interest::is_dead_pet(const Observer& observer, const Publication& entities) const {
+bool Interest::is_dead_summon(const Observer& observer, const Publication& entities) const {
   return &observer != observers_.data() && observer.slot != no_slot &&
          entities.condition(observer.slot).health == Health{};
 }
@@ -120,7 +120,7 @@ bool Interest::is_dead_pet(const Observer& observer, const Publication& entities
 bool Interest::would_see(Slot slot, const TickSnapshot& snapshot) const {
   return is_spectator() || std::ranges::any_of(observers_, [&](const Observer& observer) {
            if (observer.slot == no_slot) return false;
-           if (is_dead_pet(observer, snapshot.entities())) return observer.slot == slot;
+           if (is_dead_summon(observer, snapshot.entities())) return observer.slot == slot;
            const Sight sight = snapshot.entities().sight(observer.slot, slot);
            return sight == Sight::clear || (sight == Sight::fringe && seen_bits_.has(slot) &&
                                             snapshot.stamps(slot).entity <= looked_);
@@ -137,7 +137,7 @@ void Interest::list_hazards(const TickSnapshot& snapshot,
   hazards.clear();
   for (const HazardView& hazard : entities.hazards()) {
     const auto sees_it = [&](const Observer& observer) {
-      return observer.slot != no_slot && !is_dead_pet(observer, entities) &&
+      return observer.slot != no_slot && !is_dead_summon(observer, entities) &&
              entities.in_sight(observer.slot, hazard);
     };
     if (!is_spectator() && std::ranges::none_of(observers_, sees_it)) continue;

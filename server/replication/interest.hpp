@@ -25,7 +25,7 @@ class Interest {
   /// Of the player's own entity. None for a spectator, or if that is not in the snapshot.
   [[nodiscard]] Slot self() const { return self_; }
   [[nodiscard]] bool owns(Slot slot) const {
-    return slot != no_slot && (slot == self_ || (observers_.size() > 1 && owns_pet(slot)));
+    return slot != no_slot && (slot == self_ || (observers_.size() > 1 && owns_summon(slot)));
   }
   /// How much of that entity's properties it may know.
   [[nodiscard]] journal::Visibility visibility_of(Slot slot, const TickSnapshot& snapshot) const;
@@ -62,9 +62,9 @@ class Interest {
   void list_memory(WorkingSet& set) const;
 
  private:
-  [[nodiscard]] bool owns_pet(Slot slot) const;
+  [[nodiscard]] bool owns_summon(Slot slot) const;
   /// Such a one sees only itself.
-  [[nodiscard]] bool is_dead_pet(const Observer& observer, const Publication& entities) const;
+  [[nodiscard]] bool is_dead_summon(const Observer& observer, const Publication& entities) const;
   [[nodiscard]] bool would_see(Slot slot, const TickSnapshot& snapshot) const;
   [[nodiscard]] bool has_lost(Slot slot, const TickSnapshot& snapshot) const;
   /// Those whose slots have passed to other entities.

@@ -78,11 +78,12 @@ void pack(const RowTable& rows, PackedRows& out) {
     const auto told = hn::AndNot(deferred, present);
     const auto moved = hn::AndNot(hn::Eq(hn::Or(dx, hn::Or(dy, dz)), zero), told);
     const auto turned = hn::AndNot(hn::Eq(dyaw, zero), told);
-    const auto with_news = hn::AndNot(hn::Eq(hn::And(flags, hn::Set(ints, row::news)), zero), told);
+    const auto with_state_changes =
+        hn::AndNot(hn::Eq(hn::And(flags, hn::Set(ints, row::state_changed)), zero), told);
     const std::uint32_t movers = add_rows(moved, i, out.moved);
     const std::uint32_t turners = add_rows(turned, i, out.turned);
     add_rows(deferred, i, out.deferred);
-    add_rows(with_news, i, out.with_news);
+    add_rows(with_state_changes, i, out.with_state_changes);
     hn::StoreU(packed(dx, movers), ints, &out.dx[moves]);
     hn::StoreU(packed(dy, movers), ints, &out.dy[moves]);
     hn::StoreU(packed(dz, movers), ints, &out.dz[moves]);
@@ -126,7 +127,7 @@ void compare_rows(const Viewpoint& from, RowTable& rows) {
 void pack_rows(const RowTable& rows, PackedRows& packed) {
   if (const std::size_t room = rows.slots.size(); room > packed.dx.size()) {
     for (auto* column : {&packed.dx, &packed.dy, &packed.dz, &packed.dyaw}) column->resize(room);
-    for (auto* set : {&packed.moved, &packed.turned, &packed.deferred, &packed.with_news})
+    for (auto* set : {&packed.moved, &packed.turned, &packed.deferred, &packed.with_state_changes})
       set->resize((room / 64) + 1);
   }
   packed.words = (rows.size + 63) / 64;

@@ -29,7 +29,7 @@ inline constexpr std::int32_t in_reach = 16;  ///< Of the player's skills, or th
 inline constexpr std::int32_t promised = 32;
 inline constexpr std::int32_t deferred = 64;
 /// Those that take more than a move to tell.
-inline constexpr std::int32_t news = entering | hurt | has_properties;
+inline constexpr std::int32_t state_changed = entering | hurt | has_properties;
 
 /// Every bit or none, for a loop that is to have no branch.
 constexpr std::uint32_t all_if_deferred(std::int32_t flags) {
@@ -58,7 +58,7 @@ struct RowTable {
 /// What an update says of a table. Each column has a value for each row of its set.
 struct PackedRows {
   std::size_t words = 0;  ///< In each set.
-  std::vector<std::uint64_t> moved, turned, deferred, with_news;
+  std::vector<std::uint64_t> moved, turned, deferred, with_state_changes;
   std::size_t moves = 0;
   std::vector<std::int32_t> dx, dy, dz;
   bool climbs = false;  ///< Whether `dy` has any but zeros.

@@ -61,7 +61,7 @@ class RoomLog {
   [[nodiscard]] const journal::RoomMetadata& metadata() const { return metadata_; }
   [[nodiscard]] Tick tick() const { return entry_.results.tick; }
   /// Once this result is safe, so is all that has been written.
-  [[nodiscard]] std::uint64_t covering() const { return mark_.sequence + (gap_from_ ? 1 : 0); }
+  [[nodiscard]] std::uint64_t safe_after() const { return mark_.sequence + (gap_from_ ? 1 : 0); }
 
  private:
   [[nodiscard]] journal::WallTime wall_time(Instant now) const {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "ops/log.hpp"
+#include "session/disconnection.hpp"
 #include "session/update_sessions.hpp"
 #include "wire/events.hpp"
 
@@ -234,14 +235,14 @@ void Room::pass_time(Instant now) {
 void Room::tick(Instant now, const Hook& hook) {
   check_players(now, true);
   gather_commands(now);
-  lap_(metrics::Phase::input);
+  on_phase_end_(metrics::Phase::input);
   const Events& events = world_.step(command_buffer_.commands);
-  lap_(metrics::Phase::step);
+  on_phase_end_(metrics::Phase::step);
   answer_commands(events, now);
   if (hook) hook(events);
   room_log_.write_step(world_, command_buffer_.commands, events, now);
   metrics::count_events(events, world_.tick(), world_.game().tick_rate);
-  lap_(metrics::Phase::record);
+  on_phase_end_(metrics::Phase::record);
 
   capture_walls();
   command_buffer_.commands.clear();
@@ -249,7 +250,7 @@ void Room::tick(Instant now, const Hook& hook) {
   startup_commands_ = 0;
   sent_.note(world_.tick(), now);
   send_updates(events, true);
-  lap_(metrics::Phase::send);
+  on_phase_end_(metrics::Phase::send);
 }
 
 void Room::idle(Instant now, const Hook& hook) {
@@ -312,7 +313,7 @@ void Room::gather_commands(Instant now) {
     session.note_presence(room_log_);
     if (late) session.note_stall();
     if (paused()) session.refuse_inputs(now, context);
-    session.take_orders(context, command_buffer_);
+    session.take_commands(context, command_buffer_);
   });
 }
 
@@ -371,8 +372,6 @@ void Room::answer_commands(const Events& events, Instant now) {
       property_store_.set(journal::property_set(*change));
     } else if (const auto* failure = std::get_if<ScriptFailed>(&event)) {
       note_failure(*failure, now);
-    } else if (std::holds_alternative<MatchEnded>(event)) {
-      session_table_.for_each_session([&](Session& session) { session.tell(event); });
     } else if (const auto* judged = std::get_if<HitJudged>(&event);
                judged != nullptr && !judged->refusal) {
       if (Session* owner = session_table_.find_owner(judged->cast.caster))

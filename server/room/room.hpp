@@ -3,6 +3,7 @@
 
 #include "ops/metrics.hpp"
 #include "session/admission.hpp"
+#include "session/disconnection.hpp"
 #include "session/spectators.hpp"
 #include "session/throttle.hpp"
 #include "session/update_order.hpp"
@@ -19,7 +20,7 @@ class Room {
   /// Called within a tick, before it is recorded, with its events.
   using Hook = std::function<void(const Events&)>;
   /// Called as each phase of a tick ends.
-  using Lap = std::function<void(metrics::Phase)>;
+  using OnPhaseEnd = std::function<void(metrics::Phase)>;
 
   Room(std::string name, World world, const Limits& limits, Instant now, Recording recording = {});
   Room(const Room&) = delete;
@@ -46,7 +47,7 @@ class Room {
 
   /// For encoding and sending updates.
   void share_work(Fanout fanout) { fanout_ = std::move(fanout); }
-  void time_phases(Lap lap) { lap_ = std::move(lap); }
+  void time_phases(OnPhaseEnd lap) { on_phase_end_ = std::move(lap); }
   /// Of its last tick. A room that cannot keep up sends fewer updates to those in crowds.
   void note_tick_time(std::chrono::nanoseconds taken) { throttle_.note(taken, period()); }
   void tick(Instant now, const Hook& hook = {});
@@ -152,7 +153,7 @@ class Room {
   std::vector<Wall>
       scripted_walls_;  ///< As last captured, in a game whose scripts can change them.
   std::map<std::string, Instant> failures_logged_;  ///< By handler.
-  Lap lap_ = [](metrics::Phase /*ended*/) {};
+  OnPhaseEnd on_phase_end_ = [](metrics::Phase /*ended*/) {};
   Fanout fanout_ = [](std::size_t count, const Work& work) { work(0, count); };
 };
 

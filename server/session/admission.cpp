@@ -4,6 +4,7 @@
 
 #include "crypto/crypto.hpp"
 #include "ops/log.hpp"
+#include "session/disconnection.hpp"
 #include "wire/geometry.hpp"
 
 namespace riposte {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "session/departures.hpp"
+#include "session/disconnection.hpp"
 
 namespace riposte {
 
@@ -32,7 +33,7 @@ class Admission {
   /// Lets at most that many in. Only with a command buffer, for their spawns, does it take new
   /// players.
   void admit(std::size_t most, CommandBuffer* command_buffer, Instant now);
-  /// Once the world has another.
+  /// Call it after a patch has replaced the world's game.
   void change_game() { features_ = features_needed(world_.game()); }
   /// With those who are staged or frozen.
   [[nodiscard]] std::optional<Disconnection> objection_to_one_more() const;

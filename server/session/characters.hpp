@@ -61,10 +61,11 @@ class Characters {
   void finish_entry(const Spawned& spawned);
   void fail_entry(const CommandRefused& refused);
 
-  // By the client's ticket, or else by its player. Each gives the character's id, or null.
-  [[nodiscard]] const std::string* staged_for(const JoinRequest& join_request) const;
   /// Why a character that is staged or frozen could not enter that world, if any could not.
   [[nodiscard]] std::optional<Flaw> objection_to(const World& patched) const;
+
+  // By the client's ticket, or else by its player. Each gives the character's id, or null.
+  [[nodiscard]] const std::string* staged_for(const JoinRequest& join_request) const;
   [[nodiscard]] const std::string* frozen_for(const JoinRequest& join_request) const;
   /// Null unless its character has been handed off, and has not come back.
   [[nodiscard]] const journal::KnownCharacter* handed_off(const JoinRequest& join_request) const;

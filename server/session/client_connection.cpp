@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "session/disconnection.hpp"
 #include "text/text.hpp"
 #include "wire/geometry.hpp"
 #include "wire/reader.hpp"
@@ -23,7 +24,7 @@ bool is_numbered_up_to(std::uint64_t last, std::string_view input) {
 Disconnection flooding() {
   return {
       v1::Farewell::REASON_FLOODING,
-      fmt::format("it sent more than the limit of {} messages a second", max_messages_a_second)};
+      fmt::format("it sent more than the limit of {} messages a second", max_messages_per_second)};
 }
 
 }  // namespace

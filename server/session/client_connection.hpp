@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "riposte/map.hpp"
+#include "session/disconnection.hpp"
 #include "session/input_queue.hpp"
 #include "session/lane.hpp"
 #include "session/round_trip.hpp"

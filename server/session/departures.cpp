@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/log.hpp"
+#include "session/disconnection.hpp"
 #include "wire/events.hpp"
 
 namespace riposte {

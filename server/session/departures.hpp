@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "session/characters.hpp"
+#include "session/disconnection.hpp"
 #include "session/waiting_clients.hpp"
 
 namespace riposte {

@@ -24,13 +24,13 @@ bool has_shots(const Game& game) {
 }
 
 bool has_abilities(const Game& game) {
-  const auto is_new = [](const Skill& skill) {
+  const auto needs_abilities = [](const Skill& skill) {
     return skill.two_point || skill.steered || skill.hold ||
            std::ranges::any_of(skill.strikes, [](const Strike& strike) {
              return std::holds_alternative<Summon>(strike.delivery);
            });
   };
-  return game.scripts || !game.brush.empty() || std::ranges::any_of(game.skills, is_new) ||
+  return game.scripts || !game.brush.empty() || std::ranges::any_of(game.skills, needs_abilities) ||
          std::ranges::any_of(game.statuses, [](const Status& status) {
            return !status.swaps.empty() || status.tether;
          });

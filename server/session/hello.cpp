@@ -6,6 +6,7 @@
 
 #include "game_file/lookup.hpp"
 #include "ops/limits.hpp"
+#include "session/disconnection.hpp"
 #include "text/text.hpp"
 #include "wire/framing.hpp"
 

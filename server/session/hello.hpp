@@ -6,6 +6,7 @@
 
 #include "crypto/token.hpp"
 #include "riposte/game.hpp"
+#include "session/disconnection.hpp"
 #include "session/features.hpp"
 #include "session/transport.hpp"
 

@@ -9,7 +9,8 @@
 namespace riposte {
 namespace {
 
-// It waits for both, and for a round trip.
+// A lane closes once it has gone unacknowledged for this time plus a round trip, and also for this
+// many ticks.
 constexpr std::chrono::milliseconds patience_with_lane{400};
 constexpr int ticks_of_patience = 4;
 

@@ -13,7 +13,7 @@ constexpr std::size_t full_chunk = std::size_t{16} << 10U;
 constexpr std::size_t chunk_overhead = 64;
 constexpr std::size_t least_capacity = std::size_t{64} << 20U;
 /// Of all of a room's updates in one tick.
-constexpr std::size_t bytes_a_tick = std::size_t{32} << 20U;
+constexpr std::size_t bytes_per_tick = std::size_t{32} << 20U;
 constexpr std::size_t least_pace = std::size_t{64} << 10U;
 
 }  // namespace
@@ -42,7 +42,7 @@ bool MessageLog::add(Recipients recipients, std::string_view data) {
 
 void MessageLog::begin_reading(std::size_t sessions) {
   sealed_ = latest_;
-  pace_ = std::min(std::max(bytes_a_tick / (sessions + 1), least_pace), max_backlog_);
+  pace_ = std::min(std::max(bytes_per_tick / (sessions + 1), least_pace), max_backlog_);
 }
 
 void MessageLog::forget(std::uint64_t number) {

@@ -39,7 +39,7 @@ void Session::note_presence(RoomLog& room_log) {
   if (!present && std::exchange(noted_present_, false)) room_log.note(journal::Dropped{who.entity});
 }
 
-void Session::take_orders(const InputContext& context, CommandBuffer& command_buffer) {
+void Session::take_commands(const InputContext& context, CommandBuffer& command_buffer) {
   if (who.entity == EntityId::none) return;
   if (std::exchange(halt_due_, false))
     for_each_owned([&](EntityId entity) { command_buffer.add(Walk{entity}, {}); });

@@ -23,8 +23,6 @@ class Session {
   [[nodiscard]] bool can_own_more() const {
     return outputs_.interest().observers().size() <= max_owned_summons;
   }
-  /// Of something that is about no entity.
-  void tell(const Event& event) { outputs_.refuse(event); }
   void for_each_owned(const auto& visit) const {
     for (const Interest::Observer& owned : outputs_.interest().observers()) visit(owned.id);
   }
@@ -57,7 +55,7 @@ class Session {
   [[nodiscard]] std::uint64_t last_input() const { return inputs_.last_applied(); }
   /// The room has lost time, in which the client played on.
   void note_stall() { inputs_.pardon(); }
-  void take_orders(const InputContext& context, CommandBuffer& command_buffer);
+  void take_commands(const InputContext& context, CommandBuffer& command_buffer);
   /// Refuses the inputs that came by then.
   void refuse_inputs(Instant until, const InputContext& context) {
     if (stage_ == Stage::playing) inputs_.refuse_until(until, *client_, context, outputs_);
@@ -85,7 +83,7 @@ class Session {
     if (client_ != nullptr && client_->lane() != nullptr)
       client_->lane()->transport().list_outgoing(set);
   }
-  /// Starts to load what `take_orders` will read.
+  /// Starts to load what `take_commands` will read.
   void prefetch_parts() const {
     if (client_ != nullptr) prefetch(client_);
     prefetch_line(outputs_.interest().observers().data());

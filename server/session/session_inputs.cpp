@@ -94,7 +94,7 @@ bool SessionInputs::pass_on_message(const v1::Input& input, const InputContext& 
   if (!input.has_message() || context.room_log == nullptr) return false;
   const auto time_for = [](double bytes) {
     return std::chrono::duration_cast<Instant::duration>(
-        std::chrono::duration<double>(bytes / max_said_bytes_a_second));
+        std::chrono::duration<double>(bytes / max_said_bytes_per_second));
   };
   const Instant paid =
       std::max(quiet_from_, context.now) + time_for(static_cast<double>(input.message().size()));

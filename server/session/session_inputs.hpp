@@ -17,10 +17,10 @@ struct InputContext {
   RoomLog* room_log = nullptr;  ///< Null if players' messages cannot be kept.
 };
 
-/// Its functions refuse an input through the session's outputs.
 /// A player sees through, and can command, no more of its summons than this.
 inline constexpr std::size_t max_owned_summons = 64;
 
+/// Its functions refuse an input through the session's outputs.
 class SessionInputs {
  public:
   explicit SessionInputs(std::uint64_t last_applied) : last_applied_(last_applied) {}
@@ -47,7 +47,7 @@ class SessionInputs {
   /// Says whether the budget allows it, and if not has the player accused.
   bool afford(InputCost cost, EntityId self, const InputContext& context, CommandBuffer& commands);
   void accuse(Accuse accusation, int times, const InputContext& context, CommandBuffer& commands);
-  /// Says whether it has.
+  /// Journals the input's message for the backend. Returns whether it did.
   bool pass_on_message(const v1::Input& input, const InputContext& context,
                        SessionOutputs& outputs);
 

@@ -12,7 +12,7 @@
 
 namespace riposte {
 
-/// What every update of one tick, or of one tick between two ticks, is made from.
+/// The shared inputs of every update of one tick, or of one idle tick.
 struct UpdateContext {
   const TickSnapshot& tick_snapshot;
   const SharedWelcome& shared_welcome;
@@ -22,7 +22,7 @@ struct UpdateContext {
   bool ticked = true;
   bool paused = false;
   Throttle throttle;
-  std::optional<Duration> stops_in;  ///< The server does.
+  std::optional<Duration> stops_in;  ///< The time until the server stops, if it is draining.
 };
 
 class SessionOutputs {
@@ -34,7 +34,7 @@ class SessionOutputs {
   [[nodiscard]] const Interest& interest() const { return replicator_.interest(); }
   /// The player's own entity, which it must have.
   [[nodiscard]] EntityId self() const { return interest().observers().front().id; }
-  /// Whether that one was, in the latest snapshot.
+  /// Whether the player's own entity was casting in the latest snapshot.
   [[nodiscard]] bool casting() const { return casting_; }
   [[nodiscard]] std::optional<TeamId> team() const { return team_; }
   [[nodiscard]] bool in_crowd() const { return interest().seen().size() > Throttle::crowd; }
@@ -77,7 +77,7 @@ class SessionOutputs {
   Replicator replicator_;
   Budget budget_{0, 1};
   Outbox outbox_;
-  SnapshotNumber own_read_ = 0;  ///< When the next two were.
+  SnapshotNumber own_read_ = 0;  ///< The one from which `casting_` and `team_` were read.
   bool casting_ = false;
   bool imported_ = false;
   bool forgot_ = false;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "session/disconnection.hpp"
 #include "wire/framing.hpp"
 
 namespace riposte {

@@ -6,6 +6,7 @@
 
 #include "replication/budget.hpp"
 #include "replication/replicator.hpp"
+#include "session/disconnection.hpp"
 #include "session/transport.hpp"
 #include "session/welcome.hpp"
 
@@ -14,7 +15,7 @@ namespace riposte {
 /// Makes what a client of the players' protocol would be sent if it had no entity.
 class Spectator {
  public:
-  explicit Spectator(int tick_rate) : budget_(spectator_bytes_a_second, tick_rate) {}
+  explicit Spectator(int tick_rate) : budget_(spectator_bytes_per_second, tick_rate) {}
 
   /// Framed, and the first time after a welcome.
   void append_update(const TickSnapshot& tick_snapshot, const SharedWelcome& shared_welcome,

@@ -15,7 +15,7 @@ class TokenBucket {
   /// A long gap is the server's own stall. What the client sent meanwhile is still to be read, so
   /// it earns more than a burst, and the excess then drains away.
   void earn(std::chrono::duration<double> gap) {
-    const double earned = gap.count() * max_messages_a_second;
+    const double earned = gap.count() * max_messages_per_second;
     const double most =
         gap > stall ? left_ + earned : std::max<double>(left_ - earned, max_message_burst);
     left_ = std::min(left_ + earned, most);

@@ -1,5 +1,6 @@
 #include "session/waiting_clients.hpp"
 
+#include "session/disconnection.hpp"
 #include "wire/framing.hpp"
 
 namespace riposte {

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "session/disconnection.hpp"
 #include "session/session_table.hpp"
 
 namespace riposte {

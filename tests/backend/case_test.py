@@ -116,7 +116,7 @@ class Games(Cases):
         text = self.riposte("case", self.journal, MARKUP.upper(), "--html", file)
         self.assertIn(f'The case of "17", who plays as "{MARKUP}"', text)
         self.assertIn("In 2 rooms", text)
-        self.assertIn("Violations: 2: 2 speed.", text)
+        self.assertIn("Violations: 2 (2 speed).", text)
         self.assertIn('did you mean "Bob"', self.riposte("case", self.journal, "Bobb", status=2))
         audit = json.loads(self.riposte("audit", self.journal, "--json"))["players"][0]
         self.assertEqual(
@@ -173,6 +173,34 @@ class Referees(Cases):
             self.assertIn(words, text)
         self.assertIn("ticks verified", self.riposte("replay", file, "--verify"))
 
+    def test_evidence_counts_height_and_says_by_how_much(self):
+        server = self.serve("--journal", self.journal)
+        server.create(referee={})
+        body = {"shape": "cylinder", "radius": 0.5, "height": 2}
+        places = {7: [0, 0, 0], 9: [0, 0, 6], 11: [40, 0, 6]}
+        items = [{"entity": n, "place": {"at": at, "body": body}} for n, at in places.items()]
+        server.do(*items, time_ms=1000)
+        ball = {"area": {"shape": "sphere", "radius": 0.5, "at": [0, 5, 6]}}
+        slow = {**ball, "checks": {"cooldown": "2s"}}
+        questions = [
+            {**ball, "targets": [9, 11]},
+            {"area": {"shape": "sphere", "radius": 1, "at": [0, 8, 0]}, "checks": {"range": 3}},
+            {**ball, "targets": [9], "time_ms": 1000, "checks": {"max_rewind": "100ms"}},
+            slow,
+            slow,
+        ]
+        for i, question in enumerate(questions):
+            server.do({"entity": 7, "judge": question}, time_ms=1100 + 100 * i)
+        eventually(lambda: len(server.results(query="kinds=judged")) == len(questions))
+        over, far, old, _, early = map(self.evidence_of, server.results(query="kinds=judged"))
+
+        self.assertIn("2.5 m outside. The area passed over or under it", over)
+        self.assertRegex(over, r"reached too far, by 39\.\d+ m")
+        self.assertIn("The caster stood 6 m from there", far)
+        self.assertIn("reached too far, by 3 m", far)
+        self.assertIn("too old a moment, by 200 ms", old)
+        self.assertIn("cast too early, by 1900 ms", early)
+
 
 class Holds(Case):
     def start(self):
@@ -198,6 +226,15 @@ class Holds(Case):
         self.assertTrue(server.call("GET", "/v1/rooms/r")["held"])
         self.assertEqual(len(server.results(query="kinds=spawned")), 300)
         self.assertFalse(server.call("DELETE", "/v1/rooms/r/hold")["held"])
+        eventually(lambda: not folder.exists())
+
+    def test_the_folder_of_a_room_that_has_moved_is_deleted_too(self):
+        server = self.start()
+        folder = Path(self.journal) / server.create()["instance"]
+        server.batch(*[spawn()] * 300, key="k")
+        server.call("POST", "/v1/rooms/r/export")
+        server.call("DELETE", "/v1/rooms/r", {"moved_to": {"address": "127.0.0.1:1"}})
+        self.churn(server)
         eventually(lambda: not folder.exists())
 
     def test_a_hold_needs_a_journal(self):

@@ -1,9 +1,10 @@
 """A scripted game on a real server: its results, its evidence, and a crash."""
 
 import itertools
+import signal
 
 from riposte.v1.session_pb2 import Input
-from support import KEYS, RIPOSTE, Case, Player, eventually, run, spawn
+from support import KEYS, RIPOSTE, SIM, Case, Player, Process, eventually, run, spawn
 
 GAME = """
 scripts = ["game.lua"]
@@ -68,6 +69,23 @@ class Scripts(Case):
         self.assertEqual(result["match_ended"]["winner"], "red")
         self.assertEqual(server.stop(), 0)
         self.verified_results()
+
+    def test_the_load_testers_cheaters_play_on_after_a_match_has_ended(self):
+        server = self.start()
+        flags = ["--clients", "2", "--cheaters", "1", "--duration", "1h"]
+        bots = Process(self, [SIM, "--connect", server.address, *flags])
+
+        def both_are_in():
+            status, room = server.request("GET", "/v1/rooms/main")
+            return status == 200 and len(room.get("contents", {}).get("entities", [])) == 2
+
+        eventually(both_are_in)
+        first = server.call("GET", "/v1/rooms/main")["instance"]
+        server.do({"entity": 1, "signal": {"text": "gg"}}, room="main")
+        eventually(lambda: server.request("GET", "/v1/rooms/main")[1].get("instance", first) != first)
+        eventually(both_are_in)
+        bots.stop(signal.SIGINT)
+        self.assertNotIn("room_closed", bots.output())
 
     def test_an_older_client_is_told_what_it_lacks(self):
         server = self.start()

@@ -24,7 +24,7 @@ class ChipmunkEngine final : public Engine {
     }
   }
 
-  void update(Column<PairKey>& pairs) override {
+  void update(SimdBuffer<PairKey>& pairs) override {
     pairs.clear();
     auto on_pair = [&](void* first, void* second) {
       const std::uint32_t a = id_of(first);
@@ -34,7 +34,7 @@ class ChipmunkEngine final : public Engine {
     cpSpatialIndexReindexQuery(hash_.get(), call<decltype(on_pair)>, &on_pair);
   }
 
-  void find_hits(const PlacedArea& area, Column<std::uint32_t>& hits) override {
+  void find_hits(const PlacedArea& area, SimdBuffer<std::uint32_t>& hits) override {
     hits.clear();
     const Bounds bounds = area.bounds();
     const cpBB box =

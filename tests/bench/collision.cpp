@@ -43,7 +43,7 @@ struct Case {
     }
     std::size_t hits = 0;
     for ([[maybe_unused]] auto iteration : state) {
-      run->tick([&](std::size_t, const Column<std::uint32_t>& found) { hits += found.size(); });
+      run->tick([&](std::size_t, const SimdBuffer<std::uint32_t>& found) { hits += found.size(); });
     }
     state.counters["hits"] = {static_cast<double>(hits), benchmark::Counter::kAvgIterations};
     state.counters["pairs"] = static_cast<double>(run->pair_count());
@@ -99,7 +99,7 @@ Engines engines_for(Layout layout, std::size_t bodies, bool sweep) {
 
 Digest CollisionRun::digest_tick() {
   Digest digest;
-  tick([&](std::size_t cast, const Column<std::uint32_t>& hits) {
+  tick([&](std::size_t cast, const SimdBuffer<std::uint32_t>& hits) {
     for (const std::uint32_t id : hits) digest.hits += scramble((cast << 32U) + id + 1);
   });
   digest.pairs = sum_of(pairs_);

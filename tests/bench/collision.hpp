@@ -45,8 +45,8 @@ class CollisionRun {
   Workload workload_;
   std::unique_ptr<Engine> engine_;
   std::vector<PlacedArea> casts_;
-  Column<PairKey> pairs_;
-  Column<std::uint32_t> hits_;
+  SimdBuffer<PairKey> pairs_;
+  SimdBuffer<std::uint32_t> hits_;
   PairTracker tracker_;
 };
 

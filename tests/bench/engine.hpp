@@ -18,8 +18,8 @@ class Engine {
   virtual ~Engine() = default;
 
   /// Catches up with the bodies, which have moved, and lists the pairs whose boxes touch.
-  virtual void update(Column<PairKey>& pairs) = 0;
-  virtual void find_hits(const PlacedArea& area, Column<std::uint32_t>& hits) = 0;
+  virtual void update(SimdBuffer<PairKey>& pairs) = 0;
+  virtual void find_hits(const PlacedArea& area, SimdBuffer<std::uint32_t>& hits) = 0;
 };
 
 std::unique_ptr<Engine> make_grid(const Workload& workload, const Kernels& kernels);

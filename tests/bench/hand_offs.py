@@ -71,7 +71,7 @@ def move_the_room(run, _):
             yield
 
 
-def hand_offs_a_second(batch):
+def hand_offs_per_second(batch):
     with TwoServers() as run:
         source, destination = run.rooms
         source.batch([{"spawn": {"archetype": "ranger"}}] * batch)
@@ -99,7 +99,7 @@ def main():
         print(f"| {name} | {transport.upper()} | {report['moves']:,} | {times} |", flush=True)
     print("\n| Characters in each request | Hand-offs a second |\n|---|---|")
     for batch in (1, 100, 1000):
-        print(f"| {batch:,} | {hand_offs_a_second(batch):,.0f} |", flush=True)
+        print(f"| {batch:,} | {hand_offs_per_second(batch):,.0f} |", flush=True)
 
 
 if __name__ == "__main__":

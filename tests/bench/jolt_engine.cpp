@@ -63,7 +63,7 @@ class JoltEngine final : public Engine {
     renew_candidates();
   }
 
-  void update(Column<PairKey>& pairs) override {
+  void update(SimdBuffer<PairKey>& pairs) override {
     refit_escaped();
     if (++ticks_ % rebuild_every_ == 0) tree_.Optimize();
     renew_candidates();
@@ -77,7 +77,7 @@ class JoltEngine final : public Engine {
     pairs.keep_until(out);
   }
 
-  void find_hits(const PlacedArea& area, Column<std::uint32_t>& hits) override {
+  void find_hits(const PlacedArea& area, SimdBuffer<std::uint32_t>& hits) override {
     hits.clear();
     const Bounds bounds = area.bounds();
     search({to_jolt(bounds.min_x, -1, bounds.min_z), to_jolt(bounds.max_x, 1, bounds.max_z)},
@@ -158,7 +158,7 @@ class JoltEngine final : public Engine {
   std::vector<Stretched> boxes_;
   std::vector<JPH::BodyID> escaped_;
   std::vector<std::uint8_t> moved_;
-  Column<PairKey> candidates_;
+  SimdBuffer<PairKey> candidates_;
 };
 
 }  // namespace

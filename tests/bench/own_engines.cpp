@@ -10,12 +10,12 @@ class GridEngine final : public Engine {
   GridEngine(const Workload& workload, const Kernels& kernels)
       : workload_(workload), grid_(kernels) {}
 
-  void update(Column<PairKey>& pairs) override {
+  void update(SimdBuffer<PairKey>& pairs) override {
     grid_.rebuild(workload_.discs());
     grid_.find_pairs(pairs);
   }
 
-  void find_hits(const PlacedArea& area, Column<std::uint32_t>& hits) override {
+  void find_hits(const PlacedArea& area, SimdBuffer<std::uint32_t>& hits) override {
     grid_.query(area, {}, [&](std::uint32_t id) { return workload_.hits(area, id); }, hits);
   }
 
@@ -28,7 +28,7 @@ class NaiveEngine final : public Engine {
  public:
   explicit NaiveEngine(const Workload& workload) : workload_(workload) {}
 
-  void update(Column<PairKey>& pairs) override {
+  void update(SimdBuffer<PairKey>& pairs) override {
     pairs.clear();
     for (std::uint32_t a = 0; a < workload_.discs().size(); ++a) {
       for (std::uint32_t b = 0; b < a; ++b) {
@@ -37,7 +37,7 @@ class NaiveEngine final : public Engine {
     }
   }
 
-  void find_hits(const PlacedArea& area, Column<std::uint32_t>& hits) override {
+  void find_hits(const PlacedArea& area, SimdBuffer<std::uint32_t>& hits) override {
     hits.clear();
     for (std::uint32_t id = 0; id < workload_.discs().size(); ++id) {
       if (workload_.hits(area, id)) hits.push_back(id);

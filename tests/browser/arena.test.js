@@ -25,6 +25,7 @@ test("a player joins, casts, sees the hit and opens its evidence, and names stay
     { player: markup, damage: { amount: 60 } },
   );
   const you = () => [...victim.entities.values()].find(({ name }) => name === "you");
+  assert.ok(await page.isHidden("#minimap"), "the game has no bounds");
   await page.fill("#lag", "150");
   await page.keyboard.down("KeyW");
   await eventually(() => you()?.pose.x === 0 && you().pose.z > 0);
@@ -131,10 +132,9 @@ test("a name leads to a case, its evidence and a file that verifies", async (t) 
   const downloads = stack.folder();
   const page = await visit(stack, (await view.says(/http:\S+/))[0], downloads);
   await page.click("#mode-players");
+  await page.waitForSelector("#ranking a:has-text('cheater-1')");
   await page.fill("#search input", "CHEAT");
   await page.click("#search button");
-  await eventually(async () => (await page.locator("#ranking tbody tr").count()) === 1);
-  await page.click("#ranking a:has-text('cheater-1')");
   await page.click("#worst a");
   await page.waitForSelector("#headline:has-text('cheater-1')");
   await page.reload();
@@ -221,6 +221,7 @@ test("on a map a player walks a path, aims up, jumps, and sees a hit from the si
   const shows = (canvas, colour) =>
     eventually(async () => (await pixelsOf(page, canvas, colour)) > 10);
   await shows("#stage", colours.altitude);
+  await shows("#minimap", [0x8f, 0xa3, 0xa0]);
 
   const point = async (x, z) => page.mouse.move(...(await spotOf(page, x, z)));
   const pitchIs = (least, most) =>

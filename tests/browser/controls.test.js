@@ -1,20 +1,25 @@
 // What a player can do in the arena, and what it is shown and told.
 import assert from "node:assert/strict";
 import test from "node:test";
-import { eventually } from "../typescript/support.js";
-import { figure, play, redAt, spotOf } from "./support.js";
+import { Stack, eventually } from "../typescript/support.js";
+import { figure, play, redAt, spotOf, visit } from "./support.js";
 
 const isNear = (entity, x, z, within) =>
   entity && Math.hypot(entity.at[0] - x, entity.at[2] - z) < within;
 
-test("a right click attacks a giant by its outer metre, and X cancels a cast", async (t) => {
+test("a right click attacks a giant by its outer metre", async (t) => {
   const { page, spawn, click } = await play(t);
   await spawn("giant", 9, 0);
   await click(4.5, 0, "right");
   await page.waitForSelector("#feed button.hit:has-text('jab')");
-  await page.keyboard.press("KeyX");
-  await page.keyboard.press("Digit3");
+});
+
+test("X cancels a cast", async (t) => {
+  const { page, click } = await play(t);
+  await page.keyboard.press("Digit2"); // It has no outline to tint the ground.
+  await page.waitForSelector("#skills [aria-pressed=true]:has-text('jab')");
   const bare = await redAt(page, -1.5, 5.5);
+  await page.keyboard.press("Digit3");
   // The skill's outline follows the pointer, which then moves away.
   await click(0, 3);
   await page.mouse.move(...(await spotOf(page, 0, -3)));
@@ -72,10 +77,13 @@ test("an area shows until it lands, and a hitbox follows its swing", async (t) =
   await eventually(async () => (await click(0, 8), (await redAt(page, 3.5, 0.25)) > bare + 20));
 });
 
-test("a message reaches the game, and the winner is named", async (t) => {
-  const { page } = await play(t);
+test("a message reaches the game, and a player and a spectator are told who has won", async (t) => {
+  const { server, page } = await play(t);
+  const spectator = await visit(new Stack(t), `${server.arena}#mode=spectate`);
+  await eventually(async () => (await figure(spectator, "entities").textContent()) === "1");
   const say = async (words) => {
-    await page.fill("#say input", words);
+    await page.click("#say input");
+    await page.keyboard.type(words, { delay: 10 });
     await page.keyboard.press("Enter");
   };
   await say("<b>well</b> said");
@@ -83,6 +91,7 @@ test("a message reaches the game, and the winner is named", async (t) => {
   assert.equal(await page.textContent("#properties"), "last words <b>well</b> said");
   await say("win");
   await page.waitForSelector("#notice:has-text('Victory! The red team has won.')");
+  await spectator.waitForSelector("#notice:has-text('The match is over. The red team has won.')");
 });
 
 test("a player is told of a drain, and the header fits a narrow window", async (t) => {

@@ -1,13 +1,15 @@
-"""Release 1's journals, and what it said of them. record.py made them."""
+"""A release's journals, and what it said of them. record.py made them."""
 
 import gzip
 import json
+import os
 import shutil
 from pathlib import Path
 
 from support import KEYS, Case
 
-RELEASE = Path("tests/data/release-1")
+NUMBER = int(os.environ.get("FIXTURES_OF_RELEASE", "1"))
+RELEASE = Path(f"tests/data/release-{NUMBER}")
 ROOMS = json.loads((RELEASE / "rooms.json").read_text())
 
 

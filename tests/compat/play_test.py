@@ -1,9 +1,10 @@
-"""Release 1's rooms play on, and its programs run. All messages come from its own .proto files."""
+"""A release's rooms play on, and its programs run. All messages come from its own .proto files."""
 
 import sys
+import unittest
 from pathlib import Path
 
-from fixtures import RELEASE, ROOMS, FixtureCase, results_of
+from fixtures import NUMBER, RELEASE, ROOMS, FixtureCase, results_of
 from riposte.v1 import session_pb2
 from riposte.v1.geometry_pb2 import Position
 from riposte.v1.session_pb2 import Cast, Input
@@ -67,11 +68,13 @@ class Recovery(FixtureCase):
             if "ticket" not in facts:
                 continue
             with self.subTest(room):
-                ann = Player(server, ticket=bytes.fromhex(facts["ticket"]), room=room)
+                hello = facts.get("hello", {})
+                ann = Player(server, ticket=bytes.fromhex(facts["ticket"]), room=room, **hello)
                 self.assertEqual(ann.welcome.entity, facts["entity"])
                 shown = ann.until(bool).update.snapshot.properties
-                self.assertIn({"gold": "5"}, [dict(one.values) for one in shown])
-                kicked = Player(server, token=token(room=room, sub=facts["kicked"], iat=1))
+                name = facts["batch"]["items"][0]["set_property"]["name"]
+                self.assertIn("5", [one.values.get(name) for one in shown])
+                kicked = Player(server, token=token(room=room, sub=facts["kicked"], iat=1), **hello)
                 self.assertEqual(kicked.ending(), "unauthorized")
                 server.call("POST", f"/v1/rooms/{room}/unpause")
                 self.land_a_hit(server, room, ann)
@@ -79,7 +82,7 @@ class Recovery(FixtureCase):
                 ann.socket.shutdown(2)
 
     def test_every_open_room_goes_on_with_its_tickets_keys_and_cursors(self):
-        self.assertIn("release-1", session_pb2.__file__)
+        self.assertIn(RELEASE.name, session_pb2.__file__)
         server = self.recover()
         for room, facts in ROOMS.items():
             info = server.call("GET", f"/v1/rooms/{room}")
@@ -91,7 +94,7 @@ class Recovery(FixtureCase):
         self.assert_keys_hold(server)
         self.assert_players_play_on(server)
 
-        # Each folder now holds both formats.
+        # Each folder now holds segments of both releases.
         server.kill()
         server = self.recover()
         self.assert_cursors_hold(server)
@@ -131,6 +134,9 @@ class Programs(FixtureCase):
         self.assertEqual(backend.wait(), 0, backend.output())
         self.assertIn("hit (margin 1.00 m)", backend.output())
 
+
+@unittest.skipUnless(NUMBER == 1, "features_test.py runs the later programs")
+class Library(FixtureCase):
     def test_its_use_of_the_library_reads_its_checkpoints_and_plays_alike(self):
         program = Path(RIPOSTE).with_name("riposte-release-1-library-pinned")
         expected = (RELEASE / "library/output.txt").read_text()

@@ -14,11 +14,22 @@ import sys
 import time
 from pathlib import Path
 
+from record_features import export_case, record_referee_on_a_map, record_verbs
 from riposte.v1.geometry_pb2 import GroundPoint, Moment, Pose, Position
-from riposte.v1.session_pb2 import Cast, HitClaim, Input, Leave
+from riposte.v1.session_pb2 import Cast, HitClaim, Input
 from support import KEYS, RIPOSTE, SIM, TOKEN_KEY, Case, Player, Process, eventually, run, token
 
-EXAMPLES = ["arena", "brawler", "moba", "raid", "proving_ground", "python_backend"]
+EXAMPLES = {
+    "arena": "closed",
+    "brawler": "stopped",
+    "cookbook": "killed",
+    "dungeon": "stopped",
+    "moba": "killed",
+    "proving_ground": "killed",
+    "python_backend": "closed",
+    "raid": "stopped",
+}
+HELLO = {"features": ["ground", "shots", "abilities"]}
 PATIENT = {"RIPOSTE_GRACE": "1h", "RIPOSTE_IDLE_TIMEOUT": "1h", "RIPOSTE_CHECKPOINT_INTERVAL": "2s"}
 AREAS = [
     {"shape": "circle", "radius": 3, "inner_radius": 0.5, "height": [0, 2]},
@@ -89,11 +100,12 @@ class Recorder(Case):
 
     def join(self, server, room, **claims):
         """Ann's ticket is kept."""
-        player = Player(server, token=token(room=room, **claims))
+        player = Player(server, token=token(room=room, **claims), **HELLO)
         if "sub" not in claims:
             self.rooms[room] |= {
                 "ticket": player.welcome.ticket.hex(),
                 "entity": player.welcome.entity,
+                "hello": HELLO,
             }
         return player
 
@@ -109,11 +121,11 @@ class Recorder(Case):
         self.rooms[room] |= {"batch": batch, "answer": answer, "cursor": cursor}
 
     def note_players(self, server, room):
-        Player(server, token=token(room=room, sub="mallory", iat=1))
+        Player(server, token=token(room=room, sub="mallory", iat=1), **HELLO)
         server.batch({"player": "mallory", "kick": {"reason": "rude"}}, room=room)
         self.rooms[room]["kicked"] = "mallory"
-        gold = {"player": "ann", "set_property": {"name": "gold", "value": "5"}}
-        self.note_backend(server, room, [gold])
+        mark = {"player": "ann", "set_property": {"name": "mark", "value": "5"}}
+        self.note_backend(server, room, [mark])
 
     def end(self, server, room, ending):
         if ending == "closed":
@@ -123,7 +135,7 @@ class Recorder(Case):
             server.kill()
         else:
             assert server.stop() == 0, server.output()
-        self.rooms[room]["ending"] = ending
+        self.rooms[room]["ending"] = "closed" if ending == "won" else ending
         self.keep_journal()
 
     def keep_journal(self):
@@ -149,8 +161,8 @@ class Recorder(Case):
         bots = self.add_bots(server, room, 6 if cheaters else 4, *cheaters)
         if game == "python_backend":
             server.batch(*[{"spawn": {"archetype": "ogre", "team": "monsters"}}] * 2, room=room)
-        if game in ("moba", "raid"):  # Their spawn points are far from the fight.
-            z = {"moba": 0, "raid": -7}[game]
+        if game in ("moba", "raid", "dungeon"):  # Their spawn points are far from the fight.
+            z = {"moba": 0, "raid": -7, "dungeon": 5}[game]
             players = [one for one in self.entities(server, room) if "player" in one]
             for i, one in enumerate(players):
                 server.batch({"entity": one["entity"], "teleport": {"at": [i, 0, z]}}, room=room)
@@ -301,17 +313,6 @@ class Recorder(Case):
         self.note_backend(server, room, [{"judge": {"area": AREAS[0]}}], results_after=0)
         self.end(server, room, ending)
 
-    def record_vacant_slot(self, ending):
-        """Release 1 cannot recover this room or the next."""
-        room = f"vacant_slot-{ending}"
-        server = self.start("proving_ground", "--checkpoint-interval", "200ms")
-        self.open(server, room)
-        self.join(server, room)
-        self.join(server, room, sub="bob").send(leave=Leave())
-        eventually(lambda: server.results(room, "kinds=left"))
-        self.note_players(server, room)
-        self.end(server, room, ending)
-
     def record_extremes(self):
         room = "extremes-stopped"
         server = self.start("extremes", "--journal-segment", "1kB", "--checkpoint-interval", "1s")
@@ -344,18 +345,20 @@ class Recorder(Case):
         Path("rooms.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
     def record(self):
-        for folder in ("journal", "results"):
+        for folder in ("journal", "results", "files"):
             Path(folder).mkdir()
         self.record_extremes()
         self.record_gap()
         self.record_stepped()
-        for ending in ("killed", "stopped"):
-            self.record_vacant_slot(ending)
+        record_referee_on_a_map(self)
+        for ending in ("killed", "stopped", "won"):
+            record_verbs(self, ending)
         for ending in ("killed", "stopped", "closed"):
             self.record_everything(ending)
             self.record_referee(ending)
-            for game in EXAMPLES:
-                self.record_example(game, ending)
+        for game, ending in EXAMPLES.items():
+            self.record_example(game, ending)
+        export_case()
         self.write_expectations()
 
 

@@ -1,10 +1,10 @@
-"""Today's tools on release 1's journals."""
+"""Today's tools on a release's journals."""
 
 import http.client
 import json
 import re
 
-from fixtures import RELEASE, ROOMS, FixtureCase, folder_of, results_of
+from fixtures import NUMBER, RELEASE, ROOMS, FixtureCase, folder_of, results_of
 from riposte.v1.session_pb2 import ServerMessage
 from riposte.viewer.v1 import viewer_pb2
 from support import RIPOSTE, Process, read_frame, run
@@ -26,11 +26,12 @@ class Review(FixtureCase):
         return done
 
     def test_each_verifies_and_exports_the_same_results(self):
-        self.assertEqual(len(ROOMS), 29)
+        self.assertEqual(len(ROOMS), {1: 29, 2: 21}[NUMBER])
         for room in ROOMS:
             with self.subTest(room):
                 done = self.succeed("replay", folder_of(room), "--verify", "--events", "-")
-                how = r" \(\1 of format 1: .* without state hashes\)" if room in GAME_ROOMS else ""
+                unhashed = NUMBER == 1 and room in GAME_ROOMS
+                how = r" \(\1 of format 1: .* without state hashes\)" if unhashed else ""
                 self.assertRegex(done.stderr, rf": ([1-9]\d*) ticks verified{how}\n")
                 self.assert_same(list(map(json.loads, done.stdout.splitlines())), results_of(room))
 
@@ -48,7 +49,8 @@ class Review(FixtureCase):
                     question = ["--result", str(hit["sequence"]), "--svg", self.folder / "a.svg"]
                     account = self.succeed("explain", folder_of(room), *question).stdout
                     self.assertIn(hit["hit"]["cast"]["skill"], account.splitlines()[0])
-                    self.assertIn("gives the recorded events exactly", account)
+                    checked = "events" if NUMBER == 1 else "events and state"
+                    self.assertIn(f"gives the recorded {checked} exactly", account)
 
     def test_each_is_viewed(self):
         view = Process(self, [RIPOSTE, "view", RELEASE / "journal"])
@@ -62,6 +64,11 @@ class Review(FixtureCase):
             self.assertEqual(response.status, 200, route)
             return response
 
+        def clip_from(query, tick):
+            clip = get(f"clip?{query}&tick={tick}")
+            _welcome, *updates = iter(lambda: read_frame(clip, ServerMessage), None)
+            return updates
+
         listed = {room.instance for room in viewer_pb2.Lobby.FromString(get("lobby").read()).rooms}
         for room in GAME_ROOMS:
             with self.subTest(room):
@@ -70,8 +77,9 @@ class Review(FixtureCase):
                 timeline = viewer_pb2.Timeline.FromString(get(f"timeline?{query}").read())
                 recorded = results_of(room)
                 self.assertEqual(sum(timeline.hits), sum(r["kind"] == "hit" for r in recorded))
-                clip = get(f"clip?{query}&tick={timeline.first}")
-                _welcome, *updates = iter(lambda clip=clip: read_frame(clip, ServerMessage), None)
+                updates = clip_from(query, timeline.first)
+                if room.startswith("verbs"):  # A clip ends at a patch.
+                    updates += clip_from(query, updates[-1].update.tick + 1)
                 self.assertEqual(updates[-1].update.tick, timeline.last)
                 self.assertTrue(any(one.update.snapshot.entered for one in updates))
         self.assertEqual(view.stop(), 0)

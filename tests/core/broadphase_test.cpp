@@ -44,7 +44,7 @@ struct Towns {
 
   [[nodiscard]] Ids query(const Grid& grid, const Area& area, Backdating backdating = {}) const {
     const PlacedArea placed(area);
-    Column<std::uint32_t> found;
+    SimdBuffer<std::uint32_t> found;
     grid.query(
         placed, backdating, [&](std::uint32_t id) { return placed.judge(bodies[id]).hit; }, found);
     return sorted(found);
@@ -79,7 +79,7 @@ struct Towns {
 };
 
 Pairs pairs_of(const Grid& grid) {
-  Column<PairKey> pairs;
+  SimdBuffer<PairKey> pairs;
   grid.find_pairs(pairs);
   return sorted(pairs);
 }
@@ -177,7 +177,7 @@ TEST(Grid, FindsABossWhateverTheCellSize) {
       Grid grid;
       grid.rebuild(discs);
       const Area circle{Circle{8_m}};
-      Column<std::uint32_t> found;
+      SimdBuffer<std::uint32_t> found;
       const Body boss{Cylinder{6_m, 9_m}, at(0, z)};
       grid.query(
           PlacedArea(circle), {},

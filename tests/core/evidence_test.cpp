@@ -36,6 +36,23 @@ TEST(Margin, IsNeverMoreThanABodyMustMoveToBeMissed) {
   });
 }
 
+TEST(Evidence, OfARefusedCastFollowsTheSkillThatWasSwappedIn) {
+  Arena arena(game_of(R"(
+    archetype.monk = { health = 9, body.shape = "point", skills = ["poke"], passives = ["form"] }
+    skill.poke = { aim = "unit", range = 1, damage = 1 }
+    skill.claw = { aim = "unit", range = 2, damage = 1, max_rewind = "0ms" }
+    status.form = { swap.poke = "claw" })"));
+  const EntityId ann = arena.spawn("monk", at(0, 0));
+  const EntityId bob = arena.spawn("monk", at(0, 9));
+  const Moment shown{arena.world().tick()};
+  arena.step(2);
+  Inquiry inquiry{ann};
+  arena.world().step(std::vector<Command>{Cast{ann, SkillId{0}, bob, 1, Rewind{shown, 100ms}}},
+                     &inquiry);
+  ASSERT_EQ(inquiry.evidence.size(), 1);
+  EXPECT_EQ(inquiry.evidence[0].seen, Moment{arena.world().tick()});
+}
+
 TEST(Evidence, SaysWhatBecameOfEachEntityNearAStrike) {
   Arena arena(game_of(contents_of(source_file("tests/data/duel.toml")) +
                       "[[wall]]\npoints = [[-1, -0.8], [1, -0.8]]"));

@@ -158,6 +158,22 @@ TEST_F(Patch, LengthensAndShortensHistory) {
   EXPECT_FALSE(arena.world().query(round_bob, {Tick{50}}));
 }
 
+TEST_F(Patch, SaysThatAStartingNpcsNewTeamIsOnlyForNewRooms) {
+  change("[[wall]]", "[[npc]]\narchetype = 'hero'\nteam = 'red'\n[[wall]]");
+  EXPECT_THAT(change("team = 'red'", "team = 'blue'"),
+              ElementsAre(::testing::HasSubstr("only to new rooms")));
+}
+
+TEST_F(Patch, TakesOffTheBarASkillThatNoStatusLendsAnyMore) {
+  change("slow = 0.5", "grants = ['nova']\n[skill.nova]\naim = 'self'\ncooldown = '1h'");
+  arena.order(GiveStatus{ann, StatusId{0}}).step().cast(ann, "nova").step(2);
+  ASSERT_EQ(arena.all<CastStarted>().size(), 1);
+  change("grants = ['nova']", "");
+  Kit kit;
+  arena.world().read_kit(ann, kit);
+  EXPECT_EQ(kit.skills.size(), 2);
+}
+
 TEST_F(Patch, IsRefusedWholeAndSaysWhy) {
   const std::uint64_t hash = arena.world().hash();
   EXPECT_THAT(change("[game]", "[game]\ntick_rate = 60"),

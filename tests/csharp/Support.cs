@@ -74,7 +74,7 @@ sealed class BadLink(Session session, double spoiled) : IEndpoint
     byte[]? lateUp, lateDown;
 
     public Ending? Ending => session.Ending;
-    public V1.Redirect? Server => session.Server;
+    public ServerAddress? Server => session.Server;
     public bool BlocksDatagrams { get; set; }
     public bool Deaf { get; set; }
 

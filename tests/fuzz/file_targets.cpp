@@ -7,10 +7,11 @@
 #include "support/test_room.hpp"
 #include "tools/judge.hpp"
 #include "tools/review/audit.hpp"
+#include "tools/review/case_file.hpp"
 #include "tools/review/explain.hpp"
+#include "tools/review/fault_reporter.hpp"
 #include "tools/review/replay.hpp"
 #include "tools/review/unpacked_case.hpp"
-#include "tools/review/case_file.hpp"
 
 namespace riposte::fuzz {
 namespace {
@@ -141,15 +142,17 @@ void run_case_file(std::string_view input) {
   test::Folder folder;
   folder.write("case.html", std::string(input));
   review::Selection selection{folder / "case.html"};
-  if (review::UnpackedCase unpacked; unpacked.open(selection)) review::run_replay(selection, true, "");
+  if (review::UnpackedCase unpacked; unpacked.open(selection))
+    review::run_replay(selection, true, "");
 }
 
 Inputs case_file_seeds() {
-  review::FaultReporter trouble;
+  review::FaultReporter reporter;
   const auto rooms = journal::rooms_in(test::source_file("tests/data/journal-1/rooms"));
-  const std::string html = review::html_of(review::make_case(rooms, "cheater-1", trouble).value());
+  const std::string html = review::html_of(review::make_case(rooms, "cheater-1", reporter).value());
   const std::string tag(review::segment_tag);
-  return {html.substr(html.find(tag)), tag + "room/" + journal::segment_path("", 1).string() + "\">AAAA</script>"};
+  return {html.substr(html.find(tag)),
+          tag + "room/" + journal::segment_path("", 1).string() + "\">AAAA</script>"};
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ class CallingController final : public RoomController {
   void take(const ControlRequestPtr& pending, Instant /*now*/) override { pending->finish(); }
   [[nodiscard]] int tick_rate() const override { return 128; }
   void run_tick(Instant /*now*/) override { on_tick_(); }
-  void end(const Closure& /*closure*/, Instant /*now*/) override {}
+  void end(const RoomEnd& /*closure*/, Instant /*now*/) override {}
   Room* room() override { return nullptr; }
   RoomLog& room_log() override { return room_log_; }
   RoomStats stats() override { return {}; }

@@ -37,7 +37,7 @@ LAYERS = [
     "server/tools/",
     "server/arena/",
     "server/admin/",
-    "server/ops/agones/",
+    "server/agones/",
     "server/app/",
     "clients/cpp/",
     "client_sim/",

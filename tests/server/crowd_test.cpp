@@ -99,8 +99,9 @@ TEST(Crowds, KeepToTheBudgetSendTheNearFirstAndStarveNone) {
   crowd.start_counting();
   const std::uint64_t before = crowd.ann.session.bytes_received();
   crowd.play(150);
-  const auto bytes_a_second = static_cast<double>(crowd.ann.session.bytes_received() - before) / 5;
-  EXPECT_NEAR(bytes_a_second, 15'000, 900);
+  const auto bytes_per_second =
+      static_cast<double>(crowd.ann.session.bytes_received() - before) / 5;
+  EXPECT_NEAR(bytes_per_second, 15'000, 900);
   for (std::uint64_t id = 2; id <= 21; ++id) EXPECT_EQ(crowd.tallies[EntityId{id}].delta, 150);
   EXPECT_GT(crowd.tallies[EntityId{22}].delta, 3 * crowd.tallies[EntityId{421}].delta);
   for (std::uint64_t id = 22; id <= 421; ++id)

@@ -1,5 +1,6 @@
 #include "support/test_room.hpp"
 #include "control/routes.hpp"
+#include "session/disconnection.hpp"
 
 namespace riposte::test {
 

@@ -87,9 +87,9 @@ class Connection::Dialler : public std::enable_shared_from_this<Dialler> {
     if (socket_) socket_->fail("the connection was cut");
   }
 
-  void throttle(std::size_t bytes_a_second) {
-    bytes_a_second_ = bytes_a_second;
-    if (socket_) socket_->throttle(bytes_a_second);
+  void throttle(std::size_t bytes_per_second) {
+    bytes_a_second_ = bytes_per_second;
+    if (socket_) socket_->throttle(bytes_per_second);
   }
 
   void hang_up() {
@@ -138,6 +138,6 @@ Connection::Connection(Loop& loop, std::string_view address, Endpoint& session,
 Connection::~Connection() { dialler_->hang_up(); }
 
 void Connection::cut() { dialler_->cut(); }
-void Connection::throttle(std::size_t bytes_a_second) { dialler_->throttle(bytes_a_second); }
+void Connection::throttle(std::size_t bytes_per_second) { dialler_->throttle(bytes_per_second); }
 
 }  // namespace riposte::client

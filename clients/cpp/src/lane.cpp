@@ -7,8 +7,8 @@
 namespace riposte::client {
 namespace {
 
-/// While it is closed, it knocks after each of the first updates, and then once in so many.
-constexpr std::uint64_t knock_interval = 32;
+/// While the lane is closed, a probe follows each of this many updates, and then one in this many.
+constexpr std::uint64_t probe_interval = 32;
 
 }  // namespace
 
@@ -50,9 +50,9 @@ void Lane::follow(const v1::Update& update) {
 }
 
 void Lane::acknowledge() {
-  const bool knocks = updates_closed_ < knock_interval || updates_closed_ % knock_interval == 0;
+  const bool probes = updates_closed_ < probe_interval || updates_closed_ % probe_interval == 0;
   // A client that strides acknowledges with its next input, which is never far off.
-  if (updates_unanswered_ > (open_ ? 1 : 0) && knocks) send_datagram();
+  if (updates_unanswered_ > (open_ ? 1 : 0) && probes) send_datagram();
 }
 
 void Lane::send(const v1::Input& input) {

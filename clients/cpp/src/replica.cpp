@@ -12,7 +12,7 @@ namespace riposte::client {
 namespace {
 
 /// No server leaves its baseline this far behind.
-constexpr std::size_t most_tables = 256;
+constexpr std::size_t most_baselines = 256;
 
 }  // namespace
 
@@ -29,7 +29,8 @@ void Replica::set_map(std::shared_ptr<const Map> map) {
 
 bool Replica::can_apply(const v1::Update& update) const {
   return update.serial() > table().serial &&
-         std::ranges::binary_search(tables_, update.snapshot().baseline(), {}, &Baseline::serial);
+         std::ranges::binary_search(baselines_, update.snapshot().baseline(), {},
+                                    &Baseline::serial);
 }
 
 bool Replica::apply(const v1::Update& update) {
@@ -63,16 +64,17 @@ bool Replica::fits_game(const v1::Update& update) const {
 }
 
 bool Replica::apply(std::uint64_t serial, const v1::Snapshot& snapshot) {
-  for (; tables_.front().serial < snapshot.baseline(); tables_.pop_front())
-    spare_ = std::move(tables_.front());
-  if (tables_.size() > most_tables || !spare_.follow(tables_.front(), snapshot)) return false;
+  for (; baselines_.front().serial < snapshot.baseline(); baselines_.pop_front())
+    spare_ = std::move(baselines_.front());
+  if (baselines_.size() > most_baselines || !spare_.follow(baselines_.front(), snapshot))
+    return false;
   spare_.serial = serial;
-  tables_.push_back(std::exchange(spare_, {}));
+  baselines_.push_back(std::exchange(spare_, {}));
   for (const v1::Entity& entity : snapshot.entered())
     names[EntityId{entity.condition().entity()}] = entity.name();
   if (names.size() <= (2 * table().entities.size()) + 64) return true;
   std::erase_if(names, [&](const auto& name) {
-    return std::ranges::none_of(tables_, [&](const Baseline& held) {
+    return std::ranges::none_of(baselines_, [&](const Baseline& held) {
       return find_in(held.entities, name.first) != nullptr;
     });
   });

@@ -21,7 +21,7 @@ struct Replica {
   [[nodiscard]] bool can_apply(const v1::Update& update) const;
   /// Fails if it does not fit its baseline or the game.
   [[nodiscard]] bool apply(const v1::Update& update);
-  [[nodiscard]] const Baseline& table() const { return tables_.back(); }
+  [[nodiscard]] const Baseline& table() const { return baselines_.back(); }
   void set_map(std::shared_ptr<const Map> map);
 
   GameInfo game;
@@ -43,7 +43,7 @@ struct Replica {
   [[nodiscard]] bool fits_game(const v1::Update& update) const;
   [[nodiscard]] bool apply(std::uint64_t serial, const v1::Snapshot& snapshot);
 
-  std::deque<Baseline> tables_{1};  ///< From the last baseline on.
+  std::deque<Baseline> baselines_{1};  ///< From the last baseline on.
   Baseline spare_;
 };
 

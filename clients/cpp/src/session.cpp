@@ -18,7 +18,7 @@ namespace {
 
 constexpr Duration first_back_off{50};
 constexpr Duration longest_back_off{2000};
-/// With no play between them.
+/// In a row, with no play between them.
 constexpr int most_redirects = 8;
 /// Beside a lane, only pongs show that the stream is alive.
 constexpr std::int64_t longest_quiet_ms = 2500;
@@ -143,7 +143,8 @@ class Session::State {
     }
   }
 
-  /// It waits as one does at the door.
+  /// The character is being handed off. No updates come until the farewell that says where to
+  /// reconnect.
   void take(const v1::Moving& moving) {
     tell(moving.missed());
     lane_.reset();
@@ -292,7 +293,7 @@ class Session::State {
   std::string room_name_ = join_.room;
   std::optional<ServerAddress> server_;
   int redirects_ = 0;
-  bool redirected_ = false;  ///< Or patched. It then opens its next connection at once.
+  bool redirected_ = false;  ///< After a redirect or a patch, it reconnects with no back-off.
   std::string ticket_;
   std::uint64_t parcel_ = 0;
   bool events_lost_ = false;

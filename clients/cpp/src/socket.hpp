@@ -32,7 +32,7 @@ class Socket : public std::enable_shared_from_this<Socket> {
   void close();
   void fail(const std::string& why);
   /// 0 for no limit.
-  void throttle(std::size_t bytes_a_second) { bytes_a_second_ = bytes_a_second; }
+  void throttle(std::size_t bytes_per_second) { bytes_a_second_ = bytes_per_second; }
 
  private:
   template <class Next>

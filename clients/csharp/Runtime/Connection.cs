@@ -35,7 +35,7 @@ namespace Riposte.Client
         readonly IEndpoint session;
         readonly ConnectOptions options;
         readonly Stopwatch clock = Stopwatch.StartNew();
-        ServerSocket? link;
+        ServerSocket? socket;
         TimeSpan redialAfter;
         int silentSeconds;
 
@@ -49,7 +49,7 @@ namespace Riposte.Client
         public void Poll()
         {
             if (session.Ending != null) HangUp();
-            else if (link != null) Poll(link);
+            else if (socket != null) Poll(socket);
             else if (clock.Elapsed >= redialAfter) Dial();
         }
 
@@ -65,11 +65,12 @@ namespace Riposte.Client
             if (session.Server is { } server) text = web ? server.WebAddress : server.Address;
             if (!Uri.TryCreate("tcp://" + text, UriKind.Absolute, out var parsed) || parsed.Host.Length == 0 || text.Contains("//") || (!web && parsed.PathAndQuery != "/"))
             {
-                Lose(new Ending("unreachable", $"\"{text}\" is not HOST:PORT, such as 127.0.0.1:7777"));
+                bool redirected = session.Server != null && text.Length == 0;
+                Lose(new Ending("unreachable", redirected ? "the redirect has no address for this transport" : $"\"{text}\" is not HOST:PORT, such as 127.0.0.1:7777"));
                 return;
             }
             var address = parsed.Port < 0 ? new UriBuilder(parsed) { Port = web ? 7778 : 7777 }.Uri : parsed;
-            (link, silentSeconds) = (new ServerSocket(address, options, session), 0);
+            (socket, silentSeconds) = (new ServerSocket(address, options, session), 0);
         }
 
         void Poll(ServerSocket current)
@@ -95,8 +96,8 @@ namespace Riposte.Client
 
         void HangUp()
         {
-            link?.Dispose();
-            link = null;
+            socket?.Dispose();
+            socket = null;
         }
     }
 }

@@ -16,13 +16,25 @@ namespace Riposte.Client
         public TimeSpan Silence { get; }
     }
 
+    /// <summary>The server to which a session has been sent on. One of the two can be empty.</summary>
+    public sealed class ServerAddress
+    {
+        public ServerAddress(string address, string webAddress) => (Address, WebAddress) = (address, webAddress);
+
+        /// <summary>"HOST:PORT".</summary>
+        public string Address { get; }
+
+        /// <summary>For WebSocket: "HOST:PORT" or "HOST:PORT/PATH".</summary>
+        public string WebAddress { get; }
+    }
+
     /// <summary>What a carrier of bytes needs of a session. Another can stand between the two.</summary>
     public interface IEndpoint
     {
         Ending? Ending { get; }
 
         /// <summary>Where to open the next connection, unless that is where the first one was opened.</summary>
-        V1.Redirect? Server => null;
+        ServerAddress? Server => null;
 
         /// <summary>Datagrams go by UDP, to the stream's address and port. With none, it asks for no lane.</summary>
         void Open(Action<byte[]> sendStream, Action<byte[]>? sendDatagram);

@@ -6,8 +6,8 @@ namespace Riposte.Client
     /// <summary>A client's end of its lane: the inputs that it repeats, and the datagrams that carry them.</summary>
     sealed class Lane : IDisposable
     {
-        // While it is closed, it knocks after each of the first updates, and then once in so many.
-        const int KnockInterval = 32;
+        // While the lane is closed, a probe follows each of this many updates, and then one in this many.
+        const int ProbeInterval = 32;
 
         readonly Seal seal;
         readonly Action<byte[]> stream, datagram;
@@ -48,8 +48,8 @@ namespace Riposte.Client
         /// <summary>After that update's handlers, which may have sent inputs that acknowledge it.</summary>
         public void Acknowledge()
         {
-            bool knocks = updatesClosed < KnockInterval || updatesClosed % KnockInterval == 0;
-            if (updatesUnanswered > (IsOpen ? 1 : 0) && knocks) SendDatagram();
+            bool probes = updatesClosed < ProbeInterval || updatesClosed % ProbeInterval == 0;
+            if (updatesUnanswered > (IsOpen ? 1 : 0) && probes) SendDatagram();
         }
 
         public void Send(V1.Input input)

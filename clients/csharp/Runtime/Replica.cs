@@ -8,7 +8,7 @@ namespace Riposte.Client
     sealed class Replica
     {
         // From the last baseline on.
-        readonly List<Baseline> tables = new() { new Baseline() };
+        readonly List<Baseline> baselines = new() { new Baseline() };
 
         public Replica(V1.Game game, ulong id)
         {
@@ -21,7 +21,7 @@ namespace Riposte.Client
         public ulong Id { get; }
         public Playback Playback { get; }
         public Predictor Predictor { get; }
-        public Baseline Baseline => tables[^1];
+        public Baseline Baseline => baselines[^1];
         public long Tick { get; private set; }
         public bool Paused { get; private set; }
         public V1.Kit Kit { get; private set; } = new();
@@ -31,14 +31,14 @@ namespace Riposte.Client
 
         /// <summary>Whether it is newer than the last, and its baseline is here.</summary>
         public bool CanApply(V1.Update update) =>
-            update.Serial > Baseline.Serial && tables.Exists(table => table.Serial == update.Snapshot?.Baseline);
+            update.Serial > Baseline.Serial && baselines.Exists(table => table.Serial == update.Snapshot?.Baseline);
 
         /// <summary>Throws if it does not follow from an earlier one.</summary>
         public void Apply(V1.Update update)
         {
             if (Id == 0 || !CanApply(update)) throw new InvalidDataException("an update does not follow from the one before it");
-            tables.RemoveAll(table => table.Serial < update.Snapshot.Baseline);
-            tables.Add(new Baseline(update.Serial, tables[0], update.Snapshot));
+            baselines.RemoveAll(table => table.Serial < update.Snapshot.Baseline);
+            baselines.Add(new Baseline(update.Serial, baselines[0], update.Snapshot));
             (Tick, Paused, Kit) = ((long)update.Tick, update.Paused, update.Kit ?? Kit);
             Playback.Push(Tick, Baseline.Entities, update.Snapshot.Deferred);
             if (update.Walls != null) Predictor.Terrain = new Terrain(Game, Game.Walls.Concat(update.Walls.Walls_), Predictor.Terrain.Map);

@@ -15,7 +15,7 @@ namespace Riposte.Client
         const uint ProtocolVersion = 1;
         const double FirstBackOffMs = 50;
         const double LongestBackOffMs = 2000;
-        // With no play between them.
+        // In a row, with no play between them.
         const int MostRedirects = 8;
         // Beside a lane, only pongs show that the stream is alive.
         const uint LongestQuietMs = 2500;
@@ -37,7 +37,7 @@ namespace Riposte.Client
         V1.Welcome? welcome;
         string? roomName;
         int redirects;
-        // Or patched. It then opens its next connection at once.
+        // After a redirect or a patch, it reconnects with no back-off.
         bool redirected;
         bool hasJoined;
         ulong parcel;
@@ -46,7 +46,7 @@ namespace Riposte.Client
 
         bool CanResume => Ending == null && welcome != null && awayMs < join.ResumeFor.TotalMilliseconds;
 
-        public V1.Redirect? Server { get; private set; }
+        public ServerAddress? Server { get; private set; }
 
         /// <summary>Says hello, or after Lose resumes.</summary>
         public void Open(Action<byte[]> sendStream, Action<byte[]>? sendDatagram)
@@ -154,7 +154,7 @@ namespace Riposte.Client
             }
             catch (Exception error) when (error is InvalidDataException or InvalidProtocolBufferException)
             {
-                End(new Ending("protocol", error.Message + "; is this a Riposte server's game port?"));
+                End(new Ending("protocol", error.Message + (welcome == null ? "; is this a Riposte server's game port?" : "")));
                 return null;
             }
         }
@@ -175,7 +175,7 @@ namespace Riposte.Client
             if (download.Wanted is { } offset) Say(new V1.ClientMessage { MapRequest = new() { Offset = offset } });
         }
 
-        /// <summary>It waits as one does at the door.</summary>
+        /// <summary>The character is being handed off. No updates come until the farewell that says where to reconnect.</summary>
         void Take(V1.Moving moving)
         {
             Tell(moving.Missed);
@@ -188,7 +188,7 @@ namespace Riposte.Client
         void Follow(V1.Redirect redirect)
         {
             (roomName, redirected) = (redirect.Room, true);
-            if (redirect.Address.Length > 0 || redirect.WebAddress.Length > 0) Server = redirect;
+            if (redirect.Address.Length > 0 || redirect.WebAddress.Length > 0) Server = new ServerAddress(redirect.Address, redirect.WebAddress);
         }
 
         void Take(V1.Farewell farewell)

@@ -14,8 +14,8 @@ export interface EntityView {
   readonly condition: Condition;
   /** What your backend has said of it, as far as you may know it. */
   readonly properties: ReadonlyMap<string, string>;
-  /** As the server tells it, where teams do not decide. `Session.stanceOf` gives the whole answer. */
-  readonly stance?: number;
+  /** @internal As `Stance` numbers it, if a relation overrides the teams. Use `Session.stanceOf`. */
+  readonly toldStance?: number;
 }
 
 export interface Baseline {
@@ -92,7 +92,7 @@ function followEntities(baseline: Baseline["entities"], snapshot: Snapshot): Bas
     change(entities, id, (entity) => ({
       ...entity,
       properties: new Map(Object.entries(values)),
-      stance,
+      toldStance: stance,
     }));
   }
   return entities;
@@ -110,4 +110,15 @@ export function follow(baseline: Baseline, snapshot: Snapshot): Baseline {
     }));
   }
   return { entities: followEntities(baseline.entities, snapshot), hazards };
+}
+
+export type Stance = "hostile" | "neutral" | "friendly";
+
+/** How another entity stands to the player's own. */
+export function stanceBetween(self: EntityView | undefined, other: EntityView | undefined): Stance {
+  const told = ([undefined, "hostile", "neutral", "friendly"] as const)[other?.toldStance ?? 0];
+  const team = self?.condition.team;
+  const allied =
+    other !== undefined && (other.id === self?.id || (team && team === other.condition.team));
+  return told ?? (allied ? "friendly" : "hostile");
 }

@@ -1,3 +1,4 @@
+// The library's public names.
 export { Connection, connect } from "./connection.js";
 export type {
   CastId,

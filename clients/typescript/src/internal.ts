@@ -7,3 +7,5 @@ export { MapIndex } from "./map_index.js";
 export { Terrain, hullOf } from "./terrain.js";
 export { Pacer } from "./pacer.js";
 export { Replica } from "./replica.js";
+export { stanceBetween } from "./baseline.js";
+export { maxCoordinate } from "./movement.js";

@@ -23,7 +23,7 @@ export class Replica {
   kit: Kit = create(KitSchema);
   gait: Gait = create(GaitSchema);
   /** By serial, from the last baseline on. */
-  readonly #tables = new Map([[0n, this.table]]);
+  readonly #baselines = new Map([[0n, this.table]]);
 
   /** A spectator's `id` is 0. */
   constructor(
@@ -43,12 +43,12 @@ export class Replica {
   /** It throws if the update does not follow from an earlier one. */
   apply(update: Update): void {
     const { snapshot } = update;
-    const baseline = snapshot && this.#tables.get(snapshot.baseline);
+    const baseline = snapshot && this.#baselines.get(snapshot.baseline);
     if (!snapshot || !baseline) throw new Error("an update does not follow from the one before it");
-    for (const serial of this.#tables.keys()) {
-      if (serial < snapshot.baseline) this.#tables.delete(serial);
+    for (const serial of this.#baselines.keys()) {
+      if (serial < snapshot.baseline) this.#baselines.delete(serial);
     }
-    this.#tables.set(update.serial, (this.table = follow(baseline, snapshot)));
+    this.#baselines.set(update.serial, (this.table = follow(baseline, snapshot)));
     this.tick = Number(update.tick);
     this.paused = update.paused;
     this.kit = update.kit ?? this.kit;

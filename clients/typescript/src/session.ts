@@ -11,7 +11,7 @@ import { MapDownload } from "./map_download.js";
 import { type Moment, type Pose, between, clamp } from "./movement.js";
 import { Pacer } from "./pacer.js";
 import { type GameEvent, Replica } from "./replica.js";
-import type { EntityView } from "./baseline.js";
+import { type EntityView, stanceBetween } from "./baseline.js";
 
 /** The server chooses whatever is left out. */
 export interface Join {
@@ -76,7 +76,7 @@ const protocolVersion = 1;
 const features = ["ground", "shots", "abilities"];
 const firstBackOffMs = 50;
 const longestBackOffMs = 2000;
-/** With no play between them. */
+/** In a row, with no play between them. */
 const mostRedirects = 8;
 
 export class Session implements Endpoint {
@@ -97,7 +97,7 @@ export class Session implements Endpoint {
   #roomName: string | undefined;
   #server: string | undefined;
   #redirects = 0;
-  /** Or patched. It then opens its next connection at once. */
+  /** After a redirect or a patch, it reconnects with no back-off. */
   #redirected = false;
   #hasJoined = false;
   #parcel = 0n;
@@ -180,12 +180,9 @@ export class Session implements Endpoint {
 
   /** How one that is in sight stands to you. */
   stanceOf(id: bigint): "hostile" | "neutral" | "friendly" {
-    const other = this.entities.get(id);
-    const told = ([undefined, "hostile", "neutral", "friendly"] as const)[other?.stance ?? 0];
-    const team = this.entities.get(this.id)?.condition.team;
-    return (
-      told ?? (id === this.id || (team && team === other?.condition.team) ? "friendly" : "hostile")
-    );
+    return id === this.id
+      ? "friendly"
+      : stanceBetween(this.entities.get(this.id), this.entities.get(id));
   }
 
   /** Gives the sequence number by which events name it; 0, having sent nothing, unless `joined`. */
@@ -370,7 +367,7 @@ export class Session implements Endpoint {
     else this.#handlers.onJoin?.();
   }
 
-  /** It waits as one does at the door. */
+  /** The character is being handed off. No updates come until the farewell that says where to go. */
   #takeMoving({ missed }: wire.Moving): void {
     this.#tellMissed(missed);
     const wasPlaying = this.#phase === "playing";

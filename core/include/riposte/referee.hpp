@@ -179,6 +179,10 @@ class Referee {
 
   /// Internal: a body as it was then, and after it any parts that it had. Empty if it is not known.
   [[nodiscard]] std::vector<Body> bodies_of(Id id, Time time) const;
+  /// Internal: the millimetres that a `range` check measures, from a caster to an area's origin.
+  [[nodiscard]] double range_between(const Body& caster, Position origin) const;
+  /// Internal: when that cooldown of a caster's ends, if it is known.
+  [[nodiscard]] std::optional<Time> cooldown_end(Id caster, std::uint64_t key) const;
   /// Internal: as they stand now.
   [[nodiscard]] std::span<const Wall> walls() const;
 

@@ -8,7 +8,7 @@ namespace riposte {
 
 void Grid::rebuild(std::span<const Disc> discs, std::span<const std::uint32_t> names,
                    std::span<const Shift> shifts) {
-  static thread_local Column<std::uint32_t> unfiled;
+  static thread_local SimdBuffer<std::uint32_t> unfiled;
   levels_.clear();
   unfiled.reset(discs.size());
   std::iota(unfiled.begin(), unfiled.end(), 0U);
@@ -65,7 +65,7 @@ std::pair<Length, Length> Grid::cell_size() const {
   return {Length(1 << levels_.front().column_shift), Length(1 << levels_.front().row_shift)};
 }
 
-bool Grid::find_pairs(Column<PairKey>& pairs, std::size_t most, std::int64_t tries) const {
+bool Grid::find_pairs(SimdBuffer<PairKey>& pairs, std::size_t most, std::int64_t tries) const {
   pairs.clear();
   PairOutput out{pairs, most, tries};
   kernels_->pair(levels_, out);

@@ -25,7 +25,7 @@ class Grid {
   /// Returns how many discs it read, which is no less than `count_touching` its bounds.
   template <class ExactTest>
   std::size_t query(const PlacedArea& area, Backdating backdating, const ExactTest& hits,
-                    Column<std::uint32_t>& found) const {
+                    SimdBuffer<std::uint32_t>& found) const {
     found.clear();
     const Culled culled = kernels_->cull(levels_, area, backdating, found);
     if (!culled.any_unsure) return culled.read;
@@ -40,7 +40,7 @@ class Grid {
 
   /// Finds at least the discs that the area would hit if each moved by up to `margin`.
   std::size_t query_near(const PlacedArea& area, std::int32_t margin,
-                         Column<std::uint32_t>& found) const {
+                         SimdBuffer<std::uint32_t>& found) const {
     return query(area, {.margin = margin}, [](std::uint32_t) { return true; }, found);
   }
 
@@ -64,7 +64,7 @@ class Grid {
   [[nodiscard]] std::pair<Length, Length> cell_size() const;
 
   /// Fails if it finds more than `most`, or has to compare more than `tries`.
-  bool find_pairs(Column<PairKey>& pairs, std::size_t most = SIZE_MAX,
+  bool find_pairs(SimdBuffer<PairKey>& pairs, std::size_t most = SIZE_MAX,
                   std::int64_t tries = INT64_MAX) const;
 
   [[nodiscard]] std::size_t size() const;

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "broadphase/column.hpp"
+#include "base/simd_buffer.hpp"
 #include "broadphase/level.hpp"
 #include "broadphase/pair_key.hpp"
 
@@ -12,7 +12,7 @@ namespace riposte {
 
 /// Where a kernel puts its pairs, and when it is to give up.
 struct PairOutput {
-  Column<PairKey>& pairs;
+  SimdBuffer<PairKey>& pairs;
   std::size_t most = 0;
   std::int64_t tries = 0;  ///< How many more pairs of discs it may compare.
 
@@ -27,7 +27,7 @@ struct Culled {
 struct Kernels {
   /// Appends the discs that the area may hit.
   Culled (*cull)(std::span<const Level> levels, const PlacedArea& area, Backdating backdating,
-                 Column<std::uint32_t>& found);
+                 SimdBuffer<std::uint32_t>& found);
   /// Appends each pair of discs whose boxes touch and whose filters match, once. It stops soon
   /// after its output is spent.
   void (*pair)(std::span<const Level> levels, PairOutput& out);

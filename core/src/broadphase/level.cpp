@@ -55,7 +55,7 @@ void LevelStore::sort_ids(std::span<const Disc> discs, std::span<const std::uint
 }
 
 Level LevelStore::rebuild(std::span<const Disc> discs, std::span<const std::uint32_t> names,
-                          std::span<const Shift> shifts, Column<std::uint32_t>& ids) {
+                          std::span<const Shift> shifts, SimdBuffer<std::uint32_t>& ids) {
   const Folding folding = folding_for(discs, ids);
   sort_ids(discs, ids, folding);
   const std::uint32_t size = starts_[folding.cell_count];

@@ -11,8 +11,8 @@
 #include <span>
 #include <utility>
 
+#include "base/simd_buffer.hpp"
 #include "base/working_set.hpp"
-#include "broadphase/column.hpp"
 #include "geometry/placed_area.hpp"
 
 namespace riposte {
@@ -112,7 +112,7 @@ class LevelStore {
   /// Files the discs listed in `ids` that are of the usual size among them, and leaves the larger
   /// ones in `ids`. The level lasts until the next rebuild.
   Level rebuild(std::span<const Disc> discs, std::span<const std::uint32_t> names,
-                std::span<const Shift> shifts, Column<std::uint32_t>& ids);
+                std::span<const Shift> shifts, SimdBuffer<std::uint32_t>& ids);
   void list_memory(WorkingSet& set) const {
     set.add_all(x_, z_, radius_, filter_, shift_, id_, starts_);
   }
@@ -120,8 +120,8 @@ class LevelStore {
  private:
   void sort_ids(std::span<const Disc> discs, std::span<const std::uint32_t> ids, Folding folding);
 
-  Column<std::int32_t> x_, z_, radius_;
-  Column<std::uint32_t> filter_, shift_, id_, starts_;
+  SimdBuffer<std::int32_t> x_, z_, radius_;
+  SimdBuffer<std::uint32_t> filter_, shift_, id_, starts_;
 };
 
 /// Entries `begin` to `end`. Folding mixes in entries of other rows, which a scan tells by their

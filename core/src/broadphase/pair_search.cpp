@@ -7,7 +7,7 @@ namespace {
 
 /// The grid tries each disc against all of its cell, whatever their filters. Past this many tries
 /// for each, the tree is quicker.
-constexpr std::int64_t tries_a_disc = 512;
+constexpr std::int64_t tries_per_disc = 512;
 
 }  // namespace
 
@@ -19,8 +19,8 @@ bool PairSearch::can_pair(const TreePoint& disc, const Region& region) {
 }
 
 bool PairSearch::find_all(const Grid& grid, std::size_t most, const LotOf& lot_of,
-                          Column<PairKey>& pairs) {
-  if (grid.find_pairs(pairs, most, tries_a_disc * static_cast<std::int64_t>(grid.size())))
+                          SimdBuffer<PairKey>& pairs) {
+  if (grid.find_pairs(pairs, most, tries_per_disc * static_cast<std::int64_t>(grid.size())))
     return true;
 
   tree_.clear();

@@ -17,7 +17,8 @@ class PairSearch {
   using LotOf = std::function<std::uint64_t(std::uint32_t id)>;
 
   /// Fails if there are more than `most`. The two below can then be used.
-  bool find_all(const Grid& grid, std::size_t most, const LotOf& lot_of, Column<PairKey>& pairs);
+  bool find_all(const Grid& grid, std::size_t most, const LotOf& lot_of,
+                SimdBuffer<PairKey>& pairs);
 
   /// Those that can pair at all, in no set order.
   [[nodiscard]] std::span<const TreePoint> discs() const { return tree_.points(); }

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "broadphase/column.hpp"
+#include "base/simd_buffer.hpp"
 #include "broadphase/pair_key.hpp"
 
 namespace riposte {
@@ -28,16 +28,16 @@ class PairTracker {
   void remember(std::span<const PairKey> pairs);
 
   // The last tick's pairs, in a chained hash table. Places count from 1, and 0 ends a chain.
-  Column<PairKey> keys_;
-  Column<std::uint32_t> next_;
-  Column<std::uint32_t> buckets_;
-  Column<std::uint8_t> kept_;
+  SimdBuffer<PairKey> keys_;
+  SimdBuffer<std::uint32_t> next_;
+  SimdBuffer<std::uint32_t> buckets_;
+  SimdBuffer<std::uint8_t> kept_;
   unsigned shift_ = 0;
 
-  Column<std::uint32_t> places_;     ///< Where the search for each new pair has got to.
-  Column<std::uint32_t> searching_;  ///< The new pairs whose search goes on.
-  Column<PairKey> enters_;
-  Column<PairKey> exits_;
+  SimdBuffer<std::uint32_t> places_;     ///< Where the search for each new pair has got to.
+  SimdBuffer<std::uint32_t> searching_;  ///< The new pairs whose search goes on.
+  SimdBuffer<PairKey> enters_;
+  SimdBuffer<PairKey> exits_;
 };
 
 }  // namespace riposte

@@ -6,7 +6,7 @@ namespace riposte {
 namespace {
 
 Culled cull(std::span<const Level> levels, const PlacedArea& area, Backdating backdating,
-            Column<std::uint32_t>& found) {
+            SimdBuffer<std::uint32_t>& found) {
   const Bounds bounds = area.bounds().grown(backdating.margin);
   for (const Level& level : levels) {
     for_each_touching(level, bounds, 0,

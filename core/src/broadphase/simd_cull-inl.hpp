@@ -37,7 +37,7 @@ HWY_INLINE Places backdated(const Places& filed, Ints shifts, Backdating backdat
 
 template <bool with_shifts, class Depth>
 HWY_INLINE Culled cull_by(const Depth depth, std::span<const Level> levels, const PlacedArea& area,
-                          Backdating backdating, Column<std::uint32_t>& found) {
+                          Backdating backdating, SimdBuffer<std::uint32_t>& found) {
   const Bounds bounds = area.bounds().grown(backdating.margin);
   const std::int32_t x = area.origin().x.count;
   const std::int32_t z = area.origin().z.count;
@@ -91,7 +91,7 @@ HWY_INLINE Culled cull_by(const Depth depth, std::span<const Level> levels, cons
 
 template <bool with_shifts>
 Culled cull_by_shape(std::span<const Level> levels, const PlacedArea& area, Backdating backdating,
-                     Column<std::uint32_t>& found) {
+                     SimdBuffer<std::uint32_t>& found) {
   const Footprint& shape = area.footprint();
   if (const auto* fan = std::get_if<Fan>(&shape)) {
     return cull_by<with_shifts>(FanDepth{*fan}, levels, area, backdating, found);
@@ -107,7 +107,7 @@ Culled cull_by_shape(std::span<const Level> levels, const PlacedArea& area, Back
 }
 
 inline Culled cull(std::span<const Level> levels, const PlacedArea& area, Backdating backdating,
-                   Column<std::uint32_t>& found) {
+                   SimdBuffer<std::uint32_t>& found) {
   return backdating.parts == 0 ? cull_by_shape<false>(levels, area, backdating, found)
                                : cull_by_shape<true>(levels, area, backdating, found);
 }

@@ -16,7 +16,8 @@ Convex convex_of(const Body& body, const Pose& frame) {
   if (const auto* capsule = std::get_if<CapsuleBody>(&body.shape))
     return swept_sphere_of(*capsule, body, frame);
   const Vec3 way = offset3(frame.at, body.at);
-  const Solid solid = solid_of(body, rotation(frame.yaw).to_local(way.flat()), frame.yaw);
+  const UprightBody solid =
+      upright_body_of(body, rotation(frame.yaw).to_local(way.flat()), frame.yaw);
   return Prism{solid.footprint, way.y, way.y + solid.height};
 }
 
@@ -28,8 +29,8 @@ Verdict judge(const Body& first, const Body& second) {
     const auto line = swept_sphere_of(std::get<CapsuleBody>(capsule.shape), capsule, frame);
     return verdict_of(closest_approach(line, convex_of(other, frame)).gap, 0);
   }
-  const Solid a = solid_of(first, {}, {});
-  const Solid b = solid_of(second, offset(first.at, second.at), {});
+  const UprightBody a = upright_body_of(first, {}, {});
+  const UprightBody b = upright_body_of(second, offset(first.at, second.at), {});
   const double rise = real(second.at.y) - real(first.at.y);
   return verdict_of(distance(a.footprint, b.footprint),
                     std::max(rise - a.height, -rise - b.height));

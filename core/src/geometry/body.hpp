@@ -9,14 +9,14 @@
 
 namespace riposte {
 
-struct Solid {
+struct UprightBody {
   Slab footprint;
   double height = 0;
 };
 
 /// The body in a frame that faces `frame_yaw`, and in which it stands at `center`. Not for a
 /// capsule.
-inline Solid solid_of(const Body& body, Vec center, Angle frame_yaw) {
+inline UprightBody upright_body_of(const Body& body, Vec center, Angle frame_yaw) {
   if (const auto* cylinder = std::get_if<Cylinder>(&body.shape)) {
     return {{.center = center, .radius = real(cylinder->radius)}, real(cylinder->height)};
   }

@@ -58,7 +58,7 @@ double PlacedArea::margin(const Body& body) const {
     // A band may hold only a sliver of it.
     return area_->height ? 0 : std::max(deepest + line.radius, 0.0);
   }
-  const Slab slab = solid_of(body, center, pose_.yaw).footprint;
+  const Slab slab = upright_body_of(body, center, pose_.yaw).footprint;
   double most = inside(center) + slab.radius + std::min(slab.half.x, slab.half.z);
   for (const Vec corner : {slab.half, Vec{slab.half.x, -slab.half.z}}) {
     most = std::max({most, inside(center + slab.turn.to_world(corner)),

@@ -142,8 +142,9 @@ Verdict PlacedArea::judge(const Body& body) const {
   if (is_capsule(body) && area_->test == HitTest::any) [[unlikely]]
     return verdict_of(gap_to_capsule(std::get<SweptSphere>(convex_seen(body))), 0);
   const Vec center = turn_.to_local(offset(pose_.at, body.at));
-  const Solid solid =
-      area_->test == HitTest::center ? Solid{{center}} : solid_of(body, center, pose_.yaw);
+  const UprightBody solid = area_->test == HitTest::center
+                                ? UprightBody{{center}}
+                                : upright_body_of(body, center, pose_.yaw);
   const double gap =
       std::visit([&](const auto& shape) { return distance(shape, solid.footprint); }, footprint_);
   if (!area_->height) return verdict_of(gap, 0);

@@ -19,11 +19,6 @@ struct Path {
 /// Covers the rounding of poses, in millimetres.
 inline constexpr std::int64_t travel_slack = 5;
 
-/// No less than the ground that it covers, in millimetres.
-inline std::int64_t travel_along(const Path& path) {
-  return static_cast<std::int64_t>(length(offset(path.from.at, path.to.at))) + travel_slack;
-}
-
 /// A body that its owner carries along a path, and may swing about itself meanwhile.
 struct Moving {
   Body local;

@@ -14,7 +14,7 @@ namespace riposte::referee {
 namespace {
 
 /// All of the state but the tracks.
-struct Books {
+struct RefereeState {
   Options options;
   std::vector<Time> advances;  ///< Those within the history, and one more.
   Time forgotten{};            ///< When the tracks were last cut short.
@@ -86,12 +86,12 @@ bool is_sound(const Track& track) {
          std::ranges::is_sorted(track.samples, {}, &Sample::time);
 }
 
-bool is_sound(const Books& books) {
-  return !flaw_of(books.options) && Time{} <= books.forgotten && books.forgotten <= max_time &&
-         std::ranges::all_of(books.advances,
+bool is_sound(const RefereeState& state) {
+  return !flaw_of(state.options) && Time{} <= state.forgotten && state.forgotten <= max_time &&
+         std::ranges::all_of(state.advances,
                              [](Time time) { return Time{} <= time && time <= max_time; }) &&
-         std::ranges::all_of(books.walls, [](const Wall& wall) { return check(wall).empty(); }) &&
-         std::ranges::all_of(books.wall_changes, [](const WallChange& change) {
+         std::ranges::all_of(state.walls, [](const Wall& wall) { return check(wall).empty(); }) &&
+         std::ranges::all_of(state.wall_changes, [](const WallChange& change) {
            return change.before.points.empty() || check(change.before).empty();
          });
 }
@@ -99,7 +99,7 @@ bool is_sound(const Books& books) {
 }  // namespace
 
 struct Referee::Parts {
-  Books books;
+  RefereeState state;
   TrackIndex track_index;
   std::shared_ptr<const Map> map;
   Corrections corrections{rules_version};
@@ -107,39 +107,39 @@ struct Referee::Parts {
   PastTerrains past_terrains;
 
   [[nodiscard]] Window window() const {
-    if (books.advances.empty()) return {Time{1}, Time{}};
+    if (state.advances.empty()) return {Time{1}, Time{}};
     // Nothing is known of the time before the first advance.
-    return {std::max(books.advances.back() - books.options.history, books.advances.front()),
-            books.advances.back()};
+    return {std::max(state.advances.back() - state.options.history, state.advances.front()),
+            state.advances.back()};
   }
 
   Taken take(const Advance& advance) {
     if (advance.time < window().now)
       return flaw("time", "must not be before the room's time, or below 0");
     if (advance.time > max_time) return flaw("time", "is too large");
-    std::vector<Time>& advances = books.advances;
+    std::vector<Time>& advances = state.advances;
     if (!advances.empty() && advance.time == advances.back()) return {};
     advances.push_back(advance.time);
-    if (advance.time - books.forgotten <= Time(books.options.history) / 4) return {};
-    books.forgotten = advance.time;
+    if (advance.time - state.forgotten <= Time(state.options.history) / 4) return {};
+    state.forgotten = advance.time;
     const Time oldest = window().oldest;
     // The last advance before the history is where a move that ends at its start began.
     const auto kept = std::ranges::lower_bound(advances, oldest);
     if (kept != advances.begin()) advances.erase(advances.begin(), kept - 1);
     track_index.forget_before(oldest);
-    std::erase_if(books.wall_changes,
+    std::erase_if(state.wall_changes,
                   [&](const WallChange& change) { return change.time <= oldest.count(); });
     return {};
   }
 
   [[nodiscard]] Time set_off_for(Time time) const {
-    if (books.options.move_interval) return time - *books.options.move_interval;
-    const auto next = std::ranges::lower_bound(books.advances, time);
-    return next == books.advances.begin() ? time : std::max(next[-1], time - max_history);
+    if (state.options.move_interval) return time - *state.options.move_interval;
+    const auto next = std::ranges::lower_bound(state.advances, time);
+    return next == state.advances.begin() ? time : std::max(next[-1], time - max_history);
   }
 
   Taken take(const Place& place) {
-    if (books.advances.empty()) return flaw("time", "has never been given; give the batch one");
+    if (state.advances.empty()) return flaw("time", "has never been given; give the batch one");
     const Track* known = track_index.find(place.id);
     const bool present = known != nullptr && known->present();
     if (!present && !place.at) return flaw("at", "is needed for a new body");
@@ -186,11 +186,11 @@ struct Referee::Parts {
   }
 
   Taken take(const SetWall& command) {
-    if (books.wall_changes.size() >= max_wall_changes)
+    if (state.wall_changes.size() >= max_wall_changes)
       return flaw("name",
                   "is one change too many: walls can change 65,536 times within the history");
-    Wall before = wall_named(command.wall.name, books.walls);
-    const auto refusal = set_wall(command.wall, books.walls);
+    Wall before = wall_named(command.wall.name, state.walls);
+    const auto refusal = set_wall(command.wall, state.walls);
     if (refusal == Refusal::unknown_wall) return flaw("name", "is not that of a wall");
     if (refusal == Refusal::world_full)
       return flaw("name", "is one too many: a room has at most 1,024 walls");
@@ -198,23 +198,23 @@ struct Referee::Parts {
     if (refusal) return tl::unexpected(check(command.wall).front());
     if (terrain) terrain->named_walls().change(command.wall);
     past_terrains.forget();
-    if (books.advances.size() > 1 && corrections.has(Correction::walls_have_history))
-      books.wall_changes.push_back({window().now.count(), std::move(before)});
+    if (state.advances.size() > 1 && corrections.has(Correction::walls_have_history))
+      state.wall_changes.push_back({window().now.count(), std::move(before)});
     return {};
   }
 
   Taken take(const Question& question) {
-    if (!terrain) terrain.emplace(Game{.map = map}, books.walls);
+    if (!terrain) terrain.emplace(Game{.map = map}, state.walls);
     if (question.checks.walls) terrain->named_walls().finish_changes();
     if (past_terrains.size() > most_past_terrains) past_terrains.forget();
     const auto terrain_at = [this](Time time) -> const Terrain& {
       const std::size_t made = past_terrains.size();
-      const Terrain& then = past_terrains.at(time.count(), *terrain, books.wall_changes);
+      const Terrain& then = past_terrains.at(time.count(), *terrain, state.wall_changes);
       if (past_terrains.size() > made)
-        track_index.charge(books.wall_changes.size() + books.walls.size());
+        track_index.charge(state.wall_changes.size() + state.walls.size());
       return then;
     };
-    return rule_on(question, {window(), terrain_at, books.wall_changes, track_index, corrections});
+    return rule_on(question, {window(), terrain_at, state.wall_changes, track_index, corrections});
   }
 };
 
@@ -225,7 +225,7 @@ tl::expected<Referee, Flaw> Referee::create(Options options) {
 
 Referee::Referee(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Referee::Referee(const Referee& other)
-    : parts_(std::make_unique<Parts>(Parts{other.parts_->books,
+    : parts_(std::make_unique<Parts>(Parts{other.parts_->state,
                                            TrackIndex(other.parts_->track_index.tracks()),
                                            other.parts_->map, other.parts_->corrections})) {}
 Referee::Referee(Referee&&) noexcept = default;
@@ -260,10 +260,22 @@ std::vector<Body> Referee::bodies_of(Id id, Time time) const {
   return bodies;
 }
 
-std::span<const Wall> Referee::walls() const { return parts_->books.walls; }
+double Referee::range_between(const Body& caster, Position origin) const {
+  return range_from(caster, origin, parts_->corrections);
+}
+
+std::optional<Time> Referee::cooldown_end(Id caster, std::uint64_t key) const {
+  const Track* track = parts_->track_index.find(caster);
+  if (track == nullptr) return std::nullopt;
+  const auto found =
+      std::ranges::find(track->cooldowns, key, &std::pair<std::uint64_t, Time>::first);
+  return found != track->cooldowns.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::span<const Wall> Referee::walls() const { return parts_->state.walls; }
 
 std::string Referee::encode() const {
-  const auto& [options, advances, forgotten, walls, wall_changes] = parts_->books;
+  const auto& [options, advances, forgotten, walls, wall_changes] = parts_->state;
   storage::RefereeRecord record{options, advances, forgotten, walls, {}, wall_changes};
   for (const Track& track : parts_->track_index.tracks()) {
     auto& samples =
@@ -283,8 +295,8 @@ std::string Referee::encode() const {
 tl::expected<Referee, Flaw> Referee::decode(std::string_view bytes) {
   const auto record = storage::decode_referee(bytes);
   if (!record) return flaw("bytes", "are damaged, or from a later release");
-  Books books{record->options, record->advances, record->forgotten, record->walls,
-              record->wall_changes};
+  RefereeState state{record->options, record->advances, record->forgotten, record->walls,
+                     record->wall_changes};
   std::vector<Track> tracks;
   for (const storage::BodyRecord& body : record->bodies) {
     auto& samples = tracks.emplace_back(Track{body.id, body.team, {}, body.cooldowns}).samples;
@@ -295,10 +307,10 @@ tl::expected<Referee, Flaw> Referee::decode(std::string_view bytes) {
       samples.push_back({time, set_off, pose, shape, arrival, shaped.parts});
     }
   }
-  if (!is_sound(books) ||
+  if (!is_sound(state) ||
       !std::ranges::all_of(tracks, [](const Track& track) { return is_sound(track); }))
     return flaw("bytes", "are damaged, or from a later release");
-  return Referee(std::make_unique<Parts>(Parts{std::move(books), TrackIndex(std::move(tracks))}));
+  return Referee(std::make_unique<Parts>(Parts{std::move(state), TrackIndex(std::move(tracks))}));
 }
 
 }  // namespace riposte::referee

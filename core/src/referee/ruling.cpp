@@ -79,14 +79,14 @@ class Judgement {
       return Ruling{Decision::cannot_judge, Reason::too_costly};
     if (time_ < window_.oldest) return Ruling{Decision::cannot_judge, Reason::too_old};
     if (question_.from_caster || checks_.range || checks_.cooldown || checks_.enemies_only) {
-      if (auto refusal = hear_caster()) return *refusal;
+      if (auto refusal = check_caster()) return *refusal;
     }
-    return hear_targets();
+    return judge_targets();
   }
 
  private:
   /// Empty if the cast stands.
-  std::optional<tl::expected<Ruling, Flaw>> hear_caster() {
+  std::optional<tl::expected<Ruling, Flaw>> check_caster() {
     const Time time = question_.caster_time.value_or(window_.now);
     if (time > window_.now) return Ruling{Decision::cannot_judge, Reason::in_future};
     if (time < window_.oldest) return Ruling{Decision::cannot_judge, Reason::too_old};
@@ -100,9 +100,7 @@ class Judgement {
       area_ = carried(std::move(area_), frame);
       if (sweep_ && sweep_->to) sweep_->to = carried(Pose{*sweep_->to}, frame).at;
     }
-    const double range = corrections_.has(Correction::ranges_count_height)
-                             ? distance_to_axis(area_.at, seen->body)
-                             : length(offset(seen->body.at, area_.at));
+    const double range = range_from(seen->body, area_.at, corrections_);
     if (checks_.range && range > real(*checks_.range) + touching_gap)
       return Ruling{Decision::miss, Reason::out_of_range};
     if (!checks_.cooldown) return std::nullopt;
@@ -125,10 +123,10 @@ class Judgement {
   struct JudgedBody {
     Target target;
     bool touched = false;
-    double along = 0;  ///< A ray.
+    double along = 0;  ///< The distance along a ray to the contact.
   };
 
-  Ruling hear_targets() {
+  Ruling judge_targets() {
     const PlacedArea area(area_);
     Ruling ruling;
     for (const Id id : question_.targets) ruling.targets.push_back(judge_named(id, area));
@@ -196,7 +194,7 @@ class Judgement {
   }
 
   JudgedBody judge_seen(const Track& track, const Seen& seen, const PlacedArea& area) {
-    const Reason excuse = excuse_of(track, seen);
+    const Reason excuse = exemption_of(track, seen);
     track_index_.charge(seen.parts.size());
     if (!sweep_) return judge_parts(track.id, seen, area, time_, excuse);
     const auto met =
@@ -244,7 +242,7 @@ class Judgement {
                : terrain.cuts(area.origin(), middle_of(body));
   }
 
-  /// Says whether they are few enough.
+  /// Lists when walls change during the sweep. False if there are too many such times.
   bool list_wall_times(Time end) {
     constexpr std::size_t most_wall_times = 64;
     const auto first =
@@ -271,7 +269,7 @@ class Judgement {
     return view_.terrain_at(since).first_wall(from, end, 0).has_value();
   }
 
-  [[nodiscard]] Reason excuse_of(const Track& track, const Seen& seen) const {
+  [[nodiscard]] Reason exemption_of(const Track& track, const Seen& seen) const {
     // Even if its id is in use again: a hit would be taken for one on the new body.
     if (seen.removed) return Reason::removed;
     if (checks_.no_teleport && seen.teleported) return Reason::teleported;
@@ -296,6 +294,11 @@ class Judgement {
 };
 
 }  // namespace
+
+double range_from(const Body& caster, Position origin, const Corrections& corrections) {
+  return corrections.has(Correction::ranges_count_height) ? distance_to_axis(origin, caster)
+                                                          : length(offset(caster.at, origin));
+}
 
 tl::expected<Ruling, Flaw> rule_on(const Question& question, const RefereeView& view) {
   if (const std::vector<Flaw> flaws = flaws_of(question); !flaws.empty())

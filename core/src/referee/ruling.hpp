@@ -24,6 +24,9 @@ struct RefereeView {
   Corrections corrections;
 };
 
+/// What a `range` check measures, in millimetres.
+double range_from(const Body& caster, Position origin, const Corrections& corrections);
+
 /// It starts the cooldown that the question names, unless it refuses the cast.
 tl::expected<Ruling, Flaw> rule_on(const Question& question, const RefereeView& view);
 

@@ -11,7 +11,7 @@ namespace {
 constexpr double leeway = 1500;
 constexpr Time least_depth = std::chrono::milliseconds(50);
 /// The grid passes over as many in the time that judging one takes.
-constexpr std::size_t discs_read_a_track = 64;
+constexpr std::size_t discs_read_per_track = 64;
 /// The grid takes no larger a disc.
 constexpr double largest_disc = 100'000'000;
 
@@ -113,7 +113,7 @@ std::span<const Track* const> TrackIndex::find_near(const Area& area, Length mar
     if (discs_[place].radius > 0) near_.push_back(&tracks_[place]);
   }
   for (const std::uint32_t place : strays_) near_.push_back(&tracks_[place]);
-  tried_ += near_.size() + (read / discs_read_a_track);
+  tried_ += near_.size() + (read / discs_read_per_track);
   return near_;
 }
 

@@ -50,7 +50,7 @@ class TrackIndex {
   std::size_t strays_tried_ = 0;
   Time indexed_from_ = max_time;
   Time deepest_{};  ///< How far back a search has looked, since strays last called for a grid.
-  Column<std::uint32_t> found_;
+  SimdBuffer<std::uint32_t> found_;
   std::vector<const Track*> near_;
 };
 

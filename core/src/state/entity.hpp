@@ -7,6 +7,8 @@
 
 namespace riposte {
 
+static_assert(trait_names.size() <= 16, "`Entity::traits` must hold them all");
+
 /// One that has any of these takes no orders.
 inline constexpr Traits compelling =
     bit_of(Trait::fear) | bit_of(Trait::taunt) | bit_of(Trait::mind_control);

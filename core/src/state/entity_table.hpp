@@ -59,8 +59,8 @@ class EntityTable {
   void list_table(WorkingSet& set) const { set.add_all(guesses_.slots, slots_); }
 
  private:
-  /// At the slots of ids, by their lowest bits. They spare most searches, and are no part of the
-  /// state.
+  /// A cache from an id's lowest bits to its likely slot. It spares most searches, and is no part
+  /// of the state.
   struct Guesses {
     [[nodiscard]] const Slot& of(EntityId id) const {
       return slots[static_cast<std::uint64_t>(id) & (slots.size() - 1)];

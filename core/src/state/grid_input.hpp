@@ -14,9 +14,9 @@ class RewindView;
 
 /// No frame needs these once its grid is built.
 struct GridInput {
-  Column<Disc> discs;
-  Column<std::uint32_t> names;
-  Column<Shift> shifts;
+  SimdBuffer<Disc> discs;
+  SimdBuffer<std::uint32_t> names;
+  SimdBuffer<Shift> shifts;
   std::int64_t most_travel = 0;
 };
 

@@ -64,14 +64,14 @@ class RewindView : public HistoryFrame {
 
   /// The hurtboxes that are on and that the area hits, in no set order. It may also give other
   /// colliders of entities, which the caller must pass over.
-  std::size_t find_in(const PlacedArea& area, Column<std::uint32_t>& found) const;
+  std::size_t find_in(const PlacedArea& area, SimdBuffer<std::uint32_t>& found) const;
   /// The entities' bodies that the area hits, whether on or not. The moment must be a tick's end.
-  void find_bodies_in(const PlacedArea& area, Column<std::uint32_t>& found) const;
+  void find_bodies_in(const PlacedArea& area, SimdBuffer<std::uint32_t>& found) const;
   /// Holds every hurtbox that came within `range` of a line, in the time that `moving` covers, once
   /// it is grown by `most_travel`.
   [[nodiscard]] Area area_along(Position from, Position to, Length range) const;
   /// At least every collider that ends the frame within `most_travel` of the area.
-  std::size_t find_near(const PlacedArea& area, Column<std::uint32_t>& found) const {
+  std::size_t find_near(const PlacedArea& area, SimdBuffer<std::uint32_t>& found) const {
     return grid().query_near(area, most_travel(), found);
   }
   /// Of any hurtbox's centre, during the frame.

@@ -6,7 +6,7 @@
 namespace riposte {
 namespace {
 
-void keep_only(Column<std::uint32_t>& found, const auto& wanted) {
+void keep_only(SimdBuffer<std::uint32_t>& found, const auto& wanted) {
   found.keep_until(std::remove_if(found.begin(), found.end(), [&](std::uint32_t bits) {
     return !wanted(ColliderHandle(bits));
   }));
@@ -49,7 +49,7 @@ Moving RewindView::moving(ColliderHandle handle) const {
   return moving;
 }
 
-std::size_t RewindView::find_in(const PlacedArea& area, Column<std::uint32_t>& found) const {
+std::size_t RewindView::find_in(const PlacedArea& area, SimdBuffer<std::uint32_t>& found) const {
   const auto hits = [&](std::uint32_t bits) {
     const ColliderHandle handle(bits);
     return !handle.fixed() && is_on(profile(handle.slot()).colliders_on, handle.index()) &&
@@ -61,7 +61,7 @@ std::size_t RewindView::find_in(const PlacedArea& area, Column<std::uint32_t>& f
   return read;
 }
 
-void RewindView::find_bodies_in(const PlacedArea& area, Column<std::uint32_t>& found) const {
+void RewindView::find_bodies_in(const PlacedArea& area, SimdBuffer<std::uint32_t>& found) const {
   const auto is_body = [](ColliderHandle handle) { return !handle.fixed() && handle.index() == 0; };
   const auto hits = [&](std::uint32_t bits) {
     return is_body(ColliderHandle(bits)) && area.judge(body(ColliderHandle(bits))).hit;

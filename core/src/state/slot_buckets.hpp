@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/prefetch.hpp"
-#include "broadphase/column.hpp"
+#include "base/simd_buffer.hpp"
 #include "state/slot_set.hpp"
 
 namespace riposte {
@@ -60,9 +60,9 @@ class SlotBuckets {
   };
 
   SlotSet used_;
-  Column<Slot> slots_;         ///< The same, as a list.
+  SimdBuffer<Slot> slots_;     ///< The same, as a list.
   std::vector<Range> ranges_;  ///< In `sorted_`, by slot.
-  Column<Value> sorted_;
+  SimdBuffer<Value> sorted_;
 };
 
 }  // namespace riposte

@@ -14,7 +14,7 @@ namespace {
 
 struct CharacterRecord {
   WorldRecord part;
-  GameOutline outline;
+  GameManifest outline;
   int tick_rate = 0;
 };
 
@@ -151,7 +151,7 @@ void rescale_times(WorldRecord& part, int from_rate, int to_rate) {
 }
 
 /// The members are in order, the first owns the rest, and nothing else is named.
-bool is_one_character(WorldRecord& part, const GameOutline& outline) {
+bool is_one_character(WorldRecord& part, const GameManifest& outline) {
   std::uint64_t count = 0;
   for (const EntityRecord& entity : part.entities) {
     const EntityId owner{count == 0 ? 0U : 1U};
@@ -161,7 +161,8 @@ bool is_one_character(WorldRecord& part, const GameOutline& outline) {
     if (entity.id != EntityId{++count} || entity.tenure->owner != owner ||
         entity.statuses.size() > max_statuses ||
         !std::ranges::all_of(entity.resources, is_amount) ||
-        std::ranges::count(outline.archetypes, entity.archetype, &ArchetypeOutline::archetype) == 0)
+        std::ranges::count(outline.archetypes, entity.archetype, &ArchetypeManifest::archetype) ==
+            0)
       return false;
   }
   for (const DepartedRecord& other : part.globals.departed) {
@@ -288,7 +289,7 @@ ExportedCharacter export_character(const Entity& entity, const State& state,
       [&](std::uint32_t serial) { return static_cast<std::uint32_t>(place_in(casts, serial)); });
   shift_times(part, -state.tick);
 
-  GameOutline outline = outline_for(part.entities, state.entities.rules());
+  GameManifest outline = outline_for(part.entities, state.entities.rules());
   Encoder encoder(dictionary);
   encoder.put(character_version, CharacterRecord{std::move(part), std::move(outline),
                                                  state.entities.game().tick_rate});

@@ -23,7 +23,7 @@ class Decoder {
   }
 
   [[nodiscard]] bool at_end() const { return key_ == end_of_bytes; }
-  /// Where the encoder was cleared.
+  /// Call it at each point in the bytes where `Encoder::clear` was called.
   void forget_names();
   /// Whether it has met a name that the dictionary lacks, and read it as an id that no game has.
   [[nodiscard]] bool lacks_names() const { return !lacking_.empty(); }

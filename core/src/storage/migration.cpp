@@ -59,8 +59,8 @@ bool is_passive(const StatusInstance& held, EntityId holder) {
 
 }  // namespace
 
-GameOutline outline_for(std::span<const EntityRecord> entities, const Rules& rules) {
-  GameOutline outline;
+GameManifest outline_for(std::span<const EntityRecord> entities, const Rules& rules) {
+  GameManifest outline;
   std::set<ArchetypeId> archetypes;
   std::set<StatusId> statuses;
   for (const EntityRecord& entity : entities) {
@@ -70,10 +70,10 @@ GameOutline outline_for(std::span<const EntityRecord> entities, const Rules& rul
     }
     if (!archetypes.insert(entity.archetype).second) continue;
     const Archetype& archetype = (*rules.game)[entity.archetype];
-    ArchetypeOutline& known = outline.archetypes.emplace_back(
-        ArchetypeOutline{.archetype = entity.archetype,
-                         .passives = archetype.passives,
-                         .colliders = names_of(archetype.colliders)});
+    ArchetypeManifest& known = outline.archetypes.emplace_back(
+        ArchetypeManifest{.archetype = entity.archetype,
+                          .passives = archetype.passives,
+                          .colliders = names_of(archetype.colliders)});
     for (const KnownSkill& skill : archetype.skills) known.skills.push_back(skill.skill);
     for (const Pool& pool : archetype.pools) known.pools.push_back(pool.resource);
   }
@@ -113,7 +113,7 @@ ColliderSet match_colliders_on(ColliderSet on, std::span<const std::uint32_t> pl
   return matched;
 }
 
-Migration::Migration(GameOutline before, const Decoder& decoder, const Rules& rules)
+Migration::Migration(GameManifest before, const Decoder& decoder, const Rules& rules)
     : before_(std::move(before)), rules_(&rules), game_(rules.game.get()) {
   for (const auto& [kind, name] : decoder.lacking()) note_gone(kind_names.at(index_of(kind)), name);
 }
@@ -122,8 +122,9 @@ void Migration::note_gone(std::string_view kind, std::string_view name) {
   note("the " + std::string(kind) + " \"" + std::string(name) + "\" no longer exists");
 }
 
-const ArchetypeOutline* Migration::outline_of(ArchetypeId archetype) const {
-  const auto found = std::ranges::find(before_.archetypes, archetype, &ArchetypeOutline::archetype);
+const ArchetypeManifest* Migration::outline_of(ArchetypeId archetype) const {
+  const auto found =
+      std::ranges::find(before_.archetypes, archetype, &ArchetypeManifest::archetype);
   return found != before_.archetypes.end() ? &*found : nullptr;
 }
 
@@ -141,7 +142,7 @@ void Migration::fit(ScriptValues& values, VariableScope scope) {
   });
 }
 
-void Migration::fit_kit(EntityRecord& entity, const ArchetypeOutline& before) const {
+void Migration::fit_kit(EntityRecord& entity, const ArchetypeManifest& before) const {
   const Archetype& archetype = (*game_)[entity.archetype];
   std::erase_if(entity.skills, [&](const SkillSlot& known) {
     if (index_of(known.skill) >= game_->skills.size()) return true;
@@ -156,7 +157,7 @@ void Migration::fit_kit(EntityRecord& entity, const ArchetypeOutline& before) co
   std::erase_if(entity.attributes, [](const auto& known) { return is_gone(known.first); });
 }
 
-void Migration::fit_statuses(EntityRecord& entity, const ArchetypeOutline& before) {
+void Migration::fit_statuses(EntityRecord& entity, const ArchetypeManifest& before) {
   std::erase_if(entity.statuses, [&](const StatusInstance& held) {
     return index_of(held.status) >= game_->statuses.size() ||
            (is_passive(held, entity.id) && contains(before.passives, held.status) &&
@@ -170,7 +171,7 @@ void Migration::fit_statuses(EntityRecord& entity, const ArchetypeOutline& befor
   }
 }
 
-void Migration::fit_colliders(EntityRecord& entity, const ArchetypeOutline& before) {
+void Migration::fit_colliders(EntityRecord& entity, const ArchetypeManifest& before) {
   const std::vector<Collider>& colliders = (*game_)[entity.archetype].colliders;
   const std::vector<std::uint32_t> places = match_colliders(before.colliders, colliders);
   for (std::size_t i = 1; i < places.size(); ++i) {
@@ -185,7 +186,7 @@ void Migration::fit_colliders(EntityRecord& entity, const ArchetypeOutline& befo
 }
 
 void Migration::fit(EntityRecord& entity) {
-  const ArchetypeOutline& before = *outline_of(entity.archetype);
+  const ArchetypeManifest& before = *outline_of(entity.archetype);
   fit_kit(entity, before);
   fit_statuses(entity, before);
   fit_colliders(entity, before);
@@ -236,7 +237,7 @@ void Migration::finish(const EntityRecord& record, Step& step) const {
   Entities& entities = step.entities;
   Entity& entity = entities[record.slot];
   const Archetype& archetype = (*game_)[entity.archetype];
-  const ArchetypeOutline& before = *outline_of(entity.archetype);
+  const ArchetypeManifest& before = *outline_of(entity.archetype);
 
   for (std::size_t i = 0; i < record.statuses.size(); ++i) {
     if (has_changed(record.statuses[i].status))

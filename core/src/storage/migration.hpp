@@ -13,7 +13,7 @@
 namespace riposte::storage {
 
 /// An entity's record holds only how it differs from this.
-struct ArchetypeOutline {
+struct ArchetypeManifest {
   ArchetypeId archetype{};
   std::vector<SkillId> skills;
   std::vector<StatusId> passives;
@@ -22,17 +22,17 @@ struct ArchetypeOutline {
 };
 
 /// What some entities' records rely on in the game that they come from.
-struct GameOutline {
-  std::vector<ArchetypeOutline> archetypes;
+struct GameManifest {
+  std::vector<ArchetypeManifest> archetypes;
   /// Each with a digest of the numbers that a status is given when it is added.
   std::vector<std::pair<StatusId, std::uint64_t>> statuses;
 };
 
-RIPOSTE_FIELDS(ArchetypeOutline, (1, archetype), (2, skills), (3, passives), (4, pools),
+RIPOSTE_FIELDS(ArchetypeManifest, (1, archetype), (2, skills), (3, passives), (4, pools),
                (5, colliders))
-RIPOSTE_FIELDS(GameOutline, (1, archetypes), (2, statuses))
+RIPOSTE_FIELDS(GameManifest, (1, archetypes), (2, statuses))
 
-GameOutline outline_for(std::span<const EntityRecord> entities, const Rules& rules);
+GameManifest outline_for(std::span<const EntityRecord> entities, const Rules& rules);
 
 /// Where each of those names is among the colliders. `UINT32_MAX` for one that has gone.
 std::vector<std::uint32_t> match_colliders(std::span<const std::string> names,
@@ -45,7 +45,7 @@ ColliderSet match_colliders_on(ColliderSet on, std::span<const std::uint32_t> pl
 class Migration {
  public:
   /// Borrows the new game's rules. The decoder has read the outline and the records by its names.
-  Migration(GameOutline before, const Decoder& decoder, const Rules& rules);
+  Migration(GameManifest before, const Decoder& decoder, const Rules& rules);
 
   template <class Id>
   [[nodiscard]] static bool is_gone(Id id) {
@@ -60,20 +60,20 @@ class Migration {
   void note(std::string text) { notes_.insert(std::move(text)); }
   [[nodiscard]] std::vector<std::string> notes() const { return {notes_.begin(), notes_.end()}; }
   /// Null if it is not of one of the entities.
-  [[nodiscard]] const ArchetypeOutline* outline_of(ArchetypeId archetype) const;
+  [[nodiscard]] const ArchetypeManifest* outline_of(ArchetypeId archetype) const;
 
  private:
   void note_gone(std::string_view kind, std::string_view name);
   void fit(ScriptValues& values, VariableScope scope);
   void fit(EntityRecord& entity);
   void fit(std::vector<PendingSpawn>& spawns);
-  void fit_kit(EntityRecord& entity, const ArchetypeOutline& before) const;
-  void fit_statuses(EntityRecord& entity, const ArchetypeOutline& before);
-  void fit_colliders(EntityRecord& entity, const ArchetypeOutline& before);
+  void fit_kit(EntityRecord& entity, const ArchetypeManifest& before) const;
+  void fit_statuses(EntityRecord& entity, const ArchetypeManifest& before);
+  void fit_colliders(EntityRecord& entity, const ArchetypeManifest& before);
   void fit_scripts(GlobalsRecord& globals);
   [[nodiscard]] bool has_changed(StatusId status) const;
 
-  GameOutline before_;
+  GameManifest before_;
   const Rules* rules_;
   const Game* game_;
   std::set<std::string> notes_;

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-#include "broadphase/column.hpp"
+#include "base/simd_buffer.hpp"
 #include "storage/dictionary.hpp"
 #include "storage/world_record.hpp"
 
@@ -31,7 +31,7 @@ class StateHasher {
   std::vector<Known> casters_;
   std::vector<Known> statuses_;
   std::vector<Known> details_;
-  Column<Slot> edited_;
+  SimdBuffer<Slot> edited_;
 };
 
 }  // namespace riposte::storage

@@ -3,8 +3,8 @@
 namespace riposte {
 namespace {
 
-constexpr std::size_t entries_a_piece = 8;
-constexpr std::size_t entries_a_cover = 64;
+constexpr std::size_t entries_per_piece = 8;
+constexpr std::size_t entries_per_cover = 64;
 
 WallPiece cover_of(std::span<const WallPiece> pieces) {
   WallPiece cover = pieces.front();
@@ -28,8 +28,9 @@ void NamedWallIndex::change(const Wall& wall) {
   }
   std::vector<WallPiece> pieces;
   add_pieces(wall, pieces);
-  (known != walls_.end() ? *known : walls_.emplace_back()) = std::make_shared<const IndexedWall>(
-      IndexedWall{wall.name, cover_of(pieces), WallIndex(pieces, entries_a_piece * pieces.size())});
+  (known != walls_.end() ? *known : walls_.emplace_back()) =
+      std::make_shared<const IndexedWall>(IndexedWall{
+          wall.name, cover_of(pieces), WallIndex(pieces, entries_per_piece * pieces.size())});
 }
 
 void NamedWallIndex::finish_changes() {
@@ -37,7 +38,7 @@ void NamedWallIndex::finish_changes() {
   std::vector<WallPiece> covers;
   covers.reserve(walls_.size());
   for (const auto& wall : walls_) covers.push_back(wall->cover);
-  covers_ = WallIndex(std::move(covers), entries_a_cover * walls_.size());
+  covers_ = WallIndex(std::move(covers), entries_per_cover * walls_.size());
 }
 
 }  // namespace riposte

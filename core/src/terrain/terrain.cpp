@@ -106,12 +106,11 @@ Vec slide_along(Vec way, std::span<const Obstacle> obstacles, int slides) {
 std::optional<double> crossing(const WallPiece& piece, Position from, Position to, double margin) {
   const Vec way = offset(from, to);
   const double radius = std::max(piece.half_thickness + margin, touching_gap);
-  const Segment line = relative(piece.line, ground(from));
+  const Segment line = piece.seen_from(from);
   if (boxes_apart(line, {{}, way}) > radius + 1) return std::nullopt;
   const auto in = entry(line, way, radius);
   if (!in) return std::nullopt;
-  const double out =
-      1 - entry(relative(piece.line, ground(to)), way * -1, radius).value_or(1 - *in);
+  const double out = 1 - entry(piece.seen_from(to), way * -1, radius).value_or(1 - *in);
   const double rise = real(to.y) - real(from.y);
   const double y_in = real(from.y) + (rise * *in);
   const double y_out = real(from.y) + (rise * out);
@@ -161,8 +160,7 @@ bool Terrain::clear_of_walls(Position at, Hull hull) const {
   return !any_near({ground(at), ground(at)}, hull.radius + least_clearance,
                    [&](const WallPiece& piece, std::size_t /*place*/) {
                      return in_the_way(piece, at, hull) &&
-                            distance(relative(piece.line, ground(at)), {}) <
-                                clearance_of(piece, hull);
+                            distance(piece.seen_from(at), {}) < clearance_of(piece, hull);
                    });
 }
 
@@ -173,8 +171,7 @@ Position Terrain::slide_among_walls(Position from, Position to, Hull hull, AtWal
   const Vec way = offset(from, to);
   const double travel = reach_of_move(from, to);
   const auto add = [&](const WallPiece& piece, std::size_t place) {
-    const Obstacle obstacle{
-        relative(piece.line, ground(from)), clearance_of(piece, hull), {place, &piece}};
+    const Obstacle obstacle{piece.seen_from(from), clearance_of(piece, hull), {place, &piece}};
     const double reach = obstacle.clearance + travel;
     if (boxes_apart(obstacle.line, {}) <= reach && in_the_way(piece, from, hull) &&
         distance(obstacle.line, {}) <= reach)
@@ -256,7 +253,7 @@ bool Terrain::hides(Position from, Position low, Position high) const {
   const auto shades = [&](const WallPiece& piece, std::size_t /*place*/) {
     // A little thinner than it is, so that no rounding can let a line past.
     const double radius = std::max(piece.half_thickness, touching_gap) - (touching_gap / 2);
-    const Segment line = relative(piece.line, ground(from));
+    const Segment line = piece.seen_from(from);
     return piece.base < real(std::min(from.y, low.y)) &&
            real(std::max(from.y, high.y)) < piece.top &&
            std::ranges::all_of(

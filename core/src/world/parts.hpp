@@ -30,7 +30,7 @@ struct World::Parts {
   /// Tells it from every other world, even one that was restored from it.
   std::shared_ptr<const int> identity = std::make_shared<const int>();
 
-  // These only keep their memory from one step to the next.
+  // Scratch space, kept between steps only for its capacity.
   Events events;
   Deferred deferred;
   MovementMemory movement{simd ? simd_strides : scalar_strides, Solids(kernels_for(simd))};
@@ -77,7 +77,7 @@ struct World::Parts {
   }
   /// Between steps, several threads may be reading, and only a const pool can be read by them all.
   [[nodiscard]] const Entities& entities() const { return state.entities; }
-  [[nodiscard]] Scenery scenery() const {
+  [[nodiscard]] VisionContext vision_context() const {
     return {state, *terrain, corrections.has(Correction::ranges_count_height)};
   }
   [[nodiscard]] RewindView present() const { return history.at({state.tick}); }

@@ -90,9 +90,12 @@ class WorldPatch {
     fit_walls();
     fit_frames();
     fit_contacts();
+    const auto team_in = [](const Game& game, TeamId team) {
+      return team == TeamId::none ? std::string() : game.teams[index_of(team) - 1];
+    };
     const auto is_same = [&](const Npc& a, const Npc& b) {
       return before_[a.archetype].name == game_[b.archetype].name && a.pose == b.pose &&
-             a.march == b.march;
+             a.march == b.march && team_in(before_, a.team) == team_in(game_, b.team);
     };
     if (!std::ranges::equal(before_.npcs, game_.npcs, is_same))
       migration_.note("changes to the NPCs that a room starts with apply only to new rooms");
@@ -249,13 +252,13 @@ tl::expected<World, std::vector<Flaw>> World::patched(std::shared_ptr<const Game
   storage::Encoder encoder(*old.dictionary);
   {
     WorldRecord world = storage::capture(save().data_->world);
-    storage::GameOutline outline = storage::outline_for(world.entities, *old.rules);
+    storage::GameManifest outline = storage::outline_for(world.entities, *old.rules);
     encoder.put(1, std::pair(std::move(world), std::move(outline)));
   }
   const auto dictionary = std::make_shared<const storage::Dictionary>(*game);
   const auto rules = std::make_shared<const Rules>(std::move(game));
   storage::Decoder decoder(encoder.bytes(), *dictionary);
-  std::pair<WorldRecord, storage::GameOutline> read;
+  std::pair<WorldRecord, storage::GameManifest> read;
   const bool whole = decoder.get(1, read);
   WorldRecord& world = read.first;
   const Flaw unfit{"game", "does not fit what is in the room"};

@@ -122,19 +122,19 @@ void Publication::note_change(Slot slot) {
 }
 
 void Publication::look_as_teams() {
-  const Scenery scenery = world_->scenery();
+  const VisionContext vision_context = world_->vision_context();
   SharedVision& shared = parts_->shared_vision;
-  shared.index(scenery);
-  parts_->teams.resize(scenery.game().teams.size() + 1);
+  shared.index(vision_context);
+  parts_->teams.resize(vision_context.game().teams.size() + 1);
   for (std::uint32_t id = 1; id < parts_->teams.size(); ++id) {
     const TeamId team{id};
     if (shared.members(team).empty()) continue;
     auto& [seen, hazards] = parts_->teams[id];
-    look_round(scenery.entities()[shared.members(team).front()], scenery, world_->present(), shared,
-               seen);
+    look_round(vision_context.entities()[shared.members(team).front()], vision_context,
+               world_->present(), shared, seen);
     hazards.clear();
     for (const HazardView& hazard : hazards_)
-      hazards.push_back(hazard.team == team || shared.sees(team, hazard, scenery));
+      hazards.push_back(hazard.team == team || shared.sees(team, hazard, vision_context));
   }
 }
 
@@ -173,7 +173,7 @@ Slot Publication::slot_of(EntityId id) const {
 }
 
 void Publication::find_near(Position at, Length range, std::vector<Slot>& slots) const {
-  static thread_local Column<std::uint32_t> found;
+  static thread_local SimdBuffer<std::uint32_t> found;
   riposte::find_near(at, range, *world_->rules, world_->present(), found);
   for (std::uint32_t& slot : found) slot = parts_->ranks[slot];
   slots.clear();
@@ -209,7 +209,7 @@ bool Publication::shares_vision(Slot observer) const {
 
 Sight Publication::own_sight(Slot observer, Slot other) const {
   const Entities& entities = world_->entities();
-  return own_sight_of(entities[observer], entities[other], world_->scenery());
+  return own_sight_of(entities[observer], entities[other], world_->vision_context());
 }
 
 Sight Publication::sight(Slot observer, Slot other) const {
@@ -219,7 +219,7 @@ Sight Publication::sight(Slot observer, Slot other) const {
       std::ranges::lower_bound(seen, ids_[other], {}, [&](SeenSlot one) { return ids_[one.slot]; });
   const Sight by_team = found != seen.end() && found->slot == other ? found->sight : Sight::hidden;
   const Entities& entities = world_->entities();
-  return with_relations(by_team, entities[observer], entities[other], world_->scenery());
+  return with_relations(by_team, entities[observer], entities[other], world_->vision_context());
 }
 
 void Publication::look(Slot observer, std::span<const Slot> candidates, const SlotBits& saw,
@@ -230,7 +230,8 @@ void Publication::look(Slot observer, std::span<const Slot> candidates, const Sl
     if (has_relations()) {
       static thread_local std::vector<SeenSlot> own;
       own.assign(sightings.begin(), sightings.end());
-      apply_relations(world_->entities()[observer], world_->scenery(), world_->present(), own);
+      apply_relations(world_->entities()[observer], world_->vision_context(), world_->present(),
+                      own);
       sightings = own;
     }
     for (const auto [slot, sight] : sightings) {
@@ -238,22 +239,23 @@ void Publication::look(Slot observer, std::span<const Slot> candidates, const Sl
     }
     return;
   }
-  const Scenery scenery = world_->scenery();
-  const Entities& entities = scenery.entities();
-  const Game& game = scenery.game();
+  const VisionContext vision_context = world_->vision_context();
+  const Entities& entities = vision_context.entities();
+  const Game& game = vision_context.game();
   seen.resize(candidates.size());
   seen.resize(simd_keep_in_range(
       {poses_, poses_[observer].at, game.view_range, farthest_sight(game), saw}, candidates, seen));
-  if (parts_->uneven || parts_->sneaking > 0 || scenery.walls_matter() || !game.brush.empty()) {
-    const Eye eye(entities[observer], scenery);
+  if (parts_->uneven || parts_->sneaking > 0 || vision_context.walls_matter() ||
+      !game.brush.empty()) {
+    const Eye eye(entities[observer], vision_context);
     std::erase_if(seen, [&](Slot other) {
       return eye.by_range(poses_[other].at) < (saw.has(other) ? Sight::fringe : Sight::clear) ||
              eye.is_concealed(entities[other]);
     });
   }
-  if (scenery.state.reveals.size() == 0) return;
+  if (vision_context.state.reveals.size() == 0) return;
   const std::size_t unaided = seen.size();
-  scenery.state.reveals.for_each_shown(entities[observer].team, [&](EntityId id) {
+  vision_context.state.reveals.for_each_shown(entities[observer].team, [&](EntityId id) {
     if (const Slot slot = slot_of(id); slot != no_slot) seen.push_back(slot);
   });
   if (seen.size() == unaided) return;
@@ -269,8 +271,9 @@ bool Publication::in_sight(Slot observer, const HazardView& hazard) const {
   if (shares_vision(observer))
     return parts_->teams[index_of(views_[observer].team)]
         .hazards[index_of(&hazard - hazards_.data())];
-  const Scenery scenery = world_->scenery();
-  return hazard.caster == ids_[observer] || Eye(scenery.entities()[observer], scenery).sees(hazard);
+  const VisionContext vision_context = world_->vision_context();
+  return hazard.caster == ids_[observer] ||
+         Eye(vision_context.entities()[observer], vision_context).sees(hazard);
 }
 
 }  // namespace riposte

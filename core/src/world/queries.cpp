@@ -108,21 +108,22 @@ void World::look(EntityId observer, std::vector<Sighting>& sightings) const {
   if (self == nullptr) return;
   SharedVision shared;
   std::vector<SeenSlot> seen;
-  look_round(*self, parts_->scenery(), parts_->present(), shared, seen);
+  look_round(*self, parts_->vision_context(), parts_->present(), shared, seen);
   if (shares_vision(*self, game()) && entities.has_had_relations)
-    apply_relations(*self, parts_->scenery(), parts_->present(), seen);
+    apply_relations(*self, parts_->vision_context(), parts_->present(), seen);
   for (const auto [slot, sight] : seen)
     sightings.push_back({entities[slot].id, sight == Sight::fringe});
 }
 
 bool World::in_sight(const HazardView& hazard, std::span<const EntityId> observers) const {
-  const Scenery scenery = parts_->scenery();
+  const VisionContext vision_context = parts_->vision_context();
   const Entity* tracked = parts_->entities().find(tracked_by(hazard, parts_->state));
   SharedVision shared;
   return std::ranges::any_of(observers, [&](EntityId id) {
     const Entity* observer = parts_->entities().find(id);
-    return observer != nullptr && Eye(*observer, scenery).sees(hazard) &&
-           (tracked == nullptr || sight_of(*observer, *tracked, scenery, shared) != Sight::hidden);
+    return observer != nullptr && Eye(*observer, vision_context).sees(hazard) &&
+           (tracked == nullptr ||
+            sight_of(*observer, *tracked, vision_context, shared) != Sight::hidden);
   });
 }
 
@@ -149,7 +150,7 @@ tl::expected<std::vector<EntityId>, Flaw> World::query(const Area& area, Moment 
     return tl::unexpected(
         Flaw{"moment", "must not be in the future, or older than the game's history"});
   const RewindView then = parts_->history.at(moment);
-  Column<std::uint32_t> found;
+  SimdBuffer<std::uint32_t> found;
   then.find_in(PlacedArea(area), found);
   std::vector<EntityId> entities;
   for (const std::uint32_t bits : found) {

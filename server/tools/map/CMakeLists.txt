@@ -29,7 +29,7 @@ add_library(riposte_map_import STATIC
 riposte_target(riposte_map_import)
 target_include_directories(riposte_map_import PUBLIC ${PROJECT_SOURCE_DIR}/server)
 target_link_libraries(riposte_map_import
-  PUBLIC riposte::core riposte_common fmt::fmt
+  PUBLIC riposte::core riposte_text fmt::fmt
   PRIVATE Boost::headers nlohmann_json::nlohmann_json pugixml::pugixml TinyGLTF::TinyGLTF
     tinyobjloader::tinyobjloader_double ZLIB::ZLIB zstd::libzstd_shared ${RECAST_LIBRARY} ${STB_LIBRARY})
 # Their libraries are slow to compile.

@@ -8,6 +8,7 @@
 #include "config/exit_status.hpp"
 #include "config/json.hpp"
 #include "text/text.hpp"
+#include "tools/review/fault_reporter.hpp"
 #include "tools/review/players.hpp"
 
 namespace riposte::review {
@@ -58,18 +59,16 @@ void print_json(const std::vector<PlayerRecord>& records) {
 }  // namespace
 
 int run_audit(const Selection& selection, const std::string& sort, bool json) {
-  FaultReporter trouble;
+  FaultReporter reporter;
   const auto rooms = find_rooms(selection);
   if (!rooms) {
-    trouble.note(rooms.error(), exit_status::unusable_input);
-    return trouble.status();
+    reporter.note(rooms.error(), exit_status::unusable_input);
+    return reporter.status();
   }
   // It ranks the players of games. A referee's casters are only looked up one by one.
   std::vector<journal::fs::path> games = *rooms;
-  std::erase_if(games, [](const journal::fs::path& room) {
-    return journal::read_header(room).value_or(journal::Header{}).referee.has_value();
-  });
-  std::vector<PlayerRecord> records = read_players(games, "", trouble);
+  std::erase_if(games, is_referee);
+  std::vector<PlayerRecord> records = read_players(games, "", reporter);
   if (sort != "violations") {
     std::ranges::sort(records, {}, [&](const PlayerRecord& record) {
       return std::tuple(sort == "rewind" ? -record.rewind_mean_ms() : -record.hit_rate(),
@@ -77,7 +76,7 @@ int run_audit(const Selection& selection, const std::string& sort, bool json) {
     });
   }
   (json ? print_json : print_table)(records);
-  return trouble.status();
+  return reporter.status();
 }
 
 }  // namespace riposte::review

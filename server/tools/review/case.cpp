@@ -10,6 +10,7 @@
 #include "config/spelling.hpp"
 #include "text/text.hpp"
 #include "tools/review/case_file.hpp"
+#include "tools/review/fault_reporter.hpp"
 #include "tools/review/offences.hpp"
 
 namespace riposte::review {
@@ -76,14 +77,15 @@ std::string Case::title() const {
 Facts Case::facts() const {
   std::string offences;
   for (const auto& [name, count] : record.offences)
-    offences += fmt::format("{}{} {}", offences.empty() ? ": " : ", ", count, name);
+    offences += fmt::format("{}{} {}", offences.empty() ? " (" : ", ", count, name);
   journal::WallTime last{};
   for (const Visit& visit : record.visits) last = std::max(last, visit.last);
   Facts facts{
       {"Seen",
        fmt::format("In {}, from {} to {}.", pluralized(record.visits.size(), "room"),
-journal::format_time(record.visits.front().first), journal::format_time(last))},
-      {"Violations", fmt::format("{}{}.", record.violations, offences)},
+                   journal::format_time(record.visits.front().first), journal::format_time(last))},
+      {"Violations",
+       fmt::format("{}{}{}.", record.violations, offences, offences.empty() ? "" : ")")},
       {"Score", fmt::format("It peaked at {:.1f}, and set off {}.", record.peak_score,
                             pluralized(record.flags, "alarm"))},
       {"Casts", fmt::format("{}, with {}.", record.casts, pluralized(record.kills, "kill"))}};
@@ -108,6 +110,12 @@ std::vector<const ListedViolation*> Case::worst(std::size_t most) const {
     return std::tuple(greatest.at(one->violation.offence) != one, -one->violation.score, one->visit,
                       one->sequence);
   });
+  // Many of one kind would say nothing more.
+  constexpr int most_of_a_kind = 4;
+  std::map<Offence, int> counts;
+  std::erase_if(picked, [&](const ListedViolation* one) {
+    return ++counts[one->violation.offence] > most_of_a_kind;
+  });
   picked.resize(std::min(picked.size(), most));
   std::ranges::sort(
       picked, {}, [](const ListedViolation* one) { return std::pair(one->visit, one->sequence); });
@@ -115,13 +123,17 @@ std::vector<const ListedViolation*> Case::worst(std::size_t most) const {
 }
 
 tl::expected<Case, std::string> make_case(std::span<const journal::fs::path> rooms,
-                                          const std::string& player, FaultReporter& trouble) {
-  std::vector<PlayerRecord> records = read_players(rooms, player, trouble);
+                                          const std::string& player, FaultReporter& reporter) {
+  std::vector<PlayerRecord> records = read_players(rooms, player, reporter);
   const auto place = find_player(records, player);
   if (!place) return tl::unexpected(place.error());
   Case found{.comparisons = {{{"Hit rate", "%"}, {"Mean rewind", " ms"}}},
-             .faults = trouble.faults()};
+             .faults = reporter.faults()};
+  const auto is_of_its_games = [&](const Visit& visit) {
+    return std::ranges::count(records[*place].visits, visit.game, &Visit::game) > 0;
+  };
   for (std::size_t i = 0; i < records.size(); ++i) {
+    if (std::ranges::none_of(records[i].visits, is_of_its_games)) continue;
     const auto add = [&](Comparison& comparison, double value) {
       if (i == *place) comparison.own = value;
       if (i != *place) comparison.others.push_back(value);
@@ -135,19 +147,19 @@ tl::expected<Case, std::string> make_case(std::span<const journal::fs::path> roo
 }
 
 int run_case(const Selection& selection, const std::string& player, const std::string& html) {
-  FaultReporter trouble;
+  FaultReporter reporter;
   const auto found = find_rooms(selection).and_then(
-      [&](const auto& rooms) { return make_case(rooms, player, trouble); });
+      [&](const auto& rooms) { return make_case(rooms, player, reporter); });
   if (!found) {
-    trouble.note(found.error(), exit_status::unusable_input);
-    return trouble.status();
+    reporter.note(found.error(), exit_status::unusable_input);
+    return reporter.status();
   }
   print_case(*found, selection);
   if (!html.empty() && !(std::ofstream(html, std::ios::binary) << html_of(*found) << std::flush)) {
-    trouble.note(fmt::format("cannot write {}: {}", in_quotes(html), system_message(errno)),
-                 exit_status::unusable_input);
+    reporter.note(fmt::format("cannot write {}: {}", in_quotes(html), system_message(errno)),
+                  exit_status::unusable_input);
   }
-  return trouble.status();
+  return reporter.status();
 }
 
 }  // namespace riposte::review

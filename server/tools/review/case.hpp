@@ -1,6 +1,7 @@
 // One player's case: its record beside everyone else's, over all the rooms of a journal.
 #pragma once
 
+#include "tools/review/fault_reporter.hpp"
 #include "tools/review/players.hpp"
 #include "tools/review/sheet.hpp"
 
@@ -30,7 +31,7 @@ struct Case {
 
 /// `player` is an id or a name. It fails unless that picks out one player.
 tl::expected<Case, std::string> make_case(std::span<const journal::fs::path> rooms,
-                                          const std::string& player, FaultReporter& trouble);
+                                          const std::string& player, FaultReporter& reporter);
 
 /// `riposte case`. It writes the HTML file too, if it is given one. Gives the exit status.
 int run_case(const Selection& selection, const std::string& player, const std::string& html);

@@ -11,6 +11,7 @@
 #include "text/text.hpp"
 #include "tools/review/account.hpp"
 #include "tools/review/drawing.hpp"
+#include "tools/review/fault_reporter.hpp"
 #include "tools/review/findings.hpp"
 
 namespace riposte::review {
@@ -122,17 +123,17 @@ tl::expected<ResultPlace, std::string> find_subject(const std::vector<journal::f
 }  // namespace
 
 int run_explain(const Selection& selection, const Question& question) {
-  FaultReporter trouble;
+  FaultReporter reporter;
   const auto found =
       find_rooms(selection)
           .and_then([&](const auto& rooms) { return find_subject(rooms, question); })
           .and_then([&](const ResultPlace& place) {
             return findings_for(place.room, place.sequence,
-                                [&](const journal::Item& item) { trouble.note(item); });
+                                [&](const journal::Item& item) { reporter.note(item); });
           });
   if (!found) {
-    trouble.note(found.error(), exit_status::unusable_input);
-    return trouble.status();
+    reporter.note(found.error(), exit_status::unusable_input);
+    return reporter.status();
   }
   const auto [text, svg, differs] = match(
       *found,
@@ -143,10 +144,11 @@ int run_explain(const Selection& selection, const Question& question) {
       [](const Sheet& sheet) { return std::tuple(text_of(sheet), sheet.svg, !sheet.verified); });
   fmt::print("{}", text);
   if (!question.svg.empty() && !(std::ofstream(question.svg) << svg << std::flush)) {
-    trouble.note(fmt::format("cannot write {}: {}", in_quotes(question.svg), system_message(errno)),
-                 exit_status::unusable_input);
+    reporter.note(
+        fmt::format("cannot write {}: {}", in_quotes(question.svg), system_message(errno)),
+        exit_status::unusable_input);
   }
-  return std::max(trouble.status(), differs ? exit_status::check_failed : exit_status::done);
+  return std::max(reporter.status(), differs ? exit_status::check_failed : exit_status::done);
 }
 
 }  // namespace riposte::review

@@ -16,18 +16,6 @@ bool is_delivered_by(const Explanation& found, const Evidence& strike) {
                               (*found.game)[strike.cast.skill].strikes[*strike.strike].delivery);
 }
 
-Area flattened(Area area) {
-  if (const auto* ray = std::get_if<Ray>(&area.shape)) {
-    const auto along = static_cast<std::int32_t>(ray->length.count * std::cos(radians(area.pitch)));
-    area.shape = Capsule{Length(std::max(along, 1)), std::max(ray->radius, Length{1})};
-  } else if (const auto* sphere = std::get_if<Sphere>(&area.shape)) {
-    area.shape = Circle{sphere->radius};
-  }
-  area.height.reset();
-  area.pitch = {};
-  return area;
-}
-
 /// Whether it would have met the map just past its end, and from above would have gone on to the
 /// body.
 bool map_stopped(const Map& map, Area leg, const Body& body) {
@@ -55,6 +43,18 @@ HeightCause cause_of_miss(const Explanation& found, const Body& body, const Evid
 }
 
 }  // namespace
+
+Area flattened(Area area) {
+  if (const auto* ray = std::get_if<Ray>(&area.shape)) {
+    const auto along = static_cast<std::int32_t>(ray->length.count * std::cos(radians(area.pitch)));
+    area.shape = Capsule{Length(std::max(along, 1)), std::max(ray->radius, Length{1})};
+  } else if (const auto* sphere = std::get_if<Sphere>(&area.shape)) {
+    area.shape = Circle{sphere->radius};
+  }
+  area.height.reset();
+  area.pitch = {};
+  return area;
+}
 
 std::vector<Area> areas_in_space(const Explanation& found, const Evidence& strike) {
   const bool flies = is_delivered_by<Projectile>(found, strike);

@@ -1,4 +1,4 @@
-// Finds the verdicts in a case that height decided, which a view from above cannot show.
+// Finds the verdicts of a cast that height decided, which a view from above cannot show.
 #pragma once
 
 #include "tools/review/explanation.hpp"
@@ -14,6 +14,9 @@ enum class HeightCause : std::uint8_t {
   cleared_wall,  ///< It was hit, over or under a wall.
   aimed,         ///< It was hit by an area that is pitched.
 };
+
+/// As it looks from above, with no heights.
+Area flattened(Area area);
 
 /// Its areas with the heights that they leave unsaid: a range is a sphere, and a projectile's
 /// flight a ray.

@@ -19,30 +19,33 @@ std::optional<Offence> offence_for(referee::Reason reason) {
 }  // namespace
 
 std::string offence_in_words(Offence offence, std::int64_t excess) {
-  constexpr std::array<std::string_view, offence_count> deeds{
+  constexpr std::array<std::string_view, offence_count> phrases{
       "moved too fast",      "rose or fell too fast",
       "went through a wall", "reached too far",
       "cast too early",      "claimed too old a moment",
       "repeated an input",   "gave an order that is not its to give",
       "sent too many inputs"};
   const auto index = static_cast<std::size_t>(offence);
-  std::string deed(index < deeds.size() ? deeds.at(index) : "broke an unknown rule");
-  if (excess <= 0) return deed;
+  std::string phrase(index < phrases.size() ? phrases.at(index) : "broke an unknown rule");
+  if (excess <= 0) return phrase;
   return offence == Offence::cooldown || offence == Offence::backtrack
-             ? fmt::format("{}, by {} ms", deed, excess)
-             : fmt::format("{}, by {} m", deed, static_cast<double>(excess) / 1000);
+             ? fmt::format("{}, by {} ms", phrase, excess)
+             : fmt::format("{}, by {} m", phrase, static_cast<double>(excess) / 1000);
 }
 
 std::optional<Violation> violation_in(const journal::Judged& judged) {
   if (!judged.caster) return std::nullopt;
   if (const auto offence = offence_for(judged.ruling.reason)) return Violation{{}, *offence};
+  std::optional<Violation> worst;
   for (const referee::Target& target : judged.ruling.targets) {
     if (const auto offence = offence_for(target.reason)) return Violation{{}, *offence};
     // Only one that was named is listed though the area did not touch it.
-    if (target.decision == referee::Decision::miss && target.reason == referee::Reason::none)
-      return Violation{{}, Offence::reach, std::llround(-target.margin.value_or(0))};
+    if (target.decision != referee::Decision::miss || target.reason != referee::Reason::none)
+      continue;
+    const std::int64_t miss = std::llround(-target.margin.value_or(0));
+    if (!worst || miss > worst->excess) worst = Violation{{}, Offence::reach, miss};
   }
-  return std::nullopt;
+  return worst;
 }
 
 }  // namespace riposte::review

@@ -6,6 +6,7 @@
 #include "config/exit_status.hpp"
 #include "game_file/id_names.hpp"
 #include "text/text.hpp"
+#include "tools/review/fault_reporter.hpp"
 #include "tools/review/offences.hpp"
 
 namespace riposte::review {
@@ -49,6 +50,7 @@ class Auditor {
     if (record.visits.empty() || record.visits.back().room != room_) {
       record.visits.push_back({.room = room_,
                                .id = replay_.header()->room,
+                               .game = replay_.header()->referee ? "" : game_->name,
                                .first = time_,
                                .conduct = game_->conduct,
                                .tick_rate = replay_.header()->referee ? 0 : game_->tick_rate});
@@ -178,16 +180,16 @@ bool PlayerRecord::answers_to(std::string_view word) const {
 }
 
 std::vector<PlayerRecord> read_players(std::span<const journal::fs::path> rooms,
-                                       std::string_view asked_for, FaultReporter& trouble) {
+                                       std::string_view asked_for, FaultReporter& reporter) {
   std::map<std::string, PlayerRecord> by_player;
   for (const journal::fs::path& room : rooms) {
     journal::Reader reader(room);
     journal::Replay replay(false);
     Auditor auditor(by_player, replay, room, asked_for);
     while (const auto item = reader.next()) {
-      trouble.note(*item);
+      reporter.note(*item);
       if (const auto failure = replay.take(*item))
-        trouble.note(title_of(room) + ": " + failure->what, exit_status::unusable_input);
+        reporter.note(title_of(room) + ": " + failure->what, exit_status::unusable_input);
       const auto* entry = std::get_if<journal::Entry>(&*item);
       if (entry != nullptr && replay.game()) auditor.take(*entry);
     }

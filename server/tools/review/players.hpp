@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "tools/review/fault_reporter.hpp"
 #include "tools/review/rooms.hpp"
 
 namespace riposte::review {
@@ -13,6 +14,7 @@ namespace riposte::review {
 struct Visit {
   journal::fs::path room;
   std::string id;
+  std::string game;  ///< Its name. Empty for a referee's room.
   journal::WallTime first{};
   journal::WallTime last{};
   double weight = 0;  ///< Of its violations there.
@@ -58,6 +60,6 @@ struct PlayerRecord {
 
 /// The heaviest offenders come first.
 std::vector<PlayerRecord> read_players(std::span<const journal::fs::path> rooms,
-                                       std::string_view asked_for, FaultReporter& trouble);
+                                       std::string_view asked_for, FaultReporter& reporter);
 
 }  // namespace riposte::review

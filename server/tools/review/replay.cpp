@@ -10,6 +10,7 @@
 #include "results/result.hpp"
 #include "script/program.hpp"
 #include "text/text.hpp"
+#include "tools/review/fault_reporter.hpp"
 #include "tools/wording.hpp"
 
 namespace riposte::review {
@@ -43,8 +44,8 @@ struct EventFile {
 
 class Run {
  public:
-  Run(const journal::fs::path& room, bool verify, EventFile* events, FaultReporter& trouble)
-      : room_(room), verify_(verify), events_(events), trouble_(trouble), replay_(verify) {}
+  Run(const journal::fs::path& room, bool verify, EventFile* events, FaultReporter& reporter)
+      : room_(room), verify_(verify), events_(events), trouble_(reporter), replay_(verify) {}
 
   /// Gives its summary.
   std::string read() {
@@ -127,11 +128,11 @@ class Run {
 }  // namespace
 
 int run_replay(const Selection& selection, bool verify, const std::string& events) {
-  FaultReporter trouble;
+  FaultReporter reporter;
   const auto rooms = find_rooms(selection);
   if (!rooms) {
-    trouble.note(rooms.error(), exit_status::unusable_input);
-    return trouble.status();
+    reporter.note(rooms.error(), exit_status::unusable_input);
+    return reporter.status();
   }
   const bool to_file = !events.empty() && events != "-";
   std::ofstream file;
@@ -140,16 +141,16 @@ int run_replay(const Selection& selection, bool verify, const std::string& event
   bool differs = false;
   for (const journal::fs::path& room : *rooms) {
     if (out.error != 0) break;
-    Run run(room, verify, events.empty() ? nullptr : &out, trouble);
+    Run run(room, verify, events.empty() ? nullptr : &out, reporter);
     fmt::print(events == "-" ? stderr : stdout, "{}\n", run.read());
     differs |= run.differs();
   }
   if (!events.empty()) out.write("", true);
   if (out.error != 0) {
-    trouble.note(fmt::format("cannot write {}: {}", in_quotes(events), system_message(out.error)),
-                 exit_status::unusable_input);
+    reporter.note(fmt::format("cannot write {}: {}", in_quotes(events), system_message(out.error)),
+                  exit_status::unusable_input);
   }
-  return std::max(trouble.status(), differs ? exit_status::check_failed : exit_status::done);
+  return std::max(reporter.status(), differs ? exit_status::check_failed : exit_status::done);
 }
 
 }  // namespace riposte::review

@@ -23,11 +23,6 @@ bool is_damaged(const path& room) {
          !journal::recover(room, *header).problem.empty();
 }
 
-/// A referee's room starts empty, so it has nothing to undo.
-bool is_referee(const path& room) {
-  return journal::read_header(room).value_or(journal::Header{}).referee.has_value();
-}
-
 tl::expected<void, std::string> clear_marks(const path& room) {
   // `failed` goes last, so that a room is never left looking as if it had closed.
   for (const char* name : {journal::closed_file, journal::recovering_file, journal::failed_file}) {
@@ -77,6 +72,7 @@ tl::expected<void, std::string> resume_rooms(const Selection& selection,
   if (rooms->empty())
     return tl::unexpected<std::string>(
         "there is nothing to resume: no room that was chosen has failed or is damaged");
+  // A referee's room starts empty, so it has nothing to undo.
   if (options.retry || (rooms->size() == 1 && is_referee(rooms->front())))
     return retry_rooms(*rooms);
   if (rooms->size() == 1) return roll_back_room(rooms->front(), Tick(options.tick), **writer);

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "config/exit_status.hpp"
 #include "config/spelling.hpp"
 #include "text/text.hpp"
 
@@ -40,6 +39,10 @@ tl::expected<std::vector<fs::path>, std::string> find_rooms(const Selection& sel
                                     suggestion(selection.room, names)));
 }
 
+bool is_referee(const fs::path& room) {
+  return journal::read_header(room).value_or(journal::Header{}).referee.has_value();
+}
+
 std::string title_of(const fs::path& room) {
   return fmt::format("room {} ({})",
                      in_quotes(journal::read_header(room).value_or(journal::Header{}).room),
@@ -51,21 +54,6 @@ std::string label_of(EntityId entity, const journal::RoomMetadata& room) {
   if (player != nullptr && !player->empty()) return printable(*player);
   return entity == EntityId::none ? "nobody"
                                   : fmt::format("#{}", static_cast<std::uint64_t>(entity));
-}
-
-void FaultReporter::note(const journal::Item& item) {
-  const auto* fault = std::get_if<journal::Fault>(&item);
-  if (fault == nullptr) return;
-  const int status = fault->kind == journal::Fault::Kind::too_new ? exit_status::unusable_input
-                                                                  : exit_status::check_failed;
-  note(fault->text, fault->expected() ? exit_status::done : status);
-}
-
-void FaultReporter::note(const std::string& text, int status) {
-  constexpr std::size_t most_kept = 20;
-  if (!quiet_) fmt::print(stderr, "{}\n", text);
-  if (status != exit_status::done && faults_.size() < most_kept) faults_.push_back(text);
-  status_ = std::max(status_, status);
 }
 
 }  // namespace riposte::review

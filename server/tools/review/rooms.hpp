@@ -19,28 +19,12 @@ struct Selection {
 /// Their folders, oldest first. There is at least one.
 tl::expected<std::vector<journal::fs::path>, std::string> find_rooms(const Selection& selection);
 
+bool is_referee(const journal::fs::path& room);
+
 /// Such as `room "main" (INSTANCE)`.
 std::string title_of(const journal::fs::path& room);
 
 /// Its player's name, or its number. It is safe to print.
 std::string label_of(EntityId entity, const journal::RoomMetadata& room);
-
-/// Keeps the first few faults, and the exit status that they call for.
-class FaultReporter {
- public:
-  /// Unless it is quiet, it also prints each on standard error.
-  explicit FaultReporter(bool quiet = false) : quiet_(quiet) {}
-
-  void note(const journal::Item& item);
-  void note(const std::string& text, int status);
-  [[nodiscard]] int status() const { return status_; }
-  /// Those that are news.
-  [[nodiscard]] const std::vector<std::string>& faults() const { return faults_; }
-
- private:
-  bool quiet_;
-  std::vector<std::string> faults_;
-  int status_ = 0;
-};
 
 }  // namespace riposte::review

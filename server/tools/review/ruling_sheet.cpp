@@ -1,12 +1,15 @@
 #include "tools/review/ruling_sheet.hpp"
 
 #include <cmath>
+#include <ranges>
 
 #include <fmt/format.h>
 
 #include "game_file/id_names.hpp"
 #include "text/text.hpp"
 #include "tools/review/account.hpp"
+#include "tools/review/heights.hpp"
+#include "tools/review/offences.hpp"
 #include "tools/review/picture.hpp"
 #include "tools/wording.hpp"
 
@@ -46,7 +49,7 @@ std::string target_in_words(const referee::Target& target) {
   if (target.decision == Decision::cannot_judge) text = "not judged";
   if (!target.part.empty()) text += " on its " + printable(target.part);
   if (target.margin) {
-    text += fmt::format(", {} m {}", std::round(std::abs(*target.margin)) / 1000,
+    text += fmt::format(", {} m {}", shown_metres(std::abs(*target.margin)),
                         *target.margin < 0 ? "outside" : "inside");
   }
   if (target.reason != referee::Reason::none)
@@ -57,7 +60,9 @@ std::string target_in_words(const referee::Target& target) {
 std::string checks_in_words(const Question& question) {
   const referee::Checks& checks = question.checks;
   std::string text =
-      fmt::format("A miss of up to {} m counts as a hit.", in_metres(question.tolerance));
+      question.tolerance == Length{}
+          ? "The area must touch a body to hit it."
+          : fmt::format("A miss of up to {} m counts as a hit.", in_metres(question.tolerance));
   if (checks.range)
     text += fmt::format(" The area must be within {} m of the caster.", in_metres(*checks.range));
   if (checks.cooldown)
@@ -87,8 +92,9 @@ class RulingScene {
 
   void describe(Sheet& sheet) const {
     const Wording say(game_, nullptr);
-    std::string asked = fmt::format("Whom {} hit at {}, facing {}°", shape_in_words(area_.shape),
-                                    say(area_.at), in_degrees(area_.yaw));
+    std::string asked =
+        fmt::format("Which bodies were hit by {} at {}, facing {}°", shape_in_words(area_.shape),
+                    say(area_.at), in_degrees(area_.yaw));
     if (end_) asked += fmt::format(", as it swept to {}", say(*end_));
     if (const auto away = distance_from_caster())
       asked += fmt::format(". The caster stood {} m from there", *away);
@@ -98,8 +104,15 @@ class RulingScene {
         {"The moment", fmt::format("{} ms on the game's clock, which is {} ms in the past. "
                                    "A referee knows nothing of the player's link.",
                                    ms_of(judged_.time), rewind_ms())}};
+    if (const auto violation = violation_in(judged_)) {
+      const std::int64_t excess =
+          violation->excess > 0 ? violation->excess : excess_of(violation->offence);
+      sheet.facts.emplace(sheet.facts.begin(), "Violation",
+                          "The caster " + offence_in_words(violation->offence, excess) + ".");
+    }
     for (const referee::Target& target : targets())
-      sheet.facts.emplace_back(fmt::format("Body {}", target.id), target_in_words(target));
+      sheet.facts.emplace_back(fmt::format("Body {}", target.id),
+                               target_in_words(target) + height_in_words(target));
     if (const std::size_t all = judged_.ruling.targets.size(); all > most_targets_shown)
       sheet.facts.emplace_back("Others", fmt::format("{} more.", all - most_targets_shown));
     sheet.svg = draw().finish(sheet.headline);
@@ -110,8 +123,32 @@ class RulingScene {
 
   [[nodiscard]] std::optional<double> distance_from_caster() const {
     if (caster_.empty()) return std::nullopt;
-    const Position at = caster_.front().at;
-    return shown_metres(gap_between(at, area_.at));
+    return shown_metres(referee_.range_between(caster_.front(), area_.at));
+  }
+
+  /// How far the question went past the check that refused it, in millimetres or milliseconds.
+  [[nodiscard]] std::int64_t excess_of(Offence offence) const {
+    const referee::Checks& checks = question_.checks;
+    if (offence == Offence::backtrack && checks.max_rewind)
+      return std::llround(rewind_ms()) - checks.max_rewind->count();
+    if (offence == Offence::reach && checks.range && !caster_.empty())
+      return std::llround(referee_.range_between(caster_.front(), area_.at)) - checks.range->count;
+    if (offence != Offence::cooldown || !checks.cooldown || !question_.caster) return 0;
+    const referee::Time cast = question_.caster_time.value_or(referee_.now());
+    return std::llround(ms_of(
+        referee_.cooldown_end(*question_.caster, checks.cooldown->key).value_or(cast) - cast));
+  }
+
+  /// The picture is from above, where such a miss looks like a hit.
+  [[nodiscard]] std::string height_in_words(const referee::Target& target) const {
+    if (target.decision != Decision::miss || target.margin.value_or(0) >= 0) return "";
+    const std::vector<Body> bodies = referee_.bodies_of(target.id, judged_.time);
+    const auto overlaps = [&](const Body& body) { return judge(flattened(area_), body).hit; };
+    if (std::ranges::none_of(bodies, overlaps)) return "";
+    return fmt::format(
+        " The area passed over or under it, so they overlap only from above. It stood at a height "
+        "of {} m.",
+        in_metres(bodies.front().at.y));
   }
 
   [[nodiscard]] std::span<const referee::Target> targets() const {
@@ -145,7 +182,8 @@ class RulingScene {
     Extent extent;
     for (const auto& [rings, style] : shapes) extent.hold(rings.front());
     SvgPanel panel = Picture::ground(extent, game_.map.get(), area_.at.y + 2_m, referee_.walls());
-    for (const auto& [rings, style] : shapes) panel.trace(rings, style);
+    // The area comes last, or a body could hide it.
+    for (const auto& [rings, style] : shapes | std::views::reverse) panel.trace(rings, style);
     for (const auto& [spot, id] : labels) panel.label(spot, std::to_string(id));
     Picture picture;
     picture.add_ground(panel);

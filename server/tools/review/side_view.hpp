@@ -1,4 +1,4 @@
-// A case from the side: an upright section from a strike's origin, through one whose verdict height
+// A cast from the side: an upright section from a strike's origin, through one whose verdict height
 // decided.
 #pragma once
 

@@ -14,7 +14,7 @@
 namespace riposte::review {
 namespace {
 
-struct Deed {
+struct OffendingInput {
   std::string done;
   std::string allowed;
   /// What was allowed and what was asked, if they are numbers.
@@ -27,9 +27,9 @@ struct Deed {
 };
 
 /// Finds the input behind a violation, among the commands and events of its tick.
-class DeedFinder {
+class OffendingInputFinder {
  public:
-  explicit DeedFinder(const ViolationScene& scene)
+  explicit OffendingInputFinder(const ViolationScene& scene)
       : scene_(scene),
         entity_(scene.violation.entity),
         excess_(static_cast<double>(scene.violation.excess)),
@@ -37,7 +37,7 @@ class DeedFinder {
     if (scene.entry.inputs) commands_ = scene.entry.inputs->commands;
   }
 
-  [[nodiscard]] Deed find() const {
+  [[nodiscard]] OffendingInput find() const {
     const Offence offence = scene_.violation.offence;
     const auto* judged = next<HitJudged>();
     const bool of_hits = offence == Offence::reach || offence == Offence::wall ||
@@ -54,12 +54,7 @@ class DeedFinder {
       case Offence::replay:
         return {"It sent an input with a number that it had used before.",
                 "Each input has a higher number than the last."};
-      case Offence::authority:
-        return {
-            "It gave an order to another's entity, or claimed a position where the server moves "
-            "it.",
-            "A client orders only its own entity and its summons, and moves as its archetype "
-            "does."};
+      case Offence::authority: return of_forbidden_order();
       case Offence::flood: break;
     }
     return {"It sent inputs that would cause more results or journal than a player's budget.",
@@ -119,7 +114,7 @@ class DeedFinder {
     return longest;
   }
 
-  [[nodiscard]] Deed of_move() const {
+  [[nodiscard]] OffendingInput of_move() const {
     if (own<ClaimMove>().empty()) {
       return {fmt::format("It sent {} strides for one tick.", own<Stride>().size()),
               "One stride a tick, and those that it has saved while its link stalled."};
@@ -128,27 +123,29 @@ class DeedFinder {
     if (!move) return {"It claimed a position.", "That tick cannot be run again to say more."};
     const auto [from, to] = *move;
     const double way = gap_between(from, to);
-    Deed deed{.done = fmt::format("It claimed a move of {} m, from {} to {}.", shown_metres(way),
-                                  say_(from), say_(to)),
-              .allowed = "A move must not pass through a wall or the map, or end inside one.",
-              .from = from,
-              .to = to};
+    OffendingInput input{
+        .done = fmt::format("It claimed a move of {} m, from {} to {}.", shown_metres(way),
+                            say_(from), say_(to)),
+        .allowed = "A move must not pass through a wall or the map, or end inside one.",
+        .from = from,
+        .to = to};
     if (scene_.violation.offence == Offence::speed) {
       const double earned = shown_metres(std::max(way - excess_, 0.0));
-      deed.allowed = fmt::format("It had earned {} m, at its speed of {} m/s.", earned,
-                                 shown_metres(scene_.speed.count));
-      deed.amounts = {earned, shown_metres(way)};
-      deed.radius = earned;
+      input.allowed = fmt::format("It had earned {} m, at its speed of {} m/s.", earned,
+                                  shown_metres(scene_.speed.count));
+      input.amounts = {earned, shown_metres(way)};
+      input.radius = earned;
     } else if (scene_.violation.offence == Offence::climb) {
-      deed.done += fmt::format(" That takes it from a height of {} m to {} m.", in_metres(from.y),
-                               in_metres(to.y));
-      deed.allowed = fmt::format(
-          "No jump, climb or fall could bring it within {} m of that height.", shown_metres(excess_));
+      input.done += fmt::format(" That takes it from a height of {} m to {} m.", in_metres(from.y),
+                                in_metres(to.y));
+      input.allowed =
+          fmt::format("No jump, climb or fall could bring it within {} m of that height.",
+                      shown_metres(excess_));
     }
-    return deed;
+    return input;
   }
 
-  [[nodiscard]] Deed of_hit(const HitJudged& judged) const {
+  [[nodiscard]] OffendingInput of_hit(const HitJudged& judged) const {
     Recorded claim = scene_.subject;
     claim.event = judged;
     scene_.entry.results.for_each([&](std::uint64_t sequence, const auto& result) {
@@ -156,28 +153,40 @@ class DeedFinder {
         if (std::get_if<HitJudged>(&result) == &judged) claim.sequence = sequence;
       }
     });
-    Deed deed;
+    OffendingInput input;
     if (auto found = explain_cast(claim, [](const journal::Item&) {}))
-      deed.strike = std::move(*found);
-    deed.done = fmt::format("It claimed a hit on {} with {}",
-                            deed.strike ? label_in(*deed.strike, judged.target) : "a target",
-                            printable(say_(judged.cast.skill)));
+      input.strike = std::move(*found);
+    input.done = fmt::format("It claimed a hit on {} with {}",
+                             input.strike ? label_in(*input.strike, judged.target) : "a target",
+                             printable(say_(judged.cast.skill)));
     if (scene_.violation.offence == Offence::reach) {
       const double tolerance = in_metres(scene_.game->conduct.hit_tolerance);
-      deed.done += fmt::format(", which missed by {} m.", in_metres(judged.miss));
-      deed.allowed = fmt::format("A claimed hit can miss by {} m.", tolerance);
-      deed.amounts = {tolerance, in_metres(judged.miss)};
+      input.done += fmt::format(", which missed by {} m.", in_metres(judged.miss));
+      input.allowed = fmt::format("A claimed hit can miss by {} m.", tolerance);
+      input.amounts = {tolerance, in_metres(judged.miss)};
     } else if (scene_.violation.offence == Offence::wall) {
-      deed.done += ", from behind a wall or the map.";
-      deed.allowed = "A claimed hit needs a clear line to its target.";
+      input.done += ", from behind a wall or the map.";
+      input.allowed = "A claimed hit needs a clear line to its target.";
     } else {
-      deed.done += ", which that strike had hit already.";
-      deed.allowed = "A strike hits each target once.";
+      input.done += ", which that strike had hit already.";
+      input.allowed = "A strike hits each target once.";
     }
-    return deed;
+    return input;
   }
 
-  [[nodiscard]] Deed of_aim() const {
+  /// The world refuses a claimed move. An order to another's entity never reaches it.
+  [[nodiscard]] OffendingInput of_forbidden_order() const {
+    const auto* refused = next<CommandRefused>();
+    if (refused != nullptr && refused->command < commands_.size() &&
+        std::holds_alternative<ClaimMove>(commands_[refused->command])) {
+      return {"It claimed a position for itself.",
+              "Its archetype is moved by the server, so its client sends only directions."};
+    }
+    return {"It gave an order to another's entity.",
+            "A client orders only its own entity and its summons."};
+  }
+
+  [[nodiscard]] OffendingInput of_aim() const {
     const Cast* cast = refused_cast(Refusal::out_of_range);
     const auto* point = cast != nullptr ? std::get_if<Position>(&cast->aim) : nullptr;
     if (point == nullptr || !scene_.after)
@@ -192,7 +201,7 @@ class DeedFinder {
             .radius = range};
   }
 
-  [[nodiscard]] Deed of_early_cast() const {
+  [[nodiscard]] OffendingInput of_early_cast() const {
     const Cast* cast = refused_cast(Refusal::cooldown);
     const auto window = static_cast<double>(scene_.game->queue_window.count());
     return {
@@ -205,7 +214,7 @@ class DeedFinder {
         .unit = "ms early"};
   }
 
-  [[nodiscard]] Deed of_old_moment() const {
+  [[nodiscard]] OffendingInput of_old_moment() const {
     double age = 0;
     for (const Cast* cast : own<Cast>()) {
       if (!cast->rewind) continue;
@@ -238,7 +247,10 @@ std::string link_in_words(const LinkHistory& link, int tick_rate) {
                                     most.count()));
   }
   if (link.heard)
-    sentences.push_back(fmt::format("Its client's news was {} ms old.", ms(link.heard->count)));
+    sentences.push_back(
+        fmt::format("Its last claimed move answered an update from {} ms before, which is about "
+                    "its round trip.",
+                    ms(link.heard->count)));
   std::int64_t silence = 0;
   std::int64_t longest = 0;
   int total = 0;
@@ -248,10 +260,17 @@ std::string link_in_words(const LinkHistory& link, int tick_rate) {
     total += moves;
   }
   if (total > 0) {
-    sentences.push_back(
-        fmt::format("It sent {} moves in {} ticks, {}.", total, link.moves.size(),
-                    longest > 0 ? fmt::format("and its longest silence was {} ms", ms(longest))
-                                : "with no gap"));
+    const auto first = std::ranges::find_if(link.moves, [](int moves) { return moves > 0; });
+    const std::int64_t ticks = link.moves.end() - first;
+    if (first - link.moves.begin() > tick_rate / 2)
+      sentences.push_back(
+          fmt::format("It sent no moves for {} ms, as a client may while it stands still.",
+                      ms(first - link.moves.begin())));
+    sentences.push_back(fmt::format(
+        "It sent {} in the last {}, {}.", pluralized(static_cast<std::uint64_t>(total), "move"),
+        pluralized(static_cast<std::uint64_t>(ticks), "tick"),
+        longest > 0 ? fmt::format("and its longest silence was {} ms", ms(longest))
+                    : "with no gap"));
   }
   if (link.reconnected) sentences.emplace_back("It had just reconnected.");
   if (link.server_stalled) sentences.emplace_back("The server itself had just stalled or paused.");
@@ -265,35 +284,35 @@ std::string score_in_words(const ViolationScene& scene) {
   std::string text =
       fmt::format("This added {:g}, which made {:.1f}.",
                   offence < offence_count ? conduct.weights.at(offence) : 0, scene.violation.score);
-  constexpr std::array deeds{"logs", "warns", "kicks"};
-  for (std::size_t alarm = 0; alarm < deeds.size(); ++alarm) {
+  constexpr std::array alarm_verbs{"logs", "warns", "kicks"};
+  for (std::size_t alarm = 0; alarm < alarm_verbs.size(); ++alarm) {
     if (const auto threshold = conduct.thresholds.at(alarm))
-      text += fmt::format(" The game {} at {:g}.", deeds.at(alarm), *threshold);
+      text += fmt::format(" The game {} at {:g}.", alarm_verbs.at(alarm), *threshold);
   }
   return text;
 }
 
-void draw_ground(const ViolationScene& scene, const EntityView& view, const Deed& deed,
+void draw_ground(const ViolationScene& scene, const EntityView& view, const OffendingInput& input,
                  Picture& picture) {
   const Body& local = (*scene.game)[view.archetype].colliders.front().body;
   const auto body_at = [&](Position at) { return ring_of({local.shape, at, view.pose.yaw}); };
-  const Position from = deed.from.value_or(view.pose.at);
+  const Position from = input.from.value_or(view.pose.at);
   Ring trail;
   for (const Position at : scene.trail) trail.push_back(spot_of(at));
   trail.push_back(spot_of(from));
 
   std::vector<std::pair<std::vector<Ring>, std::string_view>> shapes;
-  if (deed.radius)
-    shapes.push_back({{stadium(spot_of(from), spot_of(from), *deed.radius)}, ink::allowed});
-  if (deed.strike) {
-    const EntityId target = std::get<HitJudged>(deed.strike->subject.event).target;
-    for (const Evidence* strike : strikes_shown(*deed.strike)) {
+  if (input.radius)
+    shapes.push_back({{stadium(spot_of(from), spot_of(from), *input.radius)}, ink::allowed});
+  if (input.strike) {
+    const EntityId target = std::get<HitJudged>(input.strike->subject.event).target;
+    for (const Evidence* strike : strikes_shown(*input.strike)) {
       for (const Area& area : strike->areas) shapes.emplace_back(outline_of(area), ink::area);
     }
-    if (const auto seen = deed.strike->victim_seen(target))
+    if (const auto seen = input.strike->victim_seen(target))
       shapes.push_back({{ring_of(*seen)}, ink::bad});
   }
-  if (deed.to) shapes.push_back({{body_at(*deed.to)}, ink::bad});
+  if (input.to) shapes.push_back({{body_at(*input.to)}, ink::bad});
   shapes.push_back({{body_at(from)}, ink::own});
 
   Extent extent;
@@ -301,18 +320,18 @@ void draw_ground(const ViolationScene& scene, const EntityView& view, const Deed
   extent.hold(stadium(spot_of(from), spot_of(from), 3));
   SvgPanel panel = Picture::ground(extent, scene.game->map.get(), from.y + 2_m, scene.walls);
   panel.trace({trail}, ink::trail, false);
-  if (deed.to) panel.trace({{spot_of(from), spot_of(*deed.to)}}, ink::claim, false);
+  if (input.to) panel.trace({{spot_of(from), spot_of(*input.to)}}, ink::claim, false);
   for (const auto& [rings, style] : shapes) panel.trace(rings, style);
   picture.add_ground(panel);
   picture.add_line("Green: where it stood, and how far it could go. Grey: its last 3 s.");
-  if (deed.to || deed.strike)
+  if (input.to || input.strike)
     picture.add_line("Red: what it claimed or aimed at. Thick lines: walls.");
 }
 
 }  // namespace
 
 Sheet sheet_of(const ViolationScene& scene) {
-  const Deed deed = DeedFinder(scene).find();
+  const OffendingInput input = OffendingInputFinder(scene).find();
   const Recorded& subject = scene.subject;
   Sheet sheet{.room = subject.room,
               .sequence = subject.sequence,
@@ -320,17 +339,18 @@ Sheet sheet_of(const ViolationScene& scene) {
               .time = subject.time,
               .headline = scene.label + " " +
                           offence_in_words(scene.violation.offence, scene.violation.excess),
-              .facts = {{"What it did", deed.done},
-                        {"What was allowed", deed.allowed},
+              .facts = {{"What it did", input.done},
+                        {"What was allowed", input.allowed},
                         {"Its link", link_in_words(scene.link, scene.game->tick_rate)},
                         {"Its score", score_in_words(scene)}},
               .player = std::string(scene.entry.results.player_of(scene.violation.entity)),
               .verified = scene.verified};
 
   Picture picture;
-  if (scene.after) draw_ground(scene, *scene.after, deed, picture);
-  if (deed.amounts) picture.add_comparison(deed.amounts->first, deed.amounts->second, deed.unit);
-  picture.add_line("Its moves on each tick. A poor link shows as a gap and then a burst.");
+  if (scene.after) draw_ground(scene, *scene.after, input, picture);
+  if (input.amounts)
+    picture.add_comparison(input.amounts->first, input.amounts->second, input.unit);
+  picture.add_line("Its moves on each tick. A stall is a gap, then a burst that makes it up.");
   picture.add_bars(scene.link.moves, "before", "the violation");
   sheet.svg = picture.finish(sheet.headline);
   return sheet;

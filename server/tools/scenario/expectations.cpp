@@ -35,11 +35,12 @@ Facts facts_from_scripts(const Event& event, const Game& game, const Wording& sa
       [](const auto&) { return Facts{}; });
 }
 
-Facts facts_of(const Event& event, const Script& script, const Wording& say) {
-  const Game& game = script.game;
+Facts facts_of(const Event& event, const Context& context, const Wording& say) {
+  const Game& game = context.game;
   const auto hurtbox_of = [&](const Hit& hit) {
-    const auto kind = script.archetypes.find(hit.victim);
-    return kind != script.archetypes.end() ? game[kind->second].colliders.at(hit.hurtbox).name : "";
+    const auto kind = context.archetypes.find(hit.victim);
+    return kind != context.archetypes.end() ? game[kind->second].colliders.at(hit.hurtbox).name
+                                            : "";
   };
   const auto count = [](Health health) { return std::to_string(health.count); };
   return match(
@@ -113,12 +114,12 @@ std::vector<std::string_view> collider_names(const Game& game) {
 }
 
 /// Each name is checked, so that a misspelling cannot pass for "it never happened".
-std::string read_fact(std::string_view key, const Node& node, const Script& script,
+std::string read_fact(std::string_view key, const Node& node, const Context& context,
                       const Wording& say) {
   const auto word = [&](const std::vector<std::string_view>& words) {
     return std::string(words.at(node.one_of(key, words).value_or(0)));
   };
-  if (key == "by") return say(script.entity_of(node));
+  if (key == "by") return say(context.entity_of(node));
   if (key == "failed" || key == "reported" || key == "name" || key == "value") {
     std::string text;
     read(node, text);
@@ -126,25 +127,25 @@ std::string read_fact(std::string_view key, const Node& node, const Script& scri
   }
   if (key == "winner") {
     const bool draw = node.is<std::string>() && std::get<std::string>(node.value().data) == "none";
-    return draw ? "none" : name_in(script.game, script.names.team_of(node));
+    return draw ? "none" : name_in(context.game, context.names.team_of(node));
   }
-  if (key == "skill") return say(script.names.skills.find<SkillId>(node).value_or(no_skill));
-  if (key == "status") return say(script.names.statuses.find<StatusId>(node).value_or(StatusId{}));
+  if (key == "skill") return say(context.names.skills.find<SkillId>(node).value_or(no_skill));
+  if (key == "status") return say(context.names.statuses.find<StatusId>(node).value_or(StatusId{}));
   if (key == "outcome") return word(names_in<Outcome>());
   if (key == "reason") return word(names_in<Refusal>());
   if (key == "assists") {
     std::vector<EntityId> ids;
-    for (const Node& item : node.items()) ids.push_back(script.entity_of(item));
+    for (const Node& item : node.items()) ids.push_back(context.entity_of(item));
     return say.list(ids);
   }
   if (key == "trigger") {
     std::vector<std::string_view> triggers;
-    triggers.reserve(script.game.triggers.size());
-    for (const Collider& trigger : script.game.triggers) triggers.emplace_back(trigger.name);
+    triggers.reserve(context.game.triggers.size());
+    for (const Collider& trigger : context.game.triggers) triggers.emplace_back(trigger.name);
     const auto index = node.one_of(key, triggers);
     return index ? std::string(triggers[*index]) : "";
   }
-  if (key == "hurtbox") return word(collider_names(script.game));
+  if (key == "hurtbox") return word(collider_names(context.game));
   if (key == "impact") {
     Position at;
     read(node, at);
@@ -182,7 +183,7 @@ const std::map<std::string_view, std::vector<std::string_view>>& facts_by_kind()
   return facts;
 }
 
-void read_event(const Node& node, Script& script, const Wording& say,
+void read_event(const Node& node, Context& context, const Wording& say,
                 std::vector<EventExpectation>& events) {
   Fields fields(node, "event");
   EventExpectation event{node.value().place};
@@ -195,25 +196,25 @@ void read_event(const Node& node, Script& script, const Wording& say,
     event.kind = kind;
     const bool about_entity = kind != "failed" && kind != "reported" && kind != "winner";
     event.facts[event.kind] =
-        about_entity ? say(script.entity_of(*subject)) : read_fact(kind, *subject, script, say);
+        about_entity ? say(context.entity_of(*subject)) : read_fact(kind, *subject, context, say);
     if (kind == "reported") {
       for (const auto& [name, value] : fields.named("values"))
-        event.facts["values." + name] = say(read_expected_value(value, script));
+        event.facts["values." + name] = say(read_expected_value(value, context));
     }
     for (const std::string_view key : keys) {
       if (const auto fact = fields.find(key))
-        event.facts[std::string(key)] = read_fact(key, *fact, script, say);
+        event.facts[std::string(key)] = read_fact(key, *fact, context, say);
     }
   }
-  if (const auto time = fields.find("time")) event.from = event.to = script.time_of(*time);
-  if (const auto from = fields.find("from")) event.from = script.time_of(*from);
-  if (const auto to = fields.find("to")) event.to = script.time_of(*to);
+  if (const auto time = fields.find("time")) event.from = event.to = context.time_of(*time);
+  if (const auto from = fields.find("from")) event.from = context.time_of(*from);
+  if (const auto to = fields.find("to")) event.to = context.time_of(*to);
   if (event.to < event.from) node.fail(R"(has a "to" that comes before its "from")");
   fields.get("count", event.count);
   if (event.kind.empty()) {
     fields.allow_others();
     node.fail(
-        "must have one of the keys entity, room, hit, started, refused, interrupted, died, "
+        "must have one of the keys entity, room, living, hit, started, refused, interrupted, died, "
         "respawned, "
         "appeared, left, path, entered, exited, property, reported, failed or winner");
   }
@@ -238,7 +239,7 @@ bool matches(const EventExpectation& event, Tick time, const Facts& facts) {
 
 }  // namespace
 
-Expectations read_expectations(Fields& fields, Script& script, const Wording& say) {
+Expectations read_expectations(Fields& fields, Context& context, const Wording& say) {
   Expectations expectations;
   const auto list = fields.require("expect");
   if (!list) return expectations;
@@ -249,11 +250,11 @@ Expectations read_expectations(Fields& fields, Script& script, const Wording& sa
       return table != nullptr && std::ranges::count(*table, key, &Member::key) > 0;
     };
     if (has("entity")) {
-      read_state(node, script, say, expectations.states);
+      read_state(node, context, say, expectations.states);
     } else if (has("room") || has("living")) {
-      read_room_state(node, script, say, expectations.states);
+      read_room_state(node, context, say, expectations.states);
     } else {
-      read_event(node, script, say, expectations.events);
+      read_event(node, context, say, expectations.events);
     }
   }
   return expectations;
@@ -271,11 +272,11 @@ std::optional<Failure> try_state(const StateExpectation& expectation, const Worl
 }
 
 std::vector<Failure> try_events(const std::vector<EventExpectation>& expectations,
-                                const Timeline& timeline, const Script& script,
+                                const Timeline& timeline, const Context& context,
                                 const Wording& say) {
   constexpr std::size_t most_shown = 5;
   std::vector<Facts> facts;
-  for (const auto& [time, event] : timeline) facts.push_back(facts_of(event, script, say));
+  for (const auto& [time, event] : timeline) facts.push_back(facts_of(event, context, say));
   const auto line = [&](std::size_t i) {
     return say(timeline[i].first) + " " + say(timeline[i].second);
   };

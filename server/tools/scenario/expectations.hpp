@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/scenario/script.hpp"
+#include "tools/scenario/context.hpp"
 #include "tools/wording.hpp"
 
 namespace riposte::scenario {
@@ -45,13 +45,14 @@ struct Expectations {
 };
 
 /// Borrows the wording.
-Expectations read_expectations(Fields& fields, Script& script, const Wording& say);
+Expectations read_expectations(Fields& fields, Context& context, const Wording& say);
 
 std::optional<Failure> try_state(const StateExpectation& expectation, const World& world,
                                  const Wording& say);
 
 /// A refusal or a script's failure that nothing expects is a failure too.
 std::vector<Failure> try_events(const std::vector<EventExpectation>& expectations,
-                                const Timeline& timeline, const Script& script, const Wording& say);
+                                const Timeline& timeline, const Context& context,
+                                const Wording& say);
 
 }  // namespace riposte::scenario

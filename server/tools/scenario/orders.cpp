@@ -69,13 +69,13 @@ ArchetypeId read_entity(const Node& node, EntityId id, const Names& names, Order
   return spawn.archetype;
 }
 
-AimedAt read_aim(const Node& node, const Script& script) {
-  if (node.is<std::string>()) return script.entity_of(node);
+AimedAt read_aim(const Node& node, const Context& context) {
+  if (node.is<std::string>()) return context.entity_of(node);
   if (node.is<Value::List>()) return value_of<Position>(node);
   return yaw_of(node);
 }
 
-void read_actions(Fields& fields, const Script& script, const CommandReader& file) {
+void read_actions(Fields& fields, const Context& context, const CommandReader& file) {
   const EntityId who = file.who;
   const auto asked = [&](std::string_view key) {
     const auto node = fields.find(key);
@@ -101,14 +101,14 @@ void read_actions(Fields& fields, const Script& script, const CommandReader& fil
   }
   if (const auto node = fields.find("say")) file(Signal{who, value_of<std::string>(*node)}, *node);
   if (asked("jump")) file(Jump{who}, fields.node());
-  if (const auto node = fields.find("attack")) file(Attack{who, script.entity_of(*node)}, *node);
+  if (const auto node = fields.find("attack")) file(Attack{who, context.entity_of(*node)}, *node);
   if (const auto node = fields.find("face")) file(Face{who, yaw_of(*node)}, *node);
   if (const auto node = fields.find("guard")) file(Guard{who, value_of<bool>(*node)}, *node);
   const auto aim = fields.find("aim");
   const auto pitch = fields.find("pitch");
   if (const auto node = fields.find("cast")) {
-    Cast cast{who, script.names.skills.find<SkillId>(*node).value_or(no_skill),
-              aim ? read_aim(*aim, script) : AimedAt{}};
+    Cast cast{who, context.names.skills.find<SkillId>(*node).value_or(no_skill),
+              aim ? read_aim(*aim, context) : AimedAt{}};
     if (pitch) read(*pitch, cast.pitch);
     if (const auto yaw = fields.find("then_yaw")) cast.yaw = yaw_of(*yaw);
     file(cast, *node);
@@ -119,25 +119,25 @@ void read_actions(Fields& fields, const Script& script, const CommandReader& fil
 }
 
 /// The entities that an action's own fields name are given their ids.
-Value with_ids(const Node& node, const Script& script) {
+Value with_ids(const Node& node, const Context& context) {
   Value action = node.value();
   auto* fields = std::get_if<Value::Table>(&action.data);
   if (fields == nullptr) return action;
   for (Member& field : *fields) {
     if (field.key == "source" || field.key == "target" || field.key == "owner")
       field.value.data =
-          static_cast<std::int64_t>(script.entity_of(node.child(field.key, field.value)));
+          static_cast<std::int64_t>(context.entity_of(node.child(field.key, field.value)));
   }
   return action;
 }
 
 /// Returns whether any is about an entity.
-bool read_backend_actions(Fields& fields, const Script& script, const CommandReader& file) {
+bool read_backend_actions(Fields& fields, const Context& context, const CommandReader& file) {
   bool needs_who = false;
   fields.enter("command");
   for (const auto& [name, node] : fields.named("action")) {
     v1::Item item;
-    if (const auto problem = read_message({Value::Table{{name, with_ids(node, script)}}}, item)) {
+    if (const auto problem = read_message({Value::Table{{name, with_ids(node, context)}}}, item)) {
       node.reading().add(node.value().place, node.path(),
                          printable(fmt::format("action.{}: {}", problem->field, problem->text)));
     } else if (item.action_case() == v1::Item::ACTION_NOT_SET) {
@@ -149,17 +149,17 @@ bool read_backend_actions(Fields& fields, const Script& script, const CommandRea
   return needs_who;
 }
 
-void read_command(const Node& node, Script& script, Orders& orders) {
+void read_command(const Node& node, Context& context, Orders& orders) {
   Fields fields(node, "command");
   const auto time = fields.find("time");
   const auto who = fields.find("who");
-  const CommandReader file{orders, time ? script.time_of(*time) : Tick{},
-                           who ? script.entity_of(*who) : EntityId::none};
+  const CommandReader file{orders, time ? context.time_of(*time) : Tick{},
+                           who ? context.entity_of(*who) : EntityId::none};
   const std::size_t before = orders.size();
-  read_actions(fields, script, file);
-  read_settings(fields, script.names, file);
+  read_actions(fields, context, file);
+  read_settings(fields, context.names, file);
   const bool has_own_keys = orders.size() > before;
-  const bool about_entity = read_backend_actions(fields, script, file);
+  const bool about_entity = read_backend_actions(fields, context, file);
   if (!who && (has_own_keys || about_entity || orders.size() == before)) fields.require("who");
   fields.finish();
   if (orders.size() == before && node.reading().clean()) node.fail("does nothing");
@@ -167,21 +167,22 @@ void read_command(const Node& node, Script& script, Orders& orders) {
 
 }  // namespace
 
-Orders read_orders(Fields& fields, Script& script) {
+Orders read_orders(Fields& fields, Context& context) {
   std::map<ArchetypeId, int> counts;
-  for (const Npc& npc : script.game.npcs) {
-    const std::string kind = script.game.archetypes.empty() ? "" : script.game[npc.archetype].name;
+  for (const Npc& npc : context.game.npcs) {
+    const std::string kind =
+        context.game.archetypes.empty() ? "" : context.game[npc.archetype].name;
     const int count = ++counts[npc.archetype];
-    script.entities.add(count == 1 ? kind : fmt::format("{}#{}", kind, count));
-    script.archetypes[EntityId{script.entities.size()}] = npc.archetype;
+    context.entities.add(count == 1 ? kind : fmt::format("{}#{}", kind, count));
+    context.archetypes[EntityId{context.entities.size()}] = npc.archetype;
   }
   Orders orders;
   for (const auto& [name, node] : fields.named("entity")) {
-    script.entities.add(name, node);
-    const EntityId id{script.entities.size()};
-    script.archetypes[id] = read_entity(node, id, script.names, orders);
+    context.entities.add(name, node);
+    const EntityId id{context.entities.size()};
+    context.archetypes[id] = read_entity(node, id, context.names, orders);
   }
-  for (const Node& node : fields.items("commands")) read_command(node, script, orders);
+  for (const Node& node : fields.items("commands")) read_command(node, context, orders);
   return orders;
 }
 

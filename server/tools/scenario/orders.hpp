@@ -4,7 +4,7 @@
 #include <map>
 
 #include "riposte/v1/batch.pb.h"
-#include "tools/scenario/script.hpp"
+#include "tools/scenario/context.hpp"
 
 namespace riposte::scenario {
 
@@ -19,6 +19,6 @@ struct Order {
 using Orders = std::multimap<Tick, Order>;
 
 /// Also gives the script its entities' names.
-Orders read_orders(Fields& fields, Script& script);
+Orders read_orders(Fields& fields, Context& context);
 
 }  // namespace riposte::scenario

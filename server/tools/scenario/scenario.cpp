@@ -5,9 +5,10 @@
 #include <fmt/format.h>
 
 #include "config/includes.hpp"
+#include "config/read_file.hpp"
 #include "config/toml.hpp"
 #include "control/actions.hpp"
-#include "control/specs.hpp"
+#include "control/request_reader.hpp"
 #include "game_file/game_file.hpp"
 #include "text/text.hpp"
 #include "tools/scenario/commentary.hpp"
@@ -62,10 +63,10 @@ struct Remark {
 
 class Run {
  public:
-  Run(World world, Script& script, const Orders& orders, const Expectations& expectations,
+  Run(World world, Context& context, const Orders& orders, const Expectations& expectations,
       const Wording& say)
       : world_(std::move(world)),
-        script_(script),
+        context_(context),
         orders_(orders),
         expectations_(expectations),
         say_(say) {}
@@ -82,7 +83,7 @@ class Run {
       step(time);
       if (!result_.mistakes.empty()) return {result_.mistakes};
     }
-    for (const Failure& failure : try_events(expectations_.events, timeline_, script_, say_))
+    for (const Failure& failure : try_events(expectations_.events, timeline_, context_, say_))
       fail(failure);
     write_timeline();
     return result_;
@@ -113,8 +114,8 @@ class Run {
   void note_spawned(const Event& event) {
     const auto* spawned = std::get_if<Spawned>(&event);
     const auto view = spawned != nullptr ? world_.find(spawned->entity) : std::nullopt;
-    if (!view || !script_.archetypes.emplace(view->id, view->archetype).second) return;
-    script_.spawned.try_emplace(script_.name(view->id, view->archetype, spawned_), view->id);
+    if (!view || !context_.archetypes.emplace(view->id, view->archetype).second) return;
+    context_.spawned.try_emplace(context_.name(view->id, view->archetype, spawned_), view->id);
   }
 
   /// What scripts and waves do while the entities are set up counts as done at time 0.
@@ -200,7 +201,7 @@ class Run {
 
   World world_;
   NameIndex names_;
-  Script& script_;
+  Context& context_;
   const Orders& orders_;
   const Expectations& expectations_;
   const Wording& say_;
@@ -212,11 +213,11 @@ class Run {
   Result result_;
 };
 
-Tick read_end(Fields& fields, Script& script) {
+Tick read_end(Fields& fields, Context& context) {
   const auto duration = fields.find("duration");
-  if (!duration) return script.latest + script.game.ticks(time_to_settle);
-  const Tick end = script.time_of(*duration);
-  if (end < script.latest) duration->fail("ends before the last time that the scenario names");
+  if (!duration) return context.latest + context.game.ticks(time_to_settle);
+  const Tick end = context.time_of(*duration);
+  if (end < context.latest) duration->fail("ends before the last time that the scenario names");
   return end;
 }
 
@@ -243,21 +244,21 @@ Result run_document(const Value& root, Includes& includes, KeyLog* keys) {
   constexpr int most_runs = 32;
   std::map<std::string, EntityId> spawned;
   for (int runs = 1;; ++runs) {
-    Script script{.game = *game, .names = names, .spawned = spawned};
-    const Orders orders = read_orders(fields, script);
-    const Wording say(*game, [&script](EntityId entity) { return script.name_of(entity); });
-    const Expectations expectations = read_expectations(fields, script, say);
-    const Tick end = read_end(fields, script);
+    Context context{.game = *game, .names = names, .spawned = spawned};
+    const Orders orders = read_orders(fields, context);
+    const Wording say(*game, [&context](EntityId entity) { return context.name_of(entity); });
+    const Expectations expectations = read_expectations(fields, context, say);
+    const Tick end = read_end(fields, context);
     fields.finish();
     if (!reading.clean()) return {reading.take()};
 
-    Run run(World::create(game, {static_cast<std::uint64_t>(seed)}).value(), script, orders,
+    Run run(World::create(game, {static_cast<std::uint64_t>(seed)}).value(), context, orders,
             expectations, say);
     Result result = run.until(end);
-    if (script.names_spawned && std::exchange(spawned, run.spawned()) != run.spawned() &&
+    if (context.names_spawned && std::exchange(spawned, run.spawned()) != run.spawned() &&
         runs < most_runs)
       continue;
-    for (const auto& [name, place] : script.awaited) {
+    for (const auto& [name, place] : context.awaited) {
       result.failures.insert(
           result.failures.begin(),
           words_of({place, "an entity named " + name, "none was placed, and none has appeared"}));

@@ -71,10 +71,10 @@ void read_amounts(Fields& fields, const Names& names, const StateReader& file) {
   }
 }
 
-void read_condition(Fields& fields, const Script& script, const Wording& say,
+void read_condition(Fields& fields, const Context& context, const Wording& say,
                     const StateReader& file) {
   if (const auto node = fields.find("statuses")) {
-    file(*node, "statuses", say.list(script.names.statuses.find_each<StatusId>(node->items())),
+    file(*node, "statuses", say.list(context.names.statuses.find_each<StatusId>(node->items())),
          [&say](const World&, const EntityView& view) {
            std::vector<StatusId> held;
            for (const StatusView& status : view.statuses)
@@ -90,7 +90,7 @@ void read_condition(Fields& fields, const Script& script, const Wording& say,
   }
   for (const auto& [key, wanted] : {std::pair{"sees", true}, {"cannot_see", false}}) {
     for (const Node& node : fields.items(key)) {
-      const EntityId other = script.entity_of(node);
+      const EntityId other = context.entity_of(node);
       file(node, "sees " + say(other), fmt::to_string(wanted),
            [other](const World& world, const EntityView& view) {
              std::vector<Sighting> sightings;
@@ -122,9 +122,9 @@ void read_place(Fields& fields, const Wording& say, const StateReader& file) {
   }
 }
 
-void read_kit(Fields& fields, const Script& script, const Wording& say, const StateReader& file) {
+void read_kit(Fields& fields, const Context& context, const Wording& say, const StateReader& file) {
   if (const auto node = fields.find("skills")) {
-    file(*node, "skills", say.list(script.names.skills.find_each<SkillId>(node->items())),
+    file(*node, "skills", say.list(context.names.skills.find_each<SkillId>(node->items())),
          [&say](const World& world, const EntityView& view) {
            std::vector<SkillId> usable;
            for (const SkillView& known : kit_of(world, view).skills) {
@@ -134,10 +134,10 @@ void read_kit(Fields& fields, const Script& script, const Wording& say, const St
          });
   }
   for (const auto& [name, node] : fields.named("cooldowns")) {
-    const SkillId id = script.names.skills.find_key<SkillId>(name, node).value_or(no_skill);
+    const SkillId id = context.names.skills.find_key<SkillId>(name, node).value_or(no_skill);
     Duration wanted{};
     read(node, wanted);
-    file(node, "the cooldown of " + name, say(script.game.ticks(wanted)),
+    file(node, "the cooldown of " + name, say(context.game.ticks(wanted)),
          [&say, id](const World& world, const EntityView& view) {
            const Kit kit = kit_of(world, view);
            const auto known = std::ranges::find(kit.skills, id, &SkillView::skill);
@@ -147,7 +147,7 @@ void read_kit(Fields& fields, const Script& script, const Wording& say, const St
          });
   }
   if (const auto node = fields.find("team")) {
-    file(*node, "team", name_in(script.game, script.names.team_of(*node)),
+    file(*node, "team", name_in(context.game, context.names.team_of(*node)),
          [](const World& world, const EntityView& view) {
            return name_in(world.game(), view.team);
          });
@@ -155,14 +155,14 @@ void read_kit(Fields& fields, const Script& script, const Wording& say, const St
 }
 
 void read_variables(const std::vector<std::pair<std::string, Node>>& wanted, VariableScope scope,
-                    const Script& script, const Wording& say, const StateReader& file) {
+                    const Context& context, const Wording& say, const StateReader& file) {
   std::vector<std::string_view> known;
-  for (const Variable& variable : script.game.variables) {
+  for (const Variable& variable : context.game.variables) {
     if (variable.scope == scope) known.push_back(variable.name);
   }
   for (const auto& [key, node] : wanted) {
     if (std::ranges::count(known, key) == 0) node.report_unknown("variable", key, known);
-    file(node, key, say(read_expected_value(node, script)),
+    file(node, key, say(read_expected_value(node, context)),
          [&say, name = key](const World& world, const EntityView& view) {
            const ScriptValues values = world.variables_of(view.id);
            return say(std::ranges::find(values, name, &ScriptValues::value_type::first)->second);
@@ -172,28 +172,28 @@ void read_variables(const std::vector<std::pair<std::string, Node>>& wanted, Var
 
 }  // namespace
 
-ScriptValue read_expected_value(const Node& node, const Script& script) {
+ScriptValue read_expected_value(const Node& node, const Context& context) {
   if (node.is<Value::List>()) {
     Position at;
     read(node, at);
     return at;
   }
   const auto* text = std::get_if<std::string>(&node.value().data);
-  if (text != nullptr && (script.entities.has(*text) || script.spawned.contains(*text)))
-    return script.entity_of(node);
-  script.names_spawned |= text != nullptr;
+  if (text != nullptr && (context.entities.has(*text) || context.spawned.contains(*text)))
+    return context.entity_of(node);
+  context.names_spawned |= text != nullptr;
   return read_script_value(node);
 }
 
-void read_room_state(const Node& node, Script& script, const Wording& say,
+void read_room_state(const Node& node, Context& context, const Wording& say,
                      std::vector<StateExpectation>& states) {
   Fields fields(node, "room");
   const auto time = fields.find("time");
   const StateReader file{states, EntityId::none,
-                         time ? std::optional(script.time_of(*time)) : std::nullopt};
-  read_variables(fields.named("room"), VariableScope::room, script, say, file);
+                         time ? std::optional(context.time_of(*time)) : std::nullopt};
+  read_variables(fields.named("room"), VariableScope::room, context, say, file);
   for (const auto& [name, count] : fields.named("living")) {
-    const auto id = script.names.archetypes.find_key<ArchetypeId>(name, count);
+    const auto id = context.names.archetypes.find_key<ArchetypeId>(name, count);
     int wanted = 0;
     read(count, wanted);
     file(count, "living " + name, std::to_string(wanted),
@@ -208,19 +208,19 @@ void read_room_state(const Node& node, Script& script, const Wording& say,
   fields.finish();
 }
 
-void read_state(const Node& node, Script& script, const Wording& say,
+void read_state(const Node& node, Context& context, const Wording& say,
                 std::vector<StateExpectation>& states) {
   Fields fields(node, "state");
   const auto entity = fields.require("entity");
   const auto time = fields.find("time");
-  const StateReader file{states, entity ? script.entity_of(*entity) : EntityId::none,
-                         time ? std::optional(script.time_of(*time)) : std::nullopt};
+  const StateReader file{states, entity ? context.entity_of(*entity) : EntityId::none,
+                         time ? std::optional(context.time_of(*time)) : std::nullopt};
   const std::size_t before = states.size();
-  read_amounts(fields, script.names, file);
-  read_condition(fields, script, say, file);
+  read_amounts(fields, context.names, file);
+  read_condition(fields, context, say, file);
   read_place(fields, say, file);
-  read_kit(fields, script, say, file);
-  read_variables(fields.named("variables"), VariableScope::entity, script, say, file);
+  read_kit(fields, context, say, file);
+  read_variables(fields.named("variables"), VariableScope::entity, context, say, file);
   fields.finish();
   if (states.size() == before && node.reading().clean()) node.fail("expects nothing of its entity");
 }

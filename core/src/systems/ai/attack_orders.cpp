@@ -163,7 +163,7 @@ void think_and_steer(Slot slot, EnemySearch& enemies, std::vector<Slot>& resetti
 
 }  // namespace
 
-void steer_attackers(Step& step, Column<std::uint32_t>& scratch, std::vector<Slot>& slots) {
+void steer_attackers(Step& step, SimdBuffer<std::uint32_t>& scratch, std::vector<Slot>& slots) {
   EnemySearch enemies(step, scratch);
   const Entities& entities = step.entities;
   std::vector<Slot> resetting;

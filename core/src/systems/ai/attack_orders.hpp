@@ -6,7 +6,7 @@
 namespace riposte {
 
 /// Before anyone moves, so that all of them see the same positions.
-void steer_attackers(Step& step, Column<std::uint32_t>& scratch, std::vector<Slot>& slots);
+void steer_attackers(Step& step, SimdBuffer<std::uint32_t>& scratch, std::vector<Slot>& slots);
 
 /// Casts at its target, if a skill is ready and in reach.
 void attack_target(Entity& entity, Step& step);

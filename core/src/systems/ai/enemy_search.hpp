@@ -24,7 +24,7 @@ bool can_fight(const Entity& npc, const Entity& other, const Step& step);
 class EnemySearch {
  public:
   /// Borrows both.
-  EnemySearch(const Step& step, Column<std::uint32_t>& found) : step_(step), found_(found) {}
+  EnemySearch(const Step& step, SimdBuffer<std::uint32_t>& found) : step_(step), found_(found) {}
 
   /// Of those in view that it can fight, and that ended the last tick within that range. If there
   /// are any tags, it must have one of them.
@@ -54,7 +54,7 @@ class EnemySearch {
               const PlacedArea& around);
 
   const Step& step_;
-  Column<std::uint32_t>& found_;
+  SimdBuffer<std::uint32_t>& found_;
   std::map<NpcKind, Enemies> by_kind_;  ///< Only of those that have met a crowd.
   Length aggro_;
   Tags tags_ = 0;

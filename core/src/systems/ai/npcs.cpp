@@ -59,7 +59,7 @@ bool is_idle(const Entity& npc, const Step& step) {
 /// Those who come call nobody else.
 void call_allies(const Entity& npc, Length range, const Entity& enemy, const Step& step) {
   if (range == Length{} || (npc.team == TeamId::none && step.entities.teams_decide)) return;
-  Column<std::uint32_t> near;
+  SimdBuffer<std::uint32_t> near;
   find_near(step.pose(npc).at, range, step.rules, step.history.at({step.history.poses().newest()}),
             near);
   std::ranges::sort(near);
@@ -75,10 +75,10 @@ void call_allies(const Entity& npc, Length range, const Entity& enemy, const Ste
 }
 
 /// One tick's thinking of one NPC. It borrows all that it is given.
-class Thought {
+class NpcDecision {
  public:
-  Thought(Entity& npc, const Behaviour& behaviour, EnemySearch& enemies,
-          std::vector<Slot>& resetting, const Step& step)
+  NpcDecision(Entity& npc, const Behaviour& behaviour, EnemySearch& enemies,
+              std::vector<Slot>& resetting, const Step& step)
       : npc_(npc),
         behaviour_(behaviour),
         enemies_(enemies),
@@ -222,7 +222,7 @@ const Behaviour* behaviour_of(const Entity& entity, const Step& step) {
 
 void think(Entity& npc, const Behaviour& behaviour, EnemySearch& enemies,
            std::vector<Slot>& resetting, const Step& step) {
-  Thought(npc, behaviour, enemies, resetting, step).run();
+  NpcDecision(npc, behaviour, enemies, resetting, step).run();
 }
 
 void withdraw(const Entity& npc, const Behaviour& behaviour, std::optional<Position> by,

@@ -18,7 +18,7 @@ void pull_down(Entity& entity, const Step& step);
 /// What it can go on at, in the air.
 Speed momentum_of(const Entity& entity, const Step& step);
 
-/// For a round trip, a queue and a stall.
+/// How long a client may take to hear of a change: a round trip, queueing and a stall.
 Tick time_to_hear(const Game& game);
 
 }  // namespace riposte

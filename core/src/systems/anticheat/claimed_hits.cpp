@@ -28,9 +28,9 @@ std::optional<std::uint32_t> find_strike(const CastState& casting, const Step& s
   return found;
 }
 
-class Judge {
+class ClaimValidator {
  public:
-  Judge(Entity& caster, const StrikeContext& context, HitCollector& collector)
+  ClaimValidator(Entity& caster, const StrikeContext& context, HitCollector& collector)
       : caster_(caster),
         context_(context),
         collector_(collector),
@@ -155,7 +155,7 @@ void gather_claim(const ClaimHits& claim, HitCollector& collector) {
       claim.rewind ? grant_lag(*claim.rewind, skill, step.now(), step.game) : 0;
   const StrikeContext context = collector.context(casting->source, *strike, lag);
   const EvidenceRecorder recorder(context, collector);
-  Judge judge(*caster, context, collector);
+  ClaimValidator judge(*caster, context, collector);
   for (const EntityId target : claim.targets) {
     const HitJudged verdict = judge.judge(target);
     step.events.emplace_back(verdict);

@@ -212,6 +212,7 @@ void fill_kit(const Entity& entity, Tick now, const Entities& entities, Kit& kit
   const Game& game = entities.game();
   const Caster& caster = entities.casters[entity];
   any_on_bar(entity, entities, [&](const BarSlot& slot) {
+    if (slot.rank == lent_rank) return false;  // A patch has taken away the status that lent it.
     const SkillSlot* last_cast = find_skill(caster, slot.skill);
     const SkillSlot known =
         last_cast != nullptr ? recharged(*last_cast, now) : SkillSlot{slot.skill};

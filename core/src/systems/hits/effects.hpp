@@ -41,7 +41,7 @@ struct Proc {
 /// What a round's hits leave to be done.
 struct Aftermath {
   PendingHits& recoils;  ///< For the next round.
-  Column<Proc>& procs;
+  SimdBuffer<Proc>& procs;
 };
 
 /// At the victim, facing away from where a hit came from.

@@ -36,7 +36,7 @@ Evidence of_aim(const Cast& cast, Moment seen, std::optional<Refusal> reason, En
   const Numbers numbers = cast_numbers(caster, skill, slot.rank, step.entities)
                               .aimed_at(id != nullptr ? *id : EntityId::none);
   const RewindView then = collector.step.history.at(seen);
-  const Length reach = step.rules[cast.skill].outline.reach;
+  const Length reach = step.rules[slot.skill].outline.reach;
   const Length range =
       std::max(skill.aim == Aim::direction ? reach : numbers(skill.range), Length{1});
   const Length least = std::min(numbers(skill.min_range), range - Length{1});
@@ -250,8 +250,8 @@ void note_aims(std::span<const Cast* const> casts, const HitCollector& collector
     if (found == casts.end()) continue;  // It had been queued.
     const Cast* cast = *found;
     const auto& rewind = cast->rewind;
-    const std::int64_t lag =
-        rewind ? grant_lag(*rewind, step.game[cast->skill], step.now(), step.game) : 0;
+    const Skill& skill = step.game[find_on_bar(*caster, cast->skill, step.entities).skill];
+    const std::int64_t lag = rewind ? grant_lag(*rewind, skill, step.now(), step.game) : 0;
     inquiry->evidence.push_back(
         of_aim(*cast, moment_before(step.now(), lag), refused->reason, *caster, collector));
   }

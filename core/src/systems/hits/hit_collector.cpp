@@ -107,7 +107,7 @@ void HitCollector::consider_body(ColliderHandle handle, const Body& body, const 
 
 void HitCollector::find_in(const PlacedArea& area, const StrikeContext& context, Detail detail) {
   const Targets& targets = context.strike.targets;
-  Column<std::uint32_t>& found = memory.found;
+  SimdBuffer<std::uint32_t>& found = memory.found;
   memory.search.find_in(area, context, step, found);
   std::uint32_t all_bits = 0;
   for (const std::uint32_t bits : found) {

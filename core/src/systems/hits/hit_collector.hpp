@@ -35,7 +35,7 @@ struct DueCast {
 struct HitCollector {
   /// Kept from one step to the next only for its capacity.
   struct Memory {
-    Column<std::uint32_t> found;
+    SimdBuffer<std::uint32_t> found;
     std::vector<Candidate> candidates;
     PendingHits hits;
     std::vector<DueCast> due;

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/prefetch.hpp"
-#include "broadphase/column.hpp"
+#include "base/simd_buffer.hpp"
 #include "geometry/plane.hpp"
 #include "state/cast_state.hpp"
 #include "state/collider_handle.hpp"
@@ -76,7 +76,7 @@ struct PendingHits {
   }
 
   std::vector<HitCause> causes;
-  Column<PendingHit> all;
+  SimdBuffer<PendingHit> all;
   bool has_rays = false;
 };
 

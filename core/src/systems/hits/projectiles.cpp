@@ -11,7 +11,8 @@ namespace {
 /// It ends this far short of a wall, so that whatever it then starts is on the near side.
 constexpr double wall_margin = 2;
 
-double distance(Position a, Position b) {
+/// Not `distance3`, whose last bit can differ: results depend on this one.
+double flight_distance(Position a, Position b) {
   return length({length(offset(a, b)), real(b.y) - real(a.y)});
 }
 
@@ -39,7 +40,7 @@ Leg next_leg(ProjectileState& shot, const StrikeContext& context, const Step& st
     shot.to = middle_of(step.entities.body(*target));
     shot.along = 0;
   }
-  const double line = distance(shot.from, shot.to);
+  const double line = flight_distance(shot.from, shot.to);
   const double stride = static_cast<double>(shot.speed.count) / step.game.tick_rate;
   const double left = std::max(std::min(line - shot.along, shot.range - shot.flown), 0.0);
   Leg leg{.length = std::min(stride, left), .last = left <= stride + touching_gap};
@@ -62,7 +63,7 @@ Moving shot_on(const Leg& leg, const ProjectileState& shot) {
 
 void note_leg(const ProjectileState& shot, const Leg& leg, const EvidenceRecorder& recorder) {
   const Position from = leg.path.from.at;
-  const Length span(rounded(distance(from, shot.at), max_size.count));
+  const Length span(rounded(flight_distance(from, shot.at), max_size.count));
   const Length radius = std::max(shot.radius, Length{1});
   Area covered{Capsule{span, radius}, from, bearing(from, leg.path.to.at)};
   if (from.y != shot.at.y) {
@@ -244,7 +245,7 @@ void launch(const Projectile& projectile, const CastState& casting, const Strike
           : shifted3(start.at, direction_of(rotation(start.yaw), casting.pitch) * real(range));
   if (has_goal) {
     // It flies past a unit that steps aside, and ends at a point.
-    const double line = distance(start.at, goal);
+    const double line = flight_distance(start.at, goal);
     const double stretch = aim == Aim::unit && line > 0 ? real(range) / line : 1;
     const Vec way = rotation(projectile.start.yaw).to_world(offset(start.at, goal)) * stretch;
     to = raised(shifted(start.at, way), Length(static_cast<std::int32_t>(nearest_whole(

@@ -208,7 +208,8 @@ void Rounds::apply_all(HitCollector& collector) {
     if (collector.hits.size() > 0) apply_round(collector);
     if (step.scripts != nullptr) step.scripts->run(collector);
     collector.begin_round(triggered_casts.size() - next, most - std::min(triggered_hits, most));
-    // A round's casts share what is left. They used to take it in turn.
+    // A round's casts share the hits that are left. Under rules version 1, each takes what it needs
+    // in turn.
     for (; next < triggered_casts.size() &&
            triggered_hits + (shared ? 0 : collector.hits.size()) < most;
          ++next)

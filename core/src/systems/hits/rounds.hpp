@@ -51,8 +51,8 @@ class Rounds {
   std::vector<Precedence> precedences_;  ///< By cause.
   SlotBuckets<PendingHit> by_victim_;
   std::vector<PendingHit> in_order_;
-  Column<RankedHit> ranked_;
-  Column<Proc> procs_;
+  SimdBuffer<RankedHit> ranked_;
+  SimdBuffer<Proc> procs_;
   std::vector<std::pair<std::uint32_t, Slot>> unsettled_;  ///< Victims, after their first causes.
 };
 

@@ -20,7 +20,7 @@ void SearchBudget::begin_tick(std::optional<int> max_hits) {
 
 void SearchBudget::begin_round(std::size_t sources) {
   share_ = std::max(rationed_finds * max_hits_ / (sources + 1), few_colliders);
-  ration_ = std::max(2 * tests_a_find * static_cast<std::int64_t>(share_), least_ration);
+  ration_ = std::max(2 * tests_per_find * static_cast<std::int64_t>(share_), least_ration);
 }
 
 std::int64_t SearchBudget::left() {

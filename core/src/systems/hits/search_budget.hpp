@@ -14,7 +14,7 @@ namespace riposte {
 /// Its unit is one test of a collider.
 class SearchBudget {
  public:
-  static constexpr std::int64_t tests_a_find = 8;
+  static constexpr std::int64_t tests_per_find = 8;
   /// A search that comes near no more colliders is free, and no share is smaller.
   static constexpr std::size_t few_colliders = 64;
 

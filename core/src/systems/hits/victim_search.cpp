@@ -64,7 +64,7 @@ const PointTree& VictimSearch::hurtboxes_of(const RewindView& then, const Step& 
 
 void VictimSearch::find_nearest(const PlacedArea& area, std::size_t most,
                                 const StrikeContext& context, const Step& step,
-                                Column<std::uint32_t>& found) {
+                                SimdBuffer<std::uint32_t>& found) {
   const Bounds bounds = area.bounds().grown(context.then.most_travel());
   const std::uint32_t groups = groups_affected(context);
   cut_ |= hurtboxes_of(context.then, step)
@@ -75,12 +75,12 @@ void VictimSearch::find_nearest(const PlacedArea& area, std::size_t most,
                   },
                   [](std::uint32_t) { return true; }, nearest_);
   std::ranges::transform(nearest_, found.reset(nearest_.size()), &NearPoint::id);
-  budget_.charge(SearchBudget::tests_a_find * std::ssize(nearest_));
+  budget_.charge(SearchBudget::tests_per_find * std::ssize(nearest_));
 }
 
 void VictimSearch::find_nearest_in(const PlacedArea& area, const StrikeContext& context,
-                                   const Step& step, Column<std::uint32_t>& found) {
-  const std::size_t share = budget_.share(SearchBudget::tests_a_find);
+                                   const Step& step, SimdBuffer<std::uint32_t>& found) {
+  const std::size_t share = budget_.share(SearchBudget::tests_per_find);
   // A chain searches again for each jump, and wants only the nearest.
   const bool chain = std::holds_alternative<Chain>(context.strike.delivery);
   find_nearest(area, chain ? std::min(share, SearchBudget::few_colliders) : share, context, step,
@@ -92,7 +92,7 @@ void VictimSearch::find_nearest_in(const PlacedArea& area, const StrikeContext& 
 
 void VictimSearch::find_along(Position from, Position to, Length range,
                               const StrikeContext& context, const Step& step,
-                              Column<std::uint32_t>& found) {
+                              SimdBuffer<std::uint32_t>& found) {
   along_ = context.then.area_along(from, to, range);
   const PlacedArea area(along_);
   rationed_tests_ = 0;

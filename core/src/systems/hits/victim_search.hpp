@@ -20,7 +20,7 @@ class VictimSearch {
 
   /// As `RewindView::find_in` does.
   void find_in(const PlacedArea& area, const StrikeContext& context, const Step& step,
-               Column<std::uint32_t>& found) {
+               SimdBuffer<std::uint32_t>& found) {
     if (rationed()) [[unlikely]] {
       find_nearest_in(area, context, step, found);
       return;
@@ -32,7 +32,7 @@ class VictimSearch {
   /// At least every hurtbox that came within `range` of a line, in the time that
   /// `RewindView::moving` covers. They are in order, so an entity's come together.
   void find_along(Position from, Position to, Length range, const StrikeContext& context,
-                  const Step& step, Column<std::uint32_t>& found);
+                  const Step& step, SimdBuffer<std::uint32_t>& found);
   /// When a body first touches one of those that `find_along` last found.
   std::optional<double> sweep(const Moving& body, const Moving& hurtbox, ColliderHandle handle,
                               const StrikeContext& context, const Step& step);
@@ -45,13 +45,13 @@ class VictimSearch {
  private:
   void charge_for_finds(std::size_t found) {
     if (found > SearchBudget::few_colliders)
-      budget_.charge(SearchBudget::tests_a_find * static_cast<std::int64_t>(found));
+      budget_.charge(SearchBudget::tests_per_find * static_cast<std::int64_t>(found));
   }
   const PointTree& hurtboxes_of(const RewindView& then, const Step& step);
   void find_nearest(const PlacedArea& area, std::size_t most, const StrikeContext& context,
-                    const Step& step, Column<std::uint32_t>& found);
+                    const Step& step, SimdBuffer<std::uint32_t>& found);
   void find_nearest_in(const PlacedArea& area, const StrikeContext& context, const Step& step,
-                       Column<std::uint32_t>& found);
+                       SimdBuffer<std::uint32_t>& found);
 
   SearchBudget budget_;
   bool cut_ = false;

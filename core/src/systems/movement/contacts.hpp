@@ -29,7 +29,7 @@ class Contacts {
   void find_in_crowd(const RewindView& frame, const Rules& rules);
   void report(std::span<const PairKey> keys, bool entered, const RewindView& frame, Events& events);
 
-  Column<PairKey> touching_;
+  SimdBuffer<PairKey> touching_;
   bool crowded_ = false;
   PairSearch search_;
   PairTracker tracker_;

@@ -28,8 +28,8 @@ void give_up(const Entity& entity, const Step& step);
 /// All who attack it give up.
 void end_attacks_on(EntityId target, const Step& step);
 
-/// Or a journey. One that has either is always on the worklist, which spares reading the others'
-/// details.
+/// Whether it has a route or a journey. One that has either is always on the worklist, which spares
+/// reading the others' details.
 inline bool has_route(const Entity& entity, const Step& step) {
   if (!step.lists().moving.contains(entity)) return false;
   const Details& details = step.entities.details[entity];

@@ -231,7 +231,8 @@ void move_at_pace(MovementMemory& memory, const Step& step) {
       });
 }
 
-/// Or else a pack that has squeezed through a door would stand inside each other at its target.
+/// Moves overlapping chasers apart. Otherwise a pack that has squeezed through a door would stay
+/// overlapped at its target.
 void make_room(const Solids& solids, const Step& step) {
   solids.for_each_squeezed([&](Slot slot, Vec way) {
     const Entity& entity = step.entities[slot];

@@ -66,8 +66,8 @@ class Solids {
   std::vector<Disc> discs_;
   std::vector<Obstacle> obstacles_;  ///< For each disc.
   PairSearch search_;
-  Column<PairKey> pairs_;
-  Column<Constraint> unsorted_;
+  SimdBuffer<PairKey> pairs_;
+  SimdBuffer<Constraint> unsorted_;
   SlotBuckets<Constraint> constraints_;
 };
 

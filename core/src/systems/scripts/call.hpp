@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "broadphase/column.hpp"
+#include "base/simd_buffer.hpp"
 #include "riposte/script.hpp"
 #include "state/cast_state.hpp"
 
@@ -36,7 +36,7 @@ struct CallMemory {
   /// Each is to another variable, so their order does not matter.
   std::map<std::pair<const Variable*, EntityId>, ScriptValue> writes;
   std::vector<ScriptRequest> requests;
-  Column<std::uint32_t> colliders;
+  SimdBuffer<std::uint32_t> colliders;
   std::vector<EntityId> found;
 };
 

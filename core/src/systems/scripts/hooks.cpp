@@ -1,4 +1,5 @@
 #include "systems/scripts/hooks.hpp"
+#include "systems/hits/effects.hpp"
 
 namespace riposte {
 namespace {
@@ -47,7 +48,7 @@ Occurrence about(Hook hook, const HitCause& cause, const Entity& victim, EntityI
            .caster = cause.source.cast.caster,
            .target = victim.id,
            .skill = cause.source.cast.skill,
-           .pose = Pose{pose.at, bearing_or(pose.yaw + half_turn, cause.from, pose.at)},
+           .pose = facing_away(pose, cause.from),
            .distance = cause.distance_to(pose.at),
            .index = cause.ordinal,
            .pulse_of = cause.status,

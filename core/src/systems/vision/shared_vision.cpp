@@ -8,7 +8,7 @@ namespace riposte {
 namespace {
 
 /// What an index costs, for each entity.
-constexpr std::size_t tries_an_index = 16;
+constexpr std::size_t tries_per_index = 16;
 /// An eye is indexed by its body's middle, and a ray's gap is to its feet.
 constexpr double tallest_body = 10'000;
 /// A region's distance is rounded, and an eye's is exact.
@@ -16,11 +16,11 @@ constexpr double range_slack = 1;
 
 /// At least all within sight of any of those eyes, some of them more than once. The eyes in one
 /// square of the ground share a query.
-void for_each_near_eyes(std::span<const TreePoint> eyes, const Scenery& scenery,
+void for_each_near_eyes(std::span<const TreePoint> eyes, const VisionContext& vision_context,
                         const RewindView& present, const auto& visit) {
   static thread_local std::vector<Position> places;
-  static thread_local Column<std::uint32_t> near;
-  const Length range = farthest_sight(scenery.game());
+  static thread_local SimdBuffer<std::uint32_t> near;
+  const Length range = farthest_sight(vision_context.game());
   const std::int32_t side = std::clamp(range, 1_m, 100'000_m).count;
   const auto square_of = [&](Position at) {
     return std::pair(at.x.count / side, at.z.count / side);
@@ -34,7 +34,7 @@ void for_each_near_eyes(std::span<const TreePoint> eyes, const Scenery& scenery,
     for (; next != places.end() && square_of(*next) == square_of(first); ++next)
       spread = std::max(spread, length(offset(first, *next)));
     find_near(first, range + Length(static_cast<std::int32_t>(spread + range_slack)),
-              scenery.entities().rules(), present, near);
+              vision_context.entities().rules(), present, near);
     std::ranges::for_each(near, visit);
   }
 }
@@ -48,9 +48,9 @@ void SharedVision::note_changes(SlotSet& changed) {
   changed.clear();
 }
 
-void SharedVision::index(const Scenery& scenery) {
-  const Entities& entities = scenery.entities();
-  teams_.resize(scenery.game().teams.size() + 1);
+void SharedVision::index(const VisionContext& vision_context) {
+  const Entities& entities = vision_context.entities();
+  teams_.resize(vision_context.game().teams.size() + 1);
   for (auto& [members, eyes] : teams_) {
     members.clear();
     eyes.clear();
@@ -68,16 +68,17 @@ void SharedVision::index(const Scenery& scenery) {
   wasted_ = 0;
 }
 
-bool SharedVision::any_eye(TeamId team, Position near, const Scenery& scenery, const auto& wanted,
-                           const auto& enough) {
-  const Entities& entities = scenery.entities();
-  if (wasted_ > tries_an_index * entities.slots().size()) index(scenery);
+bool SharedVision::any_eye(TeamId team, Position near, const VisionContext& vision_context,
+                           const auto& wanted, const auto& enough) {
+  const Entities& entities = vision_context.entities();
+  if (wasted_ > tries_per_index * entities.slots().size()) index(vision_context);
   const auto sees_for_team = [&](Slot slot) {
     return entities[slot].alive() && entities[slot].team == team;
   };
   const auto try_unindexed = [&](Slot slot) {
     ++wasted_;
-    return sees_for_team(slot) && enough(Eye(entities[slot], scenery, Eye::Looking::for_its_team));
+    return sees_for_team(slot) &&
+           enough(Eye(entities[slot], vision_context, Eye::Looking::for_its_team));
   };
   if (!indexed_) {
     return std::ranges::any_of(entities.slots(),
@@ -89,7 +90,7 @@ bool SharedVision::any_eye(TeamId team, Position near, const Scenery& scenery, c
       [&](const Region& region, double distance) { return !found && wanted(region, distance); },
       [&](const TreePoint& eye, double /*distance*/) {
         if (sees_for_team(eye.id)) {
-          found = enough(Eye(entities[eye.id], scenery, Eye::Looking::for_its_team));
+          found = enough(Eye(entities[eye.id], vision_context, Eye::Looking::for_its_team));
         } else {
           ++wasted_;
         }
@@ -97,13 +98,14 @@ bool SharedVision::any_eye(TeamId team, Position near, const Scenery& scenery, c
   return found || std::ranges::any_of(changed_, try_unindexed);
 }
 
-Sight SharedVision::sight_of(TeamId team, const Entity& other, const Scenery& scenery) {
-  const Game& game = scenery.game();
-  const Position middle = middle_of(scenery.entities().body(other));
-  Shadows shadows(scenery.walls_matter() ? &scenery.terrain : nullptr, middle);
+Sight SharedVision::sight_of(TeamId team, const Entity& other,
+                             const VisionContext& vision_context) {
+  const Game& game = vision_context.game();
+  const Position middle = middle_of(vision_context.entities().body(other));
+  Shadows shadows(vision_context.walls_matter() ? &vision_context.terrain : nullptr, middle);
   Sight best = Sight::hidden;
   any_eye(
-      team, middle, scenery,
+      team, middle, vision_context,
       [&](const Region& region, double distance) {
         const Length range = best == Sight::hidden ? farthest_sight(game) : game.view_range;
         return distance <= real(range) + range_slack &&
@@ -118,20 +120,22 @@ Sight SharedVision::sight_of(TeamId team, const Entity& other, const Scenery& sc
   return best;
 }
 
-bool SharedVision::detects(TeamId team, const Entity& other, const Scenery& scenery) {
+bool SharedVision::detects(TeamId team, const Entity& other, const VisionContext& vision_context) {
   return any_eye(
-      team, scenery.entities().pose[other].at, scenery,
+      team, vision_context.entities().pose[other].at, vision_context,
       [](const Region& region, double distance) {
         return region.reach > 0 && distance <= region.reach;
       },
       [&](const Eye& eye) { return eye.detects(other); });
 }
 
-bool SharedVision::sees(TeamId team, const HazardView& hazard, const Scenery& scenery) {
-  const double range = real(scenery.game().view_range) + range_slack;
-  Shadows shadows(scenery.walls_matter() ? &scenery.terrain : nullptr, hazard.area.at);
+bool SharedVision::sees(TeamId team, const HazardView& hazard,
+                        const VisionContext& vision_context) {
+  const double range = real(vision_context.game().view_range) + range_slack;
+  Shadows shadows(vision_context.walls_matter() ? &vision_context.terrain : nullptr,
+                  hazard.area.at);
   return any_eye(
-      team, hazard.area.at, scenery,
+      team, hazard.area.at, vision_context,
       [&](const Region& region, double distance) {
         if (hazard.projectile) return distance <= range && !shadows.cover(region);
         return judge(hazard.area, {.at = region.low}).gap <=
@@ -143,20 +147,20 @@ bool SharedVision::sees(TeamId team, const HazardView& hazard, const Scenery& sc
       });
 }
 
-void SharedVision::look_round(TeamId team, const Scenery& scenery, const RewindView& present,
-                              std::vector<SeenSlot>& seen) {
-  if (!indexed_) index(scenery);
-  const Entities& entities = scenery.entities();
+void SharedVision::look_round(TeamId team, const VisionContext& vision_context,
+                              const RewindView& present, std::vector<SeenSlot>& seen) {
+  if (!indexed_) index(vision_context);
+  const Entities& entities = vision_context.entities();
   const std::size_t first = seen.size();
   found_.resize(entities.slots().size());
-  for_each_near_eyes(teams_[index_of(team)].eyes.points(), scenery, present, [&](Slot slot) {
+  for_each_near_eyes(teams_[index_of(team)].eyes.points(), vision_context, present, [&](Slot slot) {
     if (found_[slot] || entities[slot].team == team) return;
     found_[slot] = true;
     seen.push_back({slot});
   });
   for (auto& [slot, sight] : std::span(seen).subspan(first)) {
     found_[slot] = false;
-    sight = sight_of(team, entities[slot], scenery);
+    sight = sight_of(team, entities[slot], vision_context);
   }
   for (const Slot slot : members(team)) seen.push_back({slot, Sight::clear});
 }

@@ -15,19 +15,19 @@ class SharedVision {
   void forget() { indexed_ = false; }
   /// Only those have, other than by dying or leaving. It empties the set.
   void note_changes(SlotSet& changed);
-  void index(const Scenery& scenery);
+  void index(const VisionContext& vision_context);
   /// Alive or dead, as of the last index.
   [[nodiscard]] std::span<const Slot> members(TeamId team) const {
     return teams_[index_of(team)].members;
   }
 
   // These leave reveals aside.
-  Sight sight_of(TeamId team, const Entity& other, const Scenery& scenery);
-  bool detects(TeamId team, const Entity& other, const Scenery& scenery);
-  bool sees(TeamId team, const HazardView& hazard, const Scenery& scenery);
+  Sight sight_of(TeamId team, const Entity& other, const VisionContext& vision_context);
+  bool detects(TeamId team, const Entity& other, const VisionContext& vision_context);
+  bool sees(TeamId team, const HazardView& hazard, const VisionContext& vision_context);
   /// Appends the team, and at least all others that it sees. Nothing may have changed since the
   /// last index, if there has been one.
-  void look_round(TeamId team, const Scenery& scenery, const RewindView& present,
+  void look_round(TeamId team, const VisionContext& vision_context, const RewindView& present,
                   std::vector<SeenSlot>& seen);
 
  private:
@@ -37,7 +37,7 @@ class SharedVision {
   };
 
   /// Calls `enough(eye)` until it holds, for at least the members in regions that are `wanted`.
-  bool any_eye(TeamId team, Position near, const Scenery& scenery, const auto& wanted,
+  bool any_eye(TeamId team, Position near, const VisionContext& vision_context, const auto& wanted,
                const auto& enough);
 
   std::vector<IndexedTeam> teams_;  ///< By id.

@@ -19,12 +19,12 @@ bool is_out_of_sight(const Entity& observer, const Entity& other, const Step& st
 }
 
 bool is_undetected(const Entity& observer, const Entity& other, const Step& step) {
-  const Scenery scenery = scenery_of(step);
-  if (!is_sneaking(other) || Eye(observer, scenery).detects(other) ||
+  const VisionContext vision_context = scenery_of(step);
+  if (!is_sneaking(other) || Eye(observer, vision_context).detects(other) ||
       step.state.reveals.shows(other.id, observer.team))
     return false;
   return !shares_vision(observer, step.game) || other.team == observer.team ||
-         !current_shared_vision(step).detects(observer.team, other, scenery);
+         !current_shared_vision(step).detects(observer.team, other, vision_context);
 }
 
 bool has_lost_sight(const CastState& cast, const Entity& unit, const Step& step) {

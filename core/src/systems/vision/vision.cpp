@@ -49,58 +49,65 @@ bool Eye::sees(const HazardView& hazard) const {
   return distance_to(hazard.area.at) <= range && !is_walled_off(hazard.area.at);
 }
 
-Sight own_sight_of(const Entity& observer, const Entity& other, const Scenery& scenery) {
-  return scenery.state.reveals.shows(other.id, observer.team)
+Sight own_sight_of(const Entity& observer, const Entity& other,
+                   const VisionContext& vision_context) {
+  return vision_context.state.reveals.shows(other.id, observer.team)
              ? Sight::clear
-             : Eye(observer, scenery).sight_of(other);
+             : Eye(observer, vision_context).sight_of(other);
 }
 
-Sight sight_of(const Entity& observer, const Entity& other, const Scenery& scenery,
+Sight sight_of(const Entity& observer, const Entity& other, const VisionContext& vision_context,
                SharedVision& shared) {
-  if (!shares_vision(observer, scenery.game())) return own_sight_of(observer, other, scenery);
-  if (other.team == observer.team) return with_relations(Sight::clear, observer, other, scenery);
-  const Sight own = observer.alive() ? Eye(observer, scenery).sight_of(other) : Sight::hidden;
-  if (own == Sight::clear || scenery.state.reveals.shows(other.id, observer.team))
+  if (!shares_vision(observer, vision_context.game()))
+    return own_sight_of(observer, other, vision_context);
+  if (other.team == observer.team)
+    return with_relations(Sight::clear, observer, other, vision_context);
+  const Sight own =
+      observer.alive() ? Eye(observer, vision_context).sight_of(other) : Sight::hidden;
+  if (own == Sight::clear || vision_context.state.reveals.shows(other.id, observer.team))
     return Sight::clear;
-  return std::max(own, shared.sight_of(observer.team, other, scenery));
+  return std::max(own, shared.sight_of(observer.team, other, vision_context));
 }
 
 Sight with_relations(Sight by_team, const Entity& observer, const Entity& other,
-                     const Scenery& scenery) {
-  if (!scenery.entities().has_had_relations) return by_team;
+                     const VisionContext& vision_context) {
+  if (!vision_context.entities().has_had_relations) return by_team;
   const bool teammate = other.team == observer.team;
   if (!teammate && (by_team == Sight::clear || !observer.alive())) return by_team;
-  if (teammate == (scenery.state.stance(observer, other) == Stance::friendly)) return by_team;
-  return std::max(teammate ? Sight::hidden : by_team, own_sight_of(observer, other, scenery));
+  if (teammate == (vision_context.state.stance(observer, other) == Stance::friendly))
+    return by_team;
+  return std::max(teammate ? Sight::hidden : by_team,
+                  own_sight_of(observer, other, vision_context));
 }
 
-void apply_relations(const Entity& observer, const Scenery& scenery, const RewindView& present,
-                     std::vector<SeenSlot>& seen) {
-  const Entities& entities = scenery.entities();
-  static thread_local Column<std::uint32_t> near;
-  find_near(entities.pose[observer].at, farthest_sight(scenery.game()), entities.rules(), present,
-            near);
+void apply_relations(const Entity& observer, const VisionContext& vision_context,
+                     const RewindView& present, std::vector<SeenSlot>& seen) {
+  const Entities& entities = vision_context.entities();
+  static thread_local SimdBuffer<std::uint32_t> near;
+  find_near(entities.pose[observer].at, farthest_sight(vision_context.game()), entities.rules(),
+            present, near);
   for (const Slot slot : near) {
     if (entities[slot].team != observer.team) seen.push_back({slot, Sight::hidden});
   }
-  for (auto& [slot, sight] : seen) sight = with_relations(sight, observer, entities[slot], scenery);
+  for (auto& [slot, sight] : seen)
+    sight = with_relations(sight, observer, entities[slot], vision_context);
   sort_by_id(seen, entities);
 }
 
-void look_round(const Entity& observer, const Scenery& scenery, const RewindView& present,
-                SharedVision& shared, std::vector<SeenSlot>& seen) {
-  const Entities& entities = scenery.entities();
+void look_round(const Entity& observer, const VisionContext& vision_context,
+                const RewindView& present, SharedVision& shared, std::vector<SeenSlot>& seen) {
+  const Entities& entities = vision_context.entities();
   seen.clear();
-  if (shares_vision(observer, scenery.game())) {
-    shared.look_round(observer.team, scenery, present, seen);
+  if (shares_vision(observer, vision_context.game())) {
+    shared.look_round(observer.team, vision_context, present, seen);
   } else {
-    static thread_local Column<std::uint32_t> near;
-    const Eye eye(observer, scenery);
-    find_near(entities.pose[observer].at, farthest_sight(scenery.game()), entities.rules(), present,
-              near);
+    static thread_local SimdBuffer<std::uint32_t> near;
+    const Eye eye(observer, vision_context);
+    find_near(entities.pose[observer].at, farthest_sight(vision_context.game()), entities.rules(),
+              present, near);
     for (const Slot slot : near) seen.push_back({slot, eye.sight_of(entities[slot])});
   }
-  scenery.state.reveals.for_each_shown(observer.team, [&](EntityId id) {
+  vision_context.state.reveals.for_each_shown(observer.team, [&](EntityId id) {
     if (const Entity* shown = entities.find(id)) seen.push_back({shown->slot, Sight::clear});
   });
 
@@ -108,7 +115,7 @@ void look_round(const Entity& observer, const Scenery& scenery, const RewindView
 }
 
 void find_near(Position at, Length range, const Rules& rules, const RewindView& present,
-               Column<std::uint32_t>& slots) {
+               SimdBuffer<std::uint32_t>& slots) {
   const Area around{
       .shape = Circle{range + rules.most_body_offset}, .at = at, .test = HitTest::center};
   present.find_bodies_in(PlacedArea(around), slots);

@@ -9,7 +9,7 @@
 namespace riposte {
 
 /// What there is to see, and what can hide it.
-struct Scenery {
+struct VisionContext {
   const State& state;
   const Terrain& terrain;
   bool counts_height = true;  ///< In ranges.
@@ -21,7 +21,7 @@ struct Scenery {
   }
 };
 
-inline Scenery scenery_of(const Step& step) {
+inline VisionContext scenery_of(const Step& step) {
   return {step.state, step.terrain, step.corrections.has(Correction::ranges_count_height)};
 }
 
@@ -46,13 +46,14 @@ class Eye {
   /// Stealth and brush hide nobody from a friend. But a team is not shown one member's friends.
   enum class Looking : std::uint8_t { for_itself, for_its_team };
 
-  Eye(const Entity& owner, const Scenery& scenery, Looking looking = Looking::for_itself)
+  Eye(const Entity& owner, const VisionContext& vision_context,
+      Looking looking = Looking::for_itself)
       : owner_(owner),
-        scenery_(scenery),
+        scenery_(vision_context),
         looking_(looking),
-        at_(scenery.entities().pose[owner].at),
-        clear_(squared(scenery.game().view_range)),
-        farthest_(squared(farthest_sight(scenery.game()))) {}
+        at_(vision_context.entities().pose[owner].at),
+        clear_(squared(vision_context.game().view_range)),
+        farthest_(squared(farthest_sight(vision_context.game()))) {}
 
   [[nodiscard]] Sight sight_of(const Entity& other) const {
     const Sight sight = by_range(scenery_.entities().pose[other].at);
@@ -92,7 +93,7 @@ class Eye {
   [[nodiscard]] bool is_walled_off(Position place) const;
 
   const Entity& owner_;
-  const Scenery& scenery_;
+  const VisionContext& scenery_;
   Looking looking_;
   Position at_;
   std::uint64_t clear_;
@@ -105,26 +106,27 @@ struct SeenSlot {
 };
 
 /// For an observer that does not share vision.
-Sight own_sight_of(const Entity& observer, const Entity& other, const Scenery& scenery);
+Sight own_sight_of(const Entity& observer, const Entity& other,
+                   const VisionContext& vision_context);
 
 /// For one that does, given how well its team sees the other. A teammate who is no friend must be
 /// seen with its own eyes, and so must a friend who hides from its team.
 Sight with_relations(Sight by_team, const Entity& observer, const Entity& other,
-                     const Scenery& scenery);
+                     const VisionContext& vision_context);
 /// The same for all that its team sees, which it leaves in order of id.
-void apply_relations(const Entity& observer, const Scenery& scenery, const RewindView& present,
-                     std::vector<SeenSlot>& seen);
+void apply_relations(const Entity& observer, const VisionContext& vision_context,
+                     const RewindView& present, std::vector<SeenSlot>& seen);
 /// With shared vision, an entity sees all of its team, and what any living one of them sees.
-Sight sight_of(const Entity& observer, const Entity& other, const Scenery& scenery,
+Sight sight_of(const Entity& observer, const Entity& other, const VisionContext& vision_context,
                SharedVision& shared);
 
 /// All that are not hidden from it, in order of id. `present` is the world's latest frame.
-void look_round(const Entity& observer, const Scenery& scenery, const RewindView& present,
-                SharedVision& shared, std::vector<SeenSlot>& seen);
+void look_round(const Entity& observer, const VisionContext& vision_context,
+                const RewindView& present, SharedVision& shared, std::vector<SeenSlot>& seen);
 
 /// Gives, in no set order, at least each slot whose entity stands within that range.
 void find_near(Position at, Length range, const Rules& rules, const RewindView& present,
-               Column<std::uint32_t>& slots);
+               SimdBuffer<std::uint32_t>& slots);
 
 /// The entity that it follows or homes on, if any.
 EntityId tracked_by(const HazardView& hazard, const State& state);

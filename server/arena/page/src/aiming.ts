@@ -8,7 +8,7 @@ import {
   bearing,
   elevation,
 } from "riposte-client";
-import { hullOf } from "riposte-client/internal";
+import { hullOf, stanceBetween } from "riposte-client/internal";
 import { ceilingOf } from "./altitude.js";
 import type { Spot } from "./camera.js";
 import { radiusOf } from "./figures.js";
@@ -22,14 +22,8 @@ const pointerSlack = 300;
 
 const apart = (a: Spot, b: Spot): number => Math.hypot(a.x - b.x, a.z - b.z);
 
-/** As `Stance` numbers it. */
-const friendly = 3;
-
-function isAlly(other: Figure, self: Figure): boolean {
-  const { team } = self.entity.condition;
-  if (other.entity.stance) return other.entity.stance === friendly;
-  return other === self || (team !== 0 && other.entity.condition.team === team);
-}
+const isAlly = (other: Figure, self: Figure): boolean =>
+  stanceBetween(self.entity, other.entity) === "friendly";
 
 /** The one on that side whose body's edge is nearest to the spot, within that range. */
 function pick(

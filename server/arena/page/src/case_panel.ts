@@ -13,6 +13,8 @@ export function linkTo(view: Partial<State>, ...content: (Node | string)[]): HTM
 
 function rowOf(mark: Mark, player: string): HTMLElement {
   const place = { player, room: mark.instance, result: mark.result };
+  const room = make("bdi", "", mark.room);
+  room.title = mark.instance;
   return make(
     "li",
     classOf(mark),
@@ -21,7 +23,7 @@ function rowOf(mark: Mark, player: string): HTMLElement {
       "span",
       "hint",
       `score ${mark.score.toFixed(1)} · `,
-      make("bdi", "", mark.room),
+      room,
       ` · ${mark.time.slice(0, 19).replace("T", " ")}`,
     ),
     linkTo({ mode: "replay", tick: Number(mark.tick), ...place }, "replay"),
@@ -57,8 +59,10 @@ export class CasePanel {
         if (key !== this.#shownFor) return;
         write(byId("case-status"), typeof found === "string" ? `Nothing to show: ${found}.` : "");
         if (typeof found === "string") return;
-        if ("players" in found) showPlayers(found);
-        else showCase(found);
+        if (!("players" in found)) return showCase(found);
+        const [only, ...others] = found.players;
+        if (search !== "" && only && others.length === 0) change({ player: only.player });
+        else showPlayers(found);
       });
   }
 

@@ -5,7 +5,7 @@ import { type Citation, fetchEvidence } from "./api.js";
 import { linkTo } from "./case_panel.js";
 import { Camera } from "./camera.js";
 import { byId, find, listFacts, make, messageOf, named, showSvg } from "./dom.js";
-import { drawFloor, drawScale } from "./floor.js";
+import { drawBackdrop, drawScale } from "./backdrop.js";
 import type { Evidence, Nearby, Strike } from "./generated/riposte/viewer/v1/viewer_pb.js";
 import { colourOfFinding, colours } from "./looks.js";
 import { MapLayer } from "./map_layer.js";
@@ -66,7 +66,7 @@ function draw(layer: MapLayer, found: Evidence, map?: MapIndex): void {
     900,
   );
 
-  drawFloor(camera);
+  drawBackdrop(camera);
   if (map) layer.draw(map, found.ceiling);
   for (const area of areas)
     drawShape(camera, area, {

@@ -7,7 +7,7 @@ import { colours, nameOf, spaced, teamColour } from "./looks.js";
 import { carried } from "./outlines.js";
 import type { Figure, Scene } from "./scene.js";
 import { drawLabel, drawLine, drawRing, drawShape, sketchBody } from "./shapes.js";
-import { swingPose } from "./strikes.js";
+import { swingPose } from "./swing.js";
 
 const mostInDetail = 150;
 const mostNamed = 80;

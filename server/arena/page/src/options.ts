@@ -22,8 +22,10 @@ export function bindOptions(): void {
 
   // After the mouse has used a control, the keys are the game's again.
   for (const panel of [byId("tools"), byId("verdicts"), find("nav", HTMLElement)]) {
-    panel.onclick = ({ detail }) => {
-      if (detail > 0) setTimeout(() => document.querySelector<HTMLElement>(":focus")?.blur());
+    panel.onclick = ({ detail, target }) => {
+      const typing = target instanceof Element && target.closest("#say");
+      if (detail > 0 && !typing)
+        setTimeout(() => document.querySelector<HTMLElement>(":focus")?.blur());
     };
   }
 }

@@ -81,7 +81,7 @@ export class Play implements Mode {
         forgetSeat();
         const outcome = byId("notice").hidden ? "" : `${byId("notice").textContent} `;
         const fate = this.#scene || !wishes ? "You are out of the room" : "You could not join";
-        onEnd(`${outcome}${fate}: ${detail}.`);
+        onEnd(detail === "match_ended" ? outcome.trim() : `${outcome}${fate}: ${detail}.`);
       },
     }));
     this.#connection = new Connection(

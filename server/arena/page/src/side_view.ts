@@ -1,6 +1,6 @@
-// Draws a case from the side, as the server has cut it.
+// Draws a cast from the side, as the server has cut it.
 import type { Camera } from "./camera.js";
-import { drawScale } from "./floor.js";
+import { drawScale } from "./backdrop.js";
 import type { SideView, SideView_Outline } from "./generated/riposte/viewer/v1/viewer_pb.js";
 import { colourOfFinding, colours } from "./looks.js";
 import { type Paint, drawImpact, paint, pathThrough } from "./shapes.js";

@@ -5,7 +5,7 @@ import { Camera, type Spot } from "./camera.js";
 import { find } from "./dom.js";
 import { drawFigures } from "./figures.js";
 import { Flashes } from "./flashes.js";
-import { drawCells, drawFloor, drawScale } from "./floor.js";
+import { drawCells, drawBackdrop, drawScale } from "./backdrop.js";
 import { colours, teamColour } from "./looks.js";
 import { MapLayer } from "./map_layer.js";
 import { carried } from "./outlines.js";
@@ -58,7 +58,7 @@ export class Stage {
   draw(scene: Scene | undefined): void {
     const { camera } = this;
     if (scene) this.#point(scene);
-    drawFloor(camera, scene?.game);
+    drawBackdrop(camera, scene?.game);
     if (!scene) return;
     const { game } = scene;
     const zooming = performance.now() < this.#zoomedAt + zoomPauseMs;

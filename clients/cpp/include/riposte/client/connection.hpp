@@ -63,7 +63,7 @@ class Connection {
   /// As if the network had failed, to test how a game takes it.
   void cut();
   /// Internal: from now on it reads at most about that much of its stream.
-  void throttle(std::size_t bytes_a_second);
+  void throttle(std::size_t bytes_per_second);
 
  private:
   class Dialler;
