@@ -168,7 +168,7 @@ class Recorder(Case):
                 server.batch({"entity": one["entity"], "teleport": {"at": [i, 0, z]}}, room=room)
         self.await_hits(server, room, 8)
         if cheaters:
-            eventually(lambda: len(server.results(room, "kinds=violation")) >= 3)
+            eventually(lambda: len(server.results(room, "kinds=violation")) >= 12)
         self.note_players(server, room)
         self.end(server, room, ending)
         bots.kill()

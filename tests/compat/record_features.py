@@ -1,6 +1,7 @@
 """For record.py: the rooms and files that hold what came after release 1."""
 
 import base64
+import json
 import shutil
 from pathlib import Path
 
@@ -112,5 +113,7 @@ def record_referee_on_a_map(recorder):
 
 
 def export_case():
-    done = run(RIPOSTE, "case", "journal", "cheater-1", "--html", "files/case.html")
+    audit = json.loads(run(RIPOSTE, "audit", "journal", "--json").stdout)
+    worst = next(one["player"] for one in audit["players"] if one["player"].startswith("cheater"))
+    done = run(RIPOSTE, "case", "journal", worst, "--html", "files/case.html")
     assert done.returncode == 0, done.stderr
