@@ -60,13 +60,14 @@ class Plot {
   [[nodiscard]] std::string path_of(const Chart::Line& line) const {
     std::string path;
     bool joined = false;
-    for (double middle = 0.5; const auto value : line.values) {
-      // A point alone has no length, and shows as a dot.
+    for (std::size_t i = 0; i < line.values.size(); ++i) {
+      const std::optional<double> value = line.values[i];
+      // A point alone would have no length, so it gets a short dash.
+      const bool alone = !joined && (i + 1 == line.values.size() || !line.values[i + 1]);
       if (value)
-        path += fmt::format("{}{:.1f} {:.1f}{}", joined ? 'L' : 'M', x_of(middle), y_of(*value),
-                            joined ? "" : "h0");
+        path += fmt::format("{}{:.1f} {:.1f}{}", joined ? 'L' : 'M',
+                            x_of(static_cast<double>(i) + 0.5), y_of(*value), alone ? "m-5 0h10" : "");
       joined = value.has_value();
-      middle += 1;
     }
     return path;
   }

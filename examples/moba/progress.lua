@@ -45,7 +45,7 @@ end
 
 -- The hero's player sees this property, and nobody else does.
 function show_shop(hero, words)
-  hero:set_property("shop", words or "say buy sword (300), buy staff (300) or buy plate (250)")
+  hero:set_property("shop", words or 'say "buy sword", "buy staff" or "buy plate"')
 end
 
 -- A player says "buy sword", while it is dead or at its core.

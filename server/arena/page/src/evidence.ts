@@ -178,7 +178,7 @@ export class EvidencePanel {
     const hits = all.filter(({ finding }) => finding === "hit").length;
     byId("unlisted").textContent =
       all.length > mostListed
-        ? `It hit ${hits}. ${all.length - mostListed} more are in the whole account.`
+        ? `It hit ${hits}. The whole account lists ${all.length - mostListed} more nearby.`
         : "";
     byId("claimed-key").hidden = !all.some(({ claimed }) => claimed);
 

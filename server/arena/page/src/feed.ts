@@ -20,8 +20,9 @@ function who({ game, entities }: TimedEvent, id: bigint): HTMLElement {
 }
 
 /** A hit of no skill comes from a status, a script or the backend. */
-function causeOf({ game }: TimedEvent, skill: number, status?: number): HTMLElement {
-  const name = game.statuses[status ?? -1] ?? game.skills[skill]?.name ?? "hits";
+function causeOf({ game }: TimedEvent, skill: number, hit?: Hit): HTMLElement {
+  const verb = hit && hit.healing > hit.damage ? "heals" : "hits";
+  const name = game.statuses[hit?.status ?? -1] ?? game.skills[skill]?.name ?? verb;
   return make("span", "skill", spaced(name));
 }
 
@@ -152,7 +153,7 @@ export class Feed {
       this.#alike.counts.set(key, (this.#alike.counts.get(key) ?? 0) + 1);
 
     this.#waiting.push(() => {
-      const what = make("span", "what", who(timed, caster), causeOf(timed, skill, hit?.status));
+      const what = make("span", "what", who(timed, caster), causeOf(timed, skill, hit));
       if (hit) what.append(who(timed, victim));
       return this.#button(
         hit ? "hit" : "refusal",
