@@ -65,8 +65,9 @@ class Plot {
       // A point alone would have no length, so it gets a short dash.
       const bool alone = !joined && (i + 1 == line.values.size() || !line.values[i + 1]);
       if (value)
-        path += fmt::format("{}{:.1f} {:.1f}{}", joined ? 'L' : 'M',
-                            x_of(static_cast<double>(i) + 0.5), y_of(*value), alone ? "m-5 0h10" : "");
+        path +=
+            fmt::format("{}{:.1f} {:.1f}{}", joined ? 'L' : 'M', x_of(static_cast<double>(i) + 0.5),
+                        y_of(*value), alone ? "m-5 0h10" : "");
       joined = value.has_value();
     }
     return path;

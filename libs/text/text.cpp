@@ -64,10 +64,6 @@ std::string format_duration(std::chrono::milliseconds duration) {
   return fmt::format("{}s", std::chrono::duration<double>(duration).count());
 }
 
-std::string pluralized(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
+#include <concepts>
 #include <string>
 #include <string_view>
 
@@ -15,7 +15,9 @@ tl::expected<std::chrono::milliseconds, std::string> parse_duration(std::string_
 std::string format_duration(std::chrono::milliseconds duration);
 
 /// Such as "1 room" or "3 rooms".
-std::string pluralized(std::uint64_t count, std::string_view noun);
+std::string pluralized(std::integral auto count, std::string_view noun) {
+  return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
 
 /// Only ASCII letters change.
 std::string lower_case(std::string_view text);

@@ -1,11 +1,11 @@
 // The bounded queue from one room to the journal's thread. No call waits for the disk.
 #pragma once
 
-#include <memory>
 #include <atomic>
 #include <chrono>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>

@@ -82,7 +82,9 @@ class Scripts(Case):
         eventually(both_are_in)
         first = server.call("GET", "/v1/rooms/main")["instance"]
         server.do({"entity": 1, "signal": {"text": "gg"}}, room="main")
-        eventually(lambda: server.request("GET", "/v1/rooms/main")[1].get("instance", first) != first)
+        eventually(
+            lambda: server.request("GET", "/v1/rooms/main")[1].get("instance", first) != first
+        )
         eventually(both_are_in)
         bots.stop(signal.SIGINT)
         self.assertNotIn("room_closed", bots.output())

@@ -34,8 +34,8 @@ Target parcels();
 Target patches();
 
 inline std::array<Target, 13> all_targets() {
-  return {frames(),      messages(), datagrams(), tokens(),  control(), game_files(),
-          judge_lines(), journals(), map_files(), scripts(), parcels(), patches(), case_files()};
+  return {frames(),   messages(),  datagrams(), tokens(),  control(), game_files(), judge_lines(),
+          journals(), map_files(), scripts(),   parcels(), patches(), case_files()};
 }
 
 /// An input with several parts has a mark between them, which survives mutation better than a

@@ -4,9 +4,9 @@
 // the command's members after `entity`. Backends and scenarios can then give it with no more code.
 #pragma once
 
-#include <string>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <variant>
 #include <vector>

@@ -1,10 +1,10 @@
 // Everything that a world reports.
 #pragma once
 
-#include <string>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <variant>
 #include <vector>

@@ -1,8 +1,8 @@
 // Why each strike hit or missed. A world gathers it only when asked, so replay the tick to get it.
 #pragma once
 
-#include <string>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 

@@ -2,8 +2,8 @@
 // attributes, or an expression.
 #pragma once
 
-#include <optional>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 

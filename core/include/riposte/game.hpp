@@ -2,14 +2,14 @@
 #pragma once
 
 #include <array>
-#include <memory>
-#include <string_view>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "riposte/conduct.hpp"
@@ -358,8 +358,8 @@ struct SkillOutline {
   Tick cast_length;         ///< From the start of a cast until its caster is free.
   std::vector<Area> areas;  ///< Relative to the aim.
   std::vector<Foreseen> foreseen;
-  bool hostile = false;  ///< It can affect enemies.
-  Tick hold;             ///< The longest that it can be held.
+  bool hostile = false;                ///< It can affect enemies.
+  Tick hold;                           ///< The longest that it can be held.
   std::vector<StrikeOutline> strikes;  ///< Internal.
 };
 

@@ -2,9 +2,9 @@
 // look. The server's replication reads a world only through this.
 #pragma once
 
-#include <optional>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 

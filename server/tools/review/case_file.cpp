@@ -10,8 +10,8 @@
 #include "tools/review/case_charts.hpp"
 #include "tools/review/findings.hpp"
 #include "tools/review/offences.hpp"
-#include "tools/review/violation_scene.hpp"
 #include "tools/review/unpacked_case.hpp"
+#include "tools/review/violation_scene.hpp"
 
 namespace riposte::review {
 namespace {
@@ -158,7 +158,8 @@ class CaseWriter {
     std::vector<std::string> names;
     for (const std::string& player : players_held())
       names.push_back("<bdi>" + escaped_for_html(in_quotes(player)) + "</bdi>");
-    return html + fmt::format(R"( It also holds {} of the journal. That includes the game's files and
+    return html +
+           fmt::format(R"( It also holds {} of the journal. That includes the game's files and
 scripts, and whatever the room knew of everyone in it: ids, names, positions, inputs, properties,
 parcels and messages. It includes no token or key.</p><p>The journal names {}: {}.</p>
 <h2>To verify it</h2><p><code>riposte replay FILE --verify</code> runs those ticks again on any
@@ -166,8 +167,8 @@ machine, and <code>riposte view FILE</code> plays them. That shows that the verd
 inputs. It cannot show who recorded the inputs, nor that this page's text is unedited: the command
 under each violation gives its evidence afresh.</p>
 )",
-                              pluralized(pieces_.size(), "piece"), pluralized(names.size(), "player"),
-                              fmt::join(names, ", "));
+                       pluralized(pieces_.size(), "piece"), pluralized(names.size(), "player"),
+                       fmt::join(names, ", "));
   }
 
   [[nodiscard]] std::string segments() const {

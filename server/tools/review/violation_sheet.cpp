@@ -267,8 +267,7 @@ std::string link_in_words(const LinkHistory& link, int tick_rate) {
           fmt::format("It sent no moves for {} ms, as a client may while it stands still.",
                       ms(first - link.moves.begin())));
     sentences.push_back(fmt::format(
-        "It sent {} in the last {}, {}.", pluralized(static_cast<std::uint64_t>(total), "move"),
-        pluralized(static_cast<std::uint64_t>(ticks), "tick"),
+        "It sent {} in the last {}, {}.", pluralized(total, "move"), pluralized(ticks, "tick"),
         longest > 0 ? fmt::format("and its longest silence was {} ms", ms(longest))
                     : "with no gap"));
   }

@@ -59,10 +59,9 @@ export class CasePanel {
         if (key !== this.#shownFor) return;
         write(byId("case-status"), typeof found === "string" ? `Nothing to show: ${found}.` : "");
         if (typeof found === "string") return;
-        if (!("players" in found)) return showCase(found);
-        const [only, ...others] = found.players;
-        if (search !== "" && only && others.length === 0) change({ player: only.player });
-        else showPlayers(found);
+        if (!("players" in found)) showCase(found);
+        else if (search === "" || found.players.length !== 1) showPlayers(found);
+        else change({ player: found.players[0]?.player });
       });
   }
 
