@@ -4,6 +4,7 @@
 
 #include "journal/replay.hpp"
 #include "riposte/publication.hpp"
+#include "script/program.hpp"
 
 namespace riposte::journal {
 namespace {

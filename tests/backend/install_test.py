@@ -57,9 +57,7 @@ class Install(Case):
         self.succeed(*git, "init", "-b", "main")
         self.succeed(*git, "add", ".")
         self.succeed(*git, "commit", "-m", "The core")
-        unity = f"-DCMAKE_UNITY_BUILD={os.environ.get('RIPOSTE_UNITY', 'OFF')}"
-        url = f"-DRIPOSTE_URL=file://{self.folder}/origin"
-        self.build_example(url, unity, "-DCMAKE_UNITY_BUILD_BATCH_SIZE=32")
+        self.build_example(f"-DRIPOSTE_URL=file://{self.folder}/origin")
 
     def test_the_packages_hold_their_files_and_name_what_they_need(self):
         self.succeed("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", ".")

@@ -3,6 +3,7 @@
 #include <recastnavigation/DetourNavMeshBuilder.h>
 #include <recastnavigation/DetourNavMeshQuery.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <stdexcept>

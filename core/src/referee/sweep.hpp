@@ -1,6 +1,7 @@
 // Moves a question's area past a body that is moving too, and finds when they first touch.
 #pragma once
 
+#include "geometry/body.hpp"
 #include "geometry/placed_area.hpp"
 #include "referee/track.hpp"
 

@@ -4,6 +4,7 @@
 
 #include "systems/ai/attack_orders.hpp"
 #include "systems/casts/aim.hpp"
+#include "systems/movement/motion.hpp"
 
 namespace riposte {
 namespace {
