@@ -28,7 +28,8 @@ using PosedColliders = std::vector<std::pair<Slot, ColliderPose>>;
 
 class PoseHistory {
  public:
-  struct Version {
+  /// Aligned, so that one prefetch brings all of it.
+  struct alignas(32) Version {
     Profile profile;
     Tick since{INT64_MIN};
   };

@@ -57,7 +57,8 @@ struct World::Parts {
       gathering = {};
       rounds = {};
     }
-    events.clear();
+    // From the back, so that the front is still in the cache when this step starts to write it.
+    while (!events.empty()) events.pop_back();
   }
 
   /// What a step reads when nothing happens but walking.

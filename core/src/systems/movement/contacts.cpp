@@ -14,8 +14,11 @@ bool cylinders_touch(const ColliderPlan& a, Position a_at, const ColliderPlan& b
          0;
 }
 
-void prefetch_owner(ColliderHandle handle, const RewindView& frame) {
-  if (!handle.fixed()) frame.prefetch(handle.slot());
+void prefetch_owners(PairKey key, const RewindView& frame) {
+  for (const ColliderHandle handle :
+       {ColliderHandle(lesser_of(key)), ColliderHandle(greater_of(key))}) {
+    if (!handle.fixed()) frame.prefetch(handle.slot());
+  }
 }
 
 /// The lesser handle of a pair is never the map's unless both are.
@@ -38,12 +41,8 @@ bool in_contact(ColliderHandle a, ColliderHandle b, const RewindView& frame, con
 
 void Contacts::keep_touching(const RewindView& frame, const Rules& rules) {
   PairKey* kept = touching_.data();
-  run_pipeline<6>(
-      std::span(touching_),
-      [&](PairKey key) {
-        prefetch_owner(ColliderHandle(lesser_of(key)), frame);
-        prefetch_owner(ColliderHandle(greater_of(key)), frame);
-      },
+  run_pipeline<16>(
+      std::span(touching_), [&](PairKey key) { prefetch_owners(key, frame); },
       [&](PairKey key) {
         *kept = key;
         kept += static_cast<int>(in_contact(ColliderHandle(lesser_of(key)),
@@ -122,12 +121,14 @@ void Contacts::report(std::span<const PairKey> keys, bool entered, const RewindV
   for (const Slot slot : sorted_.slots()) {
     if (const std::span<PairKey> own = sorted_[slot]; own.size() > 1) std::ranges::sort(own);
   }
-  for (const PairKey key : sorted_.all()) {
-    const ColliderId a = frame.id_of(ColliderHandle(lesser_of(key)));
-    const ColliderId b = frame.id_of(ColliderHandle(greater_of(key)));
-    events.emplace_back(Contact{a, b, entered});
-    prefetch_beyond(&events.emplace_back(Contact{b, a, entered}), 3);
-  }
+  run_pipeline<16>(
+      sorted_.all(), [&](PairKey key) { prefetch_owners(key, frame); },
+      [&](PairKey key) {
+        const ColliderId a = frame.id_of(ColliderHandle(lesser_of(key)));
+        const ColliderId b = frame.id_of(ColliderHandle(greater_of(key)));
+        events.emplace_back(Contact{a, b, entered});
+        prefetch_beyond(&events.emplace_back(Contact{b, a, entered}), 3);
+      });
 }
 
 void Contacts::restore(std::span<const PairKey> touching) {
